@@ -1,0 +1,1 @@
+"""The drawing kit that every game's pictures share. It knows no game and no Discord."""

@@ -1,0 +1,59 @@
+"""Fast drawing: paste sprites in the shared palette, and encode the result."""
+
+import io
+
+from cogs.pictures import palette, pieces, theme
+from cogs.pictures.sketch import Box
+from cogs.pictures.sprites import Sprite
+
+_COMPRESSION_LEVEL = 2
+
+
+class Canvas:
+    def __init__(self, height: int, ground: str) -> None:
+        self.image = palette.blank((theme.WIDTH, height), ground)
+
+    def paste(self, sprite: Sprite, left: int, top: int) -> None:
+        self.image.paste(sprite.image, (left, top), sprite.mask)
+
+    def centre(self, sprite: Sprite, x: int, y: int) -> None:
+        self.paste(sprite, x - sprite.width // 2, y - sprite.height // 2)
+
+    def line(self, left: int, y: int, *sprites: Sprite, gap: int = 8) -> int:
+        """Sets sprites side by side, centred on `y`, and gives the place for the next."""
+        for sprite in sprites:
+            self.paste(sprite, left, y - sprite.height // 2)
+            left += sprite.width + gap
+        return left
+
+    def centred_line(self, x: int, y: int, *sprites: Sprite, gap: int = 8) -> None:
+        width = sum(sprite.width + gap for sprite in sprites) - gap
+        self.line(x - width // 2, y, *sprites, gap=gap)
+
+    def fill(self, box: Box, colour: str) -> None:
+        left, top, width, height = box
+        self.image.paste(palette.index(colour), (left, top, left + width, top + height))
+
+    def panel(self, box: Box, radius: int, colour: str, ground: str) -> None:
+        """A rounded rectangle."""
+        self.fill(box, colour)
+        self._round_off(box, radius, colour, ground, framed=False)
+
+    def frame(self, box: Box, radius: int, inside: str, ground: str) -> None:
+        """A panel with a gold border: how every picture says "look here"."""
+        left, top, width, height = box
+        self.fill(box, theme.GOLD)
+        edge = pieces.BORDER
+        self.fill((left + edge, top + edge, width - 2 * edge, height - 2 * edge), inside)
+        self._round_off(box, radius, inside, ground, framed=True)
+
+    def _round_off(self, box: Box, radius: int, colour: str, ground: str, framed: bool) -> None:
+        left, top, width, height = box
+        for right, x in ((False, left), (True, left + width - radius)):
+            for bottom, y in ((False, top), (True, top + height - radius)):
+                self.paste(pieces.corner(radius, right, bottom, colour, ground, framed), x, y)
+
+    def png(self) -> bytes:
+        output = io.BytesIO()
+        self.image.save(output, "PNG", compress_level=_COMPRESSION_LEVEL)
+        return output.getvalue()

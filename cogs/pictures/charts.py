@@ -1,0 +1,124 @@
+"""Line charts: each seat's chances through a game, and a player's rating over time."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from cogs.pictures import markers, pieces, theme
+from cogs.pictures.canvas import Canvas
+from cogs.pictures.paths import Point
+from cogs.pictures.sketch import Sketch
+
+_HEIGHT = 420
+_LEFT, _RIGHT, _TOP, _BOTTOM = 92, 704, 76, 360
+_GROUND = theme.FOREST_DEEP
+_MARKER = 32
+_MAX_POINTS = 300
+
+
+def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int] = ()) -> bytes:
+    """`chances[turn][seat]`, from 0 to 1. `marked_turns` are indices, as the axis shows them."""
+    if not chances:
+        raise ValueError("A chart of chances needs at least one turn.")
+    last_turn = len(chances) - 1
+    sketch = _grid([_y(share) for share in (0, 0.25, 0.5, 0.75, 1)])
+    for turn in marked_turns:
+        if 0 <= turn <= last_turn:
+            x = round(_x(turn, last_turn))
+            sketch.rounded((x - 1, _TOP - 10, 2, _BOTTOM - _TOP + 10), 0, theme.FOREST_TEXT)
+            sketch.disc(x, _TOP - 12, 7, theme.CREAM)
+    lines = [_points(series, 0, 1) for series in zip(*chances, strict=True)]
+    for seat, line in enumerate(lines):
+        sketch.polyline(line, 4, markers.marker_colour(seat))
+    ends = _spread([line[-1][1] for line in lines])
+    for seat, line in enumerate(lines):
+        sketch.polyline([line[-1], (_RIGHT + 30, ends[seat])], 1, markers.marker_colour(seat))
+        sketch.drawing(_RIGHT + 50, round(ends[seat]), markers.marker_drawing(seat), _MARKER)
+        # Markers along the line tell it from the others without colour.
+        for third in range(3):
+            x, y = line[int((third + (seat + 1) / (len(lines) + 1)) / 3 * len(line))]
+            sketch.drawing(round(x), round(y), markers.marker_drawing(seat), 24)
+    levels = [(f"{percent}%", _y(percent / 100)) for percent in (0, 50, 100)]
+    turns = [(str(turn), _x(turn, last_turn)) for turn in _ticks(0, last_turn)]
+    return _finish(sketch, "Chance of winning, by turn", levels, turns)
+
+
+def rating_chart(ratings: Sequence[float]) -> bytes:
+    """The ratings, oldest first."""
+    if not ratings:
+        raise ValueError("A rating chart needs at least one rating.")
+    margin = max(2.0, (max(ratings) - min(ratings)) / 10)
+    low, high = min(ratings) - margin, max(ratings) + margin
+    levels = [(str(tick), _y((tick - low) / (high - low))) for tick in _ticks(low, high)]
+    sketch = _grid([y for _, y in levels])
+    line = _points(ratings, low, high)
+    sketch.polyline(line, 4, theme.GOLD)
+    if len(line) <= 30:
+        for x, y in line:
+            sketch.disc(round(x), round(y), 6, theme.GOLD)
+    sketch.disc(_RIGHT, round(line[-1][1]), 9, theme.CREAM)
+    sketch.text(_RIGHT + 52, round(line[-1][1]), str(round(ratings[-1])), 26, theme.CREAM)
+    games = [(str(game), _x(game - 1, len(ratings) - 1)) for game in _ticks(1, len(ratings))]
+    return _finish(sketch, "Rating, by game", levels, games)
+
+
+def _x(position: int, last: int) -> float:
+    return _LEFT + (_RIGHT - _LEFT) * (position / last if last else 1)
+
+
+def _y(share: float) -> float:
+    return _BOTTOM - (_BOTTOM - _TOP) * min(1.0, max(0.0, share))
+
+
+def _points(values: Sequence[float], low: float, high: float) -> list[Point]:
+    """The line through the values. A long one is thinned, keeping its ends, peaks and troughs."""
+    last = len(values) - 1
+    stride = math.ceil(len(values) / _MAX_POINTS)
+    kept = {0, last}
+    for start in range(0, len(values), stride):
+        span = range(start, min(start + stride, len(values)))
+        kept |= {min(span, key=values.__getitem__), max(span, key=values.__getitem__)}
+    return [(_x(at, last), _y((values[at] - low) / (high - low))) for at in sorted(kept)]
+
+
+def _ticks(low: float, high: float) -> range:
+    """Up to six round whole numbers from low to high."""
+    steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    step: int = next(step for step in steps if (high - low) / step < 6)
+    return range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+
+
+def _spread(heights: Sequence[float]) -> list[float]:
+    """The heights, moved apart until markers placed at them do not overlap."""
+    placed = list(heights)
+    order = sorted(range(len(placed)), key=placed.__getitem__)
+    for above, below in itertools.pairwise(order):
+        placed[below] = max(placed[below], placed[above] + _MARKER + 2)
+    floor = float(_BOTTOM)
+    for seat in reversed(order):
+        placed[seat] = min(placed[seat], floor)
+        floor = placed[seat] - _MARKER - 2
+    return placed
+
+
+def _grid(heights: Sequence[float]) -> Sketch:
+    sketch = Sketch(theme.WIDTH, _HEIGHT)
+    for y in heights:
+        sketch.rounded((_LEFT, round(y) - 1, _RIGHT - _LEFT, 2), 0, theme.FOREST_LIGHT)
+    return sketch
+
+
+def _finish(
+    sketch: Sketch,
+    title: str,
+    levels: Sequence[tuple[str, float]],
+    steps: Sequence[tuple[str, float]],
+) -> bytes:
+    for text, y in levels:
+        sketch.text(_LEFT // 2 - 2, round(y), text, 22, theme.FOREST_TEXT)
+    for text, x in steps:
+        sketch.text(round(x), _BOTTOM + 32, text, 22, theme.FOREST_TEXT)
+    canvas = Canvas(_HEIGHT, _GROUND)
+    canvas.paste(sketch.sprite(_GROUND), 0, 0)
+    canvas.line(18, 30, pieces.label(title, 26, theme.CREAM, _GROUND))
+    return canvas.png()

@@ -1,0 +1,51 @@
+"""Measure and rasterise text in the pictures' one typeface."""
+
+import threading
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from PIL import Image, ImageDraw, ImageFont
+
+_OPTICAL_SIZE = 20
+_WEIGHT = 750
+# A FreeType face may be used by one thread at a time.
+_face_lock = threading.Lock()
+
+
+def mask(text: str, size: int) -> Image.Image:
+    """The text's coverage, with its capitals centred vertically."""
+    image = Image.new("L", (max(1, width(text, size)), round(size * 0.6) * 2))
+    baseline = round(image.height / 2 + size * 0.36)
+    with _face_lock:
+        ImageDraw.Draw(image).text((1, baseline), text, 255, _font(size), anchor="ls")
+    return image
+
+
+@lru_cache(maxsize=2048)
+def width(text: str, size: int) -> int:
+    with _face_lock:
+        return round(_font(size).getlength(text)) + 2
+
+
+def fitting_size(text: str, largest: int, room: int) -> int:
+    """The largest size, stepping down by two, at which the text is no wider than `room`."""
+    return next((size for size in range(largest, 8, -2) if width(text, size) <= room), 8)
+
+
+def wrap(text: str, size: int, room: int) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and width(f"{lines[-1]} {word}", size) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    # The basic layout is there on every machine, so the pixels do not depend on libraqm.
+    path = str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf")
+    font = ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+    font.set_variation_by_axes([_OPTICAL_SIZE, _WEIGHT])
+    return font

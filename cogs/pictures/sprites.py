@@ -1,0 +1,66 @@
+"""Ready-made pieces of pictures, and the bounded store that keeps them."""
+
+import threading
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import NamedTuple, ParamSpec
+
+from PIL import Image
+
+_Arguments = ParamSpec("_Arguments")
+
+BUDGET_BYTES = 6_000_000
+_OVERHEAD_BYTES = 2_000  # Pillow gives each palette image a palette of its own
+
+
+class Sprite(NamedTuple):
+    """Pixels in the shared palette, their edges already blended with the ground they suit."""
+
+    image: Image.Image
+    mask: Image.Image | None = None
+
+    @property
+    def width(self) -> int:
+        return self.image.width
+
+    @property
+    def height(self) -> int:
+        return self.image.height
+
+    @property
+    def weight(self) -> int:
+        return self.width * self.height * (2 if self.mask else 1) + _OVERHEAD_BYTES
+
+
+class SpriteStore:
+    """Keeps sprites within a budget of bytes, dropping the oldest first.
+
+    A hit takes no lock and reorders nothing: there are a hundred of them to a picture.
+    """
+
+    def __init__(self, budget: int) -> None:
+        self.weight = 0
+        self._budget = budget
+        self._sprites: dict[Hashable, Sprite] = {}
+        self._lock = threading.Lock()
+
+    def cached(self, make: Callable[_Arguments, Sprite]) -> Callable[_Arguments, Sprite]:
+        @wraps(make)
+        def fetch(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Sprite:
+            key = (make, args, *kwargs.items())
+            return self._sprites.get(key) or self._keep(key, make(*args, **kwargs))
+
+        return fetch
+
+    def _keep(self, key: Hashable, sprite: Sprite) -> Sprite:
+        with self._lock:
+            if key not in self._sprites:
+                self._sprites[key] = sprite
+                self.weight += sprite.weight
+            while self.weight > self._budget:
+                self.weight -= self._sprites.pop(next(iter(self._sprites))).weight
+        return sprite
+
+
+STORE = SpriteStore(BUDGET_BYTES)
+cached = STORE.cached
