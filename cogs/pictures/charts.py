@@ -24,9 +24,9 @@ def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int
     sketch = _grid([_y(share) for share in (0, 0.25, 0.5, 0.75, 1)])
     for turn in marked_turns:
         if 0 <= turn <= last_turn:
-            x = round(_x(turn, last_turn))
-            sketch.rounded((x - 1, _TOP - 10, 2, _BOTTOM - _TOP + 10), 0, theme.FOREST_TEXT)
-            sketch.disc(x, _TOP - 12, 7, theme.CREAM)
+            mark = round(_x(turn, last_turn))
+            sketch.rounded((mark - 1, _TOP - 10, 2, _BOTTOM - _TOP + 10), 0, theme.FOREST_TEXT)
+            sketch.disc(mark, _TOP - 12, 7, theme.CREAM)
     lines = [_points(series, 0, 1) for series in zip(*chances, strict=True)]
     for seat, line in enumerate(lines):
         sketch.polyline(line, 4, markers.marker_colour(seat))

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-_OPTICAL_SIZE = 20
-_WEIGHT = 750
+_OPTICAL_SIZE = 14  # the cut for small text: phones show these pictures at half size
+_WEIGHT = 720
 # A FreeType face may be used by one thread at a time.
 _face_lock = threading.Lock()
 

@@ -30,9 +30,11 @@ class Sketch:
         self.rounded((x - radius, y - radius, 2 * radius, 2 * radius), radius, colour)
 
     def polyline(self, points: Sequence[Point], width: int, colour: str) -> None:
-        mask = Image.new("L", (self.image.width * 2, self.image.height * 2))
-        art.stroke(ImageDraw.Draw(mask), [(x * 2, y * 2) for x, y in points], "white", width * 2)
-        self._tint(mask.reduce(2), 0, 0, colour)
+        scale = 3
+        mask = Image.new("L", (self.image.width * scale, self.image.height * scale))
+        scaled = [(x * scale, y * scale) for x, y in points]
+        art.stroke(ImageDraw.Draw(mask), scaled, "white", width * scale)
+        self._tint(mask.reduce(scale), 0, 0, colour)
 
     def text(self, x: int, y: int, text: str, size: int, colour: str) -> None:
         mask = lettering.mask(text, size)
@@ -66,6 +68,13 @@ class Sketch:
     def png(self) -> bytes:
         output = io.BytesIO()
         self.image.save(output, "PNG")
+        return output.getvalue()
+
+    def compact_png(self) -> bytes:
+        """An opaque sheet in a palette of its own, at a third of the size."""
+        output = io.BytesIO()
+        reduced = self.image.convert("RGB").quantize(dither=Image.Dither.NONE)
+        reduced.save(output, "PNG")
         return output.getvalue()
 
     def _tint(self, mask: Image.Image, left: int, top: int, colour: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cogs.astrobirdz.suits import Suit, suit_of
-from cogs.pictures import lettering, pieces, theme
+from cogs.pictures import lettering, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
@@ -48,8 +48,7 @@ def draw_card(
     tint = theme.SPACE_DIM if dimmed else tint_of(suit)
     left, top = corner
     canvas.paste(_blank_card(suit, card.colour, width, tint, ground), left, top)
-    number = pieces.label(str(card.number), _number_size(width), theme.INK, tint)
-    canvas.centre(number, left + width // 2, top + _number_y(width))
+    canvas.centre(_number(card.number, width, tint), left + width // 2, top + _number_y(width))
 
 
 @cached
@@ -58,7 +57,7 @@ def chip(suit: Suit, number: int, ground: str) -> Sprite:
     sketch = Sketch(66, 40)
     sketch.rounded((0, 0, 66, 40), 9, tint_of(suit))
     draw_symbol(sketch, 18, 20, suit, 28, tint_of(suit), theme.INK)
-    sketch.text(48, 20, str(number), 30 if number < 10 else 22, theme.INK)
+    sketch.text(48, 20, str(number), 30 if number < 10 else 21, theme.INK)
     return sketch.sprite(ground)
 
 
@@ -71,6 +70,22 @@ def empty_place(width: int, waiting: bool) -> Sprite:
     if waiting:
         sketch.drawing(width // 2, height // 2, "space/astrobird", width - 4)
     return sketch.sprite(PANEL)
+
+
+@cached
+def _number(number: int, width: int, tint: str) -> Sprite:
+    """Cut close, so that its ground stays clear of the card's corners and window."""
+    text, size = str(number), _number_size(width)
+    sketch = Sketch(lettering.width(text, size), size)
+    sketch.text(sketch.image.width // 2, size // 2, text, size, theme.INK)
+    return sketch.sprite(tint)
+
+
+@cached
+def symbol(suit: Suit, size: int) -> Sprite:
+    sketch = Sketch(size, size)
+    draw_symbol(sketch, size // 2, size // 2, suit, size, GROUND, tint_of(suit))
+    return sketch.sprite(GROUND)
 
 
 @cached

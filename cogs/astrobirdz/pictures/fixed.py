@@ -22,12 +22,12 @@ def cover() -> bytes:
         sketch.disc(x, y, radius, cards.GROUND)
     sketch.drawing(136, 166, "space/astrobird", 270)
     sketch.text(520, 62, "Astrobirdz", 80, theme.CREAM)
-    sketch.text(520, 126, "Five tricks. One twist. Three minutes.", 26, theme.GOLD)
+    sketch.text(520, 126, "Five tricks. One twist. Three minutes.", 25, theme.GOLD)
     for place, (suit, number) in enumerate(zip(HOUSE_SUITS, (3, 6, 7, 9), strict=True)):
         offset = place - 1.5
-        card = cards.face(suit, suit.tint, number, 128).tilted(-offset * 8)
-        sketch.overlay(round(524 + offset * 116), round(260 + offset**2 * 8), card)
-    return sketch.png()
+        card = cards.face(suit, suit.tint, number, 114).tilted(-offset * 7)
+        sketch.overlay(round(524 + offset * 126), round(260 + offset**2 * 8), card)
+    return sketch.compact_png()
 
 
 @cache
@@ -39,7 +39,7 @@ def deck_chart() -> bytes:
         sketch.text(x, 270, suit.symbol, 24, theme.SPACE_TEXT)
     sketch.rounded((0, 298, theme.WIDTH, 42), 0, cards.PANEL)
     sketch.text(theme.WIDTH // 2, 319, "The house deck: 1 to 9 in each colour", 24, theme.CREAM)
-    return sketch.png()
+    return sketch.compact_png()
 
 
 def emojis() -> dict[str, bytes]:

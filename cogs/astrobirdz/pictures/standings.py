@@ -7,7 +7,7 @@ from games.astrobirdz.view import View
 from games.words import counted
 
 _PITCH = 52
-_BAR_LEFT, _BAR_MIN, _BAR_MAX = 270, 16, 330
+_BAR_LEFT, _BAR_MIN, _BAR_MAX = 270, 16, 316
 _MASCOT = 176
 
 

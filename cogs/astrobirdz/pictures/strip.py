@@ -24,12 +24,11 @@ def hand(view: View) -> bytes:
         cards.draw_card(
             canvas, card, colours, (left, top), cards.LARGE, cards.GROUND, dimmed=dimmed
         )
-        fill = theme.SPACE_DIM if dimmed else theme.CREAM
         if card.colour == view.turned.colour and not dimmed:
-            trump = pieces.badge("trump", 20, theme.INK, fill, cards.GROUND)
+            trump = pieces.badge("trump", 20, theme.INK, theme.CREAM, cards.GROUND)
             canvas.centre(trump, left + cards.LARGE // 2, _HEIGHT - 16)
-        if bonus := view.rule.card_bonus((card,)):
-            badge = pieces.badge(f"+{bonus}", 20, theme.INK, fill, cards.GROUND)
-            canvas.centre(badge, left + cards.LARGE, top + 54)
+        if (bonus := view.rule.card_bonus((card,))) and not dimmed:
+            badge = pieces.badge(f"+{bonus}", 20, theme.INK, theme.CREAM, theme.CREAM)
+            canvas.centre(badge, left + cards.LARGE, top + 68)
         left += _PITCH
     return canvas.png()

@@ -27,7 +27,7 @@ def board(view: View) -> bytes:
     if view.last_trick:
         _draw_last_trick(canvas, view, view.last_trick, middles)
     else:
-        note = pieces.label("No trick played yet", 22, theme.SPACE_DIM, cards.GROUND)
+        note = pieces.label("No trick played yet", 22, theme.SPACE_TEXT, cards.GROUND)
         canvas.centre(note, (_LEFT + _RIGHT) // 2, 422)
     return canvas.png()
 
@@ -58,7 +58,7 @@ def _draw_seat(canvas: Canvas, view: View, seat: int, x: int, width: int) -> Non
         canvas.panel(box, 14, cards.PANEL, cards.GROUND)
     canvas.centre(markers.marker(seat, 38, cards.PANEL), x, _TOP + 31)
     card_width = cards.LARGE if width >= cards.LARGE + 16 else cards.SMALL
-    card_top = _TOP + 134 - cards.height_of(card_width) // 2
+    card_top = _TOP + 132 - cards.height_of(card_width) // 2
     corner = (x - card_width // 2, card_top)
     order = (seat - view.leader) % len(view.scores)
     if order < len(view.trick):
@@ -72,17 +72,17 @@ def _draw_seat(canvas: Canvas, view: View, seat: int, x: int, width: int) -> Non
     unit = "pt" if view.scores[seat] == 1 else "pts"
     points = pieces.label(unit, 20, theme.SPACE_TEXT, cards.PANEL)
     if score.width + points.width + 16 <= width:
-        canvas.centred_line(x, _TOP + 256, score, points, gap=3)
+        canvas.centred_line(x, _TOP + 258, score, points, gap=3)
     else:
-        canvas.centre(score, x, _TOP + 256)
+        canvas.centre(score, x, _TOP + 258)
     won = counted(view.tricks[seat], "trick", "tricks")
-    size = 22 if card_width == cards.LARGE else 19
-    canvas.centre(pieces.label(won, size, theme.SPACE_TEXT, cards.PANEL), x, _TOP + 294)
+    size = 22 if card_width == cards.LARGE else 18
+    canvas.centre(pieces.label(won, size, theme.SPACE_TEXT, cards.PANEL), x, _TOP + 296)
 
 
 def _score_size(view: View, width: int) -> int:
     """One size for every seat, at which the longest score fits its column."""
-    return min(40, (width - 12) * 7 // (5 * len(str(max(view.scores)))))
+    return min(40, (width - 12) * 10 // (7 * len(str(max(view.scores)))))
 
 
 def _draw_last_trick(canvas: Canvas, view: View, trick: Trick, middles: list[int]) -> None:

@@ -1,6 +1,7 @@
 """The turned card, with the trump and the special rule that it sets."""
 
 from cogs.astrobirdz.pictures import cards
+from cogs.astrobirdz.suits import suit_of
 from cogs.pictures import lettering, pieces, theme
 from cogs.pictures.canvas import Canvas
 from games.astrobirdz.cards import Rule
@@ -15,10 +16,14 @@ _RULE_TOP, _RULE_HEIGHT = 324, 140
 def draw_turned(canvas: Canvas, view: View) -> None:
     x = WIDTH // 2
     canvas.centre(pieces.label("Trump", 28, theme.CREAM, cards.GROUND), x, 30)
-    width = 124
-    cards.draw_card(canvas, view.turned, view.colours, (x - width // 2, 56), width, cards.GROUND)
+    width, colours = 124, view.colours
+    cards.draw_card(canvas, view.turned, colours, (x - width // 2, 56), width, cards.GROUND)
     canvas.centre(pieces.label("Special rule", 22, theme.SPACE_TEXT, cards.GROUND), x, 258)
-    canvas.centre(pieces.label(f"+{view.rule.points}", 44, theme.GOLD, cards.GROUND), x, 297)
+    reward = [pieces.label(f"+{view.rule.points}", 44, theme.GOLD, cards.GROUND)]
+    # A record's rule may name a colour that its deck lacks.
+    if view.rule.colour is not None and view.rule.colour in colours:
+        reward.append(cards.symbol(suit_of(view.rule.colour, colours), 44))
+    canvas.centred_line(x, 297, *reward)
     size, lines = _fit(_condition(view.rule))
     for index, line in enumerate(lines):
         label = pieces.label(line, size, theme.CREAM, cards.GROUND)

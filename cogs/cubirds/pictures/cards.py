@@ -22,20 +22,25 @@ def colour_of(bird: int) -> str:
 def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
     """A whole card: the bird, and at its foot the small and the big flock."""
     species = SPECIES[bird]
-    foot = round(width * 0.28)
+    foot = round(width * (0.26 if named else 0.32))
     sketch = Sketch(width, height)
     sketch.rounded((0, 0, width, height), width // 9, theme.CREAM)
     rim = width // 28
     picture = (rim, rim, width - 2 * rim, height - foot - rim)
     sketch.rounded(picture, width // 9 - rim, colour_of(bird))
     caption = width // 6 if named else 0
-    size = round(width * 0.84)
+    size = round(width * 0.82)
     sketch.drawing(width // 2, (height - foot - caption + rim) // 2 + 1, drawing_of(bird), size)
     if named:
         size = lettering.fitting_size(species.name, width // 8, width - 4 * rim)
         sketch.text(width // 2, height - foot - caption * 2 // 3, species.name, size, theme.INK)
-    flocks = f"{species.small_flock} / {species.big_flock}"
-    sketch.text(width // 2, height - foot // 2, flocks, round(foot * 0.8), theme.INK)
+    # Not "4/6", which would read as four cards held out of six.
+    half, y = width // 2, height - foot // 2
+    big_flock = (half, height - foot + rim, half - rim, foot - 2 * rim)
+    sketch.rounded(big_flock, width // 9 - rim, theme.GOLD)
+    size = round(foot * (0.64 if named else 0.72))
+    sketch.text((half + rim) // 2, y, f"{species.small_flock}+", size, theme.INK)
+    sketch.text(half + (half - rim) // 2, y, f"{species.big_flock}+", size, theme.INK)
     return sketch
 
 
@@ -45,18 +50,18 @@ def card(bird: int) -> Sprite:
 
 
 @cached
-def tile(bird: int, height: int) -> Sprite:
+def tile(bird: int, height: int, *, overlapping: bool = False) -> Sprite:
     """The top card of a stack in a row."""
     sketch = _blank_tile(bird, height, TILE_WIDTH)
     size = min(TILE_WIDTH, height) - 8
     sketch.drawing(TILE_WIDTH // 2, height // 2, drawing_of(bird), size)
-    return sketch.cutout(GROUND)
+    return sketch.cutout(GROUND) if overlapping else sketch.sprite(GROUND)
 
 
 @cached
 def tile_edge(bird: int, height: int) -> Sprite:
     """What shows, to the left, of a card lower in a stack."""
-    return _blank_tile(bird, height, 3 * _RADIUS).cutout(GROUND)
+    return _blank_tile(bird, height, 2 * _RADIUS + 2).cutout(GROUND)
 
 
 def _blank_tile(bird: int, height: int, shown_width: int) -> Sketch:
@@ -74,7 +79,7 @@ def count_badge(count: int) -> Sprite:
     sketch.rounded((0, 0, width, 32), 16, theme.CREAM)
     sketch.rounded((2, 2, width - 4, 28), 14, theme.INK)
     sketch.text(width // 2, 16, str(count), 23, theme.WHITE)
-    return sketch.cutout(GROUND)
+    return sketch.cutout(theme.CREAM)  # it lies half on a card: a dark fringe would show
 
 
 @cached
@@ -96,5 +101,5 @@ def hand_size(count: int) -> Sprite:
     sketch.rounded((0, 3, 30, 30), 6, theme.FOREST_TEXT)
     sketch.rounded((4, 0, 42, 36), 8, theme.FOREST_DEEP)
     sketch.rounded((6, 0, 40, 36), 7, theme.FOREST_LIGHT)
-    sketch.text(26, 18, str(count), 22, theme.CREAM)
+    sketch.text(26, 18, str(count), 22 if count < 100 else 18, theme.CREAM)
     return sketch.sprite(theme.FOREST_DEEP)

@@ -2,27 +2,34 @@
 
 from functools import cache
 
+from PIL import ImageOps
+
 from cogs.cubirds.pictures import cards
-from cogs.pictures import theme
+from cogs.pictures import art, theme
 from cogs.pictures.sketch import Sketch
 from games.cubirds.species import BIRDS, IDS, SPECIES
 
-# Left to right, with the showiest birds in the middle.
-_FAN = ("warbler", "magpie", "duck", "parrot", "toucan", "flamingo", "owl", "robin")
+_POSTER = (("flamingo", "toucan", "owl", "parrot"), ("robin", "duck", "warbler", "magpie"))
 
 
 @cache
 def cover() -> bytes:
-    sketch = Sketch(theme.WIDTH, 400, cards.GROUND)
-    middle = theme.WIDTH // 2
-    sketch.rounded((-200, 290, 1200, 110), 0, theme.FOREST_DEEP)
-    sketch.text(middle, 62, "CuBirds", 80, theme.CREAM)
-    sketch.text(middle, 126, "Surround birds. Gather flocks. 2 to 5 players.", 26, theme.GOLD)
-    for place, species in enumerate(_FAN):
-        offset = place - (len(_FAN) - 1) / 2
-        card = cards.face(IDS.index(species), 116, 156).tilted(-offset * 4)
-        sketch.overlay(round(middle + offset * 92), round(254 + offset**2 * 3.6), card)
-    return sketch.png()
+    """The eight birds, all facing in toward the title."""
+    width, height, band = theme.WIDTH // 4, 170, 120
+    sketch = Sketch(theme.WIDTH, 2 * height + band, cards.GROUND)
+    for top, line in zip((0, height + band), _POSTER, strict=True):
+        for column, species in enumerate(line):
+            bird = IDS.index(species)
+            sketch.rounded((column * width, top, width, height), 0, cards.colour_of(bird))
+            drawing = art.rasterise(cards.drawing_of(bird), height - 16)
+            if column >= 2:
+                drawing = ImageOps.mirror(drawing)
+            sketch.overlay(column * width + width // 2, top + height // 2, drawing)
+    middle = height + band // 2
+    sketch.text(200, middle, "CuBirds", 82, theme.CREAM)
+    sketch.text(596, middle - 20, "Surround birds.", 32, theme.GOLD)
+    sketch.text(596, middle + 20, "Fly your flocks home.", 32, theme.GOLD)
+    return sketch.compact_png()
 
 
 @cache
@@ -33,9 +40,11 @@ def species_chart() -> bytes:
         sketch.overlay(x, y, cards.face(bird, 170, 232, named=True).image)
         sketch.text(x, y + 134, f"{SPECIES[bird].cards} cards", 22, theme.FOREST_TEXT)
     sketch.rounded((0, 558, theme.WIDTH, 42), 0, theme.FOREST_DEEP)
-    key = "Small flock: keep 1 bird  /  Big flock: keep 2"
-    sketch.text(theme.WIDTH // 2, 579, key, 24, theme.CREAM)
-    return sketch.png()
+    sketch.rounded((24, 565, 368, 28), 8, theme.CREAM)
+    sketch.text(208, 579, "Small flock: keep 1 bird", 22, theme.INK)
+    sketch.rounded((412, 565, 364, 28), 8, theme.GOLD)
+    sketch.text(594, 579, "Big flock: keep 2 birds", 22, theme.INK)
+    return sketch.compact_png()
 
 
 def emojis() -> dict[str, bytes]:

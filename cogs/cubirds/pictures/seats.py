@@ -25,8 +25,8 @@ def draw_seats(canvas: Canvas, view: View, top: int, marked: Container[int], mar
     y = top + _HEADING // 2 + 1
     canvas.centre(_heading("Hand"), _HAND_X, y)
     draw, discard = _heading(f"Deck {view.draw_size}"), _heading(f"Discards {view.discard_size}")
-    canvas.centred_line(368, y, draw, discard, gap=28)
-    canvas.line(556, y, _heading("Win: 7 species"))
+    canvas.centred_line(350, y, draw, discard, gap=28)
+    canvas.line(548, y, _heading("Win: 7 species"))
     canvas.centre(_heading("or 3+3"), _SETS_X + 2, y)
     for seat, collection in enumerate(view.collections):
         y = top + _HEADING + seat * _PITCH + _PITCH // 2

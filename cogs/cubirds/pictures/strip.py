@@ -31,7 +31,7 @@ def hand(view: View) -> bytes:
 def _nearness(bird: int, count: int) -> Sprite:
     if keeps := flock_keeps(bird, count):
         text = "Flock" if keeps == 1 else "Big flock"
-        size = 21 if keeps == 1 else 19
+        size = 21 if keeps == 1 else 18
         return pieces.badge(text, size, theme.INK, theme.GOLD, cards.GROUND)
     missing = SPECIES[bird].small_flock - count
     colour = theme.CREAM if missing == 1 else theme.FOREST_TEXT

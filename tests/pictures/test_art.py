@@ -1,0 +1,107 @@
+"""The drawings, the kit that turns them into sprites, and the pictures that never change."""
+
+import io
+import itertools
+
+import pytest
+from PIL import Image, ImageChops, ImageColor
+
+from cogs.astrobirdz import pictures as astrobirdz
+from cogs.astrobirdz.suits import SUITS, suit_emoji, suit_of
+from cogs.cubirds import pictures as cubirds
+from cogs.pictures import art, palette
+from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
+from cogs.pictures.paths import flatten
+from cogs.pictures.sprites import Sprite, SpriteStore
+from games.astrobirdz.deck import HOUSE_DECK, MAX_COLOURS
+from games.astrobirdz.state import MAX_PLAYERS
+from games.cubirds.species import IDS
+from tests.pictures.scenes import ODD_COLOURS
+
+
+def outline(name):
+    return art.rasterise(name, 32).getchannel("A").convert("1", dither=Image.Dither.NONE)
+
+
+def area(mask):
+    return mask.histogram()[255]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"birds/{species}" for species in IDS],
+        [f"space/{suit.symbol}" for suit in SUITS],
+        [marker_drawing(seat) for seat in range(MAX_PLAYERS)],
+    ],
+    ids=["birds", "suits", "markers"],
+)
+def test_drawings_of_a_kind_differ_in_outline(names):
+    for first, second in itertools.combinations(map(outline, names), 2):
+        shared = area(ImageChops.logical_and(first, second))
+        assert shared < 0.9 * area(ImageChops.logical_or(first, second))
+
+
+def test_flat_colours_survive_the_shared_palette():
+    for colour in palette.flat_colours():
+        drawn = palette.blank((1, 1), colour).convert("RGB").getpixel((0, 0))
+        assert drawn == ImageColor.getrgb(colour)
+
+
+@pytest.mark.parametrize(("sweep", "top", "bottom"), [(1, 40, 50), (0, 50, 60)])
+def test_an_arc_bulges_the_way_it_sweeps(sweep, top, bottom):
+    (line,) = flatten(f"M30 50 A20 10 0 0 {sweep} 70 50")
+    heights = [y for _, y in line]
+    assert (min(heights), max(heights)) == pytest.approx((top, bottom), abs=0.1)
+    assert line[-1] == pytest.approx((70, 50))
+
+
+def test_a_path_outside_the_subset_is_refused():
+    with pytest.raises(ValueError, match="Unsupported path command: l"):
+        flatten("M0 0 l5 5")
+
+
+def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
+    sprite = Sprite(Image.new("P", (10, 10)))
+    store, made = SpriteStore(2 * sprite.weight), []
+
+    @store.cached
+    def make(name):
+        made.append(name)
+        return sprite
+
+    for name in "aabcca":
+        make(name)
+    assert made == list("abca")
+    assert store.weight == 2 * sprite.weight
+
+
+@pytest.mark.parametrize(
+    ("pictures", "names"),
+    [(cubirds, set(IDS)), (astrobirdz, {card.colour for card, _ in HOUSE_DECK})],
+)
+def test_emojis_are_128_pixels_with_clear_corners(pictures, names):
+    emojis = pictures.emojis()
+    assert set(emojis) == names
+    for png in emojis.values():
+        image = Image.open(io.BytesIO(png))
+        assert image.size == (128, 128)
+        assert (image.getpixel((0, 0))[3], image.getpixel((64, 64))[3]) == (0, 255)
+
+
+@pytest.mark.parametrize(
+    "draw", [cubirds.cover, cubirds.species_chart, astrobirdz.cover, astrobirdz.deck_chart]
+)
+def test_fixed_pictures_are_small_and_landscape(draw):
+    width, height = Image.open(io.BytesIO(draw())).size
+    assert height * 4 <= width * 3
+    assert len(draw()) <= 100_000
+
+
+def test_every_seat_and_colour_has_an_emoji_of_its_own():
+    emojis = [*SEAT_MARKERS, *(suit_emoji(colour, ODD_COLOURS) for colour in ODD_COLOURS)]
+    assert len(set(emojis)) == MAX_PLAYERS + MAX_COLOURS
+
+
+def test_a_colour_with_a_known_name_keeps_its_tint_in_any_deck():
+    assert [suit_of(colour, ODD_COLOURS).tint for colour in ("blue", "red")] == ["blue", "red"]

@@ -1,0 +1,156 @@
+"""Boards, hands and closing pictures of both games."""
+
+import io
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PIL import Image
+
+from cogs.astrobirdz import pictures as astrobirdz
+from cogs.cubirds import pictures as cubirds
+from cogs.pictures.canvas import Canvas
+from cogs.pictures.sprites import BUDGET_BYTES, STORE
+from games.astrobirdz.moves import play_move
+from games.cubirds.species import spread, tally
+from tests.pictures.scenes import crowded_astrobirdz, crowded_cubirds, random_game
+
+PICTURES = {"cubirds": cubirds, "astrobirdz": astrobirdz}
+CROWDED = {"cubirds": crowded_cubirds, "astrobirdz": crowded_astrobirdz}
+TABLES = [("cubirds", n) for n in range(2, 6)] + [("astrobirdz", n) for n in range(2, 7)]
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_drawn_off_the_canvas(monkeypatch):
+    paste, fill = Canvas.paste, Canvas.fill
+
+    def check(canvas, left, top, width, height):
+        assert 0 <= left <= left + width <= canvas.image.width
+        assert 0 <= top <= top + height <= canvas.image.height
+
+    def checked_paste(canvas, sprite, left, top):
+        check(canvas, left, top, sprite.width, sprite.height)
+        paste(canvas, sprite, left, top)
+
+    def checked_fill(canvas, box, colour):
+        check(canvas, *box)
+        fill(canvas, box, colour)
+
+    monkeypatch.setattr(Canvas, "paste", checked_paste)
+    monkeypatch.setattr(Canvas, "fill", checked_fill)
+
+
+def assert_fits_discord(png):
+    width, height = Image.open(io.BytesIO(png)).size
+    assert height * 4 <= width * 3
+    assert len(png) <= 100_000
+
+
+def redeal_cubirds(state):
+    hidden = [*state.draw_pile, *spread(state.discard)]
+    hidden += [bird for hand in state.hands for bird in spread(hand)]
+    random.Random(1).shuffle(hidden)
+    hands = tuple(tally(hidden.pop() for _ in spread(hand)) for hand in state.hands)
+    discard = tally(hidden.pop() for _ in spread(state.discard))
+    return state._replace(hands=hands, discard=discard, draw_pile=tuple(hidden))
+
+
+def redeal_astrobirdz(state):
+    hidden = [card for hand in state.hands for card in hand]
+    random.Random(1).shuffle(hidden)
+    return state._replace(hands=tuple(tuple(hidden.pop() for _ in hand) for hand in state.hands))
+
+
+@pytest.mark.parametrize(
+    ("game", "redeal"), [("cubirds", redeal_cubirds), ("astrobirdz", redeal_astrobirdz)]
+)
+def test_public_pictures_do_not_depend_on_hidden_cards(game, redeal):
+    pictures = PICTURES[game]
+    for match in random_game(game, 3, moves=30)[-1].turn_ends()[:9]:
+        twin = match._replace(state=redeal(match.state))
+        assert twin.state.hands != match.state.hands
+        assert pictures.board(twin.view(None)) == pictures.board(match.view(None))
+        assert pictures.closing(twin.view(None), (1,)) == pictures.closing(match.view(None), (1,))
+        # Even a seat's own view, passed by mistake, gives nothing away.
+        assert pictures.board(twin.view(0)) == pictures.board(match.view(None))
+
+
+def test_a_pause_within_a_cubirds_turn_shows_only_to_its_player():
+    before, paused = random_game("cubirds", 2, seed=3, moves=1)
+    assert paused.state.so_far
+    assert cubirds.board(paused.view(None)) == cubirds.board(before.view(None))
+    assert cubirds.board(paused.view(paused.state.to_act)) != cubirds.board(before.view(None))
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_the_most_crowded_tables_fit(game, players):
+    pictures, view = PICTURES[game], CROWDED[game](players)
+    assert_fits_discord(pictures.board(view))
+    assert_fits_discord(pictures.hand(view))
+    for winners in ((), (0,), tuple(range(players))):
+        assert_fits_discord(pictures.closing(view, winners))
+
+
+def test_the_tallest_cubirds_ending_fits():
+    view = crowded_cubirds()._replace(to_act=None, winners=(0,), ending="no-cards")
+    assert_fits_discord(cubirds.closing(view, (0,)))
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "options"),
+    [("cubirds", 4, {}), ("astrobirdz", 2, {}), ("astrobirdz", 3, {"hands": 2})],
+)
+def test_every_turn_of_a_game_has_a_board_of_its_own(game, players, options):
+    pictures = PICTURES[game]
+    turns = random_game(game, players, moves=80, **options)[-1].turn_ends()
+    boards = [pictures.board(match.view(None)) for match in turns]
+    assert len(set(boards)) == len(turns)
+    for match in turns:
+        assert_fits_discord(pictures.hand(match.view(0)))
+    assert STORE.weight <= BUDGET_BYTES
+
+
+@pytest.mark.parametrize(
+    ("game", "change"),
+    [
+        ("cubirds", {"to_act": 1}),
+        ("cubirds", {"last": None}),
+        ("cubirds", {"draw_size": 3}),
+        ("cubirds", {"discard_size": 3}),
+        ("cubirds", {"hand_sizes": (8,) * 5}),
+        ("astrobirdz", {"to_act": None}),
+        ("astrobirdz", {"last_trick": None}),
+        ("astrobirdz", {"hand_number": 9}),
+        ("astrobirdz", {"tricks": (3, 1, 0, 0, 0, 0)}),
+        ("astrobirdz", {"scores": (29_750, 5, 1, 88, 888, 8888)}),
+    ],
+)
+def test_the_board_shows_public_facts(game, change):
+    view = CROWDED[game]()
+    assert PICTURES[game].board(view._replace(**change)) != PICTURES[game].board(view)
+
+
+def test_a_forfeit_claims_no_way_of_winning():
+    view = crowded_cubirds()._replace(winners=(1,), ending="sets")
+    assert cubirds.closing(view, (0,)) == cubirds.closing(view._replace(ending=None), (0,))
+    assert cubirds.closing(view, (1,)) != cubirds.closing(view._replace(ending=None), (1,))
+
+
+def test_a_cubirds_hand_may_be_empty():
+    view = crowded_cubirds()
+    assert cubirds.hand(view._replace(hand=(0,) * 8)) != cubirds.hand(view)
+
+
+def test_only_cards_that_may_not_be_played_are_dimmed():
+    view = crowded_astrobirdz()
+    undimmed = astrobirdz.hand(view._replace(legal=tuple(map(play_move, view.hand))))
+    assert astrobirdz.hand(view) != undimmed
+    assert astrobirdz.hand(view._replace(legal=())) == undimmed
+    assert astrobirdz.hand(view._replace(phase="power", legal=("go-first",))) == undimmed
+
+
+def test_threads_draw_the_same_bytes():
+    views = [match.view(None) for match in random_game("cubirds", 2, seed=9, moves=24)]
+    with ThreadPoolExecutor(4) as pool:
+        drawn = list(pool.map(cubirds.board, views))
+    assert drawn == [cubirds.board(view) for view in views]
