@@ -1,0 +1,1 @@
+"""Tables, storage, settings, the Discord client and the command line."""

@@ -1,0 +1,59 @@
+"""`birdtable arena`."""
+
+import os
+from typing import Annotated, Literal
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from bot.cli.exits import fail
+from games.arena import Computer, Contest, Contestant, play_games, random_player, summarise
+from games.registry import GAMES
+from games.words import counted, listed
+
+Entrant = Literal["random", "easy", "medium", "hard"]
+
+
+def arena(
+    game: Annotated[str, typer.Argument(help=f"{listed(GAMES, 'or')}.")] = "cubirds",
+    challenger: Annotated[Entrant, typer.Argument(help="The level to measure.")] = "hard",
+    opponent: Annotated[Entrant, typer.Argument(help="The level in every other seat.")] = "medium",
+    games: Annotated[
+        int,
+        typer.Option(min=1, max=1_000_000, help="Rounded up to play each deal from every seat."),
+    ] = 100,
+    players: Annotated[int, typer.Option(help="Seats at the table.")] = 2,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    effort: Annotated[float, typer.Option(help="The share of its search that hard does.")] = 1.0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Processes.", show_default="one a core")
+    ] = None,
+) -> None:
+    """Match one level of computer player against another."""
+    if game not in GAMES:
+        fail(f"the game must be {listed(GAMES, 'or')}")
+    rules = GAMES[game]
+    if not rules.min_players <= players <= rules.max_players:
+        fail(f"{rules.name} is for {rules.min_players} to {rules.max_players} players")
+    if not 0 < effort <= 1:
+        fail("--effort must be above 0 and at most 1")
+    games += -games % players
+    contest = Contest(
+        game, _entrant(challenger, effort), _entrant(opponent, effort), games, players, seed
+    )
+    results = play_games(contest, jobs or os.cpu_count() or 1)
+    console = Console(stderr=True)
+    shown = track(results, "Playing", games, console=console, disable=not console.is_terminal)
+    summary = summarise(list(shown))
+    typer.echo(
+        f"{rules.name}, {players} players, {counted(games, 'game')}: {challenger} against {opponent}\n"
+        f"Won {summary.score:.1%} (95% interval {summary.low:.1%} to {summary.high:.1%}; "
+        f"par is {1 / players:.1%}; shared wins are split)\n"
+        f"Thought for {summary.mean_thinking * 1000:.1f} ms a move, "
+        f"{summary.p99_thinking * 1000:.1f} ms at the 99th percentile"
+    )
+
+
+def _entrant(name: Entrant, effort: float) -> Contestant:
+    return random_player if name == "random" else Computer(name, effort)

@@ -1,0 +1,1 @@
+"""What ships and never changes at run time: deck files and art."""

@@ -1,0 +1,1 @@
+"""Rules, views, records and computer players. Knows no Discord, database or clock."""

@@ -1,0 +1,105 @@
+"""Matches between computer players, with each deal played from every seat."""
+
+import math
+import multiprocessing
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple
+
+from games.chance import Luck
+from games.computers import Level, choose, warm_up
+from games.match import Match
+from games.registry import GAMES
+
+# From a game's id, a view, that seat's events and a seed, to a move. It must pickle.
+Contestant = Callable[[str, Any, Sequence[Any], int], str]
+
+
+class Computer(NamedTuple):
+    level: Level
+    effort: float = 1.0
+
+    def __call__(self, game_id: str, view: Any, events: Sequence[Any], seed: int) -> str:
+        return choose(game_id, view, events, self.level, seed, self.effort)
+
+
+def random_player(game_id: str, view: Any, events: Sequence[Any], seed: int) -> str:
+    legal: Sequence[str] = view.legal
+    return random.Random(seed).choice(legal)
+
+
+class Contest(NamedTuple):
+    """One challenger, with the opponent in every other seat."""
+
+    game_id: str
+    challenger: Contestant
+    opponent: Contestant
+    games: int
+    players: int = 2
+    seed: int = 0
+
+
+class Result(NamedTuple):
+    share: float  # the challenger's: winners split one point
+    thinking: tuple[float, ...]  # its CPU seconds on each move where it had a choice
+
+
+class Summary(NamedTuple):
+    games: int
+    score: float
+    low: float  # the 95% Wilson interval
+    high: float
+    mean_thinking: float
+    p99_thinking: float
+
+
+def play_game(contest: Contest, number: int) -> Result:
+    deal, challenger_seat = divmod(number, contest.players)
+    # Apart, so that the players' seeds tell nothing of the cards.
+    cards = random.Random(f"cards {contest.seed} {deal}")
+    seeds = random.Random(f"players {contest.seed} {number}")
+    match = Match.deal(GAMES[contest.game_id], [0] * contest.players, rng=cards)
+    thinking = []
+    while (seat := match.state.to_act) is not None:
+        player = contest.challenger if seat == challenger_seat else contest.opponent
+        view, events = match.view(seat), match.events_for(seat)
+        began = time.thread_time()
+        move = player(contest.game_id, view, events, seeds.getrandbits(62))
+        if seat == challenger_seat and len(view.legal) > 1:
+            thinking.append(time.thread_time() - began)
+        match = match.play(move, Luck(cards))
+    winners = match.state.winners
+    return Result((challenger_seat in winners) / len(winners), tuple(thinking))
+
+
+def play_games(contest: Contest, jobs: int) -> Iterator[Result]:
+    """Every game's result in order, from `jobs` processes."""
+    contestants = (contest.challenger, contest.opponent)
+    searches = any(isinstance(each, Computer) and each.level == "hard" for each in contestants)
+    if searches:
+        warm_up()  # once here, so that the workers find it cached and no move is timed with it
+    play, numbers = partial(play_game, contest), range(contest.games)
+    if jobs == 1:
+        yield from map(play, numbers)
+        return
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(min(jobs, contest.games), context, warm_up if searches else None)
+    try:
+        yield from pool.map(play, numbers, chunksize=1 if searches else 8)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def summarise(results: Sequence[Result]) -> Summary:
+    games, z = len(results), 1.96
+    score = sum(result.share for result in results) / games
+    centre = (score + z * z / (2 * games)) / (1 + z * z / games)
+    reach = z * math.sqrt(score * (1 - score) / games + (z / (2 * games)) ** 2)
+    reach /= 1 + z * z / games
+    times = sorted(seconds for result in results for seconds in result.thinking) or [0.0]
+    p99 = times[math.ceil(0.99 * len(times)) - 1]
+    low, high = max(0.0, centre - reach), min(1.0, centre + reach)
+    return Summary(games, score, low, high, sum(times) / len(times), p99)

@@ -1,0 +1,66 @@
+"""What happens in Astrobirdz."""
+
+from typing import NamedTuple
+
+from games.astrobirdz.cards import Card, Rule
+
+
+class Power(NamedTuple):
+    seat: int
+    exchanged: int  # 0 for going first
+    leader: int
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+class Exchange(NamedTuple):
+    """The cards behind a Power, known to the two who swapped them."""
+
+    seat: int
+    other: int
+    gave: tuple[Card, ...]
+    got: tuple[Card, ...]
+
+    def seen_by(self, seat: int | None) -> bool:
+        return seat in (self.seat, self.other)
+
+
+class Played(NamedTuple):
+    seat: int
+    card: Card
+    led: Card | None  # None when this card leads
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+class Trick(NamedTuple):
+    leader: int
+    cards: tuple[Card, ...]  # in the order played
+    winner: int
+    points: int
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+class ParityPaid(NamedTuple):
+    seats: tuple[int, ...]
+    rule: Rule
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+class NewHand(NamedTuple):
+    """The next hand of a series. Cards seen before it are back in the deck."""
+
+    number: int
+    chooser: int
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+Event = Power | Exchange | Played | Trick | ParityPaid | NewHand

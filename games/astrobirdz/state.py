@@ -1,0 +1,46 @@
+"""An Astrobirdz position, secrets and all."""
+
+from typing import Literal, NamedTuple
+
+from games.astrobirdz.cards import Card, Deck, Rule
+from games.astrobirdz.events import Trick
+
+Hand = tuple[Card, ...]
+Phase = Literal["power", "play"]
+
+HAND_SIZE = 5
+MAX_PLAYERS = 6
+MAX_HANDS = 10
+
+
+class Deal(NamedTuple):
+    hands: tuple[Hand, ...]
+    turned: Card
+    rule: Rule
+
+
+class State(NamedTuple):
+    deck: Deck
+    # A series is dealt whole at the start, so it owes nothing to a later house deck.
+    deals: tuple[Deal, ...]
+    hand_number: int  # from 1
+    hands: tuple[Hand, ...]
+    chooser: int
+    to_act: int | None
+    leader: int
+    tricks: tuple[int, ...]  # in this hand
+    scores: tuple[int, ...]  # over the series
+    phase: Phase = "power"
+    trick: tuple[Card, ...] = ()
+    last_trick: Trick | None = None
+    turns: int = 0
+    winners: tuple[int, ...] = ()
+
+    @property
+    def deal(self) -> Deal:
+        return self.deals[self.hand_number - 1]
+
+
+def opening(deck: Deck, deals: tuple[Deal, ...], chooser: int) -> State:
+    zeros = (0,) * len(deals[0].hands)
+    return State(deck, deals, 1, deals[0].hands, chooser, chooser, chooser, zeros, zeros)

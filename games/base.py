@@ -1,0 +1,84 @@
+"""The one interface that every game implements."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, TypeVar
+
+from games.chance import Chance, Outcomes
+
+
+class Position(Protocol):
+    """What every state and every view tells."""
+
+    @property
+    def to_act(self) -> int | None:
+        """The seat to move, or None when the game is over."""
+
+    @property
+    def turns(self) -> int:
+        """Finished turns. Unlike the count of moves, this is public."""
+
+    @property
+    def winners(self) -> tuple[int, ...]: ...
+
+
+class Event(Protocol):
+    """Something that happened."""
+
+    def seen_by(self, seat: int | None) -> bool: ...
+
+
+StateT = TypeVar("StateT", bound=Position)
+ViewT_co = TypeVar("ViewT_co", bound=Position, covariant=True)
+EventT = TypeVar("EventT", bound=Event)
+
+
+class Game(Protocol[StateT, ViewT_co, EventT]):
+    """Rules over immutable states. A move is its text, in the notation of records."""
+
+    id: str
+    name: str
+    min_players: int
+    max_players: int
+
+    def start(
+        self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
+    ) -> StateT:
+        """Deal a game. `experience` has one entry a seat: games finished, infinite if computer."""
+
+    def players(self, state: StateT) -> int: ...
+
+    def legal_moves(self, state: StateT) -> tuple[str, ...]: ...
+
+    def parse(self, text: str) -> str:
+        """A move as a person may type it, in its one spelling; or MalformedMoveError."""
+
+    def apply(self, state: StateT, move: str, chance: Chance) -> tuple[StateT, tuple[EventT, ...]]:
+        """The next state and what happened; or IllegalMoveError, which says why."""
+
+    def view(self, state: StateT, seat: int | None) -> ViewT_co:
+        """What a seat, or with None a spectator, may see."""
+
+    def undoable_moves(self, state: StateT) -> int:
+        """How many of the latest moves the seat to act may take back."""
+
+    def introduce(self, state: StateT) -> str:
+        """What is public about a game at its start, in plain sentences."""
+
+    def narrate(self, event: EventT, names: Sequence[str]) -> str:
+        """One or two plain sentences."""
+
+    def verdict(self, state: StateT, names: Sequence[str]) -> str:
+        """Who won a finished game, and why."""
+
+    def outcome(self, state: StateT) -> dict[str, Any]:
+        """This game's own keys for `birdtable replay --json`."""
+
+    def read(self, record: Mapping[str, Any]) -> tuple[StateT, Outcomes]:
+        """The start and the outcomes of chance in a record; or pydantic's ValidationError."""
+
+    def write(self, start: StateT, outcomes: Outcomes) -> dict[str, Any]:
+        """This game's own keys for a record."""
+
+
+AnyGame = Game[Any, Any, Any]

@@ -1,0 +1,56 @@
+"""What happens in CuBirds. A turn's events all come at its end, so a pause in it shows nowhere."""
+
+from typing import NamedTuple
+
+from games.cubirds.moves import Side
+from games.cubirds.species import Counts
+
+
+class Turn(NamedTuple):
+    """Everything public about one turn."""
+
+    seat: int
+    bird: int
+    laid: int
+    row: int  # from 0
+    side: Side
+    taken: tuple[int, ...]
+    refill: tuple[int, ...]
+    reshuffled: bool  # during the refill or the draw, so before any flock was discarded
+    drew: int = 0
+    flock: int | None = None
+    flock_size: int = 0
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+class Drew(NamedTuple):
+    """The cards drawn in the Turn just before."""
+
+    seat: int
+    cards: tuple[int, ...]
+
+    def seen_by(self, seat: int | None) -> bool:
+        return seat == self.seat
+
+
+class Discarded(NamedTuple):
+    """A hand given up, just before a NewRound."""
+
+    seat: int
+    hand: Counts
+
+    def seen_by(self, seat: int | None) -> bool:
+        return seat == self.seat
+
+
+class NewRound(NamedTuple):
+    dealer: int
+    reshuffled: bool
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+Event = Turn | Drew | Discarded | NewRound

@@ -1,0 +1,35 @@
+"""CuBirds behind the Game interface."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from games.cubirds import moves, narration, record, rules, view
+from games.cubirds.state import State
+
+
+class CuBirds:
+    id = "cubirds"
+    name = "CuBirds"
+    min_players = 2
+    max_players = 5
+
+    legal_moves = staticmethod(rules.legal_moves)
+    parse = staticmethod(moves.parse)
+    apply = staticmethod(rules.apply)
+    view = staticmethod(view.view)
+    undoable_moves = staticmethod(rules.undoable_moves)
+    introduce = staticmethod(narration.introduce)
+    narrate = staticmethod(narration.narrate)
+    verdict = staticmethod(narration.verdict)
+    outcome = staticmethod(record.position)
+    read = staticmethod(record.read)
+    write = staticmethod(record.write)
+
+    def start(
+        self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
+    ) -> State:
+        return rules.start(len(experience), options.get("refill_side", "right"), rng)
+
+    def players(self, state: State) -> int:
+        return len(state.hands)

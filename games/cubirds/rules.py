@@ -1,0 +1,221 @@
+"""The rules of CuBirds."""
+
+import random
+from functools import cache
+from operator import add, ge
+
+from games.chance import Chance
+from games.cubirds.events import Discarded, Drew, Event, NewRound, Turn
+from games.cubirds.moves import (
+    DRAW,
+    FLOCK_OF,
+    FLOCKS,
+    LAYS,
+    LAYS_OF,
+    NO_DRAW,
+    NO_FLOCK,
+    ROWS,
+    Lay,
+    Side,
+)
+from games.cubirds.refusals import refusal
+from games.cubirds.species import FULL_DECK, NOTHING, SPECIES, Counts, flock_keeps, spread, tally
+from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, Row, State
+
+Step = tuple[State, tuple[Event, ...]]
+_SMALL_FLOCKS = tuple(species.small_flock for species in SPECIES)
+
+
+def start(players: int, refill_side: Side, rng: random.Random) -> State:
+    deck = spread(FULL_DECK)
+    rng.shuffle(deck)
+    rows: list[Row] = []
+    repeats: list[int] = []
+    for _ in range(ROWS):
+        row: list[int] = []
+        while len(row) < 3:
+            bird = deck.pop()
+            (repeats if bird in row else row).append(bird)
+        rows.append(tuple(row))
+    deck += repeats
+    rng.shuffle(deck)
+    hands = tuple(tally(deck.pop() for _ in range(HAND_SIZE)) for _ in range(players))
+    collections = tuple(tally([deck.pop()]) for _ in range(players))
+    dealer = rng.randrange(players)
+    return State(tuple(rows), hands, collections, tuple(deck), NOTHING, dealer, dealer, refill_side)
+
+
+def legal_moves(state: State) -> tuple[str, ...]:
+    if state.to_act is None:
+        return ()
+    if state.phase == "lay":
+        return _lays(tuple(map(bool, state.hands[state.to_act])))
+    if state.phase == "draw":
+        return (DRAW, NO_DRAW)
+    enough = map(ge, state.hands[state.to_act], _SMALL_FLOCKS)
+    return (*(move for move, can in zip(FLOCK_OF, enough, strict=True) if can), NO_FLOCK)
+
+
+@cache
+def _lays(held: tuple[bool, ...]) -> tuple[str, ...]:
+    return tuple(move for bird, moves in enumerate(LAYS_OF) if held[bird] for move in moves)
+
+
+def apply(state: State, move: str, chance: Chance) -> Step:
+    seat, turn = state.to_act, state.so_far
+    if seat is None:
+        raise refusal(state, move)
+    if turn is None:
+        lay = LAYS.get(move)
+        if lay is not None and state.hands[seat][lay.bird]:
+            return _lay(state, seat, lay, chance)
+    elif state.phase == "draw":
+        if move == DRAW:
+            return _draw(state, turn, chance)
+        if move == NO_DRAW:
+            return _offer_flock(state, turn, chance)
+    elif move == NO_FLOCK:
+        return _end_turn(state, turn, chance)
+    elif move in FLOCKS and flock_keeps(FLOCKS[move], state.hands[seat][FLOCKS[move]]):
+        return _flock(state, turn, FLOCKS[move], chance)
+    raise refusal(state, move)
+
+
+def enclosed(row: Row, bird: int, side: Side) -> Row:
+    """The cards that laying `bird` on that side would take."""
+    if bird not in row:
+        return ()
+    if side == "left":
+        return row[: row.index(bird)]
+    return row[len(row) - row[::-1].index(bird) :]
+
+
+def can_flock(hand: Counts) -> bool:
+    return any(map(ge, hand, _SMALL_FLOCKS))
+
+
+def winning_way(collection: Counts) -> Ending | None:
+    if len(collection) - collection.count(0) >= 7:
+        return "species"
+    return "sets" if sorted(collection)[-2] >= 3 else None
+
+
+def with_count(counts: Counts, bird: int, count: int) -> Counts:
+    return (*counts[:bird], count, *counts[bird + 1 :])
+
+
+def _with_item(items: tuple[Counts, ...], index: int, item: Counts) -> tuple[Counts, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def _take(state: State, count: int, chance: Chance) -> tuple[State, tuple[int, ...]]:
+    """Up to `count` cards off the draw pile, reshuffling only when one is needed."""
+    pile = state.draw_pile
+    if len(pile) < count and any(state.discard):
+        cards, number = spread(state.discard), state.shuffles + 1
+        pile += chance.draw(f"shuffle {number}", cards, len(cards))
+        state = state._replace(discard=NOTHING, shuffles=number)
+    return state._replace(draw_pile=pile[count:]), pile[:count]
+
+
+def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
+    bird, index, side = lay
+    state, hand, row = before, before.hands[seat], before.rows[index]
+    taken = enclosed(row, bird, side)
+    laid = (bird,) * hand[bird]
+    row = laid + row[len(taken) :] if side == "left" else row[: len(row) - len(taken)] + laid
+    refill: tuple[int, ...] = ()
+    while taken and row.count(bird) == len(row):
+        state, card = _take(state, 1, chance)
+        if not card:
+            break
+        refill += card
+        row = row + card if state.refill_side == "right" else card + row
+    reshuffled = state.shuffles != before.shuffles
+    turn = Turn(seat, bird, len(laid), index, side, taken, refill, reshuffled)
+    state = State(
+        _with_item(state.rows, index, row),
+        _with_item(state.hands, seat, tally(taken, with_count(hand, bird, 0))),
+        *state[2:11],  # collections to last; quicker than _replace on the commonest move
+        phase="draw",
+        before=before,
+        so_far=turn,
+    )
+    if not taken and (state.draw_pile or any(state.discard)):
+        return state, ()
+    return _offer_flock(state, turn, chance)
+
+
+def _draw(before: State, turn: Turn, chance: Chance) -> Step:
+    state, cards = _take(before, 2, chance)
+    turn = turn._replace(drew=len(cards), reshuffled=state.shuffles != before.shuffles)
+    hands = _with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
+    return _offer_flock(state._replace(hands=hands, drawn=cards), turn, chance)
+
+
+def _offer_flock(state: State, turn: Turn, chance: Chance) -> Step:
+    if can_flock(state.hands[turn.seat]):
+        return state._replace(phase="flock", so_far=turn), ()
+    return _end_turn(state, turn, chance)
+
+
+def _flock(state: State, turn: Turn, bird: int, chance: Chance) -> Step:
+    hand, collection = state.hands[turn.seat], state.collections[turn.seat]
+    size = hand[bird]
+    kept = flock_keeps(bird, size)
+    collection = with_count(collection, bird, collection[bird] + kept)
+    state = state._replace(
+        hands=_with_item(state.hands, turn.seat, with_count(hand, bird, 0)),
+        collections=_with_item(state.collections, turn.seat, collection),
+        discard=with_count(state.discard, bird, state.discard[bird] + size - kept),
+    )
+    return _end_turn(state, turn._replace(flock=bird, flock_size=size), chance)
+
+
+def _end_turn(state: State, turn: Turn, chance: Chance) -> Step:
+    seat = turn.seat
+    events: tuple[Event, ...] = (turn, Drew(seat, state.drawn)) if state.drawn else (turn,)
+    rows, hands, collections, pile, discard, dealer, _, side, shuffles, turns = state[:10]
+    following = (seat + 1) % len(hands)
+    state = State(
+        rows, hands, collections, pile, discard, dealer, following, side, shuffles, turns + 1, turn
+    )
+    if turn.flock is not None and (way := winning_way(collections[seat])):
+        return state._replace(to_act=None, winners=(seat,), ending=way), events
+    if state.turns == TURN_LIMIT:
+        return _largest_collection_wins(state, "turn-limit"), events
+    if any(hands[seat]):
+        return state, events
+    state, dealing = _new_round(state, seat, chance)
+    return state, events + dealing
+
+
+def _new_round(state: State, dealer: int, chance: Chance) -> Step:
+    players, discard, shuffles = len(state.hands), state.discard, state.shuffles
+    events = [Discarded(seat, hand) for seat, hand in enumerate(state.hands) if any(hand)]
+    for event in events:
+        discard = tuple(map(add, discard, event.hand))
+    state = state._replace(hands=(NOTHING,) * players, discard=discard, dealer=dealer)
+    if len(state.draw_pile) + sum(discard) < HAND_SIZE * players:
+        return _largest_collection_wins(state, "no-cards"), tuple(events)
+    state, cards = _take(state, HAND_SIZE * players, chance)
+    firsts = ((seat - dealer) % players * HAND_SIZE for seat in range(players))
+    hands = tuple(tally(cards[first : first + HAND_SIZE]) for first in firsts)
+    dealt = NewRound(dealer, state.shuffles != shuffles)
+    return state._replace(hands=hands, to_act=dealer), (*events, dealt)
+
+
+def _largest_collection_wins(state: State, ending: Ending) -> State:
+    sizes = [sum(collection) for collection in state.collections]
+    winners = tuple(seat for seat, size in enumerate(sizes) if size == max(sizes))
+    return state._replace(to_act=None, winners=winners, ending=ending)
+
+
+def undoable_moves(state: State) -> int:
+    turn = state.so_far
+    if turn is None or turn.refill or turn.drew:
+        return 0
+    declined_draw = (
+        state.phase == "flock" and not turn.taken and bool(state.draw_pile or any(state.discard))
+    )
+    return 1 + declined_draw

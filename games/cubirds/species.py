@@ -1,0 +1,55 @@
+"""The eight species. The rules know a bird by its index here, and a hand as eight counts."""
+
+import tomllib
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import NamedTuple
+
+from pydantic import PositiveInt, TypeAdapter
+
+from games.words import counted, listed
+
+Counts = tuple[int, ...]
+
+
+class Species(NamedTuple):
+    id: str
+    name: str
+    plural: str
+    cards: PositiveInt
+    small_flock: PositiveInt
+    big_flock: PositiveInt
+
+
+SPECIES = TypeAdapter(tuple[Species, ...]).validate_python(
+    tomllib.loads((files("data") / "species.toml").read_text("utf-8"))["species"]
+)
+BIRDS = range(len(SPECIES))
+IDS = tuple(species.id for species in SPECIES)
+NOTHING: Counts = (0,) * len(SPECIES)
+FULL_DECK: Counts = tuple(species.cards for species in SPECIES)
+
+
+def tally(birds: Iterable[int], onto: Counts = NOTHING) -> Counts:
+    counts = list(onto)
+    for bird in birds:
+        counts[bird] += 1
+    return tuple(counts)
+
+
+def spread(counts: Counts) -> list[int]:
+    return [bird for bird, count in enumerate(counts) for _ in range(count)]
+
+
+def flock_keeps(bird: int, count: int) -> int:
+    """How many birds a flock of this size adds to a collection: 0, 1 or 2."""
+    species = SPECIES[bird]
+    return (count >= species.small_flock) + (count >= species.big_flock)
+
+
+def birds_in_words(bird: int, count: int) -> str:
+    return counted(count, SPECIES[bird].name.lower(), SPECIES[bird].plural)
+
+
+def cards_in_words(birds: Iterable[int]) -> str:
+    return listed(birds_in_words(bird, n) for bird, n in enumerate(tally(birds)) if n)

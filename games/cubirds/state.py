@@ -1,0 +1,35 @@
+"""A CuBirds position, secrets and all."""
+
+from typing import Literal, NamedTuple
+
+from games.cubirds.events import Turn
+from games.cubirds.moves import Side
+from games.cubirds.species import Counts
+
+Phase = Literal["lay", "draw", "flock"]
+Ending = Literal["species", "sets", "no-cards", "turn-limit"]
+Row = tuple[int, ...]
+
+HAND_SIZE = 8
+TURN_LIMIT = 500
+
+
+class State(NamedTuple):
+    rows: tuple[Row, ...]
+    hands: tuple[Counts, ...]
+    collections: tuple[Counts, ...]
+    draw_pile: tuple[int, ...]  # top first
+    discard: Counts
+    dealer: int
+    to_act: int | None
+    refill_side: Side = "right"
+    shuffles: int = 0
+    turns: int = 0
+    last: Turn | None = None
+    phase: Phase = "lay"
+    # The turn in progress: the state before it, its public part, and the cards it drew.
+    before: "State | None" = None
+    so_far: Turn | None = None
+    drawn: tuple[int, ...] = ()
+    winners: tuple[int, ...] = ()
+    ending: Ending | None = None

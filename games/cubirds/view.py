@@ -1,0 +1,57 @@
+"""What a seat or a spectator may see of CuBirds."""
+
+from typing import NamedTuple
+
+from games.cubirds.events import Turn
+from games.cubirds.moves import Side
+from games.cubirds.rules import legal_moves
+from games.cubirds.species import NOTHING, Counts
+from games.cubirds.state import Ending, Phase, Row, State
+
+
+class View(NamedTuple):
+    seat: int | None
+    hand: Counts  # all zeros for a spectator
+    rows: tuple[Row, ...]
+    collections: tuple[Counts, ...]
+    hand_sizes: tuple[int, ...]
+    draw_size: int
+    discard_size: int
+    dealer: int
+    to_act: int | None
+    refill_side: Side
+    turns: int
+    last: Turn | None
+    winners: tuple[int, ...]
+    ending: Ending | None
+    # Only the seat to act sees inside its turn.
+    phase: Phase
+    so_far: Turn | None
+    drawn: tuple[int, ...]
+    legal: tuple[str, ...]
+
+
+def view(state: State, seat: int | None) -> View:
+    acting = seat is not None and seat == state.to_act
+    if state.before and not acting:
+        state = state.before  # a pause to choose a flock is itself a secret
+    return View(
+        seat=seat,
+        hand=NOTHING if seat is None else state.hands[seat],
+        rows=state.rows,
+        collections=state.collections,
+        hand_sizes=tuple(map(sum, state.hands)),
+        draw_size=len(state.draw_pile),
+        discard_size=sum(state.discard),
+        dealer=state.dealer,
+        to_act=state.to_act,
+        refill_side=state.refill_side,
+        turns=state.turns,
+        last=state.last,
+        winners=state.winners,
+        ending=state.ending,
+        phase=state.phase,
+        so_far=state.so_far,
+        drawn=state.drawn,
+        legal=legal_moves(state) if acting else (),
+    )

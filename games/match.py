@@ -1,0 +1,77 @@
+"""A game with its history: the value that tables hold and records describe."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from games.base import AnyGame, Position
+from games.chance import Luck, Outcomes, RecordedLuck
+from games.errors import IllegalMoveError
+
+
+class Match(NamedTuple):
+    game: AnyGame
+    start: Position
+    state: Position
+    moves: tuple[str, ...]
+    outcomes: Outcomes
+    events: tuple[Any, ...]
+
+    @classmethod
+    def deal(
+        cls,
+        game: AnyGame,
+        experience: Sequence[float],
+        options: Mapping[str, Any] | None = None,
+        rng: random.Random | None = None,
+    ) -> "Match":
+        return cls.at(game, game.start(experience, options or {}, rng or random.SystemRandom()))
+
+    @classmethod
+    def at(cls, game: AnyGame, start: Position) -> "Match":
+        return cls(game, start, start, (), {}, ())
+
+    @property
+    def players(self) -> int:
+        return self.game.players(self.state)
+
+    @property
+    def legal(self) -> tuple[str, ...]:
+        return self.game.legal_moves(self.state)
+
+    def play(self, move: str, chance: Luck | RecordedLuck | None = None) -> "Match":
+        """The match after `move`. Pass a `chance` that no other match uses, or none."""
+        chance = chance or Luck()
+        state, events = self.game.apply(self.state, move, chance)
+        outcomes = {**self.outcomes, **chance.outcomes} if chance.outcomes else self.outcomes
+        moves = (*self.moves, move)
+        return Match(self.game, self.start, state, moves, outcomes, self.events + events)
+
+    def view(self, seat: int | None) -> Any:
+        return self.game.view(self.state, seat)
+
+    def events_for(self, seat: int | None) -> tuple[Any, ...]:
+        return tuple(event for event in self.events if event.seen_by(seat))
+
+    def positions(self) -> Iterator["Match"]:
+        """The match at its start, and after each move."""
+        match, chance = Match.at(self.game, self.start), RecordedLuck(self.outcomes)
+        yield match
+        for move in self.moves:
+            match = match.play(move, chance)
+            yield match
+
+    def turn_ends(self) -> list["Match"]:
+        """The match at its start, and after each whole turn."""
+        firsts: dict[int, Match] = {}
+        for match in self.positions():
+            firsts.setdefault(match.state.turns, match)
+        return list(firsts.values())
+
+    def take_back(self) -> "Match":
+        count = self.game.undoable_moves(self.state)
+        if not count:
+            raise IllegalMoveError(
+                "Only a lay can be taken back, within its turn and before it turns up new cards."
+            )
+        return list(self.positions())[-1 - count]

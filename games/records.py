@@ -1,0 +1,62 @@
+"""Records: a start, every outcome of chance, and the moves, as JSON."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from games.chance import RecordedLuck
+from games.errors import MAX_FILE_BYTES, GameError, RecordError, name_field
+from games.match import Match
+from games.registry import GAMES
+
+FORMAT = 1
+
+
+def _known_format(value: object) -> object:
+    if type(value) is not int or value != FORMAT:
+        raise ValueError(f"this version of Birdtable reads format {FORMAT}")
+    return value
+
+
+class _Envelope(BaseModel):
+    model_config = ConfigDict(extra="allow", strict=True)
+
+    format: Annotated[Literal[1], BeforeValidator(_known_format)]
+    game: str
+    moves: list[Annotated[str, Field(max_length=100)]]
+
+
+def read_record(text: str) -> Match:
+    """Replay a record, or raise RecordError naming the field or the move."""
+    if len(text) > MAX_FILE_BYTES:
+        raise RecordError("the record is over 1 MB")
+    try:
+        envelope = _Envelope.model_validate_json(text)
+        if envelope.game not in GAMES:
+            raise RecordError(f"game: must be {' or '.join(GAMES)}")
+        game = GAMES[envelope.game]
+        start, told = game.read(envelope.model_extra or {})
+    except ValidationError as error:
+        raise RecordError(name_field(error)) from None
+    match, chance = Match.at(game, start), RecordedLuck(told)
+    for number, move in enumerate(envelope.moves, 1):
+        try:
+            match = match.play(game.parse(move), chance)
+        except GameError as error:
+            raise RecordError(f"move {number} ({move!r}): {error}") from None
+    return match
+
+
+def write_record(match: Match) -> dict[str, Any]:
+    own_keys = match.game.write(match.start, match.outcomes)
+    return {"format": FORMAT, "game": match.game.id, **own_keys, "moves": list(match.moves)}
+
+
+def outcome(match: Match) -> dict[str, Any]:
+    """The position reached, as `birdtable replay --json` prints it."""
+    return {
+        "to_act": match.state.to_act,
+        "legal": sorted(match.legal),
+        "winners": list(match.state.winners),
+        **match.game.outcome(match.state),
+    }
