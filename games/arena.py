@@ -4,21 +4,26 @@ import math
 import multiprocessing
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from games.chance import Luck
 from games.computers import Level, choose, warm_up
 from games.match import Match
 from games.registry import GAMES
 
-# From a game's id, a view, that seat's events and a seed, to a move. It must pickle.
-Contestant = Callable[[str, Any, Sequence[Any], int], str]
+
+class Contestant(Protocol):
+    """Anything that chooses moves. It must pickle, to reach the other processes."""
+
+    def __call__(self, game_id: str, view: Any, events: Sequence[Any], seed: int) -> str: ...
 
 
-class Computer(NamedTuple):
+@dataclass(frozen=True)
+class Computer:
     level: Level
     effort: float = 1.0
 

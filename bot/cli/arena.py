@@ -10,7 +10,7 @@ from rich.progress import track
 from bot.cli.exits import fail
 from games.arena import Computer, Contest, Contestant, play_games, random_player, summarise
 from games.registry import GAMES
-from games.words import counted, listed
+from games.words import listed
 
 Entrant = Literal["random", "easy", "medium", "hard"]
 
@@ -47,7 +47,7 @@ def arena(
     shown = track(results, "Playing", games, console=console, disable=not console.is_terminal)
     summary = summarise(list(shown))
     typer.echo(
-        f"{rules.name}, {players} players, {counted(games, 'game')}: {challenger} against {opponent}\n"
+        f"{rules.name}, {players} players, {games} games: {challenger} against {opponent}\n"
         f"Won {summary.score:.1%} (95% interval {summary.low:.1%} to {summary.high:.1%}; "
         f"par is {1 / players:.1%}; shared wins are split)\n"
         f"Thought for {summary.mean_thinking * 1000:.1f} ms a move, "
@@ -56,4 +56,6 @@ def arena(
 
 
 def _entrant(name: Entrant, effort: float) -> Contestant:
-    return random_player if name == "random" else Computer(name, effort)
+    if name == "random":
+        return random_player
+    return Computer(name, effort)

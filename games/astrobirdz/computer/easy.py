@@ -1,0 +1,19 @@
+"""A beginner: goes first, mostly plays its highest card, and forgets the special rule."""
+
+import random
+from collections.abc import Sequence
+
+from games.astrobirdz.events import Event
+from games.astrobirdz.moves import GO_FIRST, cards_in
+from games.astrobirdz.view import View
+
+WHIMS = 0.5  # the share of cards that it plays at random
+
+
+def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
+    if view.phase == "power":
+        return GO_FIRST
+    rng = random.Random(seed)
+    if rng.random() < WHIMS:
+        return rng.choice(view.legal)
+    return max(view.legal, key=lambda move: cards_in(move)[0].number)

@@ -1,0 +1,83 @@
+"""Hands for three or more, played out by rule of thumb.
+
+With several rivals there is no one best play to solve for: each has interests of its own.
+"""
+
+from games.astrobirdz.computer.solver import Integers, Pack, beats
+from games.jit import compiled
+
+PLAYED = -1  # in place of a card
+WHIMS = 5  # one card in this many is played at random
+
+
+@compiled
+def _appeal(pack: Pack, card: int, best: int, wants_trick: bool) -> int:
+    """Lead high, win cheaply, or else throw the card that is weakest and gives least away."""
+    rank = int(pack.numbers[card] + 100 * (pack.colours[card] == pack.trump))
+    if best == PLAYED:
+        side_colour_first = rank - 200 * int(pack.colours[card] == pack.trump)
+        return side_colour_first if wants_trick else -rank
+    if beats(pack, card, best):
+        return (1000 if wants_trick else -1000) - rank
+    return -rank - 5 * int(pack.bonuses[card])
+
+
+@compiled
+def _pick(pack: Pack, hand: Integers, led: int, best: int, wants_trick: bool, luck: int) -> int:
+    must_follow = False
+    for card in hand:
+        if card != PLAYED and led != PLAYED and pack.colours[card] == pack.colours[led]:
+            must_follow = True
+    choice, most = 0, -(1 << 30)
+    for place in range(len(hand)):
+        card = hand[place]
+        if card == PLAYED or (must_follow and pack.colours[card] != pack.colours[led]):
+            continue
+        whim = luck >> (8 * place + 8) & 0xFF
+        appeal = _appeal(pack, card, best, wants_trick) if luck % WHIMS else whim
+        if appeal > most:
+            choice, most = place, appeal
+    return choice
+
+
+@compiled
+def play_deals(
+    pack: Pack,
+    deals: Integers,
+    first_leader: int,
+    fixed: Integers,
+    luck: Integers,
+    tricks: Integers,
+    scores: Integers,
+) -> None:
+    """Play out `deals[deal, seat]`, using it up and adding to `tricks` and `scores` alike.
+
+    In the first trick, a seat plays the place in its hand that `fixed` gives, unless PLAYED.
+    """
+    seats, cards = deals.shape[1], deals.shape[2]
+    for deal in range(len(deals)):
+        leader = first_leader
+        for trick in range(cards):
+            led = best = PLAYED
+            winner, points = leader, 1
+            for offset in range(seats):
+                seat = (leader + offset) % seats
+                place = fixed[seat] if trick == 0 else PLAYED
+                if place == PLAYED:
+                    odd = tricks[deal, seat] & 1
+                    at_stake = pack.parity_bonuses[odd] - pack.parity_bonuses[1 - odd]
+                    wants_trick = trick < cards - 2 or at_stake <= 1
+                    whim = luck[deal, seat, trick]
+                    place = _pick(pack, deals[deal, seat], led, best, wants_trick, whim)
+                card = deals[deal, seat, place]
+                deals[deal, seat, place] = PLAYED
+                points += pack.bonuses[card]
+                if offset == 0:
+                    led = best = card
+                elif beats(pack, card, best):
+                    winner, best = seat, card
+            leader = winner
+            tricks[deal, winner] += 1
+            scores[deal, winner] += points
+        for seat in range(seats):
+            scores[deal, seat] += pack.parity_bonuses[tricks[deal, seat] & 1]

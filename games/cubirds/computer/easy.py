@@ -1,0 +1,35 @@
+"""A beginner: grabs the most cards, always draws, and flocks as soon as it can."""
+
+import random
+from collections.abc import Sequence
+
+from games.cubirds.events import Event
+from games.cubirds.moves import DRAW, FLOCKS, LAYS
+from games.cubirds.rules import enclosed, winning_way, with_count
+from games.cubirds.species import SPECIES, flock_keeps, tally
+from games.cubirds.view import View
+
+WHIM = 0.5  # the most that luck adds to a lay's appeal
+
+
+def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
+    rng = random.Random(seed)
+    if view.phase == "draw":
+        return DRAW
+    if view.phase == "flock":
+        return max((move for move in view.legal if move in FLOCKS), key=lambda m: _pride(view, m))
+    return max(view.legal, key=lambda move: _appeal(view, move) + WHIM * rng.random())
+
+
+def _pride(view: View, move: str) -> tuple[bool, int]:
+    assert view.seat is not None
+    bird, collection = FLOCKS[move], view.collections[view.seat]
+    kept = flock_keeps(bird, view.hand[bird])
+    return winning_way(with_count(collection, bird, collection[bird] + kept)) is not None, kept
+
+
+def _appeal(view: View, move: str) -> float:
+    """How near to flocks the hand would be, whatever the collection needs."""
+    bird, row, side = LAYS[move]
+    hand = tally(enclosed(view.rows[row], bird, side), with_count(view.hand, bird, 0))
+    return sum((held / kind.small_flock) ** 2 for held, kind in zip(hand, SPECIES, strict=True))

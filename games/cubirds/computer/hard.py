@@ -1,0 +1,172 @@
+"""The strongest CuBirds player: the network shortlists moves, and playouts choose among them."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+
+from games.cubirds.computer import search
+from games.cubirds.computer.memory import Memory, recall
+from games.cubirds.computer.network import load_weights
+from games.cubirds.computer.playout import FIELDS
+from games.cubirds.computer.policy import NO_FLOCK, WON, new_judge
+from games.cubirds.computer.search import Chances, Integers, Knowledge
+from games.cubirds.computer.tables import known_table, true_table
+from games.cubirds.events import Event, NewRound, Turn
+from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
+from games.cubirds.rules import winning_way, with_count
+from games.cubirds.species import flock_keeps
+from games.cubirds.state import State
+from games.cubirds.view import View
+from games.match import Match
+
+TURNS = 8_000  # played out for one decision at full effort
+SHORTLIST = 16
+HOPELESS = 0.8  # log-odds behind the network's favourite lay
+FEWEST_GUESSES = 12  # a move; with too little effort for that, the shortlist shrinks
+DECISIVE = 3.0  # standard errors behind the leader at which a move is dropped
+BACKSTOP_SECONDS = 2.0  # of CPU time, which only a very slow machine reaches
+CHART_TURNS = 40_000  # played out for a whole game's chart
+
+
+def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
+    if winning := _winning_flock(view):
+        return winning
+    trial = _Trial(view, events, seed)
+    playouts = effort * TURNS / trial.turns_a_playout
+    moves = trial.shortlist(playouts) if view.phase == "lay" else list(view.legal)
+    # Successive halving: every round costs the same, and the worse half drops out.
+    rounds = math.ceil(math.log2(len(moves)))
+    chances = np.empty((0, len(moves)))
+    deadline = math.inf
+    while len(moves) > 1:
+        guesses = max(2, round(playouts / max(rounds, 3) / len(moves)))
+        chances = np.vstack([chances, trial.play(moves, guesses)])
+        # The clock starts after the first round, which may have had to compile.
+        deadline = min(deadline, time.thread_time() + BACKSTOP_SECONDS)
+        kept = _survivors(chances)[: 1 if time.thread_time() > deadline else None]
+        moves, chances = [moves[index] for index in kept], chances[:, kept]
+    return moves[0]
+
+
+def compare(
+    view: View, events: Sequence[Event], move: str, other: str, seed: int, effort: float
+) -> tuple[float, float]:
+    trial = _Trial(view, events, seed)
+    chances = trial.play([move, other], max(2, round(effort * TURNS / trial.turns_a_playout / 2)))
+    gains = chances[:, 0] - chances[:, 1]
+    return float(gains.mean()), float(gains.std(ddof=1)) / math.sqrt(len(gains))
+
+
+def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[float, ...]]:
+    seats = turns[0].players
+    judge, memory, rng = new_judge(load_weights(seats)), Memory(seats), _generator(seed)
+    turns_a_sample = len(turns) * seats * (seats + 1) / 2
+    samples = max(1, min(200, round(effort * CHART_TURNS / turns_a_sample)))
+    room = np.zeros(FIELDS, np.int64)
+    chart, watched = [], 0
+    for match in turns:
+        memory.watch(event for event in match.events[watched:] if event.seen_by(None))
+        watched = len(match.events)
+        table, luck = true_table(cast(State, match.state), memory), _luck(rng, samples)
+        hopes = [search.outlook(judge, table, seat, luck, room) for seat in range(seats)]
+        chart.append(tuple((hope + 1e-9) / (sum(hopes) + seats * 1e-9) for hope in hopes))
+    return chart
+
+
+def _winning_flock(view: View) -> str | None:
+    assert view.seat is not None
+    collection = view.collections[view.seat]
+    for move in view.legal:
+        if (bird := FLOCKS.get(move)) is not None:
+            total = collection[bird] + flock_keeps(bird, view.hand[bird])
+            if winning_way(with_count(collection, bird, total)):
+                return move
+    return None
+
+
+def _survivors(chances: Chances) -> list[int]:
+    """The better half of the moves, best first, less any that are surely not the best."""
+    ranked = np.argsort(-chances.mean(axis=0), kind="stable")
+    behind = chances[:, ranked[:1]] - chances
+    errors = behind.std(axis=0, ddof=1) / math.sqrt(len(chances))
+    in_doubt = behind.mean(axis=0) <= DECISIVE * errors
+    return [int(move) for move in ranked[: (len(ranked) + 1) // 2] if in_doubt[move]]
+
+
+def _generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng(abs(seed))
+
+
+def _luck(rng: np.random.Generator, rows: int) -> Integers:
+    return rng.integers(2**62, size=(rows, 8))
+
+
+def _encode(move: str) -> tuple[int, int, int, int]:
+    if lay := LAYS.get(move):
+        return search.LAY, lay.bird, lay.row, lay.side == "left"
+    if move in (DRAW, NO_DRAW):
+        return search.DRAW if move == DRAW else search.NO_DRAW, 0, 0, 0
+    return search.FLOCK, FLOCKS.get(move, NO_FLOCK), 0, 0
+
+
+def knowledge_of(view: View, events: Sequence[Event]) -> Knowledge:
+    showed_no_flock: dict[int, bool] = {}
+    for event in reversed(events):
+        if isinstance(event, NewRound) or len(showed_no_flock) == len(view.hand_sizes):
+            break
+        if isinstance(event, Turn):
+            showed_no_flock.setdefault(event.seat, event.flock is None and event.seat != view.seat)
+    return Knowledge(
+        known_table(view, recall(view, events)),
+        np.array(view.hand_sizes, np.int64),
+        view.draw_size,
+        sum(passed << seat for seat, passed in showed_no_flock.items()),
+    )
+
+
+class _Trial:
+    """One decision's knowledge, on which moves can be tried."""
+
+    def __init__(self, view: View, events: Sequence[Event], seed: int) -> None:
+        seats = len(view.hand_sizes)
+        self._view = view
+        self._knowledge = knowledge_of(view, events)
+        self._judge = new_judge(load_weights(seats))
+        self._rng = _generator(seed)
+        self._tables = np.zeros((2, FIELDS), np.int64)
+        self._own_turns = 1
+        self.turns_a_playout = seats * self._own_turns
+
+    def shortlist(self, playouts: float) -> list[str]:
+        """The lays worth playing out, best first."""
+        lays = self._distinct_lays()
+        odds = np.zeros(len(lays))
+        codes = np.array([_encode(lay) for lay in lays], np.int64)
+        search.first_impressions(self._judge, self._knowledge, codes, self._tables[0], odds)
+        ranked = np.argsort(-odds, kind="stable")
+        best = odds[ranked[0]]
+        affordable = max(2, min(SHORTLIST, int(playouts / 4 / FEWEST_GUESSES)))
+        length = 1 if best == WON else affordable
+        return [lays[index] for index in ranked[:length] if odds[index] >= best - HOPELESS]
+
+    def _distinct_lays(self) -> list[str]:
+        """Every lay, less those that leave a row the same as another lay does."""
+        view = self._view
+        outcomes: dict[object, str] = {}
+        for move in view.legal:
+            bird, index, side = LAYS[move]
+            row = view.rows[index] if side == "left" else view.rows[index][::-1]
+            outcomes.setdefault((bird, row), move)
+        return list(outcomes.values())
+
+    def play(self, moves: Sequence[str], guesses: int) -> Chances:
+        """The chance of winning after each move, in each of some new guesses at the cards."""
+        codes = np.array([_encode(move) for move in moves], np.int64)
+        luck, chances = _luck(self._rng, guesses), np.empty((guesses, len(moves)))
+        search.try_moves(
+            self._judge, self._knowledge, codes, self._own_turns, luck, self._tables, chances
+        )
+        return chances

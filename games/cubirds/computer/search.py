@@ -1,0 +1,139 @@
+"""Guess the hidden cards, try a move, and play on for a few turns."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.cubirds.computer import playout, policy
+from games.cubirds.computer.packed import ONE_OF_EACH, at_least, birds, only, size
+from games.cubirds.computer.playout import ACTOR, HAND, LUCK, PILE, SEATS, WINNERS, Table
+from games.cubirds.computer.policy import NO_FLOCK, Judge
+from games.jit import compiled
+
+Integers: TypeAlias = NDArray[np.int64]
+Chances: TypeAlias = NDArray[np.float64]
+
+# A move is a row of four integers: one of these kinds, a species, a row, and 1 for the left side.
+LAY, DRAW, NO_DRAW, FLOCK = range(4)
+
+GUESSES = 6  # at most, to find hidden hands that fit how their owners played
+# Of guesses in which a rival passed up a clearly good flock, one in this many is kept.
+DOUBT = 6
+CLEARLY = 0.1  # in log-odds
+
+
+class Knowledge(NamedTuple):
+    table: Table  # from `known_table`
+    hand_sizes: Integers
+    draw_size: int
+    showed_no_flock: int  # a bit for each rival whose last turn of this round ended without one
+
+
+@compiled
+def deal_unseen(knowledge: Knowledge, table: Table, luck: int) -> None:
+    """Make `table` one way that the cards could lie."""
+    playout.copy(knowledge.table, table)
+    table[LUCK] = luck
+    for seat in range(table[SEATS]):
+        hidden = knowledge.hand_sizes[seat] - size(table[HAND + seat])
+        # Oldest first, since most is known about what those cards are not.
+        for age in range(hidden, 0, -1):
+            allowed = only(table[PILE], at_least(table[playout.MAYBE + seat], age * ONE_OF_EACH))
+            card = birds(playout.pick(table, allowed if allowed else table[PILE]), 1)
+            table[PILE] -= card
+            table[HAND + seat] += card
+    for _ in range(size(table[PILE]) - knowledge.draw_size):
+        card = birds(playout.pick(table, table[PILE]), 1)
+        table[PILE] -= card
+        table[playout.DISCARD] += card
+
+
+@compiled
+def _fits_their_play(judge: Judge, knowledge: Knowledge, table: Table) -> bool:
+    me, fits = table[ACTOR], True
+    for seat in range(table[SEATS]):
+        table[ACTOR] = seat
+        if fits and (knowledge.showed_no_flock >> seat) & 1 and playout.flocks(table):
+            missed = policy.best_flock(judge, table)[1] - policy.appraise(judge, table, False)
+            fits = missed < CLEARLY or playout.roll(table, DOUBT) == 0
+    table[ACTOR] = me
+    return fits
+
+
+@compiled
+def first_impressions(
+    judge: Judge, knowledge: Knowledge, lays: Integers, table: Table, log_odds: Chances
+) -> None:
+    """The network's opinion of each lay, which is the same however the hidden cards lie."""
+    deal_unseen(knowledge, table, 0)
+    for index in range(len(lays)):
+        species, row, left = lays[index, 1], lays[index, 2], lays[index, 3] == 1
+        log_odds[index] = policy.appraise_lay(judge, table, species, row, left)
+
+
+@compiled
+def _finish_turn(judge: Judge, table: Table, move: Integers) -> None:
+    kind, species = move[0], move[1]
+    if kind == LAY:
+        policy.finish_from_lay(judge, table, species, move[2], move[3] == 1)
+    elif kind == FLOCK:
+        if species != NO_FLOCK:
+            playout.flock(table, species)
+        playout.end_turn(table)
+    else:
+        if kind == DRAW:
+            playout.draw(table, table[ACTOR], 2)
+        policy.finish_from_flock(judge, table)
+
+
+@compiled
+def _play_on(judge: Judge, table: Table, seat: int, own_turns: int, luck: Integers) -> float:
+    """A seat's chance as it stands after some more turns of its own."""
+    chance, turn = 0.0, 0
+    while own_turns and not table[WINNERS]:
+        # Each turn starts from luck of its own, so the moves compared meet the same cards.
+        table[LUCK] = luck[turn % len(luck)] + turn
+        turn += 1
+        mine = table[ACTOR] == seat
+        opinion = policy.play_turn(judge, table)
+        if mine:
+            chance = opinion
+            own_turns -= 1
+    return playout.share_of_win(table, seat) if table[WINNERS] else chance
+
+
+@compiled
+def try_moves(
+    judge: Judge,
+    knowledge: Knowledge,
+    moves: Integers,
+    own_turns: int,
+    luck: Integers,
+    tables: Integers,
+    chances: Chances,
+) -> None:
+    """Fill `chances[guess, move]`. Each guess has a row of `luck`; `tables` is room for two."""
+    guessed, table = tables[0], tables[1]
+    for guess in range(len(luck)):
+        deal_unseen(knowledge, guessed, luck[guess, 0])
+        for _ in range(GUESSES - 1):
+            if _fits_their_play(judge, knowledge, guessed):
+                break
+            deal_unseen(knowledge, guessed, guessed[LUCK])
+        for move in range(len(moves)):
+            playout.copy(guessed, table)
+            _finish_turn(judge, table, moves[move])
+            chances[guess, move] = _play_on(
+                judge, table, guessed[ACTOR], own_turns, luck[guess, 1:]
+            )
+
+
+@compiled
+def outlook(judge: Judge, start: Table, seat: int, luck: Integers, table: Table) -> float:
+    """A seat's chance from the start of a turn, averaged over the rows of `luck`."""
+    total = 0.0
+    for sample in range(len(luck)):
+        playout.copy(start, table)
+        total += _play_on(judge, table, seat, 1, luck[sample])
+    return total / len(luck)
