@@ -11,7 +11,7 @@ from games.cubirds.computer import playout
 from games.cubirds.computer.memory import Memory
 from games.cubirds.computer.tables import pack, true_table
 from games.cubirds.events import NewRound
-from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW, NO_FLOCK
+from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_FLOCK
 from games.cubirds.species import FULL_DECK, SPECIES, tally
 from games.cubirds.state import HAND_SIZE, TURN_LIMIT
 from games.match import Match
@@ -42,10 +42,11 @@ def play_on_table(table, move, turn_ends):
         playout.end_turn(table)
 
 
-def play_both(seed, players, refill_side, stubborn):
+def play_both(seed, players, refill_side, stubborn=None, first_turn=0):
     """Play one random game on both engines, comparing after every move; return its last state."""
     rng = random.Random(seed)
     match = Match.deal(GAMES["cubirds"], [0] * players, {"refill_side": refill_side}, rng)
+    match = Match.at(match.game, match.state._replace(turns=first_turn))
     memories = [Memory(players) for _ in range(players)]
     table = true_table(match.state, memories[0])
     table[playout.LUCK] = seed
@@ -54,8 +55,8 @@ def play_both(seed, players, refill_side, stubborn):
     match = Match.at(match.game, match.state._replace(draw_pile=pile))
     while match.legal:
         before, move = match, rng.choice(match.legal)
-        if stubborn and before.state.phase != "lay":
-            move = NO_FLOCK if before.state.phase == "flock" else stubborn
+        if stubborn:
+            move = stubborn(before, move)
         match = match.play(move, luck)
         state = match.state
         play_on_table(table, move, state.turns > before.state.turns)
@@ -87,13 +88,15 @@ def assert_same(table, state, memories):
 @given(st.integers(0, 2**62), st.integers(2, 5), st.sampled_from(["left", "right"]))
 @example(0, 2, "right")
 def test_random_games_run_alike(seed, players, refill_side):
-    assert play_both(seed, players, refill_side, stubborn=None).winners
+    assert play_both(seed, players, refill_side).winners
 
 
 def test_stubborn_games_run_alike_to_their_rare_endings():
-    games = [(2, DRAW), (5, DRAW), (5, NO_DRAW), (2, NO_DRAW)]
-    endings = {play_both(1, players, "right", stubborn).ending for players, stubborn in games}
-    assert endings == {"turn-limit", "no-cards"}
+    def hoard(match, move):
+        return {"draw": DRAW, "flock": NO_FLOCK}.get(match.state.phase, move)
+
+    assert play_both(1, 5, "right", hoard).ending == "no-cards"
+    assert play_both(1, 2, "right", hoard, first_turn=TURN_LIMIT - 20).ending == "turn-limit"
 
 
 @pytest.mark.parametrize(

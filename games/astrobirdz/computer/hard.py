@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.astrobirdz.cards import Card
-from games.astrobirdz.computer.memory import recall
-from games.astrobirdz.computer.playout import PLAYED, play_deals
-from games.astrobirdz.computer.solver import Integers, Pack, new_solution, solve_deals
+from games.astrobirdz.computer.guesses import cards_in_trick, guess_hands, pack_of, seats_from_own
+from games.astrobirdz.computer.playout import ANY_CARD, play_deals
+from games.astrobirdz.computer.solver import Integers, new_solution, solve_deals
 from games.astrobirdz.events import Event
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.view import View
@@ -59,92 +59,56 @@ def _guesses(view: View, effort: float) -> int:
 
 
 class _Trial:
-    """Guesses at every hand as the trick began, on which moves can be tried.
-
-    Seats are turned so that this player is seat 0. A card already in the trick comes first
-    in its owner's hand.
-    """
+    """Guesses at every hand, with this player as seat 0, on which moves can be tried."""
 
     def __init__(self, view: View, events: Sequence[Event], seed: int, guesses: int) -> None:
-        assert view.seat is not None
-        seats = len(view.hand_sizes)
+        rng = np.random.default_rng(abs(seed))
         self._view = view
-        self._rng = np.random.default_rng(abs(seed))
-        self._order = [(view.seat + offset) % seats for offset in range(seats)]
+        self._order = seats_from_own(view)
         self._leader = self._order.index(view.leader)
-        self._in_trick = {(self._leader + at) % seats: card for at, card in enumerate(view.trick)}
-        cards = sorted({card for card, _ in view.deck})
-        colours = view.colours
-        self._index = {card: index for index, card in enumerate(cards)}
-        self._pack = Pack(
-            np.array([colours.index(card.colour) for card in cards], np.int64),
-            np.array([card.number for card in cards], np.int64),
-            np.array([view.rule.card_bonus([card]) for card in cards], np.int64),
-            colours.index(view.turned.colour),
-            np.array([view.rule.parity_bonus(tricks) for tricks in (0, 1)], np.int64),
-        )
-        self.deals = self._guess(events, guesses)
-        self._luck = self._rng.integers(2**62, size=self.deals.shape)
-
-    def _guess(self, events: Sequence[Event], guesses: int) -> Integers:
-        view, memory = self._view, recall(self._view, events)
-        cards = len(view.hand) + (0 in self._in_trick)
-        unseen = np.array([self._index[card] for card in memory.unseen], np.int64)
-        deals = np.empty((guesses, len(self._order), cards), np.int64)
-        dealt = np.zeros((guesses, len(unseen)), bool)
-        # Each hand takes the unseen cards with the lowest random keys. Seats with most voids
-        # go first, and a void is broken only if the others have left nothing else.
-        for turned, seat in sorted(enumerate(self._order), key=lambda s: -len(memory.voids[s[1]])):
-            played = [self._in_trick[turned]] if turned in self._in_trick else []
-            known = [self._index[card] for card in (*played, *memory.known[seat])]
-            deals[:, turned, : len(known)] = known
-            if len(known) < cards:
-                void = np.array([card.colour in memory.voids[seat] for card in memory.unseen])
-                keys = self._rng.random(dealt.shape) + void + 2 * dealt
-                places = np.argsort(keys, axis=1)[:, : cards - len(known)]
-                np.put_along_axis(dealt, places, True, axis=1)
-                deals[:, turned, len(known) :] = unseen[places]
-        return deals
+        self._fixed = [0 if seat in cards_in_trick(view) else ANY_CARD for seat in self._order]
+        self._pack, index = pack_of(view)
+        self._deals = guess_hands(view, events, index, rng, guesses)
+        self._luck = rng.integers(2**62, size=self._deals.shape)
 
     def chances(self, moves: Sequence[str]) -> Chances:
         """The chance of winning after each move, in each guess."""
         if self._view.phase == "power":
             return np.column_stack([self._after_power(move) for move in moves])
         places = [self._view.hand.index(cards_in(move)[0]) for move in moves]
-        return self._finish(self.deals, self._leader, places)
+        return self._finish(self._deals, self._leader, places)
 
     def outlook(self) -> float:
         """The chance of winning, whoever is to act. An unchosen power counts as going first."""
         view = self._view
         if view.legal:
             return float(self.chances(view.legal).mean(axis=0).max())
-        return float(
-            self._finish(self.deals, self._leader, [0 if 0 in self._in_trick else PLAYED]).mean()
-        )
+        return float(self._finish(self._deals, self._leader, self._fixed[:1]).mean())
 
     def _after_power(self, move: str) -> Chances:
         if move == GO_FIRST:
-            return self._finish(self.deals, 0, [PLAYED])[:, 0]
-        deals = self.deals.copy()
+            return self._finish(self._deals, 0, [ANY_CARD])[:, 0]
+        deals = self._deals.copy()
         held: list[Card | None] = list(self._view.hand)
         # A guessed hand is in random order, so its first cards are a fair draw.
         for drawn, card in enumerate(cards_in(move)):
             given = held.index(card)
             held[given] = None
-            deals[:, 0, given] = self.deals[:, 1, drawn]
-            deals[:, 1, drawn] = self.deals[:, 0, given]
-        return self._finish(deals, 1, [PLAYED])[:, 0]
+            deals[:, 0, given] = self._deals[:, 1, drawn]
+            deals[:, 1, drawn] = self._deals[:, 0, given]
+        return self._finish(deals, 1, [ANY_CARD])[:, 0]
 
     def _finish(self, deals: Integers, leader: int, places: Sequence[int]) -> Chances:
-        """Chances by guess, for each place in the hand to play from; PLAYED leaves that open."""
+        """Chances by guess, for each place in the hand to play from; ANY_CARD leaves that open."""
         view = self._view
         tricks, scores = np.array(view.tricks)[self._order], np.array(view.scores)[self._order]
         if len(self._order) == 2:
             margins = np.empty((len(deals), deals.shape[2] + 1), np.int64)
             solve_deals(self._pack, deals, leader, int(tricks[0] % 2), new_solution(), margins)
+            # ANY_CARD, being -1, picks the last column.
             ahead = margins[:, places] + scores[0] - scores[1]
             return self._chance(np.stack([ahead, np.zeros_like(ahead)], axis=-1))
-        fixed = np.array([0 if seat in self._in_trick else PLAYED for seat in range(len(tricks))])
+        fixed = np.array(self._fixed, np.int64)
         totals = []
         for place in places:
             fixed[0] = place

@@ -20,12 +20,17 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
     return max(view.legal, key=lambda move: _worth(view, memory, *cards_in(move)))
 
 
+def _share_beaten(view: View, memory: Memory, card: Card) -> float:
+    """The share of the unseen cards that would lose to this one if it were led."""
+    beaten = sum(best_of((card, other), view.turned.colour) == 0 for other in memory.unseen)
+    return beaten / max(1, len(memory.unseen))
+
+
 def _strength(view: View, memory: Memory, card: Card) -> float:
     """Roughly, the chance that a card takes a trick. A side colour also needs the lead."""
-    trump = view.turned.colour
-    beaten = sum(best_of((card, other), trump) == 0 for other in memory.unseen)
-    higher_share = 1 - beaten / max(1, len(memory.unseen))
-    return (1 - higher_share) ** 3 * (1 if card.colour == trump else 0.6)
+    return _share_beaten(view, memory, card) ** 3 * (
+        1 if card.colour == view.turned.colour else 0.6
+    )
 
 
 def _power(view: View, memory: Memory) -> str:
@@ -59,10 +64,11 @@ def _worth(view: View, memory: Memory, card: Card) -> float:
     later = (1 + rule.card_bonus([card])) * (2 * KEEPING * _strength(view, memory, card) - 1)
     if len(view.hand) == 2 and rule.parity:
         last = view.hand[1 - view.hand.index(card)]
-        won, strength = view.tricks[view.seat], _strength(view, memory, last)
+        won = view.tricks[view.seat]
+        with_lead = _share_beaten(view, memory, last) ** (len(view.hand_sizes) - 1)
         # Without the lead, only a trump is likely to take the last trick.
-        without_lead = strength if last.colour == view.turned.colour else strength / 4
-        for taken, odds, again in ((1, chance, strength), (0, 1 - chance, without_lead)):
+        without_lead = with_lead if last.colour == view.turned.colour else with_lead / 8
+        for taken, odds, again in ((1, chance, with_lead), (0, 1 - chance, without_lead)):
             bonus = again * rule.parity_bonus(won + taken + 1)
             now += 2 * odds * (bonus + (1 - again) * rule.parity_bonus(won + taken))
     return now - later

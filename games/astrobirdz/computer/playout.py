@@ -6,7 +6,8 @@ With several rivals there is no one best play to solve for: each has interests o
 from games.astrobirdz.computer.solver import Integers, Pack, beats
 from games.jit import compiled
 
-PLAYED = -1  # in place of a card
+NO_CARD = -1  # in a hand, where a card was played; in a trick, before the lead
+ANY_CARD = -1  # for a place in a hand, when the choice is open
 WHIMS = 5  # one card in this many is played at random
 
 
@@ -14,7 +15,7 @@ WHIMS = 5  # one card in this many is played at random
 def _appeal(pack: Pack, card: int, best: int, wants_trick: bool) -> int:
     """Lead high, win cheaply, or else throw the card that is weakest and gives least away."""
     rank = int(pack.numbers[card] + 100 * (pack.colours[card] == pack.trump))
-    if best == PLAYED:
+    if best == NO_CARD:
         side_colour_first = rank - 200 * int(pack.colours[card] == pack.trump)
         return side_colour_first if wants_trick else -rank
     if beats(pack, card, best):
@@ -26,12 +27,12 @@ def _appeal(pack: Pack, card: int, best: int, wants_trick: bool) -> int:
 def _pick(pack: Pack, hand: Integers, led: int, best: int, wants_trick: bool, luck: int) -> int:
     must_follow = False
     for card in hand:
-        if card != PLAYED and led != PLAYED and pack.colours[card] == pack.colours[led]:
+        if card != NO_CARD and led != NO_CARD and pack.colours[card] == pack.colours[led]:
             must_follow = True
     choice, most = 0, -(1 << 30)
     for place in range(len(hand)):
         card = hand[place]
-        if card == PLAYED or (must_follow and pack.colours[card] != pack.colours[led]):
+        if card == NO_CARD or (must_follow and pack.colours[card] != pack.colours[led]):
             continue
         whim = luck >> (8 * place + 8) & 0xFF
         appeal = _appeal(pack, card, best, wants_trick) if luck % WHIMS else whim
@@ -52,25 +53,25 @@ def play_deals(
 ) -> None:
     """Play out `deals[deal, seat]`, using it up and adding to `tricks` and `scores` alike.
 
-    In the first trick, a seat plays the place in its hand that `fixed` gives, unless PLAYED.
+    In the first trick, a seat plays the place in its hand that `fixed` gives, unless ANY_CARD.
     """
     seats, cards = deals.shape[1], deals.shape[2]
     for deal in range(len(deals)):
         leader = first_leader
         for trick in range(cards):
-            led = best = PLAYED
+            led = best = NO_CARD
             winner, points = leader, 1
             for offset in range(seats):
                 seat = (leader + offset) % seats
-                place = fixed[seat] if trick == 0 else PLAYED
-                if place == PLAYED:
+                place = fixed[seat] if trick == 0 else ANY_CARD
+                if place == ANY_CARD:
                     odd = tricks[deal, seat] & 1
                     at_stake = pack.parity_bonuses[odd] - pack.parity_bonuses[1 - odd]
                     wants_trick = trick < cards - 2 or at_stake <= 1
                     whim = luck[deal, seat, trick]
                     place = _pick(pack, deals[deal, seat], led, best, wants_trick, whim)
                 card = deals[deal, seat, place]
-                deals[deal, seat, place] = PLAYED
+                deals[deal, seat, place] = NO_CARD
                 points += pack.bonuses[card]
                 if offset == 0:
                     led = best = card

@@ -92,19 +92,22 @@ def solve(pack: Pack, hands: Integers, cards: int, solution: Solution) -> None:
         # Of five tricks, one side takes an odd number and the other an even one.
         bonus = pack.parity_bonuses[odd] - pack.parity_bonuses[1 - odd]
         solution.margins[0, 0, 0, odd] = solution.margins[0, 0, 1, odd] = bonus
+    # Without a parity rule the count of tricks is all one, which halves the work.
+    parities = 2 if pack.parity_bonuses[0] != pack.parity_bonuses[1] else 1
     for ours in range(1, 1 << cards):
         for theirs in range(1, 1 << cards):
             if _cards_in(ours) != _cards_in(theirs):
                 continue
-            for odd in range(2):
+            for odd in range(parities):
                 leading, following = -NEVER, NEVER
                 for led in range(cards):
                     if ours >> led & 1:
                         leading = max(leading, after_lead(solution, ours, theirs, 0, odd, led))
                     if theirs >> led & 1:
                         following = min(following, after_lead(solution, ours, theirs, 1, odd, led))
-                solution.margins[ours, theirs, 0, odd] = leading
-                solution.margins[ours, theirs, 1, odd] = following
+                for count in range(odd, 2, parities):
+                    solution.margins[ours, theirs, 0, count] = leading
+                    solution.margins[ours, theirs, 1, count] = following
 
 
 @compiled

@@ -16,38 +16,36 @@ from games.cubirds.computer.search import Chances, Integers, Knowledge
 from games.cubirds.computer.tables import known_table, true_table
 from games.cubirds.events import Event, NewRound, Turn
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
-from games.cubirds.rules import winning_way, with_count
-from games.cubirds.species import flock_keeps
-from games.cubirds.state import State
+from games.cubirds.state import Row, State
 from games.cubirds.view import View
 from games.match import Match
 
-TURNS = 8_000  # played out for one decision at full effort
+TURNS = 12_000  # played out for one decision at full effort
+OWN_TURNS = 1
 SHORTLIST = 16
-HOPELESS = 0.8  # log-odds behind the network's favourite lay
-FEWEST_GUESSES = 12  # a move; with too little effort for that, the shortlist shrinks
+HOPELESS = 0.8  # log-odds behind the network's favourite move
+FEWEST_GUESSES = 12  # a move and round; with too little effort for that, the shortlist shrinks
+TRUST = 40  # the network's own opinion of a move counts as this many playouts
 DECISIVE = 3.0  # standard errors behind the leader at which a move is dropped
 BACKSTOP_SECONDS = 2.0  # of CPU time, which only a very slow machine reaches
 CHART_TURNS = 40_000  # played out for a whole game's chart
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
-    if winning := _winning_flock(view):
-        return winning
     trial = _Trial(view, events, seed)
-    playouts = effort * TURNS / trial.turns_a_playout
-    moves = trial.shortlist(playouts) if view.phase == "lay" else list(view.legal)
     # Successive halving: every round costs the same, and the worse half drops out.
-    rounds = math.ceil(math.log2(len(moves)))
+    playouts_a_round = trial.playouts(effort) / math.log2(SHORTLIST)
+    length = max(2, min(SHORTLIST, int(playouts_a_round / FEWEST_GUESSES)))
+    moves, opinions = trial.shortlist(length)
     chances = np.empty((0, len(moves)))
     deadline = math.inf
     while len(moves) > 1:
-        guesses = max(2, round(playouts / max(rounds, 3) / len(moves)))
+        guesses = max(2, round(playouts_a_round / len(moves)))
         chances = np.vstack([chances, trial.play(moves, guesses)])
         # The clock starts after the first round, which may have had to compile.
         deadline = min(deadline, time.thread_time() + BACKSTOP_SECONDS)
-        kept = _survivors(chances)[: 1 if time.thread_time() > deadline else None]
-        moves, chances = [moves[index] for index in kept], chances[:, kept]
+        kept = _survivors(chances, opinions)[: 1 if time.thread_time() > deadline else None]
+        moves, opinions, chances = [moves[at] for at in kept], opinions[kept], chances[:, kept]
     return moves[0]
 
 
@@ -55,7 +53,7 @@ def compare(
     view: View, events: Sequence[Event], move: str, other: str, seed: int, effort: float
 ) -> tuple[float, float]:
     trial = _Trial(view, events, seed)
-    chances = trial.play([move, other], max(2, round(effort * TURNS / trial.turns_a_playout / 2)))
+    chances = trial.play([move, other], max(2, round(trial.playouts(effort) / 2)))
     gains = chances[:, 0] - chances[:, 1]
     return float(gains.mean()), float(gains.std(ddof=1)) / math.sqrt(len(gains))
 
@@ -76,24 +74,24 @@ def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[floa
     return chart
 
 
-def _winning_flock(view: View) -> str | None:
-    assert view.seat is not None
-    collection = view.collections[view.seat]
-    for move in view.legal:
-        if (bird := FLOCKS.get(move)) is not None:
-            total = collection[bird] + flock_keeps(bird, view.hand[bird])
-            if winning_way(with_count(collection, bird, total)):
-                return move
-    return None
-
-
-def _survivors(chances: Chances) -> list[int]:
+def _survivors(chances: Chances, opinions: Chances) -> list[int]:
     """The better half of the moves, best first, less any that are surely not the best."""
-    ranked = np.argsort(-chances.mean(axis=0), kind="stable")
-    behind = chances[:, ranked[:1]] - chances
-    errors = behind.std(axis=0, ddof=1) / math.sqrt(len(chances))
-    in_doubt = behind.mean(axis=0) <= DECISIVE * errors
+    estimates = (chances.sum(axis=0) + TRUST * opinions) / (len(chances) + TRUST)
+    ranked = np.argsort(-estimates, kind="stable")
+    errors = (chances[:, ranked[:1]] - chances).std(axis=0, ddof=1) / math.sqrt(len(chances))
+    in_doubt = estimates.max() - estimates <= DECISIVE * errors
     return [int(move) for move in ranked[: (len(ranked) + 1) // 2] if in_doubt[move]]
+
+
+def _distinct_moves(view: View) -> list[str]:
+    """The legal moves, less any lay that meets the same cards in the same order as another."""
+    if view.phase != "lay":
+        return list(view.legal)
+    moves: dict[tuple[int, Row], str] = {}
+    for move in view.legal:
+        bird, row, side = LAYS[move]
+        moves.setdefault((bird, view.rows[row][:: 1 if side == "left" else -1]), move)
+    return list(moves.values())
 
 
 def _generator(seed: int) -> np.random.Generator:
@@ -104,7 +102,11 @@ def _luck(rng: np.random.Generator, rows: int) -> Integers:
     return rng.integers(2**62, size=(rows, 8))
 
 
-def _encode(move: str) -> tuple[int, int, int, int]:
+def _encode(moves: Sequence[str]) -> Integers:
+    return np.array([_code(move) for move in moves], np.int64)
+
+
+def _code(move: str) -> tuple[int, int, int, int]:
     if lay := LAYS.get(move):
         return search.LAY, lay.bird, lay.row, lay.side == "left"
     if move in (DRAW, NO_DRAW):
@@ -137,36 +139,25 @@ class _Trial:
         self._judge = new_judge(load_weights(seats))
         self._rng = _generator(seed)
         self._tables = np.zeros((2, FIELDS), np.int64)
-        self._own_turns = 1
-        self.turns_a_playout = seats * self._own_turns
 
-    def shortlist(self, playouts: float) -> list[str]:
-        """The lays worth playing out, best first."""
-        lays = self._distinct_lays()
-        odds = np.zeros(len(lays))
-        codes = np.array([_encode(lay) for lay in lays], np.int64)
-        search.first_impressions(self._judge, self._knowledge, codes, self._tables[0], odds)
-        ranked = np.argsort(-odds, kind="stable")
-        best = odds[ranked[0]]
-        affordable = max(2, min(SHORTLIST, int(playouts / 4 / FEWEST_GUESSES)))
-        length = 1 if best == WON else affordable
-        return [lays[index] for index in ranked[:length] if odds[index] >= best - HOPELESS]
+    def playouts(self, effort: float) -> float:
+        return effort * TURNS / (OWN_TURNS * len(self._view.hand_sizes))
 
-    def _distinct_lays(self) -> list[str]:
-        """Every lay, less those that leave a row the same as another lay does."""
-        view = self._view
-        outcomes: dict[object, str] = {}
-        for move in view.legal:
-            bird, index, side = LAYS[move]
-            row = view.rows[index] if side == "left" else view.rows[index][::-1]
-            outcomes.setdefault((bird, row), move)
-        return list(outcomes.values())
+    def shortlist(self, length: int) -> tuple[list[str], Chances]:
+        """The moves worth playing out, best first, and the network's chance for each."""
+        moves = _distinct_moves(self._view)
+        odds = np.zeros(len(moves))
+        search.first_impressions(
+            self._judge, self._knowledge, _encode(moves), self._tables[0], odds
+        )
+        ranked = np.argsort(-odds, kind="stable")[: 1 if odds.max() == WON else length]
+        ranked = ranked[odds[ranked] >= odds.max() - HOPELESS]
+        return [moves[at] for at in ranked], 1 / (1 + np.exp(-odds[ranked]))
 
     def play(self, moves: Sequence[str], guesses: int) -> Chances:
         """The chance of winning after each move, in each of some new guesses at the cards."""
-        codes = np.array([_encode(move) for move in moves], np.int64)
         luck, chances = _luck(self._rng, guesses), np.empty((guesses, len(moves)))
         search.try_moves(
-            self._judge, self._knowledge, codes, self._own_turns, luck, self._tables, chances
+            self._judge, self._knowledge, _encode(moves), OWN_TURNS, luck, self._tables, chances
         )
         return chances

@@ -53,19 +53,24 @@ def aligned_zeros(rows: int) -> Matrix:
 
 
 @compiled
+def _sum_table_rows(weights: Matrix, features: Features, offset: int, out: Matrix) -> None:
+    # The rows are named before the loop, here and in `forward`, so that it is vectorised.
+    at, rows = GROUP * KINDS, weights[offset:]
+    a, b, c, d = features[at], features[at + 1], features[at + 2], features[at + 3]
+    e, f, g, h = features[at + 4], features[at + 5], features[at + 6], features[at + 7]
+    for unit in range(weights.shape[1]):
+        total = rows[a, unit] + rows[b, unit] + rows[c, unit] + rows[d, unit]
+        out[unit] = total + rows[e, unit] + rows[f, unit] + rows[g, unit] + rows[h, unit]
+
+
+@compiled
 def forward(weights: Matrix, features: Features, activations: Matrix) -> float:
     """The log-odds that the actor wins."""
     zero = np.float32(0)
     # A width that the compiler cannot see is vectorised; a constant one is merely unrolled.
     width = weights.shape[1]
-    for unit in range(width):
-        context = direct = zero
-        for fact in range(GROUP):
-            row = features[GROUP * KINDS + fact]
-            context += weights[row, unit]
-            direct += weights[row + TABLE_ROWS, unit]
-        activations[CONTEXT, unit] = context
-        activations[POOLED, unit] = direct
+    _sum_table_rows(weights, features, 0, activations[CONTEXT])
+    _sum_table_rows(weights, features, TABLE_ROWS, activations[POOLED])
     for species in range(KINDS):
         at = GROUP * species
         a, b, c, d = features[at], features[at + 1], features[at + 2], features[at + 3]

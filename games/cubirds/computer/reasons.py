@@ -39,8 +39,9 @@ def _lay(view: View, move: str) -> str:
     hand = tally(taken, with_count(view.hand, bird, 0))
     ready = [each for each in BIRDS if flock_keeps(each, hand[each])]
     winning = [each for each in ready if _wins(view, each, hand[each])]
-    action = f"takes {cards_in_words(taken)}"
-    if not taken:
+    if taken:
+        action = f"takes {cards_in_words(taken)}"
+    else:
         action = f"gives up {birds_in_words(bird, view.hand[bird])}"
     if winning:
         return f"{action}, and then your flock of {SPECIES[winning[0]].plural} wins the game"
@@ -69,7 +70,7 @@ def _flock(view: View, bird: int) -> str:
         return f"{action} and {_ends_round(view)}"
     if had == 0:
         species = sum(map(bool, view.collections[view.seat])) + 1
-        return f"{action}, which makes {species} of the 7 species you need"
+        return f"{action}, which gives you {species} of the 7 species you need"
     return f"{action}, which makes {had + kept} in your collection"
 
 

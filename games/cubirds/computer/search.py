@@ -63,13 +63,25 @@ def _fits_their_play(judge: Judge, knowledge: Knowledge, table: Table) -> bool:
 
 @compiled
 def first_impressions(
-    judge: Judge, knowledge: Knowledge, lays: Integers, table: Table, log_odds: Chances
+    judge: Judge, knowledge: Knowledge, moves: Integers, table: Table, log_odds: Chances
 ) -> None:
-    """The network's opinion of each lay, which is the same however the hidden cards lie."""
-    deal_unseen(knowledge, table, 0)
-    for index in range(len(lays)):
-        species, row, left = lays[index, 1], lays[index, 2], lays[index, 3] == 1
-        log_odds[index] = policy.appraise_lay(judge, table, species, row, left)
+    """The network's opinion of each move, which is the same however the hidden cards lie."""
+    for index in range(len(moves)):
+        deal_unseen(knowledge, table, 0)
+        kind, species, row, left = (
+            moves[index, 0],
+            moves[index, 1],
+            moves[index, 2],
+            moves[index, 3],
+        )
+        if kind == LAY:
+            log_odds[index] = policy.appraise_lay(judge, table, species, row, left == 1)
+        elif kind == NO_DRAW:
+            log_odds[index] = policy.best_flock(judge, table)[1]
+        else:
+            if kind == FLOCK and species != NO_FLOCK:
+                playout.flock(table, species)
+            log_odds[index] = policy.appraise(judge, table, kind == DRAW)
 
 
 @compiled
