@@ -2,7 +2,10 @@
 
 import typer
 
+from bot.cli.arena import arena
+from bot.cli.operating import backup, copy_database, doctor, run
 from bot.cli.replay import replay
+from bot.cli.suggest import suggest
 
 app = typer.Typer(
     help="Play CuBirds and Astrobirdz in Discord.",
@@ -10,6 +13,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks can show local values, such as the token
 )
-for command in (replay,):
+for command in (run, doctor, backup, copy_database, replay, suggest, arena):
     app.command()(command)
-app.callback()(lambda: None)

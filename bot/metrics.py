@@ -1,0 +1,15 @@
+"""What `/metrics` reports, beside prometheus-client's own figures for the process."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+TURNS = Counter("birdtable_turns", "Turns stored.")
+ANSWER_SECONDS = Histogram(
+    "birdtable_answer_seconds",
+    "From receiving a command or press to having acknowledged it.",
+    buckets=(0.05, 0.1, 0.3, 1, 2, 3),
+)
+COUNTED_CALLS = Counter("birdtable_counted_calls", "Calls that count against the global limit.")
+DELIVERY_FAILURES = Counter("birdtable_delivery_failures", "Messages put off for a retry.")
+STORAGE_FAILURES = Counter("birdtable_storage_failures", "Failed uses of the database.")
+PUBLISHING = Gauge("birdtable_tables_publishing", "Tables whose messages are catching up.")
+THINKING = Gauge("birdtable_thinking", "Jobs queued or running in worker processes.")

@@ -1,0 +1,1 @@
+"""Keeping messages level with the database, whatever carries them."""

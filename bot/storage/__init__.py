@@ -1,0 +1,1 @@
+"""The database: one store for SQLite and PostgreSQL."""

@@ -1,0 +1,137 @@
+"""Connections and transactions. SQLite has one writing connection, and readers beside it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from bot import metrics
+from bot.errors import SetupError, StorageError
+from bot.settings import is_postgres
+
+log = logging.getLogger(__name__)
+
+_PRAGMAS = (
+    "busy_timeout = 2000",
+    "foreign_keys = ON",
+    "synchronous = NORMAL",
+    "secure_delete = ON",
+)
+Parameters = Mapping[str, Any] | None
+
+
+def _engine(url: sa.URL, connections: int) -> AsyncEngine:
+    return create_async_engine(
+        url,
+        # Most writes are one statement, which is its own transaction; the rest say BEGIN.
+        isolation_level="AUTOCOMMIT",
+        pool_reset_on_return=None,
+        skip_autocommit_rollback=True,
+        pool_size=connections,
+        max_overflow=0,
+        hide_parameters=True,  # they hold hands and tokens
+    )
+
+
+def _sqlite_engine(path: str, connections: int) -> AsyncEngine:
+    engine = _engine(sa.URL.create("sqlite+aiosqlite", database=path), connections)
+
+    @sa.event.listens_for(engine.sync_engine, "connect")
+    def set_pragmas(connection: Any, _: Any) -> None:
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgres_engine(url: str) -> AsyncEngine:
+    try:
+        parsed = sa.make_url(url).set(drivername="postgresql+asyncpg")
+        if "sslmode" in parsed.query:  # libpq's name for what asyncpg calls ssl
+            mode = {"ssl": parsed.query["sslmode"]}
+            parsed = parsed.difference_update_query(["sslmode"]).update_query_dict(mode)
+        return _engine(parsed, 8)
+    except ImportError:
+        raise SetupError("For PostgreSQL, install Birdtable with its postgres extra.") from None
+    except (ValueError, sa.exc.ArgumentError):
+        raise SetupError(
+            "Write the database URL as postgresql://user:password@host/name."
+        ) from None
+
+
+class Database:
+    def __init__(self, address: str) -> None:
+        self.is_postgres = is_postgres(address)
+        self.write_turn: AbstractAsyncContextManager[Any]
+        self._errors: tuple[type[Exception], ...] = (
+            sa.exc.DBAPIError,
+            sa.exc.TimeoutError,
+            OSError,
+        )
+        if self.is_postgres:
+            self.writer = self._readers = _postgres_engine(address)
+            self.write_turn = nullcontext()
+            import asyncpg  # SQLAlchemy lets its errors through while connecting
+
+            self._errors += (asyncpg.PostgresError, asyncpg.InterfaceError)
+        else:
+            self.writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
+            self.write_turn = asyncio.Lock()
+        self.log_failures = False  # a failure to open is reported once, by the opener
+
+    async def close(self) -> None:
+        await self._readers.dispose()
+        await self.writer.dispose()
+
+    def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+        """An INSERT that can take ON CONFLICT."""
+        return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
+
+    async def read(self, query: sa.Executable, values: Parameters = None) -> Sequence[sa.Row[Any]]:
+        with self.failures():
+            async with self._readers.connect() as connection:
+                return (await connection.execute(query, values)).all()
+
+    async def scalar(self, query: sa.Executable) -> Any:
+        rows = await self.read(query)
+        return rows[0][0] if rows else None
+
+    async def write(self, statement: sa.Executable, values: Parameters = None) -> int:
+        """Run one statement, and count the rows it changed."""
+        async with self._writing() as connection:
+            return (await connection.execute(statement, values)).rowcount
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        async with self._writing() as connection:
+            try:
+                await connection.exec_driver_sql("BEGIN" if self.is_postgres else "BEGIN IMMEDIATE")
+                yield connection
+                await connection.exec_driver_sql("COMMIT")
+            except BaseException:
+                # Closing rolls back for certain, even after a cancellation or a full disk.
+                await connection.invalidate()
+                raise
+
+    @asynccontextmanager
+    async def _writing(self) -> AsyncIterator[AsyncConnection]:
+        with self.failures():
+            async with self.write_turn, self.writer.connect() as connection:
+                yield connection
+
+    @contextmanager
+    def failures(self) -> Iterator[None]:
+        try:
+            yield
+        except self._errors as error:
+            # Later lines can quote a whole row.
+            cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
+            metrics.STORAGE_FAILURES.inc()
+            if self.log_failures:
+                log.warning("the database failed: %s", cause)
+            raise StorageError(cause) from None

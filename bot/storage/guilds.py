@@ -1,0 +1,63 @@
+"""Servers: their settings, and whether the bot is still in them."""
+
+from collections.abc import Callable
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage.database import Database
+from bot.storage.schema import guilds
+from bot.tables.model import Pace
+
+
+class ServerSettings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    channels: tuple[int, ...] = ()  # none named means all
+    pace: Pace = "live"
+    threads: bool = False
+    hints: bool = True
+    ratings: bool = True
+    season: int = 1
+
+
+class GuildStore:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def settings(self, guild_id: int | None) -> ServerSettings:
+        stored = await self._db.scalar(sa.select(guilds.c.settings).where(guilds.c.id == guild_id))
+        return ServerSettings.model_validate_json(stored or "{}")
+
+    async def lock(self, connection: AsyncConnection, guild_id: int) -> ServerSettings:
+        """The settings, held against other writers until the transaction ends."""
+        await connection.execute(self._enrolment(guild_id))
+        query = sa.select(guilds.c.settings).where(guilds.c.id == guild_id).with_for_update()
+        return ServerSettings.model_validate_json(await connection.scalar(query) or "{}")
+
+    async def change(
+        self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
+    ) -> ServerSettings:
+        async with self._db.transaction() as connection:
+            settings = change(await self.lock(connection, guild_id))
+            update = sa.update(guilds).where(guilds.c.id == guild_id)
+            await connection.execute(update.values(settings=settings.model_dump_json()))
+        return settings
+
+    async def enrol(self, guild_id: int) -> None:
+        """Note a server where games are played, so that leaving it is noticed."""
+        await self._db.write(self._enrolment(guild_id))
+
+    def _enrolment(self, guild_id: int) -> sa.Executable:
+        return self._db.insert(guilds).values(id=guild_id, settings="{}").on_conflict_do_nothing()
+
+    async def set_left(self, guild_id: int, left_at: float | None) -> None:
+        await self._db.write(
+            sa.update(guilds).where(guilds.c.id == guild_id).values(left_at=left_at)
+        )
+
+    async def membership(self) -> dict[int, bool]:
+        """For each known server, whether the bot was last seen in it."""
+        found = await self._db.read(sa.select(guilds.c.id, guilds.c.left_at))
+        return {row.id: row.left_at is None for row in found}

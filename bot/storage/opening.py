@@ -1,0 +1,101 @@
+"""Opening a database: the process lock, the version check and migrations."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+import filelock
+import sqlalchemy as sa
+
+from bot.errors import SetupError, StorageError
+from bot.settings import is_postgres
+from bot.storage.database import Database
+from bot.storage.schema import REVISIONS
+
+_MIGRATION_LOCK = 0x42495244
+
+
+def unusable(address: str, cause: str | None) -> SetupError:
+    if is_postgres(address):
+        return SetupError(f"Check the PostgreSQL URL and that its server is running ({cause}).")
+    return SetupError(
+        f"Cannot use the database {address} ({cause}): set BIRDTABLE_DATABASE to a Birdtable "
+        "database, or a new file, in a folder that exists and that this user may write to."
+    )
+
+
+@contextmanager
+def process_lock(address: str) -> Iterator[None]:
+    """Hold a SQLite file for this process. The system lets go however the process ends."""
+    with ExitStack() as stack:
+        if not is_postgres(address):
+            if "://" in address:
+                raise SetupError("Set BIRDTABLE_DATABASE to a file's path or a postgresql:// URL.")
+            path = Path(address).resolve()
+            if not path.parent.is_dir() or path.is_dir():
+                raise unusable(address, "it is a folder" if path.is_dir() else "no such folder")
+            try:
+                stack.enter_context(filelock.FileLock(f"{path}.lock", timeout=0))
+            except filelock.Timeout:
+                raise SetupError(f"Another Birdtable is using {address}: stop it first.") from None
+            except OSError as error:
+                raise unusable(address, error.strerror) from None
+        yield
+
+
+@asynccontextmanager
+async def connect(address: str) -> AsyncIterator[Database]:
+    """The database as it is. Its failures become advice for the operator."""
+    database = Database(address)
+    try:
+        yield database
+    except StorageError as error:
+        raise unusable(address, error.cause) from None
+    finally:
+        await database.close()
+
+
+@asynccontextmanager
+async def open_database(address: str) -> AsyncIterator[Database]:
+    """The database, locked if it is a file, and brought up to date."""
+    with process_lock(address):
+        async with connect(address) as database:
+            await migrate(database)
+            database.log_failures = True
+            yield database
+
+
+async def revision(database: Database) -> str | None:
+    """The schema's revision, None if it has none, or SetupError if it is too new."""
+    with database.failures():
+        async with database.writer.connect() as connection:
+            if not await connection.run_sync(lambda c: sa.inspect(c).has_table("alembic_version")):
+                return None
+            found = await connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if found is not None and found not in REVISIONS:
+        raise SetupError("The database is from a newer Birdtable: upgrade Birdtable to use it.")
+    return None if found is None else str(found)
+
+
+async def migrate(database: Database, target: str = REVISIONS[-1]) -> None:
+    found = await revision(database)
+    if not database.is_postgres:
+        await database.write(sa.text("PRAGMA journal_mode = WAL"))
+    async with database.transaction() as connection:
+        if found == target:  # a read-only database is better found now than at the first move
+            await connection.execute(
+                sa.text("UPDATE alembic_version SET version_num = version_num")
+            )
+            return
+        if database.is_postgres:
+            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        await connection.run_sync(_upgrade, target)
+
+
+def _upgrade(connection: sa.Connection, target: str) -> None:
+    from alembic import command, config  # slow to import, and seldom needed
+
+    scripts = str(Path(__file__).with_name("migrations")).replace("%", "%%")
+    alembic = config.Config(attributes={"connection": connection})
+    alembic.set_main_option("script_location", scripts)
+    command.upgrade(alembic, target)

@@ -1,0 +1,32 @@
+"""People's names and preferences."""
+
+from collections.abc import Callable
+
+import sqlalchemy as sa
+
+from bot.storage.database import Database
+from bot.storage.schema import people
+from bot.tables.model import Seat
+
+
+class PeopleStore:
+    def __init__(self, database: Database, now: Callable[[], float]) -> None:
+        self._db, self._now = database, now
+
+    async def seat_for(self, user_id: int, name: str, **preferences: bool) -> Seat:
+        """Note a person's name and any new preferences, and make them a seat."""
+        changes = {"name": name, "seen_at": self._now(), **preferences}
+        row = {"user_id": user_id, "by_dm": True, "text_only": False, **changes}
+        upsert = self._db.insert(people).values(row)
+        await self._db.write(upsert.on_conflict_do_update(index_elements=["user_id"], set_=changes))
+        (stored,) = await self._db.read(sa.select(people).where(people.c.user_id == user_id))
+        return Seat(name, user_id, by_dm=stored.by_dm, text_only=stored.text_only)
+
+    async def dm_channel(self, user_id: int) -> int | None:
+        query = sa.select(people.c.dm_channel_id).where(people.c.user_id == user_id)
+        channel_id: int | None = await self._db.scalar(query)
+        return channel_id
+
+    async def set_dm_channel(self, user_id: int, channel_id: int | None) -> None:
+        update = sa.update(people).where(people.c.user_id == user_id)
+        await self._db.write(update.values(dm_channel_id=channel_id))

@@ -1,0 +1,103 @@
+"""The schema as it now stands. Changing it takes a new migration and a new test fixture."""
+
+import sqlalchemy as sa
+
+REVISIONS = ("1", "2")
+
+metadata = sa.MetaData()
+# On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
+Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def _partial(name: str, column: sa.Column[float]) -> sa.Index:
+    only = column.is_not(None)
+    return sa.Index(name, column, sqlite_where=only, postgresql_where=only)
+
+
+tables = sa.Table(
+    "tables",
+    metadata,
+    sa.Column("id", Id, primary_key=True, autoincrement=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("guild_id", Id),
+    sa.Column("channel_id", Id, nullable=False),
+    sa.Column("open_channel_id", Id),  # null once closed, so the unique index holds open tables
+    sa.Column("due_at", sa.Double),
+    sa.Column("publish_at", sa.Double),
+    sa.Column("closed_at", sa.Double),
+    sa.Column("details", sa.Text, nullable=False),
+    sa.Column("posts", sa.Text, nullable=False),
+    sa.Column("record", sa.Text),
+    sa.Index("tables_open_channel", "open_channel_id", unique=True),
+    sa.Index("tables_guild", "guild_id", "open_channel_id"),
+)
+_partial("tables_due", tables.c.due_at)
+_partial("tables_publish", tables.c.publish_at)
+_partial("tables_closed", tables.c.closed_at)
+
+seats = sa.Table(
+    "seats",
+    metadata,
+    sa.Column("table_id", Id, sa.ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Column("active", sa.Boolean, nullable=False),  # the table is open, and they have not left
+    sa.Index("seats_user", "user_id", "active", "table_id"),
+)
+
+people = sa.Table(
+    "people",
+    metadata,
+    sa.Column("user_id", Id, primary_key=True, autoincrement=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("by_dm", sa.Boolean, nullable=False),
+    sa.Column("text_only", sa.Boolean, nullable=False),
+    sa.Column("dm_channel_id", Id),
+    sa.Column("seen_at", sa.Double, nullable=False),
+)
+
+notes = sa.Table(
+    "notes",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)
+
+guilds = sa.Table(
+    "guilds",
+    metadata,
+    sa.Column("id", Id, primary_key=True, autoincrement=False),
+    sa.Column("settings", sa.Text, nullable=False),
+    sa.Column("left_at", sa.Double),
+)
+
+results = sa.Table(
+    "results",
+    metadata,
+    sa.Column("id", Id, primary_key=True),  # the order in which ratings were worked out
+    sa.Column("table_id", Id, nullable=False),
+    sa.Column("seat", sa.Integer, nullable=False),
+    sa.Column("user_id", Id, nullable=False),  # negative for a forgotten person
+    sa.Column("guild_id", Id),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("place", sa.Integer, nullable=False),
+    sa.Column("level", sa.Text),  # of the strongest computer at the table
+    sa.Column("season", sa.Integer),  # null when unrated, as is the rating after the game
+    sa.Column("rating", sa.Integer),
+    sa.Index("results_once", "table_id", "seat", unique=True),
+    sa.Index("results_user", "user_id", "game", "guild_id", "id", "place", "level"),
+    sa.Index("results_guild", "guild_id"),
+)
+
+ratings = sa.Table(
+    "ratings",
+    metadata,
+    sa.Column("guild_id", Id, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("season", sa.Integer, primary_key=True),
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Column("mu", sa.Double, nullable=False),
+    sa.Column("sigma", sa.Double, nullable=False),
+    sa.Column("games", sa.Integer, nullable=False),
+    sa.Index("ratings_user", "user_id"),
+)

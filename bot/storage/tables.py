@@ -1,0 +1,227 @@
+"""Storing tables. Every change is a compare-and-swap on the table's version."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.errors import UnreadableTableError
+from bot.publishing.posts import Posts
+from bot.storage import rows
+from bot.storage.database import Database
+from bot.storage.results import ResultStore
+from bot.storage.schema import seats, tables
+from bot.tables.model import Table
+
+_REMEMBERED = 2500
+# The process that makes a change publishes it at once. Any process will after this long.
+_PUBLISH_BACKSTOP = 15.0
+
+_THIS = tables.c.id == sa.bindparam("table_id")
+_SAME_VERSION = tables.c.version == sa.bindparam("seen")
+_LOAD = sa.select(tables).where(_THIS)
+_SWAP = sa.update(tables).where(_THIS, _SAME_VERSION)
+_SAVE = sa.update(tables).where(_THIS)
+_SAVE_AT_REST = _SAVE.values(
+    publish_at=sa.case(
+        (_SAME_VERSION, sa.cast(sa.bindparam("retry_at"), sa.Double)), else_=tables.c.publish_at
+    )
+)
+
+
+class TableStore:
+    def __init__(self, database: Database, results: ResultStore, now: Callable[[], float]) -> None:
+        self._db, self._results, self._now = database, results, now
+        # With SQLite no other process writes, so this is trusted without reading the row.
+        self._recent: OrderedDict[int, tuple[Table, Posts]] = OrderedDict()
+
+    async def load(self, table_id: int) -> Table | None:
+        stored = await self.load_with_posts(table_id)
+        return stored[0] if stored else None
+
+    async def load_with_posts(self, table_id: int) -> tuple[Table, Posts] | None:
+        known = self._recent.get(table_id)
+        if known and not self._db.is_postgres:
+            return known
+        async with self._db.write_turn:  # or a write could overtake the read, and be forgotten
+            found = await self._db.read(_LOAD, {"table_id": table_id})
+        if not found:
+            return None
+        table, posts = rows.read_row(found[0], known[0] if known else None)
+        if table.is_open or found[0].publish_at is not None:
+            self._remember(table, posts)
+        return table, posts
+
+    def _remember(self, table: Table, posts: Posts) -> None:
+        self._recent[table.id] = table, posts
+        self._recent.move_to_end(table.id)
+        if len(self._recent) > _REMEMBERED:
+            self._recent.popitem(last=False)
+
+    def _changed_row(self, table: Table) -> dict[str, Any]:
+        return {**rows.table_row(table), "publish_at": self._now() + _PUBLISH_BACKSTOP}
+
+    async def insert(self, table: Table, rematch_of: Table | None = None) -> bool:
+        """False if the channel has an open table, or `rematch_of` changed meanwhile."""
+        fixed = {"id": table.id, "guild_id": table.guild_id, "channel_id": table.channel_id}
+        row = {**fixed, **self._changed_row(table), **rows.status_row(table), "posts": "{}"}
+        async with self._db.transaction() as connection:
+            inserting = self._db.insert(tables).values(row).on_conflict_do_nothing()
+            if not (await connection.execute(inserting)).rowcount:
+                return False
+            if rematch_of and not await self._swap_in(connection, rematch_of, rematch_of):
+                await connection.execute(sa.delete(tables).where(tables.c.id == table.id))
+                return False
+            await connection.execute(sa.insert(seats), rows.seat_rows(table))
+        if rematch_of:
+            self.evict(rematch_of.id)
+        self._remember(table, {})
+        return True
+
+    async def swap(self, before: Table, after: Table) -> Table | None:
+        """Store `after` if `before` still stands, with its result if it has just finished."""
+        stored: Table | None = replace(after, version=before.version + 1)
+        try:
+            if after.status == before.status and rows.seat_rows(after) == rows.seat_rows(before):
+                row = self._changed_row(stored or after)
+                where = {"table_id": after.id, "seen": before.version}
+                if not await self._db.write(_SWAP, {**row, **where}):
+                    stored = None
+            else:
+                async with self._db.transaction() as connection:
+                    stored = await self._swap_in(connection, before, after)
+        except BaseException:
+            self.evict(after.id)  # a cancelled statement may still have run
+            raise
+        if stored is None:
+            self.evict(after.id)
+        elif known := self._recent.get(after.id):
+            self._remember(stored, known[1])
+        return stored
+
+    async def _swap_in(
+        self, connection: AsyncConnection, before: Table, after: Table
+    ) -> Table | None:
+        where = {"table_id": after.id, "seen": before.version}
+        after = replace(after, version=before.version + 1)
+        row = {**self._changed_row(after), **rows.status_row(after)}
+        if not (await connection.execute(_SWAP, {**row, **where})).rowcount:
+            return None
+        await connection.execute(sa.delete(seats).where(seats.c.table_id == after.id))
+        if seated := rows.seat_rows(after):
+            await connection.execute(sa.insert(seats), seated)
+        if after.status == "finished" and before.is_open:
+            after = await self._results.add(connection, after)
+            await connection.execute(_SAVE, {**rows.table_row(after), "table_id": after.id})
+        return after
+
+    async def save_posts(
+        self, table: Table, posts: Posts, *, resting: bool, retry_at: float | None
+    ) -> None:
+        """Store posts. If `resting`, they show `table`, bar any to retry at `retry_at`."""
+        row = {"table_id": table.id, "posts": rows.posts_json(posts)}
+        if resting:
+            await self._db.write(
+                _SAVE_AT_REST, {**row, "seen": table.version, "retry_at": retry_at}
+            )
+        else:
+            await self._db.write(_SAVE, row)
+        if resting and not table.is_open:
+            self.evict(table.id)
+        elif known := self._recent.get(table.id):
+            self._recent[table.id] = known[0], posts
+
+    def evict(self, table_id: int) -> None:
+        self._recent.pop(table_id, None)
+
+    async def postpone(self, table_id: int, until: float) -> None:
+        await self._db.write(_SAVE, {"table_id": table_id, "due_at": until, "publish_at": None})
+
+    async def set_aside(self, table_id: int) -> None:
+        """Free an unreadable table's channel and seats, keeping its row for the operator."""
+        idle = dict.fromkeys(("open_channel_id", "due_at", "publish_at"))
+        row = {"table_id": table_id, "status": "unreadable", "closed_at": self._now(), **idle}
+        async with self._db.transaction() as connection:
+            await connection.execute(_SAVE, row)
+            await connection.execute(
+                sa.update(seats).where(seats.c.table_id == table_id).values(active=False)
+            )
+
+    async def _ids(self, query: sa.Executable) -> list[int]:
+        return [row[0] for row in await self._db.read(query)]
+
+    async def _readable(self, query: sa.Executable) -> list[Table]:
+        found = []
+        for table_id in await self._ids(query):
+            with suppress(UnreadableTableError):
+                found.append(await self.load(table_id))
+        return [table for table in found if table]
+
+    async def open_in(self, channel_id: int) -> Table | None:
+        ids = await self._ids(sa.select(tables.c.id).where(tables.c.open_channel_id == channel_id))
+        return await self.load(ids[0]) if ids else None
+
+    async def open_in_guild(self, guild_id: int) -> list[Table]:
+        return await self._readable(sa.select(tables.c.id).where(_open_in_guild(guild_id)))
+
+    async def count_in_guild(self, guild_id: int) -> int:
+        return int(
+            await self._db.scalar(sa.select(sa.func.count()).where(_open_in_guild(guild_id)))
+        )
+
+    async def seated(self, user_id: int) -> list[Table]:
+        """The open tables where this person has a seat, oldest first."""
+        query = sa.select(seats.c.table_id).where(_seated(user_id)).order_by(seats.c.table_id)
+        return await self._readable(query)
+
+    async def count_seated(self, user_id: int) -> int:
+        return int(await self._db.scalar(sa.select(sa.func.count()).where(_seated(user_id))))
+
+    async def last_finished(
+        self, user_id: int, guild_id: int | None, channel_id: int
+    ) -> Table | None:
+        """Their last finished game in this channel, or else this server. In a DM, anywhere."""
+        query = sa.select(tables.c.id).join(seats).limit(1)
+        query = query.where(seats.c.user_id == user_id, tables.c.status == "finished")
+        if guild_id is not None:
+            here_first = (tables.c.channel_id == channel_id).desc()
+            # The sum keeps the planner on the person's few tables, not the server's many.
+            query = query.where(tables.c.guild_id + 0 == guild_id).order_by(here_first)
+        ids = await self._ids(query.order_by(tables.c.closed_at.desc(), tables.c.id.desc()))
+        return await self.load(ids[0]) if ids else None
+
+    async def due(self, now: float, horizon: float, limit: int) -> list[int]:
+        return await self._before(tables.c.due_at, now, horizon, limit)
+
+    async def behind(self, now: float, horizon: float, limit: int) -> list[int]:
+        return await self._before(tables.c.publish_at, now, horizon, limit)
+
+    async def _before(
+        self, when: sa.Column[float], now: float, horizon: float, limit: int
+    ) -> list[int]:
+        """Up to `limit` already past, newest first so no backlog delays them; and all to come."""
+        ids = sa.select(tables.c.id)
+        past = await self._ids(ids.where(when <= now).order_by(when.desc()).limit(limit))
+        if horizon > now:
+            return past + await self._ids(ids.where(when > now, when <= horizon))
+        return past
+
+    async def next_due(self, now: float) -> float | None:
+        firsts = (
+            sa.select(sa.func.min(when)).where(when > now).scalar_subquery()
+            for when in (tables.c.due_at, tables.c.publish_at)
+        )
+        (row,) = await self._db.read(sa.select(*firsts))
+        return min((when for when in row if when is not None), default=None)
+
+
+def _open_in_guild(guild_id: int) -> sa.ColumnElement[bool]:
+    return sa.and_(tables.c.guild_id == guild_id, tables.c.open_channel_id.is_not(None))
+
+
+def _seated(user_id: int) -> sa.ColumnElement[bool]:
+    return sa.and_(seats.c.user_id == user_id, seats.c.active == sa.true())

@@ -1,0 +1,97 @@
+"""Backing up a SQLite database, and copying one into PostgreSQL."""
+
+import hashlib
+import sqlite3
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.errors import SetupError
+from bot.storage.opening import connect, migrate, process_lock
+from bot.storage.schema import metadata, results
+
+_BATCH = 1000
+
+
+def back_up(source: Path, target: Path) -> None:
+    """A consistent copy, even while the bot runs. `target` appears only once it is whole."""
+    if not source.is_file():
+        raise SetupError(f"There is no database at {source}: check BIRDTABLE_DATABASE.")
+    if target.exists():
+        raise SetupError(f"{target} already exists: give the backup a new name.")
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            partial = Path(folder, "backup.db")
+            partial.touch(mode=0o600)  # it holds every hand
+            with (
+                closing(sqlite3.connect(source)) as live,
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                live.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no log beside it
+                if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                    raise SetupError(f"{source} is damaged: restore an earlier backup.")
+            partial.rename(target)
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", error)
+        raise SetupError(f"The backup failed ({cause}): check both paths and the disk.") from None
+
+
+async def copy_to_postgres(source: Path, url: str) -> dict[str, int]:
+    """Copy every row, in one transaction that commits only if both sides then agree."""
+    with process_lock(str(source)), tempfile.TemporaryDirectory() as folder:
+        snapshot = Path(folder, "snapshot.db")
+        back_up(source, snapshot)  # so that migrating leaves the original as it is
+        async with connect(str(snapshot)) as old:
+            await migrate(old)
+            async with old.writer.connect() as reading, connect(url) as new:
+                await migrate(new)
+                async with new.transaction() as writing:
+                    counts = {
+                        t.name: await _copy(t, reading, writing) for t in metadata.sorted_tables
+                    }
+                    sequence = sa.func.pg_get_serial_sequence("results", "id")
+                    await writing.execute(
+                        sa.select(sa.func.setval(sequence, sa.func.max(results.c.id)))
+                    )
+    return counts
+
+
+async def _copy(table: sa.Table, reading: AsyncConnection, writing: AsyncConnection) -> int:
+    if await writing.scalar(sa.select(sa.exists().select_from(table))):
+        raise SetupError(
+            "That PostgreSQL database already holds Birdtable's data: use an empty one."
+        )
+    async for rows in _batches(table, reading):
+        await writing.execute(sa.insert(table), [row._asdict() for row in rows])
+    original = await _fingerprint(table, reading)
+    if await _fingerprint(table, writing) != original:
+        raise SetupError(
+            f"The copy of {table.name} differs from the original, so nothing was kept."
+        )
+    return original[0]
+
+
+async def _batches(
+    table: sa.Table, connection: AsyncConnection
+) -> AsyncIterator[Sequence[sa.Row[Any]]]:
+    key = list(table.primary_key)
+    first = query = sa.select(table).order_by(*key).limit(_BATCH)
+    while rows := (await connection.execute(query)).all():
+        yield rows
+        last = (sa.literal(getattr(rows[-1], column.name), column.type) for column in key)
+        query = first.where(sa.tuple_(*key) > sa.tuple_(*last))
+
+
+async def _fingerprint(table: sa.Table, connection: AsyncConnection) -> tuple[int, int]:
+    """The count of rows and a sum of their hashes, as the two databases sort text differently."""
+    count = total = 0
+    async for rows in _batches(table, connection):
+        count += len(rows)
+        total += sum(int.from_bytes(hashlib.sha256(repr(tuple(r)).encode()).digest()) for r in rows)
+    return count, total

@@ -1,0 +1,96 @@
+"""Moves, by people and by machines."""
+
+from dataclasses import replace
+
+from bot.errors import RefusalError
+from bot.tables import clock, presence
+from bot.tables.ending import finish
+from bot.tables.lobby import require_host
+from bot.tables.model import Table
+from games.match import Match
+
+MISSES_ALLOWED = 2
+_ROUNDS_A_STOP_VOTE_LASTS = 3
+
+
+class StaleError(RefusalError):
+    def __init__(self, table_id: int) -> None:
+        self.table_id = table_id
+        super().__init__(
+            "The game has moved on since that button was made, so nothing changed. "
+            "Tap **My hand** to see where it stands."
+        )
+
+
+def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[Match, int]:
+    """The match and the caller's seat, if they may act on what they saw at `step`."""
+    table.require_open()
+    seat = table.require_seat(user_id)
+    match = table.require_match()
+    if step is not None and step != table.step:
+        raise StaleError(table.id)
+    if not table.seats[seat].playing:
+        raise RefusalError("The autopilot has your seat. Tap **I'm back** on the table first.")
+    if seat != table.to_act:
+        raise RefusalError("It's not your turn yet. The table shows whose it is.")
+    return match, seat
+
+
+def move(table: Table, user_id: int, text: str, step: int | None, now: float) -> Table:
+    match, seat = require_turn(table, user_id, step)
+    if table.seats[seat].misses:
+        table = table.with_seat(seat, misses=0)
+    return _advance(table, match.play(match.game.parse(text)), now)
+
+
+def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
+    match, _ = require_turn(table, user_id, step)
+    return _advance(table, match.take_back(), now)
+
+
+def machine_turn(table: Table, step: int, played: Match, now: float) -> Table:
+    """Store a turn that a machine finished from `step`, unless a person got there first."""
+    seat = table.to_act
+    if seat is None or table.step != step:
+        return table
+    if clock.machine_to_act(table):
+        return _advance(table, played, now)
+    if not clock.overdue(table, now):
+        return table
+    misses = table.seats[seat].misses + 1
+    table = replace(table.with_seat(seat, misses=misses), missed=(table.turns, seat))
+    table = replace(_advance(table, played, now), called_on_turn=played.state.turns)
+    if misses >= MISSES_ALLOWED and table.is_open:
+        return presence.vacate(table, seat, "away", now)
+    return table
+
+
+def _advance(before: Table, match: Match, now: float) -> Table:
+    table = replace(before, match=match, step=before.step + 1, touched_at=now)
+    if match.state.to_act is None:
+        return finish(table, "played", match.state.winners, now)
+    if table.turns == before.turns:
+        return table
+    if table.to_act != before.to_act:
+        table = replace(table, called_on_turn=table.turns)
+    lapse = table.stop_asked_on_turn + _ROUNDS_A_STOP_VOTE_LASTS * len(table.seats)
+    if table.stop_votes and table.turns >= lapse:
+        table = replace(table, stop_votes=())
+    return clock.wind(table, now)
+
+
+def require_hints(allowed: bool, where: str = "table") -> None:
+    if not allowed:
+        raise RefusalError(f"Hints are off for this {where}. `/rules` and `/learn` can still help.")
+
+
+def count_hint(table: Table, user_id: int, step: int) -> Table:
+    _, seat = require_turn(table, user_id, step)
+    require_hints(table.options.hints)
+    return table.with_seat(seat, hints=table.seats[seat].hints + 1)
+
+
+def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
+    table.require_open()
+    require_host(table, user_id, "turn hints on or off")
+    return replace(table, options=replace(table.options, hints=allowed))

@@ -1,0 +1,34 @@
+"""Background tasks with an owner, so that none is lost and all can be stopped."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+from bot.errors import StorageError
+
+log = logging.getLogger(__name__)
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[None]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: "asyncio.Task[None]") -> None:
+        self._running.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, StorageError):  # the database has logged its own
+            log.error("a background task failed", exc_info=error)
+
+    async def cancel(self, after: float = 0.0) -> None:
+        if after and self._running:
+            await asyncio.wait(self._running, timeout=after)
+        while running := [task for task in self._running if not task.done()]:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running)

@@ -1,0 +1,1 @@
+"""Astrobirdz in Discord."""

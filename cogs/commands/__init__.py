@@ -1,0 +1,1 @@
+"""Commands and buttons that every game shares."""

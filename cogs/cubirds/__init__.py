@@ -1,0 +1,1 @@
+"""CuBirds in Discord."""

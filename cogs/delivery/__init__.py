@@ -1,0 +1,1 @@
+"""Getting drafts to Discord."""

@@ -1,0 +1,172 @@
+"""The calls to Discord that carry messages.
+
+They go through discord.py's transport, with its rate limits and retries, but beneath its models:
+a stored token has no Interaction to hang from, and nothing here needs a Message built.
+"""
+
+import io
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import aiohttp
+import discord
+import orjson
+from discord.http import MultipartParameters, Route
+from discord.webhook.async_ import async_context
+
+from bot import metrics
+from bot.publishing.budget import Budget
+from bot.publishing.posts import Post, Token
+from cogs.delivery.easel import Rendered
+
+EPHEMERAL, SILENT = 1 << 6, 1 << 12
+TOKEN_LIFE = 14 * 60  # a minute short of Discord's, for queues and clocks that disagree
+EDITABLE_FOR = 3600  # Discord rations edits of older messages
+NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.RateLimited)
+CHANNEL_GONE = (10003, 10004)
+
+_WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
+_DEAD_TOKEN = (50027, 10015)
+# The message is gone, too old to edit, or in an archived thread, which a new message reopens.
+_REPOST = (10008, 30046, 50083)
+
+
+def _parameters(message: Rendered, extra: dict[str, Any], kind: int = 0) -> MultipartParameters:
+    """Fresh for each call, as sending uses the files up. `kind` wraps it as a callback."""
+    payload = {**message.payload, **extra}
+    files = [
+        discord.File(io.BytesIO(content), name, description=description)
+        for name, description, content in message.uploads or ()
+    ]
+    if message.uploads is not None:
+        payload["attachments"] = [file.to_dict(index) for index, file in enumerate(files)]
+    body = {"type": kind, "data": payload} if kind else payload
+    if not files:
+        return MultipartParameters(body, None, None)
+    parts: list[dict[str, Any]] = [{"name": "payload_json", "value": orjson.dumps(body).decode()}]
+    parts += (
+        {
+            "name": f"files[{index}]",
+            "value": file.fp,
+            "filename": file.filename,
+            "content_type": "application/octet-stream",
+        }
+        for index, file in enumerate(files)
+    )
+    return MultipartParameters(None, parts, files)
+
+
+class Wire:
+    def __init__(self, client: discord.Client, budget: Budget, now: Callable[[], float]) -> None:
+        self._client, self._budget, self._now = client, budget, now
+        self._session = discord.Webhook.partial(0, "", client=client).session
+
+    def live(self, token: Token | None) -> Token | None:
+        return token if token and token.expires_at > self._now() else None
+
+    async def count_call(self) -> None:
+        """Wait for room under the global limit."""
+        await self._budget.spend()
+        metrics.COUNTED_CALLS.inc()
+
+    async def callback(
+        self, interaction: discord.Interaction, kind: int, message: Rendered, flags: int = 0
+    ) -> int | None:
+        """Acknowledge an interaction, and return the id of the message that it made or updated."""
+        parameters = _parameters(message, {"flags": flags} if flags else {}, kind)
+        reply = await async_context.get().create_interaction_response(
+            interaction.id, interaction.token, session=self._session, params=parameters
+        )
+        message_id = reply["interaction"].get("response_message_id") if reply else None
+        return int(message_id) if message_id else None
+
+    async def _by_token(
+        self, method: str, token: Token, path: str, parameters: MultipartParameters | None = None
+    ) -> Any:
+        route = Route(
+            method,
+            _WEBHOOK + path,
+            webhook_id=self._client.application_id,
+            webhook_token=token.secret,
+        )
+        payload, multipart, files = parameters or (None, None, None)
+        return await async_context.get().request(
+            route, self._session, payload=payload, multipart=multipart, files=files
+        )
+
+    @staticmethod
+    def _path(token: Token, message_id: int | None) -> str:
+        return f"/messages/{'@original' if message_id == token.original_id else message_id}"
+
+    async def follow_up(self, token: Token, message: Rendered, flags: int = 0) -> int:
+        sent = await self._by_token("POST", token, "", _parameters(message, {"flags": flags}))
+        return int(sent["id"])
+
+    async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> int:
+        path = self._path(token, message_id)
+        return int((await self._by_token("PATCH", token, path, _parameters(message, {})))["id"])
+
+    async def send(
+        self, post: Post, message: Rendered, nonce: str, token: Token | None, flags: int = 0
+    ) -> Post:
+        """A new message in `post`'s channel, as a free follow-up if `token` still serves."""
+        assert post.channel_id is not None
+        post = replace(post, sent_at=self._now(), sends=post.sends + 1, buried=False)
+        if token := self.live(token):
+            try:
+                message_id = await self.follow_up(token, message, flags)
+                return replace(post, message_id=message_id, token=token)
+            except discord.HTTPException as error:
+                if error.status >= 500:
+                    raise
+        await self.count_call()
+        parameters = _parameters(message, {"flags": flags, "nonce": nonce, "enforce_nonce": True})
+        sent = await self._client.http.send_message(post.channel_id or 0, params=parameters)
+        return replace(post, message_id=int(sent["id"]), token=None)
+
+    async def edit(self, post: Post, message: Rendered, only_by_token: bool = False) -> Post | None:
+        """The post after the edit, or None if it has to be sent afresh."""
+        if post.channel_id is None or post.message_id is None:
+            return None
+        try:
+            if token := self.live(post.token):
+                try:
+                    await self.edit_by_token(token, post.message_id, message)
+                    return post
+                except discord.HTTPException as error:
+                    if error.code not in _DEAD_TOKEN:
+                        raise
+            if only_by_token or self._now() - post.sent_at >= EDITABLE_FOR:
+                return None
+            await self.count_call()
+            parameters = _parameters(message, {})
+            await self._client.http.edit_message(
+                post.channel_id, post.message_id, params=parameters
+            )
+        except discord.HTTPException as error:
+            if error.code in _REPOST:
+                return None
+            raise
+        return replace(post, token=None)
+
+    async def delete(self, post: Post) -> None:
+        """Tidying only, so a failure is let go: the message's buttons do no harm."""
+        if post.channel_id is None or post.message_id is None:
+            return
+        try:
+            if token := self.live(post.token):
+                try:
+                    await self._by_token("DELETE", token, self._path(token, post.message_id))
+                    return
+                except discord.HTTPException as error:
+                    if error.code not in _DEAD_TOKEN:
+                        raise
+            await self.count_call()
+            await self._client.http.delete_message(post.channel_id, post.message_id)
+        except (discord.HTTPException, *NETWORK_ERRORS):
+            return
+
+    async def open_dm(self, user_id: int) -> int:
+        await self.count_call()
+        return int((await self._client.http.start_private_message(user_id))["id"])

@@ -1,0 +1,21 @@
+"""What every cog works with."""
+
+import discord
+
+from bot.publishing.budget import Budget
+from bot.services import Services
+from cogs.delivery.easel import Easel
+from cogs.delivery.wire import Wire
+from cogs.gate import Gate
+
+_HEADROOM = 0.9  # of the global limit, since discord.py makes a few calls of its own
+
+
+class Desk:
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        self.client, self.services = client, services
+        self.icons: dict[str, str] = {}
+        self.easel = Easel()
+        self.budget = Budget(services.settings.request_share * _HEADROOM)
+        self.wire = Wire(client, self.budget, services.now)
+        self.gate = Gate(services.settings.presses_per_second, services.now)

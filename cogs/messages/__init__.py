@@ -1,0 +1,1 @@
+"""What each message says, as drafts that nothing has sent yet."""

@@ -1,0 +1,31 @@
+"""A game's prompt as buttons and menus. Ids name a move by its place among the legal ones."""
+
+from collections.abc import Callable, Sequence
+
+from cogs.face import Menu, Prompt
+from cogs.messages.draft import Row, button, option, select
+
+MOST_ROWS = 5
+# Given what a control does (move, pick, back, menu or nothing) and a number, its custom id.
+Addresser = Callable[[str, int], str]
+
+
+def prompt_rows(prompt: Prompt, legal: Sequence[str], addresser: Addresser) -> list[Row]:
+    rows: list[Row] = []
+    for row in prompt.rows:
+        if isinstance(row, Menu):
+            options = [option(text, str(i), emoji) for i, (text, emoji) in enumerate(row.options)]
+            rows.append(select(addresser("menu", 0), row.placeholder, options, row.most))
+            continue
+        buttons: Row = []
+        for label, does, move, emoji, style in row:
+            number = legal.index(move) if move else len(rows) * 5 + len(buttons)
+            buttons.append(button(label, addresser(does, number), style, emoji, does == "nothing"))
+        rows.append(buttons)
+    return rows
+
+
+def with_extras(rows: list[Row], extras: Row) -> list[Row]:
+    if len(rows) == MOST_ROWS:
+        return [*rows[:-1], rows[-1] + extras]
+    return [*rows, extras] if extras else rows

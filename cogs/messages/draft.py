@@ -1,0 +1,62 @@
+"""A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from discord import ButtonStyle, PartialEmoji
+
+Component = dict[str, Any]
+Row = list[Component]
+
+
+class Picture(NamedTuple):
+    filename: str
+    alt: str
+    draw: Callable[[], bytes]
+    # A table and a moment in it. Messages that name the same one share one drawing.
+    shared_as: tuple[int, str] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Embed:
+    title: str = ""
+    text: str = ""
+    colour: int = 0x2F8F83
+    fields: Sequence[tuple[str, str]] = ()
+    footer: str = ""
+    url: str = ""
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    content: str = ""
+    embeds: Sequence[Embed] = ()
+    rows: Sequence[Row] = ()
+    mention: int | None = None  # the one person who may be pinged
+    file: tuple[str, bytes] | None = None
+
+
+def _emoji(emoji: str | None) -> Component:
+    return {"emoji": PartialEmoji.from_str(emoji).to_dict()} if emoji else {}
+
+
+def button(
+    label: str,
+    custom_id: str,
+    style: ButtonStyle = ButtonStyle.secondary,
+    emoji: str | None = None,
+    disabled: bool = False,
+) -> Component:
+    look = {"style": style.value, "label": label, **_emoji(emoji)}
+    return {"type": 2, "custom_id": custom_id, "disabled": disabled, **look}
+
+
+def option(label: str, value: str, emoji: str | None = None, chosen: bool = False) -> Component:
+    return {"label": label, "value": value, "default": chosen, **_emoji(emoji)}
+
+
+def select(custom_id: str, placeholder: str, options: Sequence[Component], most: int = 1) -> Row:
+    menu = {"type": 3, "custom_id": custom_id, "placeholder": placeholder, "options": options}
+    return [{**menu, "min_values": 1, "max_values": most}]

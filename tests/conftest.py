@@ -1,0 +1,80 @@
+import functools
+import logging
+import os
+import uuid
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.club import Club
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+POSTGRES = os.environ.get("TEST_POSTGRES")
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch):
+    """No test may pick up the developer's real token or database."""
+    for name in list(os.environ):
+        if name.startswith("BIRDTABLE_") or name == "DISCORD_TOKEN":
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def no_errors_logged(caplog):
+    yield
+    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+    assert not errors, [logging.Formatter().format(record) for record in errors]
+
+
+@pytest.fixture
+async def postgres():
+    """The URL of a new, empty database on the server that TEST_POSTGRES names."""
+    if not POSTGRES:
+        pytest.skip("set TEST_POSTGRES to a server's URL")
+    import asyncpg
+
+    name = f"test_{uuid.uuid4().hex}"
+    admin = await asyncpg.connect(POSTGRES)
+    await admin.execute(f"CREATE DATABASE {name}")
+    yield f"{POSTGRES.rpartition('/')[0]}/{name}"
+    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    await admin.close()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_database(request, tmp_path):
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres")
+    return str(tmp_path / "birdtable.db")
+
+
+@pytest.fixture
+def club(request, tmp_path):
+    """On SQLite, or on both databases if the test also asks for `either_database`."""
+    if "either_database" in request.fixturenames:
+        return Club(request.getfixturevalue("either_database"))
+    return Club(tmp_path / "birdtable.db")
+
+
+def pytest_collection_modifyitems(items):
+    # simcord must start and stop in the test's own context, which a fixture's is not.
+    def inside_its_club(test):
+        @functools.wraps(test)
+        async def wrapped(**fixtures):
+            async with fixtures["club"].open():
+                await test(**fixtures)
+
+        return wrapped
+
+    for item in items:
+        if "club" in getattr(item, "fixturenames", ()):
+            item.obj = inside_its_club(item.obj)

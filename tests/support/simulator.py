@@ -1,0 +1,46 @@
+"""Every use of simcord's private names, in one place."""
+
+from simcord import Env, interactions
+from simcord.backend import serializers
+from simcord.results import InteractionResult
+
+Env._settle_internal.__kwdefaults__["idle"] = 0.001
+Env.settle.__defaults__ = (None, 0.001)
+
+
+def press_event(env, user_id, message, custom_id, values=None):
+    """A press that a client could send late, twice or forged. `deliver` sends it."""
+    backend = env.backend
+    data = {"custom_id": custom_id, "component_type": 2}
+    if values is not None:
+        data |= {"component_type": 3, "values": values}
+    record, payload = _event(env, 3, user_id, message.channel_id, data)
+    payload["message"] = dict(serializers.message_payload(backend, message))
+    record.source_message_id = message.id
+    return record, payload
+
+
+def command_event(env, user_id, channel_id, name, **options):
+    given = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
+    return _event(
+        env, 2, user_id, channel_id, {"id": "1", "name": name, "type": 1, "options": given}
+    )
+
+
+def _event(env, kind, user_id, channel_id, data):
+    guild_id = env.backend.get_channel(channel_id).guild_id
+    return interactions.base_payload(
+        env.backend, type=kind, channel_id=channel_id, guild_id=guild_id, user_id=user_id, data=data
+    )
+
+
+def emit(env, event):
+    env.backend.emit("INTERACTION_CREATE", event[1])
+    return InteractionResult(env, event[0])
+
+
+async def deliver(env, *events):
+    """Send these at the same instant, and wait until the bot has nothing left to do."""
+    results = [emit(env, event) for event in events]
+    await env.settle()
+    return results
