@@ -1,9 +1,7 @@
 """Teach the hard CuBirds player's network by self-play, with TD(lambda).
 
-    python -m benchmarks.train_cubirds duel --games 1000000
-    python -m benchmarks.train_cubirds crowd --games 300000 --start data/weights/cubirds-duel.npy
-
-It only ever plays itself: the sparring player has no part in training.
+It only ever plays itself: the sparring player has no part in training. docs/computers.md
+gives the commands that made the weights in data/weights.
 """
 
 import time

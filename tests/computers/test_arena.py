@@ -32,7 +32,7 @@ def test_a_summary_has_wilsons_interval_and_the_slow_tail():
         Contest("cubirds", EASY, random_player, 10),
         Contest("cubirds", MEDIUM, EASY, 40),
         Contest("cubirds", HARD, sparring_player, 80),
-        Contest("cubirds", HARD, MEDIUM, 60, players=4),
+        Contest("cubirds", HARD, EASY, 40, players=4),
         Contest("astrobirdz", MEDIUM, EASY, 100),
         Contest("astrobirdz", HARD, greedy_player, 100),
         Contest("astrobirdz", Computer("hard", effort=0.1), EASY, 100, players=4),

@@ -4,18 +4,12 @@ import json
 import re
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from bot.cli.arena import arena
-from bot.cli.suggest import suggest
+from bot.cli import app
 from games.computers import LEVELS
 from games.records import write_record
 from tests.computers.positions import move_of, one_lay_from_winning, played
-
-app = typer.Typer()
-app.command()(arena)
-app.command()(suggest)
 
 
 def run(*arguments, stdin=None):
@@ -58,7 +52,8 @@ def test_suggest_refuses_in_one_line(text, cause):
 
 def test_arena_gives_the_same_score_on_any_number_of_cores():
     one, two = (
-        run("arena", "cubirds", "medium", "easy", "--games", 39, "--jobs", n) for n in (1, 2)
+        run("arena", "cubirds", "medium", "easy", "--games", 39, "--seed", 1, "--jobs", n)
+        for n in (1, 2)
     )
     assert one.stdout.splitlines()[:2] == two.stdout.splitlines()[:2]
     assert "40 games: medium against easy" in one.stdout
@@ -73,7 +68,7 @@ def test_arena_gives_the_same_score_on_any_number_of_cores():
         (["arena", "cubirds", "--players", 6], "2 to 5 players"),
         (["arena", "--effort", "nan"], "effort"),
         (["arena", "cubirds", "expert"], "expert"),
-        (["arena", "--games", 0], "range"),
+        (["arena", "--games", 0], "games"),
         (["suggest", "--level", "expert", "-"], "expert"),
         (["suggest", "no-such-file.json"], "no-such-file.json"),
     ],

@@ -19,7 +19,8 @@ from games.match import Match
 Chances: TypeAlias = NDArray[np.float64]
 
 GUESSES = 600  # at the hidden hands, for one decision at full effort
-POWER_GUESSES = 300  # each is solved sixteen times over
+POWER_GUESSES = 300  # fewer, since each is solved again for every power
+FINALISTS = 4  # of the sixteen powers, after a first look with a fifth of the guesses
 PLAYOUTS_A_SOLVE = 5  # with three or more players
 CHART_GUESSES = 40_000  # for a whole game's chart
 # How unsure a lead in points is: a little, since nobody plays with open hands, and more for
@@ -29,8 +30,13 @@ DOUBT_A_HAND = 3.5
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
-    chances = _Trial(view, events, seed, _guesses(view, effort)).chances(view.legal)
-    return view.legal[int(chances.mean(axis=0).argmax())]
+    def ranked(moves: Sequence[str], seed: int, effort: float) -> list[str]:
+        chances = _Trial(view, events, seed, _guesses(view, effort)).chances(moves)
+        return [moves[at] for at in np.argsort(-chances.mean(axis=0), kind="stable")]
+
+    if view.phase == "power":
+        return ranked(ranked(view.legal, seed + 1, effort / 5)[:FINALISTS], seed, effort)[0]
+    return ranked(view.legal, seed, effort)[0]
 
 
 def compare(

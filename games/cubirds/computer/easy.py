@@ -1,21 +1,21 @@
-"""A beginner: grabs the most cards, always draws, and flocks as soon as it can."""
+"""A beginner: gathers whatever is nearest to a flock, and shows every flock at once."""
 
 import random
 from collections.abc import Sequence
 
 from games.cubirds.events import Event
-from games.cubirds.moves import DRAW, FLOCKS, LAYS
+from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.rules import enclosed, winning_way, with_count
 from games.cubirds.species import SPECIES, flock_keeps, tally
 from games.cubirds.view import View
 
-WHIM = 0.5  # the most that luck adds to a lay's appeal
+WHIM = 0.2  # the most that luck adds to a lay's appeal
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
     rng = random.Random(seed)
     if view.phase == "draw":
-        return DRAW
+        return DRAW if any(view.hand) else NO_DRAW
     if view.phase == "flock":
         return max((move for move in view.legal if move in FLOCKS), key=lambda m: _pride(view, m))
     return max(view.legal, key=lambda move: _appeal(view, move) + WHIM * rng.random())

@@ -13,14 +13,14 @@ from games.cubirds.view import View
 
 # Everything is priced in flocks: 1 is a small flock that the collection needs.
 WIN = 1000.0
-SET_BIRD = 1.5  # a bird toward two sets of three, against one toward seven species
-ANY_BIRD = 0.25
-IN_HAND = 0.55  # the share of a flock's worth that it has before it is shown
+SET_BIRD = 2.2  # a bird toward two sets of three, against one toward seven species
+ANY_BIRD = 0.55
+IN_HAND = 0.68  # the share of a flock's worth that it has before it is shown
 TWO_CARDS = 0.3
-GOING_OUT = 1.0
-RIVALS_CARD = 0.05  # what going out gains for each card that the average rival loses
-ONE_LAY_LEFT = 0.45  # the share of going out that a hand of one species has
-GIFT = 0.15  # the share of a laid block's promise that the next player is feared to get
+GOING_OUT = 1.65
+RIVALS_CARD = 0.035  # what going out gains for each card that the average rival loses
+ONE_LAY_LEFT = 0.36  # the share of going out that a hand of one species has
+GIFT = 0.19  # the share of a laid block's promise that the next player is feared to get
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
