@@ -6,10 +6,12 @@ from bot.client import Birdtable
 from cogs.commands.club import Club
 from cogs.commands.coach import Coach
 from cogs.commands.help import Help
+from cogs.commands.learn import Learn
 from cogs.commands.lobby import Lobby
 from cogs.commands.opening import Opening
 from cogs.commands.personal import Personal
 from cogs.commands.replay import Replay
+from cogs.commands.rules import Rules
 from cogs.commands.seats import Seats
 from cogs.commands.server import Server
 from cogs.commands.turns import Turns
@@ -19,7 +21,21 @@ from cogs.faces import FACES
 from cogs.router import Router
 from cogs.watch import Watch
 
-_SHARED = (Opening, Lobby, Turns, Seats, Coach, Replay, Club, Server, Personal, Help, Watch)
+_SHARED = (
+    Opening,
+    Lobby,
+    Turns,
+    Seats,
+    Coach,
+    Replay,
+    Club,
+    Server,
+    Personal,
+    Learn,
+    Rules,
+    Help,
+    Watch,
+)
 
 
 async def setup(client: Birdtable) -> None:

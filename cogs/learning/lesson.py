@@ -1,0 +1,34 @@
+"""A lesson: a prepared record, and the moves that the learner is led through from there."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from games.chance import RecordedLuck
+from games.match import Match
+from games.records import FORMAT, read_record
+
+LEARNER = 0  # the tutor has the other seat
+
+
+class Step(NamedTuple):
+    task: str
+    move: str
+    nudge: str  # after a wrong tap: exactly what to tap instead
+    replies: tuple[str, ...] = ()  # the tutor's moves
+
+
+class Lesson(NamedTuple):
+    title: str
+    record: Mapping[str, Any]
+    steps: Sequence[Step]
+    moral: str
+
+    def after(self, steps: int) -> Match:
+        """The game once that many steps are done. Its luck is recorded, so it never varies."""
+        match = read_record(json.dumps({"format": FORMAT, **self.record}))
+        luck = RecordedLuck(match.game.read(self.record)[1])
+        for step in self.steps[:steps]:
+            for move in (step.move, *step.replies):
+                match = match.play(move, luck)
+        return match

@@ -1,0 +1,18 @@
+"""A page of a game's rules."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from cogs.learning.lesson import LEARNER, Lesson
+from cogs.messages.draft import Picture
+
+
+class Page(NamedTuple):
+    title: str
+    text: str
+    picture: Picture | None = None
+
+
+def scene(draw: Callable[[Any], bytes], lesson: Lesson, steps: int, alt: str) -> Picture:
+    """A picture of a lesson after that many steps, so that the rules show real positions."""
+    return Picture("example.png", alt, lambda: draw(lesson.after(steps).view(LEARNER)))
