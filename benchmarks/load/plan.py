@@ -1,0 +1,32 @@
+"""What one run of the load benchmark does."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Phase(NamedTuple):
+    name: str
+    seconds: float
+    turn_seconds: float
+    measured: bool = True
+
+
+@dataclass(frozen=True)
+class Plan:
+    tables: int
+    players: int
+    phases: tuple[Phase, ...]
+    expired: bool  # no public table has a live token
+    stored: int  # open slow games, among which the tables in play are
+    channels: int  # at least this many, with or without a game
+    servers: int
+    database: str | None  # a PostgreSQL URL, or None for SQLite in the run's folder
+
+    @property
+    def turn_seconds(self) -> float:
+        return self.phases[0].turn_seconds
+
+    @property
+    def tap_seconds(self) -> float:
+        """Between taps, so that a last turn and the next lobby both fit in a turn's time."""
+        return min(1.0, self.turn_seconds / 12)

@@ -1,0 +1,149 @@
+"""One run: seed, measure the empty bot, drive the real one, then check what it stored."""
+
+import asyncio
+import gc
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+
+import psutil
+
+from benchmarks.load.plan import Phase, Plan
+from benchmarks.load.seeding import Seeder
+from benchmarks.load.traffic import GRACE, Tally, keep_playing, schedule, sleep_until
+from benchmarks.loopback import audit
+from benchmarks.loopback.party import Party
+from benchmarks.loopback.process import BotProcess, launched
+from benchmarks.loopback.scratch import scratch_database
+from benchmarks.loopback.server import Discord, loopback_discord
+from benchmarks.loopback.world import ANSWER_WITHIN
+
+_ON_DISK = "/var/tmp" if Path("/var/tmp").is_dir() else None  # /tmp may be in memory
+_TAPS_A_TURN = 2.6
+_EMPTY_BOT_SECONDS = 5.0
+_LONGEST_SETTLING = 180.0
+
+
+@dataclass
+class Trial:
+    """One bot's showing."""
+
+    ready_after: float
+    memory_when_ready: int
+    tallies: list[Tally]
+
+
+@dataclass
+class Outcome:
+    empty: Trial
+    real: Trial
+    settled_after: float
+    faults: list[str]
+    refusals: Counter[tuple[int, int]]
+    complaints: list[str]  # from the bot's log
+
+
+async def run(plan: Plan) -> Outcome:
+    with tempfile.TemporaryDirectory(dir=_ON_DISK) as name:
+        folder = Path(name)
+        async with (
+            scratch_database(folder, plan.database) as address,
+            loopback_discord() as discord,
+        ):
+            parties = await Seeder(discord.world, plan).seed(address)
+            gc.collect()
+            gc.disable()  # its pauses would be charged to the bot
+            try:
+                async with launched(discord.port, folder, module="empty_bot") as bot:
+                    empty = await _try_empty_bot(discord, bot, plan, parties)
+                async with launched(discord.port, folder, "run", BIRDTABLE_DATABASE=address) as bot:
+                    return await _try_real_bot(discord, bot, plan, parties, address, empty)
+            finally:
+                gc.enable()
+
+
+async def _begin(bot: BotProcess, phases: tuple[Phase, ...]) -> Trial:
+    trial = Trial(await bot.ready(), psutil.Process(bot.pid).memory_info().rss, [])
+    begins_at = time.monotonic()
+    for phase in phases:
+        trial.tallies.append(Tally(phase, begins_at))
+        begins_at += phase.seconds
+    return trial
+
+
+async def _try_empty_bot(
+    discord: Discord, bot: BotProcess, plan: Plan, parties: list[Party]
+) -> Trial:
+    """The same buttons, at about the same rate."""
+    gap = plan.turn_seconds / plan.tables / _TAPS_A_TURN
+    trial = await _begin(bot, (Phase("empty bot", _EMPTY_BOT_SECONDS, gap),))
+    (tally,) = trial.tallies
+    meter = asyncio.create_task(_meter(discord, bot, tally))
+    for (_, due), party in zip(schedule([tally], 0), cycle(parties)):
+        await sleep_until(due)
+        hand = party.game.hand
+        assert hand and hand.reader
+        tally.taps.append((due, discord.world.press(hand.reader, hand, party.choices[0])))
+    await meter
+    await asyncio.sleep(0.5)
+    return trial
+
+
+async def _try_real_bot(
+    discord: Discord, bot: BotProcess, plan: Plan, parties: list[Party], address: str, empty: Trial
+) -> Outcome:
+    trial = await _begin(bot, plan.phases)
+    print(f"The bot is process {bot.pid}.", flush=True)
+    players = [
+        asyncio.create_task(keep_playing(party, plan, trial.tallies, index / len(parties)))
+        for index, party in enumerate(parties)
+    ]
+    try:
+        for tally in trial.tallies:
+            print(f"{tally.phase.name}: {tally.phase.seconds:.0f} s", flush=True)
+            await _meter(discord, bot, tally)
+        done, _ = await asyncio.wait(players, timeout=GRACE + 8 * plan.tap_seconds + ANSWER_WITHIN)
+        for player in done:
+            player.result()
+    finally:
+        for player in players:
+            player.cancel()
+    stopped_at = trial.tallies[-1].ends_at
+    while True:
+        await _until_quiet(discord, stopped_at + _LONGEST_SETTLING)
+        checked_at, stale = time.monotonic(), await audit.stale_messages(address, parties)
+        if not stale or not bot.running or checked_at > stopped_at + _LONGEST_SETTLING:
+            break
+    faults = stale + await audit.wrong_moves(address, parties)
+    if not bot.running or await bot.stop():
+        faults.append("the bot did not last the run and then stop cleanly")
+    complaints = [line for line in bot.lines if " INFO " not in line]
+    return Outcome(empty, trial, checked_at - stopped_at, faults, discord.refusals, complaints)
+
+
+async def _until_quiet(discord: Discord, give_up_at: float) -> None:
+    """Reading the database blocks this process, and so Discord: do it only in a lull."""
+    calls = -1
+    while calls != discord.calls and time.monotonic() < give_up_at:
+        calls = discord.calls
+        await asyncio.sleep(1.5)
+
+
+async def _meter(discord: Discord, bot: BotProcess, tally: Tally) -> None:
+    process = psutil.Process(bot.pid)
+    calls, bot_cpu, own_cpu = discord.counted_calls, _cpu(process), time.process_time()
+    while (now := time.monotonic()) < tally.ends_at:
+        await sleep_until(min(now + 1, tally.ends_at))
+        if not bot.running:
+            raise RuntimeError(f"the bot died:\n{bot.log[-3000:]}")
+        tally.memory = max(tally.memory, process.memory_info().rss)
+    tally.counted_calls = discord.counted_calls - calls
+    tally.bot_cpu, tally.own_cpu = _cpu(process) - bot_cpu, time.process_time() - own_cpu
+
+
+def _cpu(process: psutil.Process) -> float:
+    used = process.cpu_times()
+    return used.user + used.system

@@ -1,0 +1,93 @@
+"""Turns on a fixed schedule. Times run from when a tap was due, however late the bot made it."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from benchmarks.load.plan import Phase, Plan
+from benchmarks.loopback.party import Game, Party
+from benchmarks.loopback.world import Interaction
+
+GRACE = 3.0  # after its phase, in which a late turn may still begin
+
+
+class Turn(NamedTuple):
+    game: Game
+    number: int
+    last_tap_due: float
+    done_at: float
+
+
+@dataclass
+class Tally:
+    """What was asked of the bot in one phase, and what it used."""
+
+    phase: Phase
+    begins_at: float
+    offered: int = 0
+    taps: list[tuple[float, Interaction]] = field(default_factory=list)  # with when each was due
+    turns: list[Turn] = field(default_factory=list)
+    counted_calls: int = 0
+    bot_cpu: float = 0.0
+    own_cpu: float = 0.0
+    memory: int = 0
+
+    @property
+    def ends_at(self) -> float:
+        return self.begins_at + self.phase.seconds
+
+
+def schedule(tallies: list[Tally], offset: float) -> Iterator[tuple[Tally, float]]:
+    """When a table's turns are due. `offset`, a fraction of a turn, spreads the tables evenly."""
+    for tally in tallies:
+        every = tally.phase.turn_seconds
+        while offset * every < tally.phase.seconds:
+            yield tally, tally.begins_at + offset * every
+            offset += 1
+        offset -= tally.phase.seconds / every
+
+
+async def sleep_until(moment: float) -> None:
+    if (wait := moment - time.monotonic()) > 0:
+        await asyncio.sleep(wait)
+
+
+async def keep_playing(party: Party, plan: Plan, tallies: list[Tally], offset: float) -> None:
+    turns = list(schedule(tallies, offset))
+    for tally, _ in turns:
+        tally.offered += 1
+    for tally, due in turns:
+        await sleep_until(due)
+        await party.wait_for_hand()
+        if not party.game.over and time.monotonic() < tally.ends_at + GRACE:
+            await _take_turn(party, plan, tally, due)
+        if party.game.over:
+            await _replace_game(party, plan, tally)
+
+
+async def _take_turn(party: Party, plan: Plan, tally: Tally, due: float) -> None:
+    game, number = party.game, party.game.turn
+    party.on_interaction = lambda interaction: tally.taps.append((due, interaction))
+    while game.turn == number:
+        await sleep_until(due)
+        await party.wait_for_hand()
+        if game.turn == number and (await party.tap()).accepted and game.turn == number:
+            due += plan.tap_seconds
+    tally.turns.append(Turn(game, number, due, time.monotonic()))
+
+
+async def _replace_game(party: Party, plan: Plan, tally: Tally) -> None:
+    """A slow lobby makes the next turn late, so its own taps are timed from when they are made."""
+    taps: list[Interaction] = []
+
+    def note(interaction: Interaction) -> None:
+        taps.append(interaction)
+        tally.taps.append((interaction.sent_at, interaction))
+
+    party.on_interaction = note
+    await asyncio.sleep(plan.tap_seconds)
+    await party.open_game(pause=plan.tap_seconds, pace="slow" if plan.stored else "live")
+    for interaction in taps if plan.expired else ():
+        interaction.expires_at = 0.0

@@ -1,0 +1,167 @@
+"""Friends who play in one channel, knowing only what the bot's messages show them."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from benchmarks.loopback import reading
+from benchmarks.loopback.payloads import Json
+from benchmarks.loopback.reading import GAME_OVER, Control
+from benchmarks.loopback.world import ANSWER_WITHIN, Interaction, Message, Person, World
+
+_PATIENCE_ONCE_DEFERRED = 20.0
+
+
+class Tap(NamedTuple):
+    control: Control
+    interaction: Interaction
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the bot answered by updating the hand, which a refusal never does."""
+        answer = self.interaction.answer
+        return answer.done() and answer.result() is self.interaction.pressed
+
+
+@dataclass
+class Game:
+    """One game, as its players saw it."""
+
+    table_id: int
+    moves_before: int = 0  # those of a game that they took up part-way
+    moves: list[Tap] = field(default_factory=list)
+    table: Message | None = None
+    hand: Message | None = None  # the latest to have had a turn's buttons
+    step: int = -1
+    turn: int = 0
+    # When a hand with buttons, and the public table, first showed each turn.
+    hand_times: dict[int, float] = field(default_factory=dict)
+    table_times: dict[int, float] = field(default_factory=dict)
+
+    @property
+    def over(self) -> bool:
+        return self.turn == GAME_OVER
+
+
+class Party:
+    def __init__(self, world: World, channel_id: int, people: Sequence[Person]) -> None:
+        self.world, self.channel_id, self.people = world, channel_id, people
+        self.games: list[Game] = []
+        self.on_interaction: Callable[[Interaction], None] = lambda interaction: None
+        self._news = asyncio.Event()
+        self._rng = random.Random(channel_id)
+        for watched in (channel_id, *(person.dm_channel_id for person in people)):
+            world.watchers[watched] = self._see
+
+    @property
+    def game(self) -> Game:
+        return self.games[-1]
+
+    def _see(self, message: Message) -> None:
+        self._news.set()
+        ids = [button["custom_id"].split(":") for button in reading.buttons(message)]
+        table_id = next((int(parts[2]) for parts in ids if len(parts) > 2), None)
+        if table_id and (not self.games or table_id > self.game.table_id):
+            self.games.append(Game(table_id))
+        game = next((game for game in reversed(self.games) if game.table_id == table_id), None)
+        if game is None or not message.json["embeds"]:
+            return
+        turn, now = reading.turn_shown(message) or 0, time.monotonic()
+        game.turn = max(game.turn, turn)
+        if message.reader is None:
+            game.table = message
+            game.table_times.setdefault(turn, now)
+        elif choices := reading.turn_buttons(message):
+            game.hand_times.setdefault(turn, now)
+            if (step := reading.control(choices[0]).step) >= game.step:
+                game.hand, game.step = message, step
+        elif turn == GAME_OVER:
+            game.hand_times.setdefault(turn, now)
+
+    @property
+    def choices(self) -> list[Json]:
+        """The buttons in front of whoever is to act."""
+        hand = self.game.hand if self.games and not self.game.over else None
+        return reading.turn_buttons(hand) if hand and hand.id in self.world.messages else []
+
+    async def wait_for(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            self._news.clear()
+            await self._news.wait()
+
+    async def wait_for_hand(self) -> bool:
+        """False if the game ends instead."""
+        await self.wait_for(lambda: self.choices or (self.games and self.game.over))
+        return not self.game.over
+
+    async def answer_to(self, interaction: Interaction) -> Message | None:
+        """None where Discord would tell the person that the interaction failed."""
+        self.on_interaction(interaction)
+        await asyncio.wait([interaction.answer], timeout=ANSWER_WITHIN)
+        if interaction.acknowledged_at is not None and not interaction.answer.done():
+            await asyncio.wait([interaction.answer], timeout=_PATIENCE_ONCE_DEFERRED)
+        return interaction.answer.result() if interaction.answer.done() else None
+
+    def press_next(self) -> Tap:
+        hand, button = self.game.hand, reading.fancy(self.choices, self._rng)
+        assert hand and hand.reader
+        tap = Tap(reading.control(button), self.world.press(hand.reader, hand, button))
+        if tap.control.action == "move":
+            self.game.moves.append(tap)
+        return tap
+
+    async def tap(self) -> Tap:
+        tap = self.press_next()
+        if await self.answer_to(tap.interaction) and not tap.accepted:
+            await self._wait_a_moment()
+        return tap
+
+    async def _wait_a_moment(self) -> None:
+        """After a refusal, as a person would before trying again."""
+        self._news.clear()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._news.wait(), 1.0)
+
+    async def play(self, turns: int = GAME_OVER, pause: float = 0.0) -> None:
+        """Play that many more turns, or to the end."""
+        await self.wait_for_hand()
+        last = self.game.turn + turns
+        while await self.wait_for_hand() and self.game.turn < last:
+            await self.tap()
+            await asyncio.sleep(pause)
+
+    async def open_game(self, game: str = "cubirds", pause: float = 0.0, **options: object) -> None:
+        """From `/play` to the deal, repeating whatever goes unanswered."""
+        host, known = self.people[0], len(self.games)
+        while len(self.games) == known:
+            await self.answer_to(
+                self.world.command(host, self.channel_id, "play", game=game, **options)
+            )
+            if len(self.games) == known:
+                await self._wait_a_moment()
+        for guest in self.people[1:]:
+            await self._press_in_lobby(guest, "Join", pause, seated=guest)
+        await self._press_in_lobby(host, "Start", pause)
+
+    async def _press_in_lobby(
+        self, person: Person, label: str, pause: float, seated: Person | None = None
+    ) -> None:
+        while not self.game.turn:
+            await asyncio.sleep(pause)
+            await self.wait_for(lambda: self.game.table or self.game.turn)
+            lobby = self.game.table
+            button = reading.labelled(lobby, label) if lobby else None
+            if lobby is None or button is None or (seated and _lists(lobby, seated)):
+                return
+            answer = await self.answer_to(self.world.press(person, lobby, button))
+            if answer is lobby:
+                return
+            await self._wait_a_moment()
+
+
+def _lists(lobby: Message, person: Person) -> bool:
+    return person.name in lobby.json["embeds"][0]["fields"][0]["value"].splitlines()

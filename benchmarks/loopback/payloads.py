@@ -1,0 +1,82 @@
+"""Discord's JSON for the things that the bot reads, with only the fields it needs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+Json = dict[str, Any]
+
+APPLICATION_ID = 1_000_000_000_000_000_001
+# What the invite link asks for, and so all that the bot has in any server.
+PERMISSIONS = "309237697536"
+LONG_AGO = "2024-01-01T00:00:00+00:00"
+
+
+def user(user_id: int, name: str) -> Json:
+    return {"id": str(user_id), "username": name, "discriminator": "0", "avatar": None}
+
+
+BOT_USER = {**user(APPLICATION_ID, "Birdtable"), "bot": True}
+APPLICATION = {
+    "id": str(APPLICATION_ID),
+    "name": "Birdtable",
+    "description": "",
+    "icon": None,
+    "bot_public": True,
+    "bot_require_code_grant": False,
+    "owner": user(1, "owner"),
+    "verify_key": "",
+    "flags": 0,
+}
+
+
+def member(of: Json) -> Json:
+    return {"user": of, "roles": [], "joined_at": LONG_AGO, "flags": 0, "permissions": PERMISSIONS}
+
+
+def text_channel(channel_id: int) -> Json:
+    return {
+        "id": str(channel_id),
+        "type": 0,
+        "name": f"games-{channel_id % 1000}",
+        "position": 0,
+        "permission_overwrites": [],
+    }
+
+
+def dm_channel(channel_id: int, recipient: Json) -> Json:
+    return {"id": str(channel_id), "type": 1, "recipients": [recipient]}
+
+
+def guild(guild_id: int, channel_ids: Iterable[int]) -> Json:
+    return {
+        "id": str(guild_id),
+        "name": f"Club {guild_id >> 22 & 0xFFFF}",
+        "owner_id": "1",
+        "unavailable": False,
+        "member_count": 100,
+        "roles": [{"id": str(guild_id), "name": "@everyone", "permissions": PERMISSIONS}],
+        "members": [member(BOT_USER)],
+        "channels": [text_channel(channel_id) for channel_id in channel_ids],
+    }
+
+
+def blank_message(message_id: int, channel_id: int, flags: int) -> Json:
+    return {
+        "id": str(message_id),
+        "channel_id": str(channel_id),
+        "author": BOT_USER,
+        "type": 0,
+        "flags": flags,
+        "timestamp": LONG_AGO,
+        "content": "",
+        "embeds": [],
+        "components": [],
+        "attachments": [],
+        "mentions": [],
+        "mention_roles": [],
+    }
+
+
+def attachment(attachment_id: int, filename: str, size: int) -> Json:
+    url = f"http://127.0.0.1/attachments/{attachment_id}/{filename}"
+    return {"id": attachment_id, "filename": filename, "size": size, "url": url, "proxy_url": url}

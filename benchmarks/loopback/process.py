@@ -1,0 +1,106 @@
+"""The bot as a process of its own, in a folder of its own, with nothing inherited to leak."""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.loopback.confinement import TOKEN
+
+_PROJECT = Path(__file__).parents[2]
+_INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "NUMBA_CACHE_DIR")
+
+
+async def until(condition: Callable[[], object], what: str, within: float = 90.0) -> None:
+    give_up_at = time.monotonic() + within
+    while not condition():
+        if time.monotonic() > give_up_at:
+            raise TimeoutError(f"waited {within:.0f} s for {what}")
+        await asyncio.sleep(0.02)
+
+
+class BotProcess:
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self._process, self._started_at = process, time.monotonic()
+        self.pid = process.pid
+        self.lines: list[str] = []
+        self.ready_after: float | None = None
+        self._reader = asyncio.create_task(self._read())
+
+    async def _read(self) -> None:
+        assert self._process.stdout
+        async for line in self._process.stdout:
+            self.lines.append(line.decode(errors="replace").rstrip())
+            if self.ready_after is None and b"ready as " in line:
+                self.ready_after = time.monotonic() - self._started_at
+
+    @property
+    def log(self) -> str:
+        return "\n".join(self.lines)
+
+    @property
+    def running(self) -> bool:
+        return self._process.returncode is None
+
+    async def ready(self) -> float:
+        """Wait for it, and return the seconds from launch."""
+        await until(lambda: self.ready_after or self._reader.done(), "the bot to be ready")
+        if self.ready_after is None:
+            raise RuntimeError(f"the bot did not start:\n{self.log}")
+        return self.ready_after
+
+    def children(self) -> list[psutil.Process]:
+        return psutil.Process(self.pid).children(recursive=True)
+
+    async def exited(self) -> int:
+        """The exit code, once every process that shares its output has gone too."""
+        async with asyncio.timeout(90):
+            await asyncio.shield(self._reader)
+            return await self._process.wait()
+
+    async def stop(self) -> int:
+        self._process.terminate()
+        return await self.exited()
+
+    async def kill(self) -> None:
+        """SIGKILL, for this process alone."""
+        self._process.kill()
+        await until(lambda: not self.running, "the bot to die")
+
+    async def clear_away(self) -> None:
+        with suppress(psutil.NoSuchProcess, ProcessLookupError):
+            if self.running:
+                children = self.children()
+                self._process.kill()
+                for child in children:
+                    with suppress(psutil.NoSuchProcess):
+                        child.kill()
+        await self.exited()
+
+
+@asynccontextmanager
+async def launched(
+    port: int, folder: Path, *arguments: str, module: str = "launcher", **settings: object
+) -> AsyncIterator[BotProcess]:
+    """Run `birdtable ARGUMENTS` with `settings` as its environment. None leaves one unset."""
+    given = {"DISCORD_TOKEN": TOKEN, "PYTHONPATH": _PROJECT, **settings}
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    environment |= {name: str(value) for name, value in given.items() if value is not None}
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", f"benchmarks.loopback.{module}", str(port), *arguments),
+        cwd=folder,
+        env=environment,
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+    )
+    bot = BotProcess(process)
+    try:
+        yield bot
+    finally:
+        await bot.clear_away()

@@ -1,0 +1,132 @@
+"""What each of Discord's REST routes does to the world."""
+
+import time
+
+from benchmarks.loopback import payloads
+from benchmarks.loopback.payloads import Json
+from benchmarks.loopback.refusals import RefusedError
+from benchmarks.loopback.world import ANSWER_WITHIN, Files, Interaction, Message, World
+
+_REPLY, _DEFER_REPLY, _DEFER_UPDATE, _UPDATE = 4, 5, 6, 7
+_NONCE_LIFE = 180.0
+
+
+class Routes:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._nonces: dict[tuple[int, str], tuple[float, Message]] = {}
+        self._emojis: list[Json] = []
+        self.command_syncs: list[list[str]] = []
+
+    def call(self, method: str, parts: list[str], body: Json, files: Files) -> object:
+        """The reply's JSON, or None for no content."""
+        world = self._world
+        match method, *parts:
+            case "POST", "interactions", _, token, "callback":
+                return self._callback(token, body, files)
+            case "POST", "webhooks", _, token:
+                return self._follow_up(self._live(token), body, files).json
+            case (("PATCH" | "DELETE"), "webhooks", _, token, "messages", which):
+                interaction = self._live(token)
+                message = self._own_message(interaction, which)
+                reply = self._change(method, message, body, files)
+                interaction.answered_with(message)
+                return reply
+            case "POST", "channels", channel_id, "messages":
+                return self._send(int(channel_id), body, files).json
+            case (("PATCH" | "DELETE"), "channels", channel_id, "messages", message_id):
+                found = world.messages.get(int(message_id))
+                if found is None or found.ephemeral or found.channel_id != int(channel_id):
+                    raise RefusedError(404, 10008, "Unknown Message")
+                return self._change(method, found, body, files)
+            case "POST", "users", "@me", "channels":
+                person = world.people[int(body["recipient_id"])]
+                return payloads.dm_channel(person.dm_channel_id, person.json)
+            case "GET", "users", "@me":
+                return payloads.BOT_USER
+            case ("GET", "oauth2", "applications", "@me") | ("GET", "applications", "@me"):
+                return payloads.APPLICATION
+            case "GET", "gateway", "bot":
+                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+                return {"url": world.gateway.url, "shards": 1, "session_start_limit": limit}
+            case "PUT", "applications", _, "commands":
+                self.command_syncs.append([command["name"] for command in body["items"]])
+                return []
+            case "GET", "applications", _, "emojis":
+                return {"items": self._emojis}
+            case "POST", "applications", _, "emojis":
+                self._emojis.append({"id": str(world.new_id()), "name": body["name"]})
+                return self._emojis[-1]
+        raise RefusedError(404, 0, "404: Not Found")
+
+    def _callback(self, token: str, body: Json, files: Files) -> Json:
+        interaction, now = self._world.interactions.get(token), time.monotonic()
+        if interaction and interaction.acknowledged_at is not None:
+            raise RefusedError(400, 40060, "Interaction has already been acknowledged.")
+        if interaction is None or now > interaction.sent_at + ANSWER_WITHIN:
+            raise RefusedError(404, 10062, "Unknown interaction")
+        kind, data = body["type"], body.get("data") or {}
+        if kind in (_REPLY, _DEFER_REPLY):
+            message = self._world.post(interaction.channel_id, data, files, interaction.person)
+        elif kind in (_UPDATE, _DEFER_UPDATE) and interaction.pressed:
+            message = interaction.pressed
+            if message.id not in self._world.messages:
+                raise RefusedError(404, 10008, "Unknown Message")
+            if kind == _UPDATE:
+                self._world.edit(message, data, files)
+        else:
+            raise RefusedError(400, 50035, "Invalid Form Body")
+        interaction.acknowledged_at, interaction.original = now, message
+        if kind in (_REPLY, _UPDATE):
+            interaction.answered_with(message)
+        about = {"id": str(interaction.id), "type": 3, "response_message_id": str(message.id)}
+        return {"interaction": about, "resource": {"type": kind, "message": message.json}}
+
+    def _live(self, token: str) -> Interaction:
+        interaction = self._world.interactions.get(token)
+        if interaction is None or interaction.acknowledged_at is None:
+            raise RefusedError(404, 10015, "Unknown Webhook")
+        if time.monotonic() > interaction.expires_at:
+            raise RefusedError(401, 50027, "Invalid Webhook Token")
+        return interaction
+
+    def _own_message(self, interaction: Interaction, which: str) -> Message:
+        """A token reaches its own message and its follow-ups, and no other."""
+        original_id = interaction.original.id if interaction.original else 0
+        message_id = original_id if which == "@original" else int(which)
+        message = self._world.messages.get(message_id)
+        if message is None or message_id not in (original_id, *interaction.follow_ups):
+            raise RefusedError(404, 10008, "Unknown Message")
+        return message
+
+    def _follow_up(self, interaction: Interaction, body: Json, files: Files) -> Message:
+        self._require_writable(interaction.channel_id)
+        message = self._world.post(interaction.channel_id, body, files, interaction.person)
+        interaction.follow_ups += (message.id,)
+        interaction.answered_with(message)
+        return message
+
+    def _send(self, channel_id: int, body: Json, files: Files) -> Message:
+        self._require_writable(channel_id)
+        key, now = (channel_id, str(body.get("nonce"))), time.monotonic()
+        earlier = self._nonces.get(key)
+        if body.get("enforce_nonce") and earlier and now < earlier[0] + _NONCE_LIFE:
+            return earlier[1]
+        message = self._world.post(channel_id, body, files)
+        if "nonce" in body:
+            self._nonces[key] = now, message
+        return message
+
+    def _require_writable(self, channel_id: int) -> None:
+        reader = self._world.dm_reader.get(channel_id)
+        if reader is None and channel_id not in self._world.guild_of:
+            raise RefusedError(404, 10003, "Unknown Channel")
+        if reader and not reader.dms_open:
+            raise RefusedError(403, 50007, "Cannot send messages to this user")
+
+    def _change(self, method: str, message: Message, body: Json, files: Files) -> Json | None:
+        if method == "DELETE":
+            self._world.delete(message)
+            return None
+        self._world.edit(message, body, files)
+        return message.json
