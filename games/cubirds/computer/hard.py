@@ -20,12 +20,12 @@ from games.cubirds.state import Row, State
 from games.cubirds.view import View
 from games.match import Match
 
-TURNS = 12_000  # played out for one decision at full effort
-OWN_TURNS = 1
-SHORTLIST = 16
-HOPELESS = 0.8  # log-odds behind the network's favourite move
+TURNS = 10_000  # played out for one decision at full effort
+OWN_TURNS = 2  # after this one, at which a playout stops and takes the network's word
+SHORTLIST = 32
+HOPELESS = 1.5  # log-odds behind the network's favourite move
 FEWEST_GUESSES = 12  # a move and round; with too little effort for that, the shortlist shrinks
-TRUST = 40  # the network's own opinion of a move counts as this many playouts
+TRUST = 20  # the network's own opinion of a move counts as this many playouts
 DECISIVE = 3.0  # standard errors behind the leader at which a move is dropped
 BACKSTOP_SECONDS = 2.0  # of CPU time, which only a very slow machine reaches
 CHART_TURNS = 40_000  # played out for a whole game's chart
