@@ -56,12 +56,14 @@ async def stale_messages(address: str, parties: Sequence[Party]) -> list[str]:
     return [
         f"table {party.game.table_id}: {fault}"
         for party in playing
-        for fault in _stale_messages(party, stored[party.game.table_id])
+        for fault in _stale_messages(party, stored.get(party.game.table_id))
     ]
 
 
-def _stale_messages(party: Party, table: Table) -> Iterator[str]:
-    if table.match is None:
+def _stale_messages(party: Party, table: Table | None) -> Iterator[str]:
+    if table is None:
+        yield "it is shown, but was not found stored"
+    if table is None or table.match is None:
         return
     game, turn = party.game, table.turns + 1 if table.is_open else reading.GAME_OVER
     public = game.table and party.world.messages.get(game.table.id)

@@ -136,6 +136,10 @@ class Party:
 
     async def open_game(self, game: str = "cubirds", pause: float = 0.0, **options: object) -> None:
         """From `/play` to the deal, repeating whatever goes unanswered."""
+        await self.open_lobby(game, **options)
+        await self.fill_lobby(pause)
+
+    async def open_lobby(self, game: str, **options: object) -> None:
         host, known = self.people[0], len(self.games)
         while len(self.games) == known:
             await self.answer_to(
@@ -143,9 +147,11 @@ class Party:
             )
             if len(self.games) == known:
                 await self._wait_a_moment()
+
+    async def fill_lobby(self, pause: float = 0.0) -> None:
         for guest in self.people[1:]:
             await self._press_in_lobby(guest, "Join", pause, seated=guest)
-        await self._press_in_lobby(host, "Start", pause)
+        await self._press_in_lobby(self.people[0], "Start", pause)
 
     async def _press_in_lobby(
         self, person: Person, label: str, pause: float, seated: Person | None = None
@@ -164,4 +170,5 @@ class Party:
 
 
 def _lists(lobby: Message, person: Person) -> bool:
-    return person.name in lobby.json["embeds"][0]["fields"][0]["value"].splitlines()
+    players = lobby.json["embeds"][0]["fields"][0]["value"]
+    return any(line.endswith(person.name) for line in players.splitlines())

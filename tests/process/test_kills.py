@@ -1,0 +1,73 @@
+import asyncio
+
+import psutil
+
+from benchmarks.loopback.process import until
+from benchmarks.soak import soak
+from tests.process.rig import eventually, free_port, metric
+
+
+def workers_of(bot):
+    return [child for child in bot.children() if "spawn_main" in " ".join(child.cmdline())]
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def catch_in_mid_thought(rig, party):
+    """A bot whose worker is frozen with a hard computer's move to find."""
+    port = free_port()
+    bot = await rig.start(BIRDTABLE_HTTP_PORT=port)
+
+    async def thinking(jobs):
+        assert workers_of(bot)
+        assert await metric(port, "thinking") == jobs
+
+    await eventually(lambda: thinking(0))  # it has warmed up
+    (worker,) = workers_of(bot)
+    worker.suspend()
+    await party.open_game(computers=1, level="hard")
+    playing = asyncio.create_task(party.play())
+    await eventually(lambda: thinking(1))
+    playing.cancel()
+    return bot, worker
+
+
+async def test_a_kill_in_mid_thought_leaves_no_orphan_and_the_game_goes_on(rig):
+    party = rig.party(1)
+    bot, worker = await catch_in_mid_thought(rig, party)
+    children, before = bot.children(), await rig.stored(party)
+    worker.resume()
+    await bot.kill()
+    await until(lambda: all(map(has_ended, children)), "the workers to follow")
+    assert (await rig.stored(party)).step == before.step
+
+    await rig.start()
+    await party.wait_for(lambda: party.game.turn > before.turns + 1)
+    await party.play(turns=1)
+    after = await rig.stored(party)
+    assert after.match.moves[: before.step] == before.match.moves
+    assert after.turns >= before.turns + 2
+
+
+async def test_a_killed_worker_costs_nothing(rig):
+    party = rig.party(1)
+    bot, worker = await catch_in_mid_thought(rig, party)
+    before = await rig.stored(party)
+    worker.kill()
+    await party.wait_for(lambda: party.game.turn > before.turns + 1)
+    await party.play(turns=1)
+    (replacement,) = workers_of(bot)
+    assert replacement.pid != worker.pid
+    assert "a thinking worker died" in bot.log
+
+
+async def test_a_short_soak(tmp_path):
+    found = await soak(tmp_path, kills=3, tables=3)
+    assert found.faults == []
+    assert found.kills == 3
+    assert found.moves >= 3
