@@ -1,5 +1,6 @@
 """The Discord client: the only part of `bot` that knows Discord."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -29,6 +30,9 @@ _REFUSED = (
 )
 _UNREACHABLE = "Discord could not be reached: check this machine's connection, and try again."
 _NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.HTTPException, discord.GatewayNotFound)
+# discord.py keeps no hold on the tasks that handle events and commands, but it does name them.
+_HANDLER_NAMES = ("discord.py: on_", "CommandTree-invoker")
+_TIME_TO_FINISH = 3.0
 
 
 class Birdtable(commands.AutoShardedBot):
@@ -102,6 +106,18 @@ class Birdtable(commands.AutoShardedBot):
             raise SetupError(_REFUSED if error.code == 4004 else closed) from None
         except _NETWORK_ERRORS:
             raise SetupError(_UNREACHABLE) from None
+
+    async def wind_down(self) -> None:
+        """Take no more events, and see those in hand through while answers can still be sent."""
+        if self.is_closed():
+            return
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        handlers = [t for t in asyncio.all_tasks() if t.get_name().startswith(_HANDLER_NAMES)]
+        if handlers:
+            await asyncio.wait(handlers, timeout=_TIME_TO_FINISH)
+        for handler in handlers:
+            handler.cancel()
+        await asyncio.gather(*handlers, return_exceptions=True)
 
 
 async def check_token(token: str) -> str:

@@ -37,9 +37,10 @@ async def run_bot(settings: Settings, token: str) -> None:
             if serving.done():
                 serving.result()
         finally:
-            await services.timer.stop()
-            await services.publisher.stop()  # while the client can still send
             for task in (serving, *others):
                 task.cancel()
             await asyncio.gather(serving, *others, return_exceptions=True)
+            await services.timer.stop()
+            await client.wind_down()
+            await services.publisher.stop()  # while the client can still send
     log.info("stopped")

@@ -25,23 +25,27 @@ async def test_both_games_are_played_to_the_end_and_their_records_replay(rig):
     assert not rig.discord.refusals
 
 
-async def test_a_clean_stop_and_a_second_start_that_syncs_nothing(rig):
-    party = rig.party()
+async def test_a_clean_stop_in_mid_play_and_a_second_start_that_syncs_nothing(rig):
+    parties = [rig.party() for _ in range(8)]
     bot = await rig.start()
-    await party.open_game()
-    await party.play(turns=2)
+    await asyncio.gather(*(party.open_game() for party in parties))
+    playing = [asyncio.create_task(party.play()) for party in parties]
+    await until(lambda: all(party.game.turn > 2 for party in parties), "play to be under way")
     workers = bot.children()
 
     assert await bot.stop() == 0
+    for task in playing:
+        task.cancel()
     assert bot.lines[-1].endswith("stopped")
     assert all(" INFO " in line for line in bot.lines)
     await until(lambda: not any(map(psutil.Process.is_running, workers)), "the workers to go")
 
     await rig.start()
-    await party.play(turns=2)
+    await rig.caught_up(*parties)
+    await parties[0].play(turns=2)
     (synced,) = rig.discord.routes.command_syncs
     assert {"play", "cubirds", "astrobirdz", "record"} <= set(synced)
-    await rig.check_moves(party)
+    await rig.check_moves(*parties)
 
 
 async def test_a_windows_dotenv_starts_the_bot_which_logs_a_modest_invite(rig):

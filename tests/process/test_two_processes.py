@@ -93,3 +93,18 @@ async def test_two_shards_share_a_game_and_survive_each_other(party, rig):
 
 async def has_moved(rig, party, tap):
     assert (await rig.stored(party)).step > tap.control.step
+
+
+async def test_play_goes_on_after_postgres_drops_every_connection(party, rig):
+    bot = await rig.start()
+    await party.open_game("astrobirdz")
+    await party.play(turns=2)
+    async with connect(rig.database) as database:
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        await database.read(
+            sa.text(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+        )
+    await party.play(turns=4)
+    await rig.caught_up(party)
+    await rig.check_moves(party)
+    assert "reconnected to PostgreSQL" in bot.log
