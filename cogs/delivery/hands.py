@@ -76,7 +76,8 @@ class HandSender(Sender):
     async def _retire(self, post: Post) -> None:
         """Take the controls off an old hand, if that can be done. They are harmless if not."""
         with suppress(discord.HTTPException, *NETWORK_ERRORS):
-            await self._wire.edit(post, _NO_CONTROLS)
+            if await self._wire.edit(post, _NO_CONTROLS) is None:
+                await self._wire.delete(post)
 
 
 def _is_news(table: Table, post: Post, seat: int) -> bool:

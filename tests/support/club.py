@@ -1,5 +1,6 @@
 """The real bot, cogs and database inside simcord, with people to press its buttons."""
 
+import math
 import random
 from contextlib import AsyncExitStack, asynccontextmanager
 from unittest.mock import patch
@@ -109,18 +110,21 @@ class Person:
         return [message for message in self.dms if message.embeds][-1]
 
     def close_dms(self):
-        """Refuse every new message in this DM, whichever way it comes."""
-        self.club.closed_dms.add(self.user.dm_channel.id)
+        """Refuse new messages in this DM, sent plainly or through a press made there."""
+        env, dm = self.club.env, self.user.dm_channel.id
+        tokens = [r.token for r in env.backend.interactions.values() if r.channel_id == dm]
+        for path in (f"/channels/{dm}/messages", *(f"/webhooks/*/{token}" for token in tokens)):
+            env.inject_error("POST", path, status=403, code=50007, message=self.name, times=None)
 
     def open_dms(self):
-        self.club.closed_dms.discard(self.user.dm_channel.id)
+        faults = self.club.env.backend.faults
+        faults[:] = [fault for fault in faults if fault["message"] != self.name]
 
 
 class Club:
     def __init__(self, database, **settings):
         self._settings = {"database": str(database), **QUICK, **settings}
         self._stack = AsyncExitStack()
-        self.closed_dms = set()
         self.rng = random.Random(1)
 
     async def _new_bot(self, **changes):
@@ -128,16 +132,19 @@ class Club:
         settings = Settings(_env_file=None, **self._settings)
         opening = open_services(settings, lambda: discord.utils.utcnow().timestamp())
         self.services = await self._stack.enter_async_context(opening)
+        self.services.cluster.patience = math.inf  # there is no other process to look out for
         return Birdtable(self.services)
 
     @asynccontextmanager
     async def open(self):
         try:
-            async with simcord.run(await self._new_bot(), shard_count=1, settle_timeout=60) as env:
-                await self._furnish(env)
-                yield self
-                self.check()
-                await self.stop()
+            with simulator.simulated_time():
+                bot = await self._new_bot()
+                async with simcord.run(bot, shard_count=1, settle_timeout=180) as env:
+                    await self._furnish(env)
+                    yield self
+                    self.check()
+                    await self.stop()
         finally:
             await self._stack.aclose()
 
@@ -146,16 +153,7 @@ class Club:
         self.channel = self.guild.create_text_channel("games")
         self.ann, self.bob, self.cat = (Person(self, name) for name in ("Ann", "Bob", "Cat"))
         self.people = [self.ann, self.bob, self.cat]
-        create = env.backend.create_message
-
-        def create_unless_closed(channel_id, *args, **kwargs):
-            if channel_id in self.closed_dms and not kwargs.get("flags", 0) & 64:
-                raise simcord.backend.errors.cannot_dm_bot()
-            return create(channel_id, *args, **kwargs)
-
-        env.backend.create_message = create_unless_closed
         await env.settle()
-        env.settle_timeout = 5.9  # under the first retry, which therefore waits for `wait`
 
     def person(self, name, **permissions):
         role = self.guild.create_role(name, permissions=discord.Permissions(**permissions))

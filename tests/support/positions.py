@@ -31,7 +31,7 @@ def cubirds_record(
     shuffles=(),
     refill_side="right",
 ):
-    """Seat 0 is to play. Cards not named go to `rest`: under the pile, discards, or a seat's hand."""
+    """Seat 0 is to play. Unnamed cards go to `rest`: under the pile, discards, or a hand."""
     rows = [cards(row) for row in (*rows, *ROWS[len(rows) :])]
     hands = [Counter(cards(hand)) for hand in hands]
     collections = [Counter(cards(c)) for c in collections or ["magpie"] * len(hands)]

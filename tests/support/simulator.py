@@ -1,11 +1,34 @@
 """Every use of simcord's private names, in one place."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 from simcord import Env, interactions
 from simcord.backend import serializers
 from simcord.results import InteractionResult
 
 Env._settle_internal.__kwdefaults__["idle"] = 0.001
 Env.settle.__defaults__ = (None, 0.001)
+_schedule_timer = Env._schedule_timer
+
+
+def _only_brief_timers_run_in_real_time(env, record, *rest):
+    """The rest wait for `advance_time`, so that a slow machine changes no test's outcome."""
+    if record.when - env._virtual_time < 0.5:
+        _schedule_timer(env, record, *rest)
+
+
+@contextmanager
+def simulated_time():
+    with patch.object(Env, "_schedule_timer", _only_brief_timers_run_in_real_time):
+        yield
+
+
+async def dispatch(env, event, *args):
+    """An event that discord.py raises itself, such as a lost connection."""
+    with env._bot_scope():
+        env.bot.dispatch(event, *args)
+    await env.settle()
 
 
 def press_event(env, user_id, message, custom_id, values=None):

@@ -1,0 +1,287 @@
+"""Closed DMs, deleted messages, missing permissions, and Discord's other refusals."""
+
+from unittest.mock import patch
+
+import discord
+import pytest
+from simcord.backend.models import Overwrite
+
+from bot.tables.clock import DAY, HOUR
+from tests.support.club import labels, text
+from tests.support.contract import counted
+from tests.support.positions import cubirds
+
+EXPLANATION = "I can't DM you"
+PERMISSIONS = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+}
+
+
+def deny(club, permission):
+    bits = discord.Permissions(**{permission: True}).value if permission else 0
+    backend = club.env.backend
+    for role in backend.get_guild(club.guild.id).roles.values():
+        if role.managed:  # the simulated bot is all but an administrator
+            backend.edit_role(club.guild.id, role.id, {"permissions": role.permissions & ~8})
+    backend.set_overwrite(club.channel.id, Overwrite(backend.bot_user.id, 1, deny=bits))
+
+
+def calls_since(club, start):
+    return [request for request in club.env.http_requests[start:] if counted(request)]
+
+
+def explanations(club):
+    return sum(EXPLANATION in str(request.json) for request in club.env.http_requests)
+
+
+async def play_from_pings(club, person, turns):
+    for _ in range(turns):
+        table = await club.table()
+        if table.seat_of(person.id) != table.to_act:
+            assert not club.pings()
+            await club.play(1)
+            continue
+        (ping,) = club.pings()
+        assert ping.mention_user_ids == [person.id]
+        panel = await person.tap(ping, "My hand")
+        assert panel.is_ephemeral
+        while (latest := await club.table()).turns == table.turns:
+            await club.move_by_taps(latest, club.good_move(latest), panel)
+
+
+async def test_dms_closed_at_the_deal_fall_back_with_one_explanation(club):
+    club.bob.close_dms()
+    await club.start("cubirds")
+    await play_from_pings(club, club.bob, 4)
+    await club.restart()
+    await play_from_pings(club, club.bob, 4)
+    tries = [r for r in club.env.http_requests if str(club.bob.user.dm_channel.id) in r.path]
+    assert (explanations(club), len(tries), club.bob.dms) == (1, 1, [])
+
+
+async def test_dms_closed_on_turn_three_and_opened_again(club):
+    table = await club.start("cubirds", pace="slow")
+    await club.play(1)
+    person = club.at(table, table.to_act)
+    person.close_dms()
+    await play_from_pings(club, person, 5)
+    person.open_dms()
+    await person.slash("preferences", hands="dm")
+    assert (explanations(club), club.pings()) == (1, [])
+    assert (await club.play()).status == "finished"
+
+
+async def test_closed_dms_are_tried_again_after_an_hour(club):
+    club.bob.close_dms()
+    await club.start(cubirds(), pace="slow")
+    assert not club.bob.dms
+    club.bob.open_dms()
+    await club.wait(HOUR)
+    await club.play(1)
+    assert "Your turn" in club.bob.hand.content
+    assert not club.pings()
+
+
+async def test_hands_in_the_channel_by_choice_need_no_explanation(club):
+    await club.ann.slash("preferences", hands="channel")
+    await club.start(cubirds())
+    (first,) = club.pings()
+    await club.wait(130)
+    (reminder,) = club.pings()
+    assert (reminder.id != first.id, "⏰" in reminder.content) == (True, True)
+    await play_from_pings(club, club.ann, 4)
+    assert (explanations(club), club.ann.dms) == (0, [])
+
+
+async def test_alone_in_the_channel_there_is_one_panel_and_no_ping(club):
+    await club.ann.slash("preferences", hands="channel")
+    panel = await club.ann.slash("play", game="astrobirdz", computers=1)
+    while (table := await club.table()).is_open:
+        await club.move_by_taps(table, club.good_move(table), panel)
+    assert "🏆" in text(panel)
+    assert len(club.messages()) == 1
+
+
+async def test_a_deleted_table_or_hand_is_posted_again(club):
+    await club.start(cubirds())
+    club.env.backend.delete_message(club.channel.id, club.board().id)
+    club.env.backend.delete_message(club.ann.hand.channel_id, club.ann.hand.id)
+    await club.env.settle()
+    assert "turn 1" in text(club.board())
+    await club.ann.slash("cubirds lay", species="robin", row=2, side="left")
+    assert "Draw 2 cards" in labels(club.ann.hand)
+
+
+@pytest.mark.parametrize("while_stopped", [False, True])
+@pytest.mark.parametrize("loss", ["channel", "server"])
+async def test_a_lost_channel_or_server_closes_the_table(club, loss, while_stopped):
+    table = await club.start(cubirds())
+    backend = club.env.backend
+
+    def lose():
+        if loss == "channel":
+            return backend.delete_channel(club.channel.id)
+        return backend.remove_guild(club.guild.id)
+
+    await (club.restart(60, lose) if while_stopped else club.env.settle(lose()))
+    assert (await club.services.store.load(table.id)).ending == "gone"
+    assert "channel is gone" in text(club.ann.hand)
+    assert not any(labels(message) for message in club.ann.dms)
+
+
+@pytest.mark.parametrize("permission", PERMISSIONS)
+async def test_a_missing_permission_is_named_before_the_game(club, permission):
+    deny(club, permission)
+    assert f"the {PERMISSIONS[permission]} permission" in await club.ann.refused(
+        "play", game="cubirds"
+    )
+
+
+@pytest.mark.parametrize(
+    ("permission", "name"),
+    [
+        ("create_public_threads", "Create Public Threads"),
+        ("send_messages_in_threads", "Send Messages in Threads"),
+    ],
+)
+async def test_a_missing_thread_permission_is_named(club, permission, name):
+    deny(club, permission)
+    assert name in await club.ann.refused("play", game="cubirds", thread=True)
+    assert not club.channel.threads
+
+
+@pytest.mark.parametrize("permission", PERMISSIONS)
+async def test_a_permission_lost_in_play_stops_the_clock_until_it_is_back(club, permission):
+    await club.start(cubirds())
+    deny(club, permission)
+    await club.env.settle()
+    assert f"the {PERMISSIONS[permission]} permission" in club.ann.hand.content
+    await club.play(1)
+    sent = len(club.env.http_requests)
+    await club.wait(DAY / 2)
+    assert ((await club.table()).turns, calls_since(club, sent)) == (1, [])
+    deny(club, None)
+    await club.env.settle()
+    (board,) = club.messages()
+    assert "turn 2" in text(board)
+    assert "⚠️" not in club.bob.hand.content
+    assert (await club.table()).deadline == club.services.now() + 180
+
+
+async def test_an_unexplained_refusal_is_not_looped_on(club):
+    await club.start(cubirds(), pace="slow")
+    await club.wait(900)
+    club.env.inject_error("*", f"/channels/{club.channel.id}/*", status=403, code=50001, times=None)
+    sent = len(club.env.http_requests)
+    await club.play(1)
+    await club.wait(HOUR)
+    assert len([r for r in calls_since(club, sent) if str(club.channel.id) in r.path]) <= 4
+    club.env.backend.faults.clear()
+    await club.wait(HOUR)
+    assert "turn 2" in text(club.board())
+    assert (await club.table()).obstacle is None
+
+
+@pytest.mark.parametrize("code", [30046, 50083, 10008], ids=["edit cap", "archived", "unknown"])
+async def test_a_table_that_cannot_be_edited_is_reposted(club, code):
+    await club.start(cubirds())
+    first = club.board()
+    club.env.inject_error("PATCH", "*/messages/*", status=400, code=code)
+    await club.play(1)
+    (board,) = club.messages()
+    assert (board.id != first.id, "turn 2" in text(board)) == (True, True)
+
+
+async def test_a_locked_thread_stops_the_clock_until_it_is_unlocked(club):
+    await club.ann.slash("play", game="cubirds", thread=True)
+    (thread,) = club.channel.threads
+    await club.bob.tap(club.board(thread), "Join")
+    await club.ann.tap(club.board(thread), "Start")
+    for locked in (True, False):
+        club.env.backend.faults.clear()
+        if locked:
+            club.env.inject_error("*", f"/channels/{thread.id}/*", status=403, code=160005, times=9)
+        metadata = {"locked": locked, "archived": locked}
+        club.env.backend.edit_channel(thread.id, {}, thread_metadata=metadata)
+        await club.env.settle()
+        assert ("thread is locked" in club.ann.hand.content) == locked
+        assert ((await club.table(thread)).deadline is None) == locked
+
+
+async def test_a_token_that_discord_no_longer_honours(club):
+    await club.start("cubirds")
+    await club.play(2)
+    club.env.inject_error("*", "/webhooks/*", status=401, code=50027, times=None)
+    table = await club.play(2)
+    assert "turn 5" in text(club.board())
+    assert "Your turn" in club.at(table, table.to_act).dms[-1].content
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+async def test_passing_faults_are_retried_with_backoff(club, status):
+    await club.start(cubirds(), pace="slow")
+    for path in ("/channels/*", "/webhooks/*"):
+        club.env.inject_error("*", path, status=status, times=None)
+    await club.ann.tap(club.ann.hand, "2 robins", "1 left")
+    sent = len(club.env.http_requests)
+    await club.wait(600)
+    assert 6 <= len(club.env.http_requests) - sent <= 30
+    club.env.backend.faults.clear()
+    await club.wait(600)
+    assert "turn 2" in text(club.board())
+    assert "Your turn" in club.bob.hand.content
+    assert not club.pings()
+
+
+async def test_a_lost_connection_is_retried(club):
+    await club.start(cubirds())
+    with patch.object(club.env.bot.http, "send_message", side_effect=ConnectionResetError):
+        await club.play(1)
+    assert not labels(club.bob.hand)
+    await club.wait(6)
+    assert labels(club.bob.hand)
+
+
+async def test_a_move_whose_answer_is_lost_is_still_shown(club):
+    await club.start(cubirds())
+    hand = await club.ann.tap(club.ann.hand, "2 robins")
+    club.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    with pytest.raises(AssertionError):
+        await club.ann.tap(hand, "1 left")
+    club.env.backend.interactions.popitem()
+    assert (labels(hand), (await club.table()).turns) == ([], 1)
+
+
+async def test_a_buried_table_returns_at_a_change_of_turn_at_most_once_a_minute(club):
+    async def chat(messages):
+        for _ in range(messages):
+            await club.cat.member.send(club.channel, "chatter")
+
+    await club.start("cubirds")
+    await club.wait(60)
+    await chat(9)
+    await club.play(1)
+    assert not club.messages()[-1].embeds
+    await chat(1)
+    assert not club.messages()[-1].embeds
+    await club.play(1)
+    assert [m for m in club.messages() if m.embeds] == [club.messages()[-1]]
+    await chat(10)
+    await club.play(1)
+    assert not club.messages()[-1].embeds
+    await club.wait(60)
+    await club.play(1)
+    assert club.messages()[-1].embeds
+
+
+async def test_my_hand_renews_the_tables_token(club):
+    await club.start(cubirds(), pace="slow")
+    await club.wait(20 * 60)
+    await club.bob.tap(club.board(), "My hand")
+    sent = len(club.env.http_requests)
+    await club.play(1)
+    assert "turn 2" in text(club.board())
+    assert not [r for r in calls_since(club, sent) if str(club.channel.id) in r.path]
