@@ -1,0 +1,46 @@
+# Every target sets up what it needs, in .venv. `make PYTHON=python3.12 ...` picks a Python.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+
+.PHONY: run demo test lint soak bench pins
+
+run: .venv/has-bot
+	@exec $(BIN)/birdtable run
+
+demo: .venv/has-demo
+	@exec $(BIN)/birdtable demo
+
+test: .venv/has-dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: .venv/has-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+soak: .venv/has-dev
+	$(BIN)/python -m benchmarks.soak --kills 200
+	TEST_SEEDS=40 TEST_STEPS=400 TEST_GAMES=1000 $(BIN)/pytest -q -n auto \
+		tests/discord/test_anything_goes.py tests/discord/test_leaks.py
+
+bench: .venv/has-dev
+	$(BIN)/python -m benchmarks.load
+
+pins: .venv/has-bot
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("Birdtable needs Python 3.11 or newer." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/has-bot: pyproject.toml requirements.txt | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+.venv/has-%: pyproject.toml requirements.txt | $(BIN)/python
+	$(INSTALL) '.[$*]'
+	@touch $@ .venv/has-bot
