@@ -6,11 +6,11 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from bot import metrics
+from bot.erasure import Eraser
 from bot.publishing.publisher import Publisher
 from bot.settings import Settings
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
-from bot.storage.erasure import Eraser
 from bot.storage.guilds import GuildStore
 from bot.storage.opening import open_database
 from bot.storage.people import PeopleStore
@@ -59,8 +59,8 @@ async def open_services(
         results = ResultStore(database, guilds)
         store = TableStore(database, results, now)
         tables = Tables(store, results, settings, deck, now)
-        eraser = Eraser(database, store, tables, settings, now)
         publisher = Publisher(store, cluster, now)
+        eraser = Eraser(database, store, tables, publisher, settings, now)
         machines = Machines(tables, workers, settings.computer_pause)
         timer = Timer(store, tables, machines, publisher, cluster, eraser.prune, now)
         stack.push_async_callback(publisher.stop)

@@ -14,7 +14,7 @@ from bot.publishing.publisher import unshown
 from bot.tables import ending, presence
 from bot.tables.model import Table
 from cogs.cog import Cog
-from cogs.delivery.icons import load_icons
+from cogs.delivery.icons import find_icons, upload_icons
 from cogs.delivery.obstacles import LOCKED, known_obstacle
 from cogs.desk import Desk
 
@@ -27,6 +27,9 @@ class Watch(Cog):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._chatter: OrderedDict[int, list[int]] = OrderedDict()
+
+    async def cog_load(self) -> None:
+        await find_icons(self.desk.client, self.desk.icons)
 
     async def cog_unload(self) -> None:
         self.desk.easel.close()
@@ -46,8 +49,7 @@ class Watch(Cog):
             member = client.get_guild(guild_id) is not None
             if member != was_member and (mine is None or cluster.shard_of(guild_id) in mine):
                 await (self._returned(guild_id) if member else self._departed(guild_id))
-        if not self.desk.icons:
-            await load_icons(client, self.desk.icons)
+        await upload_icons(client, self.desk.icons)
 
     @listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

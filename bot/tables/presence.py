@@ -28,8 +28,7 @@ def leave_lobby(table: Table, user_id: int, now: float) -> Table:
 
 def vacate(table: Table, seat: int, presence: Literal["away", "left"], now: float) -> Table:
     """Hand a seat, cards and all, to the autopilot."""
-    votes = tuple(voter for voter in table.stop_votes if voter != seat)
-    table = replace(table.with_seat(seat, presence=presence), stop_votes=votes, touched_at=now)
+    table = replace(table.with_seat(seat, presence=presence), stop_votes=(), touched_at=now)
     if all(table.seats[index].presence == "left" for index in table.people):
         return close(table, "deserted", now)
     table = _with_present_host(table)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from discord import ButtonStyle, app_commands
 
-from bot.publishing.posts import Post, dm_slot, panel_slot, reminder_slot
+from bot.publishing.posts import Post, dm_slot
 from bot.tables.model import Seat, Table
 from cogs.answer import Answer
 from cogs.cog import Cog, answered, pressed
@@ -72,12 +72,7 @@ class Personal(Cog):
         if not sure:
             await answer.update(Draft("Nothing was erased."))
             return
-        tables = await self.services.store.seated(answer.user_id)
         await self.services.eraser.forget(answer.user_id)
-        for table in tables:
-            seat = table.seat_of(answer.user_id) or 0
-            for slot in (dm_slot, panel_slot, reminder_slot) if table.match else ():
-                self.services.publisher.amend(table.id, slot(seat), lambda _: Post())
         await answer.update(Draft("Done: I have forgotten you. You are welcome back any time."))
 
 

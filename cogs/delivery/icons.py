@@ -19,12 +19,18 @@ def emoji_images() -> dict[str, bytes]:
     }
 
 
-async def load_icons(client: discord.Client, icons: dict[str, str]) -> None:
-    """Fill `icons`, uploading whichever the application lacks."""
+async def find_icons(client: discord.Client, icons: dict[str, str]) -> None:
     try:
-        found = {emoji.name: emoji for emoji in await client.fetch_application_emojis()}
+        icons.update((emoji.name, str(emoji)) for emoji in await client.fetch_application_emojis())
+    except (discord.HTTPException, *NETWORK_ERRORS) as error:
+        log.warning("the emojis could not be listed, so Unicode stands in: %s", error)
+
+
+async def upload_icons(client: discord.Client, icons: dict[str, str]) -> None:
+    """Upload whichever are not among `icons`, and add them to it."""
+    try:
         for name, png in (await asyncio.to_thread(emoji_images)).items():
-            emoji = found.get(name) or await client.create_application_emoji(name=name, image=png)
-            icons[name] = str(emoji)
+            if name not in icons:
+                icons[name] = str(await client.create_application_emoji(name=name, image=png))
     except (discord.HTTPException, *NETWORK_ERRORS) as error:
         log.warning("some emojis could not be uploaded, so Unicode stands in: %s", error)

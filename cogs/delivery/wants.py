@@ -14,7 +14,7 @@ from bot.publishing.posts import (
     panel_slot,
     reminder_slot,
 )
-from bot.tables.clock import HOUR
+from bot.tables import clock
 from bot.tables.model import Table
 
 NOTHING = "nothing"
@@ -33,6 +33,7 @@ def table_key(table: Table) -> str:
         [(s.name, s.presence, s.hints, s.rating) for s in table.seats],
         table.options.hints,
         table.deadline,
+        (table.status == "lobby" or table.paused) and clock.expires_at(table),
         table.stop_votes,
         table.rematch_votes,
         table.rematched,
@@ -92,7 +93,7 @@ def _dm_key(table: Table, posts: Posts, seat: int, now: float) -> str | None:
     if takes_dms(table, posts, seat):
         return hand_key(table, seat)
     if post and post.refused_at is not None:
-        try_again = table.seats[seat].by_dm and now - post.refused_at >= HOUR
+        try_again = table.seats[seat].by_dm and now - post.refused_at >= clock.HOUR
         return hand_key(table, seat) if try_again and seat == table.waiting_for else None
     return NOTHING if post and post.has_controls else None
 

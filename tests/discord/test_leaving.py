@@ -90,9 +90,7 @@ async def test_when_the_last_person_leaves_the_computers_do_not_play_on(club):
 async def test_the_player_on_turn_leaves_the_server(club):
     await club.start(POSITIONS["a big hand"])
     club.guild.remove_member(club.ann.member)
-    club.env.inject_error(
-        "*", f"/channels/{club.ann.user.dm_channel.id}/*", status=403, code=50278, times=None
-    )
+    club.env.inject_error("*", f"/channels/{club.ann.dm.id}/*", status=403, code=50278, times=None)
     while (table := await club.table()).seats[0].playing:
         await (club.wait(180) if table.to_act == 0 else club.play(1))
     assert (await club.play()).status == "finished"

@@ -2,13 +2,12 @@
 
 from unittest.mock import patch
 
-import discord
 import pytest
-from simcord.backend.models import Overwrite
 
 from bot.tables.clock import DAY, HOUR
 from tests.support.club import labels, text
 from tests.support.contract import counted
+from tests.support.faults import deny
 from tests.support.positions import cubirds
 
 EXPLANATION = "I can't DM you"
@@ -18,15 +17,6 @@ PERMISSIONS = {
     "embed_links": "Embed Links",
     "attach_files": "Attach Files",
 }
-
-
-def deny(club, permission):
-    bits = discord.Permissions(**{permission: True}).value if permission else 0
-    backend = club.env.backend
-    for role in backend.get_guild(club.guild.id).roles.values():
-        if role.managed:  # the simulated bot is all but an administrator
-            backend.edit_role(club.guild.id, role.id, {"permissions": role.permissions & ~8})
-    backend.set_overwrite(club.channel.id, Overwrite(backend.bot_user.id, 1, deny=bits))
 
 
 def calls_since(club, start):
@@ -58,7 +48,7 @@ async def test_dms_closed_at_the_deal_fall_back_with_one_explanation(club):
     await play_from_pings(club, club.bob, 4)
     await club.restart()
     await play_from_pings(club, club.bob, 4)
-    tries = [r for r in club.env.http_requests if str(club.bob.user.dm_channel.id) in r.path]
+    tries = [r for r in club.env.http_requests if str(club.bob.dm.id) in r.path]
     assert (explanations(club), len(tries), club.bob.dms) == (1, 1, [])
 
 

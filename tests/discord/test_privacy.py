@@ -17,7 +17,7 @@ async def test_forget_me_asks_once_erases_the_person_and_keeps_others_whole(club
     await beat(club, zed, ann)
     await beat(club, ann, zed, bob)
     await zed.dm_slash("play", game="astrobirdz")
-    await club.play(channel=zed.user.dm_channel)
+    await club.play(channel=zed.dm)
     await zed.dm_slash("play", game="cubirds")
     await zed.slash("play", solo, game="cubirds", computers=1)
     await zed.slash("play", lobby, game="cubirds")
@@ -31,7 +31,7 @@ async def test_forget_me_asks_once_erases_the_person_and_keeps_others_whole(club
     await club.restart()
     await zed.tap(question, "Forget me")
 
-    traces = ("Zedekiah", str(zed.id), str(zed.user.dm_channel.id))
+    traces = ("Zedekiah", str(zed.id), str(zed.dm.id))
     stored = str(await everything(club))
     assert [trace for trace in traces if trace in stored] == []
     if not club.services.database.is_postgres:

@@ -83,7 +83,7 @@ async def test_each_turn_is_a_new_dm_unless_you_act_again_at_once(club):
 @pytest.mark.parametrize("in_dm", [False, True], ids=["channel", "dm"])
 @pytest.mark.parametrize("game", ["cubirds", "astrobirdz"])
 async def test_alone_against_computers_across_a_restart(club, game, in_dm):
-    ann, where = club.ann, club.ann.user.dm_channel if in_dm else club.channel
+    ann, where = club.ann, club.ann.dm if in_dm else club.channel
     with club.dealing():
         await (ann.dm_slash if in_dm else ann.slash)("play", game=game, computers=2, level="easy")
     assert (await club.play(2, where)).deadline is None

@@ -60,6 +60,7 @@ class Person:
     def __init__(self, club, name, guild=None, roles=()):
         self.club, self.user = club, club.env.create_user(name)
         self.id, self.name = self.user.id, name
+        self.dm = self.user.dm_channel
         self.member = (guild or club.guild).add_member(self.user, roles=list(roles))
 
     def _reply(self, result):
@@ -103,7 +104,7 @@ class Person:
 
     @property
     def dms(self):
-        return self.club.messages(self.user.dm_channel)
+        return self.club.messages(self.dm)
 
     @property
     def hand(self):
@@ -111,7 +112,7 @@ class Person:
 
     def close_dms(self):
         """Refuse new messages in this DM, sent plainly or through a press made there."""
-        env, dm = self.club.env, self.user.dm_channel.id
+        env, dm = self.club.env, self.dm.id
         tokens = [r.token for r in env.backend.interactions.values() if r.channel_id == dm]
         for path in (f"/channels/{dm}/messages", *(f"/webhooks/*/{token}" for token in tokens)):
             env.inject_error("POST", path, status=403, code=50007, message=self.name, times=None)
@@ -149,6 +150,8 @@ class Club:
             await self._stack.aclose()
 
     async def _furnish(self, env):
+        await env.settle()
+        simulator.restart_ids(env)
         self.env, self.guild = env, env.create_guild()
         self.channel = self.guild.create_text_channel("games")
         self.ann, self.bob, self.cat = (Person(self, name) for name in ("Ann", "Bob", "Cat"))

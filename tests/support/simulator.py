@@ -24,6 +24,26 @@ def simulated_time():
         yield
 
 
+def restart_ids(env):
+    """Give what is made next the same ids in every release, as stored fixtures name them."""
+    (millisecond,) = env.backend._sequences
+    env.backend._sequences[millisecond] = 10_000
+
+
+def forget_history(env):
+    """Drop what the simulator itself keeps of every message and call."""
+    backend = env.backend
+    logs = (
+        backend.http_requests,
+        backend.transcript,
+        backend.interaction_tokens,
+        backend._sequences,
+    )
+    backend._reserved_ids.clear()
+    for kept in (*logs, backend.interactions, backend.cdn._blobs, *backend.messages.values()):
+        kept.clear()
+
+
 async def dispatch(env, event, *args):
     """An event that discord.py raises itself, such as a lost connection."""
     with env._bot_scope():

@@ -7,6 +7,8 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from bot.errors import UnreadableTableError
+from bot.publishing.posts import Post, dm_slot, panel_slot, reminder_slot
+from bot.publishing.publisher import Publisher
 from bot.settings import Settings
 from bot.storage import rows
 from bot.storage.database import Database
@@ -27,11 +29,12 @@ class Eraser:
         database: Database,
         store: TableStore,
         service: Tables,
+        publisher: Publisher,
         settings: Settings,
         now: Callable[[], float],
     ) -> None:
         self._db, self._store, self._service = database, store, service
-        self._settings, self._now = settings, now
+        self._publisher, self._settings, self._now = publisher, settings, now
 
     async def prune(self) -> None:
         old = self._now() - self._settings.keep_games_days * DAY
@@ -87,3 +90,7 @@ class Eraser:
             await self._db.write(sa.update(tables).where(this).values(posts=rows.posts_json({})))
             self._store.evict(table_id)
         await self._service.change(table_id, lambda t, now: presence.forget(t, user_id, now))
+        seat = table.seat_of(user_id)
+        if table.status == "playing" and seat is not None:
+            for slot in (dm_slot, panel_slot, reminder_slot):
+                self._publisher.amend(table_id, slot(seat), lambda _: Post())

@@ -1,0 +1,106 @@
+"""A database of every schema version opens, and its games play to the end."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from bot.errors import SetupError
+from bot.storage.opening import connect, migrate, open_database
+from bot.storage.schema import REVISIONS, metadata, notes
+from bot.storage.transfer import copy_to_postgres
+from games.records import write_record
+from tests.support.club import text
+from tests.support.ladder import beat
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def fixture_copy(revision, tmp_path):
+    return Path(shutil.copy(FIXTURES / f"schema-{revision}.db", tmp_path / "old.db"))
+
+
+async def play_every_stored_game_out(club, database, original):
+    with closing(sqlite3.connect(original)) as old:
+        records = dict(old.execute("SELECT id, record FROM tables WHERE record IS NOT NULL"))
+    second, third = map(club.guild.create_text_channel, ("second", "third"))
+    await club.restart(600, database=str(database))
+    assert len(records) == 3
+    for table_id, record in records.items():
+        assert write_record((await club.services.store.load(table_id)).match) == json.loads(record)
+    assert "text only" in text(await club.cat.slash("preferences"))
+    assert (await club.ann.slash("record")).attachments
+    await club.cat.tap(await club.cat.slash("table", third), "Join")
+    await club.bob.tap(club.board(third), "Start")
+    for channel in (club.channel, second, third):
+        assert (await club.play(channel=channel, by_taps=False)).status == "finished"
+        assert "🏆" in text(club.board(channel))
+    await beat(club, club.ann, club.bob)
+    assert "Ann" in text(await club.ann.slash("leaderboard", game="cubirds"))
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+async def test_stored_games_play_to_the_end(club, tmp_path, revision):
+    old = fixture_copy(revision, tmp_path)
+    with closing(sqlite3.connect(old)) as database:
+        assert database.execute("SELECT * FROM alembic_version").fetchall() == [(revision,)]
+    await play_every_stored_game_out(club, old, old)
+    assert await club.rows("PRAGMA journal_mode") == [("wal",)]
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+async def test_a_copy_into_postgres_is_whole_and_plays_on(club, tmp_path, postgres, revision):
+    old = fixture_copy(revision, tmp_path)
+    before = old.read_bytes()
+    assert (await copy_to_postgres(old, postgres))["tables"] == 4
+    assert old.read_bytes() == before
+    with pytest.raises(SetupError, match="already holds"):
+        await copy_to_postgres(old, postgres)
+    await play_every_stored_game_out(club, postgres, old)
+
+
+async def test_a_copy_that_differs_keeps_nothing(tmp_path, postgres):
+    async with open_database(postgres) as target:
+        await target.write(sa.text("ALTER TABLE people ALTER name TYPE char(20)"))
+    with pytest.raises(SetupError, match="people differs"):
+        await copy_to_postgres(fixture_copy(REVISIONS[-1], tmp_path), postgres)
+    async with open_database(postgres) as target:
+        assert not await target.read(sa.text("SELECT id FROM guilds UNION SELECT id FROM tables"))
+
+
+async def test_the_migrations_arrive_at_the_schema(either_database):
+    async with open_database(either_database) as database, database.writer.connect() as connection:
+        differences = await connection.run_sync(
+            lambda c: compare_metadata(MigrationContext.configure(c), metadata)
+        )
+    assert differences == []
+
+
+async def test_a_migration_that_fails_changes_nothing(either_database):
+    async with connect(either_database) as database:
+        await migrate(database, "1")
+        await database.write(sa.text("CREATE TABLE ratings (in_the_way integer)"))
+    with pytest.raises(SetupError):
+        async with open_database(either_database):
+            pass
+    async with connect(either_database) as database:
+        await database.write(sa.text("DROP TABLE ratings"))
+    async with open_database(either_database) as database:
+        assert await database.read(sa.select(notes)) == []
+
+
+async def test_a_newer_database_is_refused_untouched(tmp_path):
+    path = fixture_copy(REVISIONS[-1], tmp_path)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '999'")
+    before = path.read_bytes()
+    with pytest.raises(SetupError, match="newer Birdtable"):
+        async with open_database(str(path)):
+            pass
+    assert path.read_bytes() == before
