@@ -34,7 +34,8 @@ _FOLLOWING = Lesson(
     [
         Step(
             "You each play one card, and that is a **trick**, worth a point. The tutor led green "
-            "5. You must follow with green if you can, and the higher number wins."
+            "5. You must follow with green if you can, and the higher number wins. (Trump and "
+            "the special rule come later.)"
             "\n**Win this trick.**",
             "play green 8",
             "Green 3 is lower than the tutor's 5. Tap **green 8**.",

@@ -46,8 +46,11 @@ def _cards(view: View, icons: Icons) -> Prompt:
         text = "**Lead any card.** The highest of its colour wins, unless a trump is played."
     elif any(card.colour == view.trick[0].colour for card in view.hand):
         text = f"**Play a card.** {str(view.trick[0]).capitalize()} was led, so follow its colour."
-    else:
+    elif any(card.colour == view.turned.colour for card in view.hand):
         text = f"**Play any card.** You have no {view.trick[0].colour}, so only a trump can win."
+    else:
+        lacking = " or ".join(dict.fromkeys((view.trick[0].colour, view.turned.colour)))
+        text = f"**Play any card.** You have no {lacking}, so you can't win this trick."
     return Prompt(text, in_rows(choices, 3))
 
 

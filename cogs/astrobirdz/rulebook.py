@@ -50,8 +50,8 @@ PAGES = (
     Page(
         "our rulings",
         "These are Birdtable's own, where the rules are silent.\n"
-        "- The less experienced player has finished fewer Astrobirdz games here. Lots settle a "
-        "tie, and a person always picks ahead of a computer.\n"
+        "- The less experienced player has finished fewer Astrobirdz games with this bot. Lots "
+        "settle a tie, and a person always picks ahead of a computer.\n"
         "- An exchange draws before it gives, and then the opponent leads. Only you two see the "
         "cards.\n"
         "- Both cards of a trick count for a bonus.\n"
@@ -65,7 +65,7 @@ PAGES = (
         f"\n\n**3 to {MAX_PLAYERS} players.** Everyone plays to each trick, in seat order. An "
         "exchange is with the next player, who then leads.\n\n"
         f"**A series** of up to {MAX_HANDS} hands, with `hands` in `/play`. Points add up, and "
-        "whoever is last picks the next power.\n\n"
+        "whoever has fewest picks the next power.\n\n"
         "Astrobirdz is by Bill Cobb Productions, and we play its Quick Demo Rules. Birdtable is "
         "an unofficial fan project, with its own art and words.",
     ),

@@ -1,5 +1,7 @@
 """Astrobirdz as text, which is enough to play by."""
 
+from itertools import groupby
+
 from cogs.astrobirdz.suits import suit_emoji, suit_of
 from cogs.face import Icons
 from cogs.pictures.markers import SEAT_MARKERS
@@ -24,14 +26,15 @@ def board_text(view: View, icons: Icons) -> str:
     players = len(view.hand_sizes)
     turned = card_text(view, view.turned, icons)
     lines = [
-        f"**Trump: {view.turned.colour}** (the turned card is {turned})",
+        f"**Trump: {view.turned.colour}** (from {turned})",
         f"**Special rule:** {rule_in_words(view.rule)}.",
     ]
     if view.series_length > 1:
         lines.insert(0, f"Hand {view.hand_number} of {view.series_length}")
     if view.trick:
         played = (
-            f"{SEAT_MARKERS[(view.leader + order) % players]} {card}"
+            # The marker comes last: just before a card, it would read as the card's colour.
+            f"{card_text(view, card, icons)} by {SEAT_MARKERS[(view.leader + order) % players]}"
             for order, card in enumerate(view.trick)
         )
         lines.append(f"**On the table:** {', '.join(played)}")
@@ -43,7 +46,10 @@ def seat_text(view: View, seat: int) -> str:
 
 
 def hand_text(view: View, icons: Icons) -> str:
-    return ", ".join(card_text(view, card, icons) for card in view.hand) or "No cards."
+    """A line for each colour, since that is what must be followed."""
+    runs = [list(run) for _, run in groupby(view.hand, lambda card: card.colour)]
+    lines = (f"{icon(view, run[0], icons)} {', '.join(map(str, run))}" for run in runs)
+    return "\n".join(lines) or "No cards."
 
 
 def move_in_words(move: str) -> str:

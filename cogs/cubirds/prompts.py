@@ -11,7 +11,7 @@ from games.cubirds.state import HAND_SIZE
 from games.cubirds.view import View
 from games.words import counted
 
-LABEL_LENGTH = 34  # two such buttons fit across a phone
+LABEL_LENGTH = 34  # fits across a phone
 
 
 def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
@@ -34,7 +34,7 @@ def _species(view: View, icons: Icons) -> Prompt:
         "**Pick a species to lay.** You lay all of it at one end of a row, and take the birds "
         "between yours and the nearest of the same kind."
     )
-    return Prompt(text, in_rows(choices, 3))
+    return Prompt(text, in_rows(choices, 2))  # three wrap raggedly on a phone
 
 
 def _places(view: View, bird: int) -> Prompt:
@@ -72,7 +72,7 @@ def _draw(view: View) -> Prompt:
         Choice(f"Draw {cards}", "move", DRAW, style=ButtonStyle.primary),
         Choice(decline, "move", NO_DRAW),
     ]
-    return Prompt(f"{so_far_text(view)} **Draw {cards}?**", [choices], mid_turn=True)
+    return Prompt(f"{so_far_text(view)}\n**Draw {cards}?**", [choices], mid_turn=True)
 
 
 def _wins(view: View, move: str) -> bool:
@@ -108,7 +108,7 @@ def _flocks(view: View, icons: Icons) -> Prompt:
     flocks = [_flock(view, move, icons) for move in view.legal if move in FLOCKS]
     decline = Choice("Don't flock", "pick" if passes_up_win(view, NO_FLOCK) else "move", NO_FLOCK)
     text = (
-        f"{so_far_text(view)} **Make a flock?** You keep one bird for your collection, or two "
+        f"{so_far_text(view)}\n**Make a flock?** You keep one bird for your collection, or two "
         "from a big flock, and discard the rest."
     )
     return Prompt(text, [*in_rows(flocks, 2), [decline]], mid_turn=True)

@@ -20,22 +20,27 @@ def short_name(bird: int, count: int) -> str:
     return counted(count, IDS[bird])
 
 
+def _briefly(bird: int, count: int) -> str:
+    """`owl` or `2 owls`, never split over two lines."""
+    return IDS[bird] if count == 1 else short_name(bird, count).replace(" ", "\u00a0")
+
+
 def board_text(view: View, icons: Icons) -> str:
     def stack(bird: int, count: int) -> str:
-        # No-break spaces keep a stack on one line of a phone.
-        return f"{icon(bird, icons)} {short_name(bird, count)}".replace(" ", "\u00a0")
+        return f"{icon(bird, icons)}\u00a0{_briefly(bird, count)}"
 
     rows = (
         f"**Row {number}:** " + ", ".join(stack(bird, len(list(run))) for bird, run in groupby(row))
         for number, row in enumerate(view.rows, 1)
     )
-    piles = f"Deck {view.draw_size} · discards {view.discard_size} · win with 7 species, or 3 + 3"
-    return "\n".join([*rows, piles])
+    piles = f"Deck {view.draw_size} · discards {view.discard_size}"
+    aim = [] if view.winners else ["To win: 7 species, or 3 birds each of 2"]
+    return "\n".join([*rows, piles, *aim])
 
 
 def seat_text(view: View, seat: int) -> str:
     collection = view.collections[seat]
-    collected = ", ".join(short_name(bird, n) for bird, n in enumerate(collection) if n)
+    collected = ", ".join(_briefly(bird, n) for bird, n in enumerate(collection) if n)
     return f"{counted(view.hand_sizes[seat], 'card')} · collected {collected or 'nothing'}"
 
 
@@ -45,7 +50,7 @@ def hand_text(view: View, icons: Icons) -> str:
         nearness = (
             f"flock at {species.small_flock}",
             f"**can flock**; big flock at {species.big_flock}",
-            "**can flock big**",
+            "**big flock ready**",
         )[flock_keeps(bird, count)]
         return f"{icon(bird, icons)} {birds_in_words(bird, count)} · {nearness}"
 

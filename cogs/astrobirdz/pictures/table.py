@@ -27,7 +27,7 @@ def board(view: View) -> bytes:
     if view.last_trick:
         _draw_last_trick(canvas, view, view.last_trick, middles)
     else:
-        note = pieces.label("No trick played yet", 22, theme.SPACE_TEXT, cards.GROUND)
+        note = pieces.label("No trick won yet", 22, theme.SPACE_TEXT, cards.GROUND)
         canvas.centre(note, (_LEFT + _RIGHT) // 2, 422)
     return canvas.png()
 

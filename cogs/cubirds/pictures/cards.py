@@ -7,7 +7,6 @@ from games.cubirds.species import IDS, SPECIES
 
 GROUND = theme.FOREST
 TILE_WIDTH = 84
-CARD_WIDTH, CARD_HEIGHT = 92, 120
 _RADIUS = 10
 
 
@@ -45,8 +44,8 @@ def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
 
 
 @cached
-def card(bird: int) -> Sprite:
-    return face(bird, CARD_WIDTH, CARD_HEIGHT).sprite(GROUND)
+def card(bird: int, width: int, height: int) -> Sprite:
+    return face(bird, width, height).sprite(GROUND)
 
 
 @cached

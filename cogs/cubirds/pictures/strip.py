@@ -7,23 +7,26 @@ from cogs.pictures.sprites import Sprite
 from games.cubirds.species import SPECIES, flock_keeps
 from games.cubirds.view import View
 
-_HEIGHT, _TOP = 168, 12
-_MAX_PITCH = 116
+_TOP, _CAPTION, _GAP = 12, 36, 24
+_LARGE, _SMALL = (120, 156), (92, 120)
+_MOST_LARGE = 6
 
 
 def hand(view: View) -> bytes:
-    canvas = Canvas(_HEIGHT, cards.GROUND)
     held = [(bird, count) for bird, count in enumerate(view.hand) if count]
+    width, height = _LARGE if 0 < len(held) <= _MOST_LARGE else _SMALL
+    foot = _TOP + height + _CAPTION
+    canvas = Canvas(foot, cards.GROUND)
     if not held:
         empty = pieces.label("No cards in hand", 28, theme.FOREST_TEXT, cards.GROUND)
-        canvas.centre(empty, theme.WIDTH // 2, _HEIGHT // 2)
+        canvas.centre(empty, theme.WIDTH // 2, foot // 2)
         return canvas.png()
-    pitch = min(_MAX_PITCH, (theme.WIDTH - 8) // len(held))
-    left = (theme.WIDTH - pitch * (len(held) - 1) - cards.CARD_WIDTH) // 2
+    pitch = min(width + _GAP, (theme.WIDTH - 8) // len(held))
+    left = (theme.WIDTH - pitch * (len(held) - 1) - width) // 2
     for bird, count in held:
-        canvas.paste(cards.card(bird), left, _TOP)
+        canvas.paste(cards.card(bird, width, height), left, _TOP)
         canvas.paste(cards.count_badge(count), left - 5, _TOP - 8)
-        canvas.centre(_nearness(bird, count), left + cards.CARD_WIDTH // 2, _HEIGHT - 18)
+        canvas.centre(_nearness(bird, count), left + width // 2, foot - 18)
         left += pitch
     return canvas.png()
 
