@@ -1,0 +1,39 @@
+"""`birdtable demo`. The demo knows Discord, so it lives in `cogs` and is loaded by name."""
+
+import asyncio
+import webbrowser
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+from threading import Thread
+from typing import Annotated
+
+import typer
+
+from bot.cli.exits import fail
+from bot.errors import SetupError
+from games.registry import GAMES
+
+
+def demo(
+    game: Annotated[str, typer.Option(help=f"To start with: {' or '.join(GAMES)}.")] = "cubirds",
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+) -> None:
+    """Play a computer in your browser, on a simulated Discord. Needs no token."""
+    if game not in GAMES:
+        fail(f"--game must be {' or '.join(GAMES)}.")
+    if find_spec("simcord") is None:
+        fail("The demo needs the `demo` extra: in Birdtable's folder, run pip install '.[demo]'.")
+
+    def announce(url: str) -> None:
+        typer.echo(f"The demo is at {url}")
+        typer.echo("There, type / for commands, and send one with the arrow beside it.")
+        typer.echo("Nothing is kept. Press Ctrl+C to stop.")
+        if browser:  # some browsers hold the call until they quit
+            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(import_module("cogs.demo.running").run_demo(game, announce))
+    except SetupError as error:
+        fail(str(error))

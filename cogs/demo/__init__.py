@@ -1,0 +1,1 @@
+"""The real bot behind simcord's clickable page. Only this package needs the `demo` extra."""

@@ -1,0 +1,53 @@
+"""The stage's channel as a page on loopback, kept up to date."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import simcord
+from simcord.backend.cdn import CDN_BASE
+from simcord.preview import Preview
+
+from bot.errors import SetupError
+from cogs.delivery.icons import emoji_images
+from cogs.demo.stage import Stage
+
+_LOOK_EVERY = 0.2
+
+
+@asynccontextmanager
+async def open_page(stage: Stage) -> AsyncIterator[Preview]:
+    preview = stage.env.preview(
+        stage.channel, viewers=[stage.visitor], layout="channel", assets=await _emojis(stage)
+    )
+    try:
+        await preview.__aenter__()
+    except simcord.SetupError as error:  # such as a part of the extra that is missing
+        raise SetupError(f"The demo's page could not start. {error}") from None
+    following = asyncio.create_task(_follow(stage.env, preview))
+    try:
+        yield preview
+    finally:
+        following.cancel()
+        await asyncio.gather(following, return_exceptions=True)
+        await preview.close()
+
+
+async def _emojis(stage: Stage) -> dict[str, tuple[str, bytes]]:
+    """The page fetches nothing, so it is handed the picture of each emoji that the bot uploaded."""
+    images = emoji_images()
+    return {
+        f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", images[emoji.name])
+        for emoji in await stage.env.bot.fetch_application_emojis()
+    }
+
+
+async def _follow(env: simcord.Env, preview: Preview) -> None:
+    """The page misses what the bot sends between clicks. A needless refresh can swallow a click."""
+    shown = len(env.http_requests)
+    while True:
+        await asyncio.sleep(_LOOK_EVERY)
+        if (sent := len(env.http_requests)) != shown:
+            with suppress(simcord.SetupError, TimeoutError):  # it is busy, so try again
+                await preview.refresh()
+                shown = sent

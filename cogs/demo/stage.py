@@ -1,0 +1,70 @@
+"""A simulated server with the real bot in it, a throwaway database, and one visitor."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import discord
+import simcord
+
+from bot.client import Birdtable
+from bot.services import Services, open_services
+from bot.settings import Settings
+from bot.tables.clock import HOUR
+
+_TOPIC = "Scroll down for your cards. New? Type /learn. For the other game: /stop, then /play."
+_UNLIMITED = 10**6
+_STARTING_SECONDS = 60
+_ANSWERING_SECONDS = 20
+
+
+class Stage(NamedTuple):
+    env: simcord.Env
+    services: Services
+    channel: simcord.ChannelHandle
+    visitor: simcord.MemberActor
+
+    async def deal(self, game: str) -> None:
+        await self.visitor.slash(self.channel, "play", game=game, computers=1, level="easy")
+
+
+def _settings(folder: Path) -> Settings:
+    """Built without reading the environment or `.env`, which belong to the real bot."""
+    return Settings.model_construct(
+        database=str(folder / "demo.db"),
+        computer_pause=0,
+        # simcord's clock stands still, so a limit for each second would never lift.
+        presses_per_second=_UNLIMITED,
+        requests_per_second=_UNLIMITED,
+    )
+
+
+@asynccontextmanager
+async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
+    with TemporaryDirectory(prefix="birdtable-demo-") as folder:
+        settings = _settings(Path(folder))
+        async with open_services(settings, lambda: discord.utils.utcnow().timestamp()) as services:
+            bot = Birdtable(services)
+            async with simcord.run(bot, shard_count=1, settle_timeout=_STARTING_SECONDS) as env:
+                try:
+                    yield await _furnish(env, services, visitor_name)
+                finally:  # simcord never closes the bot
+                    await services.timer.stop()
+                    await services.publisher.stop()
+                    for cog in list(bot.cogs):
+                        await bot.remove_cog(cog)
+
+
+async def _furnish(env: simcord.Env, services: Services, visitor_name: str) -> Stage:
+    env.backend.bot_user.name = "Birdtable"
+    guild = env.create_guild("Birdtable demo")
+    channel = guild.create_text_channel("games", topic=_TOPIC)
+    host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
+    visitor = guild.add_member(env.create_user(visitor_name), roles=[host])
+    # A click waits for any timer that is nearly due, so get the bot's first tidy-up over with.
+    await env.advance_time(HOUR)
+    env.settle_timeout = _ANSWERING_SECONDS
+    await services.people.seat_for(visitor.id, visitor_name, by_dm=False)  # the page has no DMs
+    return Stage(env, services, channel, visitor)
