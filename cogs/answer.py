@@ -14,7 +14,16 @@ from bot.errors import RefusalError
 from bot.publishing.posts import Post, Token
 from bot.tables.play import StaleError
 from cogs.delivery.easel import Rendered
-from cogs.delivery.wire import EPHEMERAL, NETWORK_ERRORS, TOKEN_LIFE
+from cogs.delivery.wire import (
+    DEFER_REPLY,
+    DEFER_UPDATE,
+    EPHEMERAL,
+    MODAL,
+    NETWORK_ERRORS,
+    REPLY,
+    TOKEN_LIFE,
+    UPDATE,
+)
 from cogs.desk import Desk
 from cogs.messages.draft import Draft, Row
 from cogs.messages.summary import hand_button
@@ -23,7 +32,6 @@ from games.errors import GameError
 
 log = logging.getLogger(__name__)
 
-_REPLY, _DEFER_REPLY, _DEFER_UPDATE, _UPDATE, _MODAL = 4, 5, 6, 7, 9
 _PATIENCE = 1.0  # before deferring, of Discord's three seconds
 _UNEXPECTED = "Something went wrong on my side. Your game is safe: `/hand` shows where it stands."
 
@@ -86,7 +94,7 @@ class Answer:
             self._deferral = asyncio.create_task(self._send_deferral())
 
     async def _send_deferral(self) -> None:
-        kind, flags = (_DEFER_REPLY, EPHEMERAL) if self._thinking else (_DEFER_UPDATE, 0)
+        kind, flags = (DEFER_REPLY, EPHEMERAL) if self._thinking else (DEFER_UPDATE, 0)
         with suppress(discord.HTTPException, *NETWORK_ERRORS):  # the answer then fails, and says so
             await self._callback(kind, Rendered({}, None), flags)
 
@@ -105,7 +113,7 @@ class Answer:
     async def _callback(self, kind: int, message: Rendered, flags: int = 0) -> None:
         message_id = await self._desk.wire.callback(self.interaction, kind, message, flags)
         metrics.ANSWER_SECONDS.observe(time.perf_counter() - self._began)
-        if kind in (_REPLY, _DEFER_REPLY):
+        if kind in (REPLY, DEFER_REPLY):
             self._original_id = message_id
 
     def _post(self, message_id: int | None, message: Rendered) -> Post:
@@ -124,7 +132,7 @@ class Answer:
         """A new message that only the caller sees."""
         wire, message = self._desk.wire, await self._desk.easel.render(draft)
         if await self._goes_first():
-            await self._callback(_REPLY, message, EPHEMERAL)
+            await self._callback(REPLY, message, EPHEMERAL)
         elif self._thinking:
             self._thinking = False
             self._original_id = await wire.edit_by_token(self.token, self._original_id, message)
@@ -137,14 +145,14 @@ class Answer:
         message = await self._desk.easel.render(draft)
         if not await self._goes_first():
             return None
-        await self._callback(_REPLY, message)
+        await self._callback(REPLY, message)
         return self._post(self._original_id, message)
 
     async def update(self, draft: Draft, keep_pictures: bool = False) -> Post:
         """Change the message that was pressed."""
         message = await self._desk.easel.render(draft, keep_pictures)
         if await self._goes_first():
-            await self._callback(_UPDATE, message)
+            await self._callback(UPDATE, message)
         else:
             await self._desk.wire.edit_by_token(self.token, self._original_id, message)
         return self._post(self._original_id, message)
@@ -155,7 +163,7 @@ class Answer:
         rows = [{"type": 1, "components": [line]}]
         if await self._goes_first():
             form = {"custom_id": custom_id, "title": title, "components": rows}
-            await self._callback(_MODAL, Rendered(form, None))
+            await self._callback(MODAL, Rendered(form, None))
 
     @property
     def typed(self) -> str:

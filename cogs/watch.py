@@ -17,6 +17,7 @@ from cogs.cog import Cog
 from cogs.delivery.icons import find_icons, upload_icons
 from cogs.delivery.obstacles import LOCKED, known_obstacle
 from cogs.desk import Desk
+from cogs.faces import FACES
 
 BURIED_AFTER = 10
 _CHANNELS_WATCHED = 10_000
@@ -44,6 +45,7 @@ class Watch(Cog):
     async def on_ready(self) -> None:
         """Catch up with servers joined or left while the bot was away."""
         client, cluster = self.desk.client, self.services.cluster
+        await self.desk.easel.draw(next(iter(FACES.values())).pictures.cover)  # starts its process
         mine = self.services.settings.shard_ids
         for guild_id, was_member in (await self.services.guilds.membership()).items():
             member = client.get_guild(guild_id) is not None

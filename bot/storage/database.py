@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,19 +14,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from bot import metrics
 from bot.errors import SetupError, StorageError
 from bot.settings import is_postgres
+from bot.storage import sqlite_driver
 
 log = logging.getLogger(__name__)
 
-_PRAGMAS = (
-    "busy_timeout = 2000",
-    "foreign_keys = ON",
-    "synchronous = NORMAL",
-    "secure_delete = ON",
-)
 Parameters = Mapping[str, Any] | None
 
 
-def _engine(url: sa.URL, connections: int) -> AsyncEngine:
+def _engine(url: sa.URL, connections: int, **more: Any) -> AsyncEngine:
     return create_async_engine(
         url,
         # Most writes are one statement, which is its own transaction; the rest say BEGIN.
@@ -35,18 +31,13 @@ def _engine(url: sa.URL, connections: int) -> AsyncEngine:
         pool_size=connections,
         max_overflow=0,
         hide_parameters=True,  # they hold hands and tokens
+        **more,
     )
 
 
 def _sqlite_engine(path: str, connections: int) -> AsyncEngine:
-    engine = _engine(sa.URL.create("sqlite+aiosqlite", database=path), connections)
-
-    @sa.event.listens_for(engine.sync_engine, "connect")
-    def set_pragmas(connection: Any, _: Any) -> None:
-        for pragma in _PRAGMAS:
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
+    url = sa.URL.create("sqlite+aiosqlite", database=path)
+    return _engine(url, connections, async_creator=partial(sqlite_driver.connect, path))
 
 
 def _postgres_engine(url: str) -> AsyncEngine:
@@ -82,6 +73,7 @@ class Database:
         else:
             self.writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
             self.write_turn = asyncio.Lock()
+        self.on_failure: Callable[[], None] = lambda: None
         self.log_failures = False  # a failure to open is reported once, by the opener
 
     async def close(self) -> None:
@@ -132,6 +124,7 @@ class Database:
             # Later lines can quote a whole row.
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
             metrics.STORAGE_FAILURES.inc()
+            self.on_failure()
             if self.log_failures:
                 log.warning("the database failed: %s", cause)
             raise StorageError(cause) from None

@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from bot.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, Picture
 
 log = logging.getLogger(__name__)
 
 _BOARDS_KEPT = 300
+_QUEUE = 300  # about a second's drawing, past which text goes alone
 
 
 class Upload(NamedTuple):
@@ -27,13 +28,13 @@ class Rendered(NamedTuple):
 
 
 class Easel:
-    def __init__(self) -> None:
-        # One thread: drawings then run in order, so a shared board is done before its next use.
-        self._thread = ThreadPoolExecutor(1, "pictures")
-        self._boards: OrderedDict[int, tuple[str, Future[bytes | None]]] = OrderedDict()
+    def __init__(self, own_process: bool = False) -> None:
+        # A thread would take turns with the event loop for the interpreter, and slow every tap.
+        self._pool = Pool("drawing", int(own_process), queue=_QUEUE, patience=20.0, niceness=0)
+        self._boards: OrderedDict[int, tuple[str, asyncio.Task[bytes | None]]] = OrderedDict()
 
     def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        self._pool.close()
 
     def forget(self, table_id: int) -> None:
         self._boards.pop(table_id, None)
@@ -43,7 +44,8 @@ class Easel:
         uploads = None
         shown = {picture.filename for picture in pictures}
         if not keep_pictures:
-            drawn = await self._draw_all(pictures)
+            drawings = [self._drawing(picture) for picture in pictures]
+            drawn = [await drawing for drawing in drawings]
             uploads = [
                 Upload(picture.filename, picture.alt, png)
                 for picture, png in zip(pictures, drawn, strict=True)
@@ -63,35 +65,27 @@ class Easel:
         }
         return Rendered(payload, uploads, len(shown) == len(pictures))
 
-    async def _draw_all(self, pictures: Sequence[Picture]) -> list[bytes | None]:
-        drawings = [self._drawing(picture) for picture in pictures]
-        for drawing in reversed(drawings):
-            if not drawing.done():
-                await asyncio.shield(asyncio.wrap_future(drawing))  # others may share it
-        return [drawing.result() for drawing in drawings]
-
-    def _drawing(self, picture: Picture) -> "Future[bytes | None]":
+    def _drawing(self, picture: Picture) -> "asyncio.Future[bytes | None]":
         if picture.shared_as is None:
-            return self._thread.submit(_draw, picture)
+            return asyncio.create_task(self.draw(picture.draw))
         table_id, moment = picture.shared_as
         kept = self._boards.get(table_id)
         if kept is None or kept[0] != moment:
-            kept = self._boards[table_id] = moment, self._thread.submit(_draw, picture)
+            kept = self._boards[table_id] = moment, asyncio.create_task(self.draw(picture.draw))
             self._boards.move_to_end(table_id)
             if len(self._boards) > _BOARDS_KEPT:
                 self._boards.popitem(last=False)
-        return kept[1]
+        return asyncio.shield(kept[1])
 
-
-def _draw(picture: Picture) -> bytes | None:
-    try:
-        return picture.draw()
-    except Exception as error:
-        # Only its kind: the message could name a card in someone's hand.
-        log.warning(
-            "%s failed (%s), so the text goes alone", picture.filename, type(error).__name__
-        )
-        return None
+    async def draw(self, draw: Callable[[], bytes]) -> bytes | None:
+        try:
+            return await self._pool.run(draw)
+        except BusyError:
+            return None
+        except Exception as error:
+            # Only its kind: the message could name a card in someone's hand.
+            log.warning("a picture failed (%s), so the text goes alone", type(error).__name__)
+            return None
 
 
 def _embed_json(embed: Embed, shown: set[str]) -> dict[str, Any]:

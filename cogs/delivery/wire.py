@@ -25,7 +25,9 @@ TOKEN_LIFE = 14 * 60  # a minute short of Discord's, for queues and clocks that 
 EDITABLE_FOR = 3600  # Discord rations edits of older messages
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.RateLimited)
 CHANNEL_GONE = (10003, 10004)
+REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, MODAL = 4, 5, 6, 7, 9
 
+_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _DEAD_TOKEN = (50027, 10015)
 # The message is gone, too old to edit, or in an archived thread, which a new message reopens.
@@ -48,11 +50,11 @@ def _parameters(message: Rendered, extra: dict[str, Any], kind: int = 0) -> Mult
     parts += (
         {
             "name": f"files[{index}]",
-            "value": file.fp,
-            "filename": file.filename,
+            "value": upload.content,  # bytes, which aiohttp sends with less work than a file
+            "filename": upload.filename,
             "content_type": "application/octet-stream",
         }
-        for index, file in enumerate(files)
+        for index, upload in enumerate(message.uploads or ())
     )
     return MultipartParameters(None, parts, files)
 
@@ -73,10 +75,16 @@ class Wire:
     async def callback(
         self, interaction: discord.Interaction, kind: int, message: Rendered, flags: int = 0
     ) -> int | None:
-        """Acknowledge an interaction, and return the id of the message that it made or updated."""
-        parameters = _parameters(message, {"flags": flags} if flags else {}, kind)
-        reply = await async_context.get().create_interaction_response(
-            interaction.id, interaction.token, session=self._session, params=parameters
+        """Acknowledge an interaction, and return the id of the new message, if it made one."""
+        payload, multipart, files = _parameters(message, {"flags": flags} if flags else {}, kind)
+        route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
+        reply = await async_context.get().request(
+            route,
+            self._session,
+            payload=payload,
+            multipart=multipart,
+            files=files,
+            params={"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None,
         )
         message_id = reply["interaction"].get("response_message_id") if reply else None
         return int(message_id) if message_id else None

@@ -37,8 +37,10 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(club):
     assert "may be full" in text(await club.ann.tap(club.ann.hand, "2 robins", "1 left"))
     await club.wait(200)
     assert (await club.table()).turns == 0
+    await writer.write(sa.text("PRAGMA max_page_count = 1000000"))
     await writer.write(sa.text("DROP TRIGGER heavy"))
     await club.wait(30)
+    assert (await club.table()).turns == 0, "a refused move must not cost the turn"
     assert (await club.play()).status == "finished"
 
 
