@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -13,11 +14,11 @@ from bot.client import Birdtable
 from bot.services import Services, open_services
 from bot.settings import Settings
 from bot.tables.clock import HOUR
+from cogs.faces import FACES
 
 _TOPIC = "Scroll down for your cards. New? Type /learn. For the other game: /stop, then /play."
 _UNLIMITED = 10**6
-_STARTING_SECONDS = 60
-_ANSWERING_SECONDS = 20
+_ANSWERING_SECONDS = 20  # no more, as a click also waits for any timer due within this
 
 
 class Stage(NamedTuple):
@@ -41,13 +42,25 @@ def _settings(folder: Path) -> Settings:
     )
 
 
+def _bot(services: Services) -> Birdtable:
+    """simcord gives it five seconds to start, too few on a busy machine to start a process in.
+
+    So it draws in a thread, with the first pictures done beforehand. Thinking keeps its worker.
+    """
+    for face in FACES.values():
+        face.pictures.cover()
+    return Birdtable(
+        replace(services, settings=services.settings.model_copy(update={"workers": 0}))
+    )
+
+
 @asynccontextmanager
 async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
     with TemporaryDirectory(prefix="birdtable-demo-") as folder:
         settings = _settings(Path(folder))
         async with open_services(settings, lambda: discord.utils.utcnow().timestamp()) as services:
-            bot = Birdtable(services)
-            async with simcord.run(bot, shard_count=1, settle_timeout=_STARTING_SECONDS) as env:
+            bot = _bot(services)
+            async with simcord.run(bot, shard_count=1, settle_timeout=_ANSWERING_SECONDS) as env:
                 try:
                     yield await _furnish(env, services, visitor_name)
                 finally:  # simcord never closes the bot
@@ -65,6 +78,5 @@ async def _furnish(env: simcord.Env, services: Services, visitor_name: str) -> S
     visitor = guild.add_member(env.create_user(visitor_name), roles=[host])
     # A click waits for any timer that is nearly due, so get the bot's first tidy-up over with.
     await env.advance_time(HOUR)
-    env.settle_timeout = _ANSWERING_SECONDS
     await services.people.seat_for(visitor.id, visitor_name, by_dm=False)  # the page has no DMs
     return Stage(env, services, channel, visitor)

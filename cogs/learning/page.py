@@ -1,6 +1,7 @@
 """A page of a game's rules."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from cogs.learning.lesson import LEARNER, Lesson
@@ -15,4 +16,4 @@ class Page(NamedTuple):
 
 def scene(draw: Callable[[Any], bytes], lesson: Lesson, steps: int, alt: str) -> Picture:
     """A picture of a lesson after that many steps, so that the rules show real positions."""
-    return Picture("example.png", alt, lambda: draw(lesson.after(steps).view(LEARNER)))
+    return Picture("example.png", alt, partial(draw, lesson.after(steps).view(LEARNER)))
