@@ -65,7 +65,8 @@ def _cpu_a_turn(tally: Tally) -> float:
 
 
 def _start(trial: Trial) -> str:
-    return f"ready in {trial.ready_after:.2f} s, with {_megabytes(trial.memory_when_ready)}"
+    memory = _megabytes(trial.memory_when_ready)
+    return f"ready in {trial.ready_after:.2f} s, with {memory} in its main process"
 
 
 def report(outcome: Outcome) -> Iterator[str]:

@@ -133,15 +133,18 @@ async def _until_quiet(discord: Discord, give_up_at: float) -> None:
 
 
 async def _meter(discord: Discord, bot: BotProcess, tally: Tally) -> None:
-    process = psutil.Process(bot.pid)
-    calls, bot_cpu, own_cpu = discord.counted_calls, _cpu(process), time.process_time()
+    """CPU and memory are those of the bot and all its children, thinking workers aside."""
+    processes, calls, own_cpu = bot.all_but_thinkers(), discord.counted_calls, time.process_time()
+    cpu_before = {process: _cpu(process) for process in processes}
     while (now := time.monotonic()) < tally.ends_at:
-        await sleep_until(min(now + 1, tally.ends_at))
+        await sleep_until(min(now + 5, tally.ends_at))
         if not bot.running:
             raise RuntimeError(f"the bot died:\n{bot.log[-3000:]}")
-        tally.memory = max(tally.memory, process.memory_info().rss)
+        processes = bot.all_but_thinkers()
+        tally.memory = max(tally.memory, sum(each.memory_info().rss for each in processes))
     tally.counted_calls = discord.counted_calls - calls
-    tally.bot_cpu, tally.own_cpu = _cpu(process) - bot_cpu, time.process_time() - own_cpu
+    tally.bot_cpu = sum(_cpu(process) - cpu_before.get(process, 0) for process in processes)
+    tally.own_cpu = time.process_time() - own_cpu
 
 
 def _cpu(process: psutil.Process) -> float:

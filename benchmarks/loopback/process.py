@@ -57,6 +57,15 @@ class BotProcess:
     def children(self) -> list[psutil.Process]:
         return psutil.Process(self.pid).children(recursive=True)
 
+    def thinkers(self) -> list[psutil.Process]:
+        """The thinking workers, known by their running at a lower priority than the bot."""
+        niceness = psutil.Process(self.pid).nice()
+        return [child for child in self.children() if child.nice() > niceness]
+
+    def all_but_thinkers(self) -> list[psutil.Process]:
+        thinkers = self.thinkers()
+        return [psutil.Process(self.pid), *(c for c in self.children() if c not in thinkers)]
+
     async def exited(self) -> int:
         """The exit code, once every process that shares its output has gone too."""
         async with asyncio.timeout(90):

@@ -7,10 +7,6 @@ from benchmarks.soak import soak
 from tests.process.rig import eventually, free_port, metric
 
 
-def workers_of(bot):
-    return [child for child in bot.children() if "spawn_main" in " ".join(child.cmdline())]
-
-
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -24,11 +20,11 @@ async def catch_in_mid_thought(rig, party):
     bot = await rig.start(BIRDTABLE_HTTP_PORT=port)
 
     async def thinking(jobs):
-        assert workers_of(bot)
+        assert bot.thinkers()
         assert await metric(port, "thinking") == jobs
 
     await eventually(lambda: thinking(0))  # it has warmed up
-    (worker,) = workers_of(bot)
+    (worker,) = bot.thinkers()
     worker.suspend()
     await party.open_game(computers=1, level="hard")
     playing = asyncio.create_task(party.play())
@@ -61,7 +57,7 @@ async def test_a_killed_worker_costs_nothing(rig):
     worker.kill()
     await party.wait_for(lambda: party.game.turn > before.turns + 1)
     await party.play(turns=1)
-    (replacement,) = workers_of(bot)
+    (replacement,) = bot.thinkers()
     assert replacement.pid != worker.pid
     assert "a thinking worker died" in bot.log
 
