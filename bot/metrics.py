@@ -13,4 +13,3 @@ DELIVERY_FAILURES = Counter("birdtable_delivery_failures", "Messages put off for
 STORAGE_FAILURES = Counter("birdtable_storage_failures", "Failed uses of the database.")
 PUBLISHING = Gauge("birdtable_tables_publishing", "Tables whose messages are catching up.")
 WORKER_JOBS = Gauge("birdtable_worker_jobs", "Jobs queued or running in workers.", ["pool"])
-THINKING = Gauge("birdtable_thinking", "Jobs queued or running in worker processes.")

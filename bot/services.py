@@ -69,7 +69,7 @@ async def open_services(
         tables.listeners += [lambda table: publisher.wake(table.id), timer.changed]
         publisher.retry = timer.expect
         database.on_failure = cluster.stumbled
-        cluster.on_released = publisher.wake
+        cluster.wake_publisher = publisher.wake
         metrics.PUBLISHING.set_function(lambda: publisher.busy)
         people = PeopleStore(database, now)
         yield Services(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.errors import RefusalError
 from bot.publishing.posts import TABLE_SLOT, Post, dm_slot, panel_slot
+from bot.publishing.publisher import unshown
 from bot.tables.model import Table
 from cogs.answer import Answer
 from cogs.delivery.hands import hand_pictures, showing_hand
@@ -58,6 +59,9 @@ class Presenter:
         slot = panel_slot(seat) if ephemeral else dm_slot(seat)
         keep = await self._has(answer, table, slot, hand_pictures(table, seat))
         await answer.update(hand_draft(table, seat, self._desk.icons, picked), keep)
+        latest = await self._desk.services.store.load(table.id)
+        if latest and hand_key(latest, seat) != hand_key(table, seat):  # it moved on meanwhile
+            self._publisher.amend(table.id, slot, unshown)
 
     async def open_hand(self, answer: Answer, table: Table, seat: int) -> None:
         post = await answer.private(self._draft(table, seat)[0])
@@ -113,6 +117,6 @@ class Presenter:
                 return old  # a stray copy was pressed, and the real one is still to update
             if seat is None:
                 return replace(post, turn=table.turns)
-            return showing_hand(replace(post, turn=old.turn), table, seat)
+            return showing_hand(post, table, seat)
 
         self._publisher.amend(table.id, slot, amendment)

@@ -30,7 +30,7 @@ class Watch(Cog):
         self._chatter: OrderedDict[int, list[int]] = OrderedDict()
 
     async def cog_load(self) -> None:
-        await find_icons(self.desk.client, self.desk.icons)
+        await find_icons(self.desk)
 
     async def cog_unload(self) -> None:
         self.desk.easel.close()
@@ -51,7 +51,7 @@ class Watch(Cog):
             member = client.get_guild(guild_id) is not None
             if member != was_member and (mine is None or cluster.shard_of(guild_id) in mine):
                 await (self._returned(guild_id) if member else self._departed(guild_id))
-        await upload_icons(client, self.desk.icons)
+        await upload_icons(self.desk)
 
     @listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

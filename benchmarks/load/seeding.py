@@ -18,6 +18,7 @@ from bot.storage.database import Database
 from bot.storage.opening import open_database
 from bot.tables import clock
 from bot.tables.model import Options, Seat, Table
+from bot.tables.play import first_step
 from cogs.delivery import wants, wire
 from cogs.delivery.easel import Easel
 from cogs.delivery.hands import hand_pictures, showing_hand
@@ -99,7 +100,7 @@ class Seeder:
             moved_at,
             status="playing",
             version=len(match.moves),
-            step=len(match.moves),
+            step=first_step(match.state.turns),
             called_on_turn=match.state.turns,
             match=match,
         )

@@ -10,6 +10,7 @@ from bot.storage import rows
 from bot.storage.opening import connect
 from bot.storage.schema import tables
 from bot.tables.model import Table
+from bot.tables.play import first_step
 
 
 async def stored_tables(address: str, table_ids: Sequence[int]) -> dict[int, Table]:
@@ -22,7 +23,7 @@ async def stored_tables(address: str, table_ids: Sequence[int]) -> dict[int, Tab
 
 
 async def wrong_moves(address: str, parties: Sequence[Party]) -> list[str]:
-    """For games among people alone, with no take-backs, where a step is a move."""
+    """For games among people alone, with no take-backs."""
     games = [game for party in parties for game in party.games]
     stored = await stored_tables(address, [game.table_id for game in games])
     return [
@@ -38,7 +39,10 @@ def _wrong_moves(game: Game, table: Table | None) -> Iterator[str]:
         return
     match = table.match
     positions = zip(match.positions(), match.moves, strict=False) if match else ()
-    made = {(step, before.legal.index(move)) for step, (before, move) in enumerate(positions)}
+    made, step = set(), -1
+    for before, move in positions:
+        step = max(step + 1, first_step(before.state.turns))
+        made.add((step, before.legal.index(move)))
     tapped = {(tap.control.step, tap.control.place) for tap in game.moves}
     accepted = [(tap.control.step, tap.control.place) for tap in game.moves if tap.accepted]
     for step, _ in sorted(set(accepted) - made):

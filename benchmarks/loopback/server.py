@@ -56,7 +56,8 @@ class Discord:
             return _respond(error.status, error.body, error.headers)
         if fault and fault.kind == "drop-reply":
             return _hang_up(request)
-        return _respond(200, reply, headers)
+        unasked = parts[-1] == "callback" and "with_response" not in request.query
+        return _respond(200, None if unasked else reply, headers)
 
     def _admit(self, request: web.BaseRequest, parts: list[str]) -> Headers:
         if parts[0] in ("interactions", "webhooks"):

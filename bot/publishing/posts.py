@@ -44,6 +44,7 @@ class Post:
     explained: tuple[int, ...] = ()  # seats that pings have told about their closed DMs
     failures: int = 0
     retry_at: float = 0.0
+    delayed_at: float = 0.0  # when Discord last failed to take it, short of refusing
 
 
 Posts = Mapping[str, Post]

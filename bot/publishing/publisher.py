@@ -24,8 +24,7 @@ from bot.tasks import Tasks
 log = logging.getLogger(__name__)
 
 Amendment = Callable[[Post], Post]
-_FIRST_RETRY, _FIRST_RETRY_IF_REFUSED, _LONGEST_RETRY = 6.0, 30 * MINUTE, 6 * HOUR
-_TRIES_ONCE_CLOSED = 10
+_QUICK_TRIES, _TRIES_ONCE_CLOSED = 30, 40
 
 
 class UndeliveredError(Exception):
@@ -58,8 +57,12 @@ class _Work:
     delivering: set[str] = field(default_factory=set)
     contested: set[str] = field(default_factory=set)
     woken: asyncio.Event = field(default_factory=asyncio.Event)
+    saves: int = 0
     sent_new: bool = False
     running: bool = False
+
+
+_IDLE = _Work()
 
 
 def unshown(post: Post) -> Post:
@@ -98,11 +101,14 @@ class Publisher:
         self.wake(table_id)
 
     async def current(self, table_id: int) -> tuple[Table, Posts] | None:
-        stored = await self._store.load_with_posts(table_id)
+        """A table and its posts, with what is known of them but not yet stored."""
+        work, saves = self._work.get(table_id, _IDLE), -1
+        while saves != work.saves:  # a save during the read may be in neither the row nor the list
+            saves, stored = work.saves, await self._store.load_with_posts(table_id)
         if stored is None:
             return None
         posts = dict(stored[1])
-        for slot, amendment in self._work[table_id].unsaved if table_id in self._work else ():
+        for slot, amendment in work.unsaved:
             posts[slot] = amendment(posts.get(slot) or Post())
         return stored[0], posts
 
@@ -175,6 +181,7 @@ class Publisher:
                 retry_at = min(retries, default=None)
                 await self._store.save_posts(table, posts, resting=resting, retry_at=retry_at)
                 del work.unsaved[:saved]
+                work.saves += 1
                 if retry_at is not None:
                     self.retry(retry_at)
             if work.delivering:
@@ -218,13 +225,24 @@ class Publisher:
         else:
             log.error("table %d: %s failed", table_id, slot, exc_info=error)
         refused = isinstance(error, UndeliveredError) and error.refused
-        first, now = _FIRST_RETRY_IF_REFUSED if refused else _FIRST_RETRY, self._now()
+        now = self._now()
 
         def put_off(post: Post) -> Post:
-            wait = min(first * 2 ** min(post.failures, 12), _LONGEST_RETRY)
-            return replace(post, failures=post.failures + 1, retry_at=now + wait)
+            retry_at = now + _backoff(post.failures, refused)
+            delayed_at = post.delayed_at if refused else now
+            return replace(
+                post, failures=post.failures + 1, retry_at=retry_at, delayed_at=delayed_at
+            )
 
         return put_off
+
+
+def _backoff(failures: int, refused: bool) -> float:
+    """A passing fault is retried well within a live turn, until it has lasted half an hour."""
+    doubling = 2.0 ** min(failures, 10)
+    if refused or failures >= _QUICK_TRIES:
+        return min(30 * MINUTE * doubling, 6 * HOUR)
+    return min(6 * doubling, MINUTE)
 
 
 def _merged(before: Post, delivered: Post, latest: Post) -> Post:

@@ -14,7 +14,7 @@ class Cluster:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self.shard_count = 1
-        self.on_released: Callable[[int], None] = lambda table_id: None
+        self.wake_publisher: Callable[[int], None] = lambda table_id: None
         self._up_since: dict[int, float] = {}
         self._stumbled_at = 0.0
 

@@ -69,7 +69,11 @@ class Database:
             self.write_turn = nullcontext()
             import asyncpg  # SQLAlchemy lets its errors through while connecting
 
-            self._errors += (asyncpg.PostgresError, asyncpg.InterfaceError)
+            self._errors += (
+                asyncpg.PostgresError,
+                asyncpg.InterfaceError,
+                asyncpg.InternalClientError,
+            )
         else:
             self.writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
             self.write_turn = asyncio.Lock()

@@ -17,7 +17,8 @@ from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-_CHANNEL = "birdtable_published"
+# A table's id: its publishing claim was given up, or someone else has news for its holder.
+_RELEASED, _CHANGED = "birdtable_released", "birdtable_changed"
 _OWNS_SHARD, _SHARD_IS_UP = 1, 2  # the first half of a two-part lock
 _SHARDS_UP = f"""
     SELECT coalesce(array_agg(objid::int), '{{}}') FROM pg_locks
@@ -41,6 +42,7 @@ class PostgresCluster(Cluster):
         self._session: Any = None
         self._mine_up: set[int] = set()
         self._wanted: set[int] = set()
+        self._held: set[int] = set()
 
     async def join(self) -> None:
         """Take this process's shards, or refuse to start beside one that has them."""
@@ -63,7 +65,11 @@ class PostgresCluster(Cluster):
             with self._db.failures():
                 if self._session is None or self._session.is_closed():
                     await self._connect()
-                return await self._session.fetchval(query, *values)
+                try:
+                    return await self._session.fetchval(query, *values)
+                except Exception:
+                    self._session.terminate()  # or a lock that failed to be released would stay
+                    raise
 
     async def _connect(self) -> None:
         again = self._session is not None
@@ -71,7 +77,8 @@ class PostgresCluster(Cluster):
         self._pooled = await self._db.writer.connect()
         self._session = (await self._pooled.get_raw_connection()).driver_connection
         await self._session.execute(_KEEPALIVE)
-        await self._session.add_listener(_CHANNEL, self._heard)
+        for channel in (_RELEASED, _CHANGED):
+            await self._session.add_listener(channel, self._heard)
         if again:
             log.warning("reconnected to PostgreSQL")
             self._up_since.clear()  # nobody could move meanwhile
@@ -80,9 +87,9 @@ class PostgresCluster(Cluster):
             await self._session.executemany("SELECT pg_try_advisory_lock($1, $2)", held)
 
     def _heard(self, session: object, pid: int, channel: str, payload: str) -> None:
-        if int(payload) in self._wanted:
+        if int(payload) in (self._wanted if channel == _RELEASED else self._held):
             self._wanted.discard(int(payload))
-            self.on_released(int(payload))
+            self.wake_publisher(int(payload))
 
     async def shard_up(self, shard: int) -> None:
         await super().shard_up(shard)
@@ -104,7 +111,7 @@ class PostgresCluster(Cluster):
         # A holder that died sent no notification.
         wanted, self._wanted = self._wanted, set()
         for table_id in wanted:
-            self.on_released(table_id)
+            self.wake_publisher(table_id)
 
     @asynccontextmanager
     async def claim(self, duty: Duty, table_id: int) -> AsyncIterator[bool]:
@@ -112,11 +119,14 @@ class PostgresCluster(Cluster):
         if duty == "publish":
             self._wanted.add(table_id)  # before trying, or the holder's notice could slip past
         if not await self._ask("SELECT pg_try_advisory_lock($1::bigint)", key):
+            await self._ask("SELECT pg_notify($1, $2)", _CHANGED, str(key))
             yield False
             return
         self._wanted.discard(key)
+        self._held.add(key)
         try:
             yield True
         finally:
+            self._held.discard(key)
             release = "SELECT pg_advisory_unlock($1::bigint), pg_notify($2, $1::bigint::text)"
-            await self._ask(release, key, _CHANNEL)
+            await self._ask(release, key, _RELEASED)

@@ -57,11 +57,12 @@ class _Connection(aiosqlite.Connection):
         return _Cursor(self._conn, self._execute)
 
 
-def _open(path: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, check_same_thread=False)
-    connection.executescript(_PRAGMAS)
-    return connection
-
-
 async def connect(path: str) -> aiosqlite.Connection:
-    return await _Connection(partial(_open, path), iter_chunk_size=64)
+    opening = partial(sqlite3.connect, path, check_same_thread=False)
+    connection = await _Connection(opening, iter_chunk_size=64)
+    try:
+        await connection.executescript(_PRAGMAS)
+    except BaseException:
+        await connection.close()
+        raise
+    return connection

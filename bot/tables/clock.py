@@ -69,7 +69,7 @@ def tick(table: Table, now: float, online_since: float) -> Table:
         return table
     if table.deadline is None:
         return close(table, "deserted" if table.paused else "expired", now)
-    return table if table.reminded else replace(table, reminded=True)
+    return table if table.reminded else replace(table, reminded=True, reminders=table.reminders + 1)
 
 
 def _after_outage(table: Table, now: float, online_since: float) -> Table:
@@ -78,4 +78,4 @@ def _after_outage(table: Table, now: float, online_since: float) -> Table:
         return replace(table, clock_set_at=online_since) if expired_in_it else table
     if table.deadline >= online_since + _SOON_AFTER_OUTAGE[table.pace]:
         return table
-    return replace(table, deadline=now + _GRACE[table.pace], clock_set_at=now)
+    return replace(table, deadline=now + _GRACE[table.pace], clock_set_at=now, reminded=False)

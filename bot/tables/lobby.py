@@ -81,16 +81,19 @@ def start(
     games = [
         inf if seat.user_id is None else experience.get(seat.user_id, 0) for seat in table.seats
     ]
-    options = {"deck": deck, "hands": table.options.hands, "refill_side": table.options.refill_side}
+    options = {"deck": deck, "hands": table.options.hands}
     match = Match.deal(table.rules, games, options)
     table = replace(table, status="playing", match=match, stop_votes=(), touched_at=now)
     return clock.wind(table, now)
 
 
-def accept_rematch(table: Table, user_id: int) -> Table:
+def accept_rematch(table: Table, user_id: int, now: float) -> Table:
     if table.status != "finished" or table.rematched:
         raise RefusalError("That rematch is no longer on offer. Start a game with `/play`.")
     seat = table.require_seat(user_id)
     if any(table.seats[index].user_id is None for index in table.people):
         raise RefusalError("One of the players is gone for good. Start a game with `/play`.")
+    if now >= table.rematch_until:  # whoever accepted before may have gone by now
+        patience = 10 * clock.MINUTE if table.pace == "live" else clock.DAY
+        table = replace(table, rematch_votes=(), rematch_until=now + patience)
     return replace(table, rematch_votes=tuple(sorted({*table.rematch_votes, seat})))

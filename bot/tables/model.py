@@ -41,7 +41,6 @@ class Options:
     group_pace: Pace = "live"  # otherwise, with two or more people
     hints: bool = True
     hands: int = 1
-    refill_side: Literal["left", "right"] = "right"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +55,13 @@ class Table:
     host: int = 0  # a seat, as are the votes and winners below
     status: Status = "lobby"
     version: int = 0  # counts every change
-    step: int = 0  # counts moves and take-backs: secret, as it betrays a pause to flock
+    step: int = 0  # rises with each move and take-back; see play.first_step
+    take_backs: int = 0
     called_on_turn: int = 0  # when the seat to act was handed the turn, and notified
     deadline: float | None = None
     clock_set_at: float = 0.0
-    reminded: bool = False
+    reminded: bool = False  # of this deadline
+    reminders: int = 0
     missed: tuple[int, int] | None = None  # the last turn lost to the clock, and whose it was
     obstacle: str | None = None  # why the channel cannot be written to
     stop_votes: tuple[int, ...] = ()
@@ -69,6 +70,7 @@ class Table:
     winners: tuple[int, ...] = ()
     rematches: int = 0  # games before this one in the run
     rematch_votes: tuple[int, ...] = ()
+    rematch_until: float = 0.0  # when those votes lapse
     rematched: bool = False
     # Stored beside the JSON, as a record.
     match: Annotated[Match | None, PlainValidator(lambda m: m), Field(exclude=True)] = None

@@ -22,12 +22,17 @@ class StaleError(RefusalError):
         )
 
 
+def first_step(turn: int) -> int:
+    """Steps start afresh each turn. A running count would show who had paused to flock."""
+    return turn * 10**9
+
+
 def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[Match, int]:
     """The match and the caller's seat, if they may act on what they saw at `step`."""
     table.require_open()
     seat = table.require_seat(user_id)
     match = table.require_match()
-    if step is not None and step != table.step:
+    if step is not None and (seat != table.to_act or step != table.step):
         raise StaleError(table.id)
     if not table.seats[seat].playing:
         raise RefusalError("The autopilot has your seat. Tap **I'm back** on the table first.")
@@ -45,7 +50,7 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
 
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
     match, _ = require_turn(table, user_id, step)
-    return _advance(table, match.take_back(), now)
+    return _advance(replace(table, take_backs=table.take_backs + 1), match.take_back(), now)
 
 
 def machine_turn(table: Table, step: int, played: Match, now: float) -> Table:
@@ -66,7 +71,8 @@ def machine_turn(table: Table, step: int, played: Match, now: float) -> Table:
 
 
 def _advance(before: Table, match: Match, now: float) -> Table:
-    table = replace(before, match=match, step=before.step + 1, touched_at=now)
+    step = max(before.step + 1, first_step(match.state.turns))
+    table = replace(before, match=match, step=step, touched_at=now)
     if match.state.to_act is None:
         return finish(table, "played", match.state.winners, now)
     if table.turns == before.turns:

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 Change = Callable[[Table, float], Table]
 CHANNEL_TAKEN = (
     "This channel already has an open table. `/table` shows it, `/stop` ends it, "
-    "and `/play thread:True` opens another in a thread."
+    "and in a text channel `/play thread:True` opens another in a thread."
 )
 
 

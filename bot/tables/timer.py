@@ -7,7 +7,7 @@ from math import inf
 from typing import Any
 
 from bot.errors import StorageError, UnreadableTableError
-from bot.publishing.posts import dm_slot
+from bot.publishing.posts import PING_SLOT, Post, Posts, dm_slot
 from bot.publishing.publisher import Publisher
 from bot.storage.cluster import Cluster
 from bot.storage.tables import TableStore
@@ -126,9 +126,15 @@ class Timer:
         if stored is None:
             return
         table, posts = stored
-        hand = posts.get(dm_slot(table.to_act or 0))
-        in_dm = table.deadline is not None and hand is not None and hand.has_controls
-        since = self._cluster.online_since(None if in_dm else table.guild_id)
+        since = self._reachable_since(table, posts)
         table = await self._tables.change(table_id, lambda t, now: clock.tick(t, now, since))
         if clock.machine_to_act(table) or clock.overdue(table, self._now()):
             await self._machines.take_turn(table)
+
+    def _reachable_since(self, table: Table, posts: Posts) -> float:
+        """Since when the player on the clock could be told of their turn, and make their move."""
+        if table.deadline is None or table.to_act is None:
+            return self._cluster.online_since(table.guild_id)
+        hand, ping = (posts.get(slot, Post()) for slot in (dm_slot(table.to_act), PING_SLOT))
+        online = self._cluster.online_since(None if hand.has_controls else table.guild_id)
+        return max(online, hand.delayed_at, ping.delayed_at)

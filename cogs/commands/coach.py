@@ -86,6 +86,7 @@ def _review_embed(table: Table, seat: int, review: Review) -> Embed:
         title="Your review",
         text=paragraphs(
             lines(f"{place(table)}: {', '.join(names(table))}", course),
+            "Your costliest moves, worst first:" if costliest else "",
             *(costliest or ["I found no move of yours that clearly cost you anything."]),
         ),
         colour=face.colour,

@@ -125,7 +125,7 @@ class Opening(Cog):
 
         async def accept() -> Table:
             table = await tables.change(
-                table_id, lambda t, _: lobby.accept_rematch(t, answer.user_id)
+                table_id, lambda t, now: lobby.accept_rematch(t, answer.user_id, now)
             )
             if len(table.rematch_votes) < len(table.people):
                 return table

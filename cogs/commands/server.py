@@ -93,7 +93,7 @@ def _panel(settings: ServerSettings) -> Draft:
     channel_menu = {
         "type": 8,
         "custom_id": address("set-channels"),
-        "placeholder": "Channels for games (choose none for all)",
+        "placeholder": "Channels for games (none: all)",
         "channel_types": [kind.value for kind in _CHANNEL_TYPES],
         "min_values": 0,
         "max_values": 25,

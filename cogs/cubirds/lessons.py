@@ -48,14 +48,14 @@ TAKING = Lesson(
             "parrot.\n**Lay your parrots on the left of row 1**, so the ducks have parrots on "
             "both sides.",
             "lay parrot 1 left",
-            "Lay **2 parrots** at **1 left**.",
+            "Lay **2 parrots** at **Row 1 left**.",
             replies=("lay robin 2 left", "draw"),
         ),
         Step(
             "The ducks are in your hand, and your parrots stay in the row.\nNow **lay your owl "
             "where it takes the most birds**. Each button says what it would take.",
             "lay owl 3 right",
-            "Lay **1 owl** at **3 right**, which takes three birds.",
+            "Lay **1 owl** at **Row 3 right**, which takes three birds.",
         ),
     ],
     "Three birds for one! That left only owls in row 3, so the deck added cards until the row "
@@ -79,7 +79,7 @@ _DRAWING = Lesson(
             "You must lay every turn, even if it takes nothing. No row has a toucan, so yours "
             "can surround nothing.\n**Lay your toucan on the right of row 1** anyway.",
             "lay toucan 1 right",
-            "Lay **1 toucan** at **1 right**.",
+            "Lay **1 toucan** at **Row 1 right**.",
         ),
         Step(
             "A lay that takes nothing lets you draw from the deck instead.\n**Draw two cards.**",
@@ -107,7 +107,7 @@ _FLOCKING = Lesson(
             "shows two numbers: a small flock and a big one. For flamingos they are 2 and 3."
             "\n**Use your robins to take a second flamingo.**",
             "lay robin 1 left",
-            "Lay **2 robins** at **1 left**.",
+            "Lay **2 robins** at **Row 1 left**.",
         ),
         Step(
             "Two flamingos are a small flock.\n**Flock them**, and one joins your collection.",
@@ -119,7 +119,7 @@ _FLOCKING = Lesson(
             "A big flock is worth two birds. For owls it takes 4, and you hold 2."
             "\n**Find the lay that takes two more owls.**",
             "lay duck 3 right",
-            "Lay **1 duck** at **3 right**.",
+            "Lay **1 duck** at **Row 3 right**.",
         ),
         Step("That makes four.\n**Flock your owls.**", "flock owl", "Tap **Flock 4 owls**."),
     ],
@@ -143,7 +143,7 @@ _GOING_OUT = Lesson(
             "You are down to two cards, while the tutor has been saving up eight."
             "\n**Lay your last birds on the left of row 2.**",
             "lay warbler 2 left",
-            "Lay **2 reed warblers** at **2 left**.",
+            "Lay **2 reed warblers** at **Row 2 left**.",
         ),
         Step(
             "If your turn ends with your hand empty, everyone must throw their hand away."
@@ -173,7 +173,7 @@ WINNING = Lesson(
             "The tutor has six species. You have three ducks and two toucans."
             "\n**Find the lay that wins this turn.**",
             "lay magpie 2 right",
-            "A flock of toucans takes three. Lay **2 magpies** at **2 right**.",
+            "A flock of toucans takes three. Lay **2 magpies** at **Row 2 right**.",
         ),
         Step("Three toucans!\n**Finish it.**", "flock toucan", "Tap **Flock 3 toucans**."),
     ],

@@ -47,7 +47,7 @@ def _places(view: View, bird: int) -> Prompt:
 
 def _place(view: View, move: str) -> Choice:
     bird, row, side = LAYS[move]
-    where, taken = f"{row + 1} {side}", enclosed(view.rows[row], bird, side)
+    where, taken = f"Row {row + 1} {side}", enclosed(view.rows[row], bird, side)
     if taken:
         kinds = ", ".join(short_name(kind, n) for kind, n in enumerate(tally(taken)) if n)
         label = f"{where}: take {kinds}"
@@ -56,7 +56,7 @@ def _place(view: View, move: str) -> Choice:
         return Choice(label, "move", move, style=ButtonStyle.success)
     if view.hand[bird] == sum(view.hand) and not (view.draw_size or view.discard_size):
         return Choice(f"{where}: {_going_out(view, view.hand[bird])}", "move", move)
-    return Choice(f"{where}: take nothing", "move", move)
+    return Choice(f"{where}: nothing", "move", move)
 
 
 def _going_out(view: View, kept_from_piles: int) -> str:

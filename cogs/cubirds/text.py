@@ -34,7 +34,7 @@ def board_text(view: View, icons: Icons) -> str:
         for number, row in enumerate(view.rows, 1)
     )
     piles = f"Deck {view.draw_size} · discards {view.discard_size}"
-    aim = [] if view.winners else ["To win: 7 species, or 3 birds each of 2"]
+    aim = [] if view.winners else ["To win: 7 species, or 3 birds each of 2 species"]
     return "\n".join([*rows, piles, *aim])
 
 

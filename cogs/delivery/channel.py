@@ -38,8 +38,8 @@ class ChannelSender(Sender):
                 obstacle = obstacles.LOCKED
             elif error.status != 403:
                 raise
-        if not table.is_open or (slot == PING_SLOT and table.obstacle):
-            return post  # nothing more is worth trying
+        if slot == PING_SLOT and table.obstacle:
+            return post  # the hands already say so
         cause = obstacle or obstacles.NO_ACCESS
         await self._services.tables.change(
             table.id, lambda t, now: presence.obstruct(t, cause, now)

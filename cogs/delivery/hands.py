@@ -17,7 +17,7 @@ from cogs.messages.summary import moment
 
 _CLOSED_DMS = (50007, 50278)
 _NO_CONTROLS = Rendered({"components": []}, None)
-_TOLD_THE_END = -2  # in place of a turn
+_TOLD_THE_END, _TOLD_AWAY = -2, -3  # in place of a turn
 
 
 class HandSender(Sender):
@@ -84,6 +84,8 @@ def _is_news(table: Table, post: Post, seat: int) -> bool:
     """Whether a hand must come as a new message, which notifies, and not as an edit."""
     if post.message_id is None:
         return True
+    if table.is_open and table.seats[seat].presence == "away":
+        return post.turn != _TOLD_AWAY
     if (table.solo and table.pace != "slow") or table.seats[seat].presence == "left":
         return False
     if not table.is_open:
@@ -93,12 +95,15 @@ def _is_news(table: Table, post: Post, seat: int) -> bool:
 
 def showing_hand(post: Post, table: Table, seat: int) -> Post:
     """`post`, noted as showing this seat's hand at this table."""
+    if not table.is_open:
+        return replace(post, has_controls=False, turn=_TOLD_THE_END)
+    if table.seats[seat].presence == "away":
+        return replace(post, has_controls=True, turn=_TOLD_AWAY)
     acting = seat == table.waiting_for
-    turn = table.called_on_turn if acting else post.turn if table.is_open else _TOLD_THE_END
-    return replace(post, has_controls=acting, turn=turn)
+    return replace(post, has_controls=acting, turn=table.called_on_turn if acting else -1)
 
 
 def hand_pictures(table: Table, seat: int) -> str:
     """Changes once a turn, so that taps within one keep the pictures already uploaded."""
     own = table.seats[seat]
-    return f"{moment(table)}:{own.text_only}:{own.presence}"
+    return f"{moment(table)}:{own.text_only}:{own.presence}:{table.take_backs}"

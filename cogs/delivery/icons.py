@@ -6,6 +6,7 @@ import logging
 import discord
 
 from cogs.delivery.wire import NETWORK_ERRORS
+from cogs.desk import Desk
 from cogs.faces import FACES
 
 log = logging.getLogger(__name__)
@@ -19,18 +20,22 @@ def emoji_images() -> dict[str, bytes]:
     }
 
 
-async def find_icons(client: discord.Client, icons: dict[str, str]) -> None:
+async def find_icons(desk: Desk) -> None:
     try:
-        icons.update((emoji.name, str(emoji)) for emoji in await client.fetch_application_emojis())
+        await desk.wire.count_call()
+        found = await desk.client.fetch_application_emojis()
+        desk.icons.update((emoji.name, str(emoji)) for emoji in found)
     except (discord.HTTPException, *NETWORK_ERRORS) as error:
         log.warning("the emojis could not be listed, so Unicode stands in: %s", error)
 
 
-async def upload_icons(client: discord.Client, icons: dict[str, str]) -> None:
-    """Upload whichever are not among `icons`, and add them to it."""
+async def upload_icons(desk: Desk) -> None:
+    """Upload whichever were not found."""
     try:
         for name, png in (await asyncio.to_thread(emoji_images)).items():
-            if name not in icons:
-                icons[name] = str(await client.create_application_emoji(name=name, image=png))
+            if name not in desk.icons:
+                await desk.wire.count_call()
+                emoji = await desk.client.create_application_emoji(name=name, image=png)
+                desk.icons[name] = str(emoji)
     except (discord.HTTPException, *NETWORK_ERRORS) as error:
         log.warning("some emojis could not be uploaded, so Unicode stands in: %s", error)

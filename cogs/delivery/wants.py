@@ -36,6 +36,7 @@ def table_key(table: Table) -> str:
         (table.status == "lobby" or table.paused) and clock.expires_at(table),
         table.stop_votes,
         table.rematch_votes,
+        table.rematch_until,
         table.rematched,
     )
 
@@ -43,7 +44,7 @@ def table_key(table: Table) -> str:
 def hand_key(table: Table, seat: int) -> str:
     own = table.seats[seat]
     if not table.is_open:
-        return digest(table.status, table.rematch_votes, table.rematched)
+        return digest(table.status, table.rematch_votes, table.rematch_until, table.rematched)
     if own.presence != "here":
         return own.presence
     facts = (own.text_only, table.obstacle, table.unopposed)
@@ -83,7 +84,7 @@ def _ping_key(table: Table, posts: Posts) -> str:
         return NOTHING
     if table.solo and table.pace == "none":
         return "explanation"
-    return digest(seat, table.called_on_turn, table.reminded and table.turns)
+    return digest(seat, table.called_on_turn, table.reminders)
 
 
 def _dm_key(table: Table, posts: Posts, seat: int, now: float) -> str | None:
@@ -111,7 +112,7 @@ def wanted(table: Table, posts: Posts, now: float) -> dict[str, str]:
         if panel and panel.token and panel.token.expires_at > now:
             wants[panel_slot(seat)] = hand_key(table, seat)
         if table.reminded and seat == table.waiting_for and takes_dms(table, posts, seat):
-            wants[reminder_slot(seat)] = str(table.turns)
+            wants[reminder_slot(seat)] = str(table.reminders)
     if table.guild_id is None or table.ending == "gone":
         return wants
     ping = _ping_key(table, posts)

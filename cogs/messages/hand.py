@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from bot.tables.ending import may_be_rated
 from bot.tables.model import Table
 from cogs.face import Icons
 from cogs.faces import FACES
@@ -22,19 +23,25 @@ def hand_draft(table: Table, seat: int, icons: Icons, picked: str | None = None)
     match = table.require_dealt()
     face, view = FACES[table.game], match.view(seat)
     embeds = [replace(board_embed(table, match, seat, icons), url=link(table))]
+    pictures = not table.seats[seat].text_only
     rows: list[Row] = []
     extras = seat_buttons(table, seat)
     if table.is_open and table.seats[seat].presence != "left":
         hand = hand_embed(table.game, view, icons)
         if seat == table.waiting_for:
             prompt = face.prompt(view, picked, icons)
-            footer = "The pictures are from before your lay." if prompt.mid_turn else ""
+            footer = lines(
+                "Pictures may be from before your lay." if prompt.mid_turn and pictures else "",
+                "A hint makes the game unrated."
+                if table.options.hints and may_be_rated(table)
+                else "",
+            )
             hand = replace(hand, text=paragraphs(hand.text, prompt.text), footer=footer)
             rows = prompt_rows(prompt, view.legal, partial(_address, table))
             extras = _helps(table, match) + extras
         embeds.append(hand)
-    if table.seats[seat].text_only:
-        embeds = [replace(embed, picture=None, footer="") for embed in embeds]
+    if not pictures:
+        embeds = [replace(embed, picture=None) for embed in embeds]
     return Draft(_headline(table, seat), embeds, with_extras(rows, extras))
 
 

@@ -33,7 +33,7 @@ def board_embed(table: Table, match: Match, seat: int | None, icons: Icons) -> E
         f"**{name}**{_tags(table, index)} · {face.seat_text(view, index)}"
         for index, name in enumerate(who)
     )
-    status = lines(_status(table, match, who), face.house_rules(len(who), table.options))
+    status = lines(_status(table, match, who, seat), face.house_rules(len(who), table.options))
     story = _story(match, seat, who)
     stage = f"turn {table.turns + 1}" if table.is_open else "game over"
     return Embed(
@@ -80,11 +80,18 @@ def _tags(table: Table, index: int) -> str:
     return f" ({', '.join(tags)})" if tags else ""
 
 
-def _status(table: Table, match: Match, who: Sequence[str]) -> str:
+def _status(table: Table, match: Match, who: Sequence[str], seat: int | None) -> str:
     if table.status == "finished":
         return _result(table, match, who)
     if table.to_act is None:
         return f"**{CLOSINGS[table.ending or 'stopped']}**"
+    if seat is not None and seat != table.waiting_for and not (table.solo and table.active):
+        # A waiting hand is not edited turn by turn, so it names no player and no countdown.
+        return (
+            "Everyone else has gone: **Take the win**, or play on."
+            if seat == table.unopposed
+            else ""
+        )
     if table.paused:
         return (
             "**Paused: nobody is playing.** Tap **I'm back** to go on. "
@@ -119,7 +126,10 @@ def _result(table: Table, match: Match, who: Sequence[str]) -> str:
         score = ", ".join(f"{name} {s.wins}" for name, s in zip(who, table.seats, strict=True))
         parts.append(f"Wins after {table.rematches + 1} games: {score}")
     if table.rematch_votes and not table.rematched:
-        parts.append(f"Ready for a rematch: {listed(who[seat] for seat in table.rematch_votes)}")
+        ready = listed(who[seat] for seat in table.rematch_votes)
+        parts.append(
+            f"Ready for a rematch: {ready}. The offer ends {countdown(table.rematch_until)}."
+        )
     return lines(*parts)
 
 

@@ -35,7 +35,7 @@ async def test_one_reminder_and_then_the_autopilot_moves(club, pace, turn):
 async def test_a_turn_has_one_deadline_and_the_autopilot_finishes_it(club):
     table = await club.start(cubirds(("robin 4 owl duck", "duck")))
     await club.wait(100)
-    await club.ann.tap(club.ann.hand, "1 robin", "1 left")
+    await club.ann.tap(club.ann.hand, "1 robin", "Row 1 left")
     assert (await club.table()).deadline == table.deadline
     await club.wait(80)
     assert (await club.table()).match.moves == ("lay robin 1 left", "flock owl")
@@ -55,6 +55,7 @@ async def test_after_two_misses_running_the_autopilot_keeps_the_seat(club):
     assert (await club.table()).active == [0, 1, 2], "a move in between forgives the first"
     await miss_a_turn(club, 0)
     assert "away, on autopilot" in text(club.board())
+    assert "missed two turns" in club.ann.dms[-1].content, "a new message, so that it notifies"
     assert "I'm back" in await club.ann.refused("cubirds draw")
     table = await club.play(4)
     assert (table.active, table.host) == ([1, 2], 1)
@@ -146,7 +147,7 @@ async def test_a_live_game_gets_a_whole_turn_after_an_outage(club, either_databa
     table = await club.table()
     assert (table.turns, table.deadline) == (0, pytest.approx(club.services.now() + 180, abs=5))
     assert f"<t:{int(table.deadline)}:R>" in text(club.board())
-    await club.ann.tap(club.ann.hand, "2 robins", "1 left")
+    await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     assert (await club.table()).to_act == 1
 
 
@@ -182,7 +183,7 @@ async def test_nobody_times_out_while_the_gateway_is_down(club):
 async def test_messages_left_behind_catch_up_after_a_restart(club, either_database):
     await club.start(cubirds())
     club.services.publisher.courier = None  # as if killed between storing and showing
-    await club.ann.tap(club.ann.hand, "2 robins", "1 left")
+    await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     assert "turn 1" in text(club.board())
     await club.restart()
     assert "turn 2" in text(club.board())

@@ -28,6 +28,16 @@ async def test_a_rematch_takes_one_tap_each_and_keeps_the_options_and_the_score(
     assert "Wins after 2 games: 🔴 Ann 2, 🟦 Bob 0" in text(club.board())
 
 
+async def test_an_old_offer_of_a_rematch_deals_nobody_in(club):
+    await beat(club, club.ann, club.bob)
+    await club.ann.tap(club.board(), "Rematch")
+    await club.wait(600)
+    await club.bob.tap(club.board(), "Rematch")
+    assert "Ready for a rematch: 🟦 Bob." in text(club.board())
+    await club.ann.tap(club.board(), "Rematch")
+    assert (await club.table()).rematches == 1
+
+
 async def test_a_rematch_waits_for_the_channel(club):
     await beat(club, club.ann, club.bob)
     closing = await club.ann.tap(club.board(), "Rematch")

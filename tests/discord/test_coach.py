@@ -5,7 +5,7 @@ from tests.support.positions import about_to_win, cubirds
 async def test_a_hint_is_private_gives_a_reason_and_shows_on_the_table(club):
     await club.start(about_to_win())
     assert "not your turn" in await club.bob.refused("hint")
-    await club.ann.tap(club.ann.hand, "2 robins", "1 left")
+    await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     for hint in (await club.ann.tap(club.ann.hand, "Hint"), await club.ann.slash("hint")):
         assert hint.is_ephemeral
         assert "Flock your owls.** That collects 1 owl, which wins the game." in hint.content
@@ -30,7 +30,7 @@ async def test_a_review_charts_the_game_and_names_a_costly_move(club):
     assert "no finished game" in await club.ann.refused("review")
     collections = ("3 duck 2 owl", "3 magpie 2 parrot")
     await club.start(cubirds(("2 robin 2 owl toucan", "4 parrot duck"), collections=collections))
-    await club.ann.tap(club.ann.hand, "2 robins", "1 left", "Don't flock", "Pass up the win")
+    await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left", "Don't flock", "Pass up the win")
     await club.play()
     await club.restart()
     review = await club.ann.slash("review")

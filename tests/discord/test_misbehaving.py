@@ -8,7 +8,7 @@ from bot.tables.clock import DAY, HOUR
 from tests.support.club import labels, text
 from tests.support.contract import counted
 from tests.support.faults import deny
-from tests.support.positions import cubirds
+from tests.support.positions import about_to_win, astrobirdz, cubirds
 
 EXPLANATION = "I can't DM you"
 PERMISSIONS = {
@@ -215,10 +215,10 @@ async def test_passing_faults_are_retried_with_backoff(club, status):
     await club.start(cubirds(), pace="slow")
     for path in ("/channels/*", "/webhooks/*"):
         club.env.inject_error("*", path, status=status, times=None)
-    await club.ann.tap(club.ann.hand, "2 robins", "1 left")
+    await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     sent = len(club.env.http_requests)
     await club.wait(600)
-    assert 6 <= len(club.env.http_requests) - sent <= 30
+    assert 6 <= len(club.env.http_requests) - sent <= 60, "three messages, once a minute"
     club.env.backend.faults.clear()
     await club.wait(600)
     assert "turn 2" in text(club.board())
@@ -240,7 +240,7 @@ async def test_a_move_whose_answer_is_lost_is_still_shown(club):
     hand = await club.ann.tap(club.ann.hand, "2 robins")
     club.env.inject_error("POST", "/interactions/*", status=404, code=10062)
     with pytest.raises(AssertionError):
-        await club.ann.tap(hand, "1 left")
+        await club.ann.tap(hand, "Row 1 left")
     club.env.backend.interactions.popitem()
     assert (labels(hand), (await club.table()).turns) == ([], 1)
 
@@ -275,3 +275,37 @@ async def test_my_hand_renews_the_tables_token(club):
     await club.play(1)
     assert "turn 2" in text(club.board())
     assert not [r for r in calls_since(club, sent) if str(club.channel.id) in r.path]
+
+
+async def test_nobody_times_out_on_a_turn_that_discord_never_told_them_of(club):
+    await club.start(cubirds())
+    for path in ("/channels/*", "/webhooks/*"):
+        club.env.inject_error("*", path, status=503, times=None)
+    await club.play(1)
+    await club.wait(600)
+    club.env.backend.faults.clear()
+    await club.wait(60)
+    table = await club.table()
+    assert (table.turns, "Your turn" in club.bob.hand.content) == (1, True)
+    assert table.deadline - club.services.now() >= 60
+    await club.wait(400)
+    assert (await club.table()).seats[1].misses == 1
+
+
+async def test_a_game_that_ends_while_its_channel_is_shut_is_shown_later(club):
+    await club.start(about_to_win())
+    deny(club, "send_messages")
+    await club.env.settle()
+    await club.win_at_once(club.ann)
+    deny(club, None)
+    await club.wait(2 * HOUR)
+    assert "🏆" in text(club.board())
+
+
+async def test_acting_again_after_a_reminder_brings_no_further_ping(club):
+    await club.ann.slash("preferences", hands="channel")
+    await club.start(astrobirdz())
+    await club.wait(130)
+    pings = club.pings()
+    await club.ann.slash("astrobirdz first")
+    assert club.pings() == pings

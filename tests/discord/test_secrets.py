@@ -96,7 +96,7 @@ async def test_the_worst_names_hands_and_rows_fit_and_ping_nobody(club):
     await club.start(cubirds(hands, rows, collections, rest=0))
     hand = await club.people[0].tap(club.people[0].hand, "3 robins")
     assert all(len(label) <= 34 for label in labels(hand))
-    await club.people[0].tap(hand, "1 left")
+    await club.people[0].tap(hand, "Row 1 left")
     table = await club.play()
     await club.people[0].tap(club.board(), "Replay", "Last")
     for command, options in (("leaderboard", {"game": "cubirds"}), ("stats", {})):
@@ -110,6 +110,23 @@ async def test_the_worst_names_hands_and_rows_fit_and_ping_nobody(club):
 
 async def test_a_hand_of_every_flock_fits(club):
     await club.start(cubirds(("robin", "duck"), rest=0))
-    hand = await club.ann.tap(club.ann.hand, "7 flamingos", "1 left")
+    hand = await club.ann.tap(club.ann.hand, "7 flamingos", "Row 1 left")
     assert sum(label.startswith("Flock") for label in labels(hand)) == 7
     assert sum((await club.table()).match.view(0).hand) > 73
+
+
+async def test_a_declined_flock_shows_nowhere_in_the_next_players_hand(tmp_path):
+    async def bobs_hand(name, held, moves):
+        async with Club(tmp_path / name).open() as club:
+            await club.start(cubirds((f"robin 2 {held}", "duck parrot")))
+            for move in moves:
+                await club.move_by_command(await club.table(), move)
+            (sent,) = (
+                r
+                for r in club.env.http_requests
+                if "Your turn" in str(r.json) and str(club.bob.dm.id) in r.path
+            )
+            return sent.json
+
+    declined = await bobs_hand("a.db", "owl", ["lay robin 1 left", "no-flock"])
+    assert declined == await bobs_hand("b.db", "warbler", ["lay robin 1 left"])

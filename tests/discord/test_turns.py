@@ -21,8 +21,8 @@ async def test_a_cubirds_turn_is_a_species_then_a_labelled_place(club):
     assert not labels(club.bob.hand)
     await club.ann.tap(hand, "2 robins")
     assert [len(row["components"]) for row in hand.components[:4]] == [2] * 4
-    assert labels(hand)[:2] == ["1 left: take 1 owl, 1 duck", "1 right: take nothing"]
-    await club.ann.tap(hand, "Back", "2 robins", "1 left")
+    assert labels(hand)[:2] == ["Row 1 left: take 1 owl, 1 duck", "Row 1 right: nothing"]
+    await club.ann.tap(hand, "Back", "2 robins", "Row 1 left")
     assert not labels(hand)
     assert "2 owls" in text(hand)
     for message in (club.board(), club.bob.hand):
@@ -91,16 +91,16 @@ async def test_an_exchange_is_a_menu_and_a_confirmation(club):
 
 async def test_a_button_that_would_end_the_round_says_so(club):
     await club.start(cubirds(("robin", "3 owl duck")))
-    hand = await club.ann.tap(club.ann.hand, "1 robin", "2 left")
+    hand = await club.ann.tap(club.ann.hand, "1 robin", "Row 2 left")
     assert labels(hand)[:2] == ["Draw 2 cards", "Don't draw: ends the round"]
     await club.ann.tap(hand, "Draw")
-    hand = await club.bob.tap(club.bob.hand, "1 duck", "4 left", "Don't draw")
+    hand = await club.bob.tap(club.bob.hand, "1 duck", "Row 4 left", "Don't draw")
     assert labels(hand)[0] == "Flock 3 owls: keep 1, ends the round"
 
 
 async def test_passing_up_a_winning_flock_asks_once_more(club):
     await club.start(about_to_win())
-    hand = await club.ann.tap(club.ann.hand, "2 robins", "1 left", "Don't flock")
+    hand = await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left", "Don't flock")
     assert "You win at once" in text(hand)
     assert "`sure:True`" in await club.ann.refused("cubirds pass")
     await club.ann.tap(hand, "Pass up the win")
@@ -110,14 +110,14 @@ async def test_passing_up_a_winning_flock_asks_once_more(club):
 async def test_a_lay_taken_back_leaves_no_trace_in_the_record(club):
     await club.start(about_to_win())
     hand = await club.ann.tap(club.ann.hand, "1 toucan")
-    stale = control(hand, "2 left")
-    await club.ann.tap(hand, "2 left")
+    stale = control(hand, "Row 2 left")
+    await club.ann.tap(hand, "Row 2 left")
     await club.restart()
     await club.ann.tap(hand, "Take back")
     assert "moved on" in text(await club.ann.press(hand, stale))
     await club.ann.slash("cubirds lay", species="toucan", row=4, side="left")
     await club.ann.slash("cubirds undo")
-    await club.ann.tap(hand, "2 robins", "1 left")
+    await club.ann.tap(hand, "2 robins", "Row 1 left")
     assert "Take back" not in labels(hand), "the row was refilled"
     assert "turns up new cards" in await club.ann.refused("cubirds undo")
     await club.ann.tap(hand, "Flock")
@@ -146,8 +146,8 @@ async def test_a_repeated_event_moves_once(club):
 async def test_last_turns_button_does_nothing_and_offers_the_hand(club):
     await club.start(cubirds())
     old = await club.ann.tap(club.ann.hand, "2 robins")
-    stale = control(old, "2 left")
-    await club.ann.tap(old, "1 left")
+    stale = control(old, "Row 2 left")
+    await club.ann.tap(old, "Row 1 left")
     table = await club.play(1)
     reply = await club.ann.press(old, stale)
     assert (reply.is_ephemeral, await club.table()) == (True, table)
@@ -232,7 +232,9 @@ async def test_the_board_is_drawn_once_a_turn_and_taps_within_it_upload_nothing(
     await club.start(cubirds(("2 robin 3 owl", "parrot duck")))
     sent = len(club.env.http_requests)
     with patch.object(pictures, "board", wraps=pictures.board) as board:
-        await club.ann.tap(club.ann.hand, "2 robins", "Back", "2 robins", "2 left", "Don't draw")
+        await club.ann.tap(
+            club.ann.hand, "2 robins", "Back", "2 robins", "Row 2 left", "Don't draw"
+        )
         assert not any("attachments" in message_of(r) for r in club.env.http_requests[sent:])
         await club.ann.tap(club.ann.hand, "Flock")
         await club.bob.slash("hand")
@@ -242,7 +244,7 @@ async def test_the_board_is_drawn_once_a_turn_and_taps_within_it_upload_nothing(
 async def test_if_a_picture_fails_the_text_goes_out_anyway(club):
     with patch.object(pictures, "board", side_effect=OSError):
         await club.start(cubirds())
-        await club.ann.tap(club.ann.hand, "2 robins", "2 left")
+        await club.ann.tap(club.ann.hand, "2 robins", "Row 2 left")
         assert "Row 1:" in text(club.board())
         assert not club.board().attachments
     await club.ann.tap(club.ann.hand, "Draw")
@@ -279,7 +281,7 @@ async def test_a_slow_answer_is_deferred_and_then_given(club):
 
     hand = await club.ann.tap(club.ann.hand, "2 robins")
     with patch.object(club.services.tables, "change", slowly):
-        tap = club.ann.event(hand, control(hand, "1 left"))
+        tap = club.ann.event(hand, control(hand, "Row 1 left"))
         (tapped,) = await simulator.deliver(club.env, tap)
         await club.wait(1)
         assert (tapped.deferred, bool(labels(hand))) == (True, True)
@@ -288,3 +290,30 @@ async def test_a_slow_answer_is_deferred_and_then_given(club):
         typed = await club.bob.member.slash(club.channel, "cubirds lay", species="duck", **LAY)
         await club.wait(5)
         assert (typed.response.ephemeral, "Your hand" in text(typed.response)) == (True, True)
+
+
+async def test_every_kind_of_picture_can_be_drawn_in_the_worker_process(club):
+    await club.restart(workers=1)
+    shown = [await club.ann.slash(name, game="cubirds") for name in ("learn", "rules")]
+    await club.start("astrobirdz")
+    assert len(club.ann.hand.attachments) == 2
+    await club.play()
+    shown += [club.board(), await club.ann.tap(club.board(), "Replay")]
+    shown += [await club.ann.slash(name) for name in ("stats", "review")]
+    assert all(message.attachments for message in shown)
+
+
+async def test_a_hand_drawn_after_a_lay_is_drawn_again_when_it_is_taken_back(club):
+    def drawn(message):
+        return [club.env.backend.cdn.get(attachment["url"]) for attachment in message.attachments]
+
+    await club.start(cubirds())
+    at_first = drawn(club.ann.hand)
+    panel = await club.ann.slash("cubirds lay", species="robin", row=2, side="left")
+    assert drawn(panel) != at_first
+    assert drawn(await club.ann.tap(panel, "Take back")) == at_first
+
+
+async def test_a_waiting_hand_has_no_countdown_to_go_stale(club):
+    await club.start(cubirds())
+    assert ["<t:" in text(person.hand) for person in (club.ann, club.bob)] == [True, False]

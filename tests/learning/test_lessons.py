@@ -11,14 +11,27 @@ NUDGE = "A real game would allow that"
 # The taps that a learner makes, lesson by lesson, and something that the rules then did.
 WALKS = {
     "cubirds": [
-        (["2 parrots", "1 left", "1 owl", "3 right"], "took 1 toucan and 2 reed warblers"),
-        (["1 toucan", "1 right", "Draw 2 cards"], "You drew 1 owl and 1 magpie"),
+        (["2 parrots", "Row 1 left", "1 owl", "Row 3 right"], "took 1 toucan and 2 reed warblers"),
+        (["1 toucan", "Row 1 right", "Draw 2 cards"], "You drew 1 owl and 1 magpie"),
         (
-            ["2 robins", "1 left", "Flock 2 flamingos", "1 duck", "3 right", "Flock 4 owls"],
+            [
+                "2 robins",
+                "Row 1 left",
+                "Flock 2 flamingos",
+                "1 duck",
+                "Row 3 right",
+                "Flock 4 owls",
+            ],
             "flocked 4 owls to collect 2",
         ),
-        (["2 reed warblers", "2 left", "Don't draw: ends the round"], "everyone got a new hand"),
-        (["2 magpies", "2 right", "Flock 3 toucans: win!"], "You won by collecting three birds"),
+        (
+            ["2 reed warblers", "Row 2 left", "Don't draw: ends the round"],
+            "everyone got a new hand",
+        ),
+        (
+            ["2 magpies", "Row 2 right", "Flock 3 toucans: win!"],
+            "You won by collecting three birds",
+        ),
     ],
     "astrobirdz": [
         (["green 8", "yellow 9"], "You · 2 points · 2 tricks"),
@@ -81,10 +94,10 @@ async def test_the_controls_are_those_of_a_real_game(club, game):
 @pytest.mark.parametrize(
     ("game", "chapter", "wrong", "then"),
     [
-        ("cubirds", 0, ["3 robins"], ["2 parrots", "1 left"]),
-        ("cubirds", 0, ["2 parrots", "4 right"], ["1 left"]),
-        ("cubirds", 3, ["2 reed warblers", "2 left", "Draw 2 cards"], ["Don't draw"]),
-        ("cubirds", 4, ["2 magpies", "2 right", "Don't flock", "Pass up"], ["Flock 3 toucans"]),
+        ("cubirds", 0, ["3 robins"], ["2 parrots", "Row 1 left"]),
+        ("cubirds", 0, ["2 parrots", "Row 4 right"], ["Row 1 left"]),
+        ("cubirds", 3, ["2 reed warblers", "Row 2 left", "Draw 2 cards"], ["Don't draw"]),
+        ("cubirds", 4, ["2 magpies", "Row 2 right", "Don't flock", "Pass up"], ["Flock 3 toucans"]),
         ("astrobirdz", 0, ["green 3"], ["green 8"]),
         ("astrobirdz", 3, ["Go first"], [("Or exchange", ["0", "3"]), "Exchange"]),
         ("astrobirdz", 3, [("Or exchange", ["1"])], [("Or exchange", ["3", "0"]), "Exchange"]),
@@ -111,7 +124,7 @@ async def test_back_and_once_more(club):
 
 
 async def test_a_lesson_goes_on_after_a_restart(club):
-    panel = await club.ann.tap(await open_lesson(club.ann, "cubirds", 2), "2 robins", "1 left")
+    panel = await club.ann.tap(await open_lesson(club.ann, "cubirds", 2), "2 robins", "Row 1 left")
     await club.restart(outage=3600)
     assert "to collect 1" in text(await club.ann.tap(panel, "Flock 2 flamingos"))
 

@@ -42,6 +42,7 @@ async def test_lost_answers_and_edits_are_made_good_and_leak_no_token(rig):
         await party.play(turns=2)
     await rig.caught_up(unanswered, unshown)
 
+    moves = len((await rig.stored(unanswered)).match.moves)
     tap = unanswered.press_next()
     rig.discord.inject("drop", f"/interactions/{tap.interaction.id}/")
     starts = [i for i in rig.world.interactions.values() if i.original is unshown.game.table]
@@ -52,7 +53,7 @@ async def test_lost_answers_and_edits_are_made_good_and_leak_no_token(rig):
 
     assert edit.hits == 1
     assert not tap.accepted
-    assert (await rig.stored(unanswered)).step == tap.control.step + 1
+    assert len((await rig.stored(unanswered)).match.moves) == moves + 1
 
 
 async def test_a_resumed_session_plays_missed_taps_once_and_repeated_ones_not_again(rig):
@@ -61,13 +62,13 @@ async def test_a_resumed_session_plays_missed_taps_once_and_repeated_ones_not_ag
     await party.open_game("astrobirdz")
     await party.play(turns=3)
     await rig.caught_up(party)
-    step = (await rig.stored(party)).step
+    before = await rig.stored(party)
 
     gateway.cut(repeat_interactions=True)
     party.press_next()
     await until(lambda: gateway.resumes, "the bot to resume")
-    await until(lambda: party.game.step > step, "the missed tap to be played")
-    assert (await rig.stored(party)).step == step + 1
+    await until(lambda: party.game.step > before.step, "the missed tap to be played")
+    assert (await rig.stored(party)).match.moves[:-1] == before.match.moves
 
     await party.play()
     await rig.check_moves(party)

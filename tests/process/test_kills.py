@@ -21,7 +21,7 @@ async def catch_in_mid_thought(rig, party):
 
     async def thinking(jobs):
         assert bot.thinkers()
-        assert await metric(port, "thinking") == jobs
+        assert await metric(port, 'worker_jobs{pool="thinking"}') == jobs
 
     await eventually(lambda: thinking(0))  # it has warmed up
     (worker,) = bot.thinkers()
@@ -46,7 +46,7 @@ async def test_a_kill_in_mid_thought_leaves_no_orphan_and_the_game_goes_on(rig):
     await party.wait_for(lambda: party.game.turn > before.turns + 1)
     await party.play(turns=1)
     after = await rig.stored(party)
-    assert after.match.moves[: before.step] == before.match.moves
+    assert after.match.moves[: len(before.match.moves)] == before.match.moves
     assert after.turns >= before.turns + 2
 
 

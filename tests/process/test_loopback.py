@@ -31,7 +31,7 @@ async def test_an_interaction_is_answered_once_and_within_three_seconds(rig, cal
         rig.world.issue_token(party.people[0], party.channel_id, None, age) for age in (0, 3.1)
     )
     replies = [
-        await call("POST", f"/interactions/{each.id}/{each.token}/callback", type=5)
+        await call("POST", f"/interactions/{each.id}/{each.token}/callback?with_response=1", type=5)
         for each in (prompt, prompt, late)
     ]
     assert [body.get("code") for _, body, _ in replies] == [None, 40060, 10062]
@@ -99,7 +99,7 @@ async def test_the_audit_finds_lost_moves_invented_moves_and_stale_messages(rig)
     tap = lost.press_next()
     tap.interaction.answered_with(tap.interaction.pressed)
     lost.game.moves[:] = [tap]
-    invented.game.moves_before -= 1
+    invented.game.moves_before = 0
     rig.world.delete(lost.game.table)
     rig.world.delete(lost.game.hand)
 

@@ -37,7 +37,7 @@ async def test_a_clean_stop_in_mid_play_and_a_second_start_that_syncs_nothing(ri
     for task in playing:
         task.cancel()
     assert bot.lines[-1].endswith("stopped")
-    assert all(" INFO " in line for line in bot.lines)
+    assert [line for line in bot.lines if " INFO " not in line] == []
     await until(lambda: not any(map(psutil.Process.is_running, workers)), "the workers to go")
 
     await rig.start()

@@ -16,9 +16,9 @@ async def test_a_locked_database_refuses_the_move_and_loses_nothing(club):
     await club.services.database.write(sa.text("PRAGMA busy_timeout = 10"))
     with closing(sqlite3.connect(club.services.settings.database)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert "nothing changed" in text(await club.ann.tap(hand, "1 left"))
+        assert "nothing changed" in text(await club.ann.tap(hand, "Row 1 left"))
         assert await club.table() == before
-    await club.ann.tap(hand, "1 left")
+    await club.ann.tap(hand, "Row 1 left")
     assert "turn 2" in text(club.board())
 
 
@@ -34,7 +34,7 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(club):
         )
     )
     await writer.write(sa.text("PRAGMA max_page_count = 1"))
-    assert "may be full" in text(await club.ann.tap(club.ann.hand, "2 robins", "1 left"))
+    assert "may be full" in text(await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left"))
     await club.wait(200)
     assert (await club.table()).turns == 0
     await writer.write(sa.text("PRAGMA max_page_count = 1000000"))

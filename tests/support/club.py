@@ -283,4 +283,4 @@ class Club:
 
     async def win_at_once(self, winner):
         """Finish a game dealt as `about_to_win`."""
-        return await winner.tap(winner.hand, "2 robins", "1 left", "Flock 3 owls")
+        return await winner.tap(winner.hand, "2 robins", "Row 1 left", "Flock 3 owls")
