@@ -94,11 +94,6 @@ ROWS = {
     "astro-easy": Row(
         "Astrobirdz easy against greedy", "none", Contest("astrobirdz", EASY, greedy_player, 4000)
     ),
-    "astro-crowd": Row(
-        "Astrobirdz hard against three greedy players",
-        "none",
-        Contest("astrobirdz", HARD, greedy_player, 2000, 4),
-    ),
 }
 
 
