@@ -1,18 +1,20 @@
-"""Worker processes behind a bounded queue, for work that would hold up the event loop."""
+"""Worker processes behind a bounded queue, for work that would hold up the event loop.
+
+The loop itself feeds their pipes. ProcessPoolExecutor's two helper threads take turns with it for
+the interpreter, which at three pictures a turn cost a tenth of the bot's capacity.
+"""
 
 import asyncio
 import logging
-import multiprocessing
-import os
-import signal
+import pickle
 import sys
-import threading
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from bot import metrics
 from bot.errors import RefusalError
+from bot.worker import LENGTH
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -20,22 +22,43 @@ T = TypeVar("T")
 
 class BusyError(RefusalError):
     def __init__(self) -> None:
-        super().__init__("I have too much to think about just now. Try again in a minute.")
+        super().__init__("I couldn't work that out just now. Try again in a minute.")
 
 
-def _become_worker(niceness: int) -> None:
-    # The bot stops its workers itself, once it has finished with them.
-    for signum in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(signum, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(niceness)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+class _Worker(asyncio.SubprocessProtocol):
+    """One process, which answers its jobs in order."""
 
+    transport: asyncio.SubprocessTransport
 
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+    def __init__(self) -> None:
+        self.owed: deque[asyncio.Future[bytes | None]] = deque()
+        self.ended = asyncio.Event()
+        self._received = bytearray()
+
+    def ask(self, job: bytes) -> "asyncio.Future[bytes | None]":
+        cast(asyncio.WriteTransport, self.transport.get_pipe_transport(0)).write(job)
+        self.owed.append(asyncio.get_running_loop().create_future())
+        return self.owed[-1]
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._received += data
+        while len(self._received) >= LENGTH.size:
+            end = LENGTH.size + LENGTH.unpack_from(self._received)[0]
+            if len(self._received) < end:
+                return
+            self._answer(bytes(self._received[LENGTH.size : end]))
+            del self._received[:end]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.transport.close()
+        self.ended.set()
+        while self.owed:
+            self._answer(None)
+
+    def _answer(self, outcome: bytes | None) -> None:
+        waiter = self.owed.popleft()
+        if not waiter.done():
+            waiter.set_result(outcome)
 
 
 class Pool:
@@ -44,8 +67,10 @@ class Pool:
     def __init__(self, name: str, size: int, *, queue: int, patience: float, niceness: int) -> None:
         self._name, self._size, self._queue = name, size, queue
         self._patience, self._niceness = patience, niceness
-        self._executor: ProcessPoolExecutor | None = None
+        self._workers: list[_Worker] = []
+        self._hiring = asyncio.Lock()
         self._jobs = 0
+        self._closed = False
         metrics.WORKER_JOBS.labels(name).set_function(lambda: self._jobs)
 
     @property
@@ -54,31 +79,57 @@ class Pool:
         return self._jobs // max(1, self._size)
 
     async def run(self, job: Callable[[], T]) -> T:
-        """BusyError if the queue is full, or the worker died or hung."""
-        if self.waiting >= self._queue:
+        """BusyError if the queue is full, the job failed, or its worker died or hung."""
+        if self.waiting >= self._queue or self._closed:
             raise BusyError
-        if self._size and self._executor is None:
-            spawn = multiprocessing.get_context("spawn")
-            self._executor = ProcessPoolExecutor(
-                self._size, spawn, _become_worker, (self._niceness,)
-            )
-        executor = self._executor
         self._jobs += 1
         try:
-            async with asyncio.timeout(self._patience):
-                return await asyncio.get_running_loop().run_in_executor(executor, job)
-        except (BrokenExecutor, TimeoutError):
-            if executor is self._executor:
-                log.warning("a %s worker died or hung, and will be replaced", self._name)
-                self.close()
-            raise BusyError from None
+            result, failure = await (self._in_worker(job) if self._size else _in_thread(job))
         finally:
             self._jobs -= 1
+        if failure:
+            if not self._closed:
+                log.warning("a %s worker %s", self._name, failure)
+            raise BusyError
+        return cast(T, result)
 
-    def close(self) -> None:
-        executor, self._executor = self._executor, None
-        if executor:
-            # Before Python 3.14 there is no public way to stop a worker in mid-job.
-            for process in list((executor._processes or {}).values()):
-                process.kill()
-            executor.shutdown(wait=False)
+    async def _in_worker(self, job: Callable[[], T]) -> tuple[Any, str | None]:
+        try:
+            worker = await self._least_busy()
+        except OSError as error:
+            return None, f"could not be started: {error.strerror}"
+        # Closing kills a worker that has hung, which answers all of its jobs.
+        hung = asyncio.get_running_loop().call_later(self._patience, worker.transport.close)
+        try:
+            outcome = await worker.ask(pickle.dumps(job))
+        finally:
+            hung.cancel()
+        if outcome is None:
+            return None, "died or hung, and will be replaced"
+        result, error_kind = pickle.loads(outcome)
+        return result, error_kind and f"failed with {error_kind}"
+
+    async def _least_busy(self) -> _Worker:
+        async with self._hiring:
+            self._workers = [worker for worker in self._workers if not worker.ended.is_set()]
+            if len(self._workers) < self._size and all(worker.owed for worker in self._workers):
+                command = (sys.executable, "-P", "-m", "bot.worker", str(self._niceness))
+                loop = asyncio.get_running_loop()
+                transport, worker = await loop.subprocess_exec(_Worker, *command, stderr=None)
+                worker.transport = transport
+                self._workers.append(worker)
+            return min(self._workers, key=lambda worker: len(worker.owed))
+
+    async def close(self) -> None:
+        self._closed = True
+        async with self._hiring:
+            for worker in self._workers:
+                worker.transport.close()
+                await worker.ended.wait()
+
+
+async def _in_thread(job: Callable[[], T]) -> tuple[Any, str | None]:
+    try:
+        return await asyncio.to_thread(job), None
+    except Exception as error:
+        return None, f"failed with {type(error).__name__}"

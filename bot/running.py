@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import sys
 
@@ -14,7 +15,17 @@ from bot.settings import Settings
 log = logging.getLogger(__name__)
 
 
-async def run_bot(settings: Settings, token: str) -> None:
+def run_bot(settings: Settings, token: str) -> None:
+    os.umask(0o077)  # the database holds every hand
+    if sys.platform == "win32":
+        asyncio.run(_serve(settings, token))
+    else:
+        import uvloop
+
+        uvloop.run(_serve(settings, token))
+
+
+async def _serve(settings: Settings, token: str) -> None:
     stopping = asyncio.Event()
     if sys.platform != "win32":  # there, Ctrl+C cancels this task instead
         for signum in (signal.SIGTERM, signal.SIGINT):
@@ -27,6 +38,7 @@ async def run_bot(settings: Settings, token: str) -> None:
 
         async def prepare() -> None:
             await client.wait_until_ready()
+            gc.set_threshold(20_000)  # most garbage is freed by counting, long before this
             gc.freeze()  # what start-up made is there for good, so the collector may skip it
             await services.workers.warm_up()
 

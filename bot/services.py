@@ -53,7 +53,7 @@ async def open_services(
             stack.push_async_callback(cluster.close)
             await cluster.join()
         workers = Workers(settings.workers)
-        stack.callback(workers.close)
+        stack.push_async_callback(workers.close)
 
         guilds = GuildStore(database)
         results = ResultStore(database, guilds)

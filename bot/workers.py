@@ -59,9 +59,9 @@ class Workers:
             partial(coach.review, record, seat, 0, _effort(self._reviews))
         )
 
-    def close(self) -> None:
-        self._moves.close()
-        self._reviews.close()
+    async def close(self) -> None:
+        await self._moves.close()
+        await self._reviews.close()
 
 
 def _seed() -> int:

@@ -68,6 +68,7 @@ class Answer:
         if self._desk.gate.is_repeat(self.interaction.id):
             return
         slow = asyncio.get_running_loop().call_later(_PATIENCE, self._start_deferring)
+        self._desk.answering += 1
         try:
             try:
                 self._desk.gate.admit(self.user_id)
@@ -85,6 +86,7 @@ class Answer:
             with suppress(discord.HTTPException, *NETWORK_ERRORS):
                 await self.say(_UNEXPECTED)
         finally:
+            self._desk.answering -= 1
             slow.cancel()
 
     def _start_deferring(self, thinking: bool = False) -> None:

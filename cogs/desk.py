@@ -15,6 +15,7 @@ class Desk:
     def __init__(self, client: discord.Client, services: Services) -> None:
         self.client, self.services = client, services
         self.icons: dict[str, str] = {}
+        self.answering = 0  # interactions in hand
         self.easel = Easel(own_process=services.settings.workers > 0)
         self.budget = Budget(services.settings.request_share * _HEADROOM)
         self.wire = Wire(client, self.budget, services.now)

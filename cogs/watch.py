@@ -33,7 +33,7 @@ class Watch(Cog):
         await find_icons(self.desk)
 
     async def cog_unload(self) -> None:
-        self.desk.easel.close()
+        await self.desk.easel.close()
 
     async def _table_in(self, channel_id: int) -> tuple[Table, Posts] | None:
         with suppress(UnreadableTableError):

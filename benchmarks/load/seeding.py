@@ -74,7 +74,6 @@ class Seeder:
             await self._flush(database)
         for _ in range(plan.channels - len(world.guild_of)):
             world.add_channel(next(self._guilds))
-        self._easel.close()
         return parties
 
     def _people(self) -> list[Person]:

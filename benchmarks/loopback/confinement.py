@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import aiohttp
+
 MADE_UP = "made-up-token"
 TOKEN = f"{MADE_UP}.for-loopback.only"
 
@@ -20,6 +22,19 @@ def refuse_other_hosts(event: str, arguments: tuple[Any, ...]) -> None:
     address = arguments[1] if event in _ADDRESSED else arguments
     if isinstance(address, tuple) and address[0] != "127.0.0.1":
         raise PermissionError(f"a loopback run may use only 127.0.0.1, not {address[0]}")
+
+
+def confine_aiohttp() -> None:
+    """uvloop opens its sockets in C, where no audit hook sees them."""
+    connect = aiohttp.TCPConnector.connect
+
+    async def checked(
+        self: aiohttp.TCPConnector, req: aiohttp.ClientRequest, *a: Any, **k: Any
+    ) -> Any:
+        refuse_other_hosts("socket.getaddrinfo", (req.url.host,))
+        return await connect(self, req, *a, **k)
+
+    aiohttp.TCPConnector.connect = checked  # type: ignore[method-assign,assignment]
 
 
 def require_made_up_secrets() -> None:

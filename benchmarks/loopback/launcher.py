@@ -2,24 +2,26 @@
 
 import sys
 
-from benchmarks.loopback.confinement import refuse_other_hosts, require_made_up_secrets
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from yarl import URL
+
+from benchmarks.loopback.confinement import (
+    confine_aiohttp,
+    refuse_other_hosts,
+    require_made_up_secrets,
+)
 
 
 def point_at_loopback(port: int) -> None:
     require_made_up_secrets()
     sys.addaudithook(refuse_other_hosts)
-    # Imported here, as thinking workers import this module too and have no use for discord.py.
-    from discord.gateway import DiscordWebSocket
-    from discord.http import Route
-    from yarl import URL
-
+    confine_aiohttp()
     Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     DiscordWebSocket.DEFAULT_GATEWAY = URL(f"ws://127.0.0.1:{port}/")
 
 
-if __name__ == "__mp_main__":
-    sys.addaudithook(refuse_other_hosts)
-elif __name__ == "__main__":
+if __name__ == "__main__":
     point_at_loopback(int(sys.argv[1]))
     from bot.cli import app
 

@@ -30,7 +30,7 @@ def run() -> None:
         from bot.running import run_bot
 
         start_logging(settings.log_level, token)
-        asyncio.run(run_bot(settings, token))
+        run_bot(settings, token)
 
 
 def doctor() -> None:

@@ -65,7 +65,7 @@ class Database:
             OSError,
         )
         if self.is_postgres:
-            self.writer = self._readers = _postgres_engine(address)
+            self._writer = self._readers = _postgres_engine(address)
             self.write_turn = nullcontext()
             import asyncpg  # SQLAlchemy lets its errors through while connecting
 
@@ -75,20 +75,24 @@ class Database:
                 asyncpg.InternalClientError,
             )
         else:
-            self.writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
+            self._writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
             self.write_turn = asyncio.Lock()
+        self._kept: AsyncConnection | None = None
         self.on_failure: Callable[[], None] = lambda: None
         self.log_failures = False  # a failure to open is reported once, by the opener
 
     async def close(self) -> None:
+        await self._give_back()
         await self._readers.dispose()
-        await self.writer.dispose()
+        await self._writer.dispose()
 
     def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
         """An INSERT that can take ON CONFLICT."""
         return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
 
-    async def read(self, query: sa.Executable, values: Parameters = None) -> Sequence[sa.Row[Any]]:
+    async def read(
+        self, query: sa.Executable, values: Parameters = None
+    ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         with self.failures():
             async with self._readers.connect() as connection:
                 return (await connection.execute(query, values)).all()
@@ -99,12 +103,12 @@ class Database:
 
     async def write(self, statement: sa.Executable, values: Parameters = None) -> int:
         """Run one statement, and count the rows it changed."""
-        async with self._writing() as connection:
+        async with self.connection() as connection:
             return (await connection.execute(statement, values)).rowcount
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
-        async with self._writing() as connection:
+        async with self.connection() as connection:
             try:
                 await connection.exec_driver_sql("BEGIN" if self.is_postgres else "BEGIN IMMEDIATE")
                 yield connection
@@ -115,10 +119,27 @@ class Database:
                 raise
 
     @asynccontextmanager
-    async def _writing(self) -> AsyncIterator[AsyncConnection]:
+    async def connection(self) -> AsyncIterator[AsyncConnection]:
+        """One that may write. SQLite's is kept out of the pool, which saves a third of a write."""
         with self.failures():
-            async with self.write_turn, self.writer.connect() as connection:
-                yield connection
+            if self.is_postgres:
+                async with self._writer.connect() as connection:
+                    yield connection
+                return
+            async with self.write_turn:
+                if self._kept is None or self._kept.invalidated:
+                    await self._give_back()
+                    self._kept = await self._writer.connect()
+                yield self._kept
+
+    async def _give_back(self) -> None:
+        kept, self._kept = self._kept, None
+        if kept:
+            await kept.close()
+
+    async def session(self) -> AsyncConnection:
+        """A PostgreSQL connection for the caller to keep."""
+        return await self._writer.connect()
 
     @contextmanager
     def failures(self) -> Iterator[None]:

@@ -67,11 +67,10 @@ async def open_database(address: str) -> AsyncIterator[Database]:
 
 async def revision(database: Database) -> str | None:
     """The schema's revision, None if it has none, or SetupError if it is too new."""
-    with database.failures():
-        async with database.writer.connect() as connection:
-            if not await connection.run_sync(lambda c: sa.inspect(c).has_table("alembic_version")):
-                return None
-            found = await connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    async with database.connection() as connection:
+        if not await connection.run_sync(lambda c: sa.inspect(c).has_table("alembic_version")):
+            return None
+        found = await connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
     if found is not None and found not in REVISIONS:
         raise SetupError("The database is from a newer Birdtable: upgrade Birdtable to use it.")
     return None if found is None else str(found)

@@ -74,7 +74,7 @@ class PostgresCluster(Cluster):
     async def _connect(self) -> None:
         again = self._session is not None
         await self.close()
-        self._pooled = await self._db.writer.connect()
+        self._pooled = await self._db.session()
         self._session = (await self._pooled.get_raw_connection()).driver_connection
         await self._session.execute(_KEEPALIVE)
         for channel in (_RELEASED, _CHANGED):

@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 import sqlalchemy as sa
@@ -19,7 +20,7 @@ from bot.tables.model import Table
 
 _REMEMBERED = 2500
 # The process that makes a change publishes it at once. Any process will after this long.
-_PUBLISH_BACKSTOP = 15.0
+_PUBLISH_BACKSTOP, _BACKSTOP_SLACK = 15.0, 5.0
 
 _THIS = tables.c.id == sa.bindparam("table_id")
 _SAME_VERSION = tables.c.version == sa.bindparam("seen")
@@ -210,13 +211,14 @@ class TableStore:
             return past + await self._ids(ids.where(when > now, when <= horizon))
         return past
 
-    async def next_due(self, now: float) -> float | None:
+    async def next_due(self, now: float) -> float:
         firsts = (
             sa.select(sa.func.min(when)).where(when > now).scalar_subquery()
             for when in (tables.c.due_at, tables.c.publish_at)
         )
-        (row,) = await self._db.read(sa.select(*firsts))
-        return min((when for when in row if when is not None), default=None)
+        ((due_at, publish_at),) = await self._db.read(sa.select(*firsts))
+        # Under load a backstop is always about to pass, and none of them is urgent.
+        return min(due_at or inf, max(publish_at or inf, now + _BACKSTOP_SLACK))
 
 
 def _open_in_guild(guild_id: int) -> sa.ColumnElement[bool]:

@@ -49,7 +49,7 @@ async def copy_to_postgres(source: Path, url: str) -> dict[str, int]:
         back_up(source, snapshot)  # so that migrating leaves the original as it is
         async with connect(str(snapshot)) as old:
             await migrate(old)
-            async with old.writer.connect() as reading, connect(url) as new:
+            async with old.connection() as reading, connect(url) as new:
                 await migrate(new)
                 async with new.transaction() as writing:
                     counts = {

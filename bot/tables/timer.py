@@ -96,7 +96,7 @@ class Timer:
         if self._prune_at <= now:
             self._prune_at = now + clock.DAY
             self._tasks.spawn(self._prune())
-        self.expect(min(following or inf, self._prune_at, now + self._cluster.patience))
+        self.expect(min(following, self._prune_at, now + self._cluster.patience))
 
     def _begin(self, table_id: int) -> None:
         if self._running and table_id not in self._serving:

@@ -1,5 +1,6 @@
 """CuBirds as text, which is enough to play by."""
 
+from functools import cache
 from itertools import groupby
 
 from cogs.face import Icons
@@ -20,6 +21,7 @@ def short_name(bird: int, count: int) -> str:
     return counted(count, IDS[bird])
 
 
+@cache
 def _briefly(bird: int, count: int) -> str:
     """`owl` or `2 owls`, never split over two lines."""
     return IDS[bird] if count == 1 else short_name(bird, count).replace(" ", "\u00a0")

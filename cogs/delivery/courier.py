@@ -17,6 +17,8 @@ from cogs.delivery.wire import NETWORK_ERRORS
 from cogs.desk import Desk
 
 _TABLES_SHARE = 0.7  # of the global limit: the rest is always there for hands
+# With more taps than this in hand, the CPU is short, and tables slow to five a second.
+_TAPS_IN_HAND, _PAUSE, _MOST_PAUSES = 4, 0.025, 8
 
 
 class Courier:
@@ -38,9 +40,12 @@ class Courier:
         if not self._wire.live(post.token):
             await self._desk.budget.let_others_pass()
             await self._tables_budget.spend()
-        # One table a round of the event loop: the busier it is, the fewer tables get through.
         async with self._tables_queue:
-            await asyncio.sleep(0)
+            for _ in range(_MOST_PAUSES):
+                if self._desk.answering <= _TAPS_IN_HAND:
+                    break
+                await asyncio.sleep(_PAUSE)
+            await asyncio.sleep(0)  # one table a round of the event loop, so taps come between
 
     async def deliver(self, table: Table, posts: Posts, slot: str, key: str) -> Post:
         post = posts.get(slot) or Post()

@@ -1,15 +1,12 @@
 """Turns a draft into Discord's JSON and files, drawing its pictures off the event loop."""
 
 import asyncio
-import logging
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from bot.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, Picture
-
-log = logging.getLogger(__name__)
 
 _BOARDS_KEPT = 300
 _QUEUE = 300  # about a second's drawing, past which text goes alone
@@ -33,8 +30,8 @@ class Easel:
         self._pool = Pool("drawing", int(own_process), queue=_QUEUE, patience=20.0, niceness=0)
         self._boards: OrderedDict[int, tuple[str, asyncio.Task[bytes | None]]] = OrderedDict()
 
-    def close(self) -> None:
-        self._pool.close()
+    async def close(self) -> None:
+        await self._pool.close()
 
     def forget(self, table_id: int) -> None:
         self._boards.pop(table_id, None)
@@ -81,11 +78,7 @@ class Easel:
         try:
             return await self._pool.run(draw)
         except BusyError:
-            return None
-        except Exception as error:
-            # Only its kind: the message could name a card in someone's hand.
-            log.warning("a picture failed (%s), so the text goes alone", type(error).__name__)
-            return None
+            return None  # the text goes alone
 
 
 def _embed_json(embed: Embed, shown: set[str]) -> dict[str, Any]:

@@ -4,14 +4,12 @@ They go through discord.py's transport, with its rate limits and retries, but be
 a stored token has no Interaction to hang from, and nothing here needs a Message built.
 """
 
-import io
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import aiohttp
 import discord
-import orjson
 from discord.http import MultipartParameters, Route
 from discord.webhook.async_ import async_context
 
@@ -19,6 +17,7 @@ from bot import metrics
 from bot.publishing.budget import Budget
 from bot.publishing.posts import Post, Token
 from cogs.delivery.easel import Rendered
+from cogs.delivery.multipart import InOnePiece, parameters
 
 EPHEMERAL, SILENT = 1 << 6, 1 << 12
 TOKEN_LIFE = 14 * 60  # a minute short of Discord's, for queues and clocks that disagree
@@ -32,31 +31,6 @@ _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _DEAD_TOKEN = (50027, 10015)
 # The message is gone, too old to edit, or in an archived thread, which a new message reopens.
 _REPOST = (10008, 30046, 50083)
-
-
-def _parameters(message: Rendered, extra: dict[str, Any], kind: int = 0) -> MultipartParameters:
-    """Fresh for each call, as sending uses the files up. `kind` wraps it as a callback."""
-    payload = {**message.payload, **extra}
-    files = [
-        discord.File(io.BytesIO(content), name, description=description)
-        for name, description, content in message.uploads or ()
-    ]
-    if message.uploads is not None:
-        payload["attachments"] = [file.to_dict(index) for index, file in enumerate(files)]
-    body = {"type": kind, "data": payload} if kind else payload
-    if not files:
-        return MultipartParameters(body, None, None)
-    parts: list[dict[str, Any]] = [{"name": "payload_json", "value": orjson.dumps(body).decode()}]
-    parts += (
-        {
-            "name": f"files[{index}]",
-            "value": upload.content,  # bytes, which aiohttp sends with less work than a file
-            "filename": upload.filename,
-            "content_type": "application/octet-stream",
-        }
-        for index, upload in enumerate(message.uploads or ())
-    )
-    return MultipartParameters(None, parts, files)
 
 
 class Wire:
@@ -76,21 +50,17 @@ class Wire:
         self, interaction: discord.Interaction, kind: int, message: Rendered, flags: int = 0
     ) -> int | None:
         """Acknowledge an interaction, and return the id of the new message, if it made one."""
-        payload, multipart, files = _parameters(message, {"flags": flags} if flags else {}, kind)
         route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
-        reply = await async_context.get().request(
+        reply = await self._request(
             route,
-            self._session,
-            payload=payload,
-            multipart=multipart,
-            files=files,
-            params={"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None,
+            parameters(message, {"flags": flags} if flags else {}, kind),
+            {"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None,
         )
         message_id = reply["interaction"].get("response_message_id") if reply else None
         return int(message_id) if message_id else None
 
     async def _by_token(
-        self, method: str, token: Token, path: str, parameters: MultipartParameters | None = None
+        self, method: str, token: Token, path: str, body: MultipartParameters | None = None
     ) -> Any:
         route = Route(
             method,
@@ -98,9 +68,15 @@ class Wire:
             webhook_id=self._client.application_id,
             webhook_token=token.secret,
         )
-        payload, multipart, files = parameters or (None, None, None)
+        return await self._request(route, body)
+
+    async def _request(
+        self, route: Route, body: MultipartParameters | None, query: dict[str, str] | None = None
+    ) -> Any:
+        payload, parts, files = body or (None, None, None)
+        session: Any = InOnePiece(self._session, parts) if parts else self._session
         return await async_context.get().request(
-            route, self._session, payload=payload, multipart=multipart, files=files
+            route, session, payload=payload, multipart=parts, files=files, params=query
         )
 
     @staticmethod
@@ -108,12 +84,12 @@ class Wire:
         return f"/messages/{'@original' if message_id == token.original_id else message_id}"
 
     async def follow_up(self, token: Token, message: Rendered, flags: int = 0) -> int:
-        sent = await self._by_token("POST", token, "", _parameters(message, {"flags": flags}))
+        sent = await self._by_token("POST", token, "", parameters(message, {"flags": flags}))
         return int(sent["id"])
 
     async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> int:
         path = self._path(token, message_id)
-        return int((await self._by_token("PATCH", token, path, _parameters(message, {})))["id"])
+        return int((await self._by_token("PATCH", token, path, parameters(message, {})))["id"])
 
     async def send(
         self, post: Post, message: Rendered, nonce: str, token: Token | None, flags: int = 0
@@ -129,8 +105,8 @@ class Wire:
                 if error.status >= 500:
                     raise
         await self.count_call()
-        parameters = _parameters(message, {"flags": flags, "nonce": nonce, "enforce_nonce": True})
-        sent = await self._client.http.send_message(post.channel_id or 0, params=parameters)
+        body = parameters(message, {"flags": flags, "nonce": nonce, "enforce_nonce": True})
+        sent = await self._client.http.send_message(post.channel_id or 0, params=body)
         return replace(post, message_id=int(sent["id"]), token=None)
 
     async def edit(self, post: Post, message: Rendered, only_by_token: bool = False) -> Post | None:
@@ -148,10 +124,8 @@ class Wire:
             if only_by_token or self._now() - post.sent_at >= EDITABLE_FOR:
                 return None
             await self.count_call()
-            parameters = _parameters(message, {})
-            await self._client.http.edit_message(
-                post.channel_id, post.message_id, params=parameters
-            )
+            body = parameters(message, {})
+            await self._client.http.edit_message(post.channel_id, post.message_id, params=body)
         except discord.HTTPException as error:
             if error.code in _REPOST:
                 return None

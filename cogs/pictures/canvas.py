@@ -1,12 +1,8 @@
 """Fast drawing: paste sprites in the shared palette, and encode the result."""
 
-import io
-
-from cogs.pictures import palette, pieces, theme
+from cogs.pictures import palette, pieces, png, theme
 from cogs.pictures.sketch import Box
 from cogs.pictures.sprites import Sprite
-
-_COMPRESSION_LEVEL = 2
 
 
 class Canvas:
@@ -54,6 +50,4 @@ class Canvas:
                 self.paste(pieces.corner(radius, right, bottom, colour, ground, framed), x, y)
 
     def png(self) -> bytes:
-        output = io.BytesIO()
-        self.image.save(output, "PNG", compress_level=_COMPRESSION_LEVEL)
-        return output.getvalue()
+        return png.encode(self.image)

@@ -1,7 +1,7 @@
 """The rules of CuBirds."""
 
 import random
-from functools import cache
+from itertools import compress
 from operator import add, ge
 
 from games.chance import Chance
@@ -23,6 +23,9 @@ from games.cubirds.species import FULL_DECK, NOTHING, SPECIES, Counts, flock_kee
 from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, Row, State
 
 Step = tuple[State, tuple[Event, ...]]
+# The commonest moves build states from fields in their order, at half the cost of _replace.
+_state = State._make
+_UNFINISHED = ((), None)  # winners and ending
 _SMALL_FLOCKS = tuple(species.small_flock for species in SPECIES)
 
 
@@ -49,16 +52,15 @@ def legal_moves(state: State) -> tuple[str, ...]:
     if state.to_act is None:
         return ()
     if state.phase == "lay":
-        return _lays(tuple(map(bool, state.hands[state.to_act])))
+        return _lays(state.hands[state.to_act])
     if state.phase == "draw":
         return (DRAW, NO_DRAW)
     enough = map(ge, state.hands[state.to_act], _SMALL_FLOCKS)
-    return (*(move for move, can in zip(FLOCK_OF, enough, strict=True) if can), NO_FLOCK)
+    return (*compress(FLOCK_OF, enough), NO_FLOCK)
 
 
-@cache
-def _lays(held: tuple[bool, ...]) -> tuple[str, ...]:
-    return tuple(move for bird, moves in enumerate(LAYS_OF) if held[bird] for move in moves)
+def _lays(hand: Counts) -> tuple[str, ...]:
+    return sum(compress(LAYS_OF, hand), ())
 
 
 def apply(state: State, move: str, chance: Chance) -> Step:
@@ -101,11 +103,15 @@ def winning_way(collection: Counts) -> Ending | None:
 
 
 def with_count(counts: Counts, bird: int, count: int) -> Counts:
-    return (*counts[:bird], count, *counts[bird + 1 :])
+    changed = list(counts)
+    changed[bird] = count
+    return tuple(changed)
 
 
 def _with_item(items: tuple[Counts, ...], index: int, item: Counts) -> tuple[Counts, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)
 
 
 def _take(state: State, count: int, chance: Chance) -> tuple[State, tuple[int, ...]]:
@@ -115,7 +121,7 @@ def _take(state: State, count: int, chance: Chance) -> tuple[State, tuple[int, .
         cards, number = spread(state.discard), state.shuffles + 1
         pile += chance.draw(f"shuffle {number}", cards, len(cards))
         state = state._replace(discard=NOTHING, shuffles=number)
-    return state._replace(draw_pile=pile[count:]), pile[:count]
+    return _state((*state[:3], pile[count:], *state[4:])), pile[:count]
 
 
 def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
@@ -133,14 +139,9 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
         row = row + card if state.refill_side == "right" else card + row
     reshuffled = state.shuffles != before.shuffles
     turn = Turn(seat, bird, len(laid), index, side, taken, refill, reshuffled)
-    state = State(
-        _with_item(state.rows, index, row),
-        _with_item(state.hands, seat, tally(taken, with_count(hand, bird, 0))),
-        *state[2:11],  # collections to last; quicker than _replace on the commonest move
-        phase="draw",
-        before=before,
-        so_far=turn,
-    )
+    rows = _with_item(state.rows, index, row)
+    hands = _with_item(state.hands, seat, tally(taken, with_count(hand, bird, 0)))
+    state = _state((rows, hands, *state[2:11], "draw", before, turn, (), *_UNFINISHED))
     if not taken and (state.draw_pile or any(state.discard)):
         return state, ()
     return _offer_flock(state, turn, chance)
@@ -148,14 +149,15 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
 
 def _draw(before: State, turn: Turn, chance: Chance) -> Step:
     state, cards = _take(before, 2, chance)
-    turn = turn._replace(drew=len(cards), reshuffled=state.shuffles != before.shuffles)
+    turn = Turn(*turn[:7], reshuffled=state.shuffles != before.shuffles, drew=len(cards))
     hands = _with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
-    return _offer_flock(state._replace(hands=hands, drawn=cards), turn, chance)
+    state = _state((state.rows, hands, *state[2:14], cards, *_UNFINISHED))
+    return _offer_flock(state, turn, chance)
 
 
 def _offer_flock(state: State, turn: Turn, chance: Chance) -> Step:
     if can_flock(state.hands[turn.seat]):
-        return state._replace(phase="flock", so_far=turn), ()
+        return _state((*state[:11], "flock", state.before, turn, *state[14:])), ()
     return _end_turn(state, turn, chance)
 
 

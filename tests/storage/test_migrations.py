@@ -75,7 +75,7 @@ async def test_a_copy_that_differs_keeps_nothing(tmp_path, postgres):
 
 
 async def test_the_migrations_arrive_at_the_schema(either_database):
-    async with open_database(either_database) as database, database.writer.connect() as connection:
+    async with open_database(either_database) as database, database.connection() as connection:
         differences = await connection.run_sync(
             lambda c: compare_metadata(MigrationContext.configure(c), metadata)
         )
