@@ -70,12 +70,15 @@ async def keep_playing(party: Party, plan: Plan, tallies: list[Tally], offset: f
 async def _take_turn(party: Party, plan: Plan, tally: Tally, due: float) -> None:
     game, number = party.game, party.game.turn
     party.on_interaction = lambda interaction: tally.taps.append((due, interaction))
+    last_tap_due = done_at = due
     while game.turn == number:
         await sleep_until(due)
         await party.wait_for_hand()
-        if game.turn == number and (await party.tap()).accepted and game.turn == number:
-            due += plan.tap_seconds
-    tally.turns.append(Turn(game, number, due, time.monotonic()))
+        if game.turn == number:
+            last_tap_due = due
+            accepted, done_at = (await party.tap()).accepted, time.monotonic()
+            due += plan.tap_seconds * accepted
+    tally.turns.append(Turn(game, number, last_tap_due, done_at))
 
 
 async def _replace_game(party: Party, plan: Plan, tally: Tally) -> None:

@@ -16,7 +16,7 @@ from cogs.delivery.hands import HandSender
 from cogs.delivery.wire import NETWORK_ERRORS
 from cogs.desk import Desk
 
-_TABLES_SHARE = 0.7  # of the global limit: the rest is always there for hands
+_TABLES_SHARE = 0.64  # of the global limit: the rest is always there for hands
 # With more taps than this in hand, the CPU is short, and tables slow to five a second.
 _TAPS_IN_HAND, _PAUSE, _MOST_PAUSES = 4, 0.025, 8
 
@@ -35,7 +35,7 @@ class Courier:
         self._desk.easel.forget(table_id)
 
     async def give_way(self, slot: str, post: Post) -> None:
-        if slot != TABLE_SLOT:
+        if slot != TABLE_SLOT or post.message_id is None:  # a missing table cannot wait
             return
         if not self._wire.live(post.token):
             await self._desk.budget.let_others_pass()
