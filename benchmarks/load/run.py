@@ -117,6 +117,10 @@ async def _try_real_bot(
         checked_at, stale = time.monotonic(), await audit.stale_messages(address, parties)
         if not stale or not bot.running or checked_at > stopped_at + _LONGEST_SETTLING:
             break
+        print(
+            f"{checked_at - stopped_at:.0f} s after: {len(stale):,} behind, as {stale[0]}",
+            flush=True,
+        )
     faults = stale + await audit.wrong_moves(address, parties)
     if not bot.running or await bot.stop():
         faults.append("the bot did not last the run and then stop cleanly")

@@ -78,11 +78,13 @@ class Database:
             self._writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
             self.write_turn = asyncio.Lock()
         self._kept: AsyncConnection | None = None
+        self._batches: dict[sa.Executable, tuple[list[Mapping[str, Any]], asyncio.Task[None]]] = {}
         self.on_failure: Callable[[], None] = lambda: None
         self.log_failures = False  # a failure to open is reported once, by the opener
 
     async def close(self) -> None:
-        await self._give_back()
+        async with self.write_turn:  # after any batch that is still to be written
+            await self._give_back()
         await self._readers.dispose()
         await self._writer.dispose()
 
@@ -105,6 +107,30 @@ class Database:
         """Run one statement, and count the rows it changed."""
         async with self.connection() as connection:
             return (await connection.execute(statement, values)).rowcount
+
+    async def write_with_others(self, statement: sa.Executable, values: Mapping[str, Any]) -> None:
+        """On SQLite, all who wait with this statement share one turn, which shortens the queue."""
+        if self.is_postgres:
+            await self.write(statement, values)
+            return
+        batch = self._batches.get(statement)
+        if batch is None:
+            rows: list[Mapping[str, Any]] = []
+            batch = self._batches[statement] = (
+                rows,
+                asyncio.create_task(self._flush(statement, rows)),
+            )
+        batch[0].append(values)
+        await asyncio.shield(batch[1])
+
+    async def _flush(self, statement: sa.Executable, rows: list[Mapping[str, Any]]) -> None:
+        try:
+            async with self.connection() as connection:
+                del self._batches[statement]
+                await connection.execute(statement, rows)
+        finally:
+            if statement in self._batches and self._batches[statement][0] is rows:
+                del self._batches[statement]  # it failed before its turn
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:

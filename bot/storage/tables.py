@@ -27,7 +27,7 @@ _SAME_VERSION = tables.c.version == sa.bindparam("seen")
 _LOAD = sa.select(tables).where(_THIS)
 _SWAP = sa.update(tables).where(_THIS, _SAME_VERSION)
 _SAVE = sa.update(tables).where(_THIS)
-_SAVE_AT_REST = _SAVE.values(
+_SAVE_POSTS = _SAVE.values(
     publish_at=sa.case(
         (_SAME_VERSION, sa.cast(sa.bindparam("retry_at"), sa.Double)), else_=tables.c.publish_at
     )
@@ -124,13 +124,9 @@ class TableStore:
         self, table: Table, posts: Posts, *, resting: bool, retry_at: float | None
     ) -> None:
         """Store posts. If `resting`, they show `table`, bar any to retry at `retry_at`."""
-        row = {"table_id": table.id, "posts": rows.posts_json(posts)}
-        if resting:
-            await self._db.write(
-                _SAVE_AT_REST, {**row, "seen": table.version, "retry_at": retry_at}
-            )
-        else:
-            await self._db.write(_SAVE, row)
+        shown = {"seen": table.version if resting else -1, "retry_at": retry_at}
+        row = {"table_id": table.id, "posts": rows.posts_json(posts), **shown}
+        await self._db.write_with_others(_SAVE_POSTS, row)
         if resting and not table.is_open:
             self.evict(table.id)
         elif known := self._recent.get(table.id):

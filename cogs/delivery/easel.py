@@ -9,7 +9,7 @@ from bot.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, Picture
 
 _BOARDS_KEPT = 300
-_QUEUE = 300  # about a second's drawing, past which text goes alone
+_QUEUE = 100  # a third of a second's drawing. Past it text goes alone, before answers are deferred
 
 
 class Upload(NamedTuple):

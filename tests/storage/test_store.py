@@ -116,6 +116,20 @@ async def test_a_table_stays_behind_until_its_latest_version_is_shown(services):
         assert await services.store.behind(2000, 2000, 10) == behind
 
 
+async def test_posts_saved_together_each_reach_their_own_table(services):
+    opened = [await services.tables.open(a_table(n, n)) for n in (1, 2, 3)]
+    await asyncio.gather(
+        *(
+            services.store.save_posts(t, {"table": Post(t.id)}, resting=t.id != 2, retry_at=None)
+            for t in opened
+        )
+    )
+    assert await services.store.behind(2000, 2000, 10) == [2]
+    for table in opened:
+        services.store.evict(table.id)
+        assert (await services.store.load_with_posts(table.id))[1] == {"table": Post(table.id)}
+
+
 async def test_deadlines_are_found_by_time(services):
     for number, deadline in enumerate((1100, 1200, 5000), 1):
         await services.tables.open(a_table(number, number, deadline=deadline, reminded=True))
