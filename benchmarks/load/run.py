@@ -36,7 +36,7 @@ class Trial:
     tallies: list[Tally]
 
 
-@dataclass
+@dataclass(repr=False)  # asyncio.run takes the repr of its result, which here would take minutes
 class Outcome:
     empty: Trial
     real: Trial
