@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from simcord import Env, interactions
 from simcord.backend import serializers
+from simcord.backend.models import Message
 from simcord.results import InteractionResult
 
 Env._settle_internal.__kwdefaults__["idle"] = 0.001
@@ -28,6 +29,13 @@ def restart_ids(env):
     """Give what is made next the same ids in every release, as stored fixtures name them."""
     (millisecond,) = env.backend._sequences
     env.backend._sequences[millisecond] = 10_000
+
+
+def plant(env, **fields):
+    """A message that the bot posted in an earlier life."""
+    message = Message(author_id=env.backend.bot_user.id, timestamp="2026-01-01T00:00:00Z", **fields)
+    env.backend.messages.setdefault(message.channel_id, {})[message.id] = message
+    return message
 
 
 def forget_history(env):
