@@ -1,12 +1,99 @@
-"""Small pieces of English that every narration needs."""
+"""Words in the reader's language, through gettext.
 
-from collections.abc import Iterable
+Whatever a player reads is one whole message with named placeholders, such as
+`tr("{name} drew {cards}.", name=..., cards=...)`. A placeholder takes a name, a number or a noun
+phrase, never a clause. Messages are looked up when they are used, in the language that
+`in_language` has set for this task, so never keep or cache their text. The default is English.
+"""
+
+import gettext
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from babel import Locale
+from babel.lists import format_list
+
+ENGLISH = "en"
+_CATALOGUES = files("data") / "locales"
+_language = ContextVar("language", default=ENGLISH)
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    """English, and each language that has a catalogue, such as `pt-BR.po`."""
+    names = (entry.name for entry in _CATALOGUES.iterdir())
+    return (ENGLISH, *sorted(name.removesuffix(".po") for name in names if name.endswith(".po")))
+
+
+def language_for(locale: str) -> str:
+    """The language for one of Discord's locales, such as `es-419`."""
+    family = locale.partition("-")[0]
+    return next((each for each in languages() if each in (locale, family)), ENGLISH)
+
+
+def current_language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def in_language(language: str) -> Iterator[None]:
+    before = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(before)
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    """Compiled in memory, so that no way of installing needs a build step."""
+    if language == ENGLISH or language not in languages():
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile  # slow to import, and English needs neither
+
+    compiled = io.BytesIO()
+    source = io.BytesIO((_CATALOGUES / f"{language}.po").read_bytes())
+    mofile.write_mo(compiled, pofile.read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+def tr(message: str, /, **values: object) -> str:
+    return catalogue(_language.get()).gettext(message).format_map(values)
+
+
+def tr_plural(singular: str, plural: str, count: int, /, **values: object) -> str:
+    """The form that suits `count`, which is also the placeholder `{count}`."""
+    message = catalogue(_language.get()).ngettext(singular, plural, count)
+    return message.format(count=count, **values)
+
+
+def tr_in(context: str, message: str, /, **values: object) -> str:
+    """For a short message that English also uses in another sense."""
+    return catalogue(_language.get()).pgettext(context, message).format_map(values)
+
+
+def translatable(message: str) -> str:
+    """Mark a constant for the catalogue. Pass it through `tr` wherever it is shown."""
+    return message
+
+
+def listed(items: Iterable[str], joiner: Literal["and", "or"] = "and") -> str:
+    style: Literal["standard", "or"] = "standard" if joiner == "and" else "or"
+    return format_list(list(items), style, _locale(_language.get()))
+
+
+@cache
+def _locale(language: str) -> Locale:
+    # British English, which puts no comma before the last item.
+    known = language in languages() and language != ENGLISH
+    return Locale.parse(language if known else "en-GB", sep="-")
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(items: Iterable[str], joiner: str = "and") -> str:
-    *rest, last = items
-    return f"{', '.join(rest)} {joiner} {last}" if rest else last
