@@ -17,14 +17,16 @@ from games.astrobirdz.cards import Card
 from games.astrobirdz.moves import GO_FIRST, play_move
 from games.astrobirdz.rules import best_of, playable
 from games.astrobirdz.view import View as AstrobirdzView
+from games.base import AnyGame
 from games.cubirds.species import IDS, Counts
 from games.cubirds.view import View as CuBirdsView
+from games.registry import GAMES
 
 # Kept for the published table. Tune with any other.
 HELD_OUT_SEED = 2718
 
 
-def sparring_player(game_id: str, view: CuBirdsView, events: Sequence[Any], seed: int) -> str:
+def sparring_player(game: AnyGame, view: CuBirdsView, events: Sequence[Any], seed: int) -> str:
     def named(counts: Counts) -> Mapping[str, int]:
         return {species: count for species, count in zip(IDS, counts, strict=True) if count}
 
@@ -39,7 +41,7 @@ def sparring_player(game_id: str, view: CuBirdsView, events: Sequence[Any], seed
     )
 
 
-def greedy_player(game_id: str, view: AstrobirdzView, events: Sequence[Any], seed: int) -> str:
+def greedy_player(game: AnyGame, view: AstrobirdzView, events: Sequence[Any], seed: int) -> str:
     """Goes first, leads its best card, wins cheaply, else throws its worst."""
 
     def rank(card: Card) -> tuple[bool, int]:
@@ -60,39 +62,40 @@ class Row(NamedTuple):
     contest: Contest
 
 
+CUBIRDS, ASTROBIRDZ = GAMES["cubirds"], GAMES["astrobirdz"]
 EASY, MEDIUM, HARD = Computer("easy"), Computer("medium"), Computer("hard")
 ROWS = {
     "duel": Row(
         "CuBirds hard against sparring",
         "62% or more",
-        Contest("cubirds", HARD, sparring_player, 1000),
+        Contest(CUBIRDS, HARD, sparring_player, 1000),
     ),
     "crowd": Row(
         "CuBirds hard against three sparring players",
         "33% or more",
-        Contest("cubirds", HARD, sparring_player, 400, 4),
+        Contest(CUBIRDS, HARD, sparring_player, 400, 4),
     ),
     "medium": Row(
         "CuBirds medium against sparring",
         "48% or more",
-        Contest("cubirds", MEDIUM, sparring_player, 2000),
+        Contest(CUBIRDS, MEDIUM, sparring_player, 2000),
     ),
-    "easy": Row("CuBirds easy against medium", "15 to 35%", Contest("cubirds", EASY, MEDIUM, 2000)),
+    "easy": Row("CuBirds easy against medium", "15 to 35%", Contest(CUBIRDS, EASY, MEDIUM, 2000)),
     "easy-random": Row(
-        "CuBirds easy against random", "over 90%", Contest("cubirds", EASY, random_player, 2000)
+        "CuBirds easy against random", "over 90%", Contest(CUBIRDS, EASY, random_player, 2000)
     ),
     "astro": Row(
         "Astrobirdz hard against greedy",
         "54% or more",
-        Contest("astrobirdz", HARD, greedy_player, 4000),
+        Contest(ASTROBIRDZ, HARD, greedy_player, 4000),
     ),
     "astro-medium": Row(
         "Astrobirdz medium against greedy",
         "none",
-        Contest("astrobirdz", MEDIUM, greedy_player, 4000),
+        Contest(ASTROBIRDZ, MEDIUM, greedy_player, 4000),
     ),
     "astro-easy": Row(
-        "Astrobirdz easy against greedy", "none", Contest("astrobirdz", EASY, greedy_player, 4000)
+        "Astrobirdz easy against greedy", "none", Contest(ASTROBIRDZ, EASY, greedy_player, 4000)
     ),
 }
 

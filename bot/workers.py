@@ -8,6 +8,7 @@ from functools import partial
 from bot.pool import BusyError, Pool
 from games import coach, computers
 from games.match import Match
+from games.registry import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ class Workers:
 
     async def warm_up(self) -> None:
         try:
-            await self._moves.run(computers.warm_up)
+            await self._moves.run(partial(computers.warm_up, tuple(GAMES.values())))
         except BusyError:
             log.warning("the search will be prepared at its first use instead")
 
@@ -47,16 +48,16 @@ class Workers:
         # These take a millisecond or so, and must not queue behind searches.
         return await asyncio.to_thread(think, level, _seed())
 
-    async def advise(self, match: Match, seat: int) -> coach.Advice:
-        knowledge = (match.game.id, match.view(seat), match.events_for(seat))
+    async def advise(self, match: Match, seat: int) -> str:
+        knowledge = (match.game, match.view(seat), match.events_for(seat))
         return await self._moves.run(
-            partial(coach.advise, *knowledge, _seed(), _effort(self._moves))
+            partial(computers.choose_move, *knowledge, "hard", _seed(), _effort(self._moves))
         )
 
-    async def review(self, record: str, seat: int) -> coach.Review:
+    async def review(self, match: Match, seat: int) -> coach.Review:
         # A fixed seed, so that asking twice gives the same review.
         return await self._reviews.run(
-            partial(coach.review, record, seat, 0, _effort(self._reviews))
+            partial(coach.review, match, seat, 0, _effort(self._reviews))
         )
 
     async def close(self) -> None:

@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
+from games.base import AnyGame
 from games.chance import Luck
-from games.computers import Level, choose, warm_up
+from games.computers import Level, choose_move, warm_up
 from games.match import Match
-from games.registry import GAMES
 
 
 class Contestant(Protocol):
     """Anything that chooses moves. It must pickle, to reach the other processes."""
 
-    def __call__(self, game_id: str, view: Any, events: Sequence[Any], seed: int) -> str: ...
+    def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class Computer:
     level: Level
     effort: float = 1.0
 
-    def __call__(self, game_id: str, view: Any, events: Sequence[Any], seed: int) -> str:
-        return choose(game_id, view, events, self.level, seed, self.effort)
+    def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:
+        return choose_move(game, view, events, self.level, seed, self.effort)
 
 
-def random_player(game_id: str, view: Any, events: Sequence[Any], seed: int) -> str:
+def random_player(game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:
     legal: Sequence[str] = view.legal
     return random.Random(seed).choice(legal)
 
@@ -39,7 +39,7 @@ def random_player(game_id: str, view: Any, events: Sequence[Any], seed: int) -> 
 class Contest(NamedTuple):
     """One challenger, with the opponent in every other seat."""
 
-    game_id: str
+    game: AnyGame
     challenger: Contestant
     opponent: Contestant
     games: int
@@ -66,13 +66,13 @@ def play_game(contest: Contest, number: int) -> Result:
     # Apart, so that the players' seeds tell nothing of the cards.
     cards = random.Random(f"cards {contest.seed} {deal}")
     seeds = random.Random(f"players {contest.seed} {number}")
-    match = Match.deal(GAMES[contest.game_id], [0] * contest.players, rng=cards)
+    match = Match.deal(contest.game, [0] * contest.players, rng=cards)
     thinking = []
     while (seat := match.state.to_act) is not None:
         player = contest.challenger if seat == challenger_seat else contest.opponent
         view, events = match.view(seat), match.events_for(seat)
         began = time.thread_time()
-        move = player(contest.game_id, view, events, seeds.getrandbits(62))
+        move = player(contest.game, view, events, seeds.getrandbits(62))
         if seat == challenger_seat and len(view.legal) > 1:
             thinking.append(time.thread_time() - began)
         match = match.play(move, Luck(cards))
@@ -84,14 +84,14 @@ def play_games(contest: Contest, jobs: int) -> Iterator[Result]:
     """Every game's result in order, from `jobs` processes."""
     contestants = (contest.challenger, contest.opponent)
     searches = any(isinstance(each, Computer) and each.level == "hard" for each in contestants)
-    if searches:
-        warm_up()  # once here, so that the workers find it cached and no move is timed with it
+    prepare = partial(warm_up, [contest.game] if searches else [])
+    prepare()  # once here, so that the workers find it cached and no move is timed with it
     play, numbers = partial(play_game, contest), range(contest.games)
     if jobs == 1:
         yield from map(play, numbers)
         return
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(jobs, contest.games), context, warm_up if searches else None)
+    pool = ProcessPoolExecutor(min(jobs, contest.games), context, prepare)
     try:
         yield from pool.map(play, numbers, chunksize=1 if searches else 8)
     finally:

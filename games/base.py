@@ -4,6 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
+from pydantic import BaseModel
+
 from games.chance import Chance, Outcomes
 
 
@@ -22,6 +24,18 @@ class Position(Protocol):
     def winners(self) -> tuple[int, ...]: ...
 
 
+class View(Position, Protocol):
+    """What one seat or a spectator may see. No state has these members, so none passes for one."""
+
+    @property
+    def seat(self) -> int | None:
+        """Whose view this is, or None for a spectator's."""
+
+    @property
+    def legal(self) -> tuple[str, ...]:
+        """The moves open to this seat: none unless it is to act."""
+
+
 class Event(Protocol):
     """Something that happened."""
 
@@ -29,7 +43,7 @@ class Event(Protocol):
 
 
 StateT = TypeVar("StateT", bound=Position)
-ViewT_co = TypeVar("ViewT_co", bound=Position, covariant=True)
+ViewT_co = TypeVar("ViewT_co", bound=View, covariant=True)
 EventT = TypeVar("EventT", bound=Event)
 
 
@@ -40,6 +54,11 @@ class Game(Protocol[StateT, ViewT_co, EventT]):
     name: str
     min_players: int
     max_players: int
+    computer_package: str  # holds the modules easy, medium, hard and reasons
+
+    @property
+    def options_model(self) -> type[BaseModel]:
+        """What a host may choose. Its fields' descriptions are marked for translation."""
 
     def start(
         self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
@@ -62,6 +81,15 @@ class Game(Protocol[StateT, ViewT_co, EventT]):
     def undoable_moves(self, state: StateT) -> int:
         """How many of the latest moves the seat to act may take back."""
 
+    def why_no_take_back(self, state: StateT) -> str:
+        """For the seat to act, where `undoable_moves` is 0."""
+
+    def scores(self, state: StateT) -> tuple[int, ...]:
+        """By seat, higher being better. They place the losers; a winner's need not be the best."""
+
+    def house_rules(self, players: int, options: Mapping[str, Any]) -> str:
+        """The house rules in use, or nothing for the standard game."""
+
     def introduce(self, state: StateT) -> str:
         """What is public about a game at its start, in plain sentences."""
 
@@ -81,4 +109,4 @@ class Game(Protocol[StateT, ViewT_co, EventT]):
         """This game's own keys for a record."""
 
 
-AnyGame = Game[Any, Any, Any]
+AnyGame = Game[Any, View, Any]

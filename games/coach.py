@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol, cast
 
-from games.computers import Player, check_effort, choose, computer_module
+from games.base import AnyGame, Event, View
+from games.computers import Player, check_effort, computer_module
 from games.match import Match
-from games.records import read_record
 
 MOST_MISTAKES = 3
 SMALLEST_MISTAKE = 0.02  # in chance of winning
@@ -16,11 +16,6 @@ STANDARD_ERRORS = 3  # by which a loss must exceed nothing
 # the seat's decisions, and then a closer look at a few suspects.
 SCREENING_SEARCHES = 10
 SUSPECTS = 6
-
-
-class Advice(NamedTuple):
-    move: str
-    reason: str  # a clause whose subject is the move: "takes 2 owls, which completes a flock"
 
 
 class Mistake(NamedTuple):
@@ -58,21 +53,20 @@ class _Decision(NamedTuple):
     played: str
 
 
-def advise(
-    game_id: str, view: Any, events: Sequence[Any], seed: int, effort: float = 1.0
-) -> Advice:
-    move = choose(game_id, view, events, "hard", seed, effort)
-    explainer = cast(Explainer, computer_module(game_id, "reasons"))
-    return Advice(move, explainer.explain(view, events, move))
+def explain(
+    game: AnyGame, view: View, events: Sequence[Event], move: str, instead_of: str | None = None
+) -> str:
+    """Why a legal move is good, in the reader's language. Cheap, and loads no NumPy or Numba."""
+    explainer = cast(Explainer, computer_module(game, "reasons"))
+    return f"That {explainer.explain(view, events, move)}."
 
 
-def review(record: str, seat: int, seed: int, effort: float = 1.0) -> Review:
-    """Review a record, which may stop short of the game's end."""
+def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:
+    """Review a match, which may stop short of the game's end."""
     check_effort(effort)
-    match = read_record(record)
     if seat not in range(match.players):
         raise ValueError(f"the seat must be from 0 to {match.players - 1}")
-    analyst = cast(Analyst, computer_module(match.game.id, "hard"))
+    analyst = cast(Analyst, computer_module(match.game, "hard"))
     rng = random.Random(seed)
     unfinished = [turn for turn in match.turn_ends() if not turn.state.winners]
     chances = analyst.chances(unfinished, rng.getrandbits(62), effort)

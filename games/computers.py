@@ -1,18 +1,20 @@
 """Computer players. Each sees one seat's view and the events that seat saw, and nothing else.
 
-A game's levels are the modules `games.<id>.computer.<level>`, imported when first used, so
-that only a process that plays hard loads NumPy and Numba.
+A game's levels are the modules of those names in its `computer_package`, imported when first used,
+so that only a process that plays hard loads NumPy and Numba.
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any, Literal, Protocol, cast, get_args
 
+from games.base import AnyGame, Event, View
 from games.chance import Luck
 from games.errors import IllegalMoveError
 from games.match import Match
 from games.registry import GAMES
+from games.words import tr
 
 Level = Literal["easy", "medium", "hard"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -23,10 +25,8 @@ class Player(Protocol):
         """One of `view.legal`, which holds at least two moves."""
 
 
-def computer_module(game_id: str, name: str) -> object:
-    if game_id not in GAMES:
-        raise ValueError(f"there is no game called {game_id!r}")
-    return import_module(f"games.{game_id}.computer.{name}")
+def computer_module(game: AnyGame, name: str) -> object:
+    return import_module(f"{game.computer_package}.{name}")
 
 
 def check_effort(effort: float) -> None:
@@ -35,27 +35,36 @@ def check_effort(effort: float) -> None:
 
 
 def choose(
-    game_id: str, view: Any, events: Sequence[Any], level: Level, seed: int, effort: float = 1.0
+    game_id: str, view: View, events: Sequence[Event], level: Level, seed: int, effort: float = 1.0
+) -> str:
+    """`choose_move`, for a game in the registry."""
+    if game_id not in GAMES:
+        raise ValueError(f"there is no game called {game_id!r}")
+    return choose_move(GAMES[game_id], view, events, level, seed, effort)
+
+
+def choose_move(
+    game: AnyGame, view: View, events: Sequence[Event], level: Level, seed: int, effort: float = 1.0
 ) -> str:
     """The move for the seat whose view this is. `effort` scales how much hard searches."""
     if level not in LEVELS:
         raise ValueError(f"there is no level called {level!r}")
     check_effort(effort)
-    legal: Sequence[str] = view.legal
+    legal = view.legal
     if not legal:
         raise IllegalMoveError(
-            "The game is over." if view.to_act is None else "It is not your turn."
+            tr("The game is over.") if view.to_act is None else tr("It is not your turn.")
         )
     if len(legal) == 1:
         return legal[0]
-    return cast(Player, computer_module(game_id, level)).choose(view, events, seed, effort)
+    return cast(Player, computer_module(game, level)).choose(view, events, seed, effort)
 
 
-def warm_up() -> None:
+def warm_up(games: Iterable[AnyGame]) -> None:
     """Compile or load all that hard needs, by playing the opening of each kind of game."""
-    for game in GAMES.values():
+    for game in games:
         for players in (game.min_players, game.max_players):
             match = Match.deal(game, [0] * players, rng=random.Random(0))
             while (seat := match.state.to_act) is not None and len(match.moves) < 4:
-                move = choose(game.id, match.view(seat), match.events_for(seat), "hard", 0, 0.01)
+                move = choose_move(game, match.view(seat), match.events_for(seat), "hard", 0, 0.01)
                 match = match.play(move, Luck(random.Random(0)))

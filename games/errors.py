@@ -21,6 +21,10 @@ class RecordError(GameError):
     """A record that cannot be replayed."""
 
 
+class NewerRecordError(RecordError):
+    """A record of an unknown game or a higher format: not damaged, but not for this version."""
+
+
 class DeckError(GameError):
     """A deck file that cannot be used."""
 

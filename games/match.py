@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from games.base import AnyGame, Position
+from games.base import AnyGame, Event, Position, View
 from games.chance import Luck, Outcomes, RecordedLuck
 from games.errors import IllegalMoveError
 
@@ -15,7 +15,7 @@ class Match(NamedTuple):
     state: Position
     moves: tuple[str, ...]
     outcomes: Outcomes
-    events: tuple[Any, ...]
+    events: tuple[Event, ...]
 
     @classmethod
     def deal(
@@ -47,10 +47,10 @@ class Match(NamedTuple):
         moves = (*self.moves, move)
         return Match(self.game, self.start, state, moves, outcomes, self.events + events)
 
-    def view(self, seat: int | None) -> Any:
+    def view(self, seat: int | None) -> View:
         return self.game.view(self.state, seat)
 
-    def events_for(self, seat: int | None) -> tuple[Any, ...]:
+    def events_for(self, seat: int | None) -> tuple[Event, ...]:
         return tuple(event for event in self.events if event.seen_by(seat))
 
     def positions(self) -> Iterator["Match"]:
@@ -71,7 +71,5 @@ class Match(NamedTuple):
     def take_back(self) -> "Match":
         count = self.game.undoable_moves(self.state)
         if not count:
-            raise IllegalMoveError(
-                "Only a lay can be taken back, within its turn and before it turns up new cards."
-            )
+            raise IllegalMoveError(self.game.why_no_take_back(self.state))
         return list(self.positions())[-1 - count]

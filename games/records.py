@@ -1,11 +1,13 @@
 """Records: a start, every outcome of chance, and the moves, as JSON."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from games.base import AnyGame
 from games.chance import RecordedLuck
-from games.errors import MAX_FILE_BYTES, GameError, RecordError, name_field
+from games.errors import MAX_FILE_BYTES, GameError, NewerRecordError, RecordError, name_field
 from games.match import Match
 from games.registry import GAMES
 
@@ -26,18 +28,22 @@ class _Envelope(BaseModel):
     moves: list[Annotated[str, Field(max_length=100)]]
 
 
-def read_record(text: str) -> Match:
+def read_record(text: str, games: Mapping[str, AnyGame] = GAMES) -> Match:
     """Replay a record, or raise RecordError naming the field or the move."""
     if len(text) > MAX_FILE_BYTES:
         raise RecordError("the record is over 1 MB")
     try:
         envelope = _Envelope.model_validate_json(text)
-        if envelope.game not in GAMES:
-            raise RecordError(f"game: must be {' or '.join(GAMES)}")
-        game = GAMES[envelope.game]
+        if envelope.game not in games:
+            raise NewerRecordError(f"game: must be {' or '.join(games)}")
+        game = games[envelope.game]
         start, told = game.read(envelope.model_extra or {})
     except ValidationError as error:
-        raise RecordError(name_field(error)) from None
+        first = error.errors()[0]
+        newer = (
+            first["loc"] == ("format",) and type(first["input"]) is int and first["input"] > FORMAT
+        )
+        raise (NewerRecordError if newer else RecordError)(name_field(error)) from None
     match, chance = Match.at(game, start), RecordedLuck(told)
     for number, move in enumerate(envelope.moves, 1):
         try:

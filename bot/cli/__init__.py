@@ -7,9 +7,11 @@ from bot.cli.demo import demo
 from bot.cli.operating import backup, copy_database, doctor, run
 from bot.cli.replay import replay
 from bot.cli.suggest import suggest
+from games.registry import GAMES
+from games.words import listed
 
 app = typer.Typer(
-    help="Play CuBirds and Astrobirdz in Discord.",
+    help=f"Play {listed(game.name for game in GAMES.values())} in Discord.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks can show local values, such as the token

@@ -16,7 +16,7 @@ Entrant = Literal["random", "easy", "medium", "hard"]
 
 
 def arena(
-    game: Annotated[str, typer.Argument(help=f"{listed(GAMES, 'or')}.")] = "cubirds",
+    game: Annotated[str, typer.Argument(help=f"{listed(GAMES, 'or')}.")] = next(iter(GAMES)),
     challenger: Annotated[Entrant, typer.Argument(help="The level to measure.")] = "hard",
     opponent: Annotated[Entrant, typer.Argument(help="The level in every other seat.")] = "medium",
     games: Annotated[
@@ -40,7 +40,7 @@ def arena(
         fail("--effort must be above 0 and at most 1")
     games += -games % players
     contest = Contest(
-        game, _entrant(challenger, effort), _entrant(opponent, effort), games, players, seed
+        rules, _entrant(challenger, effort), _entrant(opponent, effort), games, players, seed
     )
     results = play_games(contest, jobs or os.cpu_count() or 1)
     console = Console(stderr=True)

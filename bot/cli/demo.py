@@ -16,7 +16,9 @@ from games.registry import GAMES
 
 
 def demo(
-    game: Annotated[str, typer.Option(help=f"To start with: {' or '.join(GAMES)}.")] = "cubirds",
+    game: Annotated[str, typer.Option(help=f"To start with: {' or '.join(GAMES)}.")] = next(
+        iter(GAMES)
+    ),
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Play a computer in your browser, on a simulated Discord. Needs no token."""

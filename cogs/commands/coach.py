@@ -1,6 +1,5 @@
 """Hints during a game, and a review after it."""
 
-import json
 from functools import partial
 
 from discord import app_commands
@@ -13,8 +12,7 @@ from cogs.faces import FACES
 from cogs.messages.draft import Draft, Embed, Picture
 from cogs.messages.text import lines, names, paragraphs, place
 from cogs.pictures.charts import chances_chart
-from games.coach import Review
-from games.records import write_record
+from games.coach import Review, explain
 
 
 class Coach(Cog):
@@ -54,13 +52,14 @@ class Coach(Cog):
         await self.services.tables.change(
             table.id, lambda t, _: play.count_hint(t, answer.user_id, table.step)
         )
-        move = FACES[table.game].move_in_words(advice.move)
+        move = FACES[table.game].move_in_words(advice)
+        why = explain(match.game, match.view(seat), match.events_for(seat), advice)
         note = (
             ""
             if table.solo
             else "-# The table shows that you took a hint, and the game is unrated."
         )
-        await answer.say(lines(f"💡 **{move.capitalize()}.** That {advice.reason}.", note))
+        await answer.say(lines(f"💡 **{move.capitalize()}.** {why}", note))
 
     @app_commands.command(description="Chart your last game here, and see your costliest moves")
     @answered
@@ -68,7 +67,7 @@ class Coach(Cog):
         table, match = await self.last_finished(answer)
         seat = table.require_seat(answer.user_id)
         await answer.defer()
-        review = await self.services.workers.review(json.dumps(write_record(match)), seat)
+        review = await self.services.workers.review(match, seat)
         await answer.private(Draft(embeds=[_review_embed(table, seat, review)]))
 
 

@@ -4,6 +4,7 @@ A message is sent or edited only when its key changes. Public keys are made of p
 """
 
 from hashlib import blake2b
+from typing import Any, cast
 
 from bot.publishing.posts import (
     PING_SLOT,
@@ -52,7 +53,7 @@ def hand_key(table: Table, seat: int) -> str:
         return digest(facts, table.step, table.deadline, table.options.hints)
     if table.solo:  # the one panel follows the computers' turns
         return digest(facts, table.turns)
-    return digest(facts, table.require_dealt().view(seat).hand)
+    return digest(facts, cast(Any, table.require_dealt().view(seat)).hand)
 
 
 def takes_dms(table: Table, posts: Posts, seat: int) -> bool:

@@ -6,7 +6,9 @@ from typing import Any
 
 from games.astrobirdz import moves, narration, record, rules, view
 from games.astrobirdz.deck import HOUSE_DECK
+from games.astrobirdz.options import Options
 from games.astrobirdz.state import MAX_PLAYERS, State
+from games.words import tr
 
 
 class Astrobirdz:
@@ -14,6 +16,8 @@ class Astrobirdz:
     name = "Astrobirdz"
     min_players = 2
     max_players = MAX_PLAYERS
+    computer_package = "games.astrobirdz.computer"
+    options_model = Options
 
     legal_moves = staticmethod(rules.legal_moves)
     parse = staticmethod(moves.parse)
@@ -38,3 +42,14 @@ class Astrobirdz:
 
     def undoable_moves(self, state: State) -> int:
         return 0
+
+    def why_no_take_back(self, state: State) -> str:
+        if state.to_act is None:
+            return tr("The game is over.")
+        return tr("In Astrobirdz everyone sees each move at once, so none can be taken back.")
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        return state.scores
+
+    def house_rules(self, players: int, options: Mapping[str, Any]) -> str:
+        return narration.house_rules(players, options.get("hands", 1))

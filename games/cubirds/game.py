@@ -4,7 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.cubirds import moves, narration, record, rules, view
+from games.cubirds import moves, narration, record, refusals, rules, view
+from games.cubirds.options import Options
 from games.cubirds.state import State
 
 
@@ -13,12 +14,15 @@ class CuBirds:
     name = "CuBirds"
     min_players = 2
     max_players = 5
+    computer_package = "games.cubirds.computer"
+    options_model = Options
 
     legal_moves = staticmethod(rules.legal_moves)
     parse = staticmethod(moves.parse)
     apply = staticmethod(rules.apply)
     view = staticmethod(view.view)
     undoable_moves = staticmethod(rules.undoable_moves)
+    why_no_take_back = staticmethod(refusals.why_no_take_back)
     introduce = staticmethod(narration.introduce)
     narrate = staticmethod(narration.narrate)
     verdict = staticmethod(narration.verdict)
@@ -33,3 +37,9 @@ class CuBirds:
 
     def players(self, state: State) -> int:
         return len(state.hands)
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        return tuple(map(sum, state.collections))
+
+    def house_rules(self, players: int, options: Mapping[str, Any]) -> str:
+        return ""

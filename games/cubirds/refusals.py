@@ -4,6 +4,7 @@ from games.cubirds.moves import ALL_MOVES, DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.species import SPECIES, cards_in_words, spread
 from games.cubirds.state import State
 from games.errors import GameError, IllegalMoveError, MalformedMoveError
+from games.words import tr
 
 
 def refusal(state: State, move: str) -> GameError:
@@ -12,6 +13,16 @@ def refusal(state: State, move: str) -> GameError:
     if state.to_act is None:
         return IllegalMoveError("The game is over.")
     return IllegalMoveError(_cause(state, state.to_act, move))
+
+
+def why_no_take_back(state: State) -> str:
+    if state.to_act is None:
+        return tr("The game is over.")
+    if state.so_far is None:
+        return tr("Only a lay can be taken back, within its turn, and you have not laid yet.")
+    if state.so_far.refill:
+        return tr("Your lay turned up new cards to refill the row, so it cannot be taken back.")
+    return tr("You have seen the cards that you drew, so your lay cannot be taken back.")
 
 
 def _cause(state: State, seat: int, move: str) -> str:

@@ -8,13 +8,15 @@ import pytest
 from benchmarks import sparring
 from benchmarks.strength import greedy_player, sparring_player
 from games.arena import Computer, Contest, Result, play_games, random_player, summarise
+from games.registry import GAMES
 
+CUBIRDS, ASTROBIRDZ = GAMES["cubirds"], GAMES["astrobirdz"]
 EASY, MEDIUM, HARD = Computer("easy"), Computer("medium"), Computer("hard", effort=0.02)
 
 
 def test_each_deal_is_played_from_every_seat():
     # Astrobirdz's greedy player leaves nothing to chance, so each deal has the same winners.
-    contest = Contest("astrobirdz", greedy_player, greedy_player, games=30, players=3)
+    contest = Contest(ASTROBIRDZ, greedy_player, greedy_player, games=30, players=3)
     shares = [result.share for result in play_games(contest, jobs=1)]
     assert [sum(shares[at : at + 3]) for at in range(0, 30, 3)] == pytest.approx([1] * 10)
 
@@ -29,13 +31,13 @@ def test_a_summary_has_wilsons_interval_and_the_slow_tail():
 @pytest.mark.parametrize(
     "contest",
     [
-        Contest("cubirds", EASY, random_player, 10),
-        Contest("cubirds", MEDIUM, EASY, 40),
-        Contest("cubirds", HARD, sparring_player, 80),
-        Contest("cubirds", HARD, EASY, 40, players=4),
-        Contest("astrobirdz", MEDIUM, EASY, 100),
-        Contest("astrobirdz", HARD, greedy_player, 100),
-        Contest("astrobirdz", Computer("hard", effort=0.1), EASY, 100, players=4),
+        Contest(CUBIRDS, EASY, random_player, 10),
+        Contest(CUBIRDS, MEDIUM, EASY, 40),
+        Contest(CUBIRDS, HARD, sparring_player, 80),
+        Contest(CUBIRDS, HARD, EASY, 40, players=4),
+        Contest(ASTROBIRDZ, MEDIUM, EASY, 100),
+        Contest(ASTROBIRDZ, HARD, greedy_player, 100),
+        Contest(ASTROBIRDZ, Computer("hard", effort=0.1), EASY, 100, players=4),
     ],
 )
 def test_the_stronger_player_clearly_wins(contest):

@@ -1,21 +1,19 @@
 """Hints and reviews."""
 
-import json
 import pickle
 import re
 
 import pytest
 
 from games.astrobirdz.cards import Rule
-from games.coach import advise, review
+from games.coach import explain, review
 from games.computers import computer_module
-from games.errors import RecordError
-from games.records import write_record
 from tests.computers.positions import (
     LITTLE_EFFORT,
     TWIN_DECK,
     astrobirdz,
     cubirds,
+    move_of,
     one_lay_from_winning,
     played,
 )
@@ -28,19 +26,16 @@ TABLES = [
 ]
 
 
-def record_of(match):
-    return json.dumps(write_record(match))
-
-
 def reason(match, move):
     seat = match.state.to_act
-    reasons = computer_module(match.game.id, "reasons")
+    reasons = computer_module(match.game, "reasons")
     return reasons.explain(match.view(seat), match.events_for(seat), move)
 
 
 def test_a_hint_gives_the_move_and_why():
-    advice = advise("cubirds", one_lay_from_winning().view(0), (), 0)
-    assert advice == ("lay duck 1 left", "takes 2 owls, and then your flock of owls wins the game")
+    match = one_lay_from_winning()
+    assert move_of(match, "hard") == "lay duck 1 left"
+    assert "wins the game" in explain(match.game, match.view(0), (), "lay duck 1 left")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +96,7 @@ def test_every_legal_move_has_a_clause(game_id, players, options):
 @pytest.mark.parametrize(("game_id", "players", "options"), TABLES)
 def test_a_review_charts_every_turn_and_ends_at_the_result(game_id, players, options):
     match = played(game_id, players, options, "easy")
-    found = review(record_of(match), 1, 0, effort=0.05)
+    found = review(match, 1, 0, effort=0.05)
     assert len(found.chances) == match.state.turns + 1
     for chances in found.chances:
         assert len(chances) == players
@@ -109,14 +104,16 @@ def test_a_review_charts_every_turn_and_ends_at_the_result(game_id, players, opt
         assert sum(chances) == pytest.approx(1)
     assert tuple(seat for seat, won in enumerate(found.chances[-1]) if won) == match.state.winners
     assert len(found.mistakes) <= 3
-    assert pickle.loads(pickle.dumps(found)) == review(record_of(match), 1, 0, effort=0.05)
+    assert pickle.loads(pickle.dumps(found)) == review(
+        pickle.loads(pickle.dumps(match)), 1, 0, effort=0.05
+    )
 
 
 @pytest.mark.parametrize("moves", [0, 1, 7])
 @pytest.mark.parametrize("game_id", ["cubirds", "astrobirdz"])
 def test_a_game_cut_short_is_reviewed_as_far_as_it_went(game_id, moves):
     match = played(game_id, 2, moves=moves)
-    chances = review(record_of(match), 0, 0, LITTLE_EFFORT).chances
+    chances = review(match, 0, 0, LITTLE_EFFORT).chances
     assert len(chances) == match.state.turns + 1
     assert 0 < chances[-1][0] < 1
 
@@ -125,19 +122,17 @@ def test_passing_up_a_win_is_the_mistake():
     match = one_lay_from_winning()
     for move in ("lay owl 2 left", "no-draw", "lay robin 1 left", "no-draw", "flock flamingo"):
         match = match.play(move)
-    (mistake,) = review(record_of(match), 0, 0, effort=0.2).mistakes
+    (mistake,) = review(match, 0, 0, effort=0.2).mistakes
     assert mistake[:3] == (1, "lay owl 2 left", "lay duck 1 left")
     assert mistake.loss > 0.2
 
 
 def test_good_play_is_not_blamed_for_the_reviews_own_noise():
     for seed in range(4):
-        record = record_of(played("cubirds", 2, level="hard", seed=seed))
-        assert all(mistake.loss < 0.1 for mistake in review(record, 0, 0, LITTLE_EFFORT).mistakes)
+        match = played("cubirds", 2, level="hard", seed=seed)
+        assert all(mistake.loss < 0.1 for mistake in review(match, 0, 0, LITTLE_EFFORT).mistakes)
 
 
-def test_a_bad_record_or_seat_is_refused():
-    with pytest.raises(RecordError):
-        review("{}", 0, 0)
+def test_a_bad_seat_is_refused():
     with pytest.raises(ValueError, match="seat must be from 0 to 1"):
-        review(record_of(one_lay_from_winning()), 2, 0)
+        review(one_lay_from_winning(), 2, 0)

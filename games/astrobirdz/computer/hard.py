@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,10 +53,14 @@ def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[floa
     guesses = max(2, min(GUESSES, round(effort * CHART_GUESSES / len(turns) / len(seats))))
     chart = []
     for match in turns:
-        trials = (_Trial(match.view(seat), match.events_for(seat), seed, guesses) for seat in seats)
+        trials = (_Trial(*_knowledge(match, seat), seed, guesses) for seat in seats)
         hopes = [trial.outlook() + 1e-9 for trial in trials]
         chart.append(tuple(hope / sum(hopes) for hope in hopes))
     return chart
+
+
+def _knowledge(match: Match, seat: int) -> tuple[View, Sequence[Event]]:
+    return cast(View, match.view(seat)), cast(Sequence[Event], match.events_for(seat))
 
 
 def _guesses(view: View, effort: float) -> int:

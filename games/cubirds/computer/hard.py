@@ -66,7 +66,7 @@ def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[floa
     room = np.zeros(FIELDS, np.int64)
     chart, watched = [], 0
     for match in turns:
-        memory.watch(event for event in match.events[watched:] if event.seen_by(None))
+        memory.watch(cast(Event, event) for event in match.events[watched:] if event.seen_by(None))
         watched = len(match.events)
         table, luck = true_table(cast(State, match.state), memory), _luck(rng, samples)
         hopes = [search.outlook(judge, table, seat, luck, room) for seat in range(seats)]
