@@ -13,7 +13,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.ratings import Rating, rate
+from bot.club.ratings import Rating, rate
 from bot.storage import schema
 from tests.support.club import Club
 from tests.support.ladder import beat

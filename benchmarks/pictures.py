@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from cogs.astrobirdz import pictures as astrobirdz
-from cogs.cubirds import pictures as cubirds
+from cogs.games.astrobirdz import pictures as astrobirdz
+from cogs.games.cubirds import pictures as cubirds
 from cogs.pictures.charts import chances_chart, rating_chart
 from cogs.pictures.sprites import STORE
 from games.chance import Luck

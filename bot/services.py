@@ -6,7 +6,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from bot import metrics
-from bot.erasure import Eraser
+from bot.club.erasure import Eraser
+from bot.club.results import ResultStore
+from bot.computer_turns import ComputerTurns
 from bot.publishing.publisher import Publisher
 from bot.settings import Settings
 from bot.storage.cluster import Cluster
@@ -15,11 +17,9 @@ from bot.storage.guilds import GuildStore
 from bot.storage.opening import open_database
 from bot.storage.people import PeopleStore
 from bot.storage.postgres_cluster import PostgresCluster
-from bot.storage.results import ResultStore
 from bot.storage.tables import TableStore
-from bot.tables.machines import Machines
-from bot.tables.service import Tables
-from bot.tables.timer import Timer
+from bot.table_service import TableService
+from bot.timer import Timer
 from bot.workers import Workers
 
 
@@ -32,7 +32,7 @@ class Services:
     store: TableStore
     people: PeopleStore
     guilds: GuildStore
-    tables: Tables
+    tables: TableService
     eraser: Eraser
     workers: Workers
     publisher: Publisher
@@ -58,10 +58,10 @@ async def open_services(
         guilds = GuildStore(database)
         results = ResultStore(database, guilds)
         store = TableStore(database, results, now)
-        tables = Tables(store, results, settings, deck, now)
+        tables = TableService(store, results, settings, deck, now)
         publisher = Publisher(store, cluster, now)
         eraser = Eraser(database, store, tables, publisher, settings, now)
-        machines = Machines(tables, workers, settings.computer_pause)
+        machines = ComputerTurns(tables, workers, settings.computer_pause)
         timer = Timer(store, tables, machines, publisher, cluster, eraser.prune, now)
         stack.push_async_callback(publisher.stop)
         stack.push_async_callback(timer.stop)

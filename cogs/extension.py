@@ -15,10 +15,10 @@ from cogs.commands.rules import Rules
 from cogs.commands.seats import Seats
 from cogs.commands.server import Server
 from cogs.commands.turns import Turns
-from cogs.delivery.courier import Courier
+from cogs.delivery.deliverer import Deliverer
 from cogs.desk import Desk
-from cogs.faces import FACES
-from cogs.router import Router
+from cogs.games.registry import FACES
+from cogs.interactions.router import Router
 from cogs.watch import Watch
 
 _SHARED = (
@@ -40,8 +40,8 @@ _SHARED = (
 
 async def setup(client: Birdtable) -> None:
     desk = Desk(client, client.services)
-    client.services.publisher.courier = Courier(desk)
-    per_game = (import_module(f"cogs.{game}.commands").Commands for game in FACES)
+    client.services.publisher.courier = Deliverer(desk)
+    per_game = (import_module(f"cogs.games.{game}.commands").Commands for game in FACES)
     cogs = [cog(desk) for cog in (*_SHARED, *per_game)]
     for cog in (*cogs, Router(desk, cogs)):
         await client.add_cog(cog)

@@ -9,15 +9,15 @@ import discord
 from discord.ext import commands
 
 from bot.errors import UnreadableTableError
-from bot.publishing.posts import TABLE_SLOT, Post, Posts
 from bot.publishing.publisher import unshown
 from bot.tables import ending, presence
 from bot.tables.model import Table
-from cogs.cog import Cog
+from bot.tables.posts import TABLE_SLOT, Post, Posts
 from cogs.delivery.icons import find_icons, upload_icons
 from cogs.delivery.obstacles import LOCKED, known_obstacle
 from cogs.desk import Desk
-from cogs.faces import FACES
+from cogs.games.registry import FACES
+from cogs.interactions.cog import Cog
 
 BURIED_AFTER = 10
 _CHANNELS_WATCHED = 10_000

@@ -12,16 +12,16 @@ import sqlalchemy as sa
 from benchmarks.load.plan import Plan
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.world import TOKEN_LIFE, Message, Person, World
-from bot.publishing.posts import TABLE_SLOT, Post, Token, dm_slot
 from bot.storage import rows, schema
 from bot.storage.database import Database
 from bot.storage.opening import open_database
 from bot.tables import clock
 from bot.tables.model import Options, Seat, Table
 from bot.tables.play import first_step
-from cogs.delivery import wants, wire
-from cogs.delivery.easel import Easel
+from bot.tables.posts import TABLE_SLOT, Post, Token, dm_slot
+from cogs.delivery import plan, transport
 from cogs.delivery.hands import hand_pictures, showing_hand
+from cogs.delivery.renderer import Renderer
 from cogs.messages.hand import hand_draft
 from cogs.messages.summary import moment
 from cogs.messages.table import table_draft
@@ -56,7 +56,7 @@ class Seeder:
         self._positions = _positions(plan.players, self._rng)
         self._guilds = cycle([world.add_guild() for _ in range(plan.servers)])
         self._rows: defaultdict[sa.Table, list[dict[str, Any]]] = defaultdict(list)
-        self._easel = Easel()
+        self._easel = Renderer()
 
     async def seed(self, address: str) -> list[Party]:
         """Store every game, and return the parties at those that will be played."""
@@ -114,7 +114,7 @@ class Seeder:
             hand = Post(person.dm_channel_id, self._world.new_id(), table.touched_at, 1)
             hand = replace(hand, pictures=hand_pictures(table, seat))
             posts[dm_slot(seat)] = showing_hand(hand, table, seat)
-        keys = wants.wanted(table, posts, time.time())
+        keys = plan.wanted(table, posts, time.time())
         return {slot: replace(post, shows=keys[slot]) for slot, post in posts.items()}
 
     async def _party(self) -> Party:
@@ -141,7 +141,7 @@ class Seeder:
             age += TOKEN_LIFE
         tap = self._world.issue_token(person, message.channel_id, message, age)
         tap.acknowledged_at, tap.original = tap.sent_at, message
-        return Token(tap.token, time.time() - age + wire.TOKEN_LIFE, message.id)
+        return Token(tap.token, time.time() - age + transport.TOKEN_LIFE, message.id)
 
     def _store(self, table: Table, posts: dict[str, Post]) -> None:
         place = {"id": table.id, "guild_id": table.guild_id, "channel_id": table.channel_id}

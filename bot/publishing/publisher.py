@@ -14,11 +14,11 @@ from typing import Protocol
 
 from bot import metrics
 from bot.errors import StorageError, UnreadableTableError
-from bot.publishing.posts import Post, Posts
 from bot.storage.cluster import Cluster
 from bot.storage.tables import TableStore
 from bot.tables.clock import DAY, HOUR, MINUTE
 from bot.tables.model import Table
+from bot.tables.posts import Post, Posts
 from bot.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class UndeliveredError(Exception):
         self.refused = refused
 
 
-class Courier(Protocol):
+class Deliverer(Protocol):
     def wanted(self, table: Table, posts: Posts) -> Mapping[str, str]:
         """For each slot in use, a short key for what it should show. Most urgent first."""
 
@@ -75,7 +75,7 @@ class Publisher:
         self._store, self._cluster, self._now = store, cluster, now
         self._work: dict[int, _Work] = {}
         self._tasks = Tasks()
-        self.courier: Courier | None = None
+        self.courier: Deliverer | None = None
         self.retry: Callable[[float], None] = lambda when: None
 
     @property
@@ -137,7 +137,7 @@ class Publisher:
             work.contested.discard(slot)
             work.unsaved.append((slot, unshown))
 
-    async def _run(self, table_id: int, work: _Work, courier: Courier) -> None:
+    async def _run(self, table_id: int, work: _Work, courier: Deliverer) -> None:
         try:
             while work.woken.is_set():
                 work.woken.clear()
@@ -156,7 +156,7 @@ class Publisher:
             if not (work.unsaved or work.answering or work.delivering):
                 del self._work[table_id]
 
-    async def _converge(self, table_id: int, work: _Work, courier: Courier) -> None:
+    async def _converge(self, table_id: int, work: _Work, courier: Deliverer) -> None:
         while True:
             work.woken.clear()
             current = await self.current(table_id)
@@ -191,7 +191,7 @@ class Publisher:
                     courier.release(table_id)
                 return
 
-    async def _deliver(self, table_id: int, slot: str, work: _Work, courier: Courier) -> None:
+    async def _deliver(self, table_id: int, slot: str, work: _Work, courier: Deliverer) -> None:
         try:
             await self._deliver_latest(table_id, slot, work, courier)
         except Exception as error:
@@ -202,7 +202,7 @@ class Publisher:
         self.wake(table_id)
 
     async def _deliver_latest(
-        self, table_id: int, slot: str, work: _Work, courier: Courier
+        self, table_id: int, slot: str, work: _Work, courier: Deliverer
     ) -> None:
         if current := await self.current(table_id):
             await courier.give_way(slot, current[1].get(slot) or Post())

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from bot.errors import UnreadableTableError
-from bot.publishing.posts import Post, Posts
 from bot.tables import clock
 from bot.tables.model import Table
+from bot.tables.posts import Post, Posts
 from games.records import read_record, write_record
 
 log = logging.getLogger(__name__)

@@ -10,13 +10,13 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club.results import ResultStore
 from bot.errors import UnreadableTableError
-from bot.publishing.posts import Posts
 from bot.storage import rows
 from bot.storage.database import Database
-from bot.storage.results import ResultStore
 from bot.storage.schema import seats, tables
 from bot.tables.model import Table
+from bot.tables.posts import Posts
 
 _REMEMBERED = 2500
 # The process that makes a change publishes it at once. Any process will after this long.

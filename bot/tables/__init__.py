@@ -1,1 +1,1 @@
-"""Tables: what they hold, the pure changes that can happen to them, and their clocks."""
+"""Tables: what they hold, and the pure changes that can happen to them."""

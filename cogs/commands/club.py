@@ -5,18 +5,19 @@ from functools import partial
 import discord
 from discord import app_commands
 
+from bot.club import standings
+from bot.club.ratings import PROVISIONAL_GAMES
 from bot.errors import RefusalError
-from bot.ratings import PROVISIONAL_GAMES
-from bot.storage import standings
 from bot.tables.model import Table
-from cogs.answer import Answer
-from cogs.cog import GAME_CHOICES, Cog, answered, pressed
-from cogs.faces import FACES
+from cogs.games.registry import FACES
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import GAME_CHOICES, Cog, answered, pressed
+from cogs.interactions.router import UNKNOWN_BUTTON
 from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, Picture, button
+from cogs.messages.draft import Draft, Embed, button
 from cogs.messages.text import countdown, escape, lines, link, place
 from cogs.pictures.charts import rating_chart
-from cogs.router import UNKNOWN_BUTTON
+from cogs.pictures.picture import Picture
 from games.computers import LEVELS
 from games.registry import GAMES
 from games.words import counted

@@ -6,12 +6,13 @@ from discord import app_commands
 
 from bot.tables import play
 from bot.tables.model import Table
-from cogs.answer import Answer
-from cogs.cog import TABLE_HELP, Cog, Typed, answered, pressed, table_choices
-from cogs.faces import FACES
-from cogs.messages.draft import Draft, Embed, Picture
+from cogs.games.registry import FACES
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TABLE_HELP, Cog, Typed, answered, pressed, table_choices
+from cogs.messages.draft import Draft, Embed
 from cogs.messages.text import lines, names, paragraphs, place
 from cogs.pictures.charts import chances_chart
+from cogs.pictures.picture import Picture
 from games.coach import Review, explain
 
 

@@ -2,8 +2,8 @@
 
 from discord import app_commands
 
-from cogs.answer import Answer
-from cogs.cog import Cog, answered
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, answered
 from cogs.messages.draft import Draft, Embed
 
 _TEXT = """\

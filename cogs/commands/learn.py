@@ -3,14 +3,14 @@
 from discord import app_commands
 
 from bot.errors import RefusalError
-from cogs.answer import Answer
-from cogs.cog import GAME_CHOICES, Cog, answered, pressed
-from cogs.face import Menu
-from cogs.faces import FACES
+from cogs.game_ui.lesson import LEARNER
+from cogs.game_ui.prompt import Menu
+from cogs.games.registry import FACES
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import GAME_CHOICES, Cog, answered, pressed
+from cogs.interactions.router import UNKNOWN_BUTTON
 from cogs.learning.courses import COURSES, course_for, numbered
-from cogs.learning.lesson import LEARNER
 from cogs.learning.panel import Bookmark, lesson_draft
-from cogs.router import UNKNOWN_BUTTON
 
 
 class Learn(Cog):

@@ -2,11 +2,11 @@
 
 from bot.errors import RefusalError
 from bot.tables import lobby, play, presence
-from cogs.answer import Answer
-from cogs.cog import Cog, pressed
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, pressed
+from cogs.interactions.router import UNKNOWN_BUTTON
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
-from cogs.router import UNKNOWN_BUTTON
 from games.computers import LEVELS
 
 _LEVELS = (

@@ -11,9 +11,9 @@ from bot.errors import RefusalError
 from bot.storage.guilds import ServerSettings
 from bot.tables import lobby
 from bot.tables.model import Options, Pace, Table
-from cogs.answer import Answer
-from cogs.cog import GAME_CHOICES, Cog, answered, pressed
 from cogs.delivery.obstacles import lacking
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import GAME_CHOICES, Cog, answered, pressed
 from cogs.messages.draft import Draft
 from cogs.messages.table import PACES
 from games.astrobirdz.state import MAX_HANDS

@@ -6,10 +6,10 @@ from typing import Literal
 
 from discord import ButtonStyle, app_commands
 
-from bot.publishing.posts import Post, dm_slot
 from bot.tables.model import Seat, Table
-from cogs.answer import Answer
-from cogs.cog import Cog, answered, pressed
+from bot.tables.posts import Post, dm_slot
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, answered, pressed
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
 from cogs.messages.text import lines

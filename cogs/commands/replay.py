@@ -8,14 +8,15 @@ from discord import app_commands
 
 from bot.errors import RefusalError
 from bot.tables.model import Table
-from cogs.answer import Answer
-from cogs.cog import Cog, answered, pressed
-from cogs.face import Icons
-from cogs.faces import FACES
+from cogs.game_ui.prompt import Icons
+from cogs.games.registry import FACES
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, answered, pressed
 from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, Picture, button
+from cogs.messages.draft import Draft, Embed, button
 from cogs.messages.summary import board_alt, verdict
 from cogs.messages.text import lines, names, paragraphs, place
+from cogs.pictures.picture import Picture
 from games.match import Match
 from games.records import write_record
 
@@ -81,7 +82,7 @@ def _replay_draft(
     embed = Embed(
         title=f"{table.rules.name} replay · " + (f"turn {turn} of {last}" if turn else "the deal"),
         text=paragraphs(
-            lines(face.house_rules(len(who), table.options), *told, ending),
+            lines(table.rules.house_rules(len(who), {"hands": table.options.hands}), *told, ending),
             face.board_text(view, icons),
             lines(*seats),
         ),

@@ -2,9 +2,9 @@
 
 from discord import ButtonStyle, app_commands
 
-from cogs.answer import Answer
-from cogs.cog import GAME_CHOICES, Cog, answered, pressed
-from cogs.faces import FACES
+from cogs.games.registry import FACES
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import GAME_CHOICES, Cog, answered, pressed
 from cogs.learning.courses import COURSES, Course, course_for, numbered
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, button

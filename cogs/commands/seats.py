@@ -4,8 +4,8 @@ from discord import app_commands
 
 from bot.errors import UnreadableTableError
 from bot.tables import presence
-from cogs.answer import Answer
-from cogs.cog import TABLE_HELP, Cog, Typed, answered, pressed, table_choices
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TABLE_HELP, Cog, Typed, answered, pressed, table_choices
 from cogs.messages.text import place
 from games.words import counted
 

@@ -7,13 +7,13 @@ from discord import ButtonStyle, ChannelType, app_commands
 
 from bot.errors import RefusalError
 from bot.storage.guilds import ServerSettings
-from cogs.answer import Answer
-from cogs.cog import Cog, answered, pressed
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, answered, pressed
+from cogs.interactions.router import UNKNOWN_BUTTON
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, button, option, select
 from cogs.messages.table import PACES
 from cogs.messages.text import lines
-from cogs.router import UNKNOWN_BUTTON
 
 _SWITCHES = ("threads", "hints", "ratings")  # buttons name one by its place, so add at the end
 _CHANNEL_TYPES = (ChannelType.text, ChannelType.news, ChannelType.voice, ChannelType.forum)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from discord import app_commands
 
 from bot.errors import RefusalError
-from bot.publishing.posts import TABLE_SLOT, Post
 from bot.publishing.publisher import unshown
 from bot.tables import play
 from bot.tables.model import Table
-from cogs.answer import Answer
-from cogs.cog import TABLE_HELP, Cog, Typed, answered, pressed, table_choices
-from cogs.faces import FACES
-from cogs.router import UNKNOWN_BUTTON
+from bot.tables.posts import TABLE_SLOT, Post
+from cogs.games.registry import FACES
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TABLE_HELP, Cog, Typed, answered, pressed, table_choices
+from cogs.interactions.router import UNKNOWN_BUTTON
 
 
 class Turns(Cog):

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import discord
 
-from bot.publishing.posts import PING_SLOT, TABLE_SLOT, Post, Posts, dm_slot
 from bot.publishing.publisher import UndeliveredError, unshown
 from bot.tables import ending, presence
 from bot.tables.model import Table
-from cogs.delivery import obstacles, wants
+from bot.tables.posts import PING_SLOT, TABLE_SLOT, Post, Posts, dm_slot
+from cogs.delivery import obstacles, plan
 from cogs.delivery.sender import Sender
-from cogs.delivery.wire import CHANNEL_GONE, SILENT
+from cogs.delivery.transport import CHANNEL_GONE, SILENT
 from cogs.messages.calls import ping_draft
 from cogs.messages.draft import Draft
 from cogs.messages.hand import obstacle_text
@@ -65,10 +65,10 @@ class ChannelSender(Sender):
 
     async def _ping(self, table: Table, posts: Posts, post: Post, key: str, nonce: str) -> Post:
         """An edit notifies nobody, so each ping replaces the last."""
-        seat, token = wants.pinged_seat(table, posts), posts.get(TABLE_SLOT, Post()).token
+        seat, token = plan.pinged_seat(table, posts), posts.get(TABLE_SLOT, Post()).token
         if self._services.settings.plain_dms:
             token = None
-        if key == wants.NOTHING:
+        if key == plan.NOTHING:
             sent = replace(post, message_id=None, token=None)
         elif table.obstacle or seat is None:
             sent = await self.send(post, Draft(obstacle_text(table)), "", nonce, token, 0)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import discord
 
-from bot.publishing.posts import Post, Posts, Token, dm_slot
 from bot.tables.model import Table
-from cogs.delivery import wants
-from cogs.delivery.easel import Rendered
+from bot.tables.posts import Post, Posts, Token, dm_slot
+from cogs.delivery import plan
+from cogs.delivery.renderer import Rendered
 from cogs.delivery.sender import Sender
-from cogs.delivery.wire import CHANNEL_GONE, NETWORK_ERRORS, SILENT
+from cogs.delivery.transport import CHANNEL_GONE, NETWORK_ERRORS, SILENT
 from cogs.messages.calls import reminder_draft
 from cogs.messages.hand import hand_draft
 from cogs.messages.summary import moment
@@ -32,7 +32,7 @@ class HandSender(Sender):
         user_id, people = table.seats[seat].user_id or 0, self._services.people
         token = None if self._services.settings.plain_dms else hand.token
         try:
-            if key == wants.NOTHING:
+            if key == plan.NOTHING:
                 await self._retire(post)
                 return replace(post, has_controls=False, turn=-1)
             channel_id = hand.channel_id or await self._dm_channel(table, user_id)

@@ -5,9 +5,9 @@ import logging
 
 import discord
 
-from cogs.delivery.wire import NETWORK_ERRORS
+from cogs.delivery.transport import NETWORK_ERRORS
 from cogs.desk import Desk
-from cogs.faces import FACES
+from cogs.games.registry import FACES
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import discord
 import orjson
 from discord.http import MultipartParameters
 
-from cogs.delivery.easel import Rendered
+from cogs.delivery.renderer import Rendered
 
 _BOUNDARY = secrets.token_hex(16)
 

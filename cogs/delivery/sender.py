@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.publishing.posts import Post, Token
+from bot.tables.posts import Post, Token
 from cogs.desk import Desk
 from cogs.messages.draft import Draft
 

@@ -14,7 +14,7 @@ from bot.client import Birdtable
 from bot.services import Services, open_services
 from bot.settings import Settings
 from bot.tables.clock import HOUR
-from cogs.faces import FACES
+from cogs.games.registry import FACES
 
 _TOPIC = "Scroll down for your cards. New? Type /learn. For the other game: /stop, then /play."
 _UNLIMITED = 10**6

@@ -1,14 +1,13 @@
 """Each game's lessons and rules pages, found by name."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NamedTuple, TypeVar
 
 from bot.errors import RefusalError
-from cogs.faces import FACES
-from cogs.learning.lesson import Lesson
-from cogs.learning.page import Page
-from cogs.router import UNKNOWN_BUTTON
+from cogs.game_ui.lesson import Lesson
+from cogs.game_ui.page import Page
+from cogs.games.registry import FACES
+from cogs.interactions.router import UNKNOWN_BUTTON
 
 T = TypeVar("T")
 
@@ -24,8 +23,8 @@ COURSES = [
     Course(
         number,
         game,
-        import_module(f"cogs.{game}.lessons").LESSONS,
-        import_module(f"cogs.{game}.rulebook").PAGES,
+        FACES[game].lessons(),
+        FACES[game].pages(),
     )
     for number, game in enumerate(FACES)
 ]

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from discord import ButtonStyle
 
-from cogs.face import Icons
-from cogs.faces import FACES
+from cogs.game_ui.lesson import LEARNER, Lesson
+from cogs.game_ui.prompt import Icons
+from cogs.games.registry import FACES
 from cogs.learning.courses import Course
-from cogs.learning.lesson import LEARNER, Lesson
 from cogs.messages.address import address
 from cogs.messages.controls import prompt_rows
-from cogs.messages.draft import Draft, Embed, Picture, Row, button
+from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.hand import hand_embed
 from cogs.messages.summary import board_alt
 from cogs.messages.text import lines, paragraphs
 from cogs.pictures.markers import SEAT_MARKERS
+from cogs.pictures.picture import Picture
 from games.match import Match
 
 _WHO = (f"{SEAT_MARKERS[0]} You", f"{SEAT_MARKERS[1]} Tutor")

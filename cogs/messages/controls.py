@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from cogs.face import Menu, Prompt
+from cogs.game_ui.prompt import Menu, Prompt
 from cogs.messages.draft import Row, button, option, select
 
 MOST_ROWS = 5

@@ -1,21 +1,15 @@
 """A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from discord import ButtonStyle, PartialEmoji
 
+from cogs.pictures.picture import Picture
+
 Component = dict[str, Any]
 Row = list[Component]
-
-
-class Picture(NamedTuple):
-    filename: str
-    alt: str
-    draw: Callable[[], bytes]
-    # A table and a moment in it. Messages that name the same one share one drawing.
-    shared_as: tuple[int, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,14 +6,15 @@ from typing import Any
 
 from bot.tables.ending import may_be_rated
 from bot.tables.model import Table
-from cogs.face import Icons
-from cogs.faces import FACES
+from cogs.game_ui.prompt import Icons
+from cogs.games.registry import FACES
 from cogs.messages.address import address
 from cogs.messages.controls import prompt_rows, with_extras
-from cogs.messages.draft import Draft, Embed, Picture, Row, button
+from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.summary import board_embed, seat_buttons, without_markup
 from cogs.messages.text import lines, link, paragraphs, place
 from cogs.pictures.markers import SEAT_MARKERS
+from cogs.pictures.picture import Picture
 from games.match import Match
 
 _PANEL_ACTIONS = {"back": "unpick"}  # "back" is the table's I'm back

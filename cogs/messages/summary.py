@@ -8,11 +8,12 @@ from discord import ButtonStyle
 
 from bot.tables import clock, presence
 from bot.tables.model import Table
-from cogs.face import Icons
-from cogs.faces import FACES
+from cogs.game_ui.prompt import Icons
+from cogs.games.registry import FACES
 from cogs.messages.address import address
-from cogs.messages.draft import Embed, Picture, Row, button
+from cogs.messages.draft import Embed, Row, button
 from cogs.messages.text import countdown, lines, names, paragraphs
+from cogs.pictures.picture import Picture
 from games.match import Match
 from games.words import counted, listed
 
@@ -33,7 +34,10 @@ def board_embed(table: Table, match: Match, seat: int | None, icons: Icons) -> E
         f"**{name}**{_tags(table, index)} · {face.seat_text(view, index)}"
         for index, name in enumerate(who)
     )
-    status = lines(_status(table, match, who, seat), face.house_rules(len(who), table.options))
+    status = lines(
+        _status(table, match, who, seat),
+        table.rules.house_rules(len(who), {"hands": table.options.hands}),
+    )
     story = _story(match, seat, who)
     stage = f"turn {table.turns + 1}" if table.is_open else "game over"
     return Embed(
@@ -51,14 +55,14 @@ def moment(table: Table) -> str:
 
 
 def _picture(table: Table, view: Any) -> Picture:
-    face, shared_as = FACES[table.game], (table.id, moment(table))
+    face = FACES[table.game]
     if table.status == "finished":
         draw = partial(face.pictures.closing, view, table.winners)
         winners = listed(f"player {seat + 1}" for seat in table.winners)
         alt = f"The end of the game: a crown for {winners}, above the final standings."
-        return Picture("closing.png", alt, draw, shared_as)
+        return Picture("closing.png", alt, draw, True)
     return Picture(
-        "board.png", board_alt(table.game, view), partial(face.pictures.board, view), shared_as
+        "board.png", board_alt(table.game, view), partial(face.pictures.board, view), True
     )
 
 

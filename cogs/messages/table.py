@@ -4,12 +4,13 @@ from discord import ButtonStyle
 
 from bot.tables import clock, presence
 from bot.tables.model import Table
-from cogs.face import Icons
-from cogs.faces import FACES
+from cogs.game_ui.prompt import Icons
+from cogs.games.registry import FACES
 from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, Picture, Row, button
-from cogs.messages.summary import CLOSINGS, board_embed, hand_button, moment, seat_buttons
+from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.summary import CLOSINGS, board_embed, hand_button, seat_buttons
 from cogs.messages.text import countdown, lines, names, paragraphs
+from cogs.pictures.picture import Picture
 
 PACES = {"live": "Live: 3 minutes a turn", "slow": "Slow: 24 hours a turn", "none": "No clock"}
 
@@ -36,7 +37,7 @@ def _lobby(table: Table) -> Embed:
         pace += ", or no clock if you play alone"
     votes = f"{len(table.stop_votes)} of {presence.votes_needed(table)}"
     notes = lines(
-        face.house_rules(len(table.seats), table.options),
+        table.rules.house_rules(len(table.seats), {"hands": table.options.hands}),
         f"{pace}. This lobby closes {countdown(clock.expires_at(table))}.",
         f"✋ {votes} votes to close it now. Agree with `/stop`." if table.stop_votes else "",
     )
@@ -47,7 +48,7 @@ def _lobby(table: Table) -> Embed:
         colour=face.colour,
         fields=[(f"Players ({len(table.seats)} of up to {game.max_players})", players)],
         footer="If you join, your hand comes by DM (/preferences changes that). New? Try /learn.",
-        picture=Picture("cover.png", alt, face.pictures.cover, (table.id, moment(table))),
+        picture=Picture("cover.png", alt, face.pictures.cover, True),
     )
 
 

@@ -8,8 +8,8 @@ from collections import Counter
 
 import discord
 
-from bot.publishing.posts import Post
 from bot.tables.model import Table
+from bot.tables.posts import Post
 from games.match import Match
 from tests.support import simulator
 from tests.support.ladder import beat

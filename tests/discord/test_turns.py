@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
-from cogs.cubirds import pictures
+from cogs.games.cubirds import pictures
 from tests.support import simulator
 from tests.support.club import control, controls, labels, text
 from tests.support.contract import message_of
@@ -119,7 +119,7 @@ async def test_a_lay_taken_back_leaves_no_trace_in_the_record(club):
     await club.ann.slash("cubirds undo")
     await club.ann.tap(hand, "2 robins", "Row 1 left")
     assert "Take back" not in labels(hand), "the row was refilled"
-    assert "turns up new cards" in await club.ann.refused("cubirds undo")
+    assert "turned up new cards" in await club.ann.refused("cubirds undo")
     await club.ann.tap(hand, "Flock")
     assert (await club.table()).match.moves == ("lay robin 1 left", "flock owl")
 
@@ -231,7 +231,7 @@ async def test_table_brings_the_one_table_to_the_foot(club):
 async def test_the_board_is_drawn_once_a_turn_and_taps_within_it_upload_nothing(club):
     await club.start(cubirds(("2 robin 3 owl", "parrot duck")))
     sent = len(club.env.http_requests)
-    with patch.object(pictures, "board", wraps=pictures.board) as board:
+    with patch.object(pictures, "board", wraps=pictures.board, __name__="board") as board:
         await club.ann.tap(
             club.ann.hand, "2 robins", "Back", "2 robins", "Row 2 left", "Don't draw"
         )
@@ -242,7 +242,7 @@ async def test_the_board_is_drawn_once_a_turn_and_taps_within_it_upload_nothing(
 
 
 async def test_if_a_picture_fails_the_text_goes_out_anyway(club):
-    with patch.object(pictures, "board", side_effect=OSError):
+    with patch.object(pictures, "board", side_effect=OSError, __name__="board"):
         await club.start(cubirds())
         await club.ann.tap(club.ann.hand, "2 robins", "Row 2 left")
         assert "Row 1:" in text(club.board())

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.tables.model import Options, Seat, Table
-from cogs.faces import FACES
+from cogs.games.registry import FACES
 from cogs.messages.hand import hand_draft
 from cogs.messages.table import table_draft
 from games.astrobirdz import moves as astro_moves

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from cogs.interactions.router import UNKNOWN_BUTTON
 from cogs.learning.courses import COURSES, course_for
-from cogs.router import UNKNOWN_BUTTON
 from games.astrobirdz.cards import parse_card
 from tests.support.club import controls, labels, text
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cogs.faces import FACES
+from cogs.games.registry import FACES
 from tests.support.positions import astrobirdz
 
 LEADER = "blue 1, blue 9, green 5, pink 2, yellow 7"  # pink is trump

@@ -6,9 +6,9 @@ import itertools
 import pytest
 from PIL import Image, ImageChops, ImageColor
 
-from cogs.astrobirdz import pictures as astrobirdz
-from cogs.astrobirdz.suits import SUITS, suit_emoji, suit_of
-from cogs.cubirds import pictures as cubirds
+from cogs.games.astrobirdz import pictures as astrobirdz
+from cogs.games.astrobirdz.suits import SUITS, suit_emoji, suit_of
+from cogs.games.cubirds import pictures as cubirds
 from cogs.pictures import art, palette
 from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
 from cogs.pictures.paths import flatten

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from cogs.astrobirdz import pictures as astrobirdz
-from cogs.cubirds import pictures as cubirds
+from cogs.games.astrobirdz import pictures as astrobirdz
+from cogs.games.cubirds import pictures as cubirds
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.sprites import BUDGET_BYTES, STORE
 from games.astrobirdz.moves import play_move

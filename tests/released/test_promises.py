@@ -16,6 +16,7 @@ from tests.released.make import CHANNELS
 from tests.released.surface import required_options, surface
 from tests.support import simulator
 from tests.support.club import controls, text
+from tests.support.positions import cubirds
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -60,7 +61,8 @@ async def test_its_database_plays_on_from_the_buttons_that_it_posted(club, relea
     assert (await club.table(clockless)).match.moves == ("go-first",)
     assert "Medium computer 2" in text(await press(club.cat, "My hand", series))
     await press(club.cat, "Join", lobby)
-    await press(club.bob, "Start", lobby)
+    with club.dealing(cubirds(("robin owl", "duck owl", "parrot owl"))):
+        await press(club.bob, "Start", lobby)
     assert "Hard computer" in text(club.board(lobby))
     assert "Astrobirdz" in text(await press(club.ann, "Next", club.channel))
     lesson = await press(club.ann, "green 8", club.channel)

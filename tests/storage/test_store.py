@@ -7,12 +7,12 @@ import pytest
 import sqlalchemy as sa
 
 from bot.errors import RefusalError, StorageError
-from bot.publishing.posts import Post, Token
 from bot.services import open_services
 from bot.settings import Settings
 from bot.storage import schema
 from bot.tables import ending, play
 from bot.tables.model import Options, Seat, Table
+from bot.tables.posts import Post, Token
 from tests.support.positions import about_to_win
 
 BIG = 2**63 - 1000

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from bot.ratings import Rating, rate
+from bot.club.ratings import Rating, rate
 from tests.support.positions import about_to_win
 
 

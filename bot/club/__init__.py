@@ -1,0 +1,1 @@
+"""What outlasts a table: results, ratings, and the erasing of them."""

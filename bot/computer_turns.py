@@ -1,0 +1,35 @@
+"""Turns taken by computers and by the autopilot."""
+
+import asyncio
+
+from bot.table_service import TableService
+from bot.tables import play
+from bot.tables.model import Table
+from bot.workers import Workers
+from games.match import Match
+
+
+class ComputerTurns:
+    def __init__(self, tables: TableService, workers: Workers, pause: float) -> None:
+        self._tables, self._workers, self._pause = tables, workers, pause
+
+    async def take_turn(self, table: Table) -> None:
+        """Finish the turn and store it whole, so that dying in mid-thought leaves no trace."""
+        played, _ = await asyncio.gather(self._think(table), asyncio.sleep(self._pause_for(table)))
+        await self._tables.change(
+            table.id, lambda latest, now: play.machine_turn(latest, table.step, played, now)
+        )
+
+    async def _think(self, table: Table) -> Match:
+        match = table.require_match()
+        while (seat := match.state.to_act) is not None and match.state.turns == table.turns:
+            level = table.seats[seat].level or "medium"
+            match = match.play(await self._workers.choose(match, seat, level))
+        return match
+
+    def _pause_for(self, table: Table) -> float:
+        """Long enough to follow a turn; alone, all of them fit in about three seconds."""
+        if table.waiting_for is not None:
+            return 0.0
+        machines = len(table.seats) - len(table.active)
+        return self._pause * (min(1.0, 1.5 / machines) if table.solo else 1.5)

@@ -1,0 +1,1 @@
+"""Each game in Discord: its commands, prompts, text, pictures and lessons."""

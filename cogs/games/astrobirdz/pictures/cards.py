@@ -1,0 +1,119 @@
+"""The cards: a number over a window on space, where the colour's symbol floats."""
+
+from collections.abc import Sequence
+
+from cogs.games.astrobirdz.suits import Suit, suit_of
+from cogs.pictures import lettering, theme
+from cogs.pictures.canvas import Canvas
+from cogs.pictures.sketch import Sketch
+from cogs.pictures.sprites import Sprite, cached
+from games.astrobirdz.cards import Card
+
+GROUND = theme.SPACE
+PANEL = theme.SPACE_LIGHT
+LARGE, SMALL = 108, 70
+# Across and down, as shares of a card's width and height.
+_STARS = ((0.17, 0.47), (0.84, 0.5), (0.15, 0.74), (0.86, 0.77))
+
+
+def height_of(width: int) -> int:
+    return round(width * 1.38)
+
+
+def draw_symbol(sketch: Sketch, x: int, y: int, suit: Suit, size: int, on: str, ink: str) -> None:
+    sketch.drawing(x, y, f"space/{suit.symbol}", size, {theme.WHITE: ink, theme.INK: on})
+
+
+def tint_of(suit: Suit) -> str:
+    return theme.SUIT_TINTS[suit.tint]
+
+
+def face(suit: Suit, colour: str, number: int, width: int) -> Sketch:
+    sketch = _blank_face(suit, colour, width, tint_of(suit))
+    sketch.text(width // 2, _number_y(width), str(number), _number_size(width), theme.INK)
+    return sketch
+
+
+def draw_card(
+    canvas: Canvas,
+    card: Card,
+    colours: Sequence[str],
+    corner: tuple[int, int],
+    width: int,
+    ground: str,
+    *,
+    dimmed: bool = False,
+) -> None:
+    suit = suit_of(card.colour, colours)
+    tint = theme.SPACE_DIM if dimmed else tint_of(suit)
+    left, top = corner
+    canvas.paste(_blank_card(suit, card.colour, width, tint, ground), left, top)
+    canvas.centre(_number(card.number, width, tint), left + width // 2, top + _number_y(width))
+
+
+@cached
+def chip(suit: Suit, number: int, ground: str) -> Sprite:
+    """A card at its smallest: symbol and number side by side."""
+    sketch = Sketch(66, 40)
+    sketch.rounded((0, 0, 66, 40), 9, tint_of(suit))
+    draw_symbol(sketch, 18, 20, suit, 28, tint_of(suit), theme.INK)
+    sketch.text(48, 20, str(number), 30 if number < 10 else 21, theme.INK)
+    return sketch.sprite(ground)
+
+
+@cached
+def empty_place(width: int, waiting: bool) -> Sprite:
+    """Where a seat's card will go. The astrobird hovers over the one that the table waits for."""
+    height = height_of(width)
+    sketch = Sketch(width, height)
+    sketch.rounded((0, 0, width, height), width // 9, GROUND)
+    if waiting:
+        sketch.drawing(width // 2, height // 2, "space/astrobird", width - 4)
+    return sketch.sprite(PANEL)
+
+
+@cached
+def _number(number: int, width: int, tint: str) -> Sprite:
+    """Cut close, so that its ground stays clear of the card's corners and window."""
+    text, size = str(number), _number_size(width)
+    sketch = Sketch(lettering.width(text, size), size)
+    sketch.text(sketch.image.width // 2, size // 2, text, size, theme.INK)
+    return sketch.sprite(tint)
+
+
+@cached
+def symbol(suit: Suit, size: int) -> Sprite:
+    sketch = Sketch(size, size)
+    draw_symbol(sketch, size // 2, size // 2, suit, size, GROUND, tint_of(suit))
+    return sketch.sprite(GROUND)
+
+
+@cached
+def _blank_card(suit: Suit, colour: str, width: int, tint: str, ground: str) -> Sprite:
+    return _blank_face(suit, colour, width, tint).sprite(ground)
+
+
+def _blank_face(suit: Suit, colour: str, width: int, tint: str) -> Sketch:
+    height = height_of(width)
+    rim, head = width // 20, round(width * 0.5)
+    sketch = Sketch(width, height)
+    sketch.rounded((0, 0, width, height), width // 9, tint)
+    sketch.rounded((rim, head, width - 2 * rim, height - head - rim), width // 9 - rim, theme.INK)
+    for across, down in _STARS:
+        sketch.disc(round(width * across), round(height * down), 1 + width // 140, theme.CREAM)
+    if width < LARGE:
+        y, size = (head + height - rim) // 2, round(width * 0.66)
+    else:
+        y, size = round(width * 0.82), round(width * 0.56)
+        name_size = lettering.fitting_size(colour, round(width * 0.18), width - 4 * rim)
+        sketch.text(width // 2, round(width * 1.2), colour, name_size, tint)
+    draw_symbol(sketch, width // 2, y, suit, size, theme.INK, tint)
+    return sketch
+
+
+def _number_size(width: int) -> int:
+    return round(width * 0.41)
+
+
+def _number_y(width: int) -> int:
+    return round(width * 0.255)

@@ -1,0 +1,37 @@
+"""The closing picture: the winners, and every seat's points as a bar."""
+
+from cogs.games.astrobirdz.pictures import cards
+from cogs.pictures import celebration, markers, pieces, theme
+from cogs.pictures.canvas import Canvas
+from games.astrobirdz.view import View
+from games.words import counted
+
+_PITCH = 52
+_BAR_LEFT, _BAR_MIN, _BAR_MAX = 270, 16, 316
+_MASCOT = 176
+
+
+def closing(view: View, winners: tuple[int, ...]) -> bytes:
+    players = len(view.scores)
+    body = max(_MASCOT, players * _PITCH)
+    house_rules = players > 2 or view.series_length > 1
+    height = celebration.HEIGHT + body + (44 if house_rules else 20)
+    canvas = Canvas(height, cards.GROUND)
+    celebration.celebrate(canvas, winners, cards.GROUND)
+    middle = celebration.HEIGHT + 6 + body // 2
+    canvas.centre(pieces.drawing("space/astrobird", _MASCOT, cards.GROUND), 110, middle)
+    # After a forfeit the winner need not have the most points.
+    order = sorted(range(players), key=lambda seat: (seat not in winners, -view.scores[seat]))
+    for place, seat in enumerate(order):
+        y = middle + (2 * place + 1 - players) * _PITCH // 2
+        score = view.scores[seat]
+        length = _BAR_MIN + (_BAR_MAX - _BAR_MIN) * score // max(1, *view.scores)
+        colour = theme.GOLD if seat in winners else theme.SPACE_DIM
+        canvas.centre(markers.marker(seat, 38, cards.GROUND), _BAR_LEFT - 34, y)
+        canvas.panel((_BAR_LEFT, y - 17, length, 34), 8, colour, cards.GROUND)
+        points = pieces.label(counted(score, "point", "points"), 28, theme.CREAM, cards.GROUND)
+        canvas.line(_BAR_LEFT + length + 12, y, points)
+    if house_rules:
+        note = pieces.label("House rules", 22, theme.SPACE_TEXT, cards.GROUND)
+        canvas.centre(note, theme.WIDTH // 2, height - 22)
+    return canvas.png()

@@ -1,0 +1,1 @@
+"""Routing, throttling and answering interactions, and finding the table that one means."""
