@@ -8,6 +8,8 @@ phrase, never a clause. Messages are looked up when they are used, in the langua
 
 import gettext
 import io
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -78,6 +80,11 @@ def tr_in(context: str, message: str, /, **values: object) -> str:
     return catalogue(_language.get()).pgettext(context, message).format_map(values)
 
 
+def tr_plural_in(context: str, singular: str, plural: str, count: int, /, **values: object) -> str:
+    message = catalogue(_language.get()).npgettext(context, singular, plural, count)
+    return message.format(count=count, **values)
+
+
 def translatable(message: str) -> str:
     """Mark a constant for the catalogue. Pass it through `tr` wherever it is shown."""
     return message
@@ -93,6 +100,12 @@ def _locale(language: str) -> Locale:
     # British English, which puts no comma before the last item.
     known = language in languages() and language != ENGLISH
     return Locale.parse(language if known else "en-GB", sep="-")
+
+
+def folded(text: str) -> str:
+    """A typed name without its case, accents, spaces, digits and inner hyphens, for matching."""
+    plain = unicodedata.normalize("NFKD", text.casefold())
+    return re.sub(r"[\u0300-\u036f\s0-9]|\b-\b", "", plain)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -1,0 +1,101 @@
+"""Colours and cards in the reader's language. A custom deck's other colours stay as they are."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Literal, NamedTuple
+
+from games.astrobirdz.cards import Card, parse_card
+from games.words import ENGLISH, current_language, folded, in_language, listed, tr
+
+
+class _Phrases(NamedTuple):
+    name: Callable[[], str]
+    card: Callable[[int], str]
+    any_card: Callable[[], str]
+
+
+_PHRASES = {
+    "blue": _Phrases(
+        name=lambda: tr("blue"),
+        card=lambda n: tr("blue {number}", number=n),
+        any_card=lambda: tr("blue card"),
+    ),
+    "green": _Phrases(
+        name=lambda: tr("green"),
+        card=lambda n: tr("green {number}", number=n),
+        any_card=lambda: tr("green card"),
+    ),
+    "pink": _Phrases(
+        name=lambda: tr("pink"),
+        card=lambda n: tr("pink {number}", number=n),
+        any_card=lambda: tr("pink card"),
+    ),
+    "yellow": _Phrases(
+        name=lambda: tr("yellow"),
+        card=lambda n: tr("yellow {number}", number=n),
+        any_card=lambda: tr("yellow card"),
+    ),
+    "red": _Phrases(
+        name=lambda: tr("red"),
+        card=lambda n: tr("red {number}", number=n),
+        any_card=lambda: tr("red card"),
+    ),
+    "white": _Phrases(
+        name=lambda: tr("white"),
+        card=lambda n: tr("white {number}", number=n),
+        any_card=lambda: tr("white card"),
+    ),
+    "orange": _Phrases(
+        name=lambda: tr("orange"),
+        card=lambda n: tr("orange {number}", number=n),
+        any_card=lambda: tr("orange card"),
+    ),
+    "purple": _Phrases(
+        name=lambda: tr("purple"),
+        card=lambda n: tr("purple {number}", number=n),
+        any_card=lambda: tr("purple card"),
+    ),
+}
+
+
+def colour_in_words(colour: str) -> str:
+    """`blue`, as a noun."""
+    return _PHRASES[colour].name() if colour in _PHRASES else colour
+
+
+def card_in_words(card: Card) -> str:
+    """`blue 7`."""
+    return _PHRASES[card.colour].card(card.number) if card.colour in _PHRASES else str(card)
+
+
+def cards_in_words(cards: Iterable[Card], joiner: Literal["and", "or"] = "and") -> str:
+    return listed(map(card_in_words, cards), joiner)
+
+
+def card_of_colour(colour: str) -> str:
+    """`blue card`, as in "for each blue card"."""
+    return _PHRASES[colour].any_card() if colour in _PHRASES else tr("{colour} card", colour=colour)
+
+
+def typed_card(text: str) -> Card:
+    """The card that a person means, in English or this language; or MalformedMoveError."""
+    key, numbers = folded(text), re.findall(r"[0-9]+", text)
+    colour = _spellings(ENGLISH).get(key) or _spellings(current_language()).get(key)
+    return parse_card(f"{colour} {numbers[0]}" if colour and len(numbers) == 1 else text)
+
+
+@cache
+def _spellings(language: str) -> dict[str, str]:
+    with in_language(language):
+        noun = folded(card_of_colour(""))
+        return {
+            spelling + ending: colour
+            for ending in ("es", "s", "")  # exact spellings last, so that they prevail
+            for colour in _PHRASES
+            for spelling in (
+                folded(colour_in_words(colour)),
+                folded(card_in_words(Card(colour, 1))),
+                folded(card_of_colour(colour)).replace(noun, ""),  # as in "rouge" or "roja"
+            )
+        }
