@@ -1,5 +1,7 @@
 """Failures whose messages are written for the person who meets them."""
 
+from games.words import tr
+
 
 class RefusalError(Exception):
     """A player's request that changed nothing. The message says why, and what to do."""
@@ -9,11 +11,24 @@ class StorageError(RefusalError):
     """The database could not be read or written. `cause` is for the operator."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return tr(
             "I can't use my database just now (it may be full or busy), so nothing changed. "
             "Your game is safe. Please try again in a moment."
         )
-        self.cause = cause
+
+
+class UncertainWriteError(StorageError):
+    """A write was sent and no reply came, so it may or may not have been stored."""
+
+    def __str__(self) -> str:
+        return tr(
+            "I lost touch with my database, so I can't tell whether that went through. "
+            "Your game is safe. In a moment, check your hand with `/hand` before you try again."
+        )
 
 
 class UnreadableTableError(RefusalError):

@@ -1,9 +1,18 @@
 """Settings, from the environment or `.env`."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import SetupError
@@ -12,6 +21,24 @@ from games.astrobirdz.deck import HOUSE_DECK, load_deck
 from games.errors import DeckError
 
 _PREFIX = "BIRDTABLE_"
+_LONGEST_LINK = 512  # Discord's limit for a link button
+
+
+def _link(text: str) -> str:
+    """Escaped so that it can stand in a Markdown link."""
+    try:
+        url = HttpUrl(text)
+    except ValidationError:
+        raise ValueError("it must be an http:// or https:// address") from None
+    if url.username or url.password:
+        raise ValueError("players see it, so it must hold no user name or password")
+    link = str(url).replace("(", "%28").replace(")", "%29")
+    if len(link) > _LONGEST_LINK:
+        raise ValueError(f"it must be at most {_LONGEST_LINK} characters")
+    return link
+
+
+Link = Annotated[str, AfterValidator(_link)]
 
 
 class Settings(BaseSettings):
@@ -39,6 +66,8 @@ class Settings(BaseSettings):
     requests_per_second: int = Field(default=50, ge=5)
     keep_games_days: int = Field(default=90, ge=1, le=36500)
     keep_servers_days: int = Field(default=30, ge=1, le=36500)
+    privacy_url: Link | None = None
+    report_url: Link | None = None
     http_port: int | None = Field(default=None, ge=1, le=65535)
     http_host: str = "127.0.0.1"
     shard_count: int | None = Field(default=None, ge=1, le=9999)
@@ -78,6 +107,10 @@ class Settings(BaseSettings):
             return load_deck(self.astrobirdz_deck) if self.astrobirdz_deck else HOUSE_DECK
         except DeckError as error:
             raise SetupError(f"Mend the deck in {_PREFIX}ASTROBIRDZ_DECK: {error}.") from None
+
+    def game_options(self) -> Mapping[str, Mapping[str, Any]]:
+        """The options that the operator fixes, by game id. Each call reads the deck file."""
+        return {"astrobirdz": {"deck": self.deck()}}
 
     def require_token(self) -> str:
         token = self.token.get_secret_value().strip()

@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 Parameters = Mapping[str, Any] | None
 
+_WAIT_FOR_READERS_MS = 100  # enough for the bot's own; every write waits meanwhile
+
 
 def _engine(url: sa.URL, connections: int, **more: Any) -> AsyncEngine:
     return create_async_engine(
@@ -157,6 +159,19 @@ class Database:
                     await self._give_back()
                     self._kept = await self._writer.connect()
                 yield self._kept
+
+    async def flush_deleted(self) -> bool:
+        """Empty SQLite's log of deleted rows. False while a reader, such as a backup, holds it."""
+        if self.is_postgres:
+            return True
+        async with self.connection() as connection:
+            usual = await connection.scalar(sa.text("PRAGMA busy_timeout"))
+            try:
+                await connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
+                return not await connection.scalar(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
+            finally:
+                if not connection.invalidated:
+                    await connection.exec_driver_sql(f"PRAGMA busy_timeout = {usual}")
 
     async def _give_back(self) -> None:
         kept, self._kept = self._kept, None

@@ -2,10 +2,13 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 
+from bot.storage.notes import write_note
+from bot.storage.opening import open_database
 from tests.support.club import labels, text
 from tests.support.positions import cubirds
 
@@ -62,3 +65,19 @@ async def test_one_unreadable_table_stops_no_other(club, either_database, damage
     assert (await club.play(channel=other)).status == "finished"
     assert "Join" in labels(await club.cat.slash("play", game="cubirds"))
     assert await club.rows(f"SELECT status FROM tables WHERE id = {broken.id}") == [("unreadable",)]
+
+
+async def test_deleted_rows_leave_the_log_once_no_reader_holds_it(tmp_path):
+    path = str(tmp_path / "birdtable.db")
+    async with open_database(path) as database:
+        await write_note(database, "name", "Zedekiah")
+        with closing(sqlite3.connect(path)) as reader:  # as a backup holds it
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM notes").fetchall()
+            await database.write(sa.text("DELETE FROM notes"))
+            assert not await database.flush_deleted()
+        assert await database.flush_deleted()
+        for suffix in ("", "-wal"):
+            assert b"Zedekiah" not in Path(path + suffix).read_bytes()  # noqa: ASYNC240
+        async with database.connection() as connection:
+            assert await connection.scalar(sa.text("PRAGMA busy_timeout")) == 2000
