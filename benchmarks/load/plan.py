@@ -21,6 +21,7 @@ class Plan:
     channels: int  # at least this many, with or without a game
     servers: int
     database: str | None  # a PostgreSQL URL, or None for SQLite in the run's folder
+    grace: float = 3.0  # seconds after its phase in which a late turn may still begin
 
     @property
     def turn_seconds(self) -> float:

@@ -81,6 +81,7 @@ def report(outcome: Outcome) -> Iterator[str]:
             yield from _phase(tally)
     refused = (f"{n:,} of {status} (code {code})" for (status, code), n in outcome.refusals.items())
     yield f"Discord refused: {', '.join(refused) or 'nothing'}"
+    yield f"Embeds left without their picture: {outcome.lost_pictures:,}"
     yield f"Warnings in the bot's log: {len(outcome.complaints):,} lines"
     yield from (f"  {line}" for line in outcome.complaints[:5])
     if outcome.faults:

@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.load.plan import Phase, Plan
 from benchmarks.load.seeding import Seeder
-from benchmarks.load.traffic import GRACE, Tally, keep_playing, schedule, sleep_until
+from benchmarks.load.traffic import Tally, keep_playing, schedule, sleep_until
 from benchmarks.loopback import audit
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.process import BotProcess, launched
@@ -44,6 +44,7 @@ class Outcome:
     faults: list[str]
     refusals: Counter[tuple[int, int]]
     complaints: list[str]  # from the bot's log
+    lost_pictures: int
 
 
 async def run(plan: Plan) -> Outcome:
@@ -105,7 +106,8 @@ async def _try_real_bot(
         for tally in trial.tallies:
             print(f"{tally.phase.name}: {tally.phase.seconds:.0f} s", flush=True)
             await _meter(discord, bot, tally)
-        done, _ = await asyncio.wait(players, timeout=GRACE + 8 * plan.tap_seconds + ANSWER_WITHIN)
+        last_turns = plan.grace + 8 * plan.tap_seconds + ANSWER_WITHIN
+        done, _ = await asyncio.wait(players, timeout=last_turns)
         for player in done:
             player.result()
     finally:
@@ -125,7 +127,15 @@ async def _try_real_bot(
     if not bot.running or await bot.stop():
         faults.append("the bot did not last the run and then stop cleanly")
     complaints = [line for line in bot.lines if " INFO " not in line]
-    return Outcome(empty, trial, checked_at - stopped_at, faults, discord.refusals, complaints)
+    return Outcome(
+        empty,
+        trial,
+        checked_at - stopped_at,
+        faults,
+        discord.refusals,
+        complaints,
+        discord.routes.lost_pictures,
+    )
 
 
 async def _until_quiet(discord: Discord, give_up_at: float) -> None:

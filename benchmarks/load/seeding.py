@@ -10,8 +10,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from benchmarks.load.plan import Plan
+from benchmarks.loopback.model import Message, Person
 from benchmarks.loopback.party import Party
-from benchmarks.loopback.world import TOKEN_LIFE, Message, Person, World
+from benchmarks.loopback.world import TOKEN_LIFE, World
 from bot.storage import rows, schema
 from bot.storage.database import Database
 from bot.storage.opening import open_database

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from benchmarks.load.plan import Phase, Plan
+from benchmarks.loopback.model import Interaction
 from benchmarks.loopback.party import Game, Party
-from benchmarks.loopback.world import Interaction
-
-GRACE = 3.0  # after its phase, in which a late turn may still begin
 
 
 class Turn(NamedTuple):
@@ -61,7 +59,7 @@ async def keep_playing(party: Party, plan: Plan, tallies: list[Tally], offset: f
     for tally, due in turns:
         await sleep_until(due)
         await party.wait_for_hand()
-        if not party.game.over and time.monotonic() < tally.ends_at + GRACE:
+        if not party.game.over and time.monotonic() < tally.ends_at + plan.grace:
             await _take_turn(party, plan, tally, due)
         if party.game.over:
             await _replace_game(party, plan, tally)

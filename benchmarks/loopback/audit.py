@@ -72,7 +72,7 @@ def _stale_messages(party: Party, table: Table | None) -> Iterator[str]:
     game, turn = party.game, table.turns + 1 if table.is_open else reading.GAME_OVER
     public = game.table and party.world.messages.get(game.table.id)
     shown = reading.turn_shown(public) if public else None
-    if table.guild_id and shown != turn:
+    if party.channel_id not in party.world.dm_reader and shown != turn:
         yield f"the table shows turn {shown}, not {turn}"
     steps = {reading.control(button).step for button in party.choices}
     if table.waiting_for is not None and steps != {table.step}:

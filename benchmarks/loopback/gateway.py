@@ -73,7 +73,9 @@ class Gateway:
                     break
                 said = orjson.loads(frame.data)
                 if said["op"] == _HEARTBEAT:
-                    outbox.put_nowait(orjson.dumps({"op": _HEARTBEAT_ACK}))
+                    # discord.py times an instant ack against the previous beat, and warns.
+                    ack = orjson.dumps({"op": _HEARTBEAT_ACK})
+                    asyncio.get_running_loop().call_later(0.5, outbox.put_nowait, ack)
                 elif said["op"] in (_IDENTIFY, _RESUME):
                     begin = self._identify if said["op"] == _IDENTIFY else self._resume
                     if session := begin(said["d"], outbox):

@@ -1,34 +1,28 @@
-"""Discord's rate limits on calls made with the bot's own token."""
+"""Discord's rate limits: on the bot's own token, and on the tokens of interactions."""
 
 import time
 from collections import deque
+from collections.abc import Callable, Hashable
 
 from benchmarks.loopback.refusals import Headers, rate_limited
 
 GLOBAL_PER_SECOND = 50
-CHANNEL_CALLS, CHANNEL_SECONDS = 5, 5.0
 
 
-class Limits:
-    def __init__(self) -> None:
-        self._recent: deque[float] = deque(maxlen=GLOBAL_PER_SECOND)
-        self._channels: dict[int, tuple[float, int]] = {}
+class Bucket:
+    """So many calls for each key, in a window that opens with the first of them."""
 
-    def spend_global(self) -> None:
-        """Over any second at all, which is the strictest reading."""
-        now = time.monotonic()
-        if len(self._recent) == GLOBAL_PER_SECOND and now < self._recent[0] + 1:
-            raise rate_limited(self._recent[0] + 1 - now, is_global=True)
-        self._recent.append(now)
+    def __init__(self, name: str, calls: int, seconds: float) -> None:
+        self.name, self.calls, self.seconds = name, calls, seconds
+        self._windows: dict[Hashable, tuple[float, int]] = {}
 
-    def spend_in(self, channel_id: int) -> Headers:
-        now = time.monotonic()
-        resets_at, left = self._channels.get(channel_id, (now, 0))
+    def spend(self, key: Hashable, now: float) -> Headers:
+        resets_at, left = self._windows.get(key, (now, 0))
         if resets_at <= now:
-            resets_at, left = now + CHANNEL_SECONDS, CHANNEL_CALLS
+            resets_at, left = now + self.seconds, self.calls
         headers = {
-            "X-RateLimit-Bucket": "messages",
-            "X-RateLimit-Limit": str(CHANNEL_CALLS),
+            "X-RateLimit-Bucket": self.name,
+            "X-RateLimit-Limit": str(self.calls),
             "X-RateLimit-Remaining": str(max(0, left - 1)),
             "X-RateLimit-Reset": f"{time.time() + resets_at - now:.3f}",
             "X-RateLimit-Reset-After": f"{resets_at - now + 0.001:.3f}",
@@ -37,5 +31,31 @@ class Limits:
             error = rate_limited(resets_at - now, is_global=False)
             error.headers.update(headers)
             raise error
-        self._channels[channel_id] = resets_at, left - 1
+        self._windows[key] = resets_at, left - 1
+        return headers
+
+
+class Limits:
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
+        self._recent: deque[float] = deque(maxlen=GLOBAL_PER_SECOND)
+        self.channel = Bucket("messages", 5, 5.0)
+        self.token = Bucket("webhook", 5, 2.0)
+        self.follow_ups = Bucket("follow-ups", 30, 60.0)
+
+    def spend_global(self) -> None:
+        """Over any second at all, which is the strictest reading."""
+        now = self._now()
+        if len(self._recent) == GLOBAL_PER_SECOND and now < self._recent[0] + 1:
+            raise rate_limited(self._recent[0] + 1 - now, is_global=True)
+        self._recent.append(now)
+
+    def spend_in(self, channel_id: int) -> Headers:
+        return self.channel.spend(channel_id, self._now())
+
+    def spend_token(self, token: str, follow_up_in: int | None) -> Headers:
+        """The headers tell only of the token's limit: the channel's comes with no warning."""
+        headers = self.token.spend(token, self._now())
+        if follow_up_in:
+            self.follow_ups.spend(follow_up_in, self._now())
         return headers

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from benchmarks.loopback import reading
+from benchmarks.loopback.model import Interaction, Message, Person
 from benchmarks.loopback.payloads import Json
 from benchmarks.loopback.reading import GAME_OVER, Control
-from benchmarks.loopback.world import ANSWER_WITHIN, Interaction, Message, Person, World
+from benchmarks.loopback.world import ANSWER_WITHIN, World
 
 _PATIENCE_ONCE_DEFERRED = 20.0
 

@@ -9,6 +9,10 @@ APPLICATION_ID = 1_000_000_000_000_000_001
 # What the invite link asks for, and so all that the bot has in any server.
 PERMISSIONS = "309237697536"
 LONG_AGO = "2024-01-01T00:00:00+00:00"
+GUILD_INSTALL, USER_INSTALL = "0", "1"
+_SERVER, _BOT_DM, _PRIVATE_CHANNEL = 0, 1, 2  # an interaction's contexts
+_IN_GROUP_DMS = 1 << 14 | 1 << 15 | 1 << 17  # Embed Links, Attach Files and Mention Everyone
+_EXTERNAL_EMOJIS = 1 << 18
 
 
 def user(user_id: int, name: str) -> Json:
@@ -29,6 +33,15 @@ APPLICATION = {
 }
 
 
+def application(installs: Iterable[str]) -> Json:
+    asks = {
+        GUILD_INSTALL: {"scopes": ["applications.commands", "bot"], "permissions": PERMISSIONS},
+        USER_INSTALL: {"scopes": ["applications.commands"], "permissions": "0"},
+    }
+    config = {install: {"oauth2_install_params": asks[install]} for install in sorted(installs)}
+    return {**APPLICATION, "integration_types_config": config}
+
+
 def member(of: Json) -> Json:
     return {"user": of, "roles": [], "joined_at": LONG_AGO, "flags": 0, "permissions": PERMISSIONS}
 
@@ -45,6 +58,38 @@ def text_channel(channel_id: int) -> Json:
 
 def dm_channel(channel_id: int, recipient: Json) -> Json:
     return {"id": str(channel_id), "type": 1, "recipients": [recipient]}
+
+
+def in_server(guild_id: int, channel_id: int, person: Json) -> Json:
+    """Where an interaction came from. The permissions say nothing of the bot's own access."""
+    return {
+        "context": _SERVER,
+        "guild_id": str(guild_id),
+        "guild": {"id": str(guild_id), "locale": "en-US", "features": []},
+        "guild_locale": "en-US",
+        "channel": text_channel(channel_id),
+        "member": member(person),
+        "app_permissions": PERMISSIONS,
+    }
+
+
+def in_bot_dm(channel_id: int, person: Json) -> Json:
+    return {
+        "context": _BOT_DM,
+        "channel": dm_channel(channel_id, person),
+        "user": person,
+        "app_permissions": str(_IN_GROUP_DMS | _EXTERNAL_EMOJIS),
+    }
+
+
+def in_group_dm(channel_id: int, person: Json, people: list[Json]) -> Json:
+    channel = {"id": str(channel_id), "type": 3, "name": None, "icon": None, "recipients": people}
+    return {
+        "context": _PRIVATE_CHANNEL,
+        "channel": {**channel, "owner_id": people[0]["id"]},
+        "user": person,
+        "app_permissions": str(_IN_GROUP_DMS),
+    }
 
 
 def guild(guild_id: int, channel_ids: Iterable[int]) -> Json:

@@ -30,6 +30,7 @@ class BotProcess:
         self.pid = process.pid
         self.lines: list[str] = []
         self.ready_after: float | None = None
+        self._orphans: list[psutil.Process] = []
         self._reader = asyncio.create_task(self._read())
 
     async def _read(self) -> None:
@@ -78,17 +79,17 @@ class BotProcess:
 
     async def kill(self) -> None:
         """SIGKILL, for this process alone."""
+        self._orphans = self.children()
         self._process.kill()
         await until(lambda: not self.running, "the bot to die")
 
     async def clear_away(self) -> None:
         with suppress(psutil.NoSuchProcess, ProcessLookupError):
             if self.running:
-                children = self.children()
-                self._process.kill()
-                for child in children:
-                    with suppress(psutil.NoSuchProcess):
-                        child.kill()
+                await self.kill()
+        for orphan in self._orphans:  # one may be compiling the search, for a minute yet
+            with suppress(psutil.NoSuchProcess):
+                orphan.kill()
         await self.exited()
 
 

@@ -1,14 +1,14 @@
 """What each of Discord's REST routes does to the world."""
 
-import time
-
 from benchmarks.loopback import payloads
+from benchmarks.loopback.model import Files, Interaction, Message
 from benchmarks.loopback.payloads import Json
 from benchmarks.loopback.refusals import RefusedError
-from benchmarks.loopback.world import ANSWER_WITHIN, Files, Interaction, Message, World
+from benchmarks.loopback.world import World
 
 _REPLY, _DEFER_REPLY, _DEFER_UPDATE, _UPDATE = 4, 5, 6, 7
 _NONCE_LIFE = 180.0
+_USER_INSTALL_FOLLOW_UPS = 5
 
 
 class Routes:
@@ -17,6 +17,8 @@ class Routes:
         self._nonces: dict[tuple[int, str], tuple[float, Message]] = {}
         self._emojis: list[Json] = []
         self.command_syncs: list[list[str]] = []
+        self.commands: list[Json] = []  # as last synced
+        self.lost_pictures = 0  # embeds that a call left pointing at a missing file
 
     def call(self, method: str, parts: list[str], body: Json, files: Files) -> object:
         """The reply's JSON, or None for no content."""
@@ -32,6 +34,8 @@ class Routes:
                 reply = self._change(method, message, body, files)
                 interaction.answered_with(message)
                 return reply
+            case _, "channels", channel_id, *_ if not world.bot_reaches(int(channel_id)):
+                raise RefusedError(403, 50001, "Missing Access")
             case "POST", "channels", channel_id, "messages":
                 return self._send(int(channel_id), body, files).json
             case (("PATCH" | "DELETE"), "channels", channel_id, "messages", message_id):
@@ -45,12 +49,13 @@ class Routes:
             case "GET", "users", "@me":
                 return payloads.BOT_USER
             case ("GET", "oauth2", "applications", "@me") | ("GET", "applications", "@me"):
-                return payloads.APPLICATION
+                return payloads.application(world.installs)
             case "GET", "gateway", "bot":
                 limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
                 return {"url": world.gateway.url, "shards": 1, "session_start_limit": limit}
             case "PUT", "applications", _, "commands":
                 self.command_syncs.append([command["name"] for command in body["items"]])
+                self.commands = body["items"]
                 return []
             case "GET", "applications", _, "emojis":
                 return {"items": self._emojis}
@@ -60,33 +65,34 @@ class Routes:
         raise RefusedError(404, 0, "404: Not Found")
 
     def _callback(self, token: str, body: Json, files: Files) -> Json:
-        interaction, now = self._world.interactions.get(token), time.monotonic()
+        interaction, now = self._world.interactions.get(token), self._world.now()
         if interaction and interaction.acknowledged_at is not None:
             raise RefusedError(400, 40060, "Interaction has already been acknowledged.")
-        if interaction is None or now > interaction.sent_at + ANSWER_WITHIN:
+        if interaction is None or now > interaction.sent_at + self._world.answer_within:
             raise RefusedError(404, 10062, "Unknown interaction")
         kind, data = body["type"], body.get("data") or {}
         if kind in (_REPLY, _DEFER_REPLY):
-            message = self._world.post(interaction.channel_id, data, files, interaction.person)
+            message = self._post(interaction.channel_id, data, files, interaction)
         elif kind in (_UPDATE, _DEFER_UPDATE) and interaction.pressed:
             message = interaction.pressed
             if message.id not in self._world.messages:
                 raise RefusedError(404, 10008, "Unknown Message")
             if kind == _UPDATE:
-                self._world.edit(message, data, files)
+                self._edit(message, data, files)
         else:
             raise RefusedError(400, 50035, "Invalid Form Body")
         interaction.acknowledged_at, interaction.original = now, message
         if kind in (_REPLY, _UPDATE):
             interaction.answered_with(message)
         about = {"id": str(interaction.id), "type": 3, "response_message_id": str(message.id)}
+        about["response_message_ephemeral"] = message.ephemeral
         return {"interaction": about, "resource": {"type": kind, "message": message.json}}
 
     def _live(self, token: str) -> Interaction:
         interaction = self._world.interactions.get(token)
         if interaction is None or interaction.acknowledged_at is None:
             raise RefusedError(404, 10015, "Unknown Webhook")
-        if time.monotonic() > interaction.expires_at:
+        if self._world.now() > interaction.expires_at:
             raise RefusedError(401, 50027, "Invalid Webhook Token")
         return interaction
 
@@ -100,19 +106,22 @@ class Routes:
         return message
 
     def _follow_up(self, interaction: Interaction, body: Json, files: Files) -> Message:
-        self._require_writable(interaction.channel_id)
-        message = self._world.post(interaction.channel_id, body, files, interaction.person)
+        if interaction.installer and len(interaction.follow_ups) >= _USER_INSTALL_FOLLOW_UPS:
+            raise RefusedError(400, 40094, "This interaction has hit the maximum of follow-ups")
+        if interaction.channel_id not in self._world.guest_channels:
+            self._require_writable(interaction.channel_id)
+        message = self._post(interaction.channel_id, body, files, interaction)
         interaction.follow_ups += (message.id,)
         interaction.answered_with(message)
         return message
 
     def _send(self, channel_id: int, body: Json, files: Files) -> Message:
         self._require_writable(channel_id)
-        key, now = (channel_id, str(body.get("nonce"))), time.monotonic()
+        key, now = (channel_id, str(body.get("nonce"))), self._world.now()
         earlier = self._nonces.get(key)
         if body.get("enforce_nonce") and earlier and now < earlier[0] + _NONCE_LIFE:
             return earlier[1]
-        message = self._world.post(channel_id, body, files)
+        message = self._post(channel_id, body, files)
         if "nonce" in body:
             self._nonces[key] = now, message
         return message
@@ -123,10 +132,23 @@ class Routes:
             raise RefusedError(404, 10003, "Unknown Channel")
         if reader and not reader.dms_open:
             raise RefusedError(403, 50007, "Cannot send messages to this user")
+        if reader and not (reader.shares_server or reader.installed):
+            raise RefusedError(403, 50278, "Cannot send messages to this user: no mutual guilds")
+
+    def _post(
+        self, channel_id: int, body: Json, files: Files, answering: Interaction | None = None
+    ) -> Message:
+        message = self._world.post(channel_id, body, files, answering)
+        self.lost_pictures += len(message.missing_pictures)
+        return message
+
+    def _edit(self, message: Message, body: Json, files: Files) -> None:
+        self._world.edit(message, body, files)
+        self.lost_pictures += len(message.missing_pictures)
 
     def _change(self, method: str, message: Message, body: Json, files: Files) -> Json | None:
         if method == "DELETE":
             self._world.delete(message)
             return None
-        self._world.edit(message, body, files)
+        self._edit(message, body, files)
         return message.json

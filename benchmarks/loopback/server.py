@@ -8,13 +8,15 @@ from contextlib import asynccontextmanager
 import orjson
 from aiohttp import web
 
+from benchmarks.loopback.calls import Call
 from benchmarks.loopback.confinement import TOKEN
 from benchmarks.loopback.faults import Fault, Kind
 from benchmarks.loopback.limits import Limits
+from benchmarks.loopback.model import Files
 from benchmarks.loopback.payloads import Json
 from benchmarks.loopback.refusals import Headers, RefusedError
 from benchmarks.loopback.routes import Routes
-from benchmarks.loopback.world import Files, World
+from benchmarks.loopback.world import World
 
 _FILENAME = re.compile(rb'filename="([^"]*)"')
 
@@ -27,10 +29,12 @@ class Discord:
         self.calls = self.counted_calls = 0
         self.refusals: Counter[tuple[int, int]] = Counter()  # by status and code
         self.faults: list[Fault] = []
-        self._limits = Limits()
+        self.call_log: list[Call] = []
+        self.limits = Limits(lambda: self.world.now())
 
-    def inject(self, kind: Kind, pattern: str, times: float = 1) -> Fault:
-        self.faults.append(Fault(kind, pattern, times))
+    def inject(self, kind: Kind, pattern: str, times: float = 1, **details: float) -> Fault:
+        """`details` are the fault's `retry_after`, or its `status` and `code`."""
+        self.faults.append(Fault(kind, pattern, times, **details))
         return self.faults[-1]
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -42,31 +46,41 @@ class Discord:
             content = await request.content.read()
         except ConnectionError:  # the bot died in mid-request
             return web.Response(status=400)
+        parts = path.split("/")[1:]
+        call = Call.of(request.method, parts, self.world)
+        self.call_log.append(call)
         fault = next((f for f in self.faults if f.strikes(f"{request.method} {path}")), None)
         if fault and fault.kind == "drop":
             return _hang_up(request)
         try:
             if fault:
                 await fault.before_the_deed()
-            parts = path.split("/")[1:]
-            headers = self._admit(request, parts)
+            headers = self._admit(request, parts, call)
             reply = self.routes.call(request.method, parts, *_decode(request, content))
+            if fault:
+                fault.after_the_deed()
         except RefusedError as error:
             self.refusals[error.status, error.code] += 1
-            return _respond(error.status, error.body, error.headers)
+            call.status = error.status
+            return _refuse(error)
         if fault and fault.kind == "drop-reply":
             return _hang_up(request)
-        unasked = parts[-1] == "callback" and "with_response" not in request.query
-        return _respond(200, None if unasked else reply, headers)
+        unasked = call.route == "callback" and "with_response" not in request.query
+        response = _respond(200, None if unasked else reply, headers)
+        call.status = response.status
+        return response
 
-    def _admit(self, request: web.BaseRequest, parts: list[str]) -> Headers:
-        if parts[0] in ("interactions", "webhooks"):
+    def _admit(self, request: web.BaseRequest, parts: list[str], call: Call) -> Headers:
+        if call.route == "callback":
             return {}
+        if call.route in ("follow-up", "token"):
+            follow_up_in = call.channel_id if call.route == "follow-up" else None
+            return self.limits.spend_token(parts[2], follow_up_in)
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             raise RefusedError(401, 0, "401: Unauthorized")
         self.counted_calls += 1
-        self._limits.spend_global()
-        return self._limits.spend_in(int(parts[1])) if parts[0] == "channels" else {}
+        self.limits.spend_global()
+        return self.limits.spend_in(call.channel_id) if call.channel_id else {}
 
 
 @asynccontextmanager
@@ -104,6 +118,14 @@ def _respond(status: int, reply: object, headers: Headers) -> web.Response:
         return web.Response(status=204, headers=headers)
     headers["Content-Type"] = "application/json"  # discord.py allows no charset after it
     return web.Response(status=status, body=orjson.dumps(reply), headers=headers)
+
+
+def _refuse(error: RefusedError) -> web.Response:
+    if error.page is None:
+        return _respond(error.status, error.body, error.headers)
+    return web.Response(
+        status=error.status, text=error.page, content_type="text/html", headers=error.headers
+    )
 
 
 def _hang_up(request: web.BaseRequest) -> web.Response:

@@ -1,67 +1,18 @@
 """What Discord holds: servers, people, messages, and interactions with their tokens."""
 
-import asyncio
 import secrets
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 
 from benchmarks.loopback import payloads
 from benchmarks.loopback.gateway import Gateway
+from benchmarks.loopback.model import EPHEMERAL, Files, GuestChannel, Interaction, Message, Person
 from benchmarks.loopback.payloads import Json
 
-EPHEMERAL = 1 << 6
 ANSWER_WITHIN, TOKEN_LIFE = 3.0, 15 * 60.0
 INTERACTION_TOKEN_PREFIX = "interaction-secret-"
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 _FIRST_GUILD = 200_000_000_000
-
-Files = dict[str, bytes]
-
-
-@dataclass(slots=True, eq=False)
-class Person:
-    id: int
-    name: str
-    dm_channel_id: int
-    dms_open: bool = True
-
-    @property
-    def json(self) -> Json:
-        return payloads.user(self.id, self.name)
-
-
-@dataclass(slots=True, eq=False)
-class Message:
-    id: int
-    channel_id: int
-    json: Json
-    reader: Person | None  # of a DM or an ephemeral message
-    downloads: Files = field(default_factory=dict)  # pictures are not kept
-
-    @property
-    def ephemeral(self) -> bool:
-        return bool(self.json["flags"] & EPHEMERAL)
-
-
-@dataclass(slots=True, eq=False)
-class Interaction:
-    id: int
-    token: str
-    person: Person
-    channel_id: int
-    pressed: Message | None
-    sent_at: float
-    expires_at: float
-    acknowledged_at: float | None = None
-    original: Message | None = None
-    follow_ups: tuple[int, ...] = ()
-    # The first message that the bot made or changed in answer. A deferral is not one.
-    answer: "asyncio.Future[Message]" = field(default_factory=asyncio.Future)
-
-    def answered_with(self, message: Message) -> None:
-        if not self.answer.done():
-            self.answer.set_result(message)
 
 
 class World:
@@ -74,6 +25,12 @@ class World:
         self.messages: dict[int, Message] = {}
         self.interactions: dict[str, Interaction] = {}
         self.watchers: dict[int, Callable[[Message], None]] = {}  # by channel
+        self.guest_channels: dict[int, GuestChannel] = {}
+        # Channels of the bot's own servers that only a token can reach, as a private thread.
+        self.unreachable: set[int] = set()
+        self.installs = {payloads.GUILD_INSTALL}  # those that the application's page allows
+        self.now: Callable[[], float] = time.monotonic
+        self.answer_within = ANSWER_WITHIN
         self._last_id = 0
 
     def new_id(self) -> int:
@@ -92,32 +49,57 @@ class World:
         self.guild_of[channel_id] = guild_id
         return channel_id
 
-    def add_person(self) -> Person:
+    def add_group_dm(self, people: Sequence[Person]) -> int:
+        channel_id = self.new_id()
+        self.guest_channels[channel_id] = GuestChannel(None, list(people))
+        return channel_id
+
+    def add_guest_channel(self, commands_only: bool = False) -> int:
+        """In a new server, which the bot has not joined."""
+        channel_id = self.new_id()
+        self.guest_channels[channel_id] = GuestChannel(self.new_id(), [], commands_only)
+        return channel_id
+
+    def bot_reaches(self, channel_id: int) -> bool:
+        return channel_id not in self.guest_channels and channel_id not in self.unreachable
+
+    def add_person(self, installed: bool = False, shares_server: bool = True) -> Person:
         person = Person(self.new_id(), f"Player {len(self.people) + 1}", self.new_id())
+        person.installed, person.shares_server = installed, shares_server
         self.people[person.id] = self.dm_reader[person.dm_channel_id] = person
         return person
 
     def post(
-        self, channel_id: int, body: Json, files: Files, caller: Person | None = None
+        self, channel_id: int, body: Json, files: Files, answering: Interaction | None = None
     ) -> Message:
         message_id, flags = self.new_id(), body.get("flags", 0)
-        reader = caller if flags & EPHEMERAL else self.dm_reader.get(channel_id)
+        if (guest := self.guest_channels.get(channel_id)) and guest.forces_ephemeral:
+            flags |= EPHEMERAL
+        private = answering and flags & EPHEMERAL
+        reader = answering.person if private else self.dm_reader.get(channel_id)
         json = payloads.blank_message(message_id, channel_id, flags)
         message = self.messages[message_id] = Message(message_id, channel_id, json, reader)
+        message.installer = answering.installer if answering else None
         self.edit(message, body, files, "MESSAGE_CREATE")
         return message
 
     def edit(
         self, message: Message, body: Json, files: Files, event: str = "MESSAGE_UPDATE"
     ) -> None:
+        """A file that is neither uploaded nor listed is lost, which is the strictest reading."""
         for key in ("content", "embeds", "components"):
             if key in body:
                 message.json[key] = body[key]
-        if "attachments" in body:
-            message.json["attachments"] = [
-                payloads.attachment(self.new_id(), name, len(data)) for name, data in files.items()
-            ]
-            message.downloads = {n: data for n, data in files.items() if not n.endswith(".png")}
+        listed = {str(each["id"]) for each in body.get("attachments") or ()}
+        kept = [each for each in message.json["attachments"] if str(each["id"]) in listed]
+        message.json["attachments"] = kept + [
+            payloads.attachment(self.new_id(), name, len(data)) for name, data in files.items()
+        ]
+        message.downloads = {
+            name: data
+            for name, data in (message.downloads | files).items()
+            if name in message.filenames and not name.endswith(".png")
+        }
         self._echo(event, message, message.json)
         if watcher := self.watchers.get(message.channel_id):
             watcher(message)
@@ -129,11 +111,13 @@ class World:
 
     def _echo(self, event: str, message: Message, data: Json) -> None:
         """A bot hears of its own public messages, and pays to parse them."""
-        if message.reader is None:
+        if message.reader is None and self.bot_reaches(message.channel_id):
             guild_id = self.guild_of[message.channel_id]
             self.gateway.dispatch(guild_id, event, {**data, "guild_id": str(guild_id)})
 
     def command(self, person: Person, channel_id: int, name: str, **options: object) -> Interaction:
+        if self._needs_user_install(channel_id) and not person.installed:
+            raise ValueError(f"{person.name} cannot see the commands there")
         kinds = {str: 3, int: 4, bool: 5}
         given = [{"name": k, "type": kinds[type(v)], "value": v} for k, v in options.items()]
         data = {"id": "1", "name": name, "type": 1, "options": given}
@@ -149,11 +133,17 @@ class World:
     def issue_token(
         self, person: Person, channel_id: int, pressed: Message | None, age: float = 0.0
     ) -> Interaction:
-        token, at = INTERACTION_TOKEN_PREFIX + secrets.token_hex(90), time.monotonic() - age
+        token, at = INTERACTION_TOKEN_PREFIX + secrets.token_hex(90), self.now() - age
         interaction = self.interactions[token] = Interaction(
             self.new_id(), token, person, channel_id, pressed, at, at + TOKEN_LIFE
         )
+        if self._needs_user_install(channel_id):
+            interaction.installer = (pressed and pressed.installer) or person
         return interaction
+
+    def _needs_user_install(self, channel_id: int) -> bool:
+        guest = self.guest_channels.get(channel_id)
+        return guest is not None and not guest.commands_only
 
     def _interact(
         self, person: Person, channel_id: int, pressed: Message | None, event: Json
@@ -165,13 +155,29 @@ class World:
             version=1,
             application_id=str(payloads.APPLICATION_ID),
             attachment_size_limit=10 << 20,
-            app_permissions=payloads.PERMISSIONS,
             channel_id=str(channel_id),
+            locale=person.locale,
         )
-        if guild_id := self.guild_of.get(channel_id):
-            channel, member = payloads.text_channel(channel_id), payloads.member(person.json)
-            event.update(guild_id=str(guild_id), channel=channel, member=member)
+        guest = self.guest_channels.get(channel_id)
+        guild_id = guest.guild_id if guest else self.guild_of.get(channel_id)
+        if guild_id:
+            event |= payloads.in_server(guild_id, channel_id, person.json)
+        elif guest:
+            event |= payloads.in_group_dm(channel_id, person.json, [p.json for p in guest.people])
         else:
-            event.update(channel=payloads.dm_channel(channel_id, person.json), user=person.json)
+            event |= payloads.in_bot_dm(channel_id, person.json)
+        event["authorizing_integration_owners"] = _owners(interaction, guild_id)
         self.gateway.dispatch(guild_id, "INTERACTION_CREATE", event)
         return interaction
+
+
+def _owners(interaction: Interaction, guild_id: int | None) -> dict[str, str]:
+    """Whose installs allow an interaction. In the bot's DM, a server's is given as 0."""
+    if interaction.installer:
+        return {payloads.USER_INSTALL: str(interaction.installer.id)}
+    person, owners = interaction.person, {}
+    if guild_id or person.shares_server:
+        owners[payloads.GUILD_INSTALL] = str(guild_id or 0)
+    if person.installed:
+        owners[payloads.USER_INSTALL] = str(person.id)
+    return owners

@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import time
+from math import inf
 
 import aiohttp
 
@@ -52,11 +53,19 @@ class Rig:
         self.discord, self.world, self.folder, self._stack = discord, discord.world, folder, stack
         self.database = str(folder / "birdtable.db")
         self.processes = []
+        self.world.answer_within = inf  # a busy machine may be late: the benchmarks judge speed
 
     def party(self, players=2):
         """In a server of its own. Make it before the bot starts, for the bot to know the server."""
         channel_id = self.world.add_channel(self.world.add_guild())
         return Party(self.world, channel_id, [self.world.add_person() for _ in range(players)])
+
+    def guests(self, players=3, in_server=False):
+        """In a group DM, or a server without the bot. Only the first has installed anything."""
+        world = self.world
+        people = [world.add_person(seat == 0, shares_server=False) for seat in range(players)]
+        channel_id = world.add_guest_channel() if in_server else world.add_group_dm(people)
+        return Party(world, channel_id, people)
 
     async def launch(self, *arguments, **settings):
         settings = {"BIRDTABLE_DATABASE": self.database, **BRISK, **settings}
@@ -90,7 +99,7 @@ class Rig:
     async def check_record(self, party):
         """The downloaded record replays, to the end that the database holds."""
         command = self.world.command(party.people[0], party.channel_id, "record")
-        ((name, content),) = (await party.answer_to(command)).downloads.items()
+        ((name, content),) = (await command.answer).downloads.items()
         (self.folder / name).write_bytes(content)
         code, lines = await self.birdtable("replay", name, "--json")
         table = await self.stored(party)

@@ -37,8 +37,8 @@ async def test_a_kill_in_mid_thought_leaves_no_orphan_and_the_game_goes_on(rig):
     party = rig.party(1)
     bot, worker = await catch_in_mid_thought(rig, party)
     children, before = bot.children(), await rig.stored(party)
-    worker.resume()
     await bot.kill()
+    worker.resume()
     await until(lambda: all(map(has_ended, children)), "the workers to follow")
     assert (await rig.stored(party)).step == before.step
 

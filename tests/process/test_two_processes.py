@@ -21,7 +21,7 @@ async def start_shard(rig, shard, port):
 async def seat_a_computer(rig, party):
     host, lobby = party.people[0], party.game.table
     ask = rig.world.press(host, lobby, reading.labelled(lobby, "Add computer"))
-    levels = await party.answer_to(ask)
+    levels = await ask.answer
     await party.answer_to(rig.world.press(host, levels, reading.labelled(levels, "Medium")))
 
 
