@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from discord import ButtonStyle
 
+from games.words import tr
+
 Icons = Mapping[str, str]  # uploaded application emojis, by name
 
 
@@ -34,4 +36,5 @@ def in_rows(choices: Sequence[Choice], width: int) -> list[Sequence[Choice]]:
     return [choices[first : first + width] for first in range(0, len(choices), width)]
 
 
-BACK = Choice("Back", "back", emoji="↩️")
+def back() -> Choice:
+    return Choice(tr("Back"), "back", emoji="↩️")

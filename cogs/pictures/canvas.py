@@ -1,13 +1,14 @@
-"""Fast drawing: paste sprites in the shared palette, and encode the result."""
+"""Fast drawing: paste sprites in one palette, and encode the result."""
 
-from cogs.pictures import palette, pieces, png, theme
+from cogs.pictures import pieces, png, theme
+from cogs.pictures.palette import current_palette
 from cogs.pictures.sketch import Box
 from cogs.pictures.sprites import Sprite
 
 
 class Canvas:
     def __init__(self, height: int, ground: str) -> None:
-        self.image = palette.blank((theme.WIDTH, height), ground)
+        self.image = current_palette().blank((theme.WIDTH, height), ground)
 
     def paste(self, sprite: Sprite, left: int, top: int) -> None:
         self.image.paste(sprite.image, (left, top), sprite.mask)
@@ -28,7 +29,7 @@ class Canvas:
 
     def fill(self, box: Box, colour: str) -> None:
         left, top, width, height = box
-        self.image.paste(palette.index(colour), (left, top, left + width, top + height))
+        self.image.paste(current_palette().index(colour), (left, top, left + width, top + height))
 
     def panel(self, box: Box, radius: int, colour: str, ground: str) -> None:
         """A rounded rectangle."""

@@ -6,6 +6,7 @@ from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
+from games.words import tr
 
 HEIGHT = 200
 _CONFETTI_WIDTH = 130
@@ -14,12 +15,12 @@ _CONFETTI_WIDTH = 130
 def celebrate(canvas: Canvas, winners: tuple[int, ...], ground: str) -> None:
     middle = theme.WIDTH // 2
     if not winners:
-        canvas.centre(pieces.label("Game over", 60, theme.CREAM, ground), middle, HEIGHT // 2)
+        canvas.centre(pieces.label(tr("Game over"), 60, theme.CREAM, ground), middle, HEIGHT // 2)
         return
     canvas.paste(_confetti(1, ground), 0, 0)
     canvas.paste(_confetti(2, ground), theme.WIDTH - _CONFETTI_WIDTH, 0)
     canvas.centred_line(middle, 74, *(_crowned(seat, ground) for seat in winners))
-    title = "Winner!" if len(winners) == 1 else "Shared win!"
+    title = tr("Winner!") if len(winners) == 1 else tr("Shared win!")
     canvas.centre(pieces.label(title, 48, theme.GOLD, ground), middle, 168)
 
 
@@ -34,7 +35,7 @@ def _crowned(seat: int, ground: str) -> Sprite:
 @cached
 def _confetti(seed: int, ground: str) -> Sprite:
     scatter = random.Random(seed)
-    tints = list(theme.SUIT_TINTS.values())
+    tints = theme.CONFETTI
     sketch = Sketch(_CONFETTI_WIDTH, HEIGHT)
     for index in range(15):
         scrap = Sketch(8 + 10 * (index % 2), 8)

@@ -6,16 +6,23 @@ from collections.abc import Sequence
 
 from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.palette import Palette, blends, in_palette
 from cogs.pictures.paths import Point
 from cogs.pictures.sketch import Sketch
+from games.words import tr
 
 _HEIGHT = 420
 _LEFT, _RIGHT, _TOP, _BOTTOM = 92, 704, 76, 360
-_GROUND = theme.FOREST_DEEP
+_GROUND, _GRID, _TEXT = "#0e2c33", "#2b6166", "#a5c9c6"
+_PALETTE = Palette(
+    (_GROUND, _GRID, _TEXT),
+    edges=lambda: [b for ink in (_TEXT, theme.CREAM, theme.GOLD) for b in blends(ink, _GROUND, 5)],
+)
 _MARKER = 32
 _MAX_POINTS = 300
 
 
+@in_palette(_PALETTE)
 def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int] = ()) -> bytes:
     """`chances[turn][seat]`, from 0 to 1. `marked_turns` are indices, as the axis shows them."""
     if not chances:
@@ -25,7 +32,7 @@ def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int
     for turn in marked_turns:
         if 0 <= turn <= last_turn:
             mark = round(_x(turn, last_turn))
-            sketch.rounded((mark - 1, _TOP - 10, 2, _BOTTOM - _TOP + 10), 0, theme.FOREST_TEXT)
+            sketch.rounded((mark - 1, _TOP - 10, 2, _BOTTOM - _TOP + 10), 0, _TEXT)
             sketch.disc(mark, _TOP - 12, 7, theme.CREAM)
     lines = [_points(series, 0, 1) for series in zip(*chances, strict=True)]
     for seat, line in enumerate(lines):
@@ -38,11 +45,12 @@ def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int
         for third in range(3):
             x, y = line[int((third + (seat + 1) / (len(lines) + 1)) / 3 * len(line))]
             sketch.drawing(round(x), round(y), markers.marker_drawing(seat), 24)
-    levels = [(f"{percent}%", _y(percent / 100)) for percent in (0, 50, 100)]
+    levels = [(tr("{percent}%", percent=percent), _y(percent / 100)) for percent in (0, 50, 100)]
     turns = [(str(turn), _x(turn, last_turn)) for turn in _ticks(0, last_turn)]
-    return _finish(sketch, "Chance of winning, by turn", levels, turns)
+    return _finish(sketch, tr("Chance of winning, by turn"), levels, turns)
 
 
+@in_palette(_PALETTE)
 def rating_chart(ratings: Sequence[float]) -> bytes:
     """The ratings, oldest first."""
     if not ratings:
@@ -59,7 +67,7 @@ def rating_chart(ratings: Sequence[float]) -> bytes:
     sketch.disc(_RIGHT, round(line[-1][1]), 9, theme.CREAM)
     sketch.text(_RIGHT + 52, round(line[-1][1]), str(round(ratings[-1])), 26, theme.CREAM)
     games = [(str(game), _x(game - 1, len(ratings) - 1)) for game in _ticks(1, len(ratings))]
-    return _finish(sketch, "Rating, by game", levels, games)
+    return _finish(sketch, tr("Rating, by game"), levels, games)
 
 
 def _x(position: int, last: int) -> float:
@@ -104,7 +112,7 @@ def _spread(heights: Sequence[float]) -> list[float]:
 def _grid(heights: Sequence[float]) -> Sketch:
     sketch = Sketch(theme.WIDTH, _HEIGHT)
     for y in heights:
-        sketch.rounded((_LEFT, round(y) - 1, _RIGHT - _LEFT, 2), 0, theme.FOREST_LIGHT)
+        sketch.rounded((_LEFT, round(y) - 1, _RIGHT - _LEFT, 2), 0, _GRID)
     return sketch
 
 
@@ -115,9 +123,9 @@ def _finish(
     steps: Sequence[tuple[str, float]],
 ) -> bytes:
     for text, y in levels:
-        sketch.text(_LEFT // 2 - 2, round(y), text, 22, theme.FOREST_TEXT)
+        sketch.text(_LEFT // 2 - 2, round(y), text, 22, _TEXT)
     for text, x in steps:
-        sketch.text(round(x), _BOTTOM + 32, text, 22, theme.FOREST_TEXT)
+        sketch.text(round(x), _BOTTOM + 32, text, 22, _TEXT)
     canvas = Canvas(_HEIGHT, _GROUND)
     canvas.paste(sketch.sprite(_GROUND), 0, 0)
     canvas.line(18, 30, pieces.label(title, 26, theme.CREAM, _GROUND))

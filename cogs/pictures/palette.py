@@ -1,91 +1,106 @@
-"""The one palette of every picture.
+"""Palettes of 256 colours: each game brings one, and the charts have theirs.
 
-Sprites are reduced to it once, so composing a picture is copying bytes and encoding it needs no
-quantising.
+Sprites are reduced to a palette once, so composing a picture is copying bytes and encoding it
+needs no quantising. A function that draws on a Canvas names its palette with `@in_palette`.
 """
 
 import itertools
 import math
 import threading
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property
 
 from PIL import Image, ImageColor
 
 from cogs.pictures import art, theme
 
-_Rgb = tuple[int, ...]
+Rgb = tuple[int, ...]
 
 _SIZE = 256
 # Pillow looks colours up in cells four levels wide; a blend any nearer could steal a flat colour.
 _MIN_DISTANCE = 14
-_LETTERING = (
-    (theme.CREAM, theme.FOREST),
-    (theme.FOREST_TEXT, theme.FOREST_DEEP),
-    (theme.GOLD, theme.FOREST),
-    (theme.CREAM, theme.SPACE),
-    (theme.GOLD, theme.SPACE),
-    (theme.INK, theme.CREAM),
-)
+_SHARED_COLOURS = (theme.INK, theme.WHITE, theme.CREAM, theme.GOLD, *theme.CONFETTI)
+_SHARED_ART = ("crown", "markers/")
 # Pillow fills a palette's look-up table lazily, with the GIL released.
 _lookup_lock = threading.Lock()
 
 
-def flat_colours() -> list[str]:
-    """Every colour that must come out exactly."""
-    named = {value for value in vars(theme).values() if str(value).startswith("#")}
-    tints = {*theme.BIRD_GROUNDS.values(), *theme.SUIT_TINTS.values()}
-    return sorted(named.union(tints, *(art.colours(name) for name in art.names())))
+class Palette:
+    """The shared colours, these `colours` and those of the drawings under `art_folder`, exactly.
+
+    The rest is blends for smooth edges: first those of `edges`, then each flat colour with the
+    first of `colours`, which is the ground.
+    """
+
+    def __init__(
+        self,
+        colours: Iterable[str],
+        art_folder: str | None = None,
+        edges: Callable[[], Iterable[Rgb]] = tuple,
+    ) -> None:
+        self._colours = tuple(colours)
+        self._art = (*_SHARED_ART, f"{art_folder}/") if art_folder else _SHARED_ART
+        self._edges = edges
+        self._indices: dict[str, int] = {}
+
+    def flat_colours(self) -> list[str]:
+        drawn = (art.colours(name) for name in art.names() if name.startswith(self._art))
+        return sorted({*_SHARED_COLOURS, *self._colours}.union(*drawn))
+
+    def reduce(self, image: Image.Image) -> Image.Image:
+        """An RGB image in this palette."""
+        with _lookup_lock:
+            return image.quantize(palette=self._reference, dither=Image.Dither.NONE)
+
+    def blank(self, size: tuple[int, int], colour: str) -> Image.Image:
+        image = Image.new("P", size, self.index(colour))
+        image.putpalette(self._entries)
+        return image
+
+    def index(self, colour: str) -> int:
+        if colour not in self._indices:
+            self._indices[colour] = self.reduce(Image.new("RGB", (1, 1), colour)).tobytes()[0]
+        return self._indices[colour]
+
+    @cached_property
+    def _reference(self) -> Image.Image:
+        image = Image.new("P", (1, 1))
+        image.putpalette(self._entries)
+        return image
+
+    @cached_property
+    def _entries(self) -> bytes:
+        flat = self.flat_colours()
+        entries: list[Rgb] = [ImageColor.getrgb(colour) for colour in flat]
+        wanted = [*blends(theme.INK, theme.CREAM, 5), *self._edges()]
+        for other in (*self._colours[:1], theme.INK, theme.CREAM):
+            wanted += [blend for colour in flat for blend in blends(colour, other, 1)]
+        for blend in wanted:
+            if len(entries) < _SIZE and all(math.dist(blend, e) >= _MIN_DISTANCE for e in entries):
+                entries.append(blend)
+        return bytes(itertools.chain.from_iterable(entries))
 
 
-def reduce(image: Image.Image) -> Image.Image:
-    """An RGB image in the shared palette."""
-    with _lookup_lock:
-        return image.quantize(palette=_reference(), dither=Image.Dither.NONE)
+def blends(first: str, second: str, count: int) -> list[Rgb]:
+    """That many evenly spaced colours between the two."""
+    channels = list(zip(ImageColor.getrgb(first), ImageColor.getrgb(second), strict=True))
+    return [
+        tuple(round(start + (end - start) * step / (count + 1)) for start, end in channels)
+        for step in range(1, count + 1)
+    ]
 
 
-def blank(size: tuple[int, int], colour: str) -> Image.Image:
-    image = Image.new("P", size, index(colour))
-    image.putpalette(_palette())
-    return image
+SHARED = Palette(())
+_current = ContextVar("palette", default=SHARED)
+current_palette = _current.get
 
 
-@cache
-def index(colour: str) -> int:
-    return reduce(Image.new("RGB", (1, 1), colour)).tobytes()[0]
-
-
-@cache
-def _reference() -> Image.Image:
-    image = Image.new("P", (1, 1))
-    image.putpalette(_palette())
-    return image
-
-
-@cache
-def _palette() -> bytes:
-    entries: list[_Rgb] = [ImageColor.getrgb(colour) for colour in flat_colours()]
-    for blend in _edge_colours():
-        if len(entries) == _SIZE:
-            break
-        if all(math.dist(blend, entry) >= _MIN_DISTANCE for entry in entries):
-            entries.append(blend)
-    return bytes(itertools.chain.from_iterable(entries))
-
-
-def _edge_colours() -> list[_Rgb]:
-    """The blends that smooth edges need, the most visible first."""
-    blends = [_mix(*pair, step / 6) for pair in _LETTERING for step in range(1, 6)]
-    for tint in theme.SUIT_TINTS.values():
-        blends += [_mix(tint, theme.SPACE, step / 4) for step in range(1, 4)]
-    for ground in theme.BIRD_GROUNDS.values():
-        blends += [_mix(ground, theme.FOREST, step / 3) for step in range(1, 3)]
-    for species, ground in theme.BIRD_GROUNDS.items():
-        blends += [_mix(ground, colour, 0.5) for colour in sorted(art.colours(f"birds/{species}"))]
-    for other in (theme.INK, theme.CREAM, theme.FOREST):
-        blends += [_mix(colour, other, 0.5) for colour in flat_colours()]
-    return blends
-
-
-def _mix(first: str, second: str, share: float) -> _Rgb:
-    channels = zip(ImageColor.getrgb(first), ImageColor.getrgb(second), strict=True)
-    return tuple(round(start + (end - start) * share) for start, end in channels)
+@contextmanager
+def in_palette(palette: Palette) -> Iterator[None]:
+    before = _current.set(palette)
+    try:
+        yield
+    finally:
+        _current.reset(before)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial, wraps
 
 from games.words import current_language, in_language
 
@@ -26,3 +26,9 @@ class Picture:
     def png(self) -> bytes:
         with in_language(self.language):
             return self.draw()
+
+
+def once_a_language(draw: Callable[[], bytes]) -> Callable[[], bytes]:
+    """Keep a picture that changes only with its words."""
+    drawn = cache(lambda language: draw())
+    return wraps(draw)(lambda: drawn(current_language()))

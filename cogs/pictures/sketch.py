@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from PIL import Image, ImageDraw
 
-from cogs.pictures import art, lettering, palette
+from cogs.pictures import art, lettering
+from cogs.pictures.palette import current_palette
 from cogs.pictures.paths import Point
 from cogs.pictures.sprites import Sprite
 
@@ -36,8 +37,9 @@ class Sketch:
         art.stroke(ImageDraw.Draw(mask), scaled, "white", width * scale)
         self._tint(mask.reduce(scale), 0, 0, colour)
 
-    def text(self, x: int, y: int, text: str, size: int, colour: str) -> None:
-        mask = lettering.mask(text, size)
+    def text(self, x: int, y: int, text: str, size: int, colour: str, room: int = 0) -> None:
+        """Given a `room`, the text shrinks until it is no wider."""
+        mask = lettering.mask(text, lettering.fitting_size(text, size, room) if room else size)
         self._tint(mask, x - mask.width // 2, y - mask.height // 2, colour)
 
     def drawing(
@@ -58,7 +60,7 @@ class Sketch:
         """A rectangle that brings its ground with it: the fastest kind to paste."""
         flat = Image.new("RGB", self.image.size, ground)
         flat.paste(self.image, mask=self.image)
-        return Sprite(palette.reduce(flat))
+        return Sprite(current_palette().reduce(flat))
 
     def cutout(self, ground: str) -> Sprite:
         """A sprite that leaves what is around it showing."""

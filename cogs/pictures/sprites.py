@@ -7,6 +7,8 @@ from typing import NamedTuple, ParamSpec
 
 from PIL import Image
 
+from cogs.pictures.palette import current_palette
+
 _Arguments = ParamSpec("_Arguments")
 
 BUDGET_BYTES = 6_000_000
@@ -14,7 +16,7 @@ _OVERHEAD_BYTES = 2_000  # Pillow gives each palette image a palette of its own
 
 
 class Sprite(NamedTuple):
-    """Pixels in the shared palette, their edges already blended with the ground they suit."""
+    """Pixels in one palette, their edges already blended with the ground they suit."""
 
     image: Image.Image
     mask: Image.Image | None = None
@@ -35,6 +37,7 @@ class Sprite(NamedTuple):
 class SpriteStore:
     """Keeps sprites within a budget of bytes, dropping the oldest first.
 
+    A sprite is known by its arguments and palette, so its words must come in as arguments.
     A hit takes no lock and reorders nothing: there are a hundred of them to a picture.
     """
 
@@ -47,7 +50,7 @@ class SpriteStore:
     def cached(self, make: Callable[_Arguments, Sprite]) -> Callable[_Arguments, Sprite]:
         @wraps(make)
         def fetch(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Sprite:
-            key = (make, args, *kwargs.items())
+            key = (make, current_palette(), args, *kwargs.items())
             return self._sprites.get(key) or self._keep(key, make(*args, **kwargs))
 
         return fetch

@@ -7,10 +7,13 @@ import pytest
 from PIL import Image, ImageChops, ImageColor
 
 from cogs.games.astrobirdz import pictures as astrobirdz
+from cogs.games.astrobirdz.pictures.colours import PALETTE as SPACE
 from cogs.games.astrobirdz.suits import SUITS, suit_emoji, suit_of
 from cogs.games.cubirds import pictures as cubirds
-from cogs.pictures import art, palette
+from cogs.games.cubirds.pictures.colours import PALETTE as FOREST
+from cogs.pictures import art
 from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
+from cogs.pictures.palette import SHARED
 from cogs.pictures.paths import flatten
 from cogs.pictures.sprites import Sprite, SpriteStore
 from games.astrobirdz.deck import HOUSE_DECK, MAX_COLOURS
@@ -42,7 +45,8 @@ def test_drawings_of_a_kind_differ_in_outline(names):
         assert shared < 0.9 * area(ImageChops.logical_or(first, second))
 
 
-def test_flat_colours_survive_the_shared_palette():
+@pytest.mark.parametrize("palette", [SHARED, FOREST, SPACE], ids=["shared", "forest", "space"])
+def test_flat_colours_survive_their_palette(palette):
     for colour in palette.flat_colours():
         drawn = palette.blank((1, 1), colour).convert("RGB").getpixel((0, 0))
         assert drawn == ImageColor.getrgb(colour)

@@ -1,8 +1,10 @@
 """Boards, hands and closing pictures of both games."""
 
+import gettext
 import io
 import random
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -11,6 +13,7 @@ from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.cubirds import pictures as cubirds
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.sprites import BUDGET_BYTES, STORE
+from games import words
 from games.astrobirdz.moves import play_move
 from games.cubirds.species import spread, tally
 from tests.pictures.scenes import crowded_astrobirdz, crowded_cubirds, random_game
@@ -154,3 +157,21 @@ def test_threads_draw_the_same_bytes():
     with ThreadPoolExecutor(4) as pool:
         drawn = list(pool.map(cubirds.board, views))
     assert drawn == [cubirds.board(view) for view in views]
+
+
+class Shouting(gettext.NullTranslations):
+    def gettext(self, message):
+        return message if "{" in message else message.upper()
+
+
+@pytest.mark.parametrize("game", PICTURES)
+def test_no_kept_picture_is_served_in_another_language(game, monkeypatch):
+    catalogues = {"en": gettext.NullTranslations(), "loud": Shouting()}
+    monkeypatch.setattr(words, "catalogue", catalogues.__getitem__)
+    monkeypatch.setattr(words, "languages", lambda: ("en",))
+    pictures, view = PICTURES[game], random_game(game, 2, moves=0)[0].view(0)
+    for draw in (pictures.cover, partial(pictures.board, view)):
+        english = draw()
+        with words.in_language("loud"):
+            assert draw() != english
+        assert draw() == english

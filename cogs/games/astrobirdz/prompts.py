@@ -4,54 +4,79 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from cogs.game_ui.prompt import BACK, Choice, Icons, Menu, Prompt, in_rows
-from cogs.games.astrobirdz.text import icon, move_in_words
+from cogs.game_ui.prompt import Choice, Icons, Menu, Prompt, back, in_rows
+from cogs.games.astrobirdz.text import icon
 from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move, play_move
+from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
 from games.astrobirdz.narration import rule_in_words
 from games.astrobirdz.view import View
+from games.words import listed, tr, tr_plural
 
 
 def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
     if view.phase == "play":
         return _cards(view, icons)
-    stakes = (
-        f"{view.turned.colour.capitalize()} is trump, so it beats every other colour. "
-        f"Each trick is 1 point, with {rule_in_words(view.rule)}."
+    stakes = tr(
+        "Trump is {colour}, so it beats every other colour. Each trick is 1 point, with {bonus}.",
+        colour=colour_in_words(view.turned.colour),
+        bonus=rule_in_words(view.rule),
     )
-    other = "your opponent" if len(view.hand_sizes) == 2 else "the next player"
+    other = tr("your opponent") if len(view.hand_sizes) == 2 else tr("the next player")
     if picked and picked != GO_FIRST:
-        swap = "one card" if len(cards_in(picked)) == 1 else "two cards"
-        text = (
-            f"{stakes}\n**{move_in_words(picked).capitalize()}?** "
-            f"You draw {swap} at random from {other}, who then leads."
+        text = tr_plural(
+            "**Exchange {cards}?** You draw one card at random from {player}, who then leads.",
+            "**Exchange {cards}?** You draw two cards at random from {player}, who then leads.",
+            len(cards_in(picked)),
+            cards=cards_in_words(cards_in(picked)),
+            player=other,
         )
-        return Prompt(text, [[Choice("Exchange", "move", picked, style=ButtonStyle.success), BACK]])
-    text = (
-        f"{stakes}\n**Choose your Berzerkerbirdz power:** go first, or exchange one or two cards "
-        f"for random ones from {other}."
+        confirm = Choice(tr("Exchange"), "move", picked, style=ButtonStyle.success)
+        return Prompt(f"{stakes}\n{text}", [[confirm, back()]])
+    text = tr(
+        "**Choose your Berzerkerbirdz power:** go first, or exchange one or two cards "
+        "for random ones from {player}.",
+        player=other,
     )
-    cards = [(str(card), icon(view, card, icons)) for card in view.hand]
-    first = Choice("Go first", "move", GO_FIRST, style=ButtonStyle.primary)
-    return Prompt(text, [[first], Menu("Or exchange one or two cards", cards, 2)])
+    cards = [(card_in_words(card), icon(view, card, icons)) for card in view.hand]
+    first = Choice(tr("Go first"), "move", GO_FIRST, style=ButtonStyle.primary)
+    menu = Menu(tr("Or exchange one or two cards"), cards, 2)
+    return Prompt(f"{stakes}\n{text}", [[first], menu])
 
 
 def _cards(view: View, icons: Icons) -> Prompt:
     choices = [
-        Choice(str(card), "move", play_move(card), icon(view, card, icons), ButtonStyle.primary)
+        Choice(
+            card_in_words(card),
+            "move",
+            play_move(card),
+            icon(view, card, icons),
+            ButtonStyle.primary,
+        )
         if play_move(card) in view.legal
-        else Choice(str(card), "nothing", emoji=icon(view, card, icons))
+        else Choice(card_in_words(card), "nothing", emoji=icon(view, card, icons))
         for card in dict.fromkeys(view.hand)
     ]
+    return Prompt(_what_to_play(view), in_rows(choices, 3))
+
+
+def _what_to_play(view: View) -> str:
     if not view.trick:
-        text = "**Lead any card.** The highest of its colour wins, unless a trump is played."
-    elif any(card.colour == view.trick[0].colour for card in view.hand):
-        text = f"**Play a card.** {str(view.trick[0]).capitalize()} was led, so follow its colour."
-    elif any(card.colour == view.turned.colour for card in view.hand):
-        text = f"**Play any card.** You have no {view.trick[0].colour}, so only a trump can win."
-    else:
-        lacking = " or ".join(dict.fromkeys((view.trick[0].colour, view.turned.colour)))
-        text = f"**Play any card.** You have no {lacking}, so you can't win this trick."
-    return Prompt(text, in_rows(choices, 3))
+        return tr("**Lead any card.** The highest of its colour wins, unless a trump is played.")
+    led, held = view.trick[0], {card.colour for card in view.hand}
+    if led.colour in held:
+        return tr(
+            "**Play a card.** The lead was {card}, so follow its colour.", card=card_in_words(led)
+        )
+    if view.turned.colour in held:
+        return tr(
+            "**Play any card.** You have no {colour}, so only a trump can win.",
+            colour=colour_in_words(led.colour),
+        )
+    lacking = map(colour_in_words, dict.fromkeys((led.colour, view.turned.colour)))
+    return tr(
+        "**Play any card.** You have no {colours}, so you can't win this trick.",
+        colours=listed(lacking, "or"),
+    )
 
 
 def menu_move(view: View, chosen: Sequence[int]) -> str:

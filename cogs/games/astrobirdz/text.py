@@ -7,9 +7,10 @@ from cogs.games.astrobirdz.suits import suit_emoji, suit_of
 from cogs.pictures.markers import SEAT_MARKERS
 from games.astrobirdz.cards import Card
 from games.astrobirdz.moves import GO_FIRST, cards_in
+from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
 from games.astrobirdz.narration import rule_in_words
 from games.astrobirdz.view import View
-from games.words import counted, listed
+from games.words import tr, tr_plural
 
 
 def icon(view: View, card: Card, icons: Icons) -> str:
@@ -19,40 +20,55 @@ def icon(view: View, card: Card, icons: Icons) -> str:
 
 
 def card_text(view: View, card: Card, icons: Icons) -> str:
-    return f"{icon(view, card, icons)} {card}".replace(" ", "\u00a0")
+    return f"{icon(view, card, icons)} {card_in_words(card)}".replace(" ", "\u00a0")
 
 
 def board_text(view: View, icons: Icons) -> str:
     players = len(view.hand_sizes)
     turned = card_text(view, view.turned, icons)
     lines = [
-        f"**Trump: {view.turned.colour}** (from {turned})",
-        f"**Special rule:** {rule_in_words(view.rule)}.",
+        tr(
+            "**Trump: {colour}** (from {card})",
+            colour=colour_in_words(view.turned.colour),
+            card=turned,
+        ),
+        tr("**Special rule:** {bonus}.", bonus=rule_in_words(view.rule)),
     ]
     if view.series_length > 1:
-        lines.insert(0, f"Hand {view.hand_number} of {view.series_length}")
+        lines.insert(
+            0, tr("Hand {number} of {total}", number=view.hand_number, total=view.series_length)
+        )
     if view.trick:
         played = (
             # The marker comes last: just before a card, it would read as the card's colour.
-            f"{card_text(view, card, icons)} by {SEAT_MARKERS[(view.leader + order) % players]}"
+            tr(
+                "{card} by {name}",
+                card=card_text(view, card, icons),
+                name=SEAT_MARKERS[(view.leader + order) % players],
+            )
             for order, card in enumerate(view.trick)
         )
-        lines.append(f"**On the table:** {', '.join(played)}")
+        lines.append(tr("**On the table:** {cards}", cards=", ".join(played)))
     return "\n".join(lines)
 
 
 def seat_text(view: View, seat: int) -> str:
-    return f"{counted(view.scores[seat], 'point')} · {counted(view.tricks[seat], 'trick')}"
+    points = tr_plural("{count} point", "{count} points", view.scores[seat])
+    tricks = tr_plural("{count} trick", "{count} tricks", view.tricks[seat])
+    return f"{points} · {tricks}"
 
 
 def hand_text(view: View, icons: Icons) -> str:
     """A line for each colour, since that is what must be followed."""
     runs = [list(run) for _, run in groupby(view.hand, lambda card: card.colour)]
-    lines = (f"{icon(view, run[0], icons)} {', '.join(map(str, run))}" for run in runs)
-    return "\n".join(lines) or "No cards."
+    lines = (f"{icon(view, run[0], icons)} {', '.join(map(card_in_words, run))}" for run in runs)
+    return "\n".join(lines) or tr("No cards.")
 
 
 def move_in_words(move: str) -> str:
     if move == GO_FIRST:
-        return "go first"
-    return f"{move.partition(' ')[0]} {listed(map(str, cards_in(move)))}"
+        return tr("Go first")
+    cards = cards_in_words(cards_in(move))
+    if move.startswith("play"):
+        return tr("Play {card}", card=cards)
+    return tr("Exchange {cards}", cards=cards)

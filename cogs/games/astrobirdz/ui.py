@@ -15,8 +15,8 @@ ASTROBIRDZ = GameUI[View](
         "every game. For 2 players, or up to 6 as a house rule."
     ),
     credit=translatable("Astrobirdz is by Bill Cobb Productions. Its house deck is our own."),
-    lessons=lambda: lessons.LESSONS,
-    pages=lambda: rulebook.PAGES,
+    lessons=lessons.lessons,
+    pages=rulebook.pages,
     pictures=pictures,
     board_text=text.board_text,
     seat_text=text.seat_text,

@@ -7,6 +7,7 @@ from typing import Any
 
 from cogs.game_ui.lesson import Lesson, Step
 from games.cubirds.species import SPECIES
+from games.words import tr
 
 _TUTORS_HAND = "robin robin warbler warbler magpie magpie duck parrot"
 
@@ -29,155 +30,209 @@ def _record(rows: Sequence[str], hand: str, collections: Sequence[str], top: str
     return {"game": "cubirds", "start": start, "moves": []}
 
 
-TAKING = Lesson(
-    "Lay and take",
-    _record(
-        (
-            "duck duck parrot magpie",
-            "robin flamingo warbler",
-            "owl toucan warbler warbler",
-            "magpie owl robin",
+def taking() -> Lesson:
+    return Lesson(
+        tr("Lay and take"),
+        _record(
+            (
+                "duck duck parrot magpie",
+                "robin flamingo warbler",
+                "owl toucan warbler warbler",
+                "magpie owl robin",
+            ),
+            "parrot parrot owl robin robin robin magpie duck",
+            ("robin", "owl"),
+            top="magpie duck flamingo",
         ),
-        "parrot parrot owl robin robin robin magpie duck",
-        ("robin", "owl"),
-        top="magpie duck flamingo",
-    ),
-    [
-        Step(
-            "You gather birds by surrounding them. In row 1, two ducks sit to the left of a "
-            "parrot.\n**Lay your parrots on the left of row 1**, so the ducks have parrots on "
-            "both sides.",
-            "lay parrot 1 left",
-            "Lay **2 parrots** at **Row 1 left**.",
-            replies=("lay robin 2 left", "draw"),
+        [
+            Step(
+                tr(
+                    "You gather birds by surrounding them. In row 1, two ducks sit to the left of "
+                    "a parrot."
+                    "\n**Lay your parrots on the left of row 1**, so the ducks have parrots on "
+                    "both sides."
+                ),
+                "lay parrot 1 left",
+                tr("Lay **2 parrots** at **Row 1 left**."),
+                replies=("lay robin 2 left", "draw"),
+            ),
+            Step(
+                tr(
+                    "The ducks are in your hand, and your parrots stay in the row."
+                    "\nNow **lay your owl where it takes the most birds**. Each button says what "
+                    "it would take."
+                ),
+                "lay owl 3 right",
+                tr("Lay **1 owl** at **Row 3 right**, which takes three birds."),
+            ),
+        ],
+        tr(
+            "Three birds for one! That left only owls in row 3, so the deck added cards "
+            "until the row held two species again."
         ),
-        Step(
-            "The ducks are in your hand, and your parrots stay in the row.\nNow **lay your owl "
-            "where it takes the most birds**. Each button says what it would take.",
-            "lay owl 3 right",
-            "Lay **1 owl** at **Row 3 right**, which takes three birds.",
-        ),
-    ],
-    "Three birds for one! That left only owls in row 3, so the deck added cards until the row "
-    "held two species again.",
-)
-_DRAWING = Lesson(
-    "Draw",
-    _record(
-        (
-            "duck parrot magpie",
-            "robin owl warbler",
-            "parrot warbler duck",
-            "magpie owl robin",
-        ),
-        "toucan owl magpie magpie warbler warbler",
-        ("robin", "owl"),
-        top="owl magpie",
-    ),
-    [
-        Step(
-            "You must lay every turn, even if it takes nothing. No row has a toucan, so yours "
-            "can surround nothing.\n**Lay your toucan on the right of row 1** anyway.",
-            "lay toucan 1 right",
-            "Lay **1 toucan** at **Row 1 right**.",
-        ),
-        Step(
-            "A lay that takes nothing lets you draw from the deck instead.\n**Draw two cards.**",
-            "draw",
-            "Tap **Draw 2 cards**.",
-        ),
-    ],
-    "One card that you didn't need became two new ones. Nobody else sees what you draw.",
-)
-_FLOCKING = Lesson(
-    "Flock",
-    _record(
-        (
-            "flamingo robin duck",
-            "parrot magpie warbler",
-            "toucan duck owl owl",
-            "warbler parrot magpie",
-        ),
-        "flamingo owl owl duck robin robin warbler parrot",
-        ("robin", "owl"),
-    ),
-    [
-        Step(
-            "Only birds in your **collection** win the game, and flocks put them there. Each card "
-            "shows two numbers: a small flock and a big one. For flamingos they are 2 and 3."
-            "\n**Use your robins to take a second flamingo.**",
-            "lay robin 1 left",
-            "Lay **2 robins** at **Row 1 left**.",
-        ),
-        Step(
-            "Two flamingos are a small flock.\n**Flock them**, and one joins your collection.",
-            "flock flamingo",
-            "Tap **Flock 2 flamingos**.",
-            replies=("lay warbler 2 right", "draw"),
-        ),
-        Step(
-            "A big flock is worth two birds. For owls it takes 4, and you hold 2."
-            "\n**Find the lay that takes two more owls.**",
-            "lay duck 3 right",
-            "Lay **1 duck** at **Row 3 right**.",
-        ),
-        Step("That makes four.\n**Flock your owls.**", "flock owl", "Tap **Flock 4 owls**."),
-    ],
-    "A small flock keeps one bird and a big flock keeps two. The rest are discarded, and you may "
-    "flock once a turn.",
-)
-_GOING_OUT = Lesson(
-    "End a round",
-    _record(
-        (
-            "duck parrot magpie",
-            "robin owl toucan",
-            "parrot flamingo duck",
-            "magpie owl robin",
-        ),
-        "warbler warbler",
-        ("robin flamingo owl owl", "owl duck toucan"),
-    ),
-    [
-        Step(
-            "You are down to two cards, while the tutor has been saving up eight."
-            "\n**Lay your last birds on the left of row 2.**",
-            "lay warbler 2 left",
-            "Lay **2 reed warblers** at **Row 2 left**.",
-        ),
-        Step(
-            "If your turn ends with your hand empty, everyone must throw their hand away."
-            "\n**Don't draw**, and spoil the tutor's plans.",
-            "no-draw",
-            "Drawing would keep the round going. Tap **Don't draw**.",
-        ),
-    ],
-    "Everyone has eight new cards, and you play again at once. Rows and collections stay. Beware "
-    "of saving for a big flock when someone else is low on cards!",
-)
-WINNING = Lesson(
-    "Win",
-    _record(
-        (
-            "robin owl warbler",
-            "duck magpie toucan",
-            "parrot robin flamingo",
-            "warbler duck owl",
-        ),
-        "toucan toucan magpie magpie robin parrot warbler",
-        ("duck duck duck toucan toucan robin", "flamingo owl parrot magpie warbler robin"),
-    ),
-    [
-        Step(
-            "You win with **seven species** in your collection, or **three birds each of two**. "
-            "The tutor has six species. You have three ducks and two toucans."
-            "\n**Find the lay that wins this turn.**",
-            "lay magpie 2 right",
-            "A flock of toucans takes three. Lay **2 magpies** at **Row 2 right**.",
-        ),
-        Step("Three toucans!\n**Finish it.**", "flock toucan", "Tap **Flock 3 toucans**."),
-    ],
-    "Well played.",
-)
+    )
 
-LESSONS = (TAKING, _DRAWING, _FLOCKING, _GOING_OUT, WINNING)
+
+def _drawing() -> Lesson:
+    return Lesson(
+        tr("Draw"),
+        _record(
+            (
+                "duck parrot magpie",
+                "robin owl warbler",
+                "parrot warbler duck",
+                "magpie owl robin",
+            ),
+            "toucan owl magpie magpie warbler warbler",
+            ("robin", "owl"),
+            top="owl magpie",
+        ),
+        [
+            Step(
+                tr(
+                    "You must lay every turn, even if it takes nothing. No row has a toucan, so "
+                    "yours can surround nothing."
+                    "\n**Lay your toucan on the right of row 1** anyway."
+                ),
+                "lay toucan 1 right",
+                tr("Lay **1 toucan** at **Row 1 right**."),
+            ),
+            Step(
+                tr(
+                    "A lay that takes nothing lets you draw from the deck instead."
+                    "\n**Draw two cards.**"
+                ),
+                "draw",
+                tr("Tap **Draw 2 cards**."),
+            ),
+        ],
+        tr("One card that you didn't need became two new ones. Nobody else sees what you draw."),
+    )
+
+
+def _flocking() -> Lesson:
+    return Lesson(
+        tr("Flock"),
+        _record(
+            (
+                "flamingo robin duck",
+                "parrot magpie warbler",
+                "toucan duck owl owl",
+                "warbler parrot magpie",
+            ),
+            "flamingo owl owl duck robin robin warbler parrot",
+            ("robin", "owl"),
+        ),
+        [
+            Step(
+                tr(
+                    "Only birds in your **collection** win the game, and flocks put them there. "
+                    "Each card shows two numbers: a small flock and a big one. For flamingos they "
+                    "are 2 and 3."
+                    "\n**Use your robins to take a second flamingo.**"
+                ),
+                "lay robin 1 left",
+                tr("Lay **2 robins** at **Row 1 left**."),
+            ),
+            Step(
+                tr(
+                    "Two flamingos are a small flock."
+                    "\n**Flock them**, and one joins your collection."
+                ),
+                "flock flamingo",
+                tr("Tap **Flock 2 flamingos**."),
+                replies=("lay warbler 2 right", "draw"),
+            ),
+            Step(
+                tr(
+                    "A big flock is worth two birds. For owls it takes 4, and you hold 2."
+                    "\n**Find the lay that takes two more owls.**"
+                ),
+                "lay duck 3 right",
+                tr("Lay **1 duck** at **Row 3 right**."),
+            ),
+            Step(
+                tr("That makes four.\n**Flock your owls.**"),
+                "flock owl",
+                tr("Tap **Flock 4 owls**."),
+            ),
+        ],
+        tr(
+            "A small flock keeps one bird and a big flock keeps two. The rest are "
+            "discarded, and you may flock once a turn."
+        ),
+    )
+
+
+def _going_out() -> Lesson:
+    return Lesson(
+        tr("End a round"),
+        _record(
+            (
+                "duck parrot magpie",
+                "robin owl toucan",
+                "parrot flamingo duck",
+                "magpie owl robin",
+            ),
+            "warbler warbler",
+            ("robin flamingo owl owl", "owl duck toucan"),
+        ),
+        [
+            Step(
+                tr(
+                    "You are down to two cards, while the tutor has been saving up eight."
+                    "\n**Lay your last birds on the left of row 2.**"
+                ),
+                "lay warbler 2 left",
+                tr("Lay **2 reed warblers** at **Row 2 left**."),
+            ),
+            Step(
+                tr(
+                    "If your turn ends with your hand empty, everyone must throw their hand away."
+                    "\n**Don't draw**, and spoil the tutor's plans."
+                ),
+                "no-draw",
+                tr("Drawing would keep the round going. Tap **Don't draw**."),
+            ),
+        ],
+        tr(
+            "Everyone has eight new cards, and you play again at once. Rows and "
+            "collections stay. Beware of saving for a big flock when someone else is low "
+            "on cards!"
+        ),
+    )
+
+
+def winning() -> Lesson:
+    return Lesson(
+        tr("Win"),
+        _record(
+            (
+                "robin owl warbler",
+                "duck magpie toucan",
+                "parrot robin flamingo",
+                "warbler duck owl",
+            ),
+            "toucan toucan magpie magpie robin parrot warbler",
+            ("duck duck duck toucan toucan robin", "flamingo owl parrot magpie warbler robin"),
+        ),
+        [
+            Step(
+                tr(
+                    "You win with **seven species** in your collection, or **three birds each of "
+                    "two**. The tutor has six species. You have three ducks and two toucans."
+                    "\n**Find the lay that wins this turn.**"
+                ),
+                "lay magpie 2 right",
+                tr("A flock of toucans takes three. Lay **2 magpies** at **Row 2 right**."),
+            ),
+            Step(
+                tr("Three toucans!\n**Finish it.**"), "flock toucan", tr("Tap **Flock 3 toucans**.")
+            ),
+        ],
+        tr("Well played."),
+    )
+
+
+def lessons() -> tuple[Lesson, ...]:
+    return (taking(), _drawing(), _flocking(), _going_out(), winning())

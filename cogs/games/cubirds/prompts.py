@@ -2,14 +2,15 @@
 
 from discord import ButtonStyle
 
-from cogs.game_ui.prompt import BACK, Choice, Icons, Prompt, in_rows
-from cogs.games.cubirds.text import icon, move_in_words, short_name, so_far_text
+from cogs.game_ui.prompt import Choice, Icons, Prompt, back, in_rows
+from cogs.games.cubirds.text import icon, so_far_text
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, LAYS_OF, NO_DRAW, NO_FLOCK
+from games.cubirds.names import birds_in_words, short_name, your_birds
 from games.cubirds.rules import enclosed, winning_way, with_count
-from games.cubirds.species import birds_in_words, flock_keeps, tally
+from games.cubirds.species import flock_keeps, tally
 from games.cubirds.state import HAND_SIZE
 from games.cubirds.view import View
-from games.words import counted
+from games.words import tr, tr_plural
 
 LABEL_LENGTH = 34  # fits across a phone
 
@@ -30,7 +31,7 @@ def _species(view: View, icons: Icons) -> Prompt:
         for bird, count in enumerate(view.hand)
         if count
     ]
-    text = (
+    text = tr(
         "**Pick a species to lay.** You lay all of it at one end of a row, and take the birds "
         "between yours and the nearest of the same kind."
     )
@@ -39,40 +40,55 @@ def _species(view: View, icons: Icons) -> Prompt:
 
 def _places(view: View, bird: int) -> Prompt:
     choices = [_place(view, move) for move in LAYS_OF[bird]]
-    text = f"**Where do you lay {birds_in_words(bird, view.hand[bird])}?** Pick a row and a side."
+    text = tr(
+        "**Where do you lay {birds}?** Pick a row and a side.",
+        birds=birds_in_words(bird, view.hand[bird]),
+    )
     if view.draw_size or view.discard_size:
-        text += " If you take nothing, you may draw two cards."
-    return Prompt(text, [*in_rows(choices, 2), [BACK]])
+        text += " " + tr("If you take nothing, you may draw two cards.")
+    return Prompt(text, [*in_rows(choices, 2), [back()]])
 
 
 def _place(view: View, move: str) -> Choice:
     bird, row, side = LAYS[move]
-    where, taken = f"Row {row + 1} {side}", enclosed(view.rows[row], bird, side)
-    if taken:
+    where = (
+        tr("Row {row} left", row=row + 1) if side == "left" else tr("Row {row} right", row=row + 1)
+    )
+    if taken := enclosed(view.rows[row], bird, side):
         kinds = ", ".join(short_name(kind, n) for kind, n in enumerate(tally(taken)) if n)
-        label = f"{where}: take {kinds}"
+        label = tr("{place}: take {birds}", place=where, birds=kinds)
         if len(label) > LABEL_LENGTH:
-            label = f"{where}: take {counted(len(taken), 'bird')}"
+            birds = tr_plural("{count} bird", "{count} birds", len(taken))
+            label = tr("{place}: take {birds}", place=where, birds=birds)
         return Choice(label, "move", move, style=ButtonStyle.success)
-    if view.hand[bird] == sum(view.hand) and not (view.draw_size or view.discard_size):
-        return Choice(f"{where}: {_going_out(view, view.hand[bird])}", "move", move)
-    return Choice(f"{where}: nothing", "move", move)
+    if view.hand[bird] < sum(view.hand) or view.draw_size or view.discard_size:
+        return Choice(tr("{place}: nothing", place=where), "move", move)
+    if _can_deal(view, view.hand[bird]):
+        return Choice(tr("{place}: ends the round", place=where), "move", move)
+    return Choice(tr("{place}: ends the game", place=where), "move", move)
 
 
-def _going_out(view: View, kept_from_piles: int) -> str:
-    """What emptying the hand does, when that many of its cards do not reach the discards."""
+def _can_deal(view: View, kept_from_piles: int) -> bool:
+    """Whether a new round follows an empty hand, when that many cards miss the discards."""
     cards = view.draw_size + view.discard_size + sum(view.hand_sizes) - kept_from_piles
-    return "ends the round" if cards >= HAND_SIZE * len(view.hand_sizes) else "ends the game"
+    return cards >= HAND_SIZE * len(view.hand_sizes)
 
 
 def _draw(view: View) -> Prompt:
-    cards = counted(min(2, view.draw_size + view.discard_size), "card")
-    decline = "Don't draw" if any(view.hand) else f"Don't draw: {_going_out(view, 0)}"
+    count = min(2, view.draw_size + view.discard_size)
+    if any(view.hand):
+        decline = tr("Don't draw")
+    elif _can_deal(view, 0):
+        decline = tr("Don't draw: ends the round")
+    else:
+        decline = tr("Don't draw: ends the game")
+    draw = tr_plural("Draw {count} card", "Draw {count} cards", count)
     choices = [
-        Choice(f"Draw {cards}", "move", DRAW, style=ButtonStyle.primary),
+        Choice(draw, "move", DRAW, style=ButtonStyle.primary),
         Choice(decline, "move", NO_DRAW),
     ]
-    return Prompt(f"{so_far_text(view)}\n**Draw {cards}?**", [choices], mid_turn=True)
+    question = tr_plural("**Draw {count} card?**", "**Draw {count} cards?**", count)
+    return Prompt(f"{so_far_text(view)}\n{question}", [choices], mid_turn=True)
 
 
 def _wins(view: View, move: str) -> bool:
@@ -92,13 +108,16 @@ def _flock(view: View, move: str, icons: Icons) -> Choice:
     bird = FLOCKS[move]
     count = view.hand[bird]
     kept = flock_keeps(bird, count)
+    birds = short_name(bird, count)
+    style = ButtonStyle.success if _wins(view, move) else ButtonStyle.primary
     if _wins(view, move):
-        gain, style = "win!", ButtonStyle.success
+        label = tr("Flock {birds}: win!", birds=birds)
+    elif count < sum(view.hand):
+        label = tr("Flock {birds}: keep {kept}", birds=birds, kept=kept)
+    elif _can_deal(view, kept):
+        label = tr("Flock {birds}: keep {kept}, ends the round", birds=birds, kept=kept)
     else:
-        gain, style = f"keep {kept}", ButtonStyle.primary
-        if count == sum(view.hand):
-            gain += f", {_going_out(view, kept)}"
-    label = f"Flock {short_name(bird, count)}: {gain}"
+        label = tr("Flock {birds}: keep {kept}, ends the game", birds=birds, kept=kept)
     return Choice(
         label, "pick" if passes_up_win(view, move) else "move", move, icon(bird, icons), style
     )
@@ -106,19 +125,21 @@ def _flock(view: View, move: str, icons: Icons) -> Choice:
 
 def _flocks(view: View, icons: Icons) -> Prompt:
     flocks = [_flock(view, move, icons) for move in view.legal if move in FLOCKS]
-    decline = Choice("Don't flock", "pick" if passes_up_win(view, NO_FLOCK) else "move", NO_FLOCK)
-    text = (
-        f"{so_far_text(view)}\n**Make a flock?** You keep one bird for your collection, or two "
+    decline = Choice(
+        tr("Don't flock"), "pick" if passes_up_win(view, NO_FLOCK) else "move", NO_FLOCK
+    )
+    text = tr(
+        "**Make a flock?** You keep one bird for your collection, or two "
         "from a big flock, and discard the rest."
     )
-    return Prompt(text, [*in_rows(flocks, 2), [decline]], mid_turn=True)
+    return Prompt(f"{so_far_text(view)}\n{text}", [*in_rows(flocks, 2), [decline]], mid_turn=True)
 
 
 def _last_chance(view: View, picked: str, icons: Icons) -> Prompt:
     winning = next(move for move in view.legal if _wins(view, move))
-    anyway = Choice("Pass up the win", "move", picked, style=ButtonStyle.danger)
-    text = (
-        f"**You win at once if you {move_in_words(winning)}.** "
-        f"Do you really want to {move_in_words(picked)} instead?"
+    anyway = Choice(tr("Pass up the win"), "move", picked, style=ButtonStyle.danger)
+    text = tr(
+        "**You win at once if you flock {birds}.** Do you really want to pass that up?",
+        birds=your_birds(FLOCKS[winning]),
     )
-    return Prompt(text, [[_flock(view, winning, icons)], [anyway, BACK]], mid_turn=True)
+    return Prompt(text, [[_flock(view, winning, icons)], [anyway, back()]], mid_turn=True)

@@ -15,8 +15,8 @@ CUBIRDS = GameUI[View](
         "three each of two. For 2 to 5 players."
     ),
     credit=translatable("CuBirds is by Stefan Alexander."),
-    lessons=lambda: lessons.LESSONS,
-    pages=lambda: rulebook.PAGES,
+    lessons=lessons.lessons,
+    pages=rulebook.pages,
     pictures=pictures,
     board_text=text.board_text,
     seat_text=text.seat_text,

@@ -2,15 +2,22 @@
 
 from collections.abc import Sequence
 
+from cogs.games.astrobirdz.pictures.colours import (
+    SPACE,
+    SPACE_DIM,
+    SPACE_LIGHT,
+    SUIT_TINTS,
+)
 from cogs.games.astrobirdz.suits import Suit, suit_of
 from cogs.pictures import lettering, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.astrobirdz.cards import Card
+from games.astrobirdz.names import colour_in_words
 
-GROUND = theme.SPACE
-PANEL = theme.SPACE_LIGHT
+GROUND = SPACE
+PANEL = SPACE_LIGHT
 LARGE, SMALL = 108, 70
 # Across and down, as shares of a card's width and height.
 _STARS = ((0.17, 0.47), (0.84, 0.5), (0.15, 0.74), (0.86, 0.77))
@@ -25,11 +32,11 @@ def draw_symbol(sketch: Sketch, x: int, y: int, suit: Suit, size: int, on: str, 
 
 
 def tint_of(suit: Suit) -> str:
-    return theme.SUIT_TINTS[suit.tint]
+    return SUIT_TINTS[suit.tint]
 
 
 def face(suit: Suit, colour: str, number: int, width: int) -> Sketch:
-    sketch = _blank_face(suit, colour, width, tint_of(suit))
+    sketch = _blank_face(suit, colour_in_words(colour), width, tint_of(suit))
     sketch.text(width // 2, _number_y(width), str(number), _number_size(width), theme.INK)
     return sketch
 
@@ -45,9 +52,9 @@ def draw_card(
     dimmed: bool = False,
 ) -> None:
     suit = suit_of(card.colour, colours)
-    tint = theme.SPACE_DIM if dimmed else tint_of(suit)
+    tint = SPACE_DIM if dimmed else tint_of(suit)
     left, top = corner
-    canvas.paste(_blank_card(suit, card.colour, width, tint, ground), left, top)
+    canvas.paste(_blank_card(suit, colour_in_words(card.colour), width, tint, ground), left, top)
     canvas.centre(_number(card.number, width, tint), left + width // 2, top + _number_y(width))
 
 
@@ -89,11 +96,11 @@ def symbol(suit: Suit, size: int) -> Sprite:
 
 
 @cached
-def _blank_card(suit: Suit, colour: str, width: int, tint: str, ground: str) -> Sprite:
-    return _blank_face(suit, colour, width, tint).sprite(ground)
+def _blank_card(suit: Suit, name: str, width: int, tint: str, ground: str) -> Sprite:
+    return _blank_face(suit, name, width, tint).sprite(ground)
 
 
-def _blank_face(suit: Suit, colour: str, width: int, tint: str) -> Sketch:
+def _blank_face(suit: Suit, name: str, width: int, tint: str) -> Sketch:
     height = height_of(width)
     rim, head = width // 20, round(width * 0.5)
     sketch = Sketch(width, height)
@@ -105,8 +112,9 @@ def _blank_face(suit: Suit, colour: str, width: int, tint: str) -> Sketch:
         y, size = (head + height - rim) // 2, round(width * 0.66)
     else:
         y, size = round(width * 0.82), round(width * 0.56)
-        name_size = lettering.fitting_size(colour, round(width * 0.18), width - 4 * rim)
-        sketch.text(width // 2, round(width * 1.2), colour, name_size, tint)
+        sketch.text(
+            width // 2, round(width * 1.2), name, round(width * 0.18), tint, width - 4 * rim
+        )
     draw_symbol(sketch, width // 2, y, suit, size, theme.INK, tint)
     return sketch
 

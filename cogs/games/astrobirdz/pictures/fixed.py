@@ -1,28 +1,30 @@
 """The pictures that never change: the lobby's banner, the chart of colours, and the emojis."""
 
 import random
-from functools import cache
 
 from cogs.games.astrobirdz.pictures import cards
+from cogs.games.astrobirdz.pictures.colours import SPACE_TEXT
 from cogs.games.astrobirdz.suits import HOUSE_SUITS
 from cogs.pictures import theme
+from cogs.pictures.picture import once_a_language
 from cogs.pictures.sketch import Sketch
+from games.words import tr
 
 
-@cache
+@once_a_language
 def cover() -> bytes:
     sketch = Sketch(theme.WIDTH, 400, cards.GROUND)
     scatter = random.Random(4)
     for index in range(90):
         x, y = int(scatter.random() * theme.WIDTH), int(scatter.random() * 400)
         if x < 250 or y > 150:  # clear of the title
-            sketch.disc(x, y, 1 + index % 2, theme.SPACE_TEXT)
+            sketch.disc(x, y, 1 + index % 2, SPACE_TEXT)
     sketch.disc(110, 560, 250, cards.PANEL)
     for x, y, radius in ((48, 362, 20), (150, 378, 28), (232, 380, 12)):
         sketch.disc(x, y, radius, cards.GROUND)
     sketch.drawing(136, 166, "space/astrobird", 270)
     sketch.text(520, 62, "Astrobirdz", 80, theme.CREAM)
-    sketch.text(520, 126, "Five tricks. One twist. Three minutes.", 25, theme.GOLD)
+    sketch.text(520, 126, tr("Five tricks. One twist. Three minutes."), 25, theme.GOLD, 530)
     for place, (suit, number) in enumerate(zip(HOUSE_SUITS, (3, 6, 7, 9), strict=True)):
         offset = place - 1.5
         card = cards.face(suit, suit.tint, number, 114).tilted(-offset * 7)
@@ -30,15 +32,18 @@ def cover() -> bytes:
     return sketch.compact_png()
 
 
-@cache
+@once_a_language
 def deck_chart() -> bytes:
     sketch = Sketch(theme.WIDTH, 340, cards.GROUND)
+    symbols = (tr("comet"), tr("saucer"), tr("planet"), tr("star"))
     for place, (suit, number) in enumerate(zip(HOUSE_SUITS, (1, 4, 6, 9), strict=True)):
         x = 109 + place * 194
         sketch.overlay(x, 132, cards.face(suit, suit.tint, number, 168).image)
-        sketch.text(x, 270, suit.symbol, 24, theme.SPACE_TEXT)
+        sketch.text(x, 270, symbols[place], 24, SPACE_TEXT, 184)
     sketch.rounded((0, 298, theme.WIDTH, 42), 0, cards.PANEL)
-    sketch.text(theme.WIDTH // 2, 319, "The house deck: 1 to 9 in each colour", 24, theme.CREAM)
+    sketch.text(
+        theme.WIDTH // 2, 319, tr("The house deck: 1 to 9 in each colour"), 24, theme.CREAM, 780
+    )
     return sketch.compact_png()
 
 

@@ -1,13 +1,15 @@
 """The table in play: a column for each seat, with the last trick beneath."""
 
 from cogs.games.astrobirdz.pictures import cards, turned
+from cogs.games.astrobirdz.pictures.colours import PALETTE, SPACE_TEXT
 from cogs.games.astrobirdz.suits import suit_of
 from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.palette import in_palette
 from games.astrobirdz.events import Trick
 from games.astrobirdz.state import HAND_SIZE
 from games.astrobirdz.view import View
-from games.words import counted
+from games.words import tr, tr_plural
 
 _HEIGHT = 476
 _LEFT, _RIGHT = turned.WIDTH, theme.WIDTH - 8
@@ -15,6 +17,7 @@ _TOP, _COLUMN_HEIGHT = 56, 318
 _LAST_Y = 442
 
 
+@in_palette(PALETTE)
 def board(view: View) -> bytes:
     canvas = Canvas(_HEIGHT, cards.GROUND)
     turned.draw_turned(canvas, view)
@@ -27,26 +30,30 @@ def board(view: View) -> bytes:
     if view.last_trick:
         _draw_last_trick(canvas, view, view.last_trick, middles)
     else:
-        note = pieces.label("No trick won yet", 22, theme.SPACE_TEXT, cards.GROUND)
+        note = pieces.label(tr("No trick won yet"), 22, SPACE_TEXT, cards.GROUND)
         canvas.centre(note, (_LEFT + _RIGHT) // 2, 422)
     return canvas.png()
 
 
 def _draw_heading(canvas: Canvas, view: View) -> None:
     if view.to_act is None:
-        title = "Game over"
+        title = tr("Game over")
     elif view.phase == "power":
-        title = "Pick a power"
+        title = tr("Pick a power")
     else:
-        title = f"Trick {sum(view.tricks) + 1} of {HAND_SIZE}"
+        title = tr("Trick {number} of {total}", number=sum(view.tricks) + 1, total=HAND_SIZE)
     canvas.line(_LEFT + 4, 30, pieces.label(title, 28, theme.CREAM, cards.GROUND))
     if view.series_length > 1:
-        note = f"Hand {view.hand_number} of {view.series_length} · house rules"
+        note = tr(
+            "Hand {number} of {total} · house rules",
+            number=view.hand_number,
+            total=view.series_length,
+        )
     elif len(view.scores) > 2:
-        note = "House rules"
+        note = tr("House rules")
     else:
         return
-    label = pieces.label(note, 22, theme.SPACE_TEXT, cards.GROUND)
+    label = pieces.label(note, 22, SPACE_TEXT, cards.GROUND)
     canvas.line(_RIGHT - 4 - label.width, 32, label)
 
 
@@ -64,20 +71,20 @@ def _draw_seat(canvas: Canvas, view: View, seat: int, x: int, width: int) -> Non
     if order < len(view.trick):
         cards.draw_card(canvas, view.trick[order], view.colours, corner, card_width, cards.PANEL)
         if order == 0:
-            led = pieces.badge("led", 20, theme.INK, theme.CREAM, cards.PANEL)
+            led = pieces.badge(tr("led"), 20, theme.INK, theme.CREAM, cards.PANEL)
             canvas.centre(led, x, card_top + cards.height_of(card_width) + 8)
     else:
         canvas.paste(cards.empty_place(card_width, seat == view.to_act), *corner)
     score = pieces.label(str(view.scores[seat]), _score_size(view, width), theme.CREAM, cards.PANEL)
-    unit = "pt" if view.scores[seat] == 1 else "pts"
-    points = pieces.label(unit, 20, theme.SPACE_TEXT, cards.PANEL)
+    unit = tr_plural("pt", "pts", view.scores[seat])
+    points = pieces.label(unit, 20, SPACE_TEXT, cards.PANEL)
     if score.width + points.width + 16 <= width:
         canvas.centred_line(x, _TOP + 258, score, points, gap=3)
     else:
         canvas.centre(score, x, _TOP + 258)
-    won = counted(view.tricks[seat], "trick", "tricks")
+    won = tr_plural("{count} trick", "{count} tricks", view.tricks[seat])
     size = 22 if card_width == cards.LARGE else 18
-    canvas.centre(pieces.label(won, size, theme.SPACE_TEXT, cards.PANEL), x, _TOP + 296)
+    canvas.centre(pieces.label(won, size, SPACE_TEXT, cards.PANEL), x, _TOP + 296)
 
 
 def _score_size(view: View, width: int) -> int:
@@ -86,7 +93,7 @@ def _score_size(view: View, width: int) -> int:
 
 
 def _draw_last_trick(canvas: Canvas, view: View, trick: Trick, middles: list[int]) -> None:
-    caption = pieces.label("Last trick", 22, theme.SPACE_TEXT, cards.GROUND)
+    caption = pieces.label(tr("Last trick"), 22, SPACE_TEXT, cards.GROUND)
     winner = markers.marker(trick.winner, 22, cards.GROUND)
     points = pieces.label(f"+{trick.points}", 22, theme.GOLD, cards.GROUND)
     canvas.centred_line((_LEFT + _RIGHT) // 2, 397, caption, winner, points)

@@ -1,12 +1,14 @@
 """The turned card, with the trump and the special rule that it sets."""
 
 from cogs.games.astrobirdz.pictures import cards
+from cogs.games.astrobirdz.pictures.colours import SPACE_TEXT
 from cogs.games.astrobirdz.suits import suit_of
 from cogs.pictures import lettering, pieces, theme
 from cogs.pictures.canvas import Canvas
 from games.astrobirdz.cards import Rule
+from games.astrobirdz.names import card_of_colour
 from games.astrobirdz.view import View
-from games.words import listed
+from games.words import listed, tr
 
 WIDTH = 240
 _ROOM = WIDTH - 24
@@ -15,10 +17,10 @@ _RULE_TOP, _RULE_HEIGHT = 324, 140
 
 def draw_turned(canvas: Canvas, view: View) -> None:
     x = WIDTH // 2
-    canvas.centre(pieces.label("Trump", 28, theme.CREAM, cards.GROUND), x, 30)
+    canvas.centre(pieces.label(tr("Trump"), 28, theme.CREAM, cards.GROUND), x, 30)
     width, colours = 124, view.colours
     cards.draw_card(canvas, view.turned, colours, (x - width // 2, 56), width, cards.GROUND)
-    canvas.centre(pieces.label("Special rule", 22, theme.SPACE_TEXT, cards.GROUND), x, 258)
+    canvas.centre(pieces.label(tr("Special rule"), 22, SPACE_TEXT, cards.GROUND), x, 258)
     reward = [pieces.label(f"+{view.rule.points}", 44, theme.GOLD, cards.GROUND)]
     # A record's rule may name a colour that its deck lacks.
     if view.rule.colour is not None and view.rule.colour in colours:
@@ -31,11 +33,13 @@ def draw_turned(canvas: Canvas, view: View) -> None:
 
 
 def _condition(rule: Rule) -> str:
-    if rule.kind == "parity":
-        return f"if you win an {rule.parity} number of tricks"
-    if rule.kind == "colour":
-        return f"for each {rule.colour} card you win"
-    return f"for each {listed(map(str, rule.numbers), 'or')} you win"
+    if rule.parity == "even":
+        return tr("if you win an even number of tricks")
+    if rule.parity == "odd":
+        return tr("if you win an odd number of tricks")
+    if rule.colour:
+        return tr("for each {card} you win", card=card_of_colour(rule.colour))
+    return tr("for each {numbers} you win", numbers=listed(map(str, rule.numbers), "or"))
 
 
 def _fit(text: str) -> tuple[int, list[str]]:

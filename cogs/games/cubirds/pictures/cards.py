@@ -1,11 +1,19 @@
 """The bird cards, in each shape that the pictures need."""
 
-from cogs.pictures import lettering, pieces, theme
+from cogs.games.cubirds.pictures.colours import (
+    BIRD_GROUNDS,
+    FOREST,
+    FOREST_DEEP,
+    FOREST_LIGHT,
+    FOREST_TEXT,
+)
+from cogs.pictures import pieces, theme
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
+from games.cubirds.names import species_name
 from games.cubirds.species import IDS, SPECIES
 
-GROUND = theme.FOREST
+GROUND = FOREST
 TILE_WIDTH = 84
 _RADIUS = 10
 
@@ -15,7 +23,7 @@ def drawing_of(bird: int) -> str:
 
 
 def colour_of(bird: int) -> str:
-    return theme.BIRD_GROUNDS[IDS[bird]]
+    return BIRD_GROUNDS[IDS[bird]]
 
 
 def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
@@ -31,8 +39,8 @@ def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
     size = round(width * 0.82)
     sketch.drawing(width // 2, (height - foot - caption + rim) // 2 + 1, drawing_of(bird), size)
     if named:
-        size = lettering.fitting_size(species.name, width // 8, width - 4 * rim)
-        sketch.text(width // 2, height - foot - caption * 2 // 3, species.name, size, theme.INK)
+        y = height - foot - caption * 2 // 3
+        sketch.text(width // 2, y, species_name(bird), width // 8, theme.INK, width - 4 * rim)
     # Not "4/6", which would read as four cards held out of six.
     half, y = width // 2, height - foot // 2
     big_flock = (half, height - foot + rim, half - rim, foot - 2 * rim)
@@ -85,20 +93,20 @@ def count_badge(count: int) -> Sprite:
 def collected(bird: int, count: int) -> Sprite:
     """One species of a collection; a shadow of the bird while there is none."""
     if not count:
-        return pieces.drawing(drawing_of(bird), 32, theme.FOREST_DEEP, theme.FOREST_LIGHT)
+        return pieces.drawing(drawing_of(bird), 32, FOREST_DEEP, FOREST_LIGHT)
     sketch = Sketch(56, 36)
     sketch.rounded((0, 0, 56, 36), 7, colour_of(bird))
     sketch.drawing(19, 18, drawing_of(bird), 34)
     sketch.text(45 if count < 10 else 44, 18, str(count), 24 if count < 10 else 16, theme.INK)
-    return sketch.sprite(theme.FOREST_DEEP)
+    return sketch.sprite(FOREST_DEEP)
 
 
 @cached
 def hand_size(count: int) -> Sprite:
     """Card backs, with how many cards a seat holds."""
     sketch = Sketch(46, 36)
-    sketch.rounded((0, 3, 30, 30), 6, theme.FOREST_TEXT)
-    sketch.rounded((4, 0, 42, 36), 8, theme.FOREST_DEEP)
-    sketch.rounded((6, 0, 40, 36), 7, theme.FOREST_LIGHT)
+    sketch.rounded((0, 3, 30, 30), 6, FOREST_TEXT)
+    sketch.rounded((4, 0, 42, 36), 8, FOREST_DEEP)
+    sketch.rounded((6, 0, 40, 36), 7, FOREST_LIGHT)
     sketch.text(26, 18, str(count), 22 if count < 100 else 18, theme.CREAM)
-    return sketch.sprite(theme.FOREST_DEEP)
+    return sketch.sprite(FOREST_DEEP)

@@ -1,18 +1,19 @@
 """The pictures that never change: the lobby's banner, the chart of species, and the emojis."""
 
-from functools import cache
-
 from PIL import ImageOps
 
 from cogs.games.cubirds.pictures import cards
+from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_TEXT
 from cogs.pictures import art, theme
+from cogs.pictures.picture import once_a_language
 from cogs.pictures.sketch import Sketch
 from games.cubirds.species import BIRDS, IDS, SPECIES
+from games.words import tr, tr_plural
 
 _POSTER = (("flamingo", "toucan", "owl", "parrot"), ("robin", "duck", "warbler", "magpie"))
 
 
-@cache
+@once_a_language
 def cover() -> bytes:
     """The eight birds, all facing in toward the title."""
     width, height, band = theme.WIDTH // 4, 170, 120
@@ -27,23 +28,29 @@ def cover() -> bytes:
             sketch.overlay(column * width + width // 2, top + height // 2, drawing)
     middle = height + band // 2
     sketch.text(200, middle, "CuBirds", 82, theme.CREAM)
-    sketch.text(596, middle - 20, "Surround birds.", 32, theme.GOLD)
-    sketch.text(596, middle + 20, "Fly your flocks home.", 32, theme.GOLD)
+    sketch.text(596, middle - 20, tr("Surround birds."), 32, theme.GOLD, 390)
+    sketch.text(596, middle + 20, tr("Fly your flocks home."), 32, theme.GOLD, 390)
     return sketch.compact_png()
 
 
-@cache
+@once_a_language
 def species_chart() -> bytes:
     sketch = Sketch(theme.WIDTH, 600, cards.GROUND)
     for bird in BIRDS:
         x, y = 109 + bird % 4 * 194, 130 + bird // 4 * 272
         sketch.overlay(x, y, cards.face(bird, 170, 232, named=True).image)
-        sketch.text(x, y + 134, f"{SPECIES[bird].cards} cards", 22, theme.FOREST_TEXT)
-    sketch.rounded((0, 558, theme.WIDTH, 42), 0, theme.FOREST_DEEP)
+        sketch.text(
+            x,
+            y + 134,
+            tr_plural("{count} card", "{count} cards", SPECIES[bird].cards),
+            22,
+            FOREST_TEXT,
+        )
+    sketch.rounded((0, 558, theme.WIDTH, 42), 0, FOREST_DEEP)
     sketch.rounded((24, 565, 368, 28), 8, theme.CREAM)
-    sketch.text(208, 579, "Small flock: keep 1 bird", 22, theme.INK)
+    sketch.text(208, 579, tr("Small flock: keep 1 bird"), 22, theme.INK, 356)
     sketch.rounded((412, 565, 364, 28), 8, theme.GOLD)
-    sketch.text(594, 579, "Big flock: keep 2 birds", 22, theme.INK)
+    sketch.text(594, 579, tr("Big flock: keep 2 birds"), 22, theme.INK, 352)
     return sketch.compact_png()
 
 

@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cogs.games.cubirds.pictures import cards
+from cogs.games.cubirds.pictures.colours import WOOD
 from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.sketch import Sketch
@@ -46,7 +47,7 @@ def draw_row(canvas: Canvas, number: int, row: Row, top: int, pitch: int, lay: T
         # The frame's foot is hidden behind the perch.
         box = (laid.left - 4, top - 6, laid.right - laid.left + 8, height + 12)
         canvas.frame(box, 14, cards.GROUND, cards.GROUND)
-    canvas.panel((_LEFT - 4, top + height, _RIGHT - _LEFT + 8, 6), 3, theme.WOOD, cards.GROUND)
+    canvas.panel((_LEFT - 4, top + height, _RIGHT - _LEFT + 8, 6), 3, WOOD, cards.GROUND)
     for stack in stacks:
         _draw_stack(canvas, stack, top, height, framed=stack is laid)
     if lay and laid:

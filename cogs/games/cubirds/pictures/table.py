@@ -1,21 +1,25 @@
 """The public pictures: the table in play, and at the end."""
 
 from cogs.games.cubirds.pictures import cards, rows, seats
+from cogs.games.cubirds.pictures.colours import PALETTE
 from cogs.pictures import celebration, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.palette import in_palette
 from games.cubirds.species import Counts
 from games.cubirds.state import Ending
 from games.cubirds.view import View
+from games.words import tr, translatable
 
 _TOP = 14
 _REASONS: dict[Ending | None, str] = {
-    "species": "Seven species",
-    "sets": "Three each of two species",
-    "no-cards": "The largest collection when the cards ran out",
-    "turn-limit": "The largest collection at the turn limit",
+    "species": translatable("Seven species"),
+    "sets": translatable("Three each of two species"),
+    "no-cards": translatable("The largest collection when the cards ran out"),
+    "turn-limit": translatable("The largest collection at the turn limit"),
 }
 
 
+@in_palette(PALETTE)
 def board(view: View) -> bytes:
     players = len(view.collections)
     pitch = 102 if players <= 3 else 80  # either way, no taller than 4:3
@@ -32,6 +36,7 @@ def board(view: View) -> bytes:
     return canvas.png()
 
 
+@in_palette(PALETTE)
 def closing(view: View, winners: tuple[int, ...]) -> bytes:
     """`winners` may differ from the view's after a forfeit; then no reason is given."""
     reason = _REASONS.get(view.ending) if winners == view.winners else None
@@ -41,7 +46,7 @@ def closing(view: View, winners: tuple[int, ...]) -> bytes:
     canvas = Canvas(seats_top + seats.height_of(len(view.collections)), cards.GROUND)
     celebration.celebrate(canvas, winners, cards.GROUND)
     if reason:
-        line = pieces.label(reason, 24, theme.CREAM, cards.GROUND)
+        line = pieces.label(tr(reason), 24, theme.CREAM, cards.GROUND)
         canvas.centre(line, theme.WIDTH // 2, reason_top + 12)
     if len(winners) == 1:
         _draw_parade(canvas, view.collections[winners[0]], parade_top + 6)
