@@ -80,7 +80,7 @@ async def test_an_exchange_is_a_menu_and_a_confirmation(club):
     offered = await club.ann.suggestions("astrobirdz exchange", "second", "blue", card="blue 1")
     assert offered == ["blue 9"]
     hand = await club.ann.tap(club.ann.hand, "Or exchange", values=["3", "0"])
-    assert "Pink is trump" in text(hand)
+    assert "Trump is pink" in text(hand)
     assert "Exchange blue 1 and pink 2?" in text(hand)
     assert (await club.table()).step == 0
     await club.ann.tap(hand, "Exchange")
