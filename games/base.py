@@ -43,11 +43,11 @@ class Event(Protocol):
 
 
 StateT = TypeVar("StateT", bound=Position)
-ViewT_co = TypeVar("ViewT_co", bound=View, covariant=True)
+ViewT = TypeVar("ViewT", bound=View)
 EventT = TypeVar("EventT", bound=Event)
 
 
-class Game(Protocol[StateT, ViewT_co, EventT]):
+class Game(Protocol[StateT, ViewT, EventT]):
     """Rules over immutable states. A move is its text, in the notation of records."""
 
     id: str
@@ -75,7 +75,7 @@ class Game(Protocol[StateT, ViewT_co, EventT]):
     def apply(self, state: StateT, move: str, chance: Chance) -> tuple[StateT, tuple[EventT, ...]]:
         """The next state and what happened; or IllegalMoveError, which says why."""
 
-    def view(self, state: StateT, seat: int | None) -> ViewT_co:
+    def view(self, state: StateT, seat: int | None) -> ViewT:
         """What a seat, or with None a spectator, may see."""
 
     def undoable_moves(self, state: StateT) -> int:
@@ -94,7 +94,16 @@ class Game(Protocol[StateT, ViewT_co, EventT]):
         """What is public about a game at its start, in plain sentences."""
 
     def narrate(self, event: EventT, names: Sequence[str]) -> str:
-        """One or two plain sentences."""
+        """A few plain sentences."""
+
+    def opens_turn(self, event: EventT) -> bool:
+        """Whether this is the first event of its turn. Every turn has one, seen by everyone."""
+
+    def headline(self, events: Sequence[EventT], names: Sequence[str]) -> str:
+        """One short sentence on one turn, from all its public events."""
+
+    def seen(self, view: ViewT, events: Sequence[EventT], names: Sequence[str]) -> str:
+        """All that the view's seat, or a spectator, can know of the cards out of sight."""
 
     def verdict(self, state: StateT, names: Sequence[str]) -> str:
         """Who won a finished game, and why."""
@@ -109,4 +118,4 @@ class Game(Protocol[StateT, ViewT_co, EventT]):
         """This game's own keys for a record."""
 
 
-AnyGame = Game[Any, View, Any]
+AnyGame = Game[Any, Any, Any]

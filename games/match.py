@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from games.base import AnyGame, Event, Position, View
@@ -39,6 +40,11 @@ class Match(NamedTuple):
     def legal(self) -> tuple[str, ...]:
         return self.game.legal_moves(self.state)
 
+    def parse(self, text: str) -> str:
+        """As the game parses, but a legal move stands: a deck's `rose` is not French for pink."""
+        written = " ".join(text.lower().split())
+        return next((move for move in self.legal if move == written), "") or self.game.parse(text)
+
     def play(self, move: str, chance: Luck | RecordedLuck | None = None) -> "Match":
         """The match after `move`. Pass a `chance` that no other match uses, or none."""
         chance = chance or Luck()
@@ -48,10 +54,25 @@ class Match(NamedTuple):
         return Match(self.game, self.start, state, moves, outcomes, self.events + events)
 
     def view(self, seat: int | None) -> View:
-        return self.game.view(self.state, seat)
+        view: View = self.game.view(self.state, seat)
+        return view
 
     def events_for(self, seat: int | None) -> tuple[Event, ...]:
         return tuple(event for event in self.events if event.seen_by(seat))
+
+    def story(self, seat: int | None) -> list[tuple[int, Event]]:
+        """What the seat saw, in order, each event with its turn's number, from 1."""
+        events = self.events_for(seat)
+        return list(zip(accumulate(map(int, map(self.game.opens_turn, events))), events, strict=True))
+
+    def headline(self, names: Sequence[str]) -> str:
+        """The last whole turn in one short public sentence, or nothing before the first."""
+        last = [event for turn, event in self.story(None) if turn == self.state.turns]
+        return self.game.headline(last, names) if last else ""
+
+    def seen(self, seat: int | None, names: Sequence[str]) -> str:
+        """All that the hard computer would remember in this seat, in lines of words."""
+        return self.game.seen(self.view(seat), self.events_for(seat), names)
 
     def positions(self) -> Iterator["Match"]:
         """The match at its start, and after each move."""

@@ -10,6 +10,7 @@ from games.chance import RecordedLuck
 from games.errors import MAX_FILE_BYTES, GameError, NewerRecordError, RecordError, name_field
 from games.match import Match
 from games.registry import GAMES
+from games.words import ENGLISH, in_language
 
 FORMAT = 1
 
@@ -28,8 +29,9 @@ class _Envelope(BaseModel):
     moves: list[Annotated[str, Field(max_length=100)]]
 
 
+@in_language(ENGLISH)
 def read_record(text: str, games: Mapping[str, AnyGame] = GAMES) -> Match:
-    """Replay a record, or raise RecordError naming the field or the move."""
+    """Replay a record, or raise RecordError naming the field or the move. All in English."""
     if len(text) > MAX_FILE_BYTES:
         raise RecordError("the record is over 1 MB")
     try:
@@ -47,7 +49,7 @@ def read_record(text: str, games: Mapping[str, AnyGame] = GAMES) -> Match:
     match, chance = Match.at(game, start), RecordedLuck(told)
     for number, move in enumerate(envelope.moves, 1):
         try:
-            match = match.play(game.parse(move), chance)
+            match = match.play(match.parse(move), chance)
         except GameError as error:
             raise RecordError(f"move {number} ({move!r}): {error}") from None
     return match

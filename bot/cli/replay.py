@@ -3,24 +3,42 @@
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from bot.cli.exits import fail
 from games.errors import MAX_FILE_BYTES, RecordError
 from games.match import Match
 from games.records import outcome, read_record
+from games.words import listed
+
+NAME_LENGTH = 40
 
 RecordFile = Annotated[
     str, typer.Argument(help="A file with one record, or - for one a line on standard input.")
 ]
 
 
-def read_matches(file: str) -> Iterator[Match]:
-    """Each record as it arrives. A bad one ends the command."""
+class _Players(BaseModel):
+    players: list[str]
+
+
+class _Result(BaseModel):
+    winners: list[NonNegativeInt]
+    ending: Literal["played", "forfeit"]
+
+
+class _Noted(BaseModel):
+    result: _Result
+
+
+def read_matches(file: str) -> Iterator[tuple[Match, str]]:
+    """Each record as it arrives, with its text. A bad one ends the command."""
     if file != "-":
         try:
             with Path(file).open("rb") as opened:
@@ -37,11 +55,12 @@ def read_matches(file: str) -> Iterator[Match]:
             yield _read(line, f"line {number}")
 
 
-def _read(content: bytes, where: str) -> Match:
+def _read(content: bytes, where: str) -> tuple[Match, str]:
     if len(content) > MAX_FILE_BYTES:
         fail(f"{where}: the record is over 1 MB")
     try:
-        return read_record(content.decode("utf-8-sig"))
+        text = content.decode("utf-8-sig")
+        return read_record(text), text
     except UnicodeDecodeError:
         fail(f"{where}: the record is not UTF-8 text")
     except RecordError as error:
@@ -53,19 +72,44 @@ def replay(
     as_json: Annotated[bool, typer.Option("--json", help="Print the position reached.")] = False,
 ) -> None:
     """Tell a recorded game in words."""
-    for match in read_matches(file):
-        typer.echo(json.dumps(outcome(match)) if as_json else "\n".join(_story(match)))
+    for match, text in read_matches(file):
+        typer.echo(json.dumps(outcome(match)) if as_json else "\n".join(_story(match, text)))
 
 
-def _story(match: Match) -> Iterator[str]:
+def _names(text: str, players: int) -> list[str]:
+    """The record's names, without control characters. Notes that do not fit are ignored."""
+    given = [""] * players
+    with suppress(ValidationError):
+        if len(noted := _Players.model_validate_json(text).players) == players:
+            given = noted
+    plain = ("".join(filter(str.isprintable, " ".join(name.split()))).strip() for name in given)
+    return [name[:NAME_LENGTH] or f"Seat {seat}" for seat, name in enumerate(plain)]
+
+
+def _result(text: str, names: list[str]) -> str | None:
+    """Who won at the table, where a player who left cannot, whatever their cards did."""
+    try:
+        result = _Noted.model_validate_json(text).result
+    except ValidationError:
+        return None
+    if not result.winners or max(result.winners) >= len(names):
+        return None
+    who = listed(names[seat] for seat in sorted(set(result.winners)))
+    return f"Result at the table: {who} won{' by forfeit' if result.ending == 'forfeit' else ''}."
+
+
+def _story(match: Match, text: str) -> Iterator[str]:
     game, state = match.game, match.state
-    names = [f"Seat {seat}" for seat in range(match.players)]
+    names = _names(text, match.players)
     yield f"{game.name}, {match.players} players. {game.introduce(match.start)}"
     for event in match.events:
         yield game.narrate(event, names)
     if unfinished := match.moves[len(match.turn_ends()[-1].moves) :]:
         yield f"So far this turn: {', '.join(unfinished)}."
+    result = _result(text, names)
     if state.to_act is None:
         yield game.verdict(state, names)
-    else:
+    elif not result:
         yield f"{names[state.to_act]} is to move."
+    if result:
+        yield result

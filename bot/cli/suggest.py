@@ -15,7 +15,7 @@ def suggest(
     seed: Annotated[int, typer.Option(help="The same knowledge and seed give the same move.")] = 0,
 ) -> None:
     """Print the move that the computer would make for the seat to act."""
-    for match in read_matches(file):
+    for match, _ in read_matches(file):
         seat = match.state.to_act
         if seat is None:
             fail("the game is over, so there is no move to suggest")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from games.errors import MalformedMoveError
+from games.words import tr
 
 COLOUR = r"[a-z]{1,12}"
 MAX_NUMBER = 99
@@ -23,7 +24,8 @@ def parse_card(text: str) -> Card:
     found = _CARD.fullmatch(" ".join(text.lower().split()))
     if found is None:
         raise MalformedMoveError(
-            "A card is a colour (one word, up to 12 letters) and a number up to 99, like pink 7."
+            tr("A card is a colour (one word, up to 12 letters) and a number up to 99, "
+"like pink 7.")
         )
     return Card(found[1], int(found[2]))
 

@@ -53,14 +53,28 @@ class ParityPaid(NamedTuple):
         return True
 
 
-class NewHand(NamedTuple):
-    """The next hand of a series. Cards seen before it are back in the deck."""
+class HandScored(NamedTuple):
+    """A finished hand. Only a series tells it as an event: a single hand has its verdict."""
 
-    number: int
-    chooser: int
+    number: int  # from 1
+    last_trick: Trick
+    tricks: tuple[int, ...]  # by seat
+    points: tuple[int, ...]  # by seat, in this hand alone
 
     def seen_by(self, seat: int | None) -> bool:
         return True
 
 
-Event = Power | Exchange | Played | Trick | ParityPaid | NewHand
+class NewHand(NamedTuple):
+    """The next hand of a series. Cards seen before it are back in the deck."""
+
+    number: int
+    chooser: int
+    turned: Card
+    rule: Rule
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
+Event = Power | Exchange | Played | Trick | ParityPaid | HandScored | NewHand

@@ -4,7 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.astrobirdz import moves, narration, record, rules, view
+from games.astrobirdz import moves, narration, record, rules, seen, view
+from games.astrobirdz.events import Event, Played, Power
 from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.options import Options
 from games.astrobirdz.state import MAX_PLAYERS, State
@@ -25,6 +26,8 @@ class Astrobirdz:
     view = staticmethod(view.view)
     introduce = staticmethod(narration.introduce)
     narrate = staticmethod(narration.narrate)
+    headline = staticmethod(narration.headline)
+    seen = staticmethod(seen.seen)
     verdict = staticmethod(narration.verdict)
     outcome = staticmethod(record.position)
     read = staticmethod(record.read)
@@ -47,6 +50,9 @@ class Astrobirdz:
         if state.to_act is None:
             return tr("The game is over.")
         return tr("In Astrobirdz everyone sees each move at once, so none can be taken back.")
+
+    def opens_turn(self, event: Event) -> bool:
+        return isinstance(event, Power | Played)
 
     def scores(self, state: State) -> tuple[int, ...]:
         return state.scores

@@ -1,9 +1,11 @@
 """The notation of moves."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from games.astrobirdz.cards import Card, parse_card
+from games.astrobirdz.names import typed_card
 from games.errors import MalformedMoveError
+from games.words import tr
 
 GO_FIRST = "go-first"
 
@@ -22,14 +24,19 @@ def cards_in(move: str) -> tuple[Card, ...]:
 
 
 def parse(text: str) -> str:
+    return notation(text, typed_card)
+
+
+def notation(text: str, read_card: Callable[[str], Card] = parse_card) -> str:
+    """A move in its one spelling. By default, its colours are taken as they are written."""
     move = " ".join(text.lower().split())
-    verb = move.partition(" ")[0]
+    verb, _, cards = move.partition(" ")
     if move == GO_FIRST:
         return GO_FIRST
     if verb == "play" and "," not in move:
-        return play_move(*cards_in(move))
+        return play_move(read_card(cards))
     if verb == "exchange" and move.count(",") < 2:
-        return exchange_move(cards_in(move))
+        return exchange_move(map(read_card, cards.split(",")))
     raise MalformedMoveError(
-        "A move is go-first, play with one card, or exchange with one or two cards."
+        tr("A move is go-first, play with one card, or exchange with one or two cards.")
     )

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from games.astrobirdz.cards import Card, Deck
-from games.astrobirdz.events import Event, Exchange, NewHand, ParityPaid, Played, Power, Trick
-from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move, parse, play_move
+from games.astrobirdz.events import Event, Exchange, HandScored, NewHand, ParityPaid, Played, Power, Trick
+from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move, notation, play_move
+from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
 from games.astrobirdz.state import HAND_SIZE, Deal, Hand, State, opening
 from games.chance import Chance
 from games.errors import DeckError, IllegalMoveError, MalformedMoveError
-from games.words import listed
+from games.words import tr, tr_plural
 
 Step = tuple[State, tuple[Event, ...]]
 
@@ -20,7 +21,7 @@ def start(experience: Sequence[float], deck: Deck, hands: int, rng: random.Rando
     players = len(experience)
     if len(deck) <= HAND_SIZE * players:
         most = (len(deck) - 1) // HAND_SIZE
-        raise DeckError(f"This deck has {len(deck)} cards, enough for only {most} players.")
+        raise DeckError(tr_plural("This deck has {cards} cards, enough for only {count} player.", "This deck has {cards} cards, enough for only {count} players.", most, cards=len(deck)))
     deals = tuple(_deal(deck, players, rng) for _ in range(hands))
     least = min(experience)
     return opening(deck, deals, rng.choice([s for s in range(players) if experience[s] == least]))
@@ -57,10 +58,10 @@ def legal_moves(state: State) -> tuple[str, ...]:
 def apply(state: State, move: str, chance: Chance) -> Step:
     seat = state.to_act
     if seat is None:
-        raise IllegalMoveError("The game is over.")
+        raise IllegalMoveError(tr("The game is over."))
     if move not in legal_moves(state):
-        if parse(move) != move:
-            raise MalformedMoveError("That move is not in the notation of records.")
+        if notation(move) != move:
+            raise MalformedMoveError(tr("That move is not in the notation of records."))
         raise IllegalMoveError(_cause(state, state.hands[seat], move))
     state = state._replace(turns=state.turns + 1)
     if move == GO_FIRST:
@@ -72,15 +73,20 @@ def apply(state: State, move: str, chance: Chance) -> Step:
 
 def _cause(state: State, hand: Hand, move: str) -> str:
     if state.phase == "power" and move.startswith("play"):
-        return "Choose your power first: go first, or exchange one or two cards."
+        return tr("Choose your power first: go first, or exchange one or two cards.")
     if state.phase == "play" and not move.startswith("play"):
-        return "The power has been chosen. Play a card."
+        return tr("The power has been chosen. Play a card.")
     if missing := Counter(cards_in(move)) - Counter(hand):
         card = next(iter(missing))
-        lack = f"You hold only one {card}" if card in hand else f"You do not hold {card}"
-        return f"{lack}. Choose from {listed(map(str, hand))}."
-    choices = listed(map(str, playable(hand, state.trick)), "or")
-    return f"You must follow {state.trick[0].colour}, the colour led. Play {choices}."
+        values = {"card": card_in_words(card), "cards": cards_in_words(hand)}
+        if card in hand:
+            return tr("You hold only one {card}. Choose from {cards}.", **values)
+        return tr("You do not hold {card}. Choose from {cards}.", **values)
+    return tr(
+        "You must follow {colour}, the colour led. Play {cards}.",
+        colour=colour_in_words(state.trick[0].colour),
+        cards=cards_in_words(playable(hand, state.trick), "or"),
+    )
 
 
 def _swap(hand: Hand, out: Iterable[Card], into: Iterable[Card] = ()) -> Hand:
@@ -127,15 +133,21 @@ def _play(state: State, seat: int, card: Card) -> Step:
     )
     if hands[seat]:
         return state, (played, trick)
-    state, events = _end_hand(state)
+    state, events = _end_hand(state, trick)
     return state, (played, trick, *events)
 
 
-def _end_hand(state: State) -> Step:
+def _end_hand(state: State, last_trick: Trick) -> Step:
     rule, players = state.deal.rule, len(state.hands)
     paid = tuple(seat for seat, won in enumerate(state.tricks) if rule.parity_bonus(won))
     events: tuple[Event, ...] = (ParityPaid(paid, rule),) if paid else ()
     scores = _credit(state.scores, paid, rule.points)
+    earlier = state.finished_hands
+    points = tuple(scores[s] - sum(hand.points[s] for hand in earlier) for s in range(players))
+    scored = HandScored(state.hand_number, last_trick, state.tricks, points)
+    state = state._replace(finished_hands=(*earlier, scored))
+    if len(state.deals) > 1:
+        events += (scored,)
     if state.hand_number == len(state.deals):
         winners = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
         return state._replace(scores=scores, to_act=None, winners=winners), events
@@ -147,5 +159,6 @@ def _end_hand(state: State) -> Step:
         hands=state.deals[state.hand_number].hands,
         scores=scores,
         turns=state.turns,
+        finished_hands=state.finished_hands,
     )
-    return state, (*events, NewHand(state.hand_number, chooser))
+    return state, (*events, NewHand(state.hand_number, chooser, state.deal.turned, state.deal.rule))

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from games.astrobirdz.cards import Card, Deck, Rule
-from games.astrobirdz.events import Trick
+from games.astrobirdz.events import HandScored, Trick
 
 Hand = tuple[Card, ...]
 Phase = Literal["power", "play"]
@@ -35,6 +35,7 @@ class State(NamedTuple):
     last_trick: Trick | None = None
     turns: int = 0
     winners: tuple[int, ...] = ()
+    finished_hands: tuple[HandScored, ...] = ()
 
     @property
     def deal(self) -> Deal:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from games.astrobirdz.cards import Card, Deck, Rule
-from games.astrobirdz.events import Trick
+from games.astrobirdz.events import HandScored, Trick
 from games.astrobirdz.rules import legal_moves
 from games.astrobirdz.state import Hand, Phase, State
 
@@ -28,6 +28,7 @@ class View(NamedTuple):
     turns: int
     winners: tuple[int, ...]
     legal: tuple[str, ...]
+    finished_hands: tuple[HandScored, ...]
 
     @property
     def colours(self) -> tuple[str, ...]:
@@ -55,4 +56,5 @@ def view(state: State, seat: int | None) -> View:
         turns=state.turns,
         winners=state.winners,
         legal=legal_moves(state) if seat == state.to_act else (),
+        finished_hands=state.finished_hands,
     )

@@ -35,8 +35,17 @@ class Drew(NamedTuple):
         return seat == self.seat
 
 
+class WentOut(NamedTuple):
+    """A turn ended with an empty hand. Discards follow, and a NewRound if it can be dealt."""
+
+    seat: int
+
+    def seen_by(self, seat: int | None) -> bool:
+        return True
+
+
 class Discarded(NamedTuple):
-    """A hand given up, just before a NewRound."""
+    """A hand given up at the end of a round."""
 
     seat: int
     hand: Counts
@@ -53,4 +62,4 @@ class NewRound(NamedTuple):
         return True
 
 
-Event = Turn | Drew | Discarded | NewRound
+Event = Turn | Drew | WentOut | Discarded | NewRound

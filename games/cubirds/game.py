@@ -4,7 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.cubirds import moves, narration, record, refusals, rules, view
+from games.cubirds import moves, narration, record, refusals, rules, seen, view
+from games.cubirds.events import Event, Turn
 from games.cubirds.options import Options
 from games.cubirds.state import State
 
@@ -25,6 +26,8 @@ class CuBirds:
     why_no_take_back = staticmethod(refusals.why_no_take_back)
     introduce = staticmethod(narration.introduce)
     narrate = staticmethod(narration.narrate)
+    headline = staticmethod(narration.headline)
+    seen = staticmethod(seen.seen)
     verdict = staticmethod(narration.verdict)
     outcome = staticmethod(record.position)
     read = staticmethod(record.read)
@@ -37,6 +40,9 @@ class CuBirds:
 
     def players(self, state: State) -> int:
         return len(state.hands)
+
+    def opens_turn(self, event: Event) -> bool:
+        return isinstance(event, Turn)
 
     def scores(self, state: State) -> tuple[int, ...]:
         return tuple(map(sum, state.collections))

@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from games.cubirds.species import BIRDS, IDS, SPECIES
+from games.cubirds.names import species_word, typed_species
+from games.cubirds.species import BIRDS, IDS
 from games.errors import MalformedMoveError
-from games.words import listed
+from games.words import listed, tr
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, ...] = ("left", "right")
@@ -29,33 +30,27 @@ FLOCK_OF = tuple(f"flock {species}" for species in IDS)
 FLOCKS = {move: bird for bird, move in enumerate(FLOCK_OF)}
 ALL_MOVES = {move: move for move in (*LAYS, *FLOCKS, DRAW, NO_DRAW, NO_FLOCK)}
 
-_SPELLINGS = {
-    spelling + ending: species.id
-    for species in SPECIES
-    for spelling in (species.id, species.name.lower())
-    for ending in ("", "s", "es")
-}
-
 
 def parse(text: str) -> str:
     match text.lower().split():
         case ["lay", *name, row, side] if name:
             move = f"lay {_species(name)} {row} {side}"
             if move not in LAYS:
-                raise MalformedMoveError("The row must be 1 to 4, and the side left or right.")
+                raise MalformedMoveError(tr("The row must be 1 to 4, and the side left or right."))
         case ["flock", *name] if name:
             move = f"flock {_species(name)}"
         case [move] if move in ALL_MOVES:
             pass
         case _:
             raise MalformedMoveError(
-                "A move is lay SPECIES ROW SIDE, draw, no-draw, flock SPECIES or no-flock."
+                tr("A move is lay SPECIES ROW SIDE, draw, no-draw, flock SPECIES or no-flock.")
             )
     return ALL_MOVES[move]  # the shared string, so that stored games cost little memory
 
 
 def _species(words: list[str]) -> str:
-    species = _SPELLINGS.get(" ".join(words))
-    if species is None:
-        raise MalformedMoveError(f"There is no such species. Choose {listed(IDS, 'or')}.")
-    return species
+    bird = typed_species(" ".join(words))
+    if bird is None:
+        choices = listed(map(species_word, BIRDS), "or")
+        raise MalformedMoveError(tr("There is no such species. Choose {species}.", species=choices))
+    return IDS[bird]

@@ -19,6 +19,7 @@ from games.words import (
 
 class _Phrases(NamedTuple):
     name: Callable[[], str]
+    word: Callable[[], str]
     plural: Callable[[], str]
     yours: Callable[[], str]
     counted: Callable[[int], str]
@@ -28,6 +29,7 @@ class _Phrases(NamedTuple):
 _PHRASES = {
     "flamingo": _Phrases(
         name=lambda: tr("Flamingo"),
+        word=lambda: tr("flamingo"),
         plural=lambda: tr("flamingos"),
         yours=lambda: tr("your flamingos"),
         counted=lambda n: tr_plural("{count} flamingo", "{count} flamingos", n),
@@ -35,6 +37,7 @@ _PHRASES = {
     ),
     "owl": _Phrases(
         name=lambda: tr("Owl"),
+        word=lambda: tr("owl"),
         plural=lambda: tr("owls"),
         yours=lambda: tr("your owls"),
         counted=lambda n: tr_plural("{count} owl", "{count} owls", n),
@@ -42,6 +45,7 @@ _PHRASES = {
     ),
     "toucan": _Phrases(
         name=lambda: tr("Toucan"),
+        word=lambda: tr("toucan"),
         plural=lambda: tr("toucans"),
         yours=lambda: tr("your toucans"),
         counted=lambda n: tr_plural("{count} toucan", "{count} toucans", n),
@@ -49,6 +53,7 @@ _PHRASES = {
     ),
     "duck": _Phrases(
         name=lambda: tr("Duck"),
+        word=lambda: tr("duck"),
         plural=lambda: tr("ducks"),
         yours=lambda: tr("your ducks"),
         counted=lambda n: tr_plural("{count} duck", "{count} ducks", n),
@@ -56,6 +61,7 @@ _PHRASES = {
     ),
     "parrot": _Phrases(
         name=lambda: tr("Parrot"),
+        word=lambda: tr("parrot"),
         plural=lambda: tr("parrots"),
         yours=lambda: tr("your parrots"),
         counted=lambda n: tr_plural("{count} parrot", "{count} parrots", n),
@@ -63,6 +69,7 @@ _PHRASES = {
     ),
     "magpie": _Phrases(
         name=lambda: tr("Magpie"),
+        word=lambda: tr("magpie"),
         plural=lambda: tr("magpies"),
         yours=lambda: tr("your magpies"),
         counted=lambda n: tr_plural("{count} magpie", "{count} magpies", n),
@@ -70,6 +77,7 @@ _PHRASES = {
     ),
     "warbler": _Phrases(
         name=lambda: tr("Reed warbler"),
+        word=lambda: tr("warbler"),
         plural=lambda: tr("reed warblers"),
         yours=lambda: tr("your reed warblers"),
         counted=lambda n: tr_plural("{count} reed warbler", "{count} reed warblers", n),
@@ -77,6 +85,7 @@ _PHRASES = {
     ),
     "robin": _Phrases(
         name=lambda: tr("Robin"),
+        word=lambda: tr("robin"),
         plural=lambda: tr("robins"),
         yours=lambda: tr("your robins"),
         counted=lambda n: tr_plural("{count} robin", "{count} robins", n),
@@ -88,6 +97,11 @@ _PHRASES = {
 def species_name(bird: int) -> str:
     """`Reed warbler`, standing alone, as on a card."""
     return _PHRASES[IDS[bird]].name()
+
+
+def species_word(bird: int) -> str:
+    """`warbler`, in a list of species or of cards."""
+    return _PHRASES[IDS[bird]].word()
 
 
 def species_plural(bird: int) -> str:
@@ -130,6 +144,7 @@ def _spellings(language: str) -> dict[str, int]:
             for bird in BIRDS
             for spelling in (
                 species_name(bird),
+                species_word(bird),
                 species_plural(bird),
                 *(label(bird, n) for label in (birds_in_words, short_name) for n in (1, 2)),
             )

@@ -5,7 +5,7 @@ from itertools import compress
 from operator import add, ge
 
 from games.chance import Chance
-from games.cubirds.events import Discarded, Drew, Event, NewRound, Turn
+from games.cubirds.events import Discarded, Drew, Event, NewRound, Turn, WentOut
 from games.cubirds.moves import (
     DRAW,
     FLOCK_OF,
@@ -18,14 +18,12 @@ from games.cubirds.moves import (
     Lay,
     Side,
 )
+from games.cubirds.piles import HasPiles, take
 from games.cubirds.refusals import refusal
 from games.cubirds.species import FULL_DECK, NOTHING, SPECIES, Counts, flock_keeps, spread, tally
 from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, Row, State
 
 Step = tuple[State, tuple[Event, ...]]
-# The commonest moves build states from fields in their order, at half the cost of _replace.
-_state = State._make
-_UNFINISHED = ((), None)  # winners and ending
 _SMALL_FLOCKS = tuple(species.small_flock for species in SPECIES)
 
 
@@ -114,51 +112,40 @@ def _with_item(items: tuple[Counts, ...], index: int, item: Counts) -> tuple[Cou
     return tuple(changed)
 
 
-def _take(state: State, count: int, chance: Chance) -> tuple[State, tuple[int, ...]]:
-    """Up to `count` cards off the draw pile, reshuffling only when one is needed."""
-    pile = state.draw_pile
-    if len(pile) < count and any(state.discard):
-        cards, number = spread(state.discard), state.shuffles + 1
-        pile += chance.draw(f"shuffle {number}", cards, len(cards))
-        state = state._replace(discard=NOTHING, shuffles=number)
-    return _state((*state[:3], pile[count:], *state[4:])), pile[:count]
-
-
 def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
     bird, index, side = lay
-    state, hand, row = before, before.hands[seat], before.rows[index]
+    hand, row = before.hands[seat], before.rows[index]
     taken = enclosed(row, bird, side)
     laid = (bird,) * hand[bird]
     row = laid + row[len(taken) :] if side == "left" else row[: len(row) - len(taken)] + laid
+    piles: HasPiles = before
     refill: tuple[int, ...] = ()
     while taken and row.count(bird) == len(row):
-        state, card = _take(state, 1, chance)
+        piles, card = take(piles, 1, chance)
         if not card:
             break
         refill += card
-        row = row + card if state.refill_side == "right" else card + row
-    reshuffled = state.shuffles != before.shuffles
-    turn = Turn(seat, bird, len(laid), index, side, taken, refill, reshuffled)
-    rows = _with_item(state.rows, index, row)
-    hands = _with_item(state.hands, seat, tally(taken, with_count(hand, bird, 0)))
-    state = _state((rows, hands, *state[2:11], "draw", before, turn, (), *_UNFINISHED))
-    if not taken and (state.draw_pile or any(state.discard)):
-        return state, ()
-    return _offer_flock(state, turn, chance)
+        row = row + card if before.refill_side == "right" else card + row
+    turn = Turn(seat, bird, len(laid), index, side, taken, refill, piles.shuffles != before.shuffles)
+    rows = _with_item(before.rows, index, row)
+    hands = _with_item(before.hands, seat, tally(taken, with_count(hand, bird, 0)))
+    if not taken and (piles.draw_pile or any(piles.discard)):
+        return before.mid_turn("draw", turn, rows, hands, piles), ()
+    return _offer_flock(before.mid_turn("flock", turn, rows, hands, piles), turn, chance)
 
 
-def _draw(before: State, turn: Turn, chance: Chance) -> Step:
-    state, cards = _take(before, 2, chance)
-    turn = Turn(*turn[:7], reshuffled=state.shuffles != before.shuffles, drew=len(cards))
+def _draw(state: State, turn: Turn, chance: Chance) -> Step:
+    piles, cards = take(state, 2, chance)
+    reshuffled = piles.shuffles != state.shuffles
+    turn = Turn(turn.seat, turn.bird, turn.laid, turn.row, turn.side, (), (), reshuffled, len(cards))
     hands = _with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
-    state = _state((state.rows, hands, *state[2:14], cards, *_UNFINISHED))
-    return _offer_flock(state, turn, chance)
+    return _offer_flock(state.mid_turn("flock", turn, state.rows, hands, piles, cards), turn, chance)
 
 
 def _offer_flock(state: State, turn: Turn, chance: Chance) -> Step:
-    if can_flock(state.hands[turn.seat]):
-        return _state((*state[:11], "flock", state.before, turn, *state[14:])), ()
-    return _end_turn(state, turn, chance)
+    if not can_flock(state.hands[turn.seat]):
+        return _end_turn(state, turn, chance)
+    return (state if state.phase == "flock" else state._replace(phase="flock")), ()
 
 
 def _flock(state: State, turn: Turn, bird: int, chance: Chance) -> Step:
@@ -177,34 +164,30 @@ def _flock(state: State, turn: Turn, bird: int, chance: Chance) -> Step:
 def _end_turn(state: State, turn: Turn, chance: Chance) -> Step:
     seat = turn.seat
     events: tuple[Event, ...] = (turn, Drew(seat, state.drawn)) if state.drawn else (turn,)
-    rows, hands, collections, pile, discard, dealer, _, side, shuffles, turns = state[:10]
-    following = (seat + 1) % len(hands)
-    state = State(
-        rows, hands, collections, pile, discard, dealer, following, side, shuffles, turns + 1, turn
-    )
-    if turn.flock is not None and (way := winning_way(collections[seat])):
+    state = state.after_turn(turn)
+    if turn.flock is not None and (way := winning_way(state.collections[seat])):
         return state._replace(to_act=None, winners=(seat,), ending=way), events
     if state.turns == TURN_LIMIT:
         return _largest_collection_wins(state, "turn-limit"), events
-    if any(hands[seat]):
+    if any(state.hands[seat]):
         return state, events
     state, dealing = _new_round(state, seat, chance)
-    return state, events + dealing
+    return state, (*events, WentOut(seat), *dealing)
 
 
 def _new_round(state: State, dealer: int, chance: Chance) -> Step:
-    players, discard, shuffles = len(state.hands), state.discard, state.shuffles
+    players, discard = len(state.hands), state.discard
     events = [Discarded(seat, hand) for seat, hand in enumerate(state.hands) if any(hand)]
     for event in events:
         discard = tuple(map(add, discard, event.hand))
     state = state._replace(hands=(NOTHING,) * players, discard=discard, dealer=dealer)
     if len(state.draw_pile) + sum(discard) < HAND_SIZE * players:
         return _largest_collection_wins(state, "no-cards"), tuple(events)
-    state, cards = _take(state, HAND_SIZE * players, chance)
+    piles, cards = take(state, HAND_SIZE * players, chance)
     firsts = ((seat - dealer) % players * HAND_SIZE for seat in range(players))
     hands = tuple(tally(cards[first : first + HAND_SIZE]) for first in firsts)
-    dealt = NewRound(dealer, state.shuffles != shuffles)
-    return state._replace(hands=hands, to_act=dealer), (*events, dealt)
+    dealt = NewRound(dealer, piles.shuffles != state.shuffles)
+    return state._replace(hands=hands, to_act=dealer, **piles._asdict()), (*events, dealt)
 
 
 def _largest_collection_wins(state: State, ending: Ending) -> State:

@@ -37,7 +37,7 @@ def tally(birds: Iterable[int], onto: Counts = NOTHING) -> Counts:
     return tuple(counts)
 
 
-def spread(counts: Counts) -> list[int]:
+def spread(counts: Iterable[int]) -> list[int]:
     return [bird for bird, count in enumerate(counts) for _ in range(count)]
 
 

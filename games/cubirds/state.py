@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from games.cubirds.events import Turn
 from games.cubirds.moves import Side
+from games.cubirds.piles import HasPiles
 from games.cubirds.species import Counts
 
 Phase = Literal["lay", "draw", "flock"]
@@ -33,3 +34,48 @@ class State(NamedTuple):
     drawn: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
     ending: Ending | None = None
+
+    # Nearly every move makes one of these two, at less than half the cost of `_replace`.
+
+    def mid_turn(
+        self,
+        phase: Phase,
+        so_far: Turn,
+        rows: tuple[Row, ...],
+        hands: tuple[Counts, ...],
+        piles: HasPiles,
+        drawn: tuple[int, ...] = (),
+    ) -> "State":
+        return State(
+            rows,
+            hands,
+            self.collections,
+            piles.draw_pile,
+            piles.discard,
+            self.dealer,
+            self.to_act,
+            self.refill_side,
+            piles.shuffles,
+            self.turns,
+            self.last,
+            phase,
+            self.before or self,
+            so_far,
+            drawn,
+        )
+
+    def after_turn(self, turn: Turn) -> "State":
+        following = (turn.seat + 1) % len(self.hands)
+        return State(
+            self.rows,
+            self.hands,
+            self.collections,
+            self.draw_pile,
+            self.discard,
+            self.dealer,
+            following,
+            self.refill_side,
+            self.shuffles,
+            self.turns + 1,
+            turn,
+        )

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from games.cubirds.computer import playout
 from games.cubirds.computer.memory import Memory
 from games.cubirds.computer.tables import pack, true_table
-from games.cubirds.events import NewRound
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_FLOCK
 from games.cubirds.species import FULL_DECK, SPECIES, tally
 from games.cubirds.state import HAND_SIZE, TURN_LIMIT
@@ -67,8 +66,6 @@ def play_both(seed, players, refill_side, stubborn=None, first_turn=0):
         else:
             for seat, memory in enumerate(memories):
                 memory.watch(e for e in match.events[len(before.events) :] if e.seen_by(seat))
-                if state.ending == "no-cards":  # the hands are discarded, though none are dealt
-                    memory.watch([NewRound(state.dealer, reshuffled=False)])
             assert_same(table, state, memories)
     return match.state
 

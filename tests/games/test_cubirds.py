@@ -173,9 +173,9 @@ def test_cards_drawn_and_hands_discarded_are_seen_by_their_owner_alone():
     moves = ["lay robin 2 left", "draw", "lay duck 2 left", "no-draw"]
     match = cubirds(("robin", "duck"), top="toucan flamingo", moves=moves)
     kinds = [[type(event).__name__ for event in match.events_for(s)] for s in (0, 1, None)]
-    assert kinds[0] == ["Turn", "Drew", "Turn", "Discarded", "NewRound"]
-    assert kinds[1] == kinds[2] == ["Turn", "Turn", "NewRound"]
-    assert [IDS[bird] for bird in spread(match.events[3].hand)] == ["flamingo", "toucan"]
+    assert kinds[0] == ["Turn", "Drew", "Turn", "WentOut", "Discarded", "NewRound"]
+    assert kinds[1] == kinds[2] == ["Turn", "Turn", "WentOut", "NewRound"]
+    assert [IDS[bird] for bird in spread(match.events[4].hand)] == ["flamingo", "toucan"]
 
 
 @pytest.mark.parametrize(

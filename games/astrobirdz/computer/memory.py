@@ -13,25 +13,26 @@ class Memory(NamedTuple):
     known: list[list[Card]]  # by seat: the player's own hand, and cards it handed over
     voids: list[set[str]]  # by seat: colours not followed
     unseen: list[Card]  # all the cards that could be anywhere else
+    played: list[Card]
 
 
 def recall(view: View, events: Sequence[Event]) -> Memory:
     start = max((at for at, event in enumerate(events) if isinstance(event, NewHand)), default=0)
     known: list[list[Card]] = [[] for _ in view.hand_sizes]
     voids: list[set[str]] = [set() for _ in view.hand_sizes]
-    seen = [view.turned]
+    played = []
     for event in events[start:]:
         if isinstance(event, Exchange):
             known[event.other] += event.gave
             known[event.seat] += event.got
         elif isinstance(event, Played):
-            seen.append(event.card)
+            played.append(event.card)
             if event.card in known[event.seat]:
                 known[event.seat].remove(event.card)
             if event.led and event.led.colour != event.card.colour:
                 voids[event.seat].add(event.led.colour)
-    assert view.seat is not None
-    known[view.seat] = list(view.hand)
-    seen += [card for cards in known for card in cards]
+    if view.seat is not None:
+        known[view.seat] = list(view.hand)
+    seen = [view.turned, *played, *(card for cards in known for card in cards)]
     unseen = Counter(card for card, _ in view.deck) - Counter(seen)
-    return Memory(known, voids, sorted(unseen.elements()))
+    return Memory(known, voids, sorted(unseen.elements()), played)

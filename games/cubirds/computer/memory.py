@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from games.cubirds.events import Discarded, Event, NewRound, Turn
-from games.cubirds.species import BIRDS, FULL_DECK, flock_keeps
+from games.cubirds.events import Discarded, Event, NewRound, Turn, WentOut
+from games.cubirds.species import BIRDS, FULL_DECK, Counts, flock_keeps, tally
 from games.cubirds.view import View
 
 
@@ -16,16 +16,27 @@ class Memory:
         # Cards in the discard pile that everyone can name, and those only this player can.
         self.public_discards = [0 for _ in BIRDS]
         self.own_discards = [0 for _ in BIRDS]
+        self._known_at_round_end = self.known
 
     def watch(self, events: Iterable[Event]) -> None:
         for event in events:
             if isinstance(event, Turn):
                 self._turn(event)
+            elif isinstance(event, WentOut):
+                self._end_round()
             elif isinstance(event, Discarded):
+                public = self._known_at_round_end[event.seat]
                 for bird in BIRDS:
-                    self.own_discards[bird] += event.hand[bird] - self.known[event.seat][bird]
-            elif isinstance(event, NewRound):
-                self._new_round(event)
+                    self.own_discards[bird] += event.hand[bird] - public[bird]
+            elif isinstance(event, NewRound) and event.reshuffled:
+                self._forget_discards()
+
+    def unseen(self, view: View) -> Counts:
+        """The cards that the view's seat cannot place."""
+        hands = (view.hand if seat == view.seat else known for seat, known in enumerate(self.known))
+        discards = (self.public_discards, self.own_discards)
+        placed = zip(*hands, *view.collections, *map(tally, view.rows), *discards, strict=True)
+        return tuple(cards - sum(where) for cards, where in zip(FULL_DECK, placed, strict=True))
 
     def _turn(self, turn: Turn) -> None:
         self._show(turn.seat, turn.bird, turn.laid)
@@ -48,13 +59,12 @@ class Memory:
             maybe[:] = [n - surprises if n >= limit else min(n, limit - surprises) for n in maybe]
         maybe[bird] = self.known[seat][bird] = 0
 
-    def _new_round(self, deal: NewRound) -> None:
+    def _end_round(self) -> None:
+        self._known_at_round_end = [list(known) for known in self.known]
         for known, maybe in zip(self.known, self.maybe, strict=True):
             for bird in BIRDS:
                 self.public_discards[bird] += known[bird]
                 known[bird], maybe[bird] = 0, sum(FULL_DECK)
-        if deal.reshuffled:
-            self._forget_discards()
 
     def _forget_discards(self) -> None:
         self.public_discards = [0 for _ in BIRDS]
