@@ -63,7 +63,9 @@ class Match(NamedTuple):
     def story(self, seat: int | None) -> list[tuple[int, Event]]:
         """What the seat saw, in order, each event with its turn's number, from 1."""
         events = self.events_for(seat)
-        return list(zip(accumulate(map(int, map(self.game.opens_turn, events))), events, strict=True))
+        return list(
+            zip(accumulate(map(int, map(self.game.opens_turn, events))), events, strict=True)
+        )
 
     def headline(self, names: Sequence[str]) -> str:
         """The last whole turn in one short public sentence, or nothing before the first."""

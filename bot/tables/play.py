@@ -45,7 +45,7 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
     match, seat = require_turn(table, user_id, step)
     if table.seats[seat].misses:
         table = table.with_seat(seat, misses=0)
-    return _advance(table, match.play(match.game.parse(text)), now)
+    return _advance(table, match.play(match.parse(text)), now)
 
 
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:

@@ -24,8 +24,10 @@ def parse_card(text: str) -> Card:
     found = _CARD.fullmatch(" ".join(text.lower().split()))
     if found is None:
         raise MalformedMoveError(
-            tr("A card is a colour (one word, up to 12 letters) and a number up to 99, "
-"like pink 7.")
+            tr(
+                "A card is a colour (one word, up to 12 letters) and a number up to 99, "
+                "like pink 7."
+            )
         )
     return Card(found[1], int(found[2]))
 

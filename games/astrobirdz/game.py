@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.astrobirdz import moves, narration, record, rules, seen, view
-from games.astrobirdz.events import Event, Played, Power
 from games.astrobirdz.deck import HOUSE_DECK
+from games.astrobirdz.events import Event, Played, Power
 from games.astrobirdz.options import Options
 from games.astrobirdz.state import MAX_PLAYERS, State
 from games.words import tr

@@ -6,7 +6,16 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from games.astrobirdz.cards import Card, Deck
-from games.astrobirdz.events import Event, Exchange, HandScored, NewHand, ParityPaid, Played, Power, Trick
+from games.astrobirdz.events import (
+    Event,
+    Exchange,
+    HandScored,
+    NewHand,
+    ParityPaid,
+    Played,
+    Power,
+    Trick,
+)
 from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move, notation, play_move
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
 from games.astrobirdz.state import HAND_SIZE, Deal, Hand, State, opening
@@ -21,7 +30,14 @@ def start(experience: Sequence[float], deck: Deck, hands: int, rng: random.Rando
     players = len(experience)
     if len(deck) <= HAND_SIZE * players:
         most = (len(deck) - 1) // HAND_SIZE
-        raise DeckError(tr_plural("This deck has {cards} cards, enough for only {count} player.", "This deck has {cards} cards, enough for only {count} players.", most, cards=len(deck)))
+        raise DeckError(
+            tr_plural(
+                "This deck has {cards} cards, enough for only {count} player.",
+                "This deck has {cards} cards, enough for only {count} players.",
+                most,
+                cards=len(deck),
+            )
+        )
     deals = tuple(_deal(deck, players, rng) for _ in range(hands))
     least = min(experience)
     return opening(deck, deals, rng.choice([s for s in range(players) if experience[s] == least]))

@@ -39,7 +39,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case NewRound():
             if event.reshuffled:
                 return tr("The discards were shuffled, and everyone got a new hand.")
-            return tr("Everyone got a new hand.")
+            return tr("Then everyone got a new hand.")
 
 
 def _turn(turn: Turn, name: str) -> Iterator[str]:

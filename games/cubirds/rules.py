@@ -50,15 +50,11 @@ def legal_moves(state: State) -> tuple[str, ...]:
     if state.to_act is None:
         return ()
     if state.phase == "lay":
-        return _lays(state.hands[state.to_act])
+        return sum(compress(LAYS_OF, state.hands[state.to_act]), ())
     if state.phase == "draw":
         return (DRAW, NO_DRAW)
     enough = map(ge, state.hands[state.to_act], _SMALL_FLOCKS)
     return (*compress(FLOCK_OF, enough), NO_FLOCK)
-
-
-def _lays(hand: Counts) -> tuple[str, ...]:
-    return sum(compress(LAYS_OF, hand), ())
 
 
 def apply(state: State, move: str, chance: Chance) -> Step:
@@ -73,7 +69,7 @@ def apply(state: State, move: str, chance: Chance) -> Step:
         if move == DRAW:
             return _draw(state, turn, chance)
         if move == NO_DRAW:
-            return _offer_flock(state, turn, chance)
+            return _decline_draw(state, turn, chance)
     elif move == NO_FLOCK:
         return _end_turn(state, turn, chance)
     elif move in FLOCKS and flock_keeps(FLOCKS[move], state.hands[seat][FLOCKS[move]]):
@@ -126,9 +122,12 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
             break
         refill += card
         row = row + card if before.refill_side == "right" else card + row
-    turn = Turn(seat, bird, len(laid), index, side, taken, refill, piles.shuffles != before.shuffles)
+    turn = Turn(
+        seat, bird, len(laid), index, side, taken, refill, piles.shuffles != before.shuffles
+    )
     rows = _with_item(before.rows, index, row)
-    hands = _with_item(before.hands, seat, tally(taken, with_count(hand, bird, 0)))
+    hand = with_count(hand, bird, 0)
+    hands = _with_item(before.hands, seat, tally(taken, hand) if taken else hand)
     if not taken and (piles.draw_pile or any(piles.discard)):
         return before.mid_turn("draw", turn, rows, hands, piles), ()
     return _offer_flock(before.mid_turn("flock", turn, rows, hands, piles), turn, chance)
@@ -137,15 +136,25 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
 def _draw(state: State, turn: Turn, chance: Chance) -> Step:
     piles, cards = take(state, 2, chance)
     reshuffled = piles.shuffles != state.shuffles
-    turn = Turn(turn.seat, turn.bird, turn.laid, turn.row, turn.side, (), (), reshuffled, len(cards))
+    turn = Turn(
+        turn.seat, turn.bird, turn.laid, turn.row, turn.side, (), (), reshuffled, len(cards)
+    )
     hands = _with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
-    return _offer_flock(state.mid_turn("flock", turn, state.rows, hands, piles, cards), turn, chance)
+    return _offer_flock(
+        state.mid_turn("flock", turn, state.rows, hands, piles, cards), turn, chance
+    )
+
+
+def _decline_draw(state: State, turn: Turn, chance: Chance) -> Step:
+    if not can_flock(state.hands[turn.seat]):
+        return _end_turn(state, turn, chance)
+    return state.mid_turn("flock", turn, state.rows, state.hands, state), ()
 
 
 def _offer_flock(state: State, turn: Turn, chance: Chance) -> Step:
     if not can_flock(state.hands[turn.seat]):
         return _end_turn(state, turn, chance)
-    return (state if state.phase == "flock" else state._replace(phase="flock")), ()
+    return state, ()
 
 
 def _flock(state: State, turn: Turn, bird: int, chance: Chance) -> Step:

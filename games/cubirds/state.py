@@ -35,7 +35,8 @@ class State(NamedTuple):
     winners: tuple[int, ...] = ()
     ending: Ending | None = None
 
-    # Nearly every move makes one of these two, at less than half the cost of `_replace`.
+    # Nearly every move makes one of these two, so they list the fields in their order,
+    # which is several times as fast as `_replace`.
 
     def mid_turn(
         self,
@@ -46,7 +47,7 @@ class State(NamedTuple):
         piles: HasPiles,
         drawn: tuple[int, ...] = (),
     ) -> "State":
-        return State(
+        fields = (
             rows,
             hands,
             self.collections,
@@ -62,11 +63,14 @@ class State(NamedTuple):
             self.before or self,
             so_far,
             drawn,
+            self.winners,
+            self.ending,
         )
+        return tuple.__new__(State, fields)
 
     def after_turn(self, turn: Turn) -> "State":
         following = (turn.seat + 1) % len(self.hands)
-        return State(
+        fields = (
             self.rows,
             self.hands,
             self.collections,
@@ -79,3 +83,10 @@ class State(NamedTuple):
             self.turns + 1,
             turn,
         )
+        return tuple.__new__(State, fields + _BETWEEN_TURNS)
+
+
+_BETWEEN_TURNS = tuple(
+    State._field_defaults[field]
+    for field in ("phase", "before", "so_far", "drawn", "winners", "ending")
+)

@@ -36,7 +36,8 @@ def test_a_game_is_told_in_words(replay):
         cubirds_record(moves=["LAY Robins 1 left", "lay duck 2 left"])
     ).stdout.splitlines()
     assert lines[1:] == [
-        "Seat 0 laid 2 robins on the left of row 1 and took 1 owl and 1 duck.",
+        "Seat 0 laid 2 robins on the left of row 1 and took 1 owl and 1 duck. "
+        "Row 1 was refilled with 1 reed warbler and 16 robins.",
         "So far this turn: lay duck 2 left.",
         "Seat 1 is to move.",
     ]
