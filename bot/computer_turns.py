@@ -5,7 +5,7 @@ import asyncio
 from bot.table_service import TableService
 from bot.tables import play
 from bot.tables.model import Table
-from bot.workers import Workers
+from bot.workers.thinking import Workers
 from games.match import Match
 
 

@@ -11,5 +11,6 @@ ANSWER_SECONDS = Histogram(
 COUNTED_CALLS = Counter("birdtable_counted_calls", "Calls that count against the global limit.")
 DELIVERY_FAILURES = Counter("birdtable_delivery_failures", "Messages put off for a retry.")
 STORAGE_FAILURES = Counter("birdtable_storage_failures", "Failed uses of the database.")
+HARD_FALLBACKS = Counter("birdtable_hard_fallbacks", "Moves that a hard computer played as medium.")
 PUBLISHING = Gauge("birdtable_tables_publishing", "Tables whose messages are catching up.")
 WORKER_JOBS = Gauge("birdtable_worker_jobs", "Jobs queued or running in workers.", ["pool"])

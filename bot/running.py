@@ -11,6 +11,7 @@ from bot.client import Birdtable
 from bot.monitoring import monitoring
 from bot.services import open_services
 from bot.settings import Settings
+from games.registry import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ async def _serve(settings: Settings, token: str) -> None:
             await client.wait_until_ready()
             gc.set_threshold(20_000)  # most garbage is freed by counting, long before this
             gc.freeze()  # what start-up made is there for good, so the collector may skip it
-            await services.workers.warm_up()
+            await services.workers.warm_up(GAMES.values())
 
         serving = asyncio.create_task(client.serve(token))
         others = [asyncio.create_task(stopping.wait()), asyncio.create_task(prepare())]

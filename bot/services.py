@@ -20,7 +20,7 @@ from bot.storage.postgres_cluster import PostgresCluster
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.timer import Timer
-from bot.workers import Workers
+from bot.workers.thinking import Workers
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import functools
 import logging
 import os
+import re
 import uuid
 
 import pytest
@@ -29,10 +30,16 @@ def own_environment(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_errors_logged(caplog):
-    yield
-    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
-    assert not errors, [logging.Formatter().format(record) for record in errors]
+def expect_error(caplog):
+    """Any ERROR log fails a test, unless it calls this with a pattern. Then one must match."""
+    patterns = []
+    yield patterns.append
+    records = (r for r in caplog.get_records("call") if r.levelno >= logging.ERROR)
+    errors = [logging.Formatter().format(record) for record in records]
+    unexpected = [error for error in errors if not any(re.search(p, error) for p in patterns)]
+    assert not unexpected, unexpected
+    missing = [p for p in patterns if not any(re.search(p, error) for error in errors)]
+    assert not missing, f"no error was logged that matches {missing}"
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ class Coach(Cog):
         await self._require_server_hints(table)
         play.require_hints(table.options.hints)
         await answer.defer(thinking=True)
-        advice = await self.services.workers.advise(match, seat)
+        advice = await self.services.workers.best_move(answer.user_id, match, seat)
         # Counted before it is shown, and only if the position still stands.
         await self.services.tables.change(
             table.id, lambda t, _: play.count_hint(t, answer.user_id, table.step)
@@ -68,7 +68,7 @@ class Coach(Cog):
         table, match = await self.last_finished(answer)
         seat = table.require_seat(answer.user_id)
         await answer.defer()
-        review = await self.services.workers.review(match, seat)
+        review = await self.services.workers.review(answer.user_id, table.id, match, seat)
         await answer.private(Draft(embeds=[_review_embed(table, seat, review)]))
 
 

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from bot.pool import BusyError, Pool
+from bot.workers.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed
 from cogs.pictures.picture import Picture
 
@@ -28,7 +28,7 @@ class Rendered(NamedTuple):
 class Renderer:
     def __init__(self, own_process: bool = False) -> None:
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
-        self._pool = Pool("drawing", int(own_process), queue=_QUEUE, patience=20.0, niceness=0)
+        self._pool = Pool("drawing", int(own_process), queue=_QUEUE, timeout=20.0, niceness=0)
         self._boards: OrderedDict[str, asyncio.Task[bytes | None]] = OrderedDict()
 
     async def close(self) -> None:

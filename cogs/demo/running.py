@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from cogs.demo.page import open_page
 from cogs.demo.stage import open_stage
+from games.registry import GAMES
 
 
 async def run_demo(game: str, announce: Callable[[str], None]) -> None:
@@ -21,7 +22,7 @@ async def run_demo(game: str, announce: Callable[[str], None]) -> None:
             announce(page.url)
             endings = [asyncio.create_task(end) for end in (stopping.wait(), page.wait_closed())]
             # The first hint would otherwise wait for the search to compile.
-            warming = asyncio.create_task(stage.services.workers.warm_up())
+            warming = asyncio.create_task(stage.services.workers.warm_up(GAMES.values()))
             try:
                 await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
             finally:

@@ -1,19 +1,12 @@
-"""Pacing, the global limit, and workers under load."""
+"""Pacing, and the global limit."""
 
-import asyncio
-import os
-import time
-from functools import partial
 from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 
-from bot.pool import BusyError, Pool
 from bot.publishing.budget import Budget
 from bot.settings import Settings
-from bot.workers import Workers
-from games import computers
 from tests.support.club import labels, text
 from tests.support.positions import cubirds
 
@@ -47,34 +40,3 @@ async def test_a_budget_lets_through_no_more_than_its_calls_in_any_second():
 def test_each_process_has_its_share_of_the_global_limit():
     shared = {"_env_file": None, "database": "postgresql://127.0.0.1/x", "shard_count": 5}
     assert [Settings(shards=s, **shared).request_share for s in ("0", "1-4")] == [10, 40]
-
-
-async def test_with_a_queue_hard_thinks_less_and_past_its_end_plays_as_medium():
-    asked, workers = [], Workers(0)
-
-    def choose(game, view, events, level, seed, effort=1.0):
-        asked.append((level, effort))
-        return view.legal[0]
-
-    with patch.object(computers, "choose", choose):
-        await asyncio.gather(*(workers.choose(cubirds(), 0, "hard") for _ in range(10)))
-    assert sorted(asked) == [("hard", 1 / n) for n in range(8, 0, -1)] + [("medium", 1.0)] * 2
-
-
-@pytest.mark.parametrize(
-    ("job", "patience", "logged"),
-    [
-        (partial(int, "pink 7"), 60, "failed with ValueError"),
-        (partial(os._exit, 1), 60, "died or hung"),
-        (partial(time.sleep, 600), 0.1, "died or hung"),
-    ],
-    ids=["fails", "dies", "hangs"],
-)
-async def test_a_job_that_goes_wrong_is_refused_and_the_next_runs(caplog, job, patience, logged):
-    pool = Pool("test", 1, queue=4, patience=patience, niceness=0)
-    with pytest.raises(BusyError):
-        await pool.run(job)
-    assert (logged in caplog.text, "pink" in caplog.text) == (True, False)
-    pool._patience = 60
-    assert await pool.run(partial(bytes, 300_000)) == bytes(300_000)
-    await pool.close()

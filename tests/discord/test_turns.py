@@ -241,7 +241,8 @@ async def test_the_board_is_drawn_once_a_turn_and_taps_within_it_upload_nothing(
     assert board.call_count == 1
 
 
-async def test_if_a_picture_fails_the_text_goes_out_anyway(club):
+async def test_if_a_picture_fails_the_text_goes_out_anyway(club, expect_error):
+    expect_error("a drawing worker failed")
     with patch.object(pictures, "board", side_effect=OSError, __name__="board"):
         await club.start(cubirds())
         await club.ann.tap(club.ann.hand, "2 robins", "Row 2 left")

@@ -19,8 +19,10 @@ async def rig(tmp_path):
         yield rig
     for process in rig.processes:
         print(process.log)  # shown if the test fails
-        for unwanted in (MADE_UP, INTERACTION_TOKEN_PREFIX, "Traceback", " ERROR "):
+        for unwanted in (MADE_UP, INTERACTION_TOKEN_PREFIX, "Traceback"):
             assert unwanted not in process.log
+        for error in (line for line in process.lines if " ERROR " in line):
+            assert any(expected in error for expected in rig.expected_errors), error
 
 
 def pytest_collection_modifyitems(items):

@@ -53,6 +53,7 @@ class Rig:
         self.discord, self.world, self.folder, self._stack = discord, discord.world, folder, stack
         self.database = str(folder / "birdtable.db")
         self.processes = []
+        self.expected_errors = []  # what an ERROR line may say, without failing the test
         self.world.answer_within = inf  # a busy machine may be late: the benchmarks judge speed
 
     def party(self, players=2):

@@ -54,6 +54,7 @@ async def test_a_killed_worker_costs_nothing(rig):
     party = rig.party(1)
     bot, worker = await catch_in_mid_thought(rig, party)
     before = await rig.stored(party)
+    rig.expected_errors.append("a thinking worker died")
     worker.kill()
     await party.wait_for(lambda: party.game.turn > before.turns + 1)
     await party.play(turns=1)
