@@ -1,30 +1,19 @@
 """Read the SVG drawings in data/art and rasterise them at any size."""
 
+import io
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import NamedTuple
-from xml.etree import ElementTree
 
+import resvg_py
 from PIL import Image, ImageDraw
 
-from cogs.pictures.paths import Point, flatten
+Point = tuple[float, float]
 
-OVERSAMPLING = 4
-_VIEW_BOX = 100
-_SVG = "{http://www.w3.org/2000/svg}"
-
-
-class _Shape(NamedTuple):
-    lines: list[list[Point]]
-    colour: str
-    stroke_width: float  # 0 for a filled shape
-
-
-class _Layer(NamedTuple):
-    shapes: list[_Shape]
-    clip: _Shape | None
+OVERSAMPLING = 4  # for shapes drawn by Pillow, which does not smooth edges
+_COLOUR = re.compile(r'(?<=")#[0-9a-f]{6}(?=")')
 
 
 def names() -> list[str]:
@@ -33,24 +22,15 @@ def names() -> list[str]:
 
 
 def colours(name: str) -> set[str]:
-    return {shape.colour for layer in _layers(name) for shape in layer.shapes}
+    return set(_COLOUR.findall(_source(name)))
 
 
 def rasterise(name: str, size: int, recolour: Mapping[str, str] | None = None) -> Image.Image:
     """A smooth RGBA square. `recolour` swaps colours of the source for others."""
-    side = size * OVERSAMPLING
-    scale = side / _VIEW_BOX
-    recolour = recolour or {}
-    image = Image.new("RGBA", (side, side))
-    for shapes, clip in _layers(name):
-        target = Image.new("RGBA", image.size) if clip else image
-        for shape in shapes:
-            _draw(target, shape, scale, recolour.get(shape.colour, shape.colour))
-        if clip:
-            mask = Image.new("1", image.size)
-            _draw(mask, clip, scale, "white")
-            image.paste(target, mask=mask)
-    return image.reduce(OVERSAMPLING)
+    swaps = recolour or {}
+    source = _COLOUR.sub(lambda colour: swaps.get(colour[0], colour[0]), _source(name))
+    png = resvg_py.svg_to_bytes(source, width=size, height=size, skip_system_fonts=True)
+    return Image.open(io.BytesIO(png)).convert("RGBA")
 
 
 def _names_under(folder: Traversable, prefix: str) -> Iterator[str]:
@@ -62,42 +42,8 @@ def _names_under(folder: Traversable, prefix: str) -> Iterator[str]:
 
 
 @cache
-def _layers(name: str) -> list[_Layer]:
-    source = files("data").joinpath(f"art/{name}.svg").read_bytes()
-    clips = {}
-    layers = []
-    for element in ElementTree.fromstring(source):
-        if element.tag == f"{_SVG}clipPath":
-            clips[f"url(#{element.attrib['id']})"] = _shape(element[0])
-        elif element.tag == f"{_SVG}g":
-            shapes = [_shape(child) for child in element]
-            layers.append(_Layer(shapes, clips[element.attrib["clip-path"]]))
-        else:
-            layers.append(_Layer([_shape(element)], None))
-    return layers
-
-
-def _shape(element: ElementTree.Element) -> _Shape:
-    if element.tag == f"{_SVG}circle":
-        x, y, radius = (float(element.attrib[key]) for key in ("cx", "cy", "r"))
-        arc = f"A{radius} {radius} 0 0 1"
-        path = f"M{x - radius} {y} {arc} {x + radius} {y} {arc} {x - radius} {y}"
-    elif element.tag == f"{_SVG}path":
-        path = element.attrib["d"]
-    else:
-        raise ValueError(f"Unsupported SVG element: {element.tag}")
-    colour = element.get("stroke") or element.get("fill", "#000000")
-    return _Shape(flatten(path), colour, float(element.get("stroke-width", 0)))
-
-
-def _draw(image: Image.Image, shape: _Shape, scale: float, colour: str) -> None:
-    draw = ImageDraw.Draw(image)
-    for line in shape.lines:
-        points = [(x * scale, y * scale) for x, y in line]
-        if shape.stroke_width:
-            stroke(draw, points, colour, shape.stroke_width * scale)
-        else:
-            draw.polygon(points, fill=colour)
+def _source(name: str) -> str:
+    return files("data").joinpath(f"art/{name}.svg").read_text("utf-8")
 
 
 def stroke(draw: ImageDraw.ImageDraw, points: list[Point], colour: str, width: float) -> None:

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 
 from cogs.pictures import markers, pieces, theme
+from cogs.pictures.art import Point
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.palette import Palette, blends, in_palette
-from cogs.pictures.paths import Point
 from cogs.pictures.sketch import Sketch
 from games.words import tr
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from PIL import Image, ImageDraw
 
 from cogs.pictures import art, lettering
+from cogs.pictures.art import Point
 from cogs.pictures.palette import current_palette
-from cogs.pictures.paths import Point
 from cogs.pictures.sprites import Sprite
 
 Box = tuple[int, int, int, int]  # left, top, width, height

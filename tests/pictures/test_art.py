@@ -14,7 +14,6 @@ from cogs.games.cubirds.pictures.colours import PALETTE as FOREST
 from cogs.pictures import art
 from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
 from cogs.pictures.palette import SHARED
-from cogs.pictures.paths import flatten
 from cogs.pictures.sprites import Sprite, SpriteStore
 from games.astrobirdz.deck import HOUSE_DECK, MAX_COLOURS
 from games.astrobirdz.state import MAX_PLAYERS
@@ -52,17 +51,20 @@ def test_flat_colours_survive_their_palette(palette):
         assert drawn == ImageColor.getrgb(colour)
 
 
-@pytest.mark.parametrize(("sweep", "top", "bottom"), [(1, 40, 50), (0, 50, 60)])
-def test_an_arc_bulges_the_way_it_sweeps(sweep, top, bottom):
-    (line,) = flatten(f"M30 50 A20 10 0 0 {sweep} 70 50")
-    heights = [y for _, y in line]
-    assert (min(heights), max(heights)) == pytest.approx((top, bottom), abs=0.1)
-    assert line[-1] == pytest.approx((70, 50))
+@pytest.mark.parametrize("name", art.names())
+def test_every_colour_of_a_drawing_is_known_and_can_be_swapped(name):
+    """One that is not written as `#rrggbb` would be missing from the palette."""
+    drawn = art.rasterise(name, 64, dict.fromkeys(art.colours(name), "#ff00ff"))
+    assert (drawn.mode, drawn.size) == ("RGBA", (64, 64))
+    assert {colour[:3] for _, colour in drawn.getcolors(64 * 64) if colour[3] == 255} == {
+        (255, 0, 255)
+    }
 
 
-def test_a_path_outside_the_subset_is_refused():
-    with pytest.raises(ValueError, match="Unsupported path command: l"):
-        flatten("M0 0 l5 5")
+def test_colours_are_swapped_all_at_once():
+    swapped = art.rasterise("space/planet", 100, {"#ffffff": "#1c2033", "#1c2033": "#ffffff"})
+    globe, shadow = swapped.getpixel((50, 30)), swapped.getpixel((55, 59))
+    assert (globe, shadow) == ((0x1C, 0x20, 0x33, 255), (255, 255, 255, 255))
 
 
 def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
