@@ -19,6 +19,6 @@ ENV PATH=/opt/birdtable/bin:$PATH \
 USER 10001
 WORKDIR /data
 VOLUME /data
-HEALTHCHECK --start-period=60s CMD ["python", "-c", "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"BIRDTABLE_HTTP_PORT\"]}/healthz', timeout=5)"]
+HEALTHCHECK --start-period=60s CMD ["python", "-c", "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"BIRDTABLE_HTTP_PORT\"]}/healthz', timeout=15)"]
 ENTRYPOINT ["birdtable"]
 CMD ["run"]

@@ -7,10 +7,12 @@ x-bot: &bot
     postgres:
       condition: service_healthy
   restart: unless-stopped
+  stop_grace_period: 20s
 
 x-shared: &shared
   BIRDTABLE_DATABASE: postgresql://birdtable:${POSTGRES_PASSWORD:?set it in .env}@postgres/birdtable
   BIRDTABLE_SHARD_COUNT: "2"
+  BIRDTABLE_HTTP_HOST: 0.0.0.0
 
 services:
   shard-0:
@@ -18,12 +20,16 @@ services:
     environment:
       <<: *shared
       BIRDTABLE_SHARDS: "0"
+    ports: # /metrics has no authentication, so only this machine may reach it
+      - "127.0.0.1:${METRICS_PORT:-9480}:${BIRDTABLE_HTTP_PORT:-8080}"
 
   shard-1:
     <<: *bot
     environment:
       <<: *shared
       BIRDTABLE_SHARDS: "1"
+    ports:
+      - "127.0.0.1:${SECOND_METRICS_PORT:-9481}:${BIRDTABLE_HTTP_PORT:-8080}"
 
   postgres:
     image: postgres:17

@@ -5,9 +5,13 @@ services:
     env_file: .env
     environment:
       BIRDTABLE_DATABASE: /data/birdtable.db
+      BIRDTABLE_HTTP_HOST: 0.0.0.0
+    ports: # /metrics has no authentication, so only this machine may reach it
+      - "127.0.0.1:${METRICS_PORT:-9480}:${BIRDTABLE_HTTP_PORT:-8080}"
     volumes:
       - data:/data
     restart: unless-stopped
+    stop_grace_period: 20s
 
 volumes:
   data:

@@ -1,35 +1,20 @@
-"""The Discord client: the only part of `bot` that knows Discord."""
+"""The Discord client. In `bot`, only it and `connecting` know Discord."""
 
 import asyncio
-import hashlib
-import json
 import logging
 
-import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.errors import SetupError
+from bot.connecting import sessions
+from bot.connecting.application import invite_link
+from bot.connecting.commands import CommandSync
+from bot.connecting.failures import explained
 from bot.services import Services
-from bot.storage.notes import read_note, write_note
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    create_public_threads=True,
-    embed_links=True,
-    attach_files=True,
-)
-_REFUSED = (
-    "Discord refused DISCORD_TOKEN: reset the token on the Bot page at "
-    "https://discord.com/developers/applications, and set the new one."
-)
-_UNREACHABLE = "Discord could not be reached: check this machine's connection, and try again."
-_NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.HTTPException, discord.GatewayNotFound)
 # discord.py keeps no hold on the tasks that handle events and commands, but it does name them.
 _HANDLER_NAMES = ("discord.py: on_", "CommandTree-invoker")
 _TIME_TO_FINISH = 3.0
@@ -40,7 +25,6 @@ class Birdtable(commands.AutoShardedBot):
         settings = services.settings
         # Processes that share a database must agree on the count, so Discord is not asked.
         shard_count = settings.shard_count or (1 if settings.uses_postgres else None)
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -54,24 +38,18 @@ class Birdtable(commands.AutoShardedBot):
             guild_ready_timeout=0.5,
         )
         self.services = services
+        self._command_sync = CommandSync(self.tree, services.database)
 
     async def setup_hook(self) -> None:
         await self.load_extension("cogs.extension")
-        await self._sync_commands()
-        scopes = ("bot", "applications.commands")
-        invite = discord.utils.oauth_url(
-            self.application_id or 0, permissions=PERMISSIONS, scopes=scopes
-        )
-        log.info("invite the bot with %s", invite)
+        await self._command_sync.run()
+        log.info("invite the bot with %s", invite_link(self.application_id or 0))
 
-    async def _sync_commands(self) -> None:
-        """Only when they have changed, as Discord rations this."""
-        tree = [self.application_id, *(c.to_dict(self.tree) for c in self.tree.get_commands())]
-        digest = hashlib.sha256(json.dumps(tree, sort_keys=True).encode()).hexdigest()
-        if await read_note(self.services.database, "commands") != digest:
-            await self.tree.sync()
-            await write_note(self.services.database, "commands", digest)
-            log.info("synced the slash commands")
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if self.shard_ids and len(self.shard_ids) != self.shard_count:  # others have the rest
+            await sessions.wait_to_identify(self.services.database)
+        else:
+            await super().before_identify_hook(shard_id, initial=initial)
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no text commands."""
@@ -95,20 +73,18 @@ class Birdtable(commands.AutoShardedBot):
 
     async def serve(self, token: str) -> None:
         """Run until cancelled."""
-        try:
-            await self.start(token)
-        except discord.LoginFailure:
-            raise SetupError(_REFUSED) from None
-        except discord.ConnectionClosed as error:
-            closed = (
-                f"Discord closed the connection with code {error.code}: check the shard settings."
+        with explained():
+            await self.login(token)
+            advised, _, limit = await self.http.get_bot_gateway()
+            shards = len(self.shard_ids or range(self.shard_count or advised))
+            await sessions.wait_for_sessions(
+                limit["remaining"], limit["reset_after"] / 1000, shards
             )
-            raise SetupError(_REFUSED if error.code == 4004 else closed) from None
-        except _NETWORK_ERRORS:
-            raise SetupError(_UNREACHABLE) from None
+            await self.connect()
 
     async def wind_down(self) -> None:
         """Take no more events, and see those in hand through while answers can still be sent."""
+        await self._command_sync.stop()
         if self.is_closed():
             return
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
@@ -118,16 +94,3 @@ class Birdtable(commands.AutoShardedBot):
         for handler in handlers:
             handler.cancel()
         await asyncio.gather(*handlers, return_exceptions=True)
-
-
-async def check_token(token: str) -> str:
-    """The name of the bot that this token belongs to."""
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    async with discord.Client(intents=discord.Intents.none()) as client:
-        try:
-            await client.login(token)
-        except discord.LoginFailure:
-            raise SetupError(_REFUSED) from None
-        except _NETWORK_ERRORS:
-            raise SetupError(_UNREACHABLE) from None
-        return str(client.user)

@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import prometheus_client
-import sqlalchemy as sa
 from aiohttp import web
 
 from bot.errors import SetupError, StorageError
 from bot.services import Services
+from bot.storage.health import try_writing
 
 
 @asynccontextmanager
@@ -20,7 +20,7 @@ async def monitoring(services: Services, connected: Callable[[], bool]) -> Async
 
     async def health(request: web.Request) -> web.Response:
         try:
-            await services.database.read(sa.text("SELECT 1 FROM alembic_version"))
+            await try_writing(services.database)
         except StorageError:
             return web.Response(status=503, text="the database is failing\n")
         if not connected():
@@ -33,14 +33,14 @@ async def monitoring(services: Services, connected: Callable[[], bool]) -> Async
 
     app = web.Application()
     app.add_routes([web.get("/healthz", health), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app, access_log=None)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
         try:
             await web.TCPSite(runner, host, port).start()
-        except OSError as error:
+        except (OSError, UnicodeError) as error:  # the second is for a malformed host name
             raise SetupError(
-                f"Cannot listen on {host}:{port} ({error.strerror}): "
+                f"Cannot listen on {host}:{port} ({getattr(error, 'strerror', error)}): "
                 "change BIRDTABLE_HTTP_PORT or BIRDTABLE_HTTP_HOST."
             ) from None
         yield

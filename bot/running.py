@@ -4,13 +4,13 @@ import asyncio
 import gc
 import logging
 import os
-import signal
 import sys
 
 from bot.client import Birdtable
 from bot.monitoring import monitoring
 from bot.services import open_services
 from bot.settings import Settings
+from bot.signals import until_stopped
 from games.registry import GAMES
 
 log = logging.getLogger(__name__)
@@ -27,10 +27,12 @@ def run_bot(settings: Settings, token: str) -> None:
 
 
 async def _serve(settings: Settings, token: str) -> None:
-    stopping = asyncio.Event()
-    if sys.platform != "win32":  # there, Ctrl+C cancels this task instead
-        for signum in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(signum, stopping.set)
+    with until_stopped():
+        await _open_and_serve(settings, token)
+    log.info("stopped")
+
+
+async def _open_and_serve(settings: Settings, token: str) -> None:
     async with (
         open_services(settings) as services,
         Birdtable(services) as client,
@@ -44,16 +46,13 @@ async def _serve(settings: Settings, token: str) -> None:
             await services.workers.warm_up(GAMES.values())
 
         serving = asyncio.create_task(client.serve(token))
-        others = [asyncio.create_task(stopping.wait()), asyncio.create_task(prepare())]
+        preparing = asyncio.create_task(prepare())
         try:
-            await asyncio.wait([serving, others[0]], return_when=asyncio.FIRST_COMPLETED)
-            if serving.done():
-                serving.result()
+            await asyncio.shield(serving)  # discord.py swallows a cancellation while reconnecting
         finally:
-            for task in (serving, *others):
+            for task in (serving, preparing):
                 task.cancel()
-            await asyncio.gather(serving, *others, return_exceptions=True)
+            await asyncio.wait([serving, preparing], timeout=1)
             await services.timer.stop()
             await client.wind_down()
             await services.publisher.stop()  # while the client can still send
-    log.info("stopped")

@@ -1,9 +1,12 @@
 """Settings, from the environment or `.env`."""
 
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+from dotenv.parser import parse_stream
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -16,11 +19,14 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import SetupError
+from bot.pasted import database_address, home_expanded, is_file, is_postgres, unquoted
 from games.astrobirdz.cards import Deck
 from games.astrobirdz.deck import HOUSE_DECK, load_deck
 from games.errors import DeckError
+from games.registry import GAMES
 
 _PREFIX = "BIRDTABLE_"
+_FILE, _ENCODING = ".env", "utf-8-sig"
 _LONGEST_LINK = 512  # Discord's limit for a link button
 
 
@@ -46,16 +52,17 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(
         env_prefix=_PREFIX,
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
+        env_file=_FILE,
+        env_file_encoding=_ENCODING,
         env_ignore_empty=True,
         extra="ignore",
-        str_strip_whitespace=True,
+        hide_input_in_errors=True,
     )
 
     token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
-    database: str = Field(default="birdtable.db", repr=False)  # a URL may hold a password
-    astrobirdz_deck: Path | None = None
+    # A URL may hold a password.
+    database: Annotated[str, AfterValidator(database_address)] = Field("birdtable.db", repr=False)
+    astrobirdz_deck: Annotated[Path, AfterValidator(home_expanded)] | None = None
     log_level: Annotated[Literal["INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
     plain_dms: bool = False
     workers: int = Field(default=1, ge=0, le=64)
@@ -91,6 +98,16 @@ class Settings(BaseSettings):
             return self.requests_per_second
         return self.requests_per_second * len(self.shard_ids) / self.shard_count
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_pasted(cls, given: dict[str, Any]) -> dict[str, Any]:
+        tidied = {
+            # A database that really has quotes in its name is still the one to open.
+            name: unquoted(value) if isinstance(value, str) and not is_file(value) else value
+            for name, value in given.items()
+        }
+        return {name: value for name, value in tidied.items() if value != ""}
+
     @model_validator(mode="after")
     def _shards_fit(self) -> Self:
         ids = self.shard_ids
@@ -112,25 +129,29 @@ class Settings(BaseSettings):
         """The options that the operator fixes, by game id. Each call reads the deck file."""
         return {"astrobirdz": {"deck": self.deck()}}
 
+    def describe_game_options(self) -> str:
+        return "; ".join(
+            f"the {GAMES[game].name} deck has {len(options['deck'])} cards"
+            for game, options in self.game_options().items()
+        )
+
     def require_token(self) -> str:
-        token = self.token.get_secret_value().strip()
+        token = unquoted(re.sub(r"(?i)^bot\s+", "", self.token.get_secret_value()))
         if not token:
             raise SetupError(
                 "Set DISCORD_TOKEN, in the environment or in .env, to the token from the Bot page "
                 "at https://discord.com/developers/applications."
             )
-        if not (token.isascii() and token.isprintable()):
+        if not re.fullmatch(r"[\w.+/=-]+", token, re.ASCII):
             raise SetupError("DISCORD_TOKEN has stray characters in it, so copy it again.")
         return token
 
 
-def is_postgres(database: str) -> bool:
-    return database.startswith(("postgres://", "postgresql://", "postgresql+asyncpg://"))
-
-
-def load_settings() -> Settings:
+def load_settings(warn: Callable[[str], None]) -> Settings:
+    """`warn` is told of each name that looks meant for Birdtable, and is no setting."""
     try:
-        return Settings()
+        in_file = _names_in_file()
+        settings = Settings()
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0]) if first["loc"] else "shards"
@@ -140,3 +161,27 @@ def load_settings() -> Settings:
         raise SetupError("Save .env as UTF-8 text.") from None
     except OSError as error:
         raise SetupError(f"Make .env readable: {error.strerror}.") from None
+    known = [_PREFIX + name.upper() for name in Settings.model_fields if name != "token"]
+    for name in sorted({name.upper() for name in (*in_file, *os.environ)} - {*known}):
+        if name.startswith(_PREFIX):
+            warn(f"{name} is ignored, as it is no setting: docs/operating.md has their names.")
+        elif name in in_file and _PREFIX + name in known:
+            warn(f"{name} in .env is ignored: the setting is called {_PREFIX}{name}.")
+    return settings
+
+
+def _names_in_file() -> set[str]:
+    """python-dotenv would skip a line that it cannot read, leaving that setting at its default."""
+    if not is_file(_FILE):
+        return set()
+    with Path(_FILE).open(encoding=_ENCODING) as file:
+        lines = list(parse_stream(file))
+    for line in lines:
+        text = line.original.string
+        if "\0" in text:
+            raise SetupError("Save .env as UTF-8 text.")
+        # A bare name is allowed: Docker then passes on the variable of that name.
+        if line.error or (line.key and not re.fullmatch(r"[\w.-]+", line.key, re.ASCII)):
+            number = line.original.line + text[: -len(text.lstrip())].count("\n")
+            raise SetupError(f"Correct line {number} of .env: write NAME=value, and close quotes.")
+    return {line.key.upper() for line in lines if line.key and line.value is not None}

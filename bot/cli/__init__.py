@@ -4,7 +4,7 @@ import typer
 
 from bot.cli.arena import arena
 from bot.cli.demo import demo
-from bot.cli.operating import backup, copy_database, doctor, run
+from bot.cli.operating import backup, copy_database, doctor, mark_restored, run
 from bot.cli.replay import replay
 from bot.cli.suggest import suggest
 from games.registry import GAMES
@@ -16,5 +16,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks can show local values, such as the token
 )
-for command in (run, demo, doctor, backup, copy_database, replay, suggest, arena):
+for command in (run, demo, doctor, backup, mark_restored, copy_database, replay, suggest, arena):
     app.command()(command)

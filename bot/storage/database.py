@@ -12,8 +12,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot import metrics
-from bot.errors import SetupError, StorageError
-from bot.settings import is_postgres
+from bot.errors import StorageError, UncertainWriteError
+from bot.pasted import is_postgres
 from bot.storage import sqlite_driver
 
 log = logging.getLogger(__name__)
@@ -42,23 +42,9 @@ def _sqlite_engine(path: str, connections: int) -> AsyncEngine:
     return _engine(url, connections, async_creator=partial(sqlite_driver.connect, path))
 
 
-def _postgres_engine(url: str) -> AsyncEngine:
-    try:
-        parsed = sa.make_url(url).set(drivername="postgresql+asyncpg")
-        if "sslmode" in parsed.query:  # libpq's name for what asyncpg calls ssl
-            mode = {"ssl": parsed.query["sslmode"]}
-            parsed = parsed.difference_update_query(["sslmode"]).update_query_dict(mode)
-        return _engine(parsed, 8)
-    except ImportError:
-        raise SetupError("For PostgreSQL, install Birdtable with its postgres extra.") from None
-    except (ValueError, sa.exc.ArgumentError):
-        raise SetupError(
-            "Write the database URL as postgresql://user:password@host/name."
-        ) from None
-
-
 class Database:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, prompt: bool = False) -> None:
+        """`prompt` is for the running bot, which gives up on a statement that gets no reply."""
         self.is_postgres = is_postgres(address)
         self.write_turn: AbstractAsyncContextManager[Any]
         self._errors: tuple[type[Exception], ...] = (
@@ -67,26 +53,26 @@ class Database:
             OSError,
         )
         if self.is_postgres:
-            self._writer = self._readers = _postgres_engine(address)
-            self.write_turn = nullcontext()
-            import asyncpg  # SQLAlchemy lets its errors through while connecting
+            from bot.storage import postgres_driver  # it needs an extra
 
-            self._errors += (
-                asyncpg.PostgresError,
-                asyncpg.InterfaceError,
-                asyncpg.InternalClientError,
-            )
+            engine = partial(_engine, connections=8)
+            self._postgres = postgres_driver.PostgresDriver(address, engine, prompt)
+            self._writer = self._readers = self._postgres.engine
+            self.write_turn = nullcontext()
+            self._errors += postgres_driver.ERRORS
         else:
             self._writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
             self.write_turn = asyncio.Lock()
         self._kept: AsyncConnection | None = None
         self._batches: dict[sa.Executable, tuple[list[Mapping[str, Any]], asyncio.Task[None]]] = {}
         self.on_failure: Callable[[], None] = lambda: None
-        self.log_failures = False  # a failure to open is reported once, by the opener
+        self.log_failures = prompt  # a failure to open is reported once, by the opener
 
     async def close(self) -> None:
         async with self.write_turn:  # after any batch that is still to be written
             await self._give_back()
+        if self.is_postgres:
+            await self._postgres.close()
         await self._readers.dispose()
         await self._writer.dispose()
 
@@ -98,7 +84,7 @@ class Database:
         self, query: sa.Executable, values: Parameters = None
     ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         with self.failures():
-            async with self._readers.connect() as connection:
+            async with self._borrowed() as connection:
                 return (await connection.execute(query, values)).all()
 
     async def scalar(self, query: sa.Executable) -> Any:
@@ -108,7 +94,8 @@ class Database:
     async def write(self, statement: sa.Executable, values: Parameters = None) -> int:
         """Run one statement, and count the rows it changed."""
         async with self.connection() as connection:
-            return (await connection.execute(statement, values)).rowcount
+            with self.failures(committing=connection):
+                return (await connection.execute(statement, values)).rowcount
 
     async def write_with_others(self, statement: sa.Executable, values: Mapping[str, Any]) -> None:
         """On SQLite, all who wait with this statement share one turn, which shortens the queue."""
@@ -140,7 +127,8 @@ class Database:
             try:
                 await connection.exec_driver_sql("BEGIN" if self.is_postgres else "BEGIN IMMEDIATE")
                 yield connection
-                await connection.exec_driver_sql("COMMIT")
+                with self.failures(committing=connection):
+                    await connection.exec_driver_sql("COMMIT")
             except BaseException:
                 # Closing rolls back for certain, even after a cancellation or a full disk.
                 await connection.invalidate()
@@ -151,7 +139,7 @@ class Database:
         """One that may write. SQLite's is kept out of the pool, which saves a third of a write."""
         with self.failures():
             if self.is_postgres:
-                async with self._writer.connect() as connection:
+                async with self._borrowed() as connection:
                     yield connection
                 return
             async with self.write_turn:
@@ -178,19 +166,32 @@ class Database:
         if kept:
             await kept.close()
 
+    @asynccontextmanager
+    async def _borrowed(self) -> AsyncIterator[AsyncConnection]:
+        connection = await self.session()
+        try:
+            yield connection
+        finally:
+            await asyncio.shield(connection.close())
+
     async def session(self) -> AsyncConnection:
-        """A PostgreSQL connection for the caller to keep."""
-        return await self._writer.connect()
+        """A connection for the caller to close. SQLite's is for reading."""
+        return await (self._postgres.connect() if self.is_postgres else self._readers.connect())
 
     @contextmanager
-    def failures(self) -> Iterator[None]:
+    def failures(self, committing: AsyncConnection | None = None) -> Iterator[None]:
+        """Turn the driver's errors into ours. A commit whose connection died may have landed."""
         try:
             yield
         except self._errors as error:
             # Later lines can quote a whole row.
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
+            if self.is_postgres and isinstance(error, TimeoutError):
+                cause = "the server does not answer"
+                self._postgres.went_silent()
             metrics.STORAGE_FAILURES.inc()
             self.on_failure()
             if self.log_failures:
                 log.warning("the database failed: %s", cause)
-            raise StorageError(cause) from None
+            uncertain = self.is_postgres and committing is not None and committing.invalidated
+            raise (UncertainWriteError if uncertain else StorageError)(cause) from None

@@ -1,16 +1,29 @@
-"""Examining a database without changing it, safely beside a running bot."""
+"""Examining a database and leaving it as it was, safely beside a running bot."""
 
 import os
+import secrets
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from bot.errors import SetupError, UnreadableTableError
-from bot.settings import is_postgres
+from bot.pasted import is_postgres
 from bot.storage import rows
 from bot.storage.database import Database
 from bot.storage.opening import connect, revision, unusable
-from bot.storage.schema import REVISIONS, tables
+from bot.storage.schema import REVISIONS, notes, tables
+
+_TRIAL_BYTES = 32_000  # more than a move needs, as a full disk may still have room for less
+
+
+async def try_writing(database: Database) -> None:
+    """StorageError unless a move could be stored now."""
+    name = f"trial-{secrets.token_hex(8)}"
+    async with database.transaction() as connection:
+        # Random, or PostgreSQL would compress it.
+        trial = {"name": name, "value": secrets.token_hex(_TRIAL_BYTES // 2)}
+        await connection.execute(sa.insert(notes), trial)
+        await connection.execute(sa.delete(notes).where(notes.c.name == name))
 
 
 async def examine(address: str) -> str:
@@ -37,9 +50,15 @@ async def examine(address: str) -> str:
 
 def _file_exists(address: str) -> bool:
     path = Path(address).resolve()
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise unusable(address, "it cannot be written to")
-    return path.exists()
+    try:
+        exists = path.exists()
+    except OSError as error:
+        raise unusable(address, error.strerror) from None
+    if not os.access(path.parent, os.W_OK) or (exists and not os.access(path, os.W_OK)):
+        raise unusable(
+            address, "it cannot be written to" if path.parent.exists() else "no such folder"
+        )
+    return exists
 
 
 async def _read_open_tables(database: Database) -> tuple[int, list[int]]:

@@ -5,6 +5,8 @@ import sqlalchemy as sa
 from bot.storage.database import Database
 from bot.storage.schema import notes
 
+RESTORED = "restored"  # the database has gone back in time, so messages may be ahead of it
+
 
 async def read_note(database: Database, name: str) -> str | None:
     value: str | None = await database.scalar(sa.select(notes.c.value).where(notes.c.name == name))

@@ -1,5 +1,6 @@
 """Opening a database: the process lock, the version check and migrations."""
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
@@ -8,15 +9,21 @@ import filelock
 import sqlalchemy as sa
 
 from bot.errors import SetupError, StorageError
-from bot.settings import is_postgres
+from bot.pasted import is_postgres
 from bot.storage.database import Database
 from bot.storage.schema import REVISIONS
 
 _MIGRATION_LOCK = 0x42495244
+# asyncpg passes an option that it does not know to the server, or its pooler, which says this.
+_UNKNOWN_OPTION = re.compile("unrecognized configuration parameter|unsupported startup parameter")
 
 
 def unusable(address: str, cause: str | None) -> SetupError:
     if is_postgres(address):
+        if cause and _UNKNOWN_OPTION.search(cause):
+            return SetupError(
+                f"Remove the option that the driver lacks from the database URL ({cause})."
+            )
         return SetupError(f"Check the PostgreSQL URL and that its server is running ({cause}).")
     return SetupError(
         f"Cannot use the database {address} ({cause}): set BIRDTABLE_DATABASE to a Birdtable "
@@ -29,12 +36,10 @@ def process_lock(address: str) -> Iterator[None]:
     """Hold a SQLite file for this process. The system lets go however the process ends."""
     with ExitStack() as stack:
         if not is_postgres(address):
-            if "://" in address:
-                raise SetupError("Set BIRDTABLE_DATABASE to a file's path or a postgresql:// URL.")
             path = Path(address).resolve()
-            if not path.parent.is_dir() or path.is_dir():
-                raise unusable(address, "it is a folder" if path.is_dir() else "no such folder")
             try:
+                if not path.parent.is_dir() or path.is_dir():
+                    raise unusable(address, "it is a folder" if path.is_dir() else "no such folder")
                 stack.enter_context(filelock.FileLock(f"{path}.lock", timeout=0))
             except filelock.Timeout:
                 raise SetupError(f"Another Birdtable is using {address}: stop it first.") from None
@@ -44,9 +49,9 @@ def process_lock(address: str) -> Iterator[None]:
 
 
 @asynccontextmanager
-async def connect(address: str) -> AsyncIterator[Database]:
+async def connect(address: str, prompt: bool = False) -> AsyncIterator[Database]:
     """The database as it is. Its failures become advice for the operator."""
-    database = Database(address)
+    database = Database(address, prompt)
     try:
         yield database
     except StorageError as error:
@@ -60,8 +65,8 @@ async def open_database(address: str) -> AsyncIterator[Database]:
     """The database, locked if it is a file, and brought up to date."""
     with process_lock(address):
         async with connect(address) as database:
-            await migrate(database)
-            database.log_failures = True
+            await migrate(database)  # which may take as long as it needs
+        async with connect(address, prompt=True) as database:
             yield database
 
 

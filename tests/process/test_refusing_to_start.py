@@ -69,7 +69,7 @@ async def test_a_port_that_is_taken(rig):
 
 async def test_discord_being_down(rig):
     rig.discord.inject("503", "GET /users/@me")
-    assert "Discord could not be reached" in await refusal(rig)
+    assert "having trouble (HTTP 503: Service Unavailable)" in await refusal(rig)
 
 
 async def test_doctor_names_every_problem_and_creates_nothing(rig):

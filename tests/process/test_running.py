@@ -114,6 +114,7 @@ async def test_a_backup_taken_in_play_is_restored_and_played_on(rig):
         ["ok", "settings:"],
         ["ok", "database:"],
         ["ok", "token:"],
+        ["ok", "installs:"],
     ]
 
     await bot.kill()

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from benchmarks.loopback import reading
 from bot.storage import rows
+from bot.storage.notes import read_note
 from bot.storage.opening import connect
 from bot.storage.schema import tables
 from tests.process.rig import eventually, free_port, metric
@@ -47,6 +48,8 @@ def party(postgres, rig):
 async def test_two_shards_share_a_game_and_survive_each_other(party, rig):
     ports = [free_port(), free_port()]
     bots = [await start_shard(rig, shard, ports[shard]) for shard in (0, 1)]
+    async with connect(rig.database) as database:
+        assert await read_note(database, "identified"), "they took turns to connect"
     await party.open_lobby("cubirds")
     await seat_a_computer(rig, party)
     await party.fill_lobby()
