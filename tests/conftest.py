@@ -3,6 +3,7 @@ import logging
 import os
 import re
 import uuid
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -46,7 +47,7 @@ def expect_error(caplog):
 async def postgres():
     """The URL of a new, empty database on the server that TEST_POSTGRES names."""
     if not POSTGRES:
-        pytest.skip("set TEST_POSTGRES to a server's URL")
+        pytest.skip("there is no PostgreSQL to test on: set TEST_POSTGRES to a server's URL")
     import asyncpg
 
     name = f"test_{uuid.uuid4().hex}"
@@ -70,6 +71,14 @@ def club(request, tmp_path):
     if "either_database" in request.fixturenames:
         return Club(request.getfixturevalue("either_database"))
     return Club(tmp_path / "birdtable.db")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for each reason to skip, where `-rs` would give one for each test."""
+    skipped = terminalreporter.stats.get("skipped", ())
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+    for reason, count in sorted(reasons.items()):
+        terminalreporter.line(f"Skipped {count}: {reason}", yellow=True)
 
 
 def pytest_collection_modifyitems(items):

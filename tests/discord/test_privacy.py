@@ -1,6 +1,9 @@
 from pathlib import Path
+from types import SimpleNamespace
 
-from bot.storage.schema import metadata
+import sqlalchemy as sa
+
+from bot.storage.schema import guilds, metadata
 from bot.tables.clock import DAY
 from tests.support.club import labels, text
 from tests.support.ladder import assert_ratings_follow_from_results, beat
@@ -8,7 +11,15 @@ from tests.support.positions import cubirds
 
 
 async def everything(club):
-    return {name: await club.rows(f"SELECT * FROM {name}") for name in metadata.tables}
+    """As plain objects, since the text of SQLAlchemy's rows leaves out the middle of a value."""
+    tables = {name: await club.rows(f"SELECT * FROM {name}") for name in metadata.tables}
+    return {name: [SimpleNamespace(**r._mapping) for r in rows] for name, rows in tables.items()}
+
+
+async def test_the_search_sees_into_the_middle_of_a_long_value(club, either_database):
+    value = f"{'x' * 2000} Zedekiah {'x' * 2000}"
+    await club.services.database.write(sa.insert(guilds).values(id=1, settings=f'"{value}"'))
+    assert value in str(await everything(club))
 
 
 async def test_forget_me_asks_once_erases_the_person_and_keeps_others_whole(club, either_database):

@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 _BESIDE_CHECKOUT = Path(__file__).parents[3] / "shared/discord-api/openapi.json"
-OPENAPI = Path(os.environ.get("DISCORD_OPENAPI", _BESIDE_CHECKOUT))
+OPENAPI = Path(os.environ.get("DISCORD_OPENAPI") or _BESIDE_CHECKOUT)
 _ONE_EMOJI = regex.compile(r"\p{Extended_Pictographic}\uFE0F?")
 _validated = set()
 
@@ -28,7 +28,7 @@ def message_of(request):
 
 def check_request(request):
     _check_limits(message_of(request))
-    if request.json is not None and OPENAPI.exists():
+    if request.json is not None and OPENAPI.is_file():
         _check_schema(request.method, request.path, request.json)
 
 
