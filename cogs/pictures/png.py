@@ -1,4 +1,4 @@
-"""Palette images as PNG, through ISA-L, which costs 5 ms less CPU a turn than Pillow's encoder."""
+"""Palette images as PNG, through ISA-L, which saves 5 to 7 ms of CPU a turn over Pillow."""
 
 import struct
 

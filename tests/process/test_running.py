@@ -14,6 +14,7 @@ from tests.process.rig import eventually, fetch, free_port, metric
 
 async def test_both_games_are_played_to_the_end_and_their_records_replay(rig):
     birds, space = rig.party(3), rig.party(2)
+    rig.discord.limits.follow_ups.seconds = 0  # or a fast machine would play its way into a 429
     await rig.start()
     for party, game in ((birds, "cubirds"), (space, "astrobirdz")):
         await party.open_game(game)
