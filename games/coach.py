@@ -3,11 +3,13 @@
 import random
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, Literal, NamedTuple, Protocol, cast
 
 from games.base import AnyGame, Event, View
-from games.computers import Player, check_effort, computer_module
+from games.computers import Player, check_effort, choose_move, computer_module
+from games.errors import IllegalMoveError
 from games.match import Match
+from games.words import percent, tr, translatable
 
 MOST_MISTAKES = 3
 SMALLEST_MISTAKE = 0.02  # in chance of winning
@@ -23,11 +25,57 @@ class Mistake(NamedTuple):
     played: str
     better: str
     loss: float  # in chance of winning
+    move_index: int  # of `played` in `match.moves`: `match.before(move_index)` is its position
 
 
 class Review(NamedTuple):
     chances: tuple[tuple[float, ...], ...]  # at the start and after each whole turn, by seat
     mistakes: tuple[Mistake, ...]  # costliest first
+
+
+class Judgement(NamedTuple):
+    """How one move compares, in chance of winning. A difference too small to trust is 0."""
+
+    move: str
+    played: str
+    best: str
+    over_played: float
+    behind_best: float
+
+    def words(self) -> str:
+        """In the reader's language, so call it outside the worker that judged."""
+        values = {"gain": percent(abs(self.over_played)), "loss": percent(self.behind_best)}
+        if self.move == self.played:
+            return tr("That is the move that you played.")
+        if self.move == self.best:
+            return tr("That is the best move that I found.")
+        if self.over_played < 0:
+            return tr("That is worse than your move, by about {gain} in your chance.", **values)
+        if not self.behind_best:
+            return tr("That is about as good as the best move that I found.")
+        if self.over_played > 0:
+            return tr("That is about {gain} better than your move, and {loss} behind the best.", **values)
+        return tr("That is about as good as your move, and {loss} behind the best.", **values)
+
+
+Cause = Literal["mistake", "luck", "own move", "hidden cards", "rival's move", "rival's slip"]
+
+_CAUSES: dict[Cause, str] = {
+    "mistake": translatable("You had a clearly better move."),
+    "luck": translatable("Cards were dealt or drawn then, so luck played a part."),
+    "own move": translatable("Your own move did that."),
+    "hidden cards": translatable("I found no clear mistake there: the hidden cards lay badly."),
+    "rival's move": translatable("That was a strong move by a rival."),
+    "rival's slip": translatable("A rival's move helped you, by a slip or for want of better."),
+}
+
+
+class Swing(NamedTuple):
+    turn: int  # from 1
+    before: float  # the seat's chance
+    after: float
+    cause: Cause
+    sentence: str  # the change, what happened, and its likeliest cause
 
 
 class Analyst(Player, Protocol):
@@ -45,7 +93,9 @@ class Analyst(Player, Protocol):
 class Explainer(Protocol):
     """A game's `reasons` module."""
 
-    def explain(self, view: Any, events: Sequence[Any], move: str) -> str: ...
+    def explain(
+        self, view: Any, events: Sequence[Any], move: str, instead_of: str | None
+    ) -> str: ...
 
 
 class _Decision(NamedTuple):
@@ -56,9 +106,12 @@ class _Decision(NamedTuple):
 def explain(
     game: AnyGame, view: View, events: Sequence[Event], move: str, instead_of: str | None = None
 ) -> str:
-    """Why a legal move is good, in the reader's language. Cheap, and loads no NumPy or Numba."""
+    """What a legal move gains over `instead_of`, or else over the obvious alternative.
+
+    One or two sentences in the reader's language. Cheap, and loads no NumPy or Numba.
+    """
     explainer = cast(Explainer, computer_module(game, "reasons"))
-    return f"That {explainer.explain(view, events, move)}."
+    return explainer.explain(view, events, move, None if instead_of == move else instead_of)
 
 
 def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:
@@ -78,10 +131,76 @@ def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:
     return Review(tuple(chances), tuple(worst_of_turn.values())[:MOST_MISTAKES])
 
 
+def judge(
+    match: Match,
+    seat: int,
+    move_index: int,
+    move: str,
+    seed: int,
+    effort: float = 1.0,
+    best: str | None = None,
+) -> Judgement:
+    """Compare another move with the one that `seat` played, on what it knew then. It searches.
+
+    Pass a Mistake's `better` as `best`, so that both name the same move.
+    """
+    check_effort(effort)
+    if move_index not in range(len(match.moves)):
+        raise ValueError("the match has no such move")
+    before, played = match.before(move_index), match.moves[move_index]
+    view, events = before.view(seat), before.events_for(seat)
+    if move not in view.legal or (best and best not in view.legal):
+        raise IllegalMoveError(tr("That move was not open to you then."))
+    analyst = cast(Analyst, computer_module(match.game, "hard"))
+    best = best or choose_move(match.game, view, events, "hard", seed, effort)
+
+    def gain(one: str, other: str) -> float:
+        if one == other:
+            return 0.0
+        return _trusted(*analyst.compare(view, events, one, other, seed + 1, effort))
+
+    return Judgement(move, played, best, gain(move, played), max(0.0, gain(best, move)))
+
+
+def largest_swing(
+    match: Match, review: Review, seat: int, names: Sequence[str] | None = None
+) -> Swing | None:
+    """The turn that changed the seat's chance most, unless none did. It does not search."""
+    own = [chances[seat] for chances in review.chances]
+    turn = max(range(1, len(own)), key=lambda at: abs(own[at] - own[at - 1]), default=0)
+    if not turn or abs(own[turn] - own[turn - 1]) < SMALLEST_MISTAKE:
+        return None
+    before, after = own[turn - 1 : turn + 1]
+    began, ended = match.turn_ends()[turn - 1 : turn + 1]
+    explainer = cast(Explainer, computer_module(match.game, "reasons"))
+    cause: Cause
+    if after < before and any(mistake.turn == turn for mistake in review.mistakes):
+        cause = "mistake"
+    elif not ended.state.winners and explainer.dealt_cards(ended.events[len(began.events) :]):
+        cause = "luck"
+    elif began.state.to_act == seat:
+        cause = "own move" if after > before else "hidden cards"
+    else:
+        cause = "rival's slip" if after > before else "rival's move"
+    names = names or [tr("Player {number}", number=each + 1) for each in range(match.players)]
+    change = tr(
+        "The largest swing was on turn {turn}, when your chance went from {before} to {after}.",
+        turn=turn,
+        before=percent(before),
+        after=percent(after),
+    )
+    sentence = f"{change} {ended.headline(names)} {tr(_CAUSES[cause])}"
+    return Swing(turn, before, after, cause, sentence)
+
+
+def _trusted(gain: float, error: float) -> float:
+    return gain if abs(gain) >= max(SMALLEST_MISTAKE, STANDARD_ERRORS * error) else 0.0
+
+
 def _mistakes(
     analyst: Analyst, match: Match, seat: int, rng: random.Random, effort: float
 ) -> Iterator[Mistake]:
-    def judge(decision: _Decision, share: float) -> tuple[Mistake, float]:
+    def weigh(decision: _Decision, share: float) -> tuple[Mistake, float]:
         before, played = decision
         view, events = before.view(seat), before.events_for(seat)
         better = analyst.choose(view, events, rng.getrandbits(62), effort * share)
@@ -90,7 +209,7 @@ def _mistakes(
             # On fresh samples, since the best of many noisy estimates flatters itself.
             seed = rng.getrandbits(62)
             loss, error = analyst.compare(view, events, better, played, seed, effort * share)
-        return Mistake(before.state.turns + 1, played, better, loss), error
+        return Mistake(before.state.turns + 1, played, better, loss, len(before.moves)), error
 
     decisions = [
         _Decision(before, after.moves[-1])
@@ -99,8 +218,8 @@ def _mistakes(
     ]
     if len(decisions) > SUSPECTS:
         share = min(1, SCREENING_SEARCHES / len(decisions))
-        decisions.sort(key=lambda decision: -judge(decision, share)[0].loss)
+        decisions.sort(key=lambda decision: -weigh(decision, share)[0].loss)
     for decision in decisions[:SUSPECTS]:
-        mistake, error = judge(decision, 1)
-        if mistake.loss >= max(SMALLEST_MISTAKE, STANDARD_ERRORS * error):
+        mistake, error = weigh(decision, 1)
+        if _trusted(mistake.loss, error) > 0:
             yield mistake

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from games.base import AnyGame, Event, Position, View
@@ -84,6 +84,10 @@ class Match(NamedTuple):
             match = match.play(move, chance)
             yield match
 
+    def before(self, move_index: int) -> "Match":
+        """The match as it stood when `moves[move_index]` was chosen."""
+        return next(islice(self.positions(), move_index, None))
+
     def turn_ends(self) -> list["Match"]:
         """The match at its start, and after each whole turn."""
         firsts: dict[int, Match] = {}
@@ -95,4 +99,4 @@ class Match(NamedTuple):
         count = self.game.undoable_moves(self.state)
         if not count:
             raise IllegalMoveError(self.game.why_no_take_back(self.state))
-        return list(self.positions())[-1 - count]
+        return self.before(len(self.moves) - count)

@@ -19,6 +19,7 @@ from typing import Literal
 
 from babel import Locale
 from babel.lists import format_list
+from babel.numbers import format_percent
 
 ENGLISH = "en"
 _CATALOGUES = files("data") / "locales"
@@ -93,6 +94,10 @@ def translatable(message: str) -> str:
 def listed(items: Iterable[str], joiner: Literal["and", "or"] = "and") -> str:
     style: Literal["standard", "or"] = "standard" if joiner == "and" else "or"
     return format_list(list(items), style, _locale(_language.get()))
+
+
+def percent(share: float) -> str:
+    return format_percent(share, locale=_locale(_language.get()))
 
 
 @cache

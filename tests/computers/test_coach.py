@@ -6,7 +6,7 @@ import re
 import pytest
 
 from games.astrobirdz.cards import Rule
-from games.coach import explain, review
+from games.coach import Judgement, Mistake, Review, judge, largest_swing, review
 from games.computers import computer_module
 from tests.computers.positions import (
     LITTLE_EFFORT,
@@ -26,73 +26,6 @@ TABLES = [
 ]
 
 
-def reason(match, move):
-    seat = match.state.to_act
-    reasons = computer_module(match.game, "reasons")
-    return reasons.explain(match.view(seat), match.events_for(seat), move)
-
-
-def test_a_hint_gives_the_move_and_why():
-    match = one_lay_from_winning()
-    assert move_of(match, "hard") == "lay duck 1 left"
-    assert "wins the game" in explain(match.game, match.view(0), (), "lay duck 1 left")
-
-
-@pytest.mark.parametrize(
-    ("moves", "expected"),
-    [
-        (["lay duck 1 left"], "takes 2 owls, which completes a flock of owls"),
-        (["lay duck 2 left"], "takes 1 robin, which leaves you 4 robins short of a flock"),
-        (["lay duck 1 right"], "gives up 1 duck and lets you draw"),
-        (["lay duck 1 right", "draw"], "adds 2 cards to your hand"),
-        (
-            ["lay duck 1 left", "flock owl"],
-            "collects 1 owl, which gives you 2 of the 7 species you need",
-        ),
-        (["lay duck 1 left", "no-flock"], "keeps your owls: you are 1 owl short of a big flock"),
-    ],
-)
-def test_cubirds_reasons_state_facts(moves, expected):
-    rows = ["owl owl duck", "robin duck", "magpie robin", "warbler magpie"]
-    match = cubirds(rows, ["owl duck robin", "parrot parrot"], ["toucan", "toucan"])
-    for move in moves[:-1]:
-        match = match.play(move)
-    assert reason(match, moves[-1]) == expected
-
-
-def test_ending_the_round_is_a_reason():
-    rows = ["owl duck", "robin duck", "magpie robin", "warbler magpie"]
-    match = cubirds(rows, ["parrot", "owl owl robin"], ["toucan", "toucan"])
-    assert reason(match, "lay parrot 1 left") == "gives up 1 parrot, which lets you end the round"
-    declining = reason(match.play("lay parrot 1 left"), "no-draw")
-    assert declining == "ends the round, so your rival discards 3 cards"
-
-
-@pytest.mark.parametrize(
-    ("moves", "expected"),
-    [
-        (["play yellow 8"], "cannot be beaten, so it wins at least 1 point"),
-        (["play blue 9"], "is the highest blue left against you, so only a trump can beat it"),
-        (["play blue 9", "play yellow 3"], "trumps the trick for 3 points"),
-        (["play green 2", "play green 1"], "lets this trick go and saves green 8 for later"),
-    ],
-)
-def test_astrobirdz_reasons_state_facts(moves, expected):
-    hands = [
-        "blue 1, blue 9, green 2, pink 4, yellow 8",
-        "green 1, green 8, pink 1, pink 2, yellow 3",
-    ]
-    match = astrobirdz(hands, "yellow 9", Rule("number", 2, (3,)), ["go-first", *moves[:-1]])
-    assert reason(match, moves[-1]) == expected
-
-
-@pytest.mark.parametrize(("game_id", "players", "options"), TABLES)
-def test_every_legal_move_has_a_clause(game_id, players, options):
-    for match in played(game_id, players, options, "random", moves=150).positions():
-        for move in match.legal:
-            assert re.fullmatch(r"[a-z][a-z0-9 ,:']{10,180}", reason(match, move))
-
-
 @pytest.mark.parametrize(("game_id", "players", "options"), TABLES)
 def test_a_review_charts_every_turn_and_ends_at_the_result(game_id, players, options):
     match = played(game_id, players, options, "easy")
@@ -104,6 +37,7 @@ def test_a_review_charts_every_turn_and_ends_at_the_result(game_id, players, opt
         assert sum(chances) == pytest.approx(1)
     assert tuple(seat for seat, won in enumerate(found.chances[-1]) if won) == match.state.winners
     assert len(found.mistakes) <= 3
+    assert "Player " in largest_swing(match, found, 1).sentence
     assert pickle.loads(pickle.dumps(found)) == review(
         pickle.loads(pickle.dumps(match)), 1, 0, effort=0.05
     )
@@ -118,13 +52,90 @@ def test_a_game_cut_short_is_reviewed_as_far_as_it_went(game_id, moves):
     assert 0 < chances[-1][0] < 1
 
 
-def test_passing_up_a_win_is_the_mistake():
+def passed_up_win():
     match = one_lay_from_winning()
     for move in ("lay owl 2 left", "no-draw", "lay robin 1 left", "no-draw", "flock flamingo"):
         match = match.play(move)
+    return match
+
+
+def test_passing_up_a_win_is_the_mistake():
+    match = passed_up_win()
     (mistake,) = review(match, 0, 0, effort=0.2).mistakes
     assert mistake[:3] == (1, "lay owl 2 left", "lay duck 1 left")
     assert mistake.loss > 0.2
+    assert match.before(mistake.move_index).state == match.start
+
+
+def test_each_mistake_leads_back_to_its_position():
+    match = played("cubirds", 2, level="random", moves=60)
+    mistakes = review(match, 1, 0, effort=0.1).mistakes
+    assert mistakes
+    for mistake in mistakes:
+        before = match.before(mistake.move_index)
+        assert (before.state.to_act, before.state.turns + 1) == (1, mistake.turn)
+        assert match.moves[mistake.move_index] == mistake.played
+        assert mistake.better in before.legal
+
+
+def test_another_try_is_compared_with_the_move_played_and_the_best():
+    best, same, other = (
+        judge(passed_up_win(), 0, 0, move, 0, effort=0.2)
+        for move in ("lay duck 1 left", "lay owl 2 left", "lay parrot 3 left")
+    )
+    assert {each.best for each in (best, same, other)} == {"lay duck 1 left"}
+    assert (best.over_played > 0.2, best.behind_best) == (True, 0)
+    assert (same.over_played, same.behind_best) == (0, best.over_played)
+    assert other.behind_best > 0.2
+    assert "best move" in best.words()
+    assert "you played" in same.words()
+
+
+@pytest.mark.parametrize(
+    ("over_played", "behind_best", "expected"),
+    [
+        (-0.1, 0.3, "worse than your move, by about 10%"),
+        (0.2, 0, "as good as the best"),
+        (0.05, 0.15, "5% better than your move, and 15% behind"),
+        (0, 0.2, "as good as your move, and 20% behind"),
+    ],
+)
+def test_a_judgement_in_words(over_played, behind_best, expected):
+    assert expected in Judgement("a", "b", "c", over_played, behind_best).words()
+
+
+@pytest.mark.parametrize(
+    ("seat", "index", "move"),
+    [(0, 0, "draw"), (1, 0, "lay duck 1 left"), (0, 5, "draw"), (0, -1, "draw")],
+)
+def test_only_a_move_that_was_open_is_judged(seat, index, move):
+    with pytest.raises(ValueError, match=r"not open to you|no such move"):
+        judge(passed_up_win(), seat, index, move, 0)
+
+
+@pytest.mark.parametrize(
+    ("chart", "blamed", "turn", "cause", "told"),
+    [
+        ((0.9, 0.2, 0.3, 0.3), True, 1, "mistake", "from 90% to 20%. Ann laid 1 owl. You had"),
+        ((0.9, 0.2, 0.3, 0.3), False, 1, "hidden cards", "no clear mistake"),
+        ((0.2, 0.9, 0.8, 0.8), False, 1, "own move", "Your own move"),
+        ((0.5, 0.5, 0.1, 0.1), False, 2, "rival's move", "Bob laid 1 robin. That was a strong"),
+        ((0.5, 0.5, 0.9, 0.9), False, 2, "rival's slip", "helped you"),
+        ((0.5, 0.5, 0.5, 0.8), False, 3, "luck", "luck played a part"),
+    ],
+)
+def test_the_largest_swing_is_explained(chart, blamed, turn, cause, told):
+    match = passed_up_win().before(4).play("no-flock").play("lay parrot 3 left").play("draw")
+    match = match.play("no-flock") if "no-flock" in match.legal else match
+    mistakes = (Mistake(1, "lay owl 2 left", "lay duck 1 left", 0.5, 0),) * blamed
+    found = Review(tuple((chance, 1 - chance) for chance in chart), mistakes)
+    swing = largest_swing(match, found, 0, ["Ann", "Bob"])
+    assert swing[:4] == (turn, chart[turn - 1], chart[turn], cause)
+    assert told in swing.sentence
+
+
+def test_a_game_with_no_turn_has_no_swing():
+    assert largest_swing(one_lay_from_winning(), Review(((0.5, 0.5),), ()), 0) is None
 
 
 def test_good_play_is_not_blamed_for_the_reviews_own_noise():

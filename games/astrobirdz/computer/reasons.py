@@ -1,77 +1,186 @@
-"""Why an Astrobirdz move is good, from facts that the player can check."""
+"""Why an Astrobirdz move is good: what it gains, then what the obvious alternative would cost.
 
-from collections.abc import Sequence
+Each generator yields true facts, the most telling first.
+"""
+
+from collections.abc import Iterator, Sequence
 
 from games.astrobirdz.cards import Card
-from games.astrobirdz.computer.memory import Memory, recall
-from games.astrobirdz.events import Event
+from games.astrobirdz.computer import drawbacks, gains
+from games.astrobirdz.computer.memory import recall
+from games.astrobirdz.events import Event, Exchange, NewHand
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.rules import best_of, playable
 from games.astrobirdz.view import View
-from games.words import counted, listed
+from games.facts import Fact, in_words, two_facts
 
 
-def explain(view: View, events: Sequence[Event], move: str) -> str:
+def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None = None) -> str:
+    return in_words(facts(view, events, move, instead_of))
+
+
+def facts(
+    view: View, events: Sequence[Event], move: str, instead_of: str | None = None
+) -> list[Fact]:
+    seat = _Seat(view, events)
+    others = cards_in(instead_of) if instead_of and instead_of != GO_FIRST else ()
     if move == GO_FIRST:
-        trumps = sum(card.colour == view.turned.colour for card in view.hand)
-        holding = counted(trumps, "trump") if trumps else "no trumps"
-        return f"gives you the first lead and keeps your hand, which has {holding}"
+        return two_facts(seat.first_gains(), seat.exchange_drawbacks(others or view.hand))
     if view.phase == "power":
-        return _exchange(view, cards_in(move))
+        given = cards_in(move)
+        return two_facts(seat.exchange_gains(given), seat.other_power_drawbacks(given, others))
     (card,) = cards_in(move)
     if len(view.legal) == 1:
-        return "is the only card you can play"
-    if view.trick and best_of((*view.trick, card), view.turned.colour) != len(view.trick):
-        return _losing(view, card)
-    return _contending(view, recall(view, events), card)
+        followed = len(set(view.hand)) > 1
+        return [gains.OnlyCard(card.colour if followed else None)]
+    other = others[0] if others else seat.obvious_card(card)
+    found = two_facts(seat.play_gains(card, other), seat.play_drawbacks(card, other))
+    return found or [gains.GivesTrick() if not seat.ahead(card) else seat.risk(card)]
 
 
-def _exchange(view: View, cards: Sequence[Card]) -> str:
-    swap = f"swaps {listed(map(str, cards))} for {counted(len(cards), 'card')} of your rival's"
-    kept = list(view.hand)
-    for card in cards:
-        kept.remove(card)
-    shed = {card.colour for card in cards} - {card.colour for card in kept} - {view.turned.colour}
-    if shed and any(card.colour == view.turned.colour for card in kept):
-        return f"{swap}, and with no {listed(sorted(shed), 'or')} left you could trump it"
-    return f"{swap}, and you will know part of their hand"
+def dealt_cards(turn: Sequence[Event]) -> bool:
+    return any(isinstance(event, Exchange | NewHand) for event in turn)
 
 
-def _losing(view: View, card: Card) -> str:
-    assert view.seat is not None
-    rule, trump = view.rule, view.turned.colour
-    choices = playable(view.hand, view.trick)
-    winners = [c for c in choices if best_of((*view.trick, c), trump) == len(view.trick)]
-    if winners and rule.parity_bonus(view.tricks[view.seat]):
-        bonus = counted(rule.points, "point")
-        return f"ducks the trick, keeping your count {rule.parity}, which is worth {bonus}"
-    if winners:
-        return f"lets this trick go and saves {winners[0]} for later"
-    if not rule.card_bonus([card]) and rule.card_bonus(choices):
-        return "gives away no bonus in a trick that you cannot win"
-    return "is the card you can best spare in a trick that you cannot win"
+class _Seat:
+    """All that the seat to act knows."""
 
+    def __init__(self, view: View, events: Sequence[Event]) -> None:
+        assert view.seat is not None
+        self.view, self.rule, self.trump = view, view.rule, view.turned.colour
+        self.memory, self.tricks = recall(view, events), view.tricks[view.seat]
+        seats = len(view.hand_sizes)
+        rivals = [(view.seat + offset) % seats for offset in range(1, seats)]
+        self.later = rivals[: seats - 1 - len(view.trick)]
+        self.out, self.out_later = self._held_by(rivals), self._held_by(self.later)
+        self.trumps_out = any(card.colour == self.trump for card in self.out)
 
-def _contending(view: View, memory: Memory, card: Card) -> str:
-    assert view.seat is not None
-    trick, trump, seats = (*view.trick, card), view.turned.colour, len(view.hand_sizes)
-    points = counted(1 + view.rule.card_bonus(trick), "point")
-    if len(trick) == seats:
-        verb = "trumps" if card.colour == trump != trick[0].colour else "wins"
-        return f"{verb} the trick for {points}"
-    later = [(view.seat + offset) % seats for offset in range(1, seats - len(trick) + 1)]
-    threats = [other for seat in later for other in memory.known[seat]]
-    threats += [c for c in memory.unseen if any(c.colour not in memory.voids[s] for s in later)]
-    beaters = [other for other in threats if best_of((*trick, other), trump) == len(trick)]
-    if not beaters:
-        return f"cannot be beaten, so it wins at least {points}"
-    if card.colour != trump and all(other.colour == trump for other in beaters):
-        return f"is the highest {card.colour} left against you, so only a trump can beat it"
-    if view.trick:
-        return f"beats the cards played so far, with {points} at stake"
-    if card.colour == trump:
-        return "leads a trump, which draws out any trump held against you"
-    best = max(view.hand, key=lambda held: (held.colour == trump, held.number))
-    if best != card:
-        return f"leads {card.colour} and saves {best} for later"
-    return "leads your highest card while you can choose the colour"
+    def _held_by(self, seats: Sequence[int]) -> list[Card]:
+        """The cards that those seats could hold."""
+        known, voids = self.memory.known, self.memory.voids
+        hiding = [seat for seat in seats if len(known[seat]) < self.view.hand_sizes[seat]]
+        unseen = (c for c in self.memory.unseen if any(c.colour not in voids[s] for s in hiding))
+        return [*(card for seat in seats for card in known[seat]), *unseen]
+
+    def strength(self, card: Card) -> tuple[bool, int]:
+        return card.colour == self.trump, card.number
+
+    def ahead(self, card: Card) -> bool:
+        """Whether it beats the cards played so far."""
+        return best_of((*self.view.trick, card), self.trump) == len(self.view.trick)
+
+    def beaters(self, card: Card) -> list[Card]:
+        """The cards that could yet take the trick from one that is ahead."""
+        trick = (*self.view.trick, card)
+        return [c for c in self.out_later if best_of((*trick, c), self.trump) == len(trick)]
+
+    def risk(self, card: Card) -> Fact:
+        return gains.FewBeat(len(self.beaters(card)), len(self.out_later))
+
+    def obvious_card(self, card: Card) -> Card:
+        """The strongest other lead; to a trick, the cheapest that is ahead, or else the weakest."""
+        others = [c for c in playable(self.view.hand, self.view.trick) if c != card]
+        if not self.view.trick:
+            return max(others, key=self.strength)
+        return min(others, key=lambda c: (not self.ahead(c), self.strength(c)))
+
+    def play_gains(self, card: Card, other: Card) -> Iterator[Fact]:
+        trick, rule = self.view.trick, self.rule
+        beaters = self.beaters(card)
+        likely = self.ahead(card) and len(beaters) * 3 <= len(self.out_later)
+        if self.ahead(card) and not beaters:
+            yield gains.TakesTrick(1 + rule.card_bonus((*trick, card)), not self.later)
+        elif not any(map(self.ahead, playable(self.view.hand, trick))):
+            yield gains.CannotWin(trick[best_of(trick, self.trump)])
+        elif not likely and self.ahead(other) and (points := rule.parity_bonus(self.tricks)):
+            yield gains.KeepsParity(self.tricks, points)
+        elif likely and card.colour != self.trump and {c.colour for c in beaters} == {self.trump}:
+            yield gains.OnlyTrumpsBeat(card.colour)
+        elif likely:
+            yield self.risk(card)
+        yield from self._voiding([card])
+        if likely and (points := rule.parity_bonus(self.tricks + 1)):
+            yield gains.ReachesParity(self.tricks + 1, points)
+        side = [c for c in self.view.hand if c.colour != self.trump]
+        if not trick and card.colour == self.trump and side and self.trumps_out:
+            yield gains.ForcesTrumps(max(side, key=self.strength))
+        weakest = min(self.view.hand, key=self.strength)
+        if card == weakest and not likely and not rule.card_bonus([card]):
+            yield gains.Weakest()
+
+    def play_drawbacks(self, card: Card, other: Card) -> Iterator[Fact]:
+        rule, ahead, other_ahead = self.rule, self.ahead(card), self.ahead(other)
+        risk, other_risk = len(self.beaters(card)), len(self.beaters(other))
+        bonus, other_bonus = rule.card_bonus([card]), rule.card_bonus([other])
+        if ahead and not other_ahead:
+            yield drawbacks.Loses(other, 1 + rule.card_bonus((*self.view.trick, other)))
+        if other_bonus > bonus and (other_risk or not other_ahead):
+            yield drawbacks.RisksBonus(other, other_bonus, surely=not other_ahead)
+        if ahead and other_ahead and not risk and bonus > other_bonus:
+            yield drawbacks.WinsLess(other, bonus)
+        voids = (self.memory.voids[seat] for seat in self.later)
+        trumpers = (other.colour in void and self.trump not in void for void in voids)
+        if not self.view.trick and other.colour != card.colour and any(trumpers) and self.trumps_out:
+            yield drawbacks.MayBeTrumped(other)
+        if ahead and other_ahead and other_risk > risk:
+            yield drawbacks.MoreBeat(other, other_risk)
+        if ahead == other_ahead and bonus == other_bonus and self._touching(card, other):
+            yield drawbacks.AsGood(other)
+            return
+        yield from self._keeping(card, other)
+        if other_ahead and other_risk:
+            yield drawbacks.MoreBeat(other, other_risk)
+
+    def _keeping(self, card: Card, other: Card) -> Iterator[Fact]:
+        alike = [c for c in self.view.hand if c.colour == other.colour and c != card]
+        higher = sum(c.colour == other.colour and c.number > other.number for c in self.out)
+        if other.colour == self.trump != card.colour:
+            yield drawbacks.SpendsTrump(other)
+        if self.strength(other) > self.strength(card):
+            yield drawbacks.SpendsStronger(other, higher)
+        elif self.rule.parity and other.number < card.number:
+            yield drawbacks.SpendsLoser(other)
+        if other.colour != card.colour and max(alike) > other:
+            yield drawbacks.SpendsSpare(other, max(alike))
+        elif other.colour != card.colour:
+            yield drawbacks.SpendsStronger(other, higher)
+
+    def _touching(self, card: Card, other: Card) -> bool:
+        low, high = sorted((card, other))
+        others = (*self.out, *self.view.trick)
+        return card.colour == other.colour and not any(low <= c <= high for c in others)
+
+    def _voiding(self, given: Sequence[Card]) -> Iterator[Fact]:
+        kept = list(self.view.hand)
+        for card in given:
+            kept.remove(card)
+        colours = {card.colour for card in kept}
+        if self.trump in colours and len(kept) > 1:
+            yield from map(gains.Voids, sorted({card.colour for card in given} - colours))
+
+    def first_gains(self) -> Iterator[Fact]:
+        card = min(self.view.hand, key=lambda held: len(self.beaters(held)))
+        yield gains.StrongLead(card, len(self.beaters(card)))
+
+    def exchange_drawbacks(self, cards: Sequence[Card]) -> Iterator[Fact]:
+        yield drawbacks.GivesUpLead(min(cards, key=self.strength))
+
+    def exchange_gains(self, given: Sequence[Card]) -> Iterator[Fact]:
+        best, unseen = max(given, key=self.strength), self.memory.unseen
+        stronger = sum(self.strength(card) > self.strength(best) for card in unseen)
+        if stronger * 2 >= len(unseen):
+            yield gains.Outranked(best, stronger, len(unseen))
+        for card in given:
+            if points := self.rule.card_bonus([card]):
+                yield gains.PassesBonus(card, points)
+        yield from self._voiding(given)
+        yield gains.PlaysLast(len(self.view.hand_sizes))
+
+    def other_power_drawbacks(
+        self, given: Sequence[Card], others: Sequence[Card]
+    ) -> Iterator[Fact]:
+        if not others:
+            yield gains.PlaysLast(len(self.view.hand_sizes))
+        for card in sorted(set(others) - set(given), key=self.strength, reverse=True):
+            if self.strength(card) > max(map(self.strength, given)):
+                yield drawbacks.GivesAway(card)

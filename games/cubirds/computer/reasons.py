@@ -1,119 +1,252 @@
-"""Why a CuBirds move is good, from facts that the player can check."""
+"""Why a CuBirds move is good: what it gains, then what the obvious alternative would cost.
 
-from collections.abc import Sequence
+Each generator yields true facts, the most telling first.
+"""
 
-from games.cubirds.events import Event
-from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
-from games.cubirds.rules import enclosed, winning_way, with_count
-from games.cubirds.species import (
-    BIRDS,
-    SPECIES,
-    Counts,
-    birds_in_words,
-    cards_in_words,
-    flock_keeps,
-    tally,
+from collections.abc import Iterator, Sequence
+
+from games.cubirds.computer import drawbacks, gains
+from games.cubirds.computer.memory import recall
+from games.cubirds.computer.prospects import (
+    Flock,
+    Laid,
+    can_go_out,
+    flock_of,
+    flocks,
+    held,
+    laid,
+    short_by,
+    short_of_big,
+    threat,
 )
+from games.cubirds.events import Drew, Event, NewRound
+from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
+from games.cubirds.rules import with_count
+from games.cubirds.species import BIRDS, Counts, flock_keeps
+from games.cubirds.state import HAND_SIZE, TURN_LIMIT
 from games.cubirds.view import View
-from games.words import counted
+from games.facts import Fact, in_words, two_facts
+
+FEW_CARDS = 4  # in a rival's hand, at which the round's end is a threat
+FEW_SPECIES = 2  # in one's own, at which it is a prospect
+NEAR = 2  # cards from a flock
 
 
-def explain(view: View, events: Sequence[Event], move: str) -> str:
+def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None = None) -> str:
+    return in_words(facts(view, events, move, instead_of))
+
+
+def facts(
+    view: View, events: Sequence[Event], move: str, instead_of: str | None = None
+) -> list[Fact]:
+    seat = _Seat(view, events)
     if move in LAYS:
-        return _lay(view, move)
-    if move in FLOCKS:
-        return _flock(view, FLOCKS[move])
+        own = laid(view, move)
+        lays = [laid(view, instead_of)] if instead_of else seat.obvious_lays(own)
+        costs = (cost for other in lays for cost in seat.lay_drawbacks(own, other))
+        return _unless_won(two_facts(seat.lay_gains(own), costs))
     if move == DRAW:
-        cards = counted(min(2, view.draw_size + view.discard_size), "card")
-        return f"adds {cards} to your hand" + (
-            "" if any(view.hand) else " and keeps the round going"
-        )
+        return _unless_won(two_facts(seat.draw_gains(), seat.pass_drawbacks()))
     if move == NO_DRAW:
-        return _way_out(view, view.hand) or f"keeps your hand to {_kinds(view.hand)}"
-    return _waiting(view)
-
-
-def _lay(view: View, move: str) -> str:
-    bird, row, side = LAYS[move]
-    taken = enclosed(view.rows[row], bird, side)
-    hand = tally(taken, with_count(view.hand, bird, 0))
-    ready = [each for each in BIRDS if flock_keeps(each, hand[each])]
-    winning = [each for each in ready if _wins(view, each, hand[each])]
-    if taken:
-        action = f"takes {cards_in_words(taken)}"
-    else:
-        action = f"gives up {birds_in_words(bird, view.hand[bird])}"
-    if winning:
-        return f"{action}, and then your flock of {SPECIES[winning[0]].plural} wins the game"
-    if way_out := _way_out(view, hand):
-        return f"{action}, which {way_out}"
-    for each in ready:
-        kept = flock_keeps(each, hand[each])
-        if kept > flock_keeps(each, view.hand[each]):
-            flock = "big flock" if kept == 2 else "flock"
-            return f"{action}, which completes a {flock} of {SPECIES[each].plural}"
-    if short := [each for each in taken if flock_keeps(each, hand[each]) < 2]:
-        nearest = min(short, key=lambda each: _short_by(each, hand[each]))
-        return f"{action}, which leaves you {_shortfall(nearest, hand[nearest])}"
-    if not taken and view.draw_size + view.discard_size:
-        action += " and lets you draw"
-    return f"{action}, keeping your flock of {SPECIES[ready[0]].plural}" if ready else action
-
-
-def _flock(view: View, bird: int) -> str:
-    assert view.seat is not None
-    kept, had = flock_keeps(bird, view.hand[bird]), view.collections[view.seat][bird]
-    action = f"collects {birds_in_words(bird, kept)}"
-    if _wins(view, bird, view.hand[bird]):
-        return f"{action}, which wins the game"
-    if sum(view.hand) == view.hand[bird]:
-        return f"{action} and {_ends_round(view)}"
-    if had == 0:
-        species = sum(map(bool, view.collections[view.seat])) + 1
-        return f"{action}, which gives you {species} of the 7 species you need"
-    return f"{action}, which makes {had + kept} in your collection"
-
-
-def _waiting(view: View) -> str:
-    ready = [bird for bird in BIRDS if flock_keeps(bird, view.hand[bird])]
-    for bird in ready:
-        if flock_keeps(bird, view.hand[bird]) == 1:
-            return f"keeps your {SPECIES[bird].plural}: you are {_shortfall(bird, view.hand[bird])}"
-    return f"keeps your {birds_in_words(ready[0], view.hand[ready[0]])} for a later turn"
-
-
-def _way_out(view: View, hand: Counts) -> str | None:
-    held = [bird for bird in BIRDS if hand[bird]]
-    if not held:
-        return _ends_round(view) if view.phase == "draw" else "lets you end the round"
-    if len(held) == 1 and flock_keeps(held[0], hand[held[0]]):
-        return f"lets you flock your {SPECIES[held[0]].plural} and end the round"
-    return None
-
-
-def _ends_round(view: View) -> str:
-    cards = counted(sum(view.hand_sizes) - sum(view.hand), "card")
-    rivals = "your rival discards" if len(view.hand_sizes) == 2 else "your rivals discard"
-    return f"ends the round, so {rivals} {cards}"
-
-
-def _wins(view: View, bird: int, held: int) -> bool:
-    assert view.seat is not None
-    collection = view.collections[view.seat]
-    return bool(
-        winning_way(with_count(collection, bird, collection[bird] + flock_keeps(bird, held)))
+        return _unless_won(two_facts(seat.pass_gains(), seat.draw_drawbacks()))
+    others = [flock for flock in seat.flocks if flock.bird != FLOCKS.get(move)]
+    if instead_of:
+        others = [flock for flock in others if flock.bird == FLOCKS.get(instead_of)]
+    if move not in FLOCKS:
+        return two_facts(seat.waiting_gains(others[0]), seat.hasty_drawbacks(others[0]))
+    flock = flock_of(FLOCKS[move], view.hand[FLOCKS[move]], seat.collection)
+    return _unless_won(
+        two_facts(seat.flock_gains(flock), seat.other_flock_drawbacks(flock, others))
     )
 
 
-def _short_by(bird: int, held: int) -> int:
-    species = SPECIES[bird]
-    return (species.big_flock if flock_keeps(bird, held) else species.small_flock) - held
+def dealt_cards(turn: Sequence[Event]) -> bool:
+    return any(isinstance(event, Drew | NewRound) for event in turn)
 
 
-def _shortfall(bird: int, held: int) -> str:
-    flock = "big flock" if flock_keeps(bird, held) else "flock"
-    return f"{birds_in_words(bird, _short_by(bird, held))} short of a {flock}"
+def _unless_won(found: list[Fact]) -> list[Fact]:
+    """A win needs no second reason."""
+    return found[:1] if isinstance(found[0], gains.Wins) else found
 
 
-def _kinds(hand: Counts) -> str:
-    return f"{sum(map(bool, hand))} species, so that you can empty it sooner"
+def _nearest(birds: Sequence[int], hand: Counts) -> int:
+    return min(birds, key=lambda bird: (short_by(bird, hand[bird]), -hand[bird], bird))
+
+
+class _Seat:
+    """All that the seat to act knows."""
+
+    def __init__(self, view: View, events: Sequence[Event]) -> None:
+        assert view.seat is not None
+        self.view, self.hand, self.memory = view, view.hand, recall(view, events)
+        self.collection = view.collections[view.seat]
+        self.flocks = flocks(view.hand, self.collection)
+        seats = len(view.hand_sizes)
+        self.rivals = [(view.seat + offset) % seats for offset in range(1, seats)]
+        self.fewest = min(view.hand_sizes[rival] for rival in self.rivals)
+        self.unseen = self.memory.unseen(view)
+        self.game_goes_on = view.turns + 1 < TURN_LIMIT
+
+    def obvious_lays(self, own: Laid) -> list[Laid]:
+        """The other lays: first those that leave another hand, and of them, that take most."""
+        others = (laid(self.view, move) for move in self.view.legal if move != own.move)
+        return sorted(others, key=lambda lay: (lay.hand == own.hand, -len(lay.taken), lay.together))
+
+    def lay_gains(self, own: Laid) -> Iterator[Fact]:
+        hand, birds = own.hand, held(own.hand)
+        yield from self._finishing(hand, at_once=False)
+        if ready := flocks(hand, self.collection):
+            best = ready[0]
+            yield gains.CanFlock(best.bird, best.held, self.collection[best.bird] + best.kept)
+        growing = [bird for bird in set(own.taken) if short_by(bird, hand[bird])]
+        nearest = _nearest(growing, hand) if growing else None
+        if nearest is not None and short_by(nearest, hand[nearest]) <= NEAR:
+            yield gains.NearsFlock(nearest, hand[nearest])
+        if 0 < len(birds) <= FEW_SPECIES:
+            yield gains.SpeciesLeft(len(birds))
+        short = [short_by(bird, self.hand[bird]) for bird in held(self.hand)]
+        if min(short) < max(short) == short_by(own.bird, self.hand[own.bird]):
+            yield gains.FurthestFromFlock(own.bird, max(short))
+        if birds and not own.taken and self.view.draw_size + self.view.discard_size:
+            yield gains.MayDraw(keeping := _nearest(birds, hand), hand[keeping])
+        if nearest is not None:
+            yield gains.NearsFlock(nearest, hand[nearest])
+        if birds or not self.game_goes_on:
+            yield gains.SpeciesLeft(len(birds))
+
+    def lay_drawbacks(self, own: Laid, other: Laid) -> Iterator[Fact]:
+        if can_go_out(own.hand):
+            yield from self._lost_flock(own.hand)
+        ours, theirs = self._threat(own), self._threat(other)
+        if theirs and (not ours or theirs[:2] > ours[:2]):
+            yield drawbacks.LetsRivalFlock(other.move, theirs.bird, theirs.held, theirs.wins)
+        kept, other_kept = (max(map(flock_keeps, BIRDS, lay.hand)) for lay in (own, other))
+        if other_kept < kept:
+            yield drawbacks.Collects(other.move, other_kept)
+        given, other_given = (short_by(lay.bird, self.hand[lay.bird]) for lay in (own, other))
+        if other_given < given and other_given <= NEAR:
+            yield drawbacks.GivesUp(other.move, self.hand[other.bird])
+        species, other_species = len(held(own.hand)), len(held(other.hand))
+        if 0 < species < other_species:
+            yield drawbacks.MoreToShed(other.move, other_species, species)
+        left, other_left = (short_by(lay.bird, lay.together) for lay in (own, other))
+        if other.together > 1 and other_left < left:
+            yield drawbacks.LeavesTogether(other.move, other.together)
+        for bird in sorted(set(own.taken) & set(other.taken)):
+            if other.hand[bird] < own.hand[bird]:
+                yield drawbacks.FewerOf(other.move, bird, other.hand[bird])
+        if other.taken:
+            bird = _nearest(other.taken, other.hand)
+            if short := short_by(bird, other.hand[bird]):
+                yield drawbacks.StaysShort(other.move, bird, short)
+        elif own.taken:
+            yield drawbacks.TakesNothing(other.move)
+        if other_given < given:
+            yield drawbacks.GivesUp(other.move, self.hand[other.bird])
+
+    def draw_gains(self) -> Iterator[Fact]:
+        hand, unseen = self.hand, self.unseen
+        yield from (gains.Wins(flock.bird, at_once=False) for flock in self.flocks if flock.wins)
+        better = (b for b in BIRDS if flock_keeps(b, hand[b] + 1) > flock_keeps(b, hand[b]))
+        if outs := sum(unseen[bird] for bird in better):
+            yield gains.Outs(outs, sum(unseen))
+        if wanted := [b for b in held(hand) if 0 < short_by(b, hand[b]) <= unseen[b]]:
+            bird = _nearest(wanted, hand)
+            yield gains.Needs(bird, short_by(bird, hand[bird]), unseen[bird])
+
+    def pass_drawbacks(self) -> Iterator[Fact]:
+        if can_go_out(self.hand):
+            yield self._cost_of_going_out()
+        else:
+            yield drawbacks.PassingKeeps(len(held(self.hand)))
+
+    def pass_gains(self) -> Iterator[Fact]:
+        yield from self._finishing(self.hand, at_once=not any(self.hand))
+        if any(self.hand) or not self.game_goes_on:
+            yield gains.SpeciesLeft(len(held(self.hand)))
+
+    def draw_drawbacks(self) -> Iterator[Fact]:
+        if can_go_out(self.hand):
+            yield from self._last_round_won()
+            yield from self._lost_flock(self.hand)
+        if not any(self.hand) and self.game_goes_on:
+            yield drawbacks.DrawPlaysOn()
+        elif strangers := sum(self.unseen[bird] for bird in BIRDS if not self.hand[bird]):
+            yield drawbacks.DrawClutters(strangers, sum(self.unseen))
+
+    def flock_gains(self, flock: Flock) -> Iterator[Fact]:
+        if flock.wins:
+            yield gains.Wins(flock.bird, at_once=True)
+        elif can_go_out(self.hand):
+            yield from self._finishing(with_count(self.hand, flock.bird, 0), at_once=True)
+        if flock.new_species:
+            yield gains.NewSpecies(len(held(self.collection)) + 1)
+        else:
+            yield gains.TowardSet(flock.bird, self.collection[flock.bird] + flock.kept)
+
+    def other_flock_drawbacks(self, flock: Flock, others: Sequence[Flock]) -> Iterator[Fact]:
+        if can_go_out(self.hand):
+            yield from self._last_round_won()
+            yield from self._lost_flock(self.hand)
+            return
+        for other in others[:1]:
+            if flock.new_species and not other.new_species:
+                yield drawbacks.NoNewSpecies(other.bird)
+            if other.kept < flock.kept:
+                yield drawbacks.SmallerFlock(other.bird)
+            yield gains.FlockCanWait(other.bird)
+        if self.fewest <= FEW_CARDS:
+            yield drawbacks.RivalNearlyOut(self.fewest)
+        yield drawbacks.BigFlockFar(flock.bird, short_of_big(flock.bird, flock.held))
+
+    def waiting_gains(self, flock: Flock) -> Iterator[Fact]:
+        if short := short_of_big(flock.bird, flock.held):
+            yield gains.BigFlockNear(flock.bird, short)
+            if cards := sum(row.count(flock.bird) for row in self.view.rows):
+                yield gains.InRows(flock.bird, cards)
+        yield gains.FlockCanWait(flock.bird)
+
+    def hasty_drawbacks(self, flock: Flock) -> Iterator[Fact]:
+        if flock.wins:
+            return
+        if can_go_out(self.hand):
+            yield self._cost_of_going_out()
+        if not flock.new_species:
+            yield drawbacks.NoNewSpecies(flock.bird)
+
+    def _finishing(self, hand: Counts, at_once: bool) -> Iterator[Fact]:
+        ready = flocks(hand, self.collection)
+        if ready and ready[0].wins:
+            yield gains.Wins(ready[0].bird, at_once=False)
+        elif can_go_out(hand) and self.game_goes_on:
+            yield gains.EndsRound(sum(self.view.hand_sizes) - sum(self.hand), at_once)
+
+    def _lost_flock(self, hand: Counts) -> list[Fact]:
+        """A flock that a rival is known to hold, and would discard if the round ended."""
+        ready = flocks(hand, self.collection)
+        if not self.game_goes_on or (ready and ready[0].wins):
+            return []
+        known = (enumerate(self.memory.known[rival]) for rival in self.rivals)
+        return [gains.RivalHoldsFlock(b, n) for each in known for b, n in each if flock_keeps(b, n)]
+
+    def _threat(self, lay: Laid) -> Flock | None:
+        if not (any(lay.hand) and self.game_goes_on):
+            return None
+        following = self.rivals[0]
+        return threat(lay.rows, self.memory.known[following], self.view.collections[following])
+
+    def _last_round(self) -> gains.LastRound | None:
+        """If emptying the hand now, with its flock if it has one, would leave too few to deal."""
+        view, kept = self.view, sum(flock.kept for flock in self.flocks)
+        cards = view.draw_size + view.discard_size + sum(view.hand_sizes) - kept
+        if cards >= HAND_SIZE * len(view.hand_sizes) and self.game_goes_on:
+            return None
+        largest = max(sum(view.collections[rival]) for rival in self.rivals)
+        return gains.LastRound(sum(self.collection) + kept >= largest)
+
+    def _last_round_won(self) -> list[Fact]:
+        last = self._last_round()
+        return [last] if last and last.winning else []
+
+    def _cost_of_going_out(self) -> Fact:
+        return self._last_round() or drawbacks.RefillsRivals(self.fewest)

@@ -1,0 +1,256 @@
+"""Every fact in a CuBirds hint is checked against the real rules and the real hands."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from games.chance import Luck
+from games.coach import explain
+from games.cubirds.computer import drawbacks, gains
+from games.cubirds.computer.memory import recall
+from games.cubirds.computer.reasons import facts
+from games.cubirds.events import NewRound, WentOut
+from games.cubirds.moves import FLOCK_OF, FLOCKS, LAYS
+from games.cubirds.species import BIRDS, SPECIES, flock_keeps, tally
+from tests.computers.positions import cubirds, one_lay_from_winning, played
+
+
+def play(match, *moves):
+    """Those of the moves that are on offer within this turn."""
+    turns = match.state.turns
+    for move in moves:
+        if move in match.legal and match.state.turns == turns:
+            match = match.play(move, Luck(random.Random(0)))
+    return match
+
+
+def small(bird):
+    return SPECIES[bird].small_flock
+
+
+class Truth:
+    """One method for each kind of fact, which says whether it holds."""
+
+    def __init__(self, match, move):
+        self.match, self.move, self.state = match, move, match.state
+        self.seat = match.state.to_act
+        self.hand = self.state.hands[self.seat]
+        self.collection = self.state.collections[self.seat]
+        self.rivals = [hand for seat, hand in enumerate(self.state.hands) if seat != self.seat]
+
+    def hand_after(self, move):
+        if move not in LAYS:
+            return self.hand
+        after = play(self.match, move)
+        turn = after.state.so_far or after.state.last
+        return tally(turn.taken, tuple(n * (bird != turn.bird) for bird, n in enumerate(self.hand)))
+
+    def flocked(self, bird):
+        return play(self.match, self.move, "no-draw", FLOCK_OF[bird]).state
+
+    def gone_out(self, *moves):
+        after = play(self.match, *moves, "no-draw", *FLOCK_OF)
+        return after, [type(event) for event in after.events[len(self.match.events) :]]
+
+    def unseen(self, birds=BIRDS):
+        """From the true piles and hands, less what this seat has watched go there."""
+        memory = recall(self.match.view(self.seat), self.match.events_for(self.seat))
+        hidden = [tally(self.state.draw_pile), self.state.discard, *self.rivals]
+        watched = [known for seat, known in enumerate(memory.known) if seat != self.seat]
+        watched += [memory.public_discards, memory.own_discards]
+        return sum(sum(c[b] for c in hidden) - sum(c[b] for c in watched) for b in birds)
+
+    def species(self, hand):
+        return sum(map(bool, hand))
+
+    def Wins(self, fact):
+        at_once = play(self.match, self.move).state.winners == (self.seat,)
+        if self.move == "draw":
+            return play(self.match, "draw", FLOCK_OF[fact.bird]).state.winners == (self.seat,)
+        return self.flocked(fact.bird).winners == (self.seat,) and at_once == fact.at_once
+
+    def EndsRound(self, fact):
+        now = play(self.match, self.move).events[len(self.match.events) :]
+        ends_now = any(isinstance(event, WentOut) for event in now)
+        ends = WentOut in self.gone_out(self.move)[1] and (ends_now or not fact.at_once)
+        return ends and fact.rivals_cards == sum(map(sum, self.rivals))
+
+    def RivalHoldsFlock(self, fact):
+        holds = any(hand[fact.bird] >= fact.at_least >= small(fact.bird) for hand in self.rivals)
+        return holds and WentOut in self.gone_out(self.move)[1]
+
+    def LastRound(self, fact):
+        state = self.gone_out()[0].state
+        return state.to_act is None and (self.seat in state.winners) == fact.winning
+
+    def CanFlock(self, fact):
+        collected = self.flocked(fact.bird).collections[self.seat][fact.bird]
+        held = self.hand_after(self.move)[fact.bird]
+        return (held, collected) == fact[1:] and collected > self.collection[fact.bird]
+
+    def NearsFlock(self, fact):
+        return self.hand_after(self.move)[fact.bird] == fact.held < small(fact.bird)
+
+    def SpeciesLeft(self, fact):
+        return self.species(self.hand_after(self.move)) == fact.species
+
+    def FurthestFromFlock(self, fact):
+        short = {bird: small(bird) - n for bird, n in enumerate(self.hand) if n}
+        return short[LAYS[self.move].bird] == fact.short_by == max(short.values()) > 0
+
+    def MayDraw(self, fact):
+        offered = "draw" in play(self.match, self.move).legal
+        return offered and self.hand_after(self.move)[fact.keeping] == fact.held > 0
+
+    def Outs(self, fact):
+        sizes = [(s.small_flock, s.big_flock) for s in SPECIES]
+        return fact == (self.unseen(b for b in BIRDS if self.hand[b] + 1 in sizes[b]), self.unseen())
+
+    def Needs(self, fact):
+        return fact[1:] == (small(fact.bird) - self.hand[fact.bird], self.unseen([fact.bird]))
+
+    def NewSpecies(self, fact):
+        after = self.species(play(self.match, self.move).state.collections[self.seat])
+        return after == fact.species > self.species(self.collection)
+
+    def TowardSet(self, fact):
+        return self.flocked(fact.bird).collections[self.seat][fact.bird] == fact.collected
+
+    def BigFlockNear(self, fact):
+        held = self.hand[fact.bird]
+        return flock_keeps(fact.bird, held) == 1 and self.BigFlockFar(fact)
+
+    def InRows(self, fact):
+        return sum(self.state.rows, ()).count(fact.bird) == fact.cards
+
+    def FlockCanWait(self, fact):
+        return FLOCK_OF[fact.bird] in set(self.match.legal) - {self.move}
+
+    def LetsRivalFlock(self, fact):
+        after = play(self.match, fact.other, "no-draw", "no-flock")
+        rival = after.state.to_act
+        for lay in after.legal:
+            end = play(after, lay, FLOCK_OF[fact.bird]).state
+            if end.turns > after.state.turns and end.last.flock == fact.bird:
+                enough = end.last.flock_size >= fact.at_least and fact.bird in end.last.taken
+                if enough and (end.winners == (rival,) or not fact.wins):
+                    return True
+        return False
+
+    def Collects(self, fact):
+        return max(map(flock_keeps, BIRDS, self.hand_after(fact.other))) == fact.birds < 2
+
+    def GivesUp(self, fact):
+        bird = LAYS[fact.other].bird
+        return self.hand[bird] == fact.held and bird != LAYS[self.move].bird
+
+    def MoreToShed(self, fact):
+        return fact[1:] == tuple(self.species(self.hand_after(m)) for m in (fact.other, self.move))
+
+    def LeavesTogether(self, fact):
+        bird, row, _ = LAYS[fact.other]
+        return play(self.match, fact.other).state.rows[row].count(bird) >= fact.cards
+
+    def FewerOf(self, fact):
+        theirs, ours = (self.hand_after(move)[fact.bird] for move in (fact.other, self.move))
+        return theirs == fact.held < ours
+
+    def StaysShort(self, fact):
+        return small(fact.bird) - self.hand_after(fact.other)[fact.bird] == fact.short_by > 0
+
+    def TakesNothing(self, fact):
+        return sum(self.hand_after(fact.other)) == sum(self.hand) - self.hand[LAYS[fact.other].bird]
+
+    def PassingKeeps(self, fact):
+        return self.species(self.hand) == fact.species
+
+    def RefillsRivals(self, fact):
+        return NewRound in self.gone_out()[1] and fact.fewest == min(map(sum, self.rivals))
+
+    def DrawClutters(self, fact):
+        return fact == (self.unseen(b for b in BIRDS if not self.hand[b]), self.unseen())
+
+    def DrawPlaysOn(self, fact):
+        return WentOut not in map(type, play(self.match, "draw").events[len(self.match.events) :])
+
+    def RivalNearlyOut(self, fact):
+        return fact.cards in map(sum, self.rivals)
+
+    def BigFlockFar(self, fact):
+        return max(0, SPECIES[fact.bird].big_flock - self.hand[fact.bird]) == fact.short_by
+
+    def NoNewSpecies(self, fact):
+        return self.collection[fact.bird] > 0 and self.FlockCanWait(fact)
+
+    def SmallerFlock(self, fact):
+        kept = [flock_keeps(bird, self.hand[bird]) for bird in (fact.bird, FLOCKS[self.move])]
+        return kept == [1, 2]
+
+
+def short_of_cards(collection):
+    rows = [
+        "robin " * 19 + "warbler " * 19,
+        "duck " * 13 + "parrot " * 13,
+        "owl " * 9 + "toucan " * 10,
+        "magpie " * 14 + "flamingo " * 2,
+    ]
+    return cubirds(rows, ["robin", "owl"], ["flamingo flamingo", collection]).play("lay robin 3 left")
+
+
+def positions():
+    yield from map(short_of_cards, ("magpie", "magpie magpie magpie"))
+    for seed in range(12):
+        level = ("medium", "medium", "easy", "random")[seed % 4]
+        yield from played("cubirds", 2 + seed % 3, None, level, seed, moves=120).positions()
+
+
+def test_every_fact_is_true_and_every_kind_is_met():
+    rng, met = random.Random(0), Counter()
+    for match in positions():
+        seat = match.state.to_act
+        view, events = match.view(seat), match.events_for(seat)
+        for move in rng.sample(match.legal, min(3, len(match.legal))):
+            truth = Truth(match, move)
+            for other in (None, rng.choice([each for each in match.legal if each != move])):
+                found = facts(view, events, move, other)
+                assert 1 <= len(found) <= 2
+                assert len(explain(match.game, view, events, move, other)) <= 170
+                for fact in found:
+                    met[type(fact).__name__] += 1
+                    assert getattr(truth, type(fact).__name__)(fact), (fact, move, view)
+                    assert other is None or getattr(fact, "other", other) == other
+    modules = (gains, drawbacks)
+    kinds = {name for each in modules for name, kind in vars(each).items() if hasattr(kind, "words")}
+    assert set(met) == kinds
+
+
+def words(match, move, instead_of=None):
+    seat = match.state.to_act
+    return explain(match.game, match.view(seat), match.events_for(seat), move, instead_of)
+
+
+def test_a_win_needs_no_second_reason():
+    expected = "You can then flock your owls and win the game."
+    assert words(one_lay_from_winning(), "lay duck 1 left") == expected
+
+
+@pytest.mark.parametrize(
+    ("moves", "expected"),
+    [
+        (
+            ["lay duck 1 left"],
+            "You can then flock 3 owls, a species that you lack. "
+            "Laying your ducks on the left of row 2 completes no flock.",
+        ),
+        (
+            ["lay duck 1 left", "flock owl"],
+            "That gives you 2 of the 7 species that win. "
+            "Waiting is a risk: a rival with just 2 cards may end the round.",
+        ),
+    ],
+)
+def test_a_hint_names_the_gain_and_what_the_alternative_costs(moves, expected):
+    rows = ["owl owl duck", "robin duck", "magpie robin", "warbler magpie"]
+    match = cubirds(rows, ["owl duck robin", "parrot parrot"], ["toucan", "toucan"])
+    assert words(play(match, *moves[:-1]), moves[-1]) == expected
