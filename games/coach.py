@@ -54,7 +54,9 @@ class Judgement(NamedTuple):
         if not self.behind_best:
             return tr("That is about as good as the best move that I found.")
         if self.over_played > 0:
-            return tr("That is about {gain} better than your move, and {loss} behind the best.", **values)
+            return tr(
+                "That is about {gain} better than your move, and {loss} behind the best.", **values
+            )
         return tr("That is about as good as your move, and {loss} behind the best.", **values)
 
 
@@ -96,6 +98,9 @@ class Explainer(Protocol):
     def explain(
         self, view: Any, events: Sequence[Any], move: str, instead_of: str | None
     ) -> str: ...
+
+    def dealt_cards(self, turn: Sequence[Any]) -> bool:
+        """Whether one turn's events brought anyone cards by chance."""
 
 
 class _Decision(NamedTuple):

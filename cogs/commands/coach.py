@@ -77,7 +77,7 @@ def _review_embed(table: Table, seat: int, review: Review) -> Embed:
     costliest = [
         f"**Turn {turn}:** you chose to {face.move_in_words(played)}. It was better to "
         f"**{face.move_in_words(better)}**, by about {loss:.0%} in your chance of winning."
-        for turn, played, better, loss in review.mistakes
+        for turn, played, better, loss, _ in review.mistakes
     ]
     own = [chances[seat] for chances in review.chances]
     course = f"Your chance began at {own[0]:.0%}, and ranged from {min(own):.0%} to {max(own):.0%}."

@@ -54,7 +54,9 @@ class Truth:
         return cards
 
     def beats(self, card, other):
-        return card.number > other.number if card.colour == other.colour else card.colour == self.trump
+        return (
+            card.number > other.number if card.colour == other.colour else card.colour == self.trump
+        )
 
     def beaters(self, card):
         return [each for each in self.out(self.later) if self.beats(each, card)]
@@ -75,7 +77,9 @@ class Truth:
         return card.colour == self.trump, card.number
 
     def bonus(self, card):
-        return self.rule.points * (card.number in self.rule.numbers or card.colour == self.rule.colour)
+        return self.rule.points * (
+            card.number in self.rule.numbers or card.colour == self.rule.colour
+        )
 
     def pays(self, tricks):
         return self.rule.points * (self.rule.parity == ("odd" if tricks % 2 else "even"))
@@ -103,7 +107,9 @@ class Truth:
         return fact.best in self.trick and not any(self.beats(card, fact.best) for card in cards)
 
     def Weakest(self, fact):
-        return self.strength(self.card) == min(map(self.strength, self.hand)) and not self.bonus(self.card)
+        return self.strength(self.card) == min(map(self.strength, self.hand)) and not self.bonus(
+            self.card
+        )
 
     def GivesTrick(self, fact):
         return self.kept and all(end.winner != self.seat for end in self.endings(self.card))
@@ -112,7 +118,10 @@ class Truth:
         return fact.tricks == self.state.tricks[self.seat] and self.pays(fact.tricks) == fact.points
 
     def ReachesParity(self, fact):
-        return fact.tricks == self.state.tricks[self.seat] + 1 and self.pays(fact.tricks) == fact.points
+        return (
+            fact.tricks == self.state.tricks[self.seat] + 1
+            and self.pays(fact.tricks) == fact.points
+        )
 
     def Voids(self, fact):
         colours = {card.colour for card in self.kept}
@@ -138,7 +147,9 @@ class Truth:
         return fact.card in self.hand and len(self.beaters(fact.card)) == fact.beaten_by
 
     def Loses(self, fact):
-        return all(e.winner != self.seat and e.points >= fact.points for e in self.endings(fact.other))
+        return all(
+            e.winner != self.seat and e.points >= fact.points for e in self.endings(fact.other)
+        )
 
     def RisksBonus(self, fact):
         at_risk = self.beaters(fact.other) if self.ahead(fact.other) else fact.surely
@@ -146,7 +157,9 @@ class Truth:
         return at_risk and sure and self.bonus(fact.other) == fact.points
 
     def WinsLess(self, fact):
-        return self.ahead(fact.other) and self.bonus(self.card) - self.bonus(fact.other) == fact.points
+        return (
+            self.ahead(fact.other) and self.bonus(self.card) - self.bonus(fact.other) == fact.points
+        )
 
     def MayBeTrumped(self, fact):
         return any(fact.other.colour in self.could_not_follow(seat) for seat in self.later)
@@ -203,7 +216,9 @@ def test_every_fact_is_true_and_every_kind_is_met():
                     met[type(fact).__name__] += 1
                     assert getattr(truth, type(fact).__name__)(fact), (fact, move, match.moves)
     modules = (gains, drawbacks)
-    kinds = {name for each in modules for name, kind in vars(each).items() if hasattr(kind, "words")}
+    kinds = {
+        name for each in modules for name, kind in vars(each).items() if hasattr(kind, "words")
+    }
     assert set(met) == kinds
 
 

@@ -1,19 +1,13 @@
 """Hints and reviews."""
 
 import pickle
-import re
 
 import pytest
 
-from games.astrobirdz.cards import Rule
 from games.coach import Judgement, Mistake, Review, judge, largest_swing, review
-from games.computers import computer_module
 from tests.computers.positions import (
     LITTLE_EFFORT,
     TWIN_DECK,
-    astrobirdz,
-    cubirds,
-    move_of,
     one_lay_from_winning,
     played,
 )

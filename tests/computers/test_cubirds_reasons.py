@@ -105,7 +105,10 @@ class Truth:
 
     def Outs(self, fact):
         sizes = [(s.small_flock, s.big_flock) for s in SPECIES]
-        return fact == (self.unseen(b for b in BIRDS if self.hand[b] + 1 in sizes[b]), self.unseen())
+        return fact == (
+            self.unseen(b for b in BIRDS if self.hand[b] + 1 in sizes[b]),
+            self.unseen(),
+        )
 
     def Needs(self, fact):
         return fact[1:] == (small(fact.bird) - self.hand[fact.bird], self.unseen([fact.bird]))
@@ -195,7 +198,9 @@ def short_of_cards(collection):
         "owl " * 9 + "toucan " * 10,
         "magpie " * 14 + "flamingo " * 2,
     ]
-    return cubirds(rows, ["robin", "owl"], ["flamingo flamingo", collection]).play("lay robin 3 left")
+    return cubirds(rows, ["robin", "owl"], ["flamingo flamingo", collection]).play(
+        "lay robin 3 left"
+    )
 
 
 def positions():
@@ -221,7 +226,9 @@ def test_every_fact_is_true_and_every_kind_is_met():
                     assert getattr(truth, type(fact).__name__)(fact), (fact, move, view)
                     assert other is None or getattr(fact, "other", other) == other
     modules = (gains, drawbacks)
-    kinds = {name for each in modules for name, kind in vars(each).items() if hasattr(kind, "words")}
+    kinds = {
+        name for each in modules for name, kind in vars(each).items() if hasattr(kind, "words")
+    }
     assert set(met) == kinds
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from games.astrobirdz.events import Exchange
 from games.chance import RecordedLuck
+from games.coach import explain
 from games.computers import LEVELS, choose
 from games.cubirds.events import NewRound, Turn
 from games.cubirds.species import spread, tally
@@ -57,6 +58,13 @@ def test_a_level_takes_over_at_any_step_of_anyones_game(game_id, players, option
             assert move_of(match, level, effort=1e-6) in match.legal
 
 
+def advice(match):
+    """Every hint that the seat to act could get, and all that it or a spectator has seen."""
+    seat, names = match.state.to_act, "ABCD"[: match.players]
+    hints = [explain(match.game, match.view(seat), match.events_for(seat), m) for m in match.legal]
+    return hints, match.seen(seat, names), match.seen(None, names), match.headline(names)
+
+
 def other_cubirds_start(match, rng):
     """Swap a card that a rival never showed with the bottom one, and stir the undrawn cards."""
     start, rival = match.start, (match.state.to_act + 1) % match.players
@@ -92,7 +100,7 @@ def other_astrobirdz_start(match, rng):
     ("game_id", "other_start"),
     [("cubirds", other_cubirds_start), ("astrobirdz", other_astrobirdz_start)],
 )
-def test_unseen_cards_never_change_a_move(game_id, other_start, players):
+def test_unseen_cards_never_change_a_move_or_advice(game_id, other_start, players):
     tried = Counter()
     for seed in range(90):
         match = played(game_id, players, seed=seed, moves=seed % 9)
@@ -109,6 +117,7 @@ def test_unseen_cards_never_change_a_move(game_id, other_start, players):
             tried[match.state.phase] += 1
             for level in LEVELS:
                 assert move_of(other, level, seed) == move_of(match, level, seed)
+            assert advice(other) == advice(match)
     assert tried.total() >= 25
     assert len(tried) >= 2
 
@@ -124,6 +133,9 @@ def test_only_hard_loads_numpy():
 import sys, games.arena, games.coach, bot.cli.arena, bot.cli.suggest
 for level in ("easy", "medium"):
     played("cubirds", 2, level=level), played("astrobirdz", 2, level=level)
+for match in (played("cubirds", 2, moves=4), played("astrobirdz", 2, moves=4)):
+    seat = match.state.to_act
+    games.coach.explain(match.game, match.view(seat), match.events_for(seat), match.legal[0])
 print(sorted({"numpy", "numba"} & set(sys.modules)))
 """
     assert run_python(code).strip() == "[]"

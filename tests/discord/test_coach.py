@@ -8,7 +8,9 @@ async def test_a_hint_is_private_gives_a_reason_and_shows_on_the_table(club):
     await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     for hint in (await club.ann.tap(club.ann.hand, "Hint"), await club.ann.slash("hint")):
         assert hint.is_ephemeral
-        assert "Flock your owls.** That collects 1 owl, which wins the game." in hint.content
+        assert (
+            "Flock your owls.** That completes your collection, and wins the game." in hint.content
+        )
     assert "(2 hints)" in text(club.board())
     await club.ann.tap(club.ann.hand, "Flock")
     assert not await club.rows("SELECT * FROM ratings")

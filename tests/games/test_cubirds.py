@@ -179,24 +179,24 @@ def test_cards_drawn_and_hands_discarded_are_seen_by_their_owner_alone():
 
 
 @pytest.mark.parametrize(
-    ("moves", "allowed"),
+    ("moves", "refusal"),
     [
-        (["lay robin 2 left"], True),
-        (["lay robin 2 left", "no-draw"], True),
-        (["lay robin 3 left"], True),
-        (["lay robin 2 left", "draw"], False),
-        (["lay robin 1 left"], False),
-        (["lay robin 3 left", "no-flock"], False),
-        ([], False),
+        (["lay robin 2 left"], None),
+        (["lay robin 2 left", "no-draw"], None),
+        (["lay robin 3 left"], None),
+        (["lay robin 2 left", "draw"], "cards that you drew"),
+        (["lay robin 1 left"], "refill the row"),
+        (["lay robin 3 left", "no-flock"], "not laid yet"),
+        ([], "not laid yet"),
     ],
     ids=["took nothing", "declined", "took", "drew", "refilled", "turn over", "nothing laid"],
 )
-def test_a_lay_can_be_taken_back_only_if_it_revealed_nothing(moves, allowed):
+def test_a_lay_can_be_taken_back_only_if_it_revealed_nothing(moves, refusal):
     match = cubirds(("robin 3 owl", "parrot"), moves=moves)
-    if allowed:
+    if refusal is None:
         assert (match.take_back().state, match.take_back().moves) == (match.start, ())
     else:
-        with pytest.raises(IllegalMoveError):
+        with pytest.raises(IllegalMoveError, match=refusal):
             match.take_back()
 
 

@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from games.astrobirdz.deck import HOUSE_DECK, load_deck
-from games.errors import DeckError
+from games.errors import DeckError, NewerRecordError, RecordError
+from games.records import read_record
 from tests.support.positions import astrobirdz_record, cubirds_record
 
 HOUSE = (files("data") / "house_deck.toml").read_text("utf-8")
@@ -41,6 +42,58 @@ def test_a_game_is_told_in_words(replay):
         "So far this turn: lay duck 2 left.",
         "Seat 1 is to move.",
     ]
+
+
+def test_the_records_names_are_used_as_plain_bounded_text(replay):
+    record = cubirds_record(moves=["lay robin 1 left"])
+    told = replay({**record, "players": ["Zoë\n\x1b[2J{name}", "b" * 500]}).stdout.splitlines()
+    assert told[1].startswith("Zoë [2J{name} laid")
+    assert told[2] == "b" * 40 + " is to move."
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        {"players": ["Ann"]},
+        {"players": [1, 2]},
+        {"players": "AB"},
+        {"players": [" ", "\u200b"]},
+        {"result": "won"},
+        {"result": {"winners": [2], "ending": "played"}},
+        {"result": {"winners": [-1], "ending": "played"}},
+        {"result": {"winners": [], "ending": "forfeit"}},
+    ],
+)
+def test_notes_that_do_not_fit_are_ignored(replay, notes):
+    assert replay({**cubirds_record(), **notes}).stdout == replay(cubirds_record()).stdout
+
+
+@pytest.mark.parametrize(("ending", "told"), [("forfeit", "won by forfeit."), ("played", "won.")])
+def test_the_result_at_the_table_is_told(replay, ending, told):
+    notes = {"players": ["Ann", "Bob"], "result": {"winners": [1], "ending": ending}}
+    lines = replay({**cubirds_record(), **notes}).stdout.splitlines()
+    assert lines[1:] == [f"Result at the table: Bob {told}"]
+
+
+@pytest.mark.parametrize(
+    ("change", "kind"),
+    [
+        ({"format": 2, "moves": {}}, NewerRecordError),
+        ({"game": "chess"}, NewerRecordError),
+        ({"format": 0}, RecordError),
+        ({"format": "2"}, RecordError),
+        ({"moves": ["dance"]}, RecordError),
+    ],
+)
+def test_a_newer_record_is_told_from_a_damaged_one(change, kind):
+    with pytest.raises(RecordError) as raised:
+        read_record(json.dumps({**cubirds_record(), **change}))
+    assert raised.type is kind
+
+
+def test_a_record_is_read_against_the_games_given():
+    with pytest.raises(NewerRecordError):
+        read_record(json.dumps(cubirds_record()), {})
 
 
 def test_unknown_keys_unused_chance_and_windows_files_are_fine(replay):

@@ -10,7 +10,8 @@ from cogs.games.cubirds.prompts import passes_up_win
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import TABLE_HELP, GameCog, Typed, answered, suggestions, table_choices
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW, NO_FLOCK, parse
-from games.cubirds.species import IDS, birds_in_words
+from games.cubirds.names import birds_in_words
+from games.cubirds.species import IDS
 from games.cubirds.view import View
 
 _SURE_HELP = "Do it even though another flock would win the game"

@@ -86,7 +86,7 @@ class _Seat:
 
     def play_gains(self, card: Card, other: Card) -> Iterator[Fact]:
         trick, rule = self.view.trick, self.rule
-        beaters = self.beaters(card)
+        beaters, side = self.beaters(card), [c for c in self.view.hand if c.colour != self.trump]
         likely = self.ahead(card) and len(beaters) * 3 <= len(self.out_later)
         if self.ahead(card) and not beaters:
             yield gains.TakesTrick(1 + rule.card_bonus((*trick, card)), not self.later)
@@ -94,16 +94,15 @@ class _Seat:
             yield gains.CannotWin(trick[best_of(trick, self.trump)])
         elif not likely and self.ahead(other) and (points := rule.parity_bonus(self.tricks)):
             yield gains.KeepsParity(self.tricks, points)
+        elif likely and (points := rule.parity_bonus(self.tricks + 1)):
+            yield gains.ReachesParity(self.tricks + 1, points)
+        elif not trick and card.colour == self.trump and side:
+            yield gains.ForcesTrumps(max(side, key=self.strength))
         elif likely and card.colour != self.trump and {c.colour for c in beaters} == {self.trump}:
             yield gains.OnlyTrumpsBeat(card.colour)
         elif likely:
             yield self.risk(card)
         yield from self._voiding([card])
-        if likely and (points := rule.parity_bonus(self.tricks + 1)):
-            yield gains.ReachesParity(self.tricks + 1, points)
-        side = [c for c in self.view.hand if c.colour != self.trump]
-        if not trick and card.colour == self.trump and side and self.trumps_out:
-            yield gains.ForcesTrumps(max(side, key=self.strength))
         weakest = min(self.view.hand, key=self.strength)
         if card == weakest and not likely and not rule.card_bonus([card]):
             yield gains.Weakest()
@@ -120,7 +119,12 @@ class _Seat:
             yield drawbacks.WinsLess(other, bonus)
         voids = (self.memory.voids[seat] for seat in self.later)
         trumpers = (other.colour in void and self.trump not in void for void in voids)
-        if not self.view.trick and other.colour != card.colour and any(trumpers) and self.trumps_out:
+        if (
+            not self.view.trick
+            and other.colour != card.colour
+            and any(trumpers)
+            and self.trumps_out
+        ):
             yield drawbacks.MayBeTrumped(other)
         if ahead and other_ahead and other_risk > risk:
             yield drawbacks.MoreBeat(other, other_risk)
