@@ -7,15 +7,11 @@ from typing import NamedTuple
 
 from pydantic import PositiveInt, TypeAdapter
 
-from games.words import counted, listed
-
 Counts = tuple[int, ...]
 
 
 class Species(NamedTuple):
     id: str
-    name: str
-    plural: str
     cards: PositiveInt
     small_flock: PositiveInt
     big_flock: PositiveInt
@@ -45,11 +41,3 @@ def flock_keeps(bird: int, count: int) -> int:
     """How many birds a flock of this size adds to a collection: 0, 1 or 2."""
     species = SPECIES[bird]
     return (count >= species.small_flock) + (count >= species.big_flock)
-
-
-def birds_in_words(bird: int, count: int) -> str:
-    return counted(count, SPECIES[bird].name.lower(), SPECIES[bird].plural)
-
-
-def cards_in_words(birds: Iterable[int]) -> str:
-    return listed(birds_in_words(bird, n) for bird, n in enumerate(tally(birds)) if n)
