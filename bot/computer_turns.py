@@ -17,7 +17,7 @@ class ComputerTurns:
         """Finish the turn and store it whole, so that dying in mid-thought leaves no trace."""
         played, _ = await asyncio.gather(self._think(table), asyncio.sleep(self._pause_for(table)))
         await self._tables.change(
-            table.id, lambda latest, now: play.machine_turn(latest, table.step, played, now)
+            table.id, lambda latest, now: play.computer_turn(latest, table.step, played, now)
         )
 
     async def _think(self, table: Table) -> Match:
@@ -31,5 +31,5 @@ class ComputerTurns:
         """Long enough to follow a turn; alone, all of them fit in about three seconds."""
         if table.waiting_for is not None:
             return 0.0
-        machines = len(table.seats) - len(table.active)
-        return self._pause * (min(1.0, 1.5 / machines) if table.solo else 1.5)
+        computers = len(table.seats) - len(table.active)
+        return self._pause * (min(1.0, 1.5 / computers) if table.solo else 1.5)

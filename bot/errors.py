@@ -31,9 +31,31 @@ class UncertainWriteError(StorageError):
         )
 
 
+class UnknownButtonError(RefusalError):
+    def __str__(self) -> str:
+        return tr("I don't know that button, so it did nothing. `/help` lists what I can do.")
+
+
 class UnreadableTableError(RefusalError):
+    table_id: int
+
+
+class DamagedTableError(UnreadableTableError):
     def __init__(self, table_id: int) -> None:
-        super().__init__("This table's saved game is damaged. Use `/play` to start a new one.")
+        super().__init__(tr("This table's saved game is damaged. Use `/play` to start a new one."))
+        self.table_id = table_id
+
+
+class NewerTableError(UnreadableTableError):
+    """A sound row that this version does not understand, and so must leave as it is."""
+
+    def __init__(self, table_id: int) -> None:
+        super().__init__(
+            tr(
+                "That table was saved by a newer version of Birdtable, so I have left it as it "
+                "is. Ask whoever runs this bot to upgrade it."
+            )
+        )
         self.table_id = table_id
 
 

@@ -1,88 +1,106 @@
 """Everything that the client and its cogs work with, opened and closed together."""
 
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from bot import metrics
-from bot.club.erasure import Eraser
+from bot.club.erasure import PRUNE, Eraser
 from bot.club.results import ResultStore
+from bot.club.standings import Standings
 from bot.computer_turns import ComputerTurns
+from bot.jobs import Jobs
 from bot.publishing.publisher import Publisher
+from bot.restoring import take_up_restore
 from bot.settings import Settings
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 from bot.storage.guilds import GuildStore
+from bot.storage.heartbeat import Heartbeat
 from bot.storage.opening import open_database
 from bot.storage.people import PeopleStore
 from bot.storage.postgres_cluster import PostgresCluster
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
+from bot.tables.paces import MINUTE
 from bot.timer import Timer
 from bot.workers.thinking import Workers
+from games.base import AnyGame
+from games.registry import GAMES
 
 
 @dataclass(frozen=True)
 class Services:
     settings: Settings
+    games: Mapping[str, AnyGame]
     now: Callable[[], float]
     database: Database
     cluster: Cluster
     store: TableStore
     people: PeopleStore
     guilds: GuildStore
+    standings: Standings
     tables: TableService
     eraser: Eraser
     workers: Workers
     publisher: Publisher
+    jobs: Jobs
     timer: Timer
 
 
 @asynccontextmanager
 async def open_services(
-    settings: Settings, now: Callable[[], float] = time.time
+    settings: Settings, now: Callable[[], float] = time.time, games: Mapping[str, AnyGame] = GAMES
 ) -> AsyncIterator[Services]:
-    deck = settings.deck()
+    fixed_options = settings.game_options()
+    shards = settings.shard_ids or range(settings.shard_count or 1)
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(open_database(settings.database))
         cluster = Cluster(now)
         if database.is_postgres:
-            shards = settings.shard_ids or range(settings.shard_count or 1)
             cluster = PostgresCluster(database, shards, now)
             stack.push_async_callback(cluster.close)
             await cluster.join()
         workers = Workers(settings.workers)
         stack.push_async_callback(workers.close)
 
-        guilds = GuildStore(database)
+        guilds = GuildStore(database, now)
         results = ResultStore(database, guilds)
-        store = TableStore(database, results, now)
-        tables = TableService(store, results, settings, deck, now)
+        store = TableStore(database, games, results.add, shards[0], now)
+        tables = TableService(store, results.games_finished, settings, fixed_options, now)
         publisher = Publisher(store, cluster, now)
-        eraser = Eraser(database, store, tables, publisher, settings, now)
-        machines = ComputerTurns(tables, workers, settings.computer_pause)
-        timer = Timer(store, tables, machines, publisher, cluster, eraser.prune, now)
+        jobs = Jobs(database, cluster, now)
+        eraser = Eraser(database, store, tables, jobs, settings, now)
+        computers = ComputerTurns(tables, workers, settings.computer_pause)
+        heartbeat = Heartbeat(database, shards[0], now)
+        timer = Timer(store, tables, computers, publisher, cluster, jobs, heartbeat, now)
         stack.push_async_callback(publisher.stop)
         stack.push_async_callback(timer.stop)
 
         tables.listeners += [lambda table: publisher.wake(table.id), timer.changed]
-        publisher.retry = timer.expect
-        database.on_failure = cluster.stumbled
+        publisher.retry = jobs.expect = timer.expect
+        publisher.news_was_late = timer.attend
+        database.on_failure = cluster.database_failed
         cluster.wake_publisher = publisher.wake
+        cluster.outages.last_alive_at = await heartbeat.last()
         metrics.PUBLISHING.set_function(lambda: publisher.busy)
-        people = PeopleStore(database, now)
+        await take_up_restore(database, tables)
+        await jobs.request(PRUNE, now() + 10 * MINUTE)
         yield Services(
-            settings,
-            now,
-            database,
-            cluster,
-            store,
-            people,
-            guilds,
-            tables,
-            eraser,
-            workers,
-            publisher,
-            timer,
+            settings=settings,
+            games=games,
+            now=now,
+            database=database,
+            cluster=cluster,
+            store=store,
+            people=PeopleStore(database, now),
+            guilds=guilds,
+            standings=Standings(database),
+            tables=tables,
+            eraser=eraser,
+            workers=workers,
+            publisher=publisher,
+            jobs=jobs,
+            timer=timer,
         )

@@ -13,19 +13,20 @@ from benchmarks.load.plan import Plan
 from benchmarks.loopback.model import Message, Person
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.world import TOKEN_LIFE, World
+from bot.publishing.pressure import Pressure
 from bot.storage import rows, schema
 from bot.storage.database import Database
 from bot.storage.opening import open_database
 from bot.tables import clock
 from bot.tables.model import Options, Seat, Table
-from bot.tables.play import first_step
-from bot.tables.posts import TABLE_SLOT, Post, Token, dm_slot
-from cogs.delivery import plan, transport
-from cogs.delivery.hands import hand_pictures, showing_hand
-from cogs.delivery.renderer import Renderer
-from cogs.messages.hand import hand_draft
-from cogs.messages.summary import moment
-from cogs.messages.table import table_draft
+from bot.tables.paces import HOUR
+from bot.tables.posts import TABLE, AnySlot, Posts, Token, dm
+from bot.tables.venue import Venue
+from cogs.delivery import transport
+from cogs.delivery.plan import Planner
+from cogs.delivery.renderer import message_json
+from cogs.game_ui.ui import GameUIs
+from cogs.games.registry import GAME_UIS
 from games import computers
 from games.chance import Luck
 from games.match import Match
@@ -57,7 +58,7 @@ class Seeder:
         self._positions = _positions(plan.players, self._rng)
         self._guilds = cycle([world.add_guild() for _ in range(plan.servers)])
         self._rows: defaultdict[sa.Table, list[dict[str, Any]]] = defaultdict(list)
-        self._easel = Renderer()
+        self._planner = Planner(GameUIs(GAME_UIS), Pressure(1), time.time)
 
     async def seed(self, address: str) -> list[Party]:
         """Store every game, and return the parties at those that will be played."""
@@ -71,7 +72,7 @@ class Seeder:
                 self._store(table, self._posts(table, people))
                 if index % _BATCH == 0:
                     await self._flush(database)
-            parties = [await self._party() for _ in range(plan.tables)]
+            parties = [self._party() for _ in range(plan.tables)]
             await self._flush(database)
         for _ in range(plan.channels - len(world.guild_of)):
             world.add_channel(next(self._guilds))
@@ -89,45 +90,44 @@ class Seeder:
     def _table(self, people: list[Person]) -> Table:
         guild_id, match = next(self._guilds), self._rng.choice(self._positions)
         slow = bool(self._plan.stored)
-        moved_at = time.time() - (self._rng.uniform(2, 12) * clock.HOUR if slow else 0)
+        moved_at = time.time() - (self._rng.uniform(2, 12) * HOUR if slow else 0)
         table = Table(
             self._world.new_id(),
-            "cubirds",
-            guild_id,
-            self._world.add_channel(guild_id),
+            GAMES["cubirds"],
+            Venue("server", self._world.add_channel(guild_id), guild_id),
             tuple(Seat(person.name, person.id) for person in people),
             Options("slow" if slow else "live"),
             moved_at,
             status="playing",
             version=len(match.moves),
-            step=first_step(match.state.turns),
             called_on_turn=match.state.turns,
             match=match,
         )
-        return clock.wind(table, moved_at)
+        return clock.wind(replace(table, step=table.first_step), moved_at)
 
-    def _posts(self, table: Table, people: list[Person]) -> dict[str, Post]:
+    def _posts(self, table: Table, people: list[Person]) -> Posts:
         """Every message, noted as up to date."""
         began = table.touched_at - table.turns * self._plan.turn_seconds
-        public = Post(table.channel_id, self._world.new_id(), began, 1, turn=table.turns)
-        posts = {TABLE_SLOT: replace(public, pictures=moment(table))}
-        for seat, person in enumerate(people):
-            hand = Post(person.dm_channel_id, self._world.new_id(), table.touched_at, 1)
-            hand = replace(hand, pictures=hand_pictures(table, seat))
-            posts[dm_slot(seat)] = showing_hand(hand, table, seat)
-        keys = plan.wanted(table, posts, time.time())
-        return {slot: replace(post, shows=keys[slot]) for slot, post in posts.items()}
+        where: dict[AnySlot, tuple[int, float]] = {TABLE: (table.channel_id, began)}
+        where |= {dm(person.id): (person.dm_channel_id, table.touched_at) for person in people}
+        posts = Posts()
+        for slot, (channel_id, sent_at) in where.items():
+            posts = posts.with_post(slot, slot.kind(channel_id, self._world.new_id(), sent_at, 1))
+        for slot, wanted in self._planner.wanted(table, posts).items():
+            shown = replace(posts[slot], shows=wanted.key, announced=wanted.occasion)
+            posts = posts.with_post(slot, shown)
+        self._planner.release(table.id)
+        return posts
 
-    async def _party(self) -> Party:
+    def _party(self) -> Party:
         people = self._people()
         table = self._table(people)
         party, posts = Party(self._world, table.channel_id, people), self._posts(table, people)
-        drafts = {dm_slot(seat): hand_draft(table, seat, {}) for seat in range(len(people))}
-        for slot, draft in {TABLE_SLOT: table_draft(table, {}), **drafts}.items():
-            body = (await self._easel.render(draft, keep_pictures=True)).payload
-            message = self._world.post(posts[slot].channel_id or 0, body, {})
+        for slot, wanted in self._planner.wanted(table, posts).items():
+            assert wanted.draft
+            message = self._world.post(posts[slot].channel_id, message_json(wanted.draft), {})
             token = self._token(table, message, message.reader or people[0])
-            posts[slot] = replace(posts[slot], message_id=message.id, token=token)
+            posts = posts.with_post(slot, replace(posts[slot], message_id=message.id, token=token))
         party.game.moves_before = table.step
         self._store(table, posts)
         return party
@@ -144,7 +144,7 @@ class Seeder:
         tap.acknowledged_at, tap.original = tap.sent_at, message
         return Token(tap.token, time.time() - age + transport.TOKEN_LIFE, message.id)
 
-    def _store(self, table: Table, posts: dict[str, Post]) -> None:
+    def _store(self, table: Table, posts: Posts) -> None:
         place = {"id": table.id, "guild_id": table.guild_id, "channel_id": table.channel_id}
         row = {**place, **rows.table_row(table), **rows.status_row(table)}
         self._rows[schema.tables].append({**row, "posts": rows.posts_json(posts)})

@@ -1,6 +1,7 @@
 """Holding the database against what the players did, and against what they now see."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import sqlalchemy as sa
 
@@ -10,7 +11,7 @@ from bot.storage import rows
 from bot.storage.opening import connect
 from bot.storage.schema import tables
 from bot.tables.model import Table
-from bot.tables.play import first_step
+from games.registry import GAMES
 
 
 async def stored_tables(address: str, table_ids: Sequence[int]) -> dict[int, Table]:
@@ -18,7 +19,7 @@ async def stored_tables(address: str, table_ids: Sequence[int]) -> dict[int, Tab
     async with connect(address) as database:
         for first in range(0, len(table_ids), 500):
             query = sa.select(tables).where(tables.c.id.in_(table_ids[first : first + 500]))
-            found |= {row.id: rows.read_row(row)[0] for row in await database.read(query)}
+            found |= {row.id: rows.read_row(row, GAMES)[0] for row in await database.read(query)}
     return found
 
 
@@ -41,7 +42,7 @@ def _wrong_moves(game: Game, table: Table | None) -> Iterator[str]:
     positions = zip(match.positions(), match.moves, strict=False) if match else ()
     made, step = set(), -1
     for before, move in positions:
-        step = max(step + 1, first_step(before.state.turns))
+        step = max(step + 1, replace(table, match=before).first_step)
         made.add((step, before.legal.index(move)))
     tapped = {(tap.control.step, tap.control.place) for tap in game.moves}
     accepted = [(tap.control.step, tap.control.place) for tap in game.moves if tap.accepted]

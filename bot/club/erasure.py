@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import sqlalchemy as sa
 
-from bot.errors import UnreadableTableError
-from bot.publishing.publisher import Publisher
+from bot.errors import DamagedTableError
+from bot.jobs import Jobs
 from bot.settings import Settings
 from bot.storage import rows
 from bot.storage.database import Database
@@ -15,12 +15,14 @@ from bot.storage.schema import guilds, people, ratings, results, seats, tables
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.tables import presence
-from bot.tables.clock import DAY
-from bot.tables.posts import Post, dm_slot, panel_slot, reminder_slot
+from bot.tables.model import Job
+from bot.tables.paces import DAY, MINUTE
+from bot.tables.posts import Posts
 
 log = logging.getLogger(__name__)
 
 _BATCH = 200  # rows a statement, so that moves are stored in between
+PRUNE, _FLUSH = Job("prune"), Job("flush")
 
 
 class Eraser:
@@ -29,14 +31,15 @@ class Eraser:
         database: Database,
         store: TableStore,
         service: TableService,
-        publisher: Publisher,
+        jobs: Jobs,
         settings: Settings,
         now: Callable[[], float],
     ) -> None:
         self._db, self._store, self._service = database, store, service
-        self._publisher, self._settings, self._now = publisher, settings, now
+        self._jobs, self._settings, self._now = jobs, settings, now
+        jobs.handlers |= {PRUNE.kind: self._prune, _FLUSH.kind: self._flush}
 
-    async def prune(self) -> None:
+    async def _prune(self, _: int) -> float:
         old = self._now() - self._settings.keep_games_days * DAY
         pruned = await self._delete(tables.c.id, tables.c.closed_at < old)
         departed = guilds.c.left_at < self._now() - self._settings.keep_servers_days * DAY
@@ -49,6 +52,7 @@ class Eraser:
         await self._delete(people.c.user_id, sa.and_(people.c.seen_at < old, ~sa.or_(*traces)))
         if pruned:
             log.info("pruned %d old tables", pruned)
+        return self._now() + DAY
 
     async def _delete(self, key: sa.Column[int], where: sa.ColumnElement[bool]) -> int:
         deleted = 0
@@ -62,8 +66,9 @@ class Eraser:
     async def forget(self, user_id: int) -> None:
         """Safe to run again if it is interrupted."""
         theirs = sa.select(seats.c.table_id).where(seats.c.user_id == user_id)
-        for (table_id,) in await self._db.read(theirs):
-            await self._forget_at(table_id, user_id)
+        while found := await self._db.read(theirs):  # a rematch may seat them meanwhile
+            for (table_id,) in found:
+                await self._forget_at(table_id, user_id)
         # Their results stay under an id that is nobody's, so others' ratings still add up.
         alias = -1 - secrets.randbits(62)
         async with self._db.transaction() as connection:
@@ -73,24 +78,26 @@ class Eraser:
                 update = sa.update(kept).where(kept.c.user_id == user_id)
                 await connection.execute(update.values(user_id=alias))
             await connection.execute(sa.delete(people).where(people.c.user_id == user_id))
-        if not self._db.is_postgres:  # the log still holds the rows as they were
-            await self._db.write(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
+        # Again later, for a backup's reader to have left and any message in flight to have landed.
+        await self._jobs.request(_FLUSH, self._now() + MINUTE)
+        await self._db.flush_deleted()
+
+    async def _flush(self, _: int) -> float | None:
+        return None if await self._db.flush_deleted() else self._now() + MINUTE
 
     async def _forget_at(self, table_id: int, user_id: int) -> None:
         this = tables.c.id == table_id
         try:
             table = await self._store.load(table_id)
-        except UnreadableTableError:
+        except DamagedTableError:
             table = None
-        if table is None or table.guild_id is None:
+        if table is None or not table.venue.is_shared:
             await self._delete(tables.c.id, this)
             return
         if not table.is_open:
             # With no posts it is not shown again: an old game must not resurface in its channel.
-            await self._db.write(sa.update(tables).where(this).values(posts=rows.posts_json({})))
+            no_posts = rows.posts_json(Posts())
+            await self._db.write(sa.update(tables).where(this).values(posts=no_posts))
             self._store.evict(table_id)
+        # The publisher keeps no post for someone who has no seat, even one that is still in flight.
         await self._service.change(table_id, lambda t, now: presence.forget(t, user_id, now))
-        seat = table.seat_of(user_id)
-        if table.status == "playing" and seat is not None:
-            for slot in (dm_slot, panel_slot, reminder_slot):
-                self._publisher.amend(table_id, slot(seat), lambda _: Post())

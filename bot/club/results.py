@@ -29,15 +29,15 @@ class ResultStore:
         # Someone forgotten in mid-game still loses, under an id that is nobody's.
         users = {i: table.seats[i].user_id or -(table.id + i) for i in table.people}
         season = None
-        if table.guild_id is not None and may_be_rated(table):
-            settings = await self._guilds.lock(connection, table.guild_id)
+        if table.venue.ladder is not None and may_be_rated(table):
+            settings = await self._guilds.lock(connection, table.venue.ladder)
             if settings.ratings:
                 season = settings.season
                 table = await self._rate(connection, table, season, list(users.values()))
         levels = {seat.level for seat in table.seats}
         shared = {
             "table_id": table.id,
-            "guild_id": table.guild_id,
+            "guild_id": table.venue.ladder,
             "game": table.game,
             "level": next((level for level in reversed(LEVELS) if level in levels), None),
             "season": season,
@@ -58,7 +58,7 @@ class ResultStore:
     async def _rate(
         self, connection: AsyncConnection, table: Table, season: int, users: list[int]
     ) -> Table:
-        ladder = {"guild_id": table.guild_id, "game": table.game, "season": season}
+        ladder = {"guild_id": table.venue.ladder, "game": table.game, "season": season}
         query = sa.select(ratings).filter_by(**ladder).where(ratings.c.user_id.in_(users))
         known = {r.user_id: Rating(r.mu, r.sigma, r.games) for r in await connection.execute(query)}
         before = [known.get(user_id, Rating()) for user_id in users]

@@ -26,47 +26,58 @@ class Stats(NamedTuple):
     ratings: list[int]  # this season, oldest first
 
 
-async def leaderboard(db: Database, guild_id: int, game: str, season: int, number: int) -> Page:
-    """One page, established players first. Forgotten people have negative ids."""
-    ladder = sa.select(ratings).filter_by(guild_id=guild_id, game=game, season=season)
-    ladder = ladder.where(ratings.c.user_id > 0)
-    size = await db.scalar(ladder.with_only_columns(sa.func.count()))
-    pages = max(1, -(-size // PAGE_SIZE))
-    number = max(0, min(number, pages - 1))
-    order = (ratings.c.games < PROVISIONAL_GAMES, ratings.c.mu.desc(), ratings.c.user_id)
-    found = await db.read(ladder.order_by(*order).limit(PAGE_SIZE).offset(number * PAGE_SIZE))
-    named = people.c.user_id.in_([row.user_id for row in found])
-    names = {row.user_id: row.name for row in await db.read(sa.select(people).where(named))}
-    entries = [(names.get(r.user_id, "?"), Rating(r.mu, r.sigma, r.games)) for r in found]
-    return Page(number, pages, entries)
+class Standings:
+    def __init__(self, database: Database) -> None:
+        self._db = database
 
-
-async def stats(db: Database, user_id: int, game: str, guild_id: int | None, season: int) -> Stats:
-    """A person's games in one server, or with None everywhere."""
-    theirs = [results.c.user_id == user_id, results.c.game == game]
-    if guild_id is not None:
-        theirs.append(results.c.guild_id == guild_id)
-    won = results.c.place == 0
-    tallies = await db.read(
-        sa.select(
-            results.c.level,
-            sa.func.count().label("games"),
-            sa.func.count().filter(won).label("wins"),
-            sa.func.max(results.c.id).filter(~won).label("last_loss"),
+    async def leaderboard(self, guild_id: int, game: str, season: int, number: int) -> Page:
+        """One page, established players first. Forgotten people have negative ids."""
+        ladder = sa.select(ratings).filter_by(guild_id=guild_id, game=game, season=season)
+        ladder = ladder.where(ratings.c.user_id > 0)
+        size = await self._db.scalar(ladder.with_only_columns(sa.func.count()))
+        pages = max(1, -(-size // PAGE_SIZE))
+        number = max(0, min(number, pages - 1))
+        order = (ratings.c.games < PROVISIONAL_GAMES, ratings.c.mu.desc(), ratings.c.user_id)
+        found = await self._db.read(
+            ladder.order_by(*order).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
         )
-        .where(*theirs)
-        .group_by(results.c.level)
-    )
-    if not tallies:
-        return Stats(0, 0, 0, {}, [])
-    last_loss = max(row.last_loss or 0 for row in tallies)
-    streak = await db.scalar(sa.select(sa.func.count()).where(*theirs, results.c.id > last_loss))
-    rated = sa.select(results.c.rating).where(*theirs, results.c.season == season)
-    latest = rated.order_by(results.c.id.desc()).limit(CHARTED_GAMES)
-    return Stats(
-        games=sum(row.games for row in tallies),
-        wins=sum(row.wins for row in tallies),
-        streak=streak,
-        against={row.level: (row.wins, row.games) for row in tallies if row.level},
-        ratings=[row.rating for row in reversed(await db.read(latest))] if guild_id else [],
-    )
+        named = people.c.user_id.in_([row.user_id for row in found])
+        names = {
+            row.user_id: row.name for row in await self._db.read(sa.select(people).where(named))
+        }
+        entries = [(names.get(r.user_id, "?"), Rating(r.mu, r.sigma, r.games)) for r in found]
+        return Page(number, pages, entries)
+
+    async def stats(self, user_id: int, game: str, guild_id: int | None, season: int) -> Stats:
+        """A person's games in one server, or with None everywhere."""
+        theirs = [results.c.user_id == user_id, results.c.game == game]
+        if guild_id is not None:
+            theirs.append(results.c.guild_id == guild_id)
+        won = results.c.place == 0
+        tallies = await self._db.read(
+            sa.select(
+                results.c.level,
+                sa.func.count().label("games"),
+                sa.func.count().filter(won).label("wins"),
+                sa.func.max(results.c.id).filter(~won).label("last_loss"),
+            )
+            .where(*theirs)
+            .group_by(results.c.level)
+        )
+        if not tallies:
+            return Stats(0, 0, 0, {}, [])
+        last_loss = max(row.last_loss or 0 for row in tallies)
+        streak = await self._db.scalar(
+            sa.select(sa.func.count()).where(*theirs, results.c.id > last_loss)
+        )
+        rated = sa.select(results.c.rating).where(*theirs, results.c.season == season)
+        latest = rated.order_by(results.c.id.desc()).limit(CHARTED_GAMES)
+        return Stats(
+            games=sum(row.games for row in tallies),
+            wins=sum(row.wins for row in tallies),
+            streak=streak,
+            against={row.level: (row.wins, row.games) for row in tallies if row.level},
+            ratings=[row.rating for row in reversed(await self._db.read(latest))]
+            if guild_id
+            else [],
+        )

@@ -27,3 +27,7 @@ class Budget:
         """Wait until everyone now in the queue has spent."""
         async with self._queue:
             pass
+
+    @property
+    def has_queue(self) -> bool:
+        return self._queue.locked()

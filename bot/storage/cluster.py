@@ -5,35 +5,41 @@ from contextlib import asynccontextmanager
 from math import inf
 from typing import Literal
 
-Duty = Literal["publish", "turn"]
+from bot.storage.outages import Outages
+from bot.tables.clock import Outage
+
+Duty = Literal["publish", "turn", "job"]
+_AFTER_A_FAILURE = 30.0  # for which the database is taken to be failing still
 
 
 class Cluster:
-    patience = inf  # how long the timer may sleep without looking for others' unfinished work
+    longest_sleep = inf  # of the timer, without looking for others' unfinished work
 
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self.shard_count = 1
         self.wake_publisher: Callable[[int], None] = lambda table_id: None
         self._up_since: dict[int, float] = {}
-        self._stumbled_at = 0.0
+        self.outages = Outages(now)
 
     async def shard_up(self, shard: int) -> None:
         self._up_since.setdefault(shard, self._now())
+        self.outages.shards_up(self._up_since)
 
     async def shard_down(self, shard: int) -> None:
         self._up_since.pop(shard, None)
+        self.outages.shards_up(self._up_since)
 
-    def stumbled(self) -> None:
-        """The database failed, which may have refused someone's move: that is an outage too."""
-        self._stumbled_at = self._now()
+    def database_failed(self) -> None:
+        """It may have refused someone's move: that is an outage too."""
+        self.outages.stopped_for(_AFTER_A_FAILURE)
 
     async def look_around(self) -> None:
         """Learn about other processes' shards."""
 
-    def online_since(self, guild_id: int | None) -> float:
-        """Since when presses in this server, or with None in DMs, have been getting through."""
-        return max(self._up_since.get(self.shard_of(guild_id), self._now()), self._stumbled_at)
+    def outages_in(self, guild_id: int | None) -> list[Outage]:
+        """When presses in this server, or with None in DMs, were not getting through."""
+        return self.outages.of(self.shard_of(guild_id))
 
     def shard_of(self, guild_id: int | None) -> int:
         return (guild_id >> 22) % self.shard_count if guild_id else 0

@@ -8,11 +8,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database
 from bot.storage.schema import guilds
-from bot.tables.model import Pace
+from bot.tables.paces import Pace
 
 
 class ServerSettings(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, extra="allow")  # a later version's are kept
 
     channels: tuple[int, ...] = ()  # none named means all
     pace: Pace = "live"
@@ -23,8 +23,8 @@ class ServerSettings(BaseModel):
 
 
 class GuildStore:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, now: Callable[[], float]) -> None:
+        self._db, self._now = database, now
 
     async def settings(self, guild_id: int | None) -> ServerSettings:
         stored = await self._db.scalar(sa.select(guilds.c.settings).where(guilds.c.id == guild_id))
@@ -52,7 +52,8 @@ class GuildStore:
     def _enrolment(self, guild_id: int) -> sa.Executable:
         return self._db.insert(guilds).values(id=guild_id, settings="{}").on_conflict_do_nothing()
 
-    async def set_left(self, guild_id: int, left_at: float | None) -> None:
+    async def set_member(self, guild_id: int, member: bool) -> None:
+        left_at = None if member else self._now()
         await self._db.write(
             sa.update(guilds).where(guilds.c.id == guild_id).values(left_at=left_at)
         )

@@ -12,6 +12,7 @@ from bot.storage import rows
 from bot.storage.database import Database
 from bot.storage.opening import connect, revision, unusable
 from bot.storage.schema import REVISIONS, notes, tables
+from games.registry import GAMES
 
 _TRIAL_BYTES = 32_000  # more than a move needs, as a full disk may still have room for less
 
@@ -68,7 +69,7 @@ async def _read_open_tables(database: Database) -> tuple[int, list[int]]:
         count, after = count + len(found), found[-1].open_channel_id
         for row in found:
             try:
-                rows.read_row(row)
+                rows.read_row(row, GAMES)
             except UnreadableTableError:
                 unreadable.append(row.id)
     return count, unreadable

@@ -1,6 +1,7 @@
 """People's names and preferences."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import sqlalchemy as sa
 
@@ -13,14 +14,22 @@ class PeopleStore:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now = database, now
 
-    async def seat_for(self, user_id: int, name: str, **preferences: bool) -> Seat:
+    async def seat_for(self, user_id: int, name: str, language: str, **preferences: bool) -> Seat:
         """Note a person's name and any new preferences, and make them a seat."""
         changes = {"name": name, "seen_at": self._now(), **preferences}
         row = {"user_id": user_id, "by_dm": True, "text_only": False, **changes}
         upsert = self._db.insert(people).values(row)
         await self._db.write(upsert.on_conflict_do_update(index_elements=["user_id"], set_=changes))
         (stored,) = await self._db.read(sa.select(people).where(people.c.user_id == user_id))
-        return Seat(name, user_id, by_dm=stored.by_dm, text_only=stored.text_only)
+        return Seat(
+            name, user_id, by_dm=stored.by_dm, text_only=stored.text_only, language=language
+        )
+
+    async def as_preferred(self, seat: Seat) -> Seat:
+        """With its person's latest preferences. It stores nothing, as they may be being erased."""
+        for row in await self._db.read(sa.select(people).where(people.c.user_id == seat.user_id)):
+            return replace(seat, by_dm=row.by_dm, text_only=row.text_only)
+        return seat
 
     async def dm_channel(self, user_id: int) -> int | None:
         query = sa.select(people.c.dm_channel_id).where(people.c.user_id == user_id)

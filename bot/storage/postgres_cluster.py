@@ -34,7 +34,7 @@ _END_SESSION = """
 
 
 class PostgresCluster(Cluster):
-    patience = 6.0
+    longest_sleep = 6.0
 
     def __init__(self, database: Database, shards: Sequence[int], now: Callable[[], float]) -> None:
         super().__init__(now)
@@ -143,6 +143,7 @@ class PostgresCluster(Cluster):
             )
         up = await self._ask(_SHARDS_UP)
         self._up_since = {shard: self._up_since.get(shard, self._now()) for shard in up}
+        self.outages.shards_up(up)
         # A holder that died sent no notification.
         wanted, self._wanted = self._wanted, set()
         for table_id in wanted:

@@ -1,31 +1,35 @@
 """Tables and posts to and from their rows."""
 
 import logging
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 import orjson
 import sqlalchemy as sa
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from bot.errors import UnreadableTableError
+from bot.errors import DamagedTableError, NewerTableError
 from bot.tables import clock
 from bot.tables.model import Table
-from bot.tables.posts import Post, Posts
+from bot.tables.posts import Posts
+from games.base import AnyGame
+from games.errors import NewerRecordError
 from games.records import read_record, write_record
 
 log = logging.getLogger(__name__)
 
-_TABLE = TypeAdapter(Table)
-_POSTS = TypeAdapter(dict[str, Post])
+_TABLE, _POSTS = TypeAdapter(Table), TypeAdapter(Posts)
+# What a later version's row looks like from here: a field, or a field's value, that is not known.
+_NEWER = ("unexpected_keyword_argument", "extra_forbidden", "literal_error")
 
 
 def table_row(table: Table) -> dict[str, Any]:
     """The columns that any change may touch."""
+    details = {"game": table.game, **_TABLE.dump_python(table, mode="json")}
     return {
         "version": table.version,
         "due_at": clock.due_at(table),
-        "details": _TABLE.dump_json(table).decode(),
+        "details": orjson.dumps(details).decode(),
         "record": orjson.dumps(write_record(table.match)).decode() if table.match else None,
     }
 
@@ -51,22 +55,38 @@ def seat_rows(table: Table) -> list[dict[str, Any]]:
 
 
 def posts_json(posts: Posts) -> str:
-    return _POSTS.dump_json(dict(posts), exclude_defaults=True).decode()
+    return _POSTS.dump_json(posts, exclude_defaults=True).decode()
 
 
-def read_row(row: sa.Row[Any], known: Table | None = None) -> tuple[Table, Posts]:
+def read_row(
+    row: sa.Row[Any], games: Mapping[str, AnyGame], known: Table | None = None
+) -> tuple[Table, Posts]:
     """A stored table. One already `known` at this version saves replaying its record."""
     try:
         posts = _POSTS.validate_json(row.posts)
-        if known and known.version == row.version:
-            return known, posts
-        table = _TABLE.validate_json(row.details)
-        match = read_record(row.record) if row.record else None
-        dealt = table.status in ("playing", "finished")
-        if table.rules and dealt and (match is None or match.players != len(table.seats)):
-            raise ValueError("the record does not fit the table")
-        return replace(table, match=match, version=row.version), posts
-    except (ValueError, KeyError) as error:
+        return known if known and known.version == row.version else _table(row, games), posts
+    except (ValueError, KeyError, TypeError) as error:
+        if isinstance(error, NewerRecordError) or (
+            isinstance(error, ValidationError) and any(e["type"] in _NEWER for e in error.errors())
+        ):
+            log.warning("table %d: is from a newer Birdtable", row.id)
+            raise NewerTableError(row.id) from None
         # The message itself can quote a hand.
         log.warning("table %d: cannot be read (%s)", row.id, type(error).__name__)
-        raise UnreadableTableError(row.id) from None
+        raise DamagedTableError(row.id) from None
+
+
+def _table(row: sa.Row[Any], games: Mapping[str, AnyGame]) -> Table:
+    details = {**orjson.loads(row.details)}
+    rules = games.get(details.pop("game"))
+    if rules is None:
+        raise NewerRecordError("the game is not known")
+    match = read_record(row.record, games) if row.record else None
+    table = _TABLE.validate_python(
+        {**details, "rules": rules, "match": match, "version": row.version}
+    )
+    rules.options_model.model_validate(table.options.game)
+    dealt = table.status in ("playing", "finished")
+    if dealt and (match is None or match.players != len(table.seats)):
+        raise ValueError("the record does not fit the table")
+    return table

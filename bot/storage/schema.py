@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2")
+REVISIONS = ("1", "2", "3")
 
 metadata = sa.MetaData()
 # On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
@@ -100,4 +100,16 @@ ratings = sa.Table(
     sa.Column("sigma", sa.Double, nullable=False),
     sa.Column("games", sa.Integer, nullable=False),
     sa.Index("ratings_user", "user_id"),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("subject", Id, nullable=False),
+    sa.Column("due_at", sa.Double, nullable=False),
+    sa.Column("requests", sa.Integer, nullable=False),  # so that one made in mid-run is not lost
+    sa.Index("jobs_once", "kind", "subject", unique=True),
+    sa.Index("jobs_due", "due_at"),
 )

@@ -1,7 +1,7 @@
 """Storing tables. Every change is a compare-and-swap on the table's version."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
@@ -10,13 +10,15 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club.results import ResultStore
 from bot.errors import UnreadableTableError
 from bot.storage import rows
 from bot.storage.database import Database
-from bot.storage.schema import seats, tables
+from bot.storage.jobs import JobStore
+from bot.storage.schema import jobs, seats, tables
 from bot.tables.model import Table
 from bot.tables.posts import Posts
+from bot.tables.venue import Venue
+from games.base import AnyGame
 
 _REMEMBERED = 2500
 # The process that makes a change publishes it at once. Any process will after this long.
@@ -33,12 +35,35 @@ _SAVE_POSTS = _SAVE.values(
     )
 )
 
+_DISCORD_EPOCH_MS = 1_420_070_400_000
+
+# Within the transaction that finishes a table. It comes back with its rating changes.
+StoreResult = Callable[[AsyncConnection, Table], Awaitable[Table]]
+
 
 class TableStore:
-    def __init__(self, database: Database, results: ResultStore, now: Callable[[], float]) -> None:
-        self._db, self._results, self._now = database, results, now
+    def __init__(
+        self,
+        database: Database,
+        games: Mapping[str, AnyGame],
+        store_result: StoreResult,
+        process: int,
+        now: Callable[[], float],
+    ) -> None:
+        self._db, self._games, self._store_result, self._now = database, games, store_result, now
+        self._jobs, self._process, self._last_id = JobStore(database), process, 0
         # With SQLite no other process writes, so this is trusted without reading the row.
         self._recent: OrderedDict[int, tuple[Table, Posts]] = OrderedDict()
+
+    async def new_id(self) -> int:
+        """Shaped like Discord's, as older tables' are: the time, and then the process."""
+        if not self._last_id:
+            greatest = await self._db.scalar(sa.select(sa.func.max(tables.c.id)))
+            self._last_id = max(self._last_id, greatest or 0)
+        # Never below the last, though the clock may stand still or be put back.
+        moment = max(int(self._now() * 1000) - _DISCORD_EPOCH_MS, (self._last_id >> 22) + 1)
+        self._last_id = moment << 22 | self._process
+        return self._last_id
 
     async def load(self, table_id: int) -> Table | None:
         stored = await self.load_with_posts(table_id)
@@ -52,7 +77,7 @@ class TableStore:
             found = await self._db.read(_LOAD, {"table_id": table_id})
         if not found:
             return None
-        table, posts = rows.read_row(found[0], known[0] if known else None)
+        table, posts = rows.read_row(found[0], self._games, known[0] if known else None)
         if table.is_open or found[0].publish_at is not None:
             self._remember(table, posts)
         return table, posts
@@ -80,7 +105,7 @@ class TableStore:
             await connection.execute(sa.insert(seats), rows.seat_rows(table))
         if rematch_of:
             self.evict(rematch_of.id)
-        self._remember(table, {})
+        self._remember(table, Posts())
         return True
 
     async def swap(self, before: Table, after: Table) -> Table | None:
@@ -116,8 +141,10 @@ class TableStore:
         if seated := rows.seat_rows(after):
             await connection.execute(sa.insert(seats), seated)
         if after.status == "finished" and before.is_open:
-            after = await self._results.add(connection, after)
+            after = await self._store_result(connection, after)
             await connection.execute(_SAVE, {**rows.table_row(after), "table_id": after.id})
+        if after.sets_off and before.is_open and not after.is_open:
+            await connection.execute(self._jobs.request(after.sets_off, self._now()))
         return after
 
     async def save_posts(
@@ -139,7 +166,7 @@ class TableStore:
         await self._db.write(_SAVE, {"table_id": table_id, "due_at": until, "publish_at": None})
 
     async def set_aside(self, table_id: int) -> None:
-        """Free an unreadable table's channel and seats, keeping its row for the operator."""
+        """Free a damaged table's channel and seats, keeping its row for the operator."""
         idle = dict.fromkeys(("open_channel_id", "due_at", "publish_at"))
         row = {"table_id": table_id, "status": "unreadable", "closed_at": self._now(), **idle}
         async with self._db.transaction() as connection:
@@ -162,6 +189,12 @@ class TableStore:
         ids = await self._ids(sa.select(tables.c.id).where(tables.c.open_channel_id == channel_id))
         return await self.load(ids[0]) if ids else None
 
+    async def readable_in(self, channel_id: int) -> Table | None:
+        found = await self._readable(
+            sa.select(tables.c.id).where(tables.c.open_channel_id == channel_id)
+        )
+        return found[0] if found else None
+
     async def open_in_guild(self, guild_id: int) -> list[Table]:
         return await self._readable(sa.select(tables.c.id).where(_open_in_guild(guild_id)))
 
@@ -178,16 +211,16 @@ class TableStore:
     async def count_seated(self, user_id: int) -> int:
         return int(await self._db.scalar(sa.select(sa.func.count()).where(_seated(user_id))))
 
-    async def last_finished(
-        self, user_id: int, guild_id: int | None, channel_id: int
-    ) -> Table | None:
+    async def last_finished(self, user_id: int, venue: Venue) -> Table | None:
         """Their last finished game in this channel, or else this server. In a DM, anywhere."""
         query = sa.select(tables.c.id).join(seats).limit(1)
         query = query.where(seats.c.user_id == user_id, tables.c.status == "finished")
-        if guild_id is not None:
-            here_first = (tables.c.channel_id == channel_id).desc()
+        if venue.guild_id is not None:
+            here_first = (tables.c.channel_id == venue.channel_id).desc()
             # The sum keeps the planner on the person's few tables, not the server's many.
-            query = query.where(tables.c.guild_id + 0 == guild_id).order_by(here_first)
+            query = query.where(tables.c.guild_id + 0 == venue.guild_id).order_by(here_first)
+        elif venue.is_shared:
+            query = query.where(tables.c.channel_id == venue.channel_id)
         ids = await self._ids(query.order_by(tables.c.closed_at.desc(), tables.c.id.desc()))
         return await self.load(ids[0]) if ids else None
 
@@ -210,11 +243,11 @@ class TableStore:
     async def next_due(self, now: float) -> float:
         firsts = (
             sa.select(sa.func.min(when)).where(when > now).scalar_subquery()
-            for when in (tables.c.due_at, tables.c.publish_at)
+            for when in (tables.c.due_at, jobs.c.due_at, tables.c.publish_at)
         )
-        ((due_at, publish_at),) = await self._db.read(sa.select(*firsts))
+        ((due_at, job_at, publish_at),) = await self._db.read(sa.select(*firsts))
         # Under load a backstop is always about to pass, and none of them is urgent.
-        return min(due_at or inf, max(publish_at or inf, now + _BACKSTOP_SLACK))
+        return min(due_at or inf, job_at or inf, max(publish_at or inf, now + _BACKSTOP_SLACK))
 
 
 def _open_in_guild(guild_id: int) -> sa.ColumnElement[bool]:

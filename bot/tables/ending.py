@@ -32,5 +32,5 @@ def place(table: Table, seat: int) -> int:
 
 
 def may_be_rated(table: Table) -> bool:
-    fair = all(seat.level is None and not seat.hints for seat in table.seats)
-    return fair and table.guild_id is not None
+    fair = table.hint is None and all(seat.level is None and not seat.hints for seat in table.seats)
+    return fair and table.venue.ladder is not None

@@ -1,31 +1,46 @@
 """A table and its seats. These are stored as JSON, so a new field needs a default."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, PlainValidator
+from pydantic import ConfigDict, Field, PlainValidator, with_config
 
 from bot.errors import RefusalError
+from bot.tables.paces import Pace
+from bot.tables.venue import Venue
 from games.base import AnyGame
 from games.computers import Level
 from games.match import Match
-from games.registry import GAMES
+from games.words import ENGLISH, tr
 
-Pace = Literal["live", "slow", "none"]
 Status = Literal["lobby", "playing", "finished", "closed"]
 Ending = Literal["played", "forfeit", "stopped", "expired", "deserted", "gone"]
+# Why the bot cannot write in a channel: a permission that it lacks, or one of the first two.
+Obstacle = Literal[
+    "locked",
+    "no_access",
+    "view_channel",
+    "send_messages",
+    "send_messages_in_threads",
+    "create_public_threads",
+    "embed_links",
+    "attach_files",
+]
+_NOT_IN_JSON = (PlainValidator(lambda value: value), Field(exclude=True))
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    name: str
+    name: str = ""  # as its person gave it; any other seat is named in the reader's language
     user_id: int | None = None  # None for a computer, or a person who asked to be forgotten
     level: Level | None = None
     presence: Literal["here", "away", "left"] = "here"
     misses: int = 0
-    hints: int = 0
+    hints: int = 0  # in finished turns
     by_dm: bool = True
     text_only: bool = False
+    language: str = ENGLISH
     wins: int = 0  # over a run of rematches
     rating: tuple[int, int] | None = None  # before and after a rated game
 
@@ -40,44 +55,74 @@ class Options:
     pace: Pace | None = None  # as the host chose it
     group_pace: Pace = "live"  # otherwise, with two or more people
     hints: bool = True
-    hands: int = 1
+    game: Mapping[str, Any] = field(default_factory=dict)  # of the game's own `options_model`
 
 
+class Hint(NamedTuple):
+    """The latest of this turn. Others learn of it only when the turn ends."""
+
+    step: int
+    move: str
+    asked: int  # times this turn
+
+
+class Restore(NamedTuple):
+    at: float
+    turn: int
+
+
+class Job(NamedTuple):
+    """Work for the timer. There is at most one of each kind for a subject."""
+
+    kind: str
+    subject: int = 0
+
+
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Table:
     id: int
-    game: str
-    guild_id: int | None  # None for a game in a DM
-    channel_id: int
+    rules: Annotated[AnyGame, *_NOT_IN_JSON]
+    venue: Venue
     seats: tuple[Seat, ...]
     options: Options
     touched_at: float
+    language: str = ENGLISH  # of its public messages
     host: int = 0  # a seat, as are the votes and winners below
     status: Status = "lobby"
     version: int = 0  # counts every change
-    step: int = 0  # rises with each move and take-back; see play.first_step
-    take_backs: int = 0
+    step: int = 0  # rises with each move and take-back; see `first_step`
+    hint: Hint | None = None
     called_on_turn: int = 0  # when the seat to act was handed the turn, and notified
     deadline: float | None = None
     clock_set_at: float = 0.0
     reminded: bool = False  # of this deadline
     reminders: int = 0
     missed: tuple[int, int] | None = None  # the last turn lost to the clock, and whose it was
-    obstacle: str | None = None  # why the channel cannot be written to
+    obstacles: tuple[Obstacle, ...] = ()
+    restored: Restore | None = None  # from a backup
     stop_votes: tuple[int, ...] = ()
     stop_asked_on_turn: int = 0
     ending: Ending | None = None
     winners: tuple[int, ...] = ()
+    sets_off: Job | None = None  # when it ends
     rematches: int = 0  # games before this one in the run
     rematch_votes: tuple[int, ...] = ()
     rematch_until: float = 0.0  # when those votes lapse
     rematched: bool = False
-    # Stored beside the JSON, as a record.
-    match: Annotated[Match | None, PlainValidator(lambda m: m), Field(exclude=True)] = None
+    match: Annotated[Match | None, *_NOT_IN_JSON] = None  # stored beside the JSON, as a record
 
     @property
-    def rules(self) -> AnyGame:
-        return GAMES[self.game]
+    def game(self) -> str:
+        return self.rules.id
+
+    @property
+    def guild_id(self) -> int | None:
+        return self.venue.guild_id
+
+    @property
+    def channel_id(self) -> int:
+        return self.venue.channel_id
 
     @property
     def is_open(self) -> bool:
@@ -109,6 +154,23 @@ class Table:
         return self.match.state.turns if self.match else 0
 
     @property
+    def first_step(self) -> int:
+        """Steps start afresh each turn, since a running count would show who had paused to flock.
+
+        A restore moves them all, or a button from the lost future would fit again one day.
+        """
+        moved = 1000 * (1 + int(self.restored.at) % 999_000) if self.restored else 0
+        return self.turns * 10**9 + moved
+
+    @property
+    def hinted_move(self) -> str | None:
+        return self.hint.move if self.hint and self.hint.step == self.step else None
+
+    @property
+    def user_ids(self) -> list[int]:
+        return [seat.user_id for seat in self.seats if seat.user_id is not None]
+
+    @property
     def to_act(self) -> int | None:
         return self.match.state.to_act if self.match and self.status == "playing" else None
 
@@ -127,23 +189,31 @@ class Table:
     def seat_of(self, user_id: int) -> int | None:
         return next((i for i, seat in enumerate(self.seats) if seat.user_id == user_id), None)
 
+    def waits_for(self, user_id: int) -> bool:
+        return self.waiting_for is not None and self.seats[self.waiting_for].user_id == user_id
+
     def require_seat(self, user_id: int) -> int:
         index = self.seat_of(user_id)
         if index is None:
-            advice = "Tap **Join**." if self.status == "lobby" else "Open your own with `/play`."
-            raise RefusalError(f"You don't have a seat at this table. {advice}")
+            raise RefusalError(
+                tr("You don't have a seat at this table. Tap **Join**.")
+                if self.status == "lobby"
+                else tr("You don't have a seat at this table. Open your own with `/play`.")
+            )
         if self.is_open and self.seats[index].presence == "left":
-            raise RefusalError("You left this game. You can start another with `/play`.")
+            raise RefusalError(tr("You left this game. You can start another with `/play`."))
         return index
 
     def require_open(self) -> None:
         if not self.is_open:
-            raise RefusalError("That game is over. Start another with `/play`.")
+            raise RefusalError(tr("That game is over. Start another with `/play`."))
 
     def require_dealt(self) -> Match:
         if self.match is None:
             self.require_open()
-            raise RefusalError("The game hasn't begun. The host taps **Start** when all are in.")
+            raise RefusalError(
+                tr("The game hasn't begun. The host taps **Start** when all are in.")
+            )
         return self.match
 
     def require_match(self) -> Match:

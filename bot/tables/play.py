@@ -1,4 +1,4 @@
-"""Moves, by people and by machines."""
+"""Moves, by people and by computers."""
 
 from dataclasses import replace
 
@@ -6,8 +6,9 @@ from bot.errors import RefusalError
 from bot.tables import clock, presence
 from bot.tables.ending import finish
 from bot.tables.lobby import require_host
-from bot.tables.model import Table
+from bot.tables.model import Hint, Table
 from games.match import Match
+from games.words import tr
 
 MISSES_ALLOWED = 2
 _ROUNDS_A_STOP_VOTE_LASTS = 3
@@ -17,14 +18,11 @@ class StaleError(RefusalError):
     def __init__(self, table_id: int) -> None:
         self.table_id = table_id
         super().__init__(
-            "The game has moved on since that button was made, so nothing changed. "
-            "Tap **My hand** to see where it stands."
+            tr(
+                "The game has moved on since that button was made, so nothing changed. "
+                "Tap **My hand** to see where it stands."
+            )
         )
-
-
-def first_step(turn: int) -> int:
-    """Steps start afresh each turn. A running count would show who had paused to flock."""
-    return turn * 10**9
 
 
 def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[Match, int]:
@@ -35,9 +33,9 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
     if step is not None and (seat != table.to_act or step != table.step):
         raise StaleError(table.id)
     if not table.seats[seat].playing:
-        raise RefusalError("The autopilot has your seat. Tap **I'm back** on the table first.")
+        raise RefusalError(tr("The autopilot has your seat. Tap **I'm back** on the table first."))
     if seat != table.to_act:
-        raise RefusalError("It's not your turn yet. The table shows whose it is.")
+        raise RefusalError(tr("It's not your turn yet. The table shows whose it is."))
     return match, seat
 
 
@@ -50,15 +48,15 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
 
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
     match, _ = require_turn(table, user_id, step)
-    return _advance(replace(table, take_backs=table.take_backs + 1), match.take_back(), now)
+    return _advance(table, match.take_back(), now)
 
 
-def machine_turn(table: Table, step: int, played: Match, now: float) -> Table:
-    """Store a turn that a machine finished from `step`, unless a person got there first."""
+def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
+    """Store a turn that a computer finished from `step`, unless a person got there first."""
     seat = table.to_act
     if seat is None or table.step != step:
         return table
-    if clock.machine_to_act(table):
+    if clock.computer_to_act(table):
         return _advance(table, played, now)
     if not clock.overdue(table, now):
         return table
@@ -71,8 +69,11 @@ def machine_turn(table: Table, step: int, played: Match, now: float) -> Table:
 
 
 def _advance(before: Table, match: Match, now: float) -> Table:
-    step = max(before.step + 1, first_step(match.state.turns))
-    table = replace(before, match=match, step=step, touched_at=now)
+    table = replace(before, match=match, touched_at=now)
+    table = replace(table, step=max(before.step + 1, table.first_step))
+    if before.hint and before.to_act is not None and table.turns != before.turns:
+        hints = before.seats[before.to_act].hints + before.hint.asked
+        table = replace(table.with_seat(before.to_act, hints=hints), hint=None)
     if match.state.to_act is None:
         return finish(table, "played", match.state.winners, now)
     if table.turns == before.turns:
@@ -85,18 +86,20 @@ def _advance(before: Table, match: Match, now: float) -> Table:
     return clock.wind(table, now)
 
 
-def require_hints(allowed: bool, where: str = "table") -> None:
-    if not allowed:
-        raise RefusalError(f"Hints are off for this {where}. `/rules` and `/learn` can still help.")
+def require_hints(table: Table) -> None:
+    if not table.options.hints:
+        raise RefusalError(
+            tr("Hints are off for this table. `/rules` and `/learn` can still help.")
+        )
 
 
-def count_hint(table: Table, user_id: int, step: int) -> Table:
-    _, seat = require_turn(table, user_id, step)
-    require_hints(table.options.hints)
-    return table.with_seat(seat, hints=table.seats[seat].hints + 1)
+def give_hint(table: Table, user_id: int, step: int, move: str) -> Table:
+    require_turn(table, user_id, step)
+    require_hints(table)
+    return replace(table, hint=Hint(step, move, table.hint.asked + 1 if table.hint else 1))
 
 
 def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
     table.require_open()
-    require_host(table, user_id, "turn hints on or off")
+    require_host(table, user_id)
     return replace(table, options=replace(table.options, hints=allowed))

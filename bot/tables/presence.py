@@ -6,9 +6,8 @@ from typing import Literal
 from bot.errors import RefusalError
 from bot.tables import clock, lobby
 from bot.tables.ending import close, finish
-from bot.tables.model import Table
-
-FORGOTTEN_NAME = "A former player"
+from bot.tables.model import Obstacle, Table
+from games.words import tr
 
 
 def leave(table: Table, user_id: int, now: float) -> Table:
@@ -22,7 +21,7 @@ def leave(table: Table, user_id: int, now: float) -> Table:
 def leave_lobby(table: Table, user_id: int, now: float) -> Table:
     """For the lobby's button: pressed a moment too late, it must not forfeit a game."""
     if table.status == "playing":
-        raise RefusalError("The game has just started. To give up your seat, use `/leave`.")
+        raise RefusalError(tr("The game has just started. To give up your seat, use `/leave`."))
     return leave(table, user_id, now)
 
 
@@ -54,7 +53,7 @@ def take_win(table: Table, user_id: int, now: float) -> Table:
     table.require_match()
     seat = table.require_seat(user_id)
     if seat != table.unopposed:
-        raise RefusalError("The win is only on offer to the last player left. Play on!")
+        raise RefusalError(tr("The win is only on offer to the last player left. Play on!"))
     return finish(table, "forfeit", (seat,), now)
 
 
@@ -69,8 +68,10 @@ def stop(table: Table, user_id: int, moderator: bool, now: float) -> Table:
     seat = table.seat_of(user_id)
     if seat not in table.active:
         raise RefusalError(
-            "Only the people still playing, or someone with Manage Messages, can stop this game. "
-            "To play now, open another table with `/play thread:True`."
+            tr(
+                "Only the people still playing, or someone with Manage Messages, can stop this "
+                "game. To play now, open another table with `/play thread:True`."
+            )
         )
     votes = tuple(sorted({*table.stop_votes, table.require_seat(user_id)}))
     if len(votes) >= votes_needed(table):
@@ -78,11 +79,11 @@ def stop(table: Table, user_id: int, moderator: bool, now: float) -> Table:
     return replace(table, stop_votes=votes, stop_asked_on_turn=table.turns)
 
 
-def obstruct(table: Table, obstacle: str | None, now: float) -> Table:
+def obstruct(table: Table, obstacles: tuple[Obstacle, ...], now: float) -> Table:
     """Stop the clock while the channel cannot be written to, and wind it when it can."""
-    if not table.is_open or obstacle == table.obstacle:
+    if not table.is_open or obstacles == table.obstacles:
         return table
-    return clock.wind(replace(table, obstacle=obstacle), now)
+    return clock.wind(replace(table, obstacles=obstacles), now)
 
 
 def forget(table: Table, user_id: int, now: float) -> Table:
@@ -93,4 +94,4 @@ def forget(table: Table, user_id: int, now: float) -> Table:
         return lobby.unseat(table, seat, now)
     if table.is_open and table.seats[seat].presence != "left":
         table = vacate(table, seat, "left", now)
-    return table.with_seat(seat, user_id=None, name=FORGOTTEN_NAME, rating=None)
+    return table.with_seat(seat, user_id=None, name="", rating=None)

@@ -1,154 +1,154 @@
 """Opening tables: `/play`, and the rematch."""
 
-from dataclasses import replace
-from typing import cast
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import discord
-from discord import app_commands
-from discord.app_commands import Choice, Range
 
 from bot.errors import RefusalError
-from bot.storage.guilds import ServerSettings
+from bot.storage.guilds import GuildStore, ServerSettings
+from bot.storage.people import PeopleStore
+from bot.table_service import Opening, TableService
 from bot.tables import lobby
-from bot.tables.model import Options, Pace, Table
+from bot.tables.model import Obstacle, Options, Seat, Table
+from bot.tables.paces import Pace
+from cogs.commands.play_command import game_options
 from cogs.delivery.obstacles import lacking
+from cogs.delivery.transport import Transport
 from cogs.interactions.answer import Answer
-from cogs.interactions.cog import GAME_CHOICES, Cog, answered, pressed
+from cogs.interactions.cog import TableCog, pressed
 from cogs.messages.draft import Draft
-from cogs.messages.table import PACES
-from games.astrobirdz.state import MAX_HANDS
-from games.computers import LEVELS, Level
-from games.registry import GAMES
-from games.words import listed
-
-_MOST_COMPUTERS = max(game.max_players for game in GAMES.values()) - 1
+from cogs.messages.trouble import cannot_start
+from games.base import AnyGame
+from games.computers import Level
+from games.words import listed, tr, tr_plural
 
 
-class Opening(Cog):
-    @app_commands.command(description="Open a table, for friends to join or against computers")
-    @app_commands.describe(
-        game="Which game",
-        computers="Start at once against this many computers",
-        level="How well the computers play (medium unless you say)",
-        pace="How long a turn may take",
-        thread="Open the table in a new thread",
-        hints="Whether players may ask for hints",
-        hands="Astrobirdz house rule: a series of this many hands, for total points",
-    )
-    @app_commands.choices(
-        game=GAME_CHOICES,
-        level=[Choice(name=level, value=level) for level in LEVELS],
-        pace=[Choice(name=name, value=pace) for pace, name in PACES.items()],
-    )
-    @answered
+@dataclass(eq=False)
+class Openings(TableCog):
+    client: discord.Client
+    transport: Transport
+    tables: TableService
+    people: PeopleStore
+    guilds: GuildStore
+    games: Mapping[str, AnyGame]
+
     async def play(
         self,
         answer: Answer,
         game: str,
-        computers: Range[int, 0, _MOST_COMPUTERS] | None = None,
+        computers: int | None = None,
         level: str | None = None,
         pace: str | None = None,
         thread: bool | None = None,
         hints: bool = True,
-        hands: Range[int, 1, MAX_HANDS] = 1,
+        **given: Any,
     ) -> None:
-        if hands > 1 and game != "astrobirdz":
-            raise RefusalError("`hands` is an Astrobirdz house rule. Leave it out for this game.")
-        in_dm, channel = answer.guild_id is None, answer.interaction.channel
-        server = await self.services.guilds.settings(answer.guild_id)
-        _require_games_allowed(server, answer.channel_id, channel)
-        options = Options(cast(Pace | None, pace), server.pace, hints and server.hints, hands)
-        if in_dm or (computers is None and level):
+        rules, venue, channel = self.games[game], answer.venue, answer.interaction.channel
+        own_options = game_options(rules, given, self.games)
+        if not venue.bot_can_post:
+            raise RefusalError(
+                tr("I can't host a table in this chat. Ask in a server, or in my DM.")
+            )
+        server = await self.guilds.settings(venue.guild_id)
+        _require_games_allowed(server, venue.channel_id, channel)
+        if not venue.is_shared or (computers is None and level):
             computers = computers or 1
-        table = await self._seated(answer, game, options, computers or 0, level or "medium")
-        can_branch = isinstance(channel, discord.TextChannel)
-        if thread and not can_branch:
-            raise RefusalError("A thread can't be opened here. Leave `thread` out.")
-        if answer.guild_id is not None:
-            await self.services.guilds.enrol(answer.guild_id)
+        _require_room_for_computers(rules, computers or 0)
+        if thread and not isinstance(channel, discord.TextChannel):
+            raise RefusalError(tr("A thread can't be opened here. Leave `thread` out."))
+        host = await self.people.seat_for(answer.user_id, answer.name, answer.language)
+        opening = Opening(
+            rules,
+            venue,
+            (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0)),
+            Options(cast(Pace | None, pace), server.pace, hints and server.hints, own_options),
+            answer.language,
+            deal=bool(computers),
+        )
+        if venue.ladder is not None:
+            await self.guilds.enrol(venue.ladder)
         if isinstance(channel, discord.TextChannel) and (
             server.threads if thread is None else thread
         ):
-            await self._open_in_thread(answer, table, channel)
+            await self._open_in_thread(answer, opening, channel)
             return
-        if not in_dm:
+        if venue.guild_id is not None:
             _require_permissions(answer, isinstance(channel, discord.Thread))
-        await self.presenter.post_table(
-            answer, table.id, in_dm, lambda: self.services.tables.open(table)
-        )
+        table = await self.tables.open(opening)
+        await self.presenter.post_table(answer, table)
         await self.presenter.offer_hand(answer, table)
 
-    async def _seated(
-        self, answer: Answer, game: str, options: Options, computers: int, level: str
-    ) -> Table:
-        """A table not yet stored: a lobby, or with computers a game already dealt."""
-        if computers >= GAMES[game].max_players:
-            most = GAMES[game].max_players - 1
-            raise RefusalError(f"{GAMES[game].name} has room for {most} computers beside you.")
-        now = self.services.now()
-        host = await self.services.people.seat_for(answer.user_id, answer.name)
-        where = (answer.guild_id, answer.channel_id)
-        table = Table(answer.interaction.id, game, *where, (host,), options, now)
-        for _ in range(computers):
-            table = lobby.add_computer(table, answer.user_id, cast(Level, level), now)
-        if computers:
-            table = (await self.services.tables.dealer(table, answer.user_id))(table, now)
-        return table
-
     async def _open_in_thread(
-        self, answer: Answer, table: Table, channel: discord.TextChannel
+        self, answer: Answer, opening: Opening, channel: discord.TextChannel
     ) -> None:
         _require_permissions(answer, True, "create_public_threads")
-        await self.services.tables.require_room(table)
-        await self.desk.wire.count_call()
+        await self.tables.require_room(opening.venue, opening.seats)
+        game = opening.rules.name
         try:
-            thread = await channel.create_thread(
-                name=f"{table.rules.name} with {answer.name}",
-                type=discord.ChannelType.public_thread,
-            )
+            async with self.transport.counted():
+                thread = await channel.create_thread(
+                    name=tr("{game} with {name}", game=game, name=answer.name),
+                    type=discord.ChannelType.public_thread,
+                )
         except discord.HTTPException as error:
             raise RefusalError(
-                f"Discord would not open a thread (error {error.code}). Try `thread:False`."
+                tr(
+                    "Discord would not open a thread (error {code}). Try `thread:False`.",
+                    code=error.code,
+                )
             ) from None
-        table = await self.services.tables.open(replace(table, channel_id=thread.id))
-        news = f"A table for {table.rules.name} is open in {thread.mention}."
+        await self.tables.open(replace(opening, venue=replace(opening.venue, channel_id=thread.id)))
+        news = tr("A table for {game} is open in {channel}.", game=game, channel=thread.mention)
         if await answer.public(Draft(news)) is None:
             await answer.say(news)
 
     @pressed("rematch")
     async def rematch(self, answer: Answer, table_id: int) -> None:
-        finished = await self.presenter.table_pressed(answer, table_id)
-        server = await self.services.guilds.settings(finished.guild_id)
-        channel = self.desk.client.get_channel(finished.channel_id)
+        finished = await self.finder.pressed(answer, table_id)
+        server = await self.guilds.settings(finished.guild_id)
+        channel = self.client.get_channel(finished.channel_id)
         _require_games_allowed(server, finished.channel_id, channel or answer.interaction.channel)
-        tables, people = self.services.tables, self.services.people
+        opened: list[Table] = []
 
         async def accept() -> Table:
-            table = await tables.change(
+            table = await self.tables.change(
                 table_id, lambda t, now: lobby.accept_rematch(t, answer.user_id, now)
             )
             if len(table.rematch_votes) < len(table.people):
                 return table
-            seats = [
-                replace(await people.seat_for(seat.user_id, seat.name), wins=seat.wins)
-                if seat.user_id
-                else seat
-                for seat in table.seats
-            ]
-            await tables.rematch(table, answer.interaction.id, tuple(seats))
-            return await tables.get(table_id)
+            seats = [await self.people.as_preferred(lobby.seat_again(s)) for s in table.seats]
+            opening = Opening(table.rules, table.venue, tuple(seats), table.options, table.language)
+            opening = replace(opening, deal=True, host=table.host, rematch_of=table)
+            opened.append(await self.tables.open(opening))
+            return await self.tables.get(table_id)
 
         await self.presenter.respond(answer, finished, accept)
-        if rematch := await self.services.store.load(answer.interaction.id):
+        for rematch in opened:
             await self.presenter.offer_hand(answer, rematch)
+
+
+def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
+    if computers >= rules.max_players:
+        raise RefusalError(
+            tr_plural(
+                "{game} has room for {count} computer beside you.",
+                "{game} has room for {count} computers beside you.",
+                rules.max_players - 1,
+                game=rules.name,
+            )
+        )
 
 
 def _require_games_allowed(server: ServerSettings, channel_id: int, channel: object) -> None:
     if server.channels and not {channel_id, getattr(channel, "parent_id", 0)} & {*server.channels}:
         allowed = listed((f"<#{allowed}>" for allowed in server.channels), "or")
-        raise RefusalError(f"This server keeps games to certain channels. Play in {allowed}.")
+        raise RefusalError(
+            tr("This server keeps games to certain channels. Play in {channels}.", channels=allowed)
+        )
 
 
-def _require_permissions(answer: Answer, in_thread: bool, *more: str) -> None:
+def _require_permissions(answer: Answer, in_thread: bool, *more: Obstacle) -> None:
     if missing := lacking(answer.interaction.app_permissions, in_thread, *more):
-        raise RefusalError(f"{missing} here before a game can start. Ask a moderator to grant it.")
+        raise RefusalError(cannot_start(missing))

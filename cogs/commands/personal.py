@@ -1,25 +1,41 @@
 """A person's own preferences, and their right to be forgotten."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from discord import ButtonStyle, app_commands
 
+from bot.club.erasure import Eraser
+from bot.publishing import amendments
+from bot.publishing.publisher import Publisher
+from bot.storage.people import PeopleStore
+from bot.storage.tables import TableStore
+from bot.table_service import TableService
 from bot.tables.model import Seat, Table
-from bot.tables.posts import Post, dm_slot
+from bot.tables.posts import dm
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
 from cogs.messages.text import lines
-from games.words import counted
+from games.words import tr, tr_plural, translatable
 
 
+@dataclass(eq=False)
 class Personal(Cog):
-    @app_commands.command(description="Where your hands go, and whether they have pictures")
+    store: TableStore
+    tables: TableService
+    people: PeopleStore
+    publisher: Publisher
+    eraser: Eraser
+
+    @app_commands.command(
+        description=translatable("Where your hands go, and whether they have pictures")
+    )
     @app_commands.describe(
-        hands="By DM, or privately in the table's channel", text_only="Hands without pictures"
+        hands=translatable("By DM, or privately in the table's channel"),
+        text_only=translatable("Hands without pictures"),
     )
     @answered
     async def preferences(
@@ -33,47 +49,56 @@ class Personal(Cog):
 
     @pressed("prefer-dm")
     async def prefer_dm(self, answer: Answer, on: int) -> None:
-        self.require_private(answer)
+        answer.require_private()
         await answer.update(await self._prefer(answer, by_dm=bool(on)))
 
     @pressed("prefer-text")
     async def prefer_text(self, answer: Answer, on: int) -> None:
-        self.require_private(answer)
+        answer.require_private()
         await answer.update(await self._prefer(answer, text_only=bool(on)))
 
     async def _prefer(self, answer: Answer, **given: bool | None) -> Draft:
         changes = {name: value for name, value in given.items() if value is not None}
-        chosen = await self.services.people.seat_for(answer.user_id, answer.name, **changes)
-        for table in await self.services.store.seated(answer.user_id) if changes else ():
-            table = await self.services.tables.change(table.id, partial(_preferring, chosen))
-            seat = table.seat_of(answer.user_id)
-            if changes.get("by_dm") and table.match and seat is not None:
-                self.services.publisher.amend(table.id, dm_slot(seat), _dms_open_again)
+        chosen = await self.people.seat_for(answer.user_id, answer.name, answer.language, **changes)
+        for table in await self.store.seated(answer.user_id) if changes else ():
+            table = await self.tables.change(table.id, partial(_preferring, chosen))
+            if changes.get("by_dm"):
+                self.publisher.amend(table.id, dm(answer.user_id), amendments.dms_opened)
         return _preferences_draft(chosen)
 
-    @app_commands.command(name="forget-me", description="Erase everything I have stored about you")
+    @app_commands.command(
+        name="forget-me", description=translatable("Erase everything I have stored about you")
+    )
     @answered
     async def forget_me(self, answer: Answer) -> None:
-        open_tables = await self.services.store.count_seated(answer.user_id)
+        open_tables = await self.store.count_seated(answer.user_id)
         text = lines(
-            "This erases your name, id, preferences, statistics and ratings, in every server, and "
-            "cannot be undone. Others keep their results. Messages already in Discord stay.",
-            f"You would also leave {counted(open_tables, 'open table')}." if open_tables else "",
+            tr(
+                "This erases your name, id, preferences, statistics and ratings, in every server, "
+                "and cannot be undone. Others keep their results. Messages already in Discord stay."
+            ),
+            tr_plural(
+                "You would also leave {count} open table.",
+                "You would also leave {count} open tables.",
+                open_tables,
+            )
+            if open_tables
+            else "",
         )
         row = [
-            button("Forget me", address("forget", 1), ButtonStyle.danger),
-            button("Cancel", address("forget", 0)),
+            button(tr("Forget me"), address("forget", 1), ButtonStyle.danger),
+            button(tr("Cancel"), address("forget", 0)),
         ]
         await answer.say(text, row)
 
     @pressed("forget")
     async def forget(self, answer: Answer, sure: int) -> None:
-        self.require_private(answer)
+        answer.require_private()
         if not sure:
-            await answer.update(Draft("Nothing was erased."))
+            await answer.update(Draft(tr("Nothing was erased.")))
             return
-        await self.services.eraser.forget(answer.user_id)
-        await answer.update(Draft("Done: I have forgotten you. You are welcome back any time."))
+        await self.eraser.forget(answer.user_id)
+        await answer.update(Draft(tr("Done: I have forgotten you. You are welcome back any time.")))
 
 
 def _preferring(chosen: Seat, table: Table, now: float) -> Table:
@@ -83,21 +108,21 @@ def _preferring(chosen: Seat, table: Table, now: float) -> Table:
     return table.with_seat(seat, by_dm=chosen.by_dm, text_only=chosen.text_only)
 
 
-def _dms_open_again(post: Post) -> Post:
-    return post if post.refused_at is None else replace(post, refused_at=None, shows="")
-
-
 def _preferences_draft(chosen: Seat) -> Draft:
-    where = "by DM" if chosen.by_dm else "in the table's channel, where only you can see them"
-    look = "as text only" if chosen.text_only else "with pictures"
+    text = lines(
+        tr("Your hands come **by DM**.")
+        if chosen.by_dm
+        else tr("Your hands come **in the table's channel**, where only you can see them."),
+        tr("They are **text only**.") if chosen.text_only else tr("They have **pictures**."),
+    )
     row = [
         button(
-            "Hands in the channel" if chosen.by_dm else "Hands by DM",
+            tr("Hands in the channel") if chosen.by_dm else tr("Hands by DM"),
             address("prefer-dm", int(not chosen.by_dm)),
         ),
         button(
-            "Show pictures" if chosen.text_only else "Text only",
+            tr("Show pictures") if chosen.text_only else tr("Text only"),
             address("prefer-text", int(not chosen.text_only)),
         ),
     ]
-    return Draft(f"Your hands come **{where}**, **{look}**.", rows=[row])
+    return Draft(text, rows=[row])

@@ -1,43 +1,48 @@
 """`/rules`: a game's rules, in short private pages."""
 
+from dataclasses import dataclass
+
 from discord import ButtonStyle, app_commands
 
-from cogs.games.registry import FACES
+from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.interactions.answer import Answer
-from cogs.interactions.cog import GAME_CHOICES, Cog, answered, pressed
-from cogs.learning.courses import COURSES, Course, course_for, numbered
-from cogs.messages.address import address
+from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
+from cogs.messages.address import address, numbered
 from cogs.messages.draft import Draft, Embed, button
-from games.registry import GAMES
+from games.base import View
+from games.words import tr, translatable
 
 
+@dataclass(eq=False)
 class Rules(Cog):
-    @app_commands.command(description="Read a game's rules, in a few short pages")
-    @app_commands.describe(game="Which game")
-    @app_commands.choices(game=GAME_CHOICES)
+    uis: GameUIs
+
+    @app_commands.command(description=translatable("Read a game's rules, in a few short pages"))
+    @app_commands.describe(game=GAME_HELP)
     @answered
     async def rules(self, answer: Answer, game: str) -> None:
-        await answer.private(_page_draft(course_for(game), 0))
+        await answer.private(_page_draft(self.uis[game], 0))
 
     @pressed("rules")
-    async def turn_to(self, answer: Answer, course: int, page: int) -> None:
-        self.require_private(answer)
-        await answer.update(_page_draft(numbered(COURSES, course), page))
+    async def turn_to(self, answer: Answer, game: int, page: int) -> None:
+        answer.require_private()
+        await answer.update(_page_draft(self.uis.numbered(game), page))
 
 
-def _page_draft(course: Course, number: int) -> Draft:
-    page, count = numbered(course.pages, number), len(course.pages)
+def _page_draft(ui: GameUI[View], number: int) -> Draft:
+    pages = ui.pages()
+    page, count = numbered(pages, number), len(pages)
     embed = Embed(
-        title=f"{GAMES[course.game].name} · {page.title}",
+        title=f"{ui.rules.name} · {page.title}",
         text=page.text,
-        colour=FACES[course.game].colour,
-        footer=f"Page {number + 1} of {count}",
+        colour=ui.colour,
+        footer=tr("Page {number} of {count}", number=number + 1, count=count),
         picture=page.picture,
     )
-    back, on = (address("rules", course.number, (number + by) % count) for by in (-1, 1))
+    back, on = (address("rules", ui.number, (number + by) % count) for by in (-1, 1))
     turning = [
-        button("Previous", back, emoji="◀️", disabled=number == 0),
-        button("Next", on, ButtonStyle.primary, "▶️", disabled=number + 1 == count),
+        button(tr("Previous"), back, emoji="◀️", disabled=number == 0),
+        button(tr("Next"), on, ButtonStyle.primary, "▶️", disabled=number + 1 == count),
     ]
-    learn = button("Learn by playing", address("learn", course.number, 0), emoji="🎓")
+    learn = button(tr("Learn by playing"), address("learn", ui.number, 0), emoji="🎓")
     return Draft(embeds=[embed], rows=[turning, [learn]])

@@ -7,14 +7,15 @@ from dataclasses import replace
 import discord
 
 from bot.publishing.budget import Budget
-from bot.publishing.publisher import UndeliveredError
+from bot.publishing.delivering import UndeliveredError
+from bot.publishing.pressure import Pressure
 from bot.tables.model import Table
-from bot.tables.posts import PING_SLOT, TABLE_SLOT, Post, Posts
-from cogs.delivery import plan
+from bot.tables.posts import TABLE, AnySlot, HandPost, Post, Posts, panel
 from cogs.delivery.channel import ChannelSender
-from cogs.delivery.hands import HandSender
-from cogs.delivery.transport import NETWORK_ERRORS
-from cogs.desk import Desk
+from cogs.delivery.personal import PersonalSender
+from cogs.delivery.plan import Planner, Wanted
+from cogs.delivery.transport import NETWORK_ERRORS, Transport
+from cogs.game_ui.ui import GameUIs
 
 _TABLES_SHARE = 0.64  # of the global limit: the rest is always there for hands
 # With more taps than this in hand, the CPU is short, and tables slow to five a second.
@@ -22,47 +23,60 @@ _TAPS_IN_HAND, _PAUSE, _MOST_PAUSES = 4, 0.025, 8
 
 
 class Deliverer:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._services, self._wire = desk, desk.services, desk.wire
-        self._tables_budget = Budget(self._services.settings.request_share * _TABLES_SHARE)
-        self._channel, self._hands = ChannelSender(desk), HandSender(desk)
+    def __init__(
+        self,
+        planner: Planner,
+        channel: ChannelSender,
+        personal: PersonalSender,
+        transport: Transport,
+        pressure: Pressure,
+        uis: GameUIs,
+        calls_a_second: float,
+    ) -> None:
+        self._planner, self._channel, self._personal = planner, channel, personal
+        self._transport, self._pressure, self._uis = transport, pressure, uis
+        self._tables_budget = Budget(calls_a_second * _TABLES_SHARE)
         self._tables_queue = asyncio.Lock()
 
-    def wanted(self, table: Table, posts: Posts) -> Mapping[str, str]:
-        return plan.wanted(table, posts, self._services.now())
+    def wanted(self, table: Table, posts: Posts) -> Mapping[AnySlot, Wanted]:
+        return self._planner.wanted(table, posts)
 
     def release(self, table_id: int) -> None:
-        self._desk.easel.forget(table_id)
+        self._planner.release(table_id)
 
-    async def give_way(self, slot: str, post: Post) -> None:
-        if slot != TABLE_SLOT or post.message_id is None:  # a missing table cannot wait
+    def is_queueing(self) -> bool:
+        return self._transport.budget.has_queue
+
+    async def give_way(self, slot: AnySlot, post: Post) -> None:
+        if slot != TABLE or post.message_id is None:  # a missing table cannot wait
             return
-        if not self._wire.live(post.token):
-            await self._desk.budget.let_others_pass()
+        if not self._transport.live(post.token):
+            await self._transport.budget.let_others_pass()
             await self._tables_budget.spend()
         async with self._tables_queue:
             for _ in range(_MOST_PAUSES):
-                if self._desk.answering <= _TAPS_IN_HAND:
+                if self._pressure.taps_in_hand <= _TAPS_IN_HAND:
                     break
                 await asyncio.sleep(_PAUSE)
             await asyncio.sleep(0)  # one table a round of the event loop, so taps come between
 
-    async def deliver(self, table: Table, posts: Posts, slot: str, key: str) -> Post:
-        post = posts.get(slot) or Post()
-        nonce = plan.digest(table.id, slot, key, post.sends)
-        kind, _, seat = slot.partition(":")
+    async def deliver(self, table: Table, posts: Posts, slot: AnySlot, wanted: Wanted) -> Post:
         try:
-            if slot in (TABLE_SLOT, PING_SLOT):
-                post = await self._channel.deliver(table, posts, slot, key, nonce)
-            elif kind == "panel":
-                post = await self._hands.deliver_panel(table, post, int(seat))
+            if slot.role == "panel":
+                post: Post = await self._personal.panel(posts[panel(slot.user_id)], wanted)
+            elif slot.user_id:
+                post = await self._personal.dm(table, posts, slot, wanted)
             else:
-                post = await self._hands.deliver_dm(table, posts, slot, key, nonce)
+                post = await self._channel.deliver(table, posts, slot, wanted)
         except discord.HTTPException as error:
             if error.code == 50035 and "emoji" in error.text:
-                self._desk.icons.clear()  # someone has deleted one of the application's
+                self._uis.icons.clear()  # someone has deleted one of the application's
             cause = f"Discord answered {error.status}, code {error.code}"
-            raise UndeliveredError(cause, refused=error.status in (401, 403)) from None
+            too_fast = error.code == 40003  # a 403 that only means "not so quickly"
+            refused = error.status in (401, 403) and not too_fast
+            raise UndeliveredError(cause, refused=refused) from None
         except NETWORK_ERRORS as error:
             raise UndeliveredError(type(error).__name__) from None
-        return replace(post, shows=key)
+        if isinstance(post, HandPost):
+            post = replace(post, following=wanted.following)
+        return replace(post, shows=wanted.key)

@@ -1,70 +1,205 @@
-"""Which messages a table should have, and a key for what each should show.
+"""Which messages a table should have, and what each should show.
 
-A message is sent or edited only when its key changes. Public keys are made of public facts.
+A message is sent or edited only when its key changes, and its key comes from its draft.
 """
 
-from hashlib import blake2b
-from typing import Any, cast
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from bot.tables import clock
+from bot.publishing.amendments import keeps_being_deleted
+from bot.publishing.pressure import Pressure
 from bot.tables.model import Table
-from bot.tables.posts import (
-    PING_SLOT,
-    TABLE_SLOT,
-    Post,
-    Posts,
-    dm_slot,
-    panel_slot,
-    reminder_slot,
-)
-
-NOTHING = "nothing"
-_NO_POST = Post()
+from bot.tables.paces import HOUR, is_slow
+from bot.tables.posts import PING, TABLE, AnySlot, HandPost, Post, Posts, dm, notice, panel
+from cogs.delivery.transport import EDITABLE_FOR
+from cogs.game_ui.ui import GameUIs
+from cogs.messages.calls import ping_draft, reminder_draft
+from cogs.messages.draft import Draft
+from cogs.messages.hand import HandContext, hand_draft
+from cogs.messages.table import table_draft
+from cogs.messages.trouble import deletion_text, obstacle_text
+from games.words import in_language
 
 
-def digest(*facts: object) -> str:
-    return blake2b(repr(facts).encode(), digest_size=10).hexdigest()
+class Wanted(NamedTuple):
+    draft: Draft | None  # None for no message at all
+    # Each new occasion takes a new message, since an edit notifies nobody.
+    occasion: str = ""
+    repost: bool = True  # if it cannot be edited
+    following: bool = False  # for a hand
+    explains_to: int | None = None  # for a ping: the seat that it tells about closed DMs
+
+    @property
+    def key(self) -> str:
+        return f"{self.draft.key} {self.occasion}" if self.draft else "nothing"
+
+    def is_news(self, post: Post) -> bool:
+        return self.draft is not None and self.occasion not in ("", post.announced)
 
 
-def table_key(table: Table) -> str:
-    return digest(
-        table.status,
-        table.turns,
-        table.host,
-        [(s.name, s.presence, s.hints, s.rating) for s in table.seats],
-        table.options.hints,
-        table.deadline,
-        (table.status == "lobby" or table.paused) and clock.expires_at(table),
-        table.stop_votes,
-        table.rematch_votes,
-        table.rematch_until,
-        table.rematched,
-    )
-
-
-def hand_key(table: Table, seat: int) -> str:
-    own = table.seats[seat]
-    if not table.is_open:
-        return digest(table.status, table.rematch_votes, table.rematch_until, table.rematched)
-    if own.presence != "here":
-        return own.presence
-    facts = (own.text_only, table.obstacle, table.unopposed)
-    if seat == table.to_act:
-        return digest(facts, table.step, table.deadline, table.options.hints)
-    if table.solo:  # the one panel follows the computers' turns
-        return digest(facts, table.turns)
-    return digest(facts, cast(Any, table.require_dealt().view(seat)).hand)
+_NOTHING = Wanted(None)
 
 
 def takes_dms(table: Table, posts: Posts, seat: int) -> bool:
-    if table.guild_id is None:
+    own = table.seats[seat]
+    if not table.venue.is_shared:
         return True
-    return table.seats[seat].by_dm and posts.get(dm_slot(seat), _NO_POST).refused_at is None
+    return table.venue.bot_can_post and own.by_dm and posts[dm(own.user_id or 0)].refused_at is None
 
 
-def pinged_seat(table: Table, posts: Posts) -> int | None:
+class Planner:
+    def __init__(self, uis: GameUIs, pressure: Pressure, now: Callable[[], float]) -> None:
+        self._uis, self._pressure, self._now = uis, pressure, now
+        # The publisher asks several times about one version of a table.
+        self._drafts: dict[int, tuple[Table, dict[Hashable, Draft]]] = {}
+
+    def release(self, table_id: int) -> None:
+        self._drafts.pop(table_id, None)
+
+    def wanted(self, table: Table, posts: Posts) -> dict[AnySlot, Wanted]:
+        """Most urgent first: the hand of the player to act, and last of all the table."""
+        wants: dict[AnySlot, Wanted] = {}
+        for seat in sorted(table.people, key=lambda index: index != table.to_act):
+            wants.update(self._for_person(table, posts, seat))
+        if table.venue.is_shared and table.ending != "gone":
+            wants[PING] = self._ping(table, posts)
+            if table.is_open or TABLE in posts:
+                wants[TABLE] = self.table(table, posts)
+        return {slot: want for slot, want in wants.items() if want.draft or _in_use(posts[slot])}
+
+    def _drafted(self, table: Table, key: Hashable, language: str, make: partial[Draft]) -> Draft:
+        known, drafts = self._drafts.get(table.id, (None, {}))
+        if known is not table:
+            drafts = {}
+            self._drafts[table.id] = table, drafts
+        key = key, len(self._uis.icons)
+        if key not in drafts:
+            with in_language(language):
+                drafts[key] = make()
+        return drafts[key]
+
+    def table(self, table: Table, posts: Posts) -> Wanted:
+        deleted = keeps_being_deleted(posts[TABLE])
+        make = partial(table_draft, table, self._uis, deleted)
+        return Wanted(self._drafted(table, deleted, table.language, make))
+
+    def hand(self, table: Table, posts: Posts, seat: int, post: HandPost) -> Wanted:
+        # It changes style only with an edit that is due anyway, or a secret move could set one off.
+        as_it_is = self._hand(table, posts, seat, post, post.following) if post.shows else None
+        if as_it_is and as_it_is.key == post.shows:
+            return as_it_is
+        return self._hand(table, posts, seat, post, self._follows(table, seat, post))
+
+    def _hand(
+        self, table: Table, posts: Posts, seat: int, post: HandPost, following: bool
+    ) -> Wanted:
+        own = table.seats[seat]
+        context = HandContext(following, post.next_game, keeps_being_deleted(posts[TABLE]))
+        make = partial(hand_draft, table, seat, self._uis, context)
+        # A waiting hand is only ever edited. Whoever has something to tap must get it.
+        repost = table.solo or seat == table.waiting_for or own.presence == "away"
+        occasion = _hand_occasion(table, seat) or post.announced
+        if not occasion and post.message_id is None:
+            occasion = "deal"
+        draft = self._drafted(table, (seat, context), own.language, make)
+        return Wanted(draft, occasion, repost, following)
+
+    def closer_look(self, table: Table, posts: Posts, seat: int, picked: str | None) -> Draft:
+        context = HandContext(table_deleted=keeps_being_deleted(posts[TABLE]), picked=picked)
+        with in_language(table.seats[seat].language):
+            return hand_draft(table, seat, self._uis, context)
+
+    def _follows(self, table: Table, seat: int, post: HandPost) -> bool:
+        """Whether a waiting hand is edited at each turn, which only a crowd cannot afford."""
+        if table.solo or not table.is_open or seat == table.waiting_for:
+            return True
+        if is_slow(table.pace) or not table.seats[seat].playing or self._pressure.high:
+            return False
+        now = self._now()
+        free = post.token is not None and post.token.expires_at > now
+        return free or post.message_id is None or now < post.sent_at + EDITABLE_FOR
+
+    def _for_person(
+        self, table: Table, posts: Posts, seat: int
+    ) -> Iterator[tuple[AnySlot, Wanted]]:
+        user_id = table.seats[seat].user_id
+        if user_id is None:
+            return
+        if table.match:
+            if wanted := self._dm(table, posts, seat, user_id):
+                yield dm(user_id), wanted
+            private = posts[panel(user_id)]
+            if private.token and private.token.expires_at > self._now():
+                wanted = self.hand(table, posts, seat, private)
+                yield panel(user_id), wanted._replace(occasion="", repost=False)
+        with in_language(table.seats[seat].language):
+            wanted = _notice(table, posts, seat)
+        yield notice(user_id), wanted
+
+    def _dm(self, table: Table, posts: Posts, seat: int, user_id: int) -> Wanted | None:
+        post = posts[dm(user_id)]
+        if not table.is_open and dm(user_id) not in posts:
+            return None
+        if takes_dms(table, posts, seat):
+            return self.hand(table, posts, seat, post)
+        if post.refused_at is None:
+            return _NOTHING
+        try_again = table.seats[seat].by_dm and self._now() - post.refused_at >= HOUR
+        return (
+            self.hand(table, posts, seat, post) if try_again and seat == table.waiting_for else None
+        )
+
+    def _ping(self, table: Table, posts: Posts) -> Wanted:
+        if table.is_open and table.obstacles:
+            with in_language(table.language):
+                return Wanted(Draft(obstacle_text(table)), " ".join(table.obstacles))
+        seat = _pinged_seat(table, posts)
+        if seat is None:
+            return _NOTHING
+        occasion = f"turn {table.called_on_turn}, reminder {table.reminders}"
+        if table.solo and table.pace == "none":
+            occasion = "explanation"
+        own = table.seats[seat]
+        refused = posts[dm(own.user_id or 0)].refused_at is not None
+        explain = refused and dict(posts[PING].explained).get(seat, occasion) == occasion
+        with in_language(own.language):
+            draft = ping_draft(table, seat, explain)
+        return Wanted(draft, occasion, explains_to=seat if explain else None)
+
+
+def _in_use(post: Post) -> bool:
+    return post.message_id is not None or post.late
+
+
+def _hand_occasion(table: Table, seat: int) -> str:
+    presence = table.seats[seat].presence
+    if table.is_open and presence == "away":
+        return "away"
+    if presence == "left":
+        return ""
+    alone = table.solo and not is_slow(table.pace)  # one panel, edited in place
+    if not table.is_open:
+        return "" if alone else "end"
+    restored = table.restored and table.restored.turn == table.turns
+    if table.restored and restored:
+        return f"restored {table.restored.at}"
+    return f"turn {table.called_on_turn}" if seat == table.waiting_for and not alone else ""
+
+
+def _notice(table: Table, posts: Posts, seat: int) -> Wanted:
+    if not takes_dms(table, posts, seat):
+        return _NOTHING
+    if table.reminded and seat == table.waiting_for:
+        return Wanted(reminder_draft(table), f"reminder {table.reminders}", repost=False)
+    if table.status == "lobby" and keeps_being_deleted(posts[TABLE]):  # there is no hand to say so
+        return Wanted(Draft(deletion_text(table)), "deleted", repost=False)
+    return _NOTHING
+
+
+def _pinged_seat(table: Table, posts: Posts) -> int | None:
     """Whom the channel must call, because a DM will not reach them."""
-    if table.guild_id is None or table.status != "playing":
+    if not table.venue.bot_can_post or table.status != "playing":
         return None
     if table.solo and table.pace == "none":  # no pings, bar the one that explains closed DMs
         (seat,) = table.people
@@ -73,52 +208,5 @@ def pinged_seat(table: Table, posts: Posts) -> int | None:
     waiting = table.waiting_for
     if waiting is None:
         return None
-    failing = posts.get(dm_slot(waiting), _NO_POST).failures >= 2
-    return waiting if failing or not takes_dms(table, posts, waiting) else None
-
-
-def _ping_key(table: Table, posts: Posts) -> str:
-    if table.is_open and table.obstacle:
-        return digest(table.obstacle)
-    seat = pinged_seat(table, posts)
-    if seat is None:
-        return NOTHING
-    if table.solo and table.pace == "none":
-        return "explanation"
-    return digest(seat, table.called_on_turn, table.reminders)
-
-
-def _dm_key(table: Table, posts: Posts, seat: int, now: float) -> str | None:
-    post = posts.get(dm_slot(seat))
-    if post is None and not table.is_open:
-        return None
-    if takes_dms(table, posts, seat):
-        return hand_key(table, seat)
-    if post and post.refused_at is not None:
-        try_again = table.seats[seat].by_dm and now - post.refused_at >= clock.HOUR
-        return hand_key(table, seat) if try_again and seat == table.waiting_for else None
-    return NOTHING if post and post.has_controls else None
-
-
-def wanted(table: Table, posts: Posts, now: float) -> dict[str, str]:
-    """Most urgent first: the hand of the player to act, and last of all the table."""
-    wants: dict[str, str] = {}
-    seats = table.people if table.match else []
-    for seat in sorted(seats, key=lambda index: index != table.to_act):
-        if table.seats[seat].user_id is None:
-            continue
-        if key := _dm_key(table, posts, seat, now):
-            wants[dm_slot(seat)] = key
-        panel = posts.get(panel_slot(seat))
-        if panel and panel.token and panel.token.expires_at > now:
-            wants[panel_slot(seat)] = hand_key(table, seat)
-        if table.reminded and seat == table.waiting_for and takes_dms(table, posts, seat):
-            wants[reminder_slot(seat)] = str(table.reminders)
-    if table.guild_id is None or table.ending == "gone":
-        return wants
-    ping = _ping_key(table, posts)
-    if ping != NOTHING or PING_SLOT in posts:
-        wants[PING_SLOT] = ping
-    if table.is_open or TABLE_SLOT in posts:
-        wants[TABLE_SLOT] = table_key(table)
-    return wants
+    stuck = posts[dm(table.seats[waiting].user_id or 0)].stuck
+    return waiting if stuck or not takes_dms(table, posts, waiting) else None

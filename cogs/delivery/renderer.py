@@ -1,15 +1,20 @@
 """Turns a draft into Discord's JSON and files, drawing its pictures off the event loop."""
 
 import asyncio
+import io
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, NamedTuple
 
+import discord
+import orjson
+from discord.http import MultipartParameters
+
 from bot.workers.pool import BusyError, Pool
-from cogs.messages.draft import Draft, Embed
+from cogs.messages.draft import Draft, Embed, digest
 from cogs.pictures.picture import Picture
 
-_BOARDS_KEPT = 300
+_PUBLIC_KEPT = 100
 _QUEUE = 100  # a third of a second's drawing. Past it text goes alone, before answers are deferred
 
 
@@ -21,57 +26,63 @@ class Upload(NamedTuple):
 
 class Rendered(NamedTuple):
     payload: dict[str, Any]
-    uploads: Sequence[Upload] | None  # None keeps the files that the message has
-    complete: bool = True  # False if a picture failed
+    uploads: Sequence[Upload] | None = None  # None for what is not a message
+
+    def parameters(self, fields: dict[str, Any], kind: int = 0) -> MultipartParameters:
+        """Fresh for each call, as sending uses the files up. `kind` wraps it as a callback."""
+        payload = {**self.payload, **fields}
+        files = [
+            discord.File(io.BytesIO(content), name, description=description)
+            for name, description, content in self.uploads or ()
+        ]
+        if self.uploads is not None:
+            payload["attachments"] = [file.to_dict(index) for index, file in enumerate(files)]
+        body = {"type": kind, "data": payload} if kind else payload
+        if not files:
+            return MultipartParameters(body, None, None)
+        parts = [
+            {"name": f"files[{index}]", "value": content, "filename": name}
+            for index, (name, _, content) in enumerate(self.uploads or ())
+        ]
+        json = {"name": "payload_json", "value": orjson.dumps(body).decode()}
+        return MultipartParameters(None, [json, *parts], files)
 
 
 class Renderer:
     def __init__(self, own_process: bool = False) -> None:
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
         self._pool = Pool("drawing", int(own_process), queue=_QUEUE, timeout=20.0, niceness=0)
-        self._boards: OrderedDict[str, asyncio.Task[bytes | None]] = OrderedDict()
+        self._public: OrderedDict[str, asyncio.Task[bytes | None]] = OrderedDict()
 
     async def close(self) -> None:
         await self._pool.close()
 
-    def forget(self, table_id: int) -> None:
-        self._boards.clear()
-
-    async def render(self, draft: Draft, keep_pictures: bool = False) -> Rendered:
+    async def render(self, draft: Draft) -> Rendered:
+        """Every picture that it shows is uploaded: Discord may drop those that are not."""
         pictures = [embed.picture for embed in draft.embeds if embed.picture]
-        uploads = None
-        shown = {picture.filename for picture in pictures}
-        if not keep_pictures:
-            drawings = [self._drawing(picture) for picture in pictures]
-            drawn = [await drawing for drawing in drawings]
-            uploads = [
-                Upload(picture.filename, picture.alt, png)
-                for picture, png in zip(pictures, drawn, strict=True)
-                if png
-            ]
-            shown = {upload.filename for upload in uploads}
-            if draft.file:
-                uploads.append(Upload(draft.file[0], None, draft.file[1]))
-        payload = {
-            "content": draft.content,
-            "embeds": [_embed_json(embed, shown) for embed in draft.embeds],
-            "components": [{"type": 1, "components": row} for row in draft.rows],
-            "allowed_mentions": {
-                "parse": [],
-                "users": [str(draft.mention)] if draft.mention else [],
-            },
-        }
-        return Rendered(payload, uploads, len(shown) == len(pictures))
+        drawn = await asyncio.gather(*map(self._drawing, pictures))
+        uploads = [
+            Upload(picture.filename, picture.alt, png)
+            for picture, png in zip(pictures, drawn, strict=True)
+            if png
+        ]
+        shown = {upload.filename for upload in uploads}
+        if draft.file:
+            uploads.append(Upload(draft.file[0], None, draft.file[1]))
+        return Rendered(message_json(draft, shown), uploads)
 
-    def _drawing(self, picture: Picture) -> "asyncio.Future[bytes | None]":
+    async def _drawing(self, picture: Picture) -> bytes | None:
         if not picture.public:
-            return asyncio.create_task(self.draw(picture.png))
-        source = picture.source
-        if source not in self._boards:
-            self._boards[source] = asyncio.create_task(self.draw(picture.png))
-            if len(self._boards) > _BOARDS_KEPT:
-                self._boards.popitem(last=False)
-        return asyncio.shield(self._boards[source])
+            return await self.draw(picture.png)
+        source = digest(picture.source)
+        drawing = self._public.pop(source, None) or asyncio.create_task(self.draw(picture.png))
+        self._public[source] = drawing
+        if len(self._public) > _PUBLIC_KEPT:
+            self._public.popitem(last=False)
+        png = await asyncio.shield(drawing)
+        if png is None:  # so that the next message tries again
+            self._public.pop(source, None)
+        return png
 
     async def draw(self, draw: Callable[[], bytes]) -> bytes | None:
         try:
@@ -80,7 +91,17 @@ class Renderer:
             return None  # the text goes alone
 
 
-def _embed_json(embed: Embed, shown: set[str]) -> dict[str, Any]:
+def message_json(draft: Draft, shown: Container[str] = ()) -> dict[str, Any]:
+    """With the pictures whose files are `shown`."""
+    return {
+        "content": draft.content,
+        "embeds": [_embed_json(embed, shown) for embed in draft.embeds],
+        "components": [{"type": 1, "components": row} for row in draft.rows],
+        "allowed_mentions": {"parse": [], "users": [str(each) for each in draft.mentions]},
+    }
+
+
+def _embed_json(embed: Embed, shown: Container[str]) -> dict[str, Any]:
     json: dict[str, Any] = {"color": embed.colour}
     for key, value in (("title", embed.title), ("description", embed.text), ("url", embed.url)):
         if value:

@@ -4,25 +4,31 @@ They go through discord.py's transport, with its rate limits and retries, but be
 a stored token has no Interaction to hang from, and nothing here needs a Message built.
 """
 
-from collections.abc import Callable
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import aiohttp
 import discord
-from discord.http import MultipartParameters, Route
+from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from bot import metrics
 from bot.publishing.budget import Budget
-from bot.tables.posts import Post, Token
-from cogs.delivery.multipart import InOnePiece, parameters
+from bot.publishing.pressure import Pressure
+from bot.tables.posts import Post, PostT, Token
+from cogs.delivery.limits import Block, BlockedError, FollowUpAllowance, UploadSpeed
 from cogs.delivery.renderer import Rendered
 
 EPHEMERAL, SILENT = 1 << 6, 1 << 12
 TOKEN_LIFE = 14 * 60  # a minute short of Discord's, for queues and clocks that disagree
 EDITABLE_FOR = 3600  # Discord rations edits of older messages
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.RateLimited)
+FAILURES = (discord.HTTPException, *NETWORK_ERRORS)
 CHANNEL_GONE = (10003, 10004)
 REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, MODAL = 4, 5, 6, 7, 9
 
@@ -33,122 +39,166 @@ _DEAD_TOKEN = (50027, 10015)
 _REPOST = (10008, 30046, 50083)
 
 
+async def _raise_for_server_error(response: aiohttp.ClientResponse) -> None:
+    if response.status >= 500:
+        response.raise_for_status()
+
+
 class Transport:
-    def __init__(self, client: discord.Client, budget: Budget, now: Callable[[], float]) -> None:
-        self._client, self._budget, self._now = client, budget, now
+    def __init__(
+        self,
+        client: discord.Client,
+        budget: Budget,
+        pressure: Pressure,
+        block: Block,
+        now: Callable[[], float],
+    ) -> None:
+        self._client, self._pressure, self._now = client, pressure, now
+        self.budget, self.block = budget, block
+        self.follow_ups, self.uploads = FollowUpAllowance(), UploadSpeed()
         self._session = discord.Webhook.partial(0, "", client=client).session
 
     def live(self, token: Token | None) -> Token | None:
         return token if token and token.expires_at > self._now() else None
 
-    async def count_call(self) -> None:
-        """Wait for room under the global limit."""
-        await self._budget.spend()
-        metrics.COUNTED_CALLS.inc()
+    @contextmanager
+    def _unless_blocked(self) -> Iterator[None]:
+        if self.block.in_force:
+            raise BlockedError
+        try:
+            yield
+        except discord.HTTPException as error:
+            self.block.check(error)
+            raise
+
+    @asynccontextmanager
+    async def counted(self) -> AsyncIterator[None]:
+        """Around any call that counts against the global limit. It waits for room."""
+        self._pressure.call_wanted()
+        await self.budget.spend()
+        with self._unless_blocked():
+            metrics.COUNTED_CALLS.inc()
+            yield
+
+    async def _request(
+        self,
+        route: Route,
+        message: Rendered | None,
+        fields: dict[str, Any] | None = None,
+        kind: int = 0,
+        session: Any = None,
+    ) -> Any:
+        payload, parts, files = message.parameters(fields or {}, kind) if message else (None,) * 3
+        query = {"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None
+        began = time.monotonic()
+        try:
+            with self._unless_blocked():
+                return await async_context.get().request(
+                    route,
+                    session or self._session,
+                    payload=payload,
+                    multipart=parts,
+                    files=files,
+                    params=query,
+                )
+        finally:
+            if files:
+                self.uploads.took(time.monotonic() - began)
 
     async def callback(
         self, interaction: discord.Interaction, kind: int, message: Rendered, flags: int = 0
     ) -> int | None:
         """Acknowledge an interaction, and return the id of the new message, if it made one."""
         route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
-        reply = await self._request(
-            route,
-            parameters(message, {"flags": flags} if flags else {}, kind),
-            {"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None,
-        )
+        reply = await self._request(route, message, {"flags": flags} if flags else {}, kind)
         message_id = reply["interaction"].get("response_message_id") if reply else None
         return int(message_id) if message_id else None
 
-    async def _by_token(
-        self, method: str, token: Token, path: str, body: MultipartParameters | None = None
-    ) -> Any:
-        route = Route(
-            method,
-            _WEBHOOK + path,
-            webhook_id=self._client.application_id,
-            webhook_token=token.secret,
+    def _route(self, method: str, token: Token, message_id: int | None = 0) -> Route:
+        which = "@original" if message_id == token.original_id else message_id
+        path = _WEBHOOK if method == "POST" else f"{_WEBHOOK}/messages/{which}"
+        application_id = self._client.application_id
+        return Route(method, path, webhook_id=application_id, webhook_token=token.secret)
+
+    async def follow_up(self, token: Token, channel_id: int, message: Rendered, flags: int) -> int:
+        self.follow_ups.spend(channel_id)
+        # discord.py would send it five times after a 5xx, though each may have been posted.
+        once = SimpleNamespace(
+            request=lambda *where, **how: self._session.request(
+                *where, **how, raise_for_status=_raise_for_server_error
+            )
         )
-        return await self._request(route, body)
-
-    async def _request(
-        self, route: Route, body: MultipartParameters | None, query: dict[str, str] | None = None
-    ) -> Any:
-        payload, parts, files = body or (None, None, None)
-        session: Any = InOnePiece(self._session, parts) if parts else self._session
-        return await async_context.get().request(
-            route, session, payload=payload, multipart=parts, files=files, params=query
-        )
-
-    @staticmethod
-    def _path(token: Token, message_id: int | None) -> str:
-        return f"/messages/{'@original' if message_id == token.original_id else message_id}"
-
-    async def follow_up(self, token: Token, message: Rendered, flags: int = 0) -> int:
-        sent = await self._by_token("POST", token, "", parameters(message, {"flags": flags}))
-        return int(sent["id"])
+        route = self._route("POST", token)
+        return int((await self._request(route, message, {"flags": flags}, session=once))["id"])
 
     async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> int:
-        path = self._path(token, message_id)
-        return int((await self._by_token("PATCH", token, path, parameters(message, {})))["id"])
+        return int((await self._request(self._route("PATCH", token, message_id), message))["id"])
 
     async def send(
-        self, post: Post, message: Rendered, nonce: str, token: Token | None, flags: int = 0
-    ) -> Post:
+        self, post: PostT, message: Rendered, nonce: str, token: Token | None, flags: int = 0
+    ) -> PostT:
         """A new message in `post`'s channel, as a free follow-up if `token` still serves."""
-        assert post.channel_id is not None
-        post = replace(post, sent_at=self._now(), sends=post.sends + 1, buried=False)
-        if token := self.live(token):
-            try:
-                message_id = await self.follow_up(token, message, flags)
+        channel_id = post.channel_id
+        assert channel_id is not None
+        post = replace(post, sent_at=self._now(), sends=post.sends + 1)
+        if (token := self.live(token)) and self.follow_ups.has_room(channel_id):
+            with suppress(*FAILURES):  # the ordinary way then fails too, or tells why
+                message_id = await self.follow_up(token, channel_id, message, flags)
+                self._pressure.call_wanted()
+                metrics.FOLLOW_UPS.inc()
                 return replace(post, message_id=message_id, token=token)
-            except discord.HTTPException as error:
-                if error.status >= 500:
-                    raise
-        await self.count_call()
-        body = parameters(message, {"flags": flags, "nonce": nonce, "enforce_nonce": True})
-        sent = await self._client.http.send_message(post.channel_id or 0, params=body)
+        body = message.parameters({"flags": flags, "nonce": nonce, "enforce_nonce": True})
+        async with self.counted():
+            sent = await self._client.http.send_message(channel_id, params=body)
         return replace(post, message_id=int(sent["id"]), token=None)
 
-    async def edit(self, post: Post, message: Rendered, only_by_token: bool = False) -> Post | None:
+    async def _by_own_token(self, post: Post, call: Callable[[Token], Awaitable[object]]) -> bool:
+        """Whether the message's token served. It is free, so it is always tried first."""
+        token = self.live(post.token)
+        try:
+            if token:
+                await call(token)
+        except discord.HTTPException as error:
+            if error.code not in _DEAD_TOKEN:
+                raise
+            return False
+        return token is not None
+
+    async def edit(
+        self, post: PostT, message: Rendered, by_channel: bool, however_old: bool = False
+    ) -> PostT | None:
         """The post after the edit, or None if it has to be sent afresh."""
         if post.channel_id is None or post.message_id is None:
             return None
+        by_token = partial(self.edit_by_token, message_id=post.message_id, message=message)
         try:
-            if token := self.live(post.token):
-                try:
-                    await self.edit_by_token(token, post.message_id, message)
-                    return post
-                except discord.HTTPException as error:
-                    if error.code not in _DEAD_TOKEN:
-                        raise
-            if only_by_token or self._now() - post.sent_at >= EDITABLE_FOR:
+            if await self._by_own_token(post, by_token):
+                return post
+            if not by_channel or (self._now() - post.sent_at >= EDITABLE_FOR and not however_old):
                 return None
-            await self.count_call()
-            body = parameters(message, {})
-            await self._client.http.edit_message(post.channel_id, post.message_id, params=body)
+            body = message.parameters({})
+            async with self.counted():
+                await self._client.http.edit_message(post.channel_id, post.message_id, params=body)
         except discord.HTTPException as error:
             if error.code in _REPOST:
                 return None
             raise
         return replace(post, token=None)
 
-    async def delete(self, post: Post) -> None:
+    async def delete(self, post: Post, by_channel: bool) -> None:
         """Tidying only, so a failure is let go: the message's buttons do no harm."""
         if post.channel_id is None or post.message_id is None:
             return
-        try:
-            if token := self.live(post.token):
-                try:
-                    await self._by_token("DELETE", token, self._path(token, post.message_id))
-                    return
-                except discord.HTTPException as error:
-                    if error.code not in _DEAD_TOKEN:
-                        raise
-            await self.count_call()
-            await self._client.http.delete_message(post.channel_id, post.message_id)
-        except (discord.HTTPException, *NETWORK_ERRORS):
-            return
+
+        def by_token(token: Token) -> Awaitable[object]:
+            return self._request(self._route("DELETE", token, post.message_id), None)
+
+        with suppress(*FAILURES):
+            if not await self._by_own_token(post, by_token) and by_channel:
+                await self.budget.let_others_pass()
+                async with self.counted():
+                    await self._client.http.delete_message(post.channel_id, post.message_id)
 
     async def open_dm(self, user_id: int) -> int:
-        await self.count_call()
-        return int((await self._client.http.start_private_message(user_id))["id"])
+        async with self.counted():
+            return int((await self._client.http.start_private_message(user_id))["id"])

@@ -9,8 +9,10 @@ from simcord.backend.cdn import CDN_BASE
 from simcord.preview import Preview
 
 from bot.errors import SetupError
-from cogs.delivery.icons import emoji_images
 from cogs.demo.stage import Stage
+from cogs.events.emojis import emoji_images
+from cogs.game_ui.ui import GameUIs
+from cogs.games.registry import GAME_UIS
 
 _LOOK_EVERY = 0.2
 
@@ -35,7 +37,7 @@ async def open_page(stage: Stage) -> AsyncIterator[Preview]:
 
 async def _emojis(stage: Stage) -> dict[str, tuple[str, bytes]]:
     """The page fetches nothing, so it is handed the picture of each emoji that the bot uploaded."""
-    images = emoji_images()
+    images = emoji_images(GameUIs(GAME_UIS))
     return {
         f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", images[emoji.name])
         for emoji in await stage.env.bot.fetch_application_emojis()

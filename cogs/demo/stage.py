@@ -13,8 +13,9 @@ import simcord
 from bot.client import Birdtable
 from bot.services import Services, open_services
 from bot.settings import Settings
-from bot.tables.clock import HOUR
-from cogs.games.registry import FACES
+from bot.tables.paces import HOUR
+from cogs.games.registry import GAME_UIS
+from games.words import ENGLISH
 
 _TOPIC = "Scroll down for your cards. New? Type /learn. For the other game: /stop, then /play."
 _UNLIMITED = 10**6
@@ -47,8 +48,8 @@ def _bot(services: Services) -> Birdtable:
 
     So it draws in a thread, with the first pictures done beforehand. Thinking keeps its worker.
     """
-    for face in FACES.values():
-        face.pictures.cover()
+    for ui in GAME_UIS:
+        ui.pictures.cover()
     return Birdtable(
         replace(services, settings=services.settings.model_copy(update={"workers": 0}))
     )
@@ -78,5 +79,7 @@ async def _furnish(env: simcord.Env, services: Services, visitor_name: str) -> S
     visitor = guild.add_member(env.create_user(visitor_name), roles=[host])
     # A click waits for any timer that is nearly due, so get the bot's first tidy-up over with.
     await env.advance_time(HOUR)
-    await services.people.seat_for(visitor.id, visitor_name, by_dm=False)  # the page has no DMs
+    await services.people.seat_for(
+        visitor.id, visitor_name, ENGLISH, by_dm=False
+    )  # the page has no DMs
     return Stage(env, services, channel, visitor)

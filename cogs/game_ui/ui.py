@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
+from discord.ext.commands import Cog
+
+from bot.errors import UnknownButtonError
 from cogs.game_ui.lesson import Lesson
 from cogs.game_ui.page import Page
 from cogs.game_ui.prompt import Icons, Prompt
-from games.base import AnyGame, Game, View
+from games.base import Game, View
 
 ViewT = TypeVar("ViewT", bound=View)
 ViewT_contra = TypeVar("ViewT_contra", bound=View, contravariant=True)
@@ -28,6 +31,7 @@ class GameUI(Generic[ViewT]):
     colour: int
     pitch: str  # translatable, as is the credit
     credit: str
+    commands: Callable[..., Cog]  # its `GameCog`
     lessons: Callable[[], Sequence[Lesson]]
     pages: Callable[[], Sequence[Page]]
     pictures: Pictures[ViewT]
@@ -54,9 +58,9 @@ class GameUIs:
     def __iter__(self) -> Iterator[GameUI[View]]:
         return iter(self._by_id.values())
 
-    def numbered(self, number: int) -> GameUI[View] | None:
-        return next((ui for ui in self if ui.number == number), None)
-
-    @property
-    def rules(self) -> dict[str, AnyGame]:
-        return {game: ui.rules for game, ui in self._by_id.items()}
+    def numbered(self, number: int) -> GameUI[View]:
+        """The game that a button names."""
+        for ui in self:
+            if ui.number == number:
+                return ui
+        raise UnknownButtonError

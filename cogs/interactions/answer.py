@@ -5,47 +5,104 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, cast
 
 import discord
 
 from bot import metrics
-from bot.errors import RefusalError
+from bot.errors import RefusalError, UnknownButtonError
+from bot.publishing.pressure import Pressure
 from bot.tables.play import StaleError
-from bot.tables.posts import Post, Token
-from cogs.delivery.renderer import Rendered
+from bot.tables.posts import Token
+from cogs.delivery.renderer import Rendered, Renderer
 from cogs.delivery.transport import (
     DEFER_REPLY,
     DEFER_UPDATE,
     EPHEMERAL,
+    FAILURES,
     MODAL,
-    NETWORK_ERRORS,
     REPLY,
     TOKEN_LIFE,
     UPDATE,
+    Transport,
 )
-from cogs.desk import Desk
+from cogs.interactions.throttle import Throttle
+from cogs.interactions.venues import venue_of
 from cogs.messages.draft import Draft, Row
-from cogs.messages.summary import hand_button
+from cogs.messages.status import hand_button
 from cogs.messages.text import plain
 from games.errors import GameError
+from games.words import in_language, language_for, tr
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = 1.0  # before deferring, of Discord's three seconds
-_UNEXPECTED = "Something went wrong on my side. Your game is safe: `/hand` shows where it stands."
+_DEFER_AFTER = 1.0  # of Discord's three seconds
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Gives each interaction its Answer."""
+
+    transport: Transport
+    renderer: Renderer
+    throttle: Throttle
+    pressure: Pressure
+    now: Callable[[], float]
+
+    async def run(
+        self, interaction: discord.Interaction, handler: Callable[["Answer"], Awaitable[None]]
+    ) -> None:
+        """Run `handler` in the caller's language, turning any failure into a private answer."""
+        # While blocked, no answer could be sent, so nothing may be done.
+        if self.throttle.is_repeat(interaction.id) or self.transport.block.in_force:
+            return
+        answer = Answer(self, interaction)
+        slow = asyncio.get_running_loop().call_later(_DEFER_AFTER, answer.start_deferring)
+        self.pressure.taps_in_hand += 1
+        try:
+            with in_language(answer.language):
+                await self._handle(answer, handler)
+        finally:
+            self.pressure.taps_in_hand -= 1
+            slow.cancel()
+
+    async def _handle(
+        self, answer: "Answer", handler: Callable[["Answer"], Awaitable[None]]
+    ) -> None:
+        try:
+            try:
+                self.throttle.admit(answer.user_id)
+                await handler(answer)
+            except StaleError as stale:
+                await answer.say(str(stale), hand_button(stale.table_id))
+            except (RefusalError, GameError) as refusal:
+                await answer.say(str(refusal))
+        except FAILURES as error:
+            # Whatever was stored, the publisher will show.
+            cause = error.code if isinstance(error, discord.HTTPException) else type(error).__name__
+            log.warning("table %s: an answer did not reach Discord (%s)", answer.table_id, cause)
+        except Exception:
+            log.exception("table %s: an interaction failed", answer.table_id)
+            with suppress(*FAILURES):
+                await answer.say(
+                    tr(
+                        "Something went wrong on my side. Your game is safe: "
+                        "`/hand` shows where it stands."
+                    )
+                )
 
 
 class Answer:
-    def __init__(self, desk: Desk, interaction: discord.Interaction) -> None:
-        self._desk, self.interaction = desk, interaction
-        self.data = cast(dict[str, Any], interaction.data)
-        self.user_id, self.guild_id = interaction.user.id, interaction.guild_id
-        self.channel_id = interaction.channel_id or 0
+    def __init__(self, answers: Answers, interaction: discord.Interaction) -> None:
+        self._transport, self._renderer = answers.transport, answers.renderer
+        self.interaction, self.data = interaction, cast(dict[str, Any], interaction.data)
+        self.user_id, self.venue = interaction.user.id, venue_of(interaction)
+        self.language = language_for(interaction.locale.value)
         self.pressed = interaction.message
         self.table_id: int | None = None  # for the log
         self._began = time.perf_counter()
-        self._expires_at = desk.services.now() + TOKEN_LIFE
+        self._expires_at = answers.now() + TOKEN_LIFE
         self._original_id = self.pressed.id if self.pressed else None
         self._acknowledged = False
         self._thinking = False  # a deferred reply waits to be filled in
@@ -61,35 +118,14 @@ class Answer:
 
     @property
     def pressed_in_public(self) -> bool:
-        return bool(self.pressed and self.guild_id and not self.pressed.flags.ephemeral)
+        return bool(self.pressed and self.venue.is_shared and not self.pressed.flags.ephemeral)
 
-    async def run(self, handler: Callable[[], Awaitable[None]]) -> None:
-        """Run `handler`, turning any failure into a private, plain answer."""
-        if self._desk.gate.is_repeat(self.interaction.id):
-            return
-        slow = asyncio.get_running_loop().call_later(_PATIENCE, self._start_deferring)
-        self._desk.answering += 1
-        try:
-            try:
-                self._desk.gate.admit(self.user_id)
-                await handler()
-            except StaleError as stale:
-                await self.say(str(stale), hand_button(stale.table_id))
-            except (RefusalError, GameError) as refusal:
-                await self.say(str(refusal))
-        except (discord.HTTPException, *NETWORK_ERRORS) as error:
-            # Whatever was stored, the publisher will show.
-            cause = getattr(error, "code", type(error).__name__)
-            log.warning("table %s: an answer did not reach Discord (%s)", self.table_id, cause)
-        except Exception:
-            log.exception("table %s: an interaction failed", self.table_id)
-            with suppress(discord.HTTPException, *NETWORK_ERRORS):
-                await self.say(_UNEXPECTED)
-        finally:
-            self._desk.answering -= 1
-            slow.cancel()
+    def require_private(self) -> None:
+        """A forged press on a public message must never turn it into something private."""
+        if self.pressed_in_public:
+            raise UnknownButtonError
 
-    def _start_deferring(self, thinking: bool = False) -> None:
+    def start_deferring(self, thinking: bool = False) -> None:
         if not self._acknowledged:
             self._acknowledged = True
             self._thinking = thinking or self.pressed is None
@@ -97,12 +133,12 @@ class Answer:
 
     async def _send_deferral(self) -> None:
         kind, flags = (DEFER_REPLY, EPHEMERAL) if self._thinking else (DEFER_UPDATE, 0)
-        with suppress(discord.HTTPException, *NETWORK_ERRORS):  # the answer then fails, and says so
-            await self._callback(kind, Rendered({}, None), flags)
+        with suppress(*FAILURES):  # the answer then fails, and says so
+            await self._callback(kind, Rendered({}), flags)
 
     async def defer(self, thinking: bool = False) -> None:
         """Acknowledge now. A press shows nothing for it, unless `thinking`."""
-        self._start_deferring(thinking)
+        self.start_deferring(thinking)
         await self._goes_first()
 
     async def _goes_first(self) -> bool:
@@ -113,51 +149,53 @@ class Answer:
         return first
 
     async def _callback(self, kind: int, message: Rendered, flags: int = 0) -> None:
-        message_id = await self._desk.wire.callback(self.interaction, kind, message, flags)
+        if message.uploads and self._transport.uploads.lately_slow:  # it could miss the deadline
+            await self._callback(
+                DEFER_UPDATE if kind == UPDATE else DEFER_REPLY, Rendered({}), flags
+            )
+            await self._edit_original(message)
+            return
+        message_id = await self._transport.callback(self.interaction, kind, message, flags)
         metrics.ANSWER_SECONDS.observe(time.perf_counter() - self._began)
         if kind in (REPLY, DEFER_REPLY):
             self._original_id = message_id
 
-    def _post(self, message_id: int | None, message: Rendered) -> Post:
-        return Post(
-            channel_id=self.channel_id,
-            message_id=message_id,
-            sent_at=self._desk.services.now(),
-            token=self.token,
-            pictures="drawn" if message.complete else "",
-        )
+    async def _edit_original(self, message: Rendered) -> None:
+        edit = self._transport.edit_by_token
+        self._original_id = await edit(self.token, self._original_id, message)
 
     async def say(self, text: str, row: Row | None = None) -> None:
         await self.private(Draft(text, rows=[row] if row else []))
 
-    async def private(self, draft: Draft) -> Post:
-        """A new message that only the caller sees."""
-        wire, message = self._desk.wire, await self._desk.easel.render(draft)
+    async def private(self, draft: Draft) -> int | None:
+        """A new message that only the caller sees. Each way of answering gives the message's id."""
+        message = await self._renderer.render(draft)
         if await self._goes_first():
             await self._callback(REPLY, message, EPHEMERAL)
         elif self._thinking:
             self._thinking = False
-            self._original_id = await wire.edit_by_token(self.token, self._original_id, message)
+            await self._edit_original(message)
         else:
-            return self._post(await wire.follow_up(self.token, message, EPHEMERAL), message)
-        return self._post(self._original_id, message)
+            channel_id = self.venue.channel_id
+            return await self._transport.follow_up(self.token, channel_id, message, EPHEMERAL)
+        return self._original_id
 
-    async def public(self, draft: Draft) -> Post | None:
+    async def public(self, draft: Draft) -> int | None:
         """A new message for all to see, or None if a private deferral has already gone out."""
-        message = await self._desk.easel.render(draft)
+        message = await self._renderer.render(draft)
         if not await self._goes_first():
             return None
         await self._callback(REPLY, message)
-        return self._post(self._original_id, message)
+        return self._original_id
 
-    async def update(self, draft: Draft, keep_pictures: bool = False) -> Post:
+    async def update(self, draft: Draft) -> int | None:
         """Change the message that was pressed."""
-        message = await self._desk.easel.render(draft, keep_pictures)
+        message = await self._renderer.render(draft)
         if await self._goes_first():
             await self._callback(UPDATE, message)
         else:
-            await self._desk.wire.edit_by_token(self.token, self._original_id, message)
-        return self._post(self._original_id, message)
+            await self._edit_original(message)
+        return self._original_id
 
     async def ask(self, custom_id: str, title: str, label: str) -> None:
         """Open a form with one short line to type in. It comes back as a press, see `typed`."""
@@ -165,7 +203,7 @@ class Answer:
         rows = [{"type": 1, "components": [line]}]
         if await self._goes_first():
             form = {"custom_id": custom_id, "title": title, "components": rows}
-            await self._callback(MODAL, Rendered(form, None))
+            await self._callback(MODAL, Rendered(form))
 
     @property
     def typed(self) -> str:

@@ -1,122 +1,166 @@
 """Changes a table and shows the outcome as the interaction's own answer, which costs no call."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
-from bot.errors import RefusalError
-from bot.publishing.publisher import unshown
+from bot.errors import StorageError, UncertainWriteError
+from bot.publishing import amendments
+from bot.publishing.publisher import Publisher
+from bot.table_service import Change, TableService
 from bot.tables.model import Table
-from bot.tables.posts import TABLE_SLOT, Post, dm_slot, panel_slot
-from cogs.delivery.hands import hand_pictures, showing_hand
-from cogs.delivery.plan import hand_key, table_key
-from cogs.desk import Desk
+from bot.tables.posts import TABLE, AnySlot, HandPost, PostT, Slot, dm, panel
+from cogs.delivery.plan import Planner, Wanted
+from cogs.delivery.sender import Sender
 from cogs.interactions.answer import Answer
+from cogs.interactions.finder import TableFinder
 from cogs.messages.draft import Draft
-from cogs.messages.hand import hand_draft
-from cogs.messages.summary import moment
-from cogs.messages.table import table_draft
+from games.words import tr
 
 Deed = Callable[[], Awaitable[Table]]
+Way = Callable[[Draft], Awaitable[int | None]]  # of answering
+HandT = TypeVar("HandT", bound=HandPost)
 
 
 class Presenter:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._publisher = desk, desk.services.publisher
+    def __init__(
+        self,
+        tables: TableService,
+        publisher: Publisher,
+        planner: Planner,
+        sender: Sender,
+        finder: TableFinder,
+        now: Callable[[], float],
+    ) -> None:
+        self._tables, self._publisher, self._planner = tables, publisher, planner
+        self._sender, self._finder, self._now = sender, finder, now
 
-    async def table_pressed(self, answer: Answer, table_id: int) -> Table:
-        """The table that a button names, unless the button is somewhere it has no business."""
-        answer.table_id = table_id
-        table = await self._desk.services.tables.get(table_id)
-        stranger = answer.pressed_in_public or table.seat_of(answer.user_id) is None
-        if answer.channel_id != table.channel_id and stranger:
-            raise RefusalError("That button belongs to another table, so it did nothing.")
-        return table
+    async def change(self, answer: Answer, table: Table, change: Change) -> Table:
+        """Store a change, and answer by showing it."""
+        return await self.respond(answer, table, lambda: self._tables.change(table.id, change))
 
     async def respond(self, answer: Answer, table: Table, deed: Deed) -> Table:
         """Do `deed`, and update the pressed table or hand. A command gets a new private hand."""
         if answer.pressed_in_public:
-            slot, seat = TABLE_SLOT, None
-        else:
-            seat = table.require_seat(answer.user_id)
-            table.require_dealt()
-            in_dm = answer.pressed is not None and not answer.pressed.flags.ephemeral
-            slot = dm_slot(seat) if in_dm else panel_slot(seat)
+            with self._publisher.answering(table.id, TABLE):
+                table = await deed()
+                with _already_stored():
+                    await self._show_table(answer, table, answer.update)
+            return table
+        seat, slot = table.require_seat(answer.user_id), _hand_slot(answer)
+        table.require_dealt()
         with self._publisher.answering(table.id, slot):
-            table = await deed()
-            draft, pictures = self._draft(table, seat)
-            if answer.pressed is None:
-                post = await answer.private(draft)
-            else:
-                post = await answer.update(draft, await self._has(answer, table, slot, pictures))
-            self._note(table, slot, seat, post, replacing=slot == panel_slot(seat or 0))
+            before, table = table, await deed()
+            turn_ended = before.waiting_for == seat and table.waiting_for != seat
+            way = answer.update if answer.pressed else answer.private
+            with _already_stored():
+                next_game = turn_ended and bool(await self._finder.waiting(answer.user_id))
+                await self._show_hand(answer, table, seat, slot, way, next_game)
         return table
 
     async def look_closer(
         self, answer: Answer, table: Table, seat: int, picked: str | None
     ) -> None:
         """Another page of the same prompt. Nothing has changed, so nothing is stored."""
-        ephemeral = answer.pressed is not None and answer.pressed.flags.ephemeral
-        slot = panel_slot(seat) if ephemeral else dm_slot(seat)
-        keep = await self._has(answer, table, slot, hand_pictures(table, seat))
-        await answer.update(hand_draft(table, seat, self._desk.icons, picked), keep)
-        latest = await self._desk.services.store.load(table.id)
-        if latest and hand_key(latest, seat) != hand_key(table, seat):  # it moved on meanwhile
-            self._publisher.amend(table.id, slot, unshown)
+        posts = await self._publisher.posts(table.id)
+        await answer.update(self._planner.closer_look(table, posts, seat, picked))
+        if (await self._tables.get(table.id)).version != table.version:  # it moved on meanwhile
+            self._publisher.amend(table.id, _hand_slot(answer), amendments.redraw)
 
     async def open_hand(self, answer: Answer, table: Table, seat: int) -> None:
-        post = await answer.private(self._draft(table, seat)[0])
-        self._note(table, panel_slot(seat), seat, post, replacing=True)
+        await self._show_hand(answer, table, seat, panel(answer.user_id), answer.private)
 
     async def offer_hand(self, answer: Answer, table: Table) -> None:
         """At the deal, for the one who set it off, if their hands come in the channel."""
-        seat = table.seat_of(answer.user_id)
-        if table.match and table.guild_id and seat is not None and not table.seats[seat].by_dm:
+        seat, venue = table.seat_of(answer.user_id), table.venue
+        in_channel = seat is not None and not (table.seats[seat].by_dm and venue.bot_can_post)
+        if table.match and venue.is_shared and seat is not None and in_channel:
             await self.open_hand(answer, table, seat)
 
-    async def post_table(self, answer: Answer, table_id: int, in_dm: bool, deed: Deed) -> Table:
-        """Do `deed`, and answer with the table in place of the last. In a DM, that is the hand."""
-        answer.table_id = table_id
-        slot, seat = (dm_slot(0), 0) if in_dm else (TABLE_SLOT, None)
-        with self._publisher.answering(table_id, slot):
-            table = await deed()
-            post = await answer.public(self._draft(table, seat)[0])
-            current = await self._publisher.current(table_id)
-            old = current[1].get(slot) if current else None
-            if post is None:  # too late to answer in public, so the publisher posts it
-                self._publisher.amend(table_id, slot, lambda p: Post(sends=p.sends + 1))
-                await answer.say("The table is on its way.")
+    async def post_table(self, answer: Answer, table: Table) -> None:
+        """Answer with the table, in place of the last. In the bot's DM, that is the hand.
+
+        For a table just opened, call this with no `await` in between, or the publisher posts it.
+        """
+        answer.table_id = table.id
+        slot: AnySlot = TABLE if table.venue.is_shared else dm(answer.user_id)
+        with self._publisher.answering(table.id, slot), _already_stored():
+            old = (await self._publisher.posts(table.id))[slot]
+            if table.venue.is_shared:
+                shown = await self._show_table(answer, table, answer.public, replacing=True)
             else:
-                self._note(table, slot, seat, post, replacing=True)
-        if old and (post is None or old.message_id != post.message_id):
-            await self._desk.wire.delete(old)
-        return table
+                shown = await self._show_hand(answer, table, 0, slot, answer.public)
+            if shown is None:  # too late to answer in public, so the publisher posts it
+                self._publisher.amend(table.id, slot, amendments.post_anew)
+                await answer.say(tr("The table is on its way."))
+        self._sender.remove(old, table.venue.bot_can_post)
 
-    def _draft(self, table: Table, seat: int | None) -> tuple[Draft, str]:
-        if seat is None:
-            return table_draft(table, self._desk.icons), moment(table)
-        return hand_draft(table, seat, self._desk.icons), hand_pictures(table, seat)
+    async def _show_table(
+        self, answer: Answer, table: Table, way: Way, replacing: bool = False
+    ) -> int | None:
+        wanted = self._planner.table(table, await self._publisher.posts(table.id))
+        return await self._show(answer, table, TABLE, TABLE.kind(), wanted, way, replacing)
 
-    async def _has(self, answer: Answer, table: Table, slot: str, pictures: str) -> bool:
-        """Whether the pressed message already carries these pictures."""
-        current = await self._publisher.current(table.id)
-        post = current[1].get(slot) if current else None
-        same = post and answer.pressed and post.message_id == answer.pressed.id
-        return bool(same and post and post.pictures == pictures)
+    async def _show_hand(
+        self,
+        answer: Answer,
+        table: Table,
+        seat: int,
+        slot: Slot[HandT],
+        way: Way,
+        next_game: bool = False,
+    ) -> int | None:
+        posts = await self._publisher.posts(table.id)
+        old = posts[slot]
+        post = slot.kind(token=answer.token, announced=old.announced, next_game=next_game)
+        wanted = self._planner.hand(table, posts, seat, post)
+        private = slot.role == "panel"
+        wanted = wanted._replace(occasion="") if private else wanted
+        post = replace(post, following=wanted.following)
+        replacing = private or answer.pressed is None
+        shown = await self._show(answer, table, slot, post, wanted, way, replacing)
+        if private and shown != old.message_id:  # the panel before it, whose buttons would go stale
+            self._sender.remove(old, by_channel=False)
+        return shown
 
-    def _note(self, table: Table, slot: str, seat: int | None, new: Post, replacing: bool) -> None:
-        key = table_key(table) if seat is None else hand_key(table, seat)
-        pictures = moment(table) if seat is None else hand_pictures(table, seat)
-        new = replace(new, shows=key, pictures=new.pictures and pictures)
+    async def _show(
+        self,
+        answer: Answer,
+        table: Table,
+        slot: Slot[PostT],
+        post: PostT,
+        wanted: Wanted,
+        way: Way,
+        replacing: bool,
+    ) -> int | None:
+        assert wanted.draft
+        message_id = await way(wanted.draft)
+        if message_id is None:
+            return None
+        shown = replace(
+            post,
+            channel_id=answer.venue.channel_id,
+            message_id=message_id,
+            sent_at=self._now(),
+            token=answer.token,
+            shows=wanted.key,
+            announced=wanted.occasion,
+        )
+        self._publisher.amend(table.id, slot, amendments.answered(shown, replacing))
+        return message_id
 
-        def amendment(old: Post) -> Post:
-            if old.message_id == new.message_id:
-                post = replace(new, sent_at=old.sent_at, sends=old.sends, buried=old.buried)
-            elif replacing or old.message_id is None:
-                post = replace(new, sends=old.sends + 1)
-            else:
-                return old  # a stray copy was pressed, and the real one is still to update
-            if seat is None:
-                return replace(post, turn=table.turns)
-            return showing_hand(post, table, seat)
 
-        self._publisher.amend(table.id, slot, amendment)
+@contextmanager
+def _already_stored() -> Iterator[None]:
+    """A failure to read from here on must not be told as "nothing changed"."""
+    try:
+        yield
+    except StorageError as error:
+        raise UncertainWriteError(error.cause) from None
+
+
+def _hand_slot(answer: Answer) -> Slot[HandPost]:
+    in_dm = answer.pressed is not None and not answer.pressed.flags.ephemeral
+    slot: AnySlot = dm(answer.user_id) if in_dm else panel(answer.user_id)
+    return slot

@@ -1,1 +1,1 @@
-"""Lessons and rules pages. What they say is each game's own: `lessons.py` and `rulebook.py`."""
+"""Lessons as messages. What they say is each game's own."""

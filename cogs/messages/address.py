@@ -4,8 +4,12 @@ Posted buttons outlive releases, so an action keeps its name and its numbers for
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
+from bot.errors import UnknownButtonError
+
+T = TypeVar("T")
 _FORM = re.compile(r"bt:([a-z-]{1,20})((?::[0-9]{1,19}){0,12})")
 _LARGEST = 2**63 - 1
 
@@ -25,3 +29,10 @@ def parse_address(custom_id: str) -> Address | None:
         return None
     numbers = tuple(map(int, found[2].split(":")[1:]))
     return Address(found[1], numbers) if max(numbers, default=0) <= _LARGEST else None
+
+
+def numbered(items: Sequence[T], number: int) -> T:
+    """The item that a button names. The button may be forged, or from another release."""
+    if number >= len(items):
+        raise UnknownButtonError
+    return items[number]

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from bot.errors import UnknownButtonError
 from cogs.game_ui.prompt import Menu, Prompt
+from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Row, button, option, select
+from games.base import View
 
 MOST_ROWS = 5
 # Given what a control does (move, pick, back, menu or nothing) and a number, its custom id.
@@ -23,6 +26,15 @@ def prompt_rows(prompt: Prompt, legal: Sequence[str], addresser: Addresser) -> l
             buttons.append(button(label, addresser(does, number), style, emoji, does == "nothing"))
         rows.append(buttons)
     return rows
+
+
+def menu_move(ui: GameUI[View], view: View, values: Sequence[str]) -> str:
+    """The legal move that the values chosen in a prompt's menu stand for."""
+    chosen = [int(value) for value in values if value.isdecimal()]
+    move = ui.menu_move(view, chosen) if ui.menu_move else None
+    if move is None or move not in view.legal:
+        raise UnknownButtonError
+    return move
 
 
 def with_extras(rows: list[Row], extras: Row) -> list[Row]:

@@ -1,7 +1,9 @@
 """A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
 from typing import Any
 
 from discord import ButtonStyle, PartialEmoji
@@ -23,13 +25,24 @@ class Embed:
     picture: Picture | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Draft:
     content: str = ""
     embeds: Sequence[Embed] = ()
     rows: Sequence[Row] = ()
-    mention: int | None = None  # the one person who may be pinged
+    mentions: Sequence[int] = ()  # the only people who may be pinged
     file: tuple[str, bytes] | None = None
+    # If set, the embeds say which turn they show, and are worth an edit only when this changes.
+    snapshot_of: str | None = None
+
+    @cached_property
+    def key(self) -> str:
+        """Made from all that is rendered, so it changes whenever the message would."""
+        return digest(self if self.snapshot_of is None else replace(self, embeds=()))
+
+
+def digest(*facts: object) -> str:
+    return blake2b(repr(facts).encode(), digest_size=10).hexdigest()
 
 
 def _emoji(emoji: str | None) -> Component:

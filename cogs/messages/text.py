@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from bot.tables.model import Table
 from cogs.pictures.markers import SEAT_MARKERS
+from games.computers import Level
+from games.words import tr, tr_in
 
 NAME_LENGTH = 32
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
@@ -17,7 +19,7 @@ _RIGHT_TO_LEFT = ("R", "AL", "AN")
 def plain(name: str) -> str:
     """A name for places that show no markup: one line, with no invisible controls."""
     visible = (c for c in name if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
-    return " ".join("".join(visible).split())[:NAME_LENGTH] or "Player"
+    return " ".join("".join(visible).split())[:NAME_LENGTH]
 
 
 @lru_cache(maxsize=4096)
@@ -29,9 +31,31 @@ def escape(name: str) -> str:
     return text
 
 
+def level_name(level: Level) -> str:
+    return {"easy": tr("Easy"), "medium": tr("Medium"), "hard": tr("Hard")}[level]
+
+
+def seat_name(table: Table, index: int) -> str:
+    """With no markup, and not yet escaped."""
+    seat = table.seats[index]
+    if seat.level is None:
+        unnamed = tr("A former player") if seat.user_id is None else tr("Player")
+        return plain(seat.name) or unnamed
+    kinds = {
+        "easy": tr("Easy computer"),
+        "medium": tr("Medium computer"),
+        "hard": tr("Hard computer"),
+    }
+    number = sum(other.level == seat.level for other in table.seats[: index + 1])
+    if number == 1:
+        return kinds[seat.level]
+    return tr_in("numbered player", "{name} {number}", name=kinds[seat.level], number=number)
+
+
 def names(table: Table) -> list[str]:
     """Each seat's name, behind the marker that stands for it in pictures."""
-    return [f"{SEAT_MARKERS[i]} {escape(seat.name)}" for i, seat in enumerate(table.seats)]
+    seats = range(len(table.seats))
+    return [f"{SEAT_MARKERS[index]} {escape(seat_name(table, index))}" for index in seats]
 
 
 def countdown(when: float) -> str:
@@ -44,8 +68,9 @@ def link(table: Table) -> str:
 
 def place(table: Table) -> str:
     """The game and where it is, as in: CuBirds in #games."""
-    where = f" in <#{table.channel_id}>" if table.guild_id else ""
-    return f"{table.rules.name}{where}"
+    if table.guild_id is None:
+        return table.rules.name
+    return tr("{game} in {channel}", game=table.rules.name, channel=f"<#{table.channel_id}>")
 
 
 def paragraphs(*parts: str) -> str:

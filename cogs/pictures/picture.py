@@ -7,7 +7,7 @@ from functools import cache, partial, wraps
 from games.words import current_language, in_language
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Picture:
     filename: str
     alt: str
@@ -15,6 +15,9 @@ class Picture:
     draw: Callable[[], bytes]
     public: bool = False  # drawn from what anyone may see, so messages may share one drawing
     language: str = field(default_factory=current_language)
+
+    def __repr__(self) -> str:
+        return repr((self.filename, self.alt, self.source))
 
     @property
     def source(self) -> str:

@@ -8,8 +8,10 @@ import random
 
 import pytest
 
-from bot.tables.clock import HOUR
-from cogs.messages.hand import hand_draft
+from bot.publishing.amendments import keeps_being_deleted
+from bot.tables.paces import HOUR
+from bot.tables.posts import TABLE, dm
+from cogs.messages.hand import HandContext, hand_draft
 from cogs.messages.table import table_draft
 from tests.support import simulator
 from tests.support.club import controls
@@ -125,20 +127,21 @@ async def assert_messages_match(club, channel):
     if table is None:
         assert not club.pings(channel)
         return
-    icons, stored = club.env.bot.get_cog("Turns").desk.icons, club.env.backend.messages
+    uis, stored = club.delivery.uis, club.env.backend.messages
     _, posts = await club.services.publisher.current(table.id)
-    board = stored[channel.id][posts["table"].message_id]
-    wanted = table_draft(table, icons)
+    board = stored[channel.id][posts[TABLE].message_id]
+    wanted = table_draft(table, uis)
     assert board.embeds[0]["description"] == wanted.embeds[0].text
     assert [c["custom_id"] for c in controls(board)] == [
         c["custom_id"] for r in wanted.rows for c in r
     ]
-    assert table.obstacle is None
+    assert not table.obstacles
     for seat in table.active if table.match else ():
-        post = posts.get(f"dm:{seat}")
+        post = posts[dm(table.seats[seat].user_id)]
         if table.seats[seat].by_dm and post.refused_at is None:
             hand = stored[post.channel_id][post.message_id]
-            assert hand.content == hand_draft(table, seat, icons).content
+            context = HandContext(post.following, post.next_game, keeps_being_deleted(posts[TABLE]))
+            assert hand.content == hand_draft(table, seat, uis, context).content
             steps = {
                 c["custom_id"].split(":")[3]
                 for c in controls(hand)

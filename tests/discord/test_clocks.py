@@ -3,7 +3,7 @@
 import pytest
 
 from bot.tables import play
-from bot.tables.clock import DAY, HOUR, MINUTE
+from bot.tables.paces import DAY, HOUR, MINUTE
 from tests.support import simulator
 from tests.support.club import control, labels, text
 from tests.support.positions import astrobirdz, cubirds
@@ -25,7 +25,7 @@ async def test_one_reminder_and_then_the_autopilot_moves(club, pace, turn):
     await club.wait(turn - 10)
     assert (len(reminders(club.ann)), (await club.table()).turns) == (1, 0)
     await club.wait(10)
-    assert (len(reminders(club.ann)), (await club.table()).turns) == (1, 1)
+    assert (len(reminders(club.ann)), (await club.table()).turns) == (0, 1), "overtaken"
     assert f"Ann {RAN_OUT}" in text(club.board())
     assert not labels(club.ann.hand)
     await club.play(1)
@@ -137,7 +137,7 @@ async def test_the_autopilot_yields_to_a_move_that_landed_first(club):
     before = await club.start(astrobirdz(moves=["go-first"]))
     moved = await club.play(1)
     late = before.match.play("play yellow 7")
-    assert play.machine_turn(moved, before.step, late, before.deadline + DAY) is moved
+    assert play.computer_turn(moved, before.step, late, before.deadline + DAY) is moved
 
 
 @pytest.mark.parametrize("outage", [30, 170, DAY])
@@ -182,9 +182,9 @@ async def test_nobody_times_out_while_the_gateway_is_down(club):
 
 async def test_messages_left_behind_catch_up_after_a_restart(club, either_database):
     await club.start(cubirds())
-    club.services.publisher.courier = None  # as if killed between storing and showing
+    club.services.publisher.deliverer = None  # as if killed between storing and showing
     await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     assert "turn 1" in text(club.board())
     await club.restart()
     assert "turn 2" in text(club.board())
-    assert [bool(labels(dm)) for dm in club.bob.dms] == [False, True]
+    assert [bool(labels(dm)) for dm in club.bob.dms] == [True]

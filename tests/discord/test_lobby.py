@@ -44,10 +44,8 @@ async def test_computers_are_added_at_a_chosen_level_and_removed(club):
     lobby = await club.ann.slash("play", game="astrobirdz")
     await club.ann.tap(lobby, "Add computer", "Hard")
     await club.ann.tap(lobby, "Add computer", "Hard")
-    assert [seat.name for seat in (await club.table()).seats][1:] == [
-        "Hard computer",
-        "Hard computer 2",
-    ]
+    assert text(lobby).count("Hard computer") == 2
+    assert "Hard computer 2" in text(lobby)
     await club.ann.tap(lobby, "Remove computer")
     assert "Hard computer 2" not in text(lobby)
     await club.ann.tap(lobby, "Start")
@@ -114,9 +112,9 @@ async def test_limits_on_open_tables(club):
     await club.restart(tables_per_person=1, tables_per_server=2)
     second, third = (club.guild.create_text_channel(name) for name in ("two", "three"))
     await club.ann.slash("play", game="cubirds")
-    assert "1 open tables at most" in await club.ann.refused("play", channel=second, game="cubirds")
+    assert "1 open table at most" in await club.ann.refused("play", channel=second, game="cubirds")
     lobby = await club.bob.slash("play", second, game="cubirds")
-    assert "1 open tables at most" in text(await club.ann.tap(lobby, "Join"))
+    assert "1 open table at most" in text(await club.ann.tap(lobby, "Join"))
     assert "limit of 2" in await club.cat.refused("play", channel=third, game="cubirds")
     await club.ann.slash("leave")
     assert "Ann" in text(await club.ann.tap(lobby, "Join"))

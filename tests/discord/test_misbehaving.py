@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.tables.clock import DAY, HOUR
+from bot.tables.paces import DAY, HOUR
 from tests.support.club import labels, text
 from tests.support.contract import counted
 from tests.support.faults import deny
@@ -172,7 +172,7 @@ async def test_an_unexplained_refusal_is_not_looped_on(club):
     club.env.backend.faults.clear()
     await club.wait(HOUR)
     assert "turn 2" in text(club.board())
-    assert (await club.table()).obstacle is None
+    assert (await club.table()).obstacles == ()
 
 
 @pytest.mark.parametrize("code", [30046, 50083, 10008], ids=["edit cap", "archived", "unknown"])

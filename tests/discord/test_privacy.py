@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import sqlalchemy as sa
 
 from bot.storage.schema import guilds, metadata
-from bot.tables.clock import DAY
+from bot.tables.paces import DAY
 from tests.support.club import labels, text
 from tests.support.ladder import assert_ratings_follow_from_results, beat
 from tests.support.positions import cubirds

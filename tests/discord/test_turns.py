@@ -228,14 +228,14 @@ async def test_table_brings_the_one_table_to_the_foot(club):
     assert "turn 2" in text(fresh)
 
 
-async def test_the_board_is_drawn_once_a_turn_and_taps_within_it_upload_nothing(club):
+async def test_the_board_is_drawn_once_a_turn_and_every_update_uploads_what_it_shows(club):
     await club.start(cubirds(("2 robin 3 owl", "parrot duck")))
     sent = len(club.env.http_requests)
     with patch.object(pictures, "board", wraps=pictures.board, __name__="board") as board:
         await club.ann.tap(
             club.ann.hand, "2 robins", "Back", "2 robins", "Row 2 left", "Don't draw"
         )
-        assert not any("attachments" in message_of(r) for r in club.env.http_requests[sent:])
+        assert {len(message_of(r)["attachments"]) for r in club.env.http_requests[sent:]} == {2}
         await club.ann.tap(club.ann.hand, "Flock")
         await club.bob.slash("hand")
     assert board.call_count == 1
@@ -315,6 +315,6 @@ async def test_a_hand_drawn_after_a_lay_is_drawn_again_when_it_is_taken_back(clu
     assert drawn(await club.ann.tap(panel, "Take back")) == at_first
 
 
-async def test_a_waiting_hand_has_no_countdown_to_go_stale(club):
-    await club.start(cubirds())
+async def test_a_waiting_hand_in_a_slow_game_has_no_countdown_to_go_stale(club):
+    await club.start(cubirds(), pace="slow")
     assert ["<t:" in text(person.hand) for person in (club.ann, club.bob)] == [True, False]

@@ -58,25 +58,26 @@ async def test_a_series_for_six_is_named_a_house_rule(club):
     assert json.loads(await downloaded_record(club, club.ann))["options"] == {"hands": 2}
 
 
-@pytest.mark.parametrize(("plain_dms", "most"), [(False, 1.0), (True, 3.0)])
-async def test_counted_calls_a_turn_when_tokens_expire(club, plain_dms, most):
-    await club.restart(plain_dms=plain_dms)
+async def test_counted_calls_a_turn_when_tokens_expire(club):
     before = len(club.env.http_requests)
     await club.start("cubirds", club.people)
     table = await club.play(pause=60)
     assert table.turns > 20, "the table's first token must have run out"
-    assert sum(map(counted, club.env.http_requests[before:])) / table.turns <= most
+    assert sum(map(counted, club.env.http_requests[before:])) / table.turns <= 2, (
+        "a hand, and the table"
+    )
     await assert_ended_well(club, table)
 
 
 async def test_each_turn_is_a_new_dm_unless_you_act_again_at_once(club):
     table = await club.start("cubirds", club.people)
     while table.is_open:
-        actor, had = table.to_act, [len(person.dms) for person in club.people]
+        actor, had = table.to_act, [person.hand.id for person in club.people]
         table = await club.play(1)
         called = [table.to_act] if table.is_open else range(3)
-        gained = [len(person.dms) - n for person, n in zip(club.people, had, strict=True)]
+        gained = [int(person.hand.id != n) for person, n in zip(club.people, had, strict=True)]
         assert gained == [int(seat in called and seat != actor) for seat in range(3)]
+        assert [len(person.dms) for person in club.people] == [1, 1, 1]
         assert not any(dm.flags & 4096 for person in club.people for dm in person.dms)
 
 

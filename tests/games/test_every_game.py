@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.tables.model import Options, Seat, Table
-from cogs.games.registry import FACES
+from cogs.games.registry import GAME_UIS
 from cogs.messages.hand import hand_draft
 from cogs.messages.table import table_draft
 from games.astrobirdz import moves as astro_moves
@@ -109,7 +109,7 @@ def positions(game, seed):
 
 
 def test_every_game_has_a_kit_and_a_face():
-    assert KITS.keys() == GAMES.keys() == FACES.keys()
+    assert KITS.keys() == GAMES.keys() == {ui.rules.id for ui in GAME_UIS}
 
 
 @every_game

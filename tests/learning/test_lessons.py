@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from cogs.interactions.router import UNKNOWN_BUTTON
-from cogs.learning.courses import COURSES, course_for
+from bot.errors import UnknownButtonError
+from cogs.game_ui.ui import GameUIs
+from cogs.games.registry import GAME_UIS
 from games.astrobirdz.cards import parse_card
 from tests.support.club import controls, labels, text
 
@@ -53,7 +54,7 @@ async def tap(person, panel, step):
 
 async def open_lesson(person, game, chapter):
     panel = await person.slash("learn", game=game)
-    return await person.press(panel, f"bt:learn:{course_for(game).number}:{chapter}")
+    return await person.press(panel, f"bt:learn:{GameUIs(GAME_UIS)[game].number}:{chapter}")
 
 
 @pytest.mark.parametrize("in_dm", [False, True], ids=["channel", "dm"])
@@ -84,7 +85,7 @@ async def test_a_whole_course_is_one_private_message_and_stores_nothing(club, ga
 
 @pytest.mark.parametrize("game", WALKS)
 async def test_the_controls_are_those_of_a_real_game(club, game):
-    await club.start(course_for(game).lessons[-1].after(0))
+    await club.start(GameUIs(GAME_UIS)[game].lessons()[-1].after(0))
     lesson, real = await open_lesson(club.ann, game, 4), club.ann.hand
     for step in WALKS[game][-1][0][:2]:
         assert labels(lesson) == [name for name in labels(real) if name != "Hint"]
@@ -136,7 +137,7 @@ async def test_a_lesson_goes_on_after_a_restart(club):
 async def test_a_public_message_cannot_be_turned_into_a_lesson(club, button):
     await club.ann.slash("play", game="cubirds")
     lobby = text(club.board())
-    assert text(await club.bob.press(club.board(), f"bt:{button}")) == UNKNOWN_BUTTON
+    assert text(await club.bob.press(club.board(), f"bt:{button}")) == str(UnknownButtonError())
     assert text(club.board()) == lobby
 
 
@@ -144,15 +145,15 @@ async def test_a_button_for_something_that_does_not_exist_is_refused(club):
     panel = await club.ann.slash("learn", game="cubirds")
     gone = ["learn:9:0", "learn:0:5", "learn-move:0:0:2:0", "learn-pick:0:0:0:99", "rules:0:99"]
     for button in gone:
-        assert text(await club.ann.press(panel, f"bt:{button}")) == UNKNOWN_BUTTON
+        assert text(await club.ann.press(panel, f"bt:{button}")) == str(UnknownButtonError())
     for menu, values in (("0:0", ["0"]), ("1:3", ["0", "1", "2"]), ("1:3", ["x"]), ("1:0", ["0"])):
         reply = await club.ann.press(panel, f"bt:learn-menu:{menu}:0", values)
-        assert text(reply) == UNKNOWN_BUTTON
+        assert text(reply) == str(UnknownButtonError())
 
 
-@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.game)
-def test_each_nudge_names_the_move_that_is_wanted(course):
-    for step in (step for lesson in course.lessons for step in lesson.steps):
+@pytest.mark.parametrize("ui", GAME_UIS, ids=lambda ui: ui.rules.id)
+def test_each_nudge_names_the_move_that_is_wanted(ui):
+    for step in (step for lesson in ui.lessons() for step in lesson.steps):
         verb, _, rest = step.move.partition(" ")
         named = " ".join(re.findall(r"\*\*(.+?)\*\*", step.nudge)).lower()
         if verb in ("play", "exchange"):

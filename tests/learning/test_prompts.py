@@ -2,7 +2,7 @@
 
 import pytest
 
-from cogs.games.registry import FACES
+from cogs.games.astrobirdz.ui import ASTROBIRDZ
 from tests.support.positions import astrobirdz
 
 LEADER = "blue 1, blue 9, green 5, pink 2, yellow 7"  # pink is trump
@@ -19,4 +19,4 @@ LEADER = "blue 1, blue 9, green 5, pink 2, yellow 7"  # pink is trump
 def test_a_player_who_cannot_follow_is_told_whether_they_can_win(led, last_card, advice):
     hands = (LEADER, f"blue 4, blue 5, green 3, green 8, {last_card}")
     view = astrobirdz(hands, moves=["go-first", f"play {led}"]).view(1)
-    assert FACES["astrobirdz"].prompt(view, None, {}).text.endswith(advice)
+    assert ASTROBIRDZ.prompt(view, None, {}).text.endswith(advice)

@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from cogs.learning.courses import COURSES
+from cogs.games.registry import GAME_UIS
 from cogs.learning.panel import Bookmark, lesson_draft
 from tests.support.club import controls, text
 
@@ -44,9 +44,9 @@ async def test_pages_turn_back_and_lead_to_the_lessons(club):
     assert "Lesson 1 of 5 · Follow colour" in text(await club.ann.tap(page, "Learn by playing"))
 
 
-@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.game)
-def test_every_picture_can_be_sent_to_a_drawing_process(course):
-    won = Bookmark(course, len(course.lessons) - 1, len(course.lessons[-1].steps))
-    embeds = [embed for at in (Bookmark(course, 0), won) for embed in lesson_draft(at, {}).embeds]
-    for picture in filter(None, (part.picture for part in (*course.pages, *embeds))):
+@pytest.mark.parametrize("ui", GAME_UIS, ids=lambda ui: ui.rules.id)
+def test_every_picture_can_be_sent_to_a_drawing_process(ui):
+    won = Bookmark(ui, len(ui.lessons()) - 1, len(ui.lessons()[-1].steps))
+    embeds = [embed for at in (Bookmark(ui, 0), won) for embed in lesson_draft(at, {}).embeds]
+    for picture in filter(None, (part.picture for part in (*ui.pages(), *embeds))):
         assert pickle.loads(pickle.dumps(picture.draw))() == picture.draw()

@@ -12,7 +12,9 @@ from bot.settings import Settings
 from bot.storage import schema
 from bot.tables import ending, play
 from bot.tables.model import Options, Seat, Table
-from bot.tables.posts import Post, Token
+from bot.tables.posts import TABLE, Posts, TablePost, Token
+from bot.tables.venue import Venue
+from games.registry import GAMES
 from tests.support.positions import about_to_win
 
 BIG = 2**63 - 1000
@@ -27,8 +29,19 @@ async def services(either_database):
 
 def a_table(table_id=1, channel_id=7, **changes):
     seats = (Seat("Ann'; DROP TABLE tables; --", 11), Seat("鳥 🦉", BIG))
-    table = Table(table_id, "cubirds", BIG, channel_id, seats, Options(), 1000.0)
+    table = Table(
+        table_id, GAMES["cubirds"], Venue("server", channel_id, BIG), seats, Options(), 1000.0
+    )
     return replace(table, status="playing", match=about_to_win(), **changes)
+
+
+async def stored(services, table):
+    assert await services.store.insert(table)
+    return table
+
+
+def posted(*fields, **more):
+    return Posts().with_post(TABLE, TablePost(*fields, **more))
 
 
 def win(table, now):
@@ -36,11 +49,11 @@ def win(table, now):
 
 
 async def test_a_table_and_its_posts_come_back_as_they_were(services):
-    table = await services.tables.open(a_table(BIG, BIG))
+    table = await stored(services, a_table(BIG, BIG))
     table = await services.tables.change(
         BIG, lambda t, now: play.move(t, 11, "lay robin 1 left", 0, now)
     )
-    posts = {"table": Post(BIG, BIG, 1.5, token=Token("hush", 1767225600.125, BIG))}
+    posts = posted(BIG, BIG, 1.5, token=Token("hush", 1767225600.125, BIG))
     await services.store.save_posts(table, posts, resting=True, retry_at=None)
     services.store.evict(BIG)
     assert await services.store.load_with_posts(BIG) == (table, posts)
@@ -48,14 +61,14 @@ async def test_a_table_and_its_posts_come_back_as_they_were(services):
 
 
 async def test_of_two_swaps_from_one_version_only_one_lands(services):
-    table = await services.tables.open(a_table())
+    table = await stored(services, a_table())
     rivals = (services.store.swap(table, replace(table, step=step)) for step in (5, 6))
     (landed,) = filter(None, await asyncio.gather(*rivals))
     assert await services.store.load(1) == landed
 
 
 async def test_racing_changes_all_land(services):
-    await services.tables.open(a_table())
+    await stored(services, a_table())
     bumps = (services.tables.change(1, lambda t, _: replace(t, step=t.step + 1)) for _ in range(12))
     await asyncio.gather(*bumps)
     assert (await services.store.load(1)).step == 12
@@ -69,7 +82,7 @@ async def test_a_channel_holds_one_open_table(services):
 
 
 async def test_a_result_is_stored_exactly_once(services):
-    table = await services.tables.open(a_table())
+    table = await stored(services, a_table())
     await asyncio.gather(*(services.store.swap(table, win(table, 0)) for _ in range(3)))
     await services.tables.change(1, lambda t, _: replace(t, rematch_votes=(0,)))
     assert len(await services.database.read(sa.select(schema.results))) == 2
@@ -78,13 +91,13 @@ async def test_a_result_is_stored_exactly_once(services):
 
 async def test_games_that_finish_together_both_count(services):
     for number in range(1, 5):
-        await services.tables.open(a_table(number, number))
+        await stored(services, a_table(number, number))
     await asyncio.gather(*(services.tables.change(number, win) for number in range(1, 5)))
     assert await services.database.read(sa.select(schema.ratings.c.games)) == [(4,), (4,)]
 
 
 async def test_if_the_result_cannot_be_stored_the_game_does_not_end(services):
-    await services.tables.open(a_table())
+    await stored(services, a_table())
     await services.database.write(sa.text("ALTER TABLE results RENAME TO elsewhere"))
     with pytest.raises(StorageError):
         await services.tables.change(1, win)
@@ -104,38 +117,39 @@ async def test_a_cancelled_transaction_leaves_nothing_for_the_next_to_commit(ser
     task = asyncio.create_task(interrupted())
     await written.wait()
     task.cancel()
-    await services.tables.open(a_table())
+    await stored(services, a_table())
     assert not await services.database.read(sa.select(schema.notes))
 
 
 async def test_a_table_stays_behind_until_its_latest_version_is_shown(services):
-    first = await services.tables.open(a_table())
+    first = await stored(services, a_table())
     latest = await services.tables.change(1, lambda t, _: replace(t, step=1))
     for shown, behind in ((first, [1]), (latest, [])):
-        await services.store.save_posts(shown, {}, resting=True, retry_at=None)
+        await services.store.save_posts(shown, Posts(), resting=True, retry_at=None)
         assert await services.store.behind(2000, 2000, 10) == behind
 
 
 async def test_posts_saved_together_each_reach_their_own_table(services):
-    opened = [await services.tables.open(a_table(n, n)) for n in (1, 2, 3)]
+    opened = [await stored(services, a_table(n, n)) for n in (1, 2, 3)]
     await asyncio.gather(
         *(
-            services.store.save_posts(t, {"table": Post(t.id)}, resting=t.id != 2, retry_at=None)
+            services.store.save_posts(t, posted(t.id), resting=t.id != 2, retry_at=None)
             for t in opened
         )
     )
     assert await services.store.behind(2000, 2000, 10) == [2]
     for table in opened:
         services.store.evict(table.id)
-        assert (await services.store.load_with_posts(table.id))[1] == {"table": Post(table.id)}
+        assert (await services.store.load_with_posts(table.id))[1] == posted(table.id)
 
 
 async def test_deadlines_are_found_by_time(services):
     for number, deadline in enumerate((1100, 1200, 5000), 1):
-        await services.tables.open(a_table(number, number, deadline=deadline, reminded=True))
+        await stored(services, a_table(number, number, deadline=deadline, reminded=True))
     assert await services.store.due(1200, 1200, 10) == [2, 1]
     assert await services.store.due(1200, 9000, 1) == [2, 3]
-    assert await services.store.next_due(1200) == 5000
+    assert await services.store.next_due(1200) == 1600, "the first pruning"
+    assert await services.store.next_due(1600) == 5000
 
 
 async def test_a_missing_table_is_refused(services):

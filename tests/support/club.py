@@ -133,7 +133,7 @@ class Club:
         settings = Settings(_env_file=None, **self._settings)
         opening = open_services(settings, lambda: discord.utils.utcnow().timestamp())
         self.services = await self._stack.enter_async_context(opening)
-        self.services.cluster.patience = math.inf  # there is no other process to look out for
+        self.services.cluster.longest_sleep = math.inf  # there is no other process to look out for
         return Birdtable(self.services)
 
     @asynccontextmanager
@@ -157,6 +157,10 @@ class Club:
         self.ann, self.bob, self.cat = (Person(self, name) for name in ("Ann", "Bob", "Cat"))
         self.people = [self.ann, self.bob, self.cat]
         await env.settle()
+
+    @property
+    def delivery(self):
+        return self.env.bot.get_cog("Delivery")
 
     def person(self, name, **permissions):
         role = self.guild.create_role(name, permissions=discord.Permissions(**permissions))

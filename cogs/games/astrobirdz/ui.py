@@ -2,6 +2,7 @@
 
 from cogs.game_ui.ui import GameUI
 from cogs.games.astrobirdz import lessons, pictures, prompts, rulebook, text
+from cogs.games.astrobirdz.commands import Commands
 from games.astrobirdz.game import Astrobirdz
 from games.astrobirdz.view import View
 from games.words import translatable
@@ -15,6 +16,7 @@ ASTROBIRDZ = GameUI[View](
         "every game. For 2 players, or up to 6 as a house rule."
     ),
     credit=translatable("Astrobirdz is by Bill Cobb Productions. Its house deck is our own."),
+    commands=Commands,
     lessons=lessons.lessons,
     pages=rulebook.pages,
     pictures=pictures,

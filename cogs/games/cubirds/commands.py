@@ -3,35 +3,41 @@
 from typing import Literal
 
 from discord import Interaction, app_commands
-from discord.app_commands import Choice, Range
+from discord.app_commands import Range
 
 from bot.errors import RefusalError
 from cogs.games.cubirds.prompts import passes_up_win
 from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TABLE_HELP, GameCog, Typed, answered, suggestions, table_choices
+from cogs.interactions.cog import TABLE_HELP, GameCog, Typed, answered, suggesting, table_choices
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW, NO_FLOCK, parse
 from games.cubirds.names import birds_in_words
 from games.cubirds.species import IDS
 from games.cubirds.view import View
+from games.words import tr, translatable
 
-_SURE_HELP = "Do it even though another flock would win the game"
+_SURE_HELP = translatable("Do it even though another flock would win the game")
 
 
 def _unless_it_loses_a_win(view: View, move: str, sure: bool) -> str:
     if passes_up_win(view, move) and not sure:
         raise RefusalError(
-            "You have a flock that wins the game: `/hand` shows it. "
-            "To pass it up, send this command again with `sure:True`."
+            tr(
+                "You have a flock that wins the game: `/hand` shows it. "
+                "To pass it up, send this command again with `sure:True`."
+            )
         )
     return move
 
 
-class Commands(GameCog, name="cubirds", description="Make a move in CuBirds"):
-    game = "cubirds"
-
-    @app_commands.command(description="Lay all your birds of one species at one end of a row")
+class Commands(GameCog[View], name="cubirds", description=translatable("Make a move in CuBirds")):
+    @app_commands.command(
+        description=translatable("Lay all your birds of one species at one end of a row")
+    )
     @app_commands.describe(
-        species="The birds to lay", row="1 to 4, from the top", side="Which end", table=TABLE_HELP
+        species=translatable("The birds to lay"),
+        row=translatable("1 to 4, from the top"),
+        side=translatable("Which end"),
+        table=TABLE_HELP,
     )
     @app_commands.autocomplete(table=table_choices)
     @answered
@@ -45,15 +51,19 @@ class Commands(GameCog, name="cubirds", description="Make a move in CuBirds"):
     ) -> None:
         await self.move(answer, table, lambda view: f"lay {species} {row} {side}")
 
-    @app_commands.command(description="Draw two cards, after a lay that took nothing")
+    @app_commands.command(description=translatable("Draw two cards, after a lay that took nothing"))
     @app_commands.describe(table=TABLE_HELP)
     @app_commands.autocomplete(table=table_choices)
     @answered
     async def draw(self, answer: Answer, table: Typed | None = None) -> None:
         await self.move(answer, table, lambda view: DRAW)
 
-    @app_commands.command(description="Turn a flock in your hand into birds for your collection")
-    @app_commands.describe(species="The birds to flock", sure=_SURE_HELP, table=TABLE_HELP)
+    @app_commands.command(
+        description=translatable("Turn a flock in your hand into birds for your collection")
+    )
+    @app_commands.describe(
+        species=translatable("The birds to flock"), sure=_SURE_HELP, table=TABLE_HELP
+    )
     @app_commands.autocomplete(table=table_choices)
     @answered
     async def flock(
@@ -62,7 +72,9 @@ class Commands(GameCog, name="cubirds", description="Make a move in CuBirds"):
         move = parse(f"flock {species}")
         await self.move(answer, table, lambda view: _unless_it_loses_a_win(view, move, sure))
 
-    @app_commands.command(name="pass", description="Decline the draw or the flock on offer")
+    @app_commands.command(
+        name="pass", description=translatable("Decline the draw or the flock on offer")
+    )
     @app_commands.describe(sure=_SURE_HELP, table=TABLE_HELP)
     @app_commands.autocomplete(table=table_choices)
     @answered
@@ -72,7 +84,9 @@ class Commands(GameCog, name="cubirds", description="Make a move in CuBirds"):
 
         await self.move(answer, table, move)
 
-    @app_commands.command(description="Take back your lay, if it turned up no new cards")
+    @app_commands.command(
+        description=translatable("Take back your lay, if it turned up no new cards")
+    )
     @app_commands.describe(table=TABLE_HELP)
     @app_commands.autocomplete(table=table_choices)
     @answered
@@ -80,13 +94,15 @@ class Commands(GameCog, name="cubirds", description="Make a move in CuBirds"):
         await self.take_back(answer, table)
 
     @lay.autocomplete("species")
-    async def _birds_to_lay(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+    @suggesting
+    async def _birds_to_lay(self, interaction: Interaction) -> dict[str, str]:
         view = await self.view_to_act(interaction)
-        birds = {LAYS[move].bird for move in view.legal if move in LAYS} if view else set()
-        return suggestions(typed, {IDS[b]: birds_in_words(b, view.hand[b]) for b in sorted(birds)})
+        birds = sorted({LAYS[move].bird for move in view.legal if move in LAYS})
+        return {IDS[bird]: birds_in_words(bird, view.hand[bird]) for bird in birds}
 
     @flock.autocomplete("species")
-    async def _birds_to_flock(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+    @suggesting
+    async def _birds_to_flock(self, interaction: Interaction) -> dict[str, str]:
         view = await self.view_to_act(interaction)
-        birds = [FLOCKS[move] for move in view.legal if move in FLOCKS] if view else []
-        return suggestions(typed, {IDS[b]: birds_in_words(b, view.hand[b]) for b in birds})
+        birds = [FLOCKS[move] for move in view.legal if move in FLOCKS]
+        return {IDS[bird]: birds_in_words(bird, view.hand[bird]) for bird in birds}

@@ -2,6 +2,7 @@
 
 from cogs.game_ui.ui import GameUI
 from cogs.games.cubirds import lessons, pictures, prompts, rulebook, text
+from cogs.games.cubirds.commands import Commands
 from games.cubirds.game import CuBirds
 from games.cubirds.view import View
 from games.words import translatable
@@ -15,6 +16,7 @@ CUBIRDS = GameUI[View](
         "three each of two. For 2 to 5 players."
     ),
     credit=translatable("CuBirds is by Stefan Alexander."),
+    commands=Commands,
     lessons=lessons.lessons,
     pages=rulebook.pages,
     pictures=pictures,

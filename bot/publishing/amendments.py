@@ -1,0 +1,127 @@
+"""Every way in which what is known about a message can change. The publisher applies them."""
+
+from collections.abc import Callable, Container
+from dataclasses import replace
+
+from bot.tables.paces import HOUR, MINUTE
+from bot.tables.posts import DmPost, PostT, TablePost, Token
+
+Amendment = Callable[[PostT], PostT]
+
+_QUICK_TRIES = 30
+_FREE_DELETIONS = 2  # anyone may delete a message by mistake, and again
+_LONG_LIFE = 10 * MINUTE  # a table deleted at this age was not swept up by a cleaner
+
+
+def redraw(post: PostT) -> PostT:
+    """Have it delivered again, at once."""
+    return replace(post, shows="", failures=0, retry_at=0.0)
+
+
+def post_anew(post: PostT) -> PostT:
+    return replace(redraw(post), message_id=None, token=None, sends=post.sends + 1)
+
+
+def deleted(message_ids: Container[int], now: float) -> Amendment[TablePost]:
+    def amend(post: TablePost) -> TablePost:
+        if post.message_id not in message_ids:
+            return post
+        deletions = post.deletions + 1 if now < post.sent_at + _LONG_LIFE else 1
+        post = replace(post_anew(post), deletions=deletions)
+        if not keeps_being_deleted(post):
+            return post
+        doubling = 2 ** min(deletions - _FREE_DELETIONS, 10)
+        return replace(post, retry_at=now + min(15 * doubling, 6 * HOUR))
+
+    return amend
+
+
+def keeps_being_deleted(post: TablePost) -> bool:
+    return post.deletions > _FREE_DELETIONS
+
+
+def buried(turn: int) -> Amendment[TablePost]:
+    return lambda post: replace(post, buried_on_turn=turn)
+
+
+def token_renewed(token: Token) -> Amendment[TablePost]:
+    return lambda post: replace(post, token=token) if post.message_id == token.original_id else post
+
+
+def dms_refused(now: float) -> Amendment[DmPost]:
+    return lambda post: DmPost(sends=post.sends, refused_at=now)
+
+
+def dms_work(post: PostT) -> PostT:
+    return replace(post, refused_at=None) if isinstance(post, DmPost) else post
+
+
+def channel_lost(post: PostT) -> PostT:
+    return replace(post, channel_id=None, message_id=None, token=None, announced="")
+
+
+def dms_opened(post: DmPost) -> DmPost:
+    return post if post.refused_at is None else DmPost(sends=post.sends)
+
+
+def answered(answer: PostT, replacing: bool) -> Amendment[PostT]:
+    """An interaction's answer showed it. Unless `replacing`, another message is a stray copy."""
+
+    def amend(old: PostT) -> PostT:
+        if old.message_id == answer.message_id:
+            return _keeping_what_was_seen(
+                old, replace(answer, sent_at=old.sent_at, sends=old.sends)
+            )
+        if replacing or old.message_id is None:
+            return replace(answer, sends=old.sends + 1)
+        return old
+
+    return amend
+
+
+def _keeping_what_was_seen(seen: PostT, post: PostT) -> PostT:
+    if isinstance(seen, TablePost) and isinstance(post, TablePost):
+        return replace(post, buried_on_turn=seen.buried_on_turn, deletions=seen.deletions)
+    return post
+
+
+def running_late(stuck: bool) -> Amendment[PostT]:
+    return lambda post: replace(post, shows="", late=True, stuck=post.stuck or stuck)
+
+
+def failed(now: float, refused: bool, news: bool) -> Amendment[PostT]:
+    """A passing fault is retried well within a live turn, until it has lasted half an hour."""
+
+    def amend(post: PostT) -> PostT:
+        doubling = 2.0 ** min(post.failures, 10)
+        if refused or post.failures >= _QUICK_TRIES:
+            wait = min(30 * MINUTE * doubling, 6 * HOUR)
+        else:
+            wait = min(6 * doubling, MINUTE)
+        return replace(
+            post,
+            shows="",  # it may have arrived, for all that is known
+            failures=post.failures + 1,
+            retry_at=now + wait,
+            late=news and not refused,
+            stuck=news and (refused or post.stuck or post.failures > 0),
+        )
+
+    return amend
+
+
+def delivered(before: PostT, after: PostT, now: float) -> Amendment[PostT]:
+    """A delivery's outcome, keeping what was learnt about the same message while it ran."""
+
+    def amend(latest: PostT) -> PostT:
+        if after.message_id != before.message_id:
+            post = after
+        elif latest.message_id != before.message_id:
+            return latest
+        else:
+            token = latest.token if latest.token != before.token else after.token
+            post = _keeping_what_was_seen(latest, replace(after, token=token))
+        at = now if latest.late else latest.arrived_late_at
+        return replace(post, failures=0, retry_at=0.0, late=False, stuck=False, arrived_late_at=at)
+
+    return amend

@@ -1,0 +1,46 @@
+"""Work that must be done even if the process dies first."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from bot.storage.database import Database
+from bot.storage.schema import jobs
+from bot.tables.model import Job
+
+
+class DueJob(NamedTuple):
+    id: int
+    kind: str
+    subject: int
+    requests: int
+
+
+class JobStore:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def request(self, job: Job, due_at: float) -> sa.Executable:
+        """The statement that asks for `job` by `due_at`, for the transaction that sets it off."""
+        insert = self._db.insert(jobs).values(**job._asdict(), due_at=due_at, requests=1)
+        sooner = sa.case((jobs.c.due_at < due_at, jobs.c.due_at), else_=due_at)
+        again = {"due_at": sooner, "requests": jobs.c.requests + 1}
+        return insert.on_conflict_do_update(index_elements=["kind", "subject"], set_=again)
+
+    async def due(
+        self, kinds: Collection[str], now: float, only: int | None = None
+    ) -> list[DueJob]:
+        query = sa.select(jobs.c.id, jobs.c.kind, jobs.c.subject, jobs.c.requests)
+        query = query.where(jobs.c.kind.in_(kinds), jobs.c.due_at <= now)
+        if only is not None:
+            query = query.where(jobs.c.id == only)
+        return [DueJob(*row) for row in await self._db.read(query)]
+
+    async def done(self, job: DueJob, again_at: float | None) -> None:
+        """A job that was asked for again while it ran stays due."""
+        same = (jobs.c.id == job.id, jobs.c.requests == job.requests)
+        if again_at is None:
+            await self._db.write(sa.delete(jobs).where(*same))
+        else:
+            await self._db.write(sa.update(jobs).where(*same).values(due_at=again_at))

@@ -1,0 +1,26 @@
+"""Where a table lives, and what follows from that."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    # A server's channel; the bot's DM with one person; or a chat that only tokens reach.
+    kind: Literal["server", "dm", "guest"]
+    channel_id: int
+    guild_id: int | None = None
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether others can see the channel, so that no hand may be shown in it."""
+        return self.kind != "dm"
+
+    @property
+    def bot_can_post(self) -> bool:
+        return self.kind != "guest"
+
+    @property
+    def ladder(self) -> int | None:
+        """The server whose results and ratings a game here counts toward."""
+        return self.guild_id if self.kind == "server" else None

@@ -1,0 +1,1 @@
+"""What happens around tables, as the gateway tells it."""

@@ -1,0 +1,82 @@
+"""What has gone wrong around a table, in words for its players and their moderators."""
+
+from collections.abc import Sequence
+
+from bot.tables.model import Obstacle, Table
+from cogs.messages.text import countdown, lines
+from games.words import listed, tr, tr_plural
+
+_USUAL: tuple[Obstacle, ...] = ("view_channel", "send_messages", "embed_links", "attach_files")
+
+
+def _permissions(obstacles: Sequence[Obstacle]) -> list[str]:
+    names = {
+        "view_channel": tr("View Channel"),
+        "send_messages": tr("Send Messages"),
+        "send_messages_in_threads": tr("Send Messages in Threads"),
+        "create_public_threads": tr("Create Public Threads"),
+        "embed_links": tr("Embed Links"),
+        "attach_files": tr("Attach Files"),
+    }
+    return [names[each] for each in (_USUAL if "no_access" in obstacles else obstacles)]
+
+
+def cannot_start(obstacles: Sequence[Obstacle]) -> str:
+    missing = _permissions(obstacles)
+    return tr_plural(
+        "I need the {permissions} permission here before a game can start. "
+        "Ask a moderator to grant it.",
+        "I need the {permissions} permissions here before a game can start. "
+        "Ask a moderator to grant them.",
+        len(missing),
+        permissions=listed(missing),
+    )
+
+
+def obstacle_text(table: Table) -> str:
+    channel = f"<#{table.channel_id}>"
+    if "locked" in table.obstacles:
+        return "⚠️ " + tr(
+            "I can't show the table in {channel}: the thread is locked. "
+            "The clock is stopped until a moderator puts that right.",
+            channel=channel,
+        )
+    missing = _permissions(table.obstacles)
+    return "⚠️ " + tr_plural(
+        "I can't show the table in {channel}: I need the {permissions} permission. "
+        "The clock is stopped until a moderator puts that right.",
+        "I can't show the table in {channel}: I need the {permissions} permissions. "
+        "The clock is stopped until a moderator puts that right.",
+        len(missing),
+        channel=channel,
+        permissions=listed(missing),
+    )
+
+
+def deletion_text(table: Table) -> str:
+    return "⚠️ " + tr(
+        "Something keeps deleting the table in {channel}, so I post it less often. `/table` and "
+        "`/hand` still work. A moderator can tell their cleaner bot to spare my messages.",
+        channel=f"<#{table.channel_id}>",
+    )
+
+
+def restore_text(table: Table) -> str:
+    """For the round after a restore, so that everyone's own turn tells them."""
+    if table.restored is None or table.turns >= table.restored.turn + len(table.seats):
+        return ""
+    return "⚠️ " + tr(
+        "I was restored from a backup {when}, so this table went back to where it stood then. "
+        "Older buttons no longer work.",
+        when=countdown(table.restored.at),
+    )
+
+
+def warnings(table: Table, keeps_being_deleted: bool) -> str:
+    if not table.is_open:
+        return ""
+    return lines(
+        obstacle_text(table) if table.obstacles else "",
+        deletion_text(table) if keeps_being_deleted else "",
+        restore_text(table),
+    )
