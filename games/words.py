@@ -111,7 +111,3 @@ def folded(text: str) -> str:
     """A typed name without its case, accents, spaces, digits and inner hyphens, for matching."""
     plain = unicodedata.normalize("NFKD", text.casefold())
     return re.sub(r"[\u0300-\u036f\s0-9]|\b-\b", "", plain)
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"

@@ -13,9 +13,9 @@ from bot.tables import ending, presence
 from bot.tables.model import Obstacle, Table
 from bot.tables.posts import PING, TABLE, AnySlot, PingPost, Post, Posts, TablePost
 from cogs.delivery.obstacles import known_obstacles
-from cogs.delivery.plan import Wanted
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import CHANNEL_GONE
+from cogs.delivery.wanted import Wanted
 
 _RESURFACE_EVERY = 60.0
 _LOCKED = (160005, 50083)

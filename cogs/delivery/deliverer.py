@@ -13,8 +13,9 @@ from bot.tables.model import Table
 from bot.tables.posts import TABLE, AnySlot, HandPost, Post, Posts, panel
 from cogs.delivery.channel import ChannelSender
 from cogs.delivery.personal import PersonalSender
-from cogs.delivery.plan import Planner, Wanted
+from cogs.delivery.plan import Planner
 from cogs.delivery.transport import NETWORK_ERRORS, Transport
+from cogs.delivery.wanted import Wanted
 from cogs.game_ui.ui import GameUIs
 
 _TABLES_SHARE = 0.64  # of the global limit: the rest is always there for hands

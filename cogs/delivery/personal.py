@@ -10,9 +10,9 @@ from bot.publishing.publisher import Publisher
 from bot.storage.people import PeopleStore
 from bot.tables.model import Table
 from bot.tables.posts import AnySlot, HandPost, Post, Posts, dm
-from cogs.delivery.plan import Wanted
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import CHANNEL_GONE, Transport
+from cogs.delivery.wanted import Wanted
 
 _CLOSED_DMS = (50007, 50278)
 

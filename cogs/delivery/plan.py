@@ -5,47 +5,22 @@ A message is sent or edited only when its key changes, and its key comes from it
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from bot.publishing.amendments import keeps_being_deleted
 from bot.publishing.pressure import Pressure
 from bot.tables.model import Table
 from bot.tables.paces import HOUR, is_slow
-from bot.tables.posts import PING, TABLE, AnySlot, HandPost, Post, Posts, dm, notice, panel
+from bot.tables.posts import CALL, PING, TABLE, AnySlot, HandPost, Post, Posts, dm, notice, panel
+from cogs.delivery.notices import call_for, notice_for
 from cogs.delivery.transport import EDITABLE_FOR
+from cogs.delivery.wanted import NOTHING, Wanted, takes_dms
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.calls import ping_draft, reminder_draft
+from cogs.messages.calls import ping_draft
 from cogs.messages.draft import Draft
 from cogs.messages.hand import HandContext, hand_draft
 from cogs.messages.table import table_draft
-from cogs.messages.trouble import deletion_text, obstacle_text
+from cogs.messages.trouble import obstacle_text
 from games.words import in_language
-
-
-class Wanted(NamedTuple):
-    draft: Draft | None  # None for no message at all
-    # Each new occasion takes a new message, since an edit notifies nobody.
-    occasion: str = ""
-    repost: bool = True  # if it cannot be edited
-    following: bool = False  # for a hand
-    explains_to: int | None = None  # for a ping: the seat that it tells about closed DMs
-
-    @property
-    def key(self) -> str:
-        return f"{self.draft.key} {self.occasion}" if self.draft else "nothing"
-
-    def is_news(self, post: Post) -> bool:
-        return self.draft is not None and self.occasion not in ("", post.announced)
-
-
-_NOTHING = Wanted(None)
-
-
-def takes_dms(table: Table, posts: Posts, seat: int) -> bool:
-    own = table.seats[seat]
-    if not table.venue.is_shared:
-        return True
-    return table.venue.bot_can_post and own.by_dm and posts[dm(own.user_id or 0)].refused_at is None
 
 
 class Planner:
@@ -64,6 +39,8 @@ class Planner:
             wants.update(self._for_person(table, posts, seat))
         if table.venue.is_shared and table.ending != "gone":
             wants[PING] = self._ping(table, posts)
+            with in_language(table.language):
+                wants[CALL] = call_for(table, posts)
             if table.is_open or TABLE in posts:
                 wants[TABLE] = self.table(table, posts)
         return {slot: want for slot, want in wants.items() if want.draft or _in_use(posts[slot])}
@@ -134,7 +111,7 @@ class Planner:
                 wanted = self.hand(table, posts, seat, private)
                 yield panel(user_id), wanted._replace(occasion="", repost=False)
         with in_language(table.seats[seat].language):
-            wanted = _notice(table, posts, seat)
+            wanted = notice_for(table, posts, seat)
         yield notice(user_id), wanted
 
     def _dm(self, table: Table, posts: Posts, seat: int, user_id: int) -> Wanted | None:
@@ -144,7 +121,7 @@ class Planner:
         if takes_dms(table, posts, seat):
             return self.hand(table, posts, seat, post)
         if post.refused_at is None:
-            return _NOTHING
+            return NOTHING
         try_again = table.seats[seat].by_dm and self._now() - post.refused_at >= HOUR
         return (
             self.hand(table, posts, seat, post) if try_again and seat == table.waiting_for else None
@@ -156,7 +133,7 @@ class Planner:
                 return Wanted(Draft(obstacle_text(table)), " ".join(table.obstacles))
         seat = _pinged_seat(table, posts)
         if seat is None:
-            return _NOTHING
+            return NOTHING
         occasion = f"turn {table.called_on_turn}, reminder {table.reminders}"
         if table.solo and table.pace == "none":
             occasion = "explanation"
@@ -185,16 +162,6 @@ def _hand_occasion(table: Table, seat: int) -> str:
     if table.restored and restored:
         return f"restored {table.restored.at}"
     return f"turn {table.called_on_turn}" if seat == table.waiting_for and not alone else ""
-
-
-def _notice(table: Table, posts: Posts, seat: int) -> Wanted:
-    if not takes_dms(table, posts, seat):
-        return _NOTHING
-    if table.reminded and seat == table.waiting_for:
-        return Wanted(reminder_draft(table), f"reminder {table.reminders}", repost=False)
-    if table.status == "lobby" and keeps_being_deleted(posts[TABLE]):  # there is no hand to say so
-        return Wanted(Draft(deletion_text(table)), "deleted", repost=False)
-    return _NOTHING
 
 
 def _pinged_seat(table: Table, posts: Posts) -> int | None:

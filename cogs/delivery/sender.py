@@ -5,9 +5,9 @@ from dataclasses import replace
 from bot.publishing.pressure import Pressure
 from bot.tables.posts import AnySlot, Post, PostT, Token
 from bot.tasks import Tasks
-from cogs.delivery.plan import Wanted
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import SILENT, Transport
+from cogs.delivery.wanted import Wanted
 from cogs.messages.draft import digest
 
 

@@ -11,8 +11,9 @@ from bot.publishing.publisher import Publisher
 from bot.table_service import Change, TableService
 from bot.tables.model import Table
 from bot.tables.posts import TABLE, AnySlot, HandPost, PostT, Slot, dm, panel
-from cogs.delivery.plan import Planner, Wanted
+from cogs.delivery.plan import Planner
 from cogs.delivery.sender import Sender
+from cogs.delivery.wanted import Wanted
 from cogs.interactions.answer import Answer
 from cogs.interactions.finder import TableFinder
 from cogs.messages.draft import Draft

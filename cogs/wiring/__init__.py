@@ -1,0 +1,1 @@
+"""Making each cog, and handing it what it needs."""
