@@ -27,7 +27,8 @@ def _offer_games(tree: app_commands.CommandTree[discord.Client], uis: GameUIs) -
 async def setup(client: Birdtable) -> None:
     services, parts = client.services, Parts(client, GameUIs(GAME_UIS))
     store, tables, publisher = services.store, services.tables, services.publisher
-    cogs = [*hosting_cogs(parts), *playing_cogs(parts), *teaching_cogs(parts)]
+    hosting = hosting_cogs(parts)
+    cogs = [*hosting, *playing_cogs(parts), *teaching_cogs(parts, hosting)]
     for cog in (
         *cogs,
         Router(parts.answers, cogs),

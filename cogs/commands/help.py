@@ -1,41 +1,87 @@
-"""`/help`, which fits on a phone's screen."""
+"""The welcome panel: for `/help`, for a mention of the bot, and on joining a server."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
+import discord
 from discord import app_commands
+from discord.ext import commands
 
-from cogs.game_ui.ui import GameUIs
+from bot.storage.guilds import GuildStore
+from bot.tables.posts import Post
+from cogs.delivery.obstacles import known_obstacles
+from cogs.delivery.transport import FAILURES, Transport
 from cogs.interactions.answer import Answer
-from cogs.interactions.cog import Cog, answered
-from cogs.messages.draft import Draft, Embed
-from cogs.messages.text import lines, paragraphs
-from games.words import listed, tr, translatable
+from cogs.interactions.cog import Cog, answered, pressed
+from cogs.messages.draft import Draft, digest
+from cogs.messages.welcome import commands_draft
+from games.words import in_language, language_for, translatable
+
+log = logging.getLogger(__name__)
+
+# How many mentions are answered in a minute.
+_MENTION_LIMITS = ((1, commands.BucketType.channel), (5, commands.BucketType.guild))
+
+
+def _mention_limits() -> list[commands.CooldownMapping[discord.Message]]:
+    return [commands.CooldownMapping.from_cooldown(most, 60, per) for most, per in _MENTION_LIMITS]
 
 
 @dataclass(eq=False)
 class Help(Cog):
-    uis: GameUIs
-    privacy_url: str | None
-    report_url: str | None
+    client: commands.AutoShardedBot
+    transport: Transport
+    guilds: GuildStore
+    panel: Callable[[], Draft]
+    now: Callable[[], float]
+    _limits: list[commands.CooldownMapping[discord.Message]] = field(
+        default_factory=_mention_limits
+    )
 
     @app_commands.command(description=translatable("What Birdtable can do"))
     @answered
     async def help(self, answer: Answer) -> None:
-        moves = listed(f"`/{ui.rules.id}`" for ui in self.uis)
-        links = ((tr("Privacy"), self.privacy_url), (tr("Report a problem"), self.report_url))
-        text = paragraphs(
-            tr(
-                "**Start**\n`/play` opens a table; add `computers` to play now\n"
-                "`/learn` teaches by doing · `/rules` explains"
-            ),
-            lines(
-                tr("**In a game**\nTap the buttons under your hand, or use {moves}", moves=moves),
-                "`/hand` · `/table` · `/hint` · `/games` · `/leave` · `/stop`",
-            ),
-            lines(tr("**Afterwards**"), "`/review` · `/stats` · `/leaderboard` · `/record`"),
-            lines(tr("**You and your server**"), "`/preferences` · `/settings` · `/forget-me`"),
-            " · ".join(f"[{label}]({url})" for label, url in links if url),
-        )
-        credits = (tr(ui.credit) for ui in self.uis)
-        notice = " ".join([tr("An unofficial fan project, with its own art."), *credits])
-        await answer.private(Draft(embeds=[Embed("Birdtable", text, footer=notice)]))
+        await answer.private(self.panel())
+
+    @pressed("commands")
+    async def list_commands(self, answer: Answer) -> None:
+        await answer.private(commands_draft(self.client.tree.get_commands()))
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        guild, channel_id = message.guild, message.channel.id
+        if guild is None or message.author.bot or not _calls_the_bot(message, guild):
+            return
+        if known_obstacles(self.client, channel_id):
+            return
+        if not any(limit.update_rate_limit(message, self.now()) for limit in self._limits):
+            await self._post(guild, channel_id, nonce=digest(message.id))
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """A restart or an outage raises no such event, and the nonce absorbs a repeated one."""
+        for_games = (await self.guilds.settings(guild.id)).channels  # from an earlier stay
+        channels = [c for c in guild.text_channels if not known_obstacles(self.client, c.id)]
+
+        def suitability(channel: discord.TextChannel) -> tuple[bool, ...]:
+            for_chat = channel.permissions_for(guild.default_role).send_messages
+            return channel.id in for_games, for_chat, channel == guild.system_channel
+
+        if channels and guild.me:
+            nonce = digest(guild.id, guild.me.joined_at)
+            await self._post(guild, max(channels, key=suitability).id, nonce)
+
+    async def _post(self, guild: discord.Guild, channel_id: int, nonce: str) -> None:
+        with in_language(language_for(guild.preferred_locale.value)):
+            panel = await self.answers.renderer.render(self.panel())
+        try:
+            await self.transport.send(Post(channel_id=channel_id), panel, nonce, None)
+        except FAILURES as error:
+            log.warning("a welcome did not reach Discord (%s)", type(error).__name__)
+
+
+def _calls_the_bot(message: discord.Message, guild: discord.Guild) -> bool:
+    """By its name, or its role's, which looks the same. A reply also pings it, but is chat."""
+    by_name = guild.me is not None and guild.me.id in message.raw_mentions
+    return by_name or guild.self_role in message.role_mentions

@@ -27,6 +27,11 @@ class Learn(Cog):
     async def learn(self, answer: Answer, game: str) -> None:
         await answer.private(lesson_draft(Bookmark(self.uis[game], 0), self.uis.icons))
 
+    @pressed("learn-open")
+    async def open_course(self, answer: Answer, game: int) -> None:
+        """From the welcome panel or a lobby, which must stay as they are."""
+        await answer.private(lesson_draft(Bookmark(self.uis.numbered(game), 0), self.uis.icons))
+
     @pressed("learn")
     async def begin(self, answer: Answer, game: int, chapter: int) -> None:
         await self._show(answer, self._bookmark(answer, game, chapter, 0))

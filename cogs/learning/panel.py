@@ -107,16 +107,14 @@ def _is_last(at: Bookmark) -> bool:
 def _farewell(at: Bookmark) -> str:
     if not _is_last(at):
         return ""
-    return tr(
-        "**That's the whole game.** Try one now: {command}",
-        command=f"`/play game:{at.ui.rules.id} level:easy`",
-    )
+    return tr("**That's the whole game.** Try one now, against the easy computer.")
 
 
 def _onward(at: Bookmark) -> Row:
     course = at.ui.number
     again = button(tr("Once more"), address("learn", course, at.chapter), emoji="🔁")
     if _is_last(at):
-        return [button(tr("Read the rules"), address("rules", course, 0), emoji="📖"), again]
+        play = button(tr("Play a game"), address("play-computer", course, 0), ButtonStyle.primary)
+        return [play, button(tr("Read the rules"), address("rules", course, 0), emoji="📖"), again]
     following = address("learn", course, at.chapter + 1)
     return [button(tr("Next lesson"), following, ButtonStyle.primary, "▶️"), again]

@@ -180,11 +180,3 @@ async def test_a_new_season_empties_the_leaderboard_and_keeps_the_games(club, an
     await beat(club, club.ann, club.bob)
     assert "2 games, 2 wins" in text(await club.ann.slash("stats"))
     await assert_ratings_follow_from_results(club)
-
-
-async def test_help_names_every_command_and_fits_a_phone(club):
-    said = text(await club.ann.slash("help"))
-    names = {command.name for command in club.env.bot.tree.get_commands()} - {"help"}
-    assert [name for name in names if f"`/{name}`" not in said] == []
-    assert len(said) < 700
-    assert said.count("\n") < 20

@@ -75,7 +75,7 @@ async def test_a_whole_course_is_one_private_message_and_stores_nothing(club, ga
             panel = await tap(ann, panel, step)
             assert NUDGE not in text(panel)
         assert outcome in text(panel).replace("*", "")
-    assert f"/play game:{game}" in text(panel)
+    assert controls(panel)[0]["custom_id"].startswith("bt:play-computer:")
     assert panel.id == first_id
     assert panel.is_ephemeral
     assert not await club.versions()
