@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.errors import RefusalError
 from bot.tables import clock
-from bot.tables.ending import close
+from bot.tables.ending import close, may_be_rated
 from bot.tables.model import Seat, Table
 from bot.tables.paces import DAY, MINUTE, is_live
 from games.computers import Level
@@ -91,6 +91,7 @@ def deal(
     ]
     match = Match.deal(table.rules, games, {**table.options.game, **fixed})
     table = replace(table, status="playing", match=match, stop_votes=(), touched_at=now)
+    table = replace(table, rated=may_be_rated(table) and not table.options.hints)
     return clock.wind(replace(table, step=table.first_step), now)
 
 

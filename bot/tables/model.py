@@ -90,6 +90,7 @@ class Table:
     language: str = ENGLISH  # of its public messages
     host: int = 0  # a seat, as are the votes and winners below
     status: Status = "lobby"
+    rated: bool = False  # settled at the deal
     version: int = 0  # counts every change
     step: int = 0  # rises with each move and take-back; see `first_step`
     hint: Hint | None = None

@@ -34,6 +34,21 @@ def seat_tags(table: Table, index: int) -> str:
     return f" ({', '.join(tags)})" if tags else ""
 
 
+def stakes_text(table: Table) -> str:
+    return tr_in("game", "Rated") if table.rated else tr_in("game", "Casual")
+
+
+def autopilot_text(table: Table, seat: int) -> str:
+    """For a seat's own hand, after a turn that it lost to the clock."""
+    own = table.seats[seat]
+    if not (table.is_open and own.playing and own.misses):
+        return ""
+    return "⏰ " + tr(
+        "You ran out of time, so the autopilot made your last move. "
+        "Miss one more and it keeps your seat, and you can't win until you are back."
+    )
+
+
 def turn_text(table: Table, who: Sequence[str]) -> str:
     """Whose turn it is, and until when."""
     if table.to_act is None or table.paused:
