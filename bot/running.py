@@ -11,7 +11,6 @@ from bot.monitoring import monitoring
 from bot.services import open_services
 from bot.settings import Settings
 from bot.signals import until_stopped
-from games.registry import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
             await client.wait_until_ready()
             gc.set_threshold(20_000)  # most garbage is freed by counting, long before this
             gc.freeze()  # what start-up made is there for good, so the collector may skip it
-            await services.workers.warm_up(GAMES.values())
+            await services.workers.warm_up(services.games.values())
 
         serving = asyncio.create_task(client.serve(token))
         preparing = asyncio.create_task(prepare())

@@ -88,7 +88,10 @@ class Publisher:
         table, posts = stored
         for slot, amendment in work.unsaved:
             posts = posts.with_post(slot, amendment(posts[slot]))
-        return table, posts.only_for(table.user_ids)
+        kept = posts.only_for(table.user_ids)
+        if kept is not posts and work is not _IDLE:
+            work.save_now = True  # someone may have asked to be forgotten
+        return table, kept
 
     async def posts(self, table_id: int) -> Posts:
         current = await self.current(table_id)

@@ -16,19 +16,18 @@ class Cluster:
     longest_sleep = inf  # of the timer, without looking for others' unfinished work
 
     def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
         self.shard_count = 1
         self.wake_publisher: Callable[[int], None] = lambda table_id: None
-        self._up_since: dict[int, float] = {}
+        self._mine_up: set[int] = set()
         self.outages = Outages(now)
 
     async def shard_up(self, shard: int) -> None:
-        self._up_since.setdefault(shard, self._now())
-        self.outages.shards_up(self._up_since)
+        self._mine_up.add(shard)
+        self.outages.shards_up(self.outages.up | {shard})
 
     async def shard_down(self, shard: int) -> None:
-        self._up_since.pop(shard, None)
-        self.outages.shards_up(self._up_since)
+        self._mine_up.discard(shard)
+        self.outages.shards_up(self.outages.up - {shard})
 
     def database_failed(self) -> None:
         """It may have refused someone's move: that is an outage too."""

@@ -15,7 +15,7 @@ class Outages:
         self._now = now
         self.last_alive_at = 0.0  # before this process started; every shard is down from then
         self._down_since: dict[int, float] = {}
-        self._up: set[int] = set()
+        self.up: set[int] = set()
         # By shard, or under None for those that stopped everything.
         self._past: defaultdict[int | None, deque[Outage]] = defaultdict(
             lambda: deque(maxlen=_KEPT)
@@ -24,10 +24,10 @@ class Outages:
 
     def shards_up(self, up: Collection[int]) -> None:
         now = self._now()
-        for shard in set(up) - self._up:
+        for shard in set(up) - self.up:
             self._past[shard].append(Outage(self._down_since.pop(shard, self.last_alive_at), now))
-        self._down_since |= dict.fromkeys(self._up - set(up), now)
-        self._up = set(up)
+        self._down_since |= dict.fromkeys(self.up - set(up), now)
+        self.up = set(up)
 
     def stopped_for(self, seconds: float) -> None:
         """Something failed that stops every shard's presses, and is taken to last that long."""
@@ -54,7 +54,7 @@ class Outages:
     def of(self, shard: int) -> list[Outage]:
         now = self._now()
         outages = [*self._past[shard], *self._past[None]]
-        if shard not in self._up:
+        if shard not in self.up:
             outages.append(Outage(self._down_since.get(shard, self.last_alive_at), now))
         merged: list[Outage] = []
         for began, ended in sorted(outages):

@@ -43,7 +43,6 @@ class PostgresCluster(Cluster):
         self._pooled: AsyncConnection | None = None
         self._session: Any = None
         self._identity: tuple[Any, ...] = ()
-        self._mine_up: set[int] = set()
         self._shard_locks: set[tuple[int, int]] = set()  # those that this session holds
         self._looks_without = 0
         self._wanted: set[int] = set()
@@ -95,7 +94,6 @@ class PostgresCluster(Cluster):
             # The server may not have noticed the loss, and would keep that session's locks.
             await self._session.execute(_END_SESSION, *self._identity)
             log.warning("reconnected to PostgreSQL")
-            self._up_since.clear()  # nobody could move meanwhile
         self._identity = await self._session.fetchval(_WHO_AM_I)
         await self._match_shard_locks(self._session)
 
@@ -124,13 +122,11 @@ class PostgresCluster(Cluster):
 
     async def shard_up(self, shard: int) -> None:
         await super().shard_up(shard)
-        self._mine_up.add(shard)
         with suppress(StorageError):
             await self._settle_shard_locks()
 
     async def shard_down(self, shard: int) -> None:
         await super().shard_down(shard)
-        self._mine_up.discard(shard)
         with suppress(StorageError):
             await self._settle_shard_locks()
 
@@ -141,9 +137,7 @@ class PostgresCluster(Cluster):
             log.warning(
                 "another Birdtable has shards %s: stop one of the two", self._held_elsewhere()
             )
-        up = await self._ask(_SHARDS_UP)
-        self._up_since = {shard: self._up_since.get(shard, self._now()) for shard in up}
-        self.outages.shards_up(up)
+        self.outages.shards_up(await self._ask(_SHARDS_UP))
         # A holder that died sent no notification.
         wanted, self._wanted = self._wanted, set()
         for table_id in wanted:

@@ -54,6 +54,7 @@ class Rig:
         self.database = str(folder / "birdtable.db")
         self.processes = []
         self.expected_errors = []  # what an ERROR line may say, without failing the test
+        discord.limits.channel.seconds = 0.05  # people here take many turns a second
         self.world.answer_within = inf  # a busy machine may be late: the benchmarks judge speed
 
     def party(self, players=2):

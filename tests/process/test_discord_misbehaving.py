@@ -4,6 +4,7 @@ from math import inf
 
 from benchmarks.loopback import reading
 from benchmarks.loopback.process import until
+from tests.process.rig import eventually, free_port, metric
 
 
 def hands_sent_twice(rig, party):
@@ -94,3 +95,74 @@ async def test_one_stuck_channel_delays_no_other(rig):
 
     jam.lifted.set()
     await rig.caught_up(stuck)
+
+
+async def until_under_pressure(rig, port, crowd):
+    async def keep_playing(party):
+        while True:
+            await party.open_game("astrobirdz")
+            await party.play()
+
+    async def pressed():
+        assert await metric(port, "under_pressure") == 1
+
+    playing = [asyncio.create_task(keep_playing(party)) for party in crowd]
+    await eventually(pressed)
+    for task in playing:
+        task.cancel()
+
+
+async def test_under_pressure_a_game_finishes_and_a_502_makes_two_copies_at_most(rig):
+    party, crowd, port = rig.party(3), [rig.party() for _ in range(6)], free_port()
+    await rig.start(BIRDTABLE_REQUESTS_PER_SECOND=5, BIRDTABLE_HTTP_PORT=port)
+    await party.open_game("astrobirdz")
+    await party.play(turns=4)
+    await until_under_pressure(rig, port, crowd)
+    dms = {person.dm_channel_id for person in party.people}
+    tokens = "|".join(t for t, tap in rig.world.interactions.items() if tap.channel_id in dms)
+    fault = rig.discord.inject("502-after", f"POST /webhooks/\\d+/({tokens})$", times=inf)
+    await party.play()
+    await rig.caught_up(party)
+
+    calls = [call for call in rig.discord.call_log if call.channel_id in dms]
+    assert 1 <= fault.hits <= 3, "once for each player's token"
+    assert any((call.route, call.status) == ("follow-up", 200) for call in calls)
+    told = party.game.hand_times.keys() - {reading.GAME_OVER}
+    assert told == set(range(1, (await rig.stored(party)).turns + 1))
+    assert rig.discord.routes.lost_pictures == 0
+
+
+async def test_a_hand_held_by_a_long_429_brings_a_ping_and_more_time(rig):
+    party = rig.party()
+    await rig.start()
+    await party.open_game("astrobirdz")
+    await party.play(turns=2)
+    await rig.caught_up(party)
+    dms = "|".join(str(person.dm_channel_id) for person in party.people)
+    rig.discord.inject("429", f"POST /channels/({dms})/messages", retry_after=1337)
+    await party.answer_to(party.press_next().interaction)
+    while (table := await rig.stored(party)).waiting_for is not None and party.choices:
+        await party.answer_to(party.press_next().interaction)  # they won the trick, and lead
+    mention = f"<@{table.seats[table.to_act].user_id}>"
+
+    async def pinged_and_put_back():
+        assert any(mention in message.json["content"] for message in rig.world.messages.values())
+        assert (await rig.stored(party)).deadline >= table.touched_at + 180 + 9
+
+    await eventually(pinged_and_put_back)
+
+
+async def test_a_429_from_cloudflare_stops_all_sending(rig):
+    party, other = rig.party(), rig.party()
+    bot = await rig.start()
+    await party.open_game("astrobirdz")
+    await rig.caught_up(party)
+    rig.discord.inject("cloudflare-429", "POST /interactions/", retry_after=3600)
+    rig.world.command(party.people[0], party.channel_id, "hand")
+    await until(lambda: "Cloudflare" in bot.log, "the block to be noticed")
+    calls, before = len(rig.discord.call_log), await rig.stored(party)
+    party.press_next()
+    assert (
+        await other.answer_to(rig.world.command(other.people[0], other.channel_id, "help")) is None
+    )
+    assert (len(rig.discord.call_log), await rig.stored(party)) == (calls, before)

@@ -14,7 +14,6 @@ from tests.process.rig import eventually, fetch, free_port, metric
 
 async def test_both_games_are_played_to_the_end_and_their_records_replay(rig):
     birds, space = rig.party(3), rig.party(2)
-    rig.discord.limits.follow_ups.seconds = 0  # or a fast machine would play its way into a 429
     await rig.start()
     for party, game in ((birds, "cubirds"), (space, "astrobirdz")):
         await party.open_game(game)
@@ -23,7 +22,9 @@ async def test_both_games_are_played_to_the_end_and_their_records_replay(rig):
     await rig.check_moves(birds, space)
     await asyncio.gather(rig.check_record(birds), rig.check_record(space))
     assert birds.game.table.json["attachments"][0]["filename"] == "closing.png"
-    assert not rig.discord.refusals
+    assert rig.discord.routes.lost_pictures == 0
+    assert "follow-up" not in {call.route for call in rig.discord.call_log}
+    assert set(rig.discord.refusals) <= {(429, 0)}
 
 
 async def test_a_clean_stop_in_mid_play_and_a_second_start_that_syncs_nothing(rig):

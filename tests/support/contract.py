@@ -28,6 +28,7 @@ def message_of(request):
 
 def check_request(request):
     _check_limits(message_of(request))
+    _check_uploads(message_of(request))
     if request.json is not None and OPENAPI.is_file():
         _check_schema(request.method, request.path, request.json)
 
@@ -43,6 +44,13 @@ def _check_limits(message):
                 assert emoji.get("id") or _ONE_EMOJI.fullmatch(emoji["name"]), emoji
     for attachment in message.get("attachments") or ():
         assert attachment.get("description") or not attachment["filename"].endswith(".png")
+
+
+def _check_uploads(message):
+    """Discord may drop a file that an update does not bring, so each brings all that it shows."""
+    if "embeds" in message or ("components" in message and "custom_id" not in message):
+        shown = {embed["image"]["url"] for embed in message["embeds"] if "image" in embed}
+        assert shown <= {f"attachment://{file['filename']}" for file in message["attachments"]}
 
 
 def check_pictures(message):

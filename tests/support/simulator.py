@@ -1,5 +1,7 @@
 """Every use of simcord's private names, in one place."""
 
+import asyncio
+import sys
 from contextlib import contextmanager
 from unittest.mock import patch
 
@@ -22,6 +24,20 @@ def _only_brief_timers_run_in_real_time(env, record, *rest):
 @contextmanager
 def simulated_time():
     with patch.object(Env, "_schedule_timer", _only_brief_timers_run_in_real_time):
+        yield
+
+
+@contextmanager
+def payloads_changed(change):
+    """While this is open, `change` may edit each interaction before it is sent."""
+    usual = interactions.base_payload
+
+    def changed(*args, **kwargs):
+        record, payload = usual(*args, **kwargs)
+        change(payload)
+        return record, payload
+
+    with patch.object(interactions, "base_payload", changed):
         yield
 
 
@@ -50,6 +66,29 @@ def forget_history(env):
     backend._reserved_ids.clear()
     for kept in (*logs, backend.interactions, backend.cdn._blobs, *backend.messages.values()):
         kept.clear()
+
+
+def as_bot(env):
+    """A context in which the monotonic clock is the simulated one, as it is for the bot."""
+    return env._bot_scope()
+
+
+@contextmanager
+def slow_sends(env, seconds):
+    """A new message takes `seconds(channel_id)` to arrive."""
+    send, wait = env.bot.http.send_message, asyncio.Event.wait
+
+    async def slowly(channel_id, **how):
+        await asyncio.sleep(seconds(channel_id))
+        return await send(channel_id, **how)
+
+    def parked(event):  # or simcord would never settle while the publisher awaits the message
+        if sys._getframe(1).f_code.co_name != "_converge":
+            return wait(event)
+        return env.external_wait(wait(event), reason="a slow message")
+
+    with patch.object(env.bot.http, "send_message", slowly), patch("asyncio.Event.wait", parked):
+        yield
 
 
 async def dispatch(env, event, *args):

@@ -1,0 +1,109 @@
+"""Whole games, and every button and command around them, in a language that is not English."""
+
+from collections import deque
+from unittest.mock import patch
+
+import pytest
+
+from bot.tables.paces import MINUTE
+from cogs.pictures import lettering, sprites
+from games import coach, computers
+from games.registry import GAMES
+from tests.support import pseudo
+from tests.support.club import Person, controls
+from tests.support.faults import deny
+
+ENDS_THINGS = ("bt:forget:1", "bt:season:", "bt:resign")
+
+
+async def tap(person, message, action):
+    ids = (part["custom_id"] for part in controls(message))
+    return await person.press(message, next(i for i in ids if i.startswith(f"bt:{action}:")))
+
+
+async def press_everything(person, first, most=25):
+    """Each kind of button that can be reached from this message, once."""
+    waiting, seen = deque([first]), set()
+    while waiting and len(seen) < most:
+        message = waiting.popleft()
+        for part in controls(message) if message else ():
+            custom_id = part.get("custom_id", "")
+            alive = message.id in person.club.env.backend.messages[message.channel_id]
+            if alive and part["type"] == 2 and custom_id and custom_id not in seen:
+                seen.add(custom_id)
+                if not part.get("disabled") and not custom_id.startswith(ENDS_THINGS):
+                    waiting.append(await person.press(message, custom_id))
+
+
+async def every_command(club, person, game):
+    for command in club.env.bot.tree.walk_commands():
+        needed = {p.name for p in getattr(command, "parameters", ()) if p.required}
+        given = {"game": game, "member": club.people[1].member, "row": 1, "side": "left"}
+        options = {name: given.get(name, "7 7") for name in needed}
+        ends_things = command.name in ("leave", "stop", "bar", "daily", "create")
+        if hasattr(command, "callback") and not ends_things:
+            reply = await person.slash(command.qualified_name, **options)
+            if reply and reply.is_ephemeral and not reply.attachments:
+                await press_everything(person, reply, most=8)
+
+
+async def whole_game(club, game):
+    host, guest, admin = club.people
+    lobby = await host.slash("play", game=game, hints=True)
+    await tap(guest, lobby, "join")
+    await host.press(await tap(host, lobby, "computer"), f"bt:level:{(await club.table()).id}:0")
+    with club.dealing():
+        await tap(host, lobby, "start")
+    table = await club.play(3)
+    actor = club.at(table, table.to_act)
+    await actor.slash("hint")
+    await every_command(club, admin, game)
+    guest.close_dms()
+    await club.wait(4 * MINUTE)
+    deny(club, "embed_links")
+    await club.env.settle()
+    deny(club, None)
+    await club.env.settle()
+    await press_everything(host, await host.slash("hand"), most=6)
+    await host.slash("preferences", text_only=True)
+    await club.play(by_taps=False)
+    await every_command(club, host, game)
+    await press_everything(host, club.board(), most=15)
+    await host.slash("preferences", text_only=False)
+    await press_everything(host, await host.slash("rules", game=game))
+    await press_everything(host, await host.slash("learn", game=game), most=15)
+    for person, command in ((host, "stop"), (guest, "leave"), (host, "leave")):
+        await press_everything(person, await person.slash(command))
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
+    manager = club.person("Ж", manage_guild=True)
+    club.people = [Person(club, "Я"), Person(club, "Ю"), manager]
+    sent, choose = len(club.env.http_requests), computers.choose_move
+    mistake = coach.Mistake(1, "", "", 0.1, 0)
+
+    def review(match, seat, *_):
+        steps = enumerate(match.positions())
+        index, before = next((i, m) for i, m in steps if m.state.to_act == seat and m.legal[1:])
+        better = next(move for move in before.legal if move != match.moves[index])
+        chances = [(1 / match.players,) * match.players] * match.state.turns
+        found = mistake._replace(
+            turn=before.state.turns + 1, played=match.moves[index], better=better, move_index=index
+        )
+        return coach.Review((*chances, (1.0, *[0.0] * (match.players - 1))), (found,))
+
+    with (
+        pseudo.everyone_speaks_it(),
+        patch.multiple(sprites.STORE, _sprites={}, weight=0),  # so that every word is drawn anew
+        patch.object(lettering, "mask", wraps=lettering.mask) as drawn,
+        patch.object(coach, "review", review),  # the searches are slow, and have no words
+        patch.object(computers, "choose_move", lambda *a: choose(*a[:3], "medium", 0)),
+    ):
+        await whole_game(club, game)
+    said = {
+        text for request in club.env.http_requests[sent:] for text in pseudo.texts(request.json)
+    }
+    said |= {call.args[0] for call in drawn.call_args_list}
+    assert len(said) > 300
+    assert sorted(text for text in said if pseudo.plain_words(text)) == []
