@@ -83,7 +83,7 @@ async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
     sent, choose = len(club.env.http_requests), computers.choose_move
     mistake = coach.Mistake(1, "", "", 0.1, 0)
 
-    def review(match, seat, *_):
+    def review(match, seat, *_, **__):
         steps = enumerate(match.positions())
         index, before = next((i, m) for i, m in steps if m.state.to_act == seat and m.legal[1:])
         better = next(move for move in before.legal if move != match.moves[index])
@@ -106,4 +106,5 @@ async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
     }
     said |= {call.args[0] for call in drawn.call_args_list}
     assert len(said) > 300
-    assert sorted(text for text in said if pseudo.plain_words(text)) == []
+    english = {word: text for text in said for word in pseudo.plain_words(text)}
+    assert not english, list(english.items())

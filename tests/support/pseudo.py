@@ -10,7 +10,7 @@ from games import words
 from games.registry import GAMES
 from tests.support import simulator
 
-LOCALE = "fi"
+LOCALE = "bg"  # whose own "and" and "or" have no plain letters either
 _LETTERS = str.maketrans(
     string.ascii_letters, "áƀçďéƒğĥíĵķľɱñóρɋřšťúνŵχýžÁƁÇĎÉƑĞĤÍĴĶĽṀÑÓÞɊŘŠŤÚṼŴΧÝŽ"
 )
