@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.connecting import sessions
-from bot.connecting.application import invite_link
+from bot.connecting.application import invite_link, user_install_link
 from bot.connecting.commands import CommandSync
 from bot.connecting.failures import explained
 from bot.services import Services
@@ -42,8 +42,14 @@ class Birdtable(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.load_extension("cogs.extension")
+        # Discord refuses commands for an install that the application's portal page has off.
+        user_install = bool(self.application and self.application.user_integration_config)
+        self.tree.allowed_installs.user = self.tree.allowed_contexts.private_channel = user_install
         await self._command_sync.run()
         log.info("invite the bot with %s", invite_link(self.application_id or 0))
+        if user_install:
+            link = user_install_link(self.application_id or 0)
+            log.info("to play in any chat, add it to an account with %s", link)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         if self.shard_ids and len(self.shard_ids) != self.shard_count:  # others have the rest

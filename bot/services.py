@@ -80,7 +80,7 @@ async def open_services(
 
         tables.listeners += [lambda table: publisher.wake(table.id), timer.changed]
         publisher.retry = jobs.expect = timer.expect
-        publisher.news_was_late = timer.attend
+        publisher.check_clock = timer.attend
         database.on_failure = cluster.database_failed
         cluster.wake_publisher = publisher.wake
         cluster.outages.last_alive_at = await heartbeat.last()

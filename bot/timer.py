@@ -14,6 +14,7 @@ from bot.storage.heartbeat import Heartbeat
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.tables import clock
+from bot.tables.guests import with_clock_as_told
 from bot.tables.model import Table
 from bot.tables.paces import DAY, HOUR, MINUTE, TIMINGS
 from bot.tables.posts import PING, Posts, dm
@@ -163,9 +164,11 @@ class Timer:
             return
         self._check_clock()
         outages, untold = self._lost_time(*current)
-        table = await self._tables.change(
-            table_id, lambda table, now: clock.tick(table, now, outages, untold)
-        )
+
+        def tick(table: Table, now: float) -> Table:
+            return clock.tick(with_clock_as_told(table, current[1], now), now, outages, untold)
+
+        table = await self._tables.change(table_id, tick)
         if clock.computer_to_act(table) or clock.overdue(table, self._now()):
             await self._computers.take_turn(table)
 

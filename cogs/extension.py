@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.client import Birdtable
+from cogs.commands.guests import Guests
 from cogs.events.emojis import Emojis
 from cogs.events.membership import Membership
 from cogs.events.messages import Messages
@@ -28,7 +29,12 @@ async def setup(client: Birdtable) -> None:
     services, parts = client.services, Parts(client, GameUIs(GAME_UIS))
     store, tables, publisher = services.store, services.tables, services.publisher
     hosting = hosting_cogs(parts)
-    cogs = [*hosting, *playing_cogs(parts), *teaching_cogs(parts, hosting)]
+    cogs = [
+        Guests(*parts.at_tables, client.tree),
+        *hosting,
+        *playing_cogs(parts),
+        *teaching_cogs(parts, hosting),
+    ]
     for cog in (
         *cogs,
         Router(parts.answers, cogs),

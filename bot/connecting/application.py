@@ -23,6 +23,11 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=SCOPES)
 
 
+def user_install_link(application_id: int) -> str:
+    link = discord.utils.oauth_url(application_id, scopes=("applications.commands",))
+    return f"{link}&integration_type=1"
+
+
 async def look_up(token: str) -> tuple[str, discord.AppInfo]:
     """The name of the bot that this token belongs to, and its application."""
     async with discord.Client(intents=discord.Intents.none()) as client:

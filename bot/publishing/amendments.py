@@ -40,6 +40,11 @@ def keeps_being_deleted(post: TablePost) -> bool:
     return post.deletions > _FREE_DELETIONS
 
 
+def announced(occasion: str) -> Amendment[PostT]:
+    """Its reader has been told by another message."""
+    return lambda post: replace(post, announced=occasion)
+
+
 def buried(turn: int) -> Amendment[TablePost]:
     return lambda post: replace(post, buried_on_turn=turn)
 

@@ -20,6 +20,7 @@ from bot.publishing.amendments import Amendment
 from bot.publishing.delivering import Delivering, UndeliveredError
 from bot.storage.cluster import Cluster
 from bot.storage.tables import TableStore
+from bot.tables.guests import with_clock_as_told
 from bot.tables.model import Table
 from bot.tables.paces import DAY
 from bot.tables.posts import AnySlot, Posts, PostT, Slot
@@ -55,7 +56,7 @@ class Publisher:
         self._tasks = Tasks()
         self.deliverer: Delivering[Any] | None = None
         self.retry: Callable[[float], None] = lambda when: None
-        self.news_was_late: Callable[[int], None] = lambda table_id: None
+        self.check_clock: Callable[[int], None] = lambda table_id: None
 
     @property
     def busy(self) -> int:
@@ -171,6 +172,8 @@ class Publisher:
                 work.saves += 1
                 if retry_at is not None:
                     self.retry(retry_at)
+            if resting and with_clock_as_told(table, posts, self._now()) is not table:
+                self.check_clock(table_id)
             if work.delivering:
                 await work.woken.wait()
             elif not work.woken.is_set():
@@ -187,7 +190,7 @@ class Publisher:
             queued = deliverer.is_queueing()
             work.save_now = True  # another process may serve the deadline
             self.amend(table_id, slot, amendments.running_late(stuck=not queued))
-            self.news_was_late(table_id)
+            self.check_clock(table_id)
             alarm = loop.call_later(_LATE_AFTER, note_lateness) if queued else None
 
         if news:
@@ -223,7 +226,7 @@ class Publisher:
         work.save_now |= after.message_id != before.message_id
         work.unsaved.append((slot, amendments.delivered(before, after, self._now())))
         if before.late or self._now() >= began + _LATE_AFTER:
-            self.news_was_late(table_id)
+            self.check_clock(table_id)
 
 
 def _log_failure(table_id: int, slot: AnySlot, error: Exception) -> None:

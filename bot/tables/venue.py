@@ -10,6 +10,7 @@ class Venue:
     kind: Literal["server", "dm", "guest"]
     channel_id: int
     guild_id: int | None = None
+    bot_in_guild: bool = True
 
     @property
     def is_shared(self) -> bool:
@@ -19,6 +20,11 @@ class Venue:
     @property
     def bot_can_post(self) -> bool:
         return self.kind != "guest"
+
+    @property
+    def ruled_by(self) -> int | None:
+        """The server whose settings and bars apply. One without the bot can set none."""
+        return self.guild_id if self.bot_in_guild else None
 
     @property
     def ladder(self) -> int | None:

@@ -36,6 +36,9 @@ class ChannelSender:
     async def deliver(self, table: Table, posts: Posts, slot: AnySlot, wanted: Wanted) -> Post:
         posts = posts.with_post(slot, replace(posts[slot], channel_id=table.channel_id))
         post: Post = posts[slot]
+        if not table.venue.bot_can_post:
+            edited = await self._sender.edit(post, wanted, by_channel=False)
+            return edited or replace(post, token=None)
         obstacles = known_obstacles(self._client, table.channel_id)
         try:
             if slot == PING:

@@ -30,7 +30,8 @@ class PersonalSender:
         self._publisher, self._now = publisher, now
 
     async def panel(self, post: HandPost, wanted: Wanted) -> HandPost:
-        return await self._sender.edit(post, wanted, by_channel=False) or HandPost()
+        edited = await self._sender.edit(post, wanted, by_channel=False)
+        return replace(edited, announced=wanted.occasion) if edited else HandPost()
 
     async def dm(self, table: Table, posts: Posts, slot: AnySlot, wanted: Wanted) -> Post:
         hand_slot = dm(slot.user_id)

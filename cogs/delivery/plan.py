@@ -8,15 +8,17 @@ from functools import partial
 
 from bot.publishing.amendments import keeps_being_deleted
 from bot.publishing.pressure import Pressure
+from bot.tables.guests import turn_occasion
 from bot.tables.model import Table
 from bot.tables.paces import HOUR, is_slow
 from bot.tables.posts import CALL, PING, TABLE, AnySlot, HandPost, Post, Posts, dm, notice, panel
 from cogs.delivery.notices import call_for, notice_for
 from cogs.delivery.transport import EDITABLE_FOR
-from cogs.delivery.wanted import NOTHING, Wanted, takes_dms
+from cogs.delivery.wanted import NOTHING, Wanted, guest_takes_dms, is_watching, takes_dms
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.calls import ping_draft
 from cogs.messages.draft import Draft
+from cogs.messages.guests import guest_table_draft, turn_dm_draft, with_more
 from cogs.messages.hand import HandContext, hand_draft
 from cogs.messages.table import table_draft
 from cogs.messages.trouble import obstacle_text
@@ -37,10 +39,12 @@ class Planner:
         wants: dict[AnySlot, Wanted] = {}
         for seat in sorted(table.people, key=lambda index: index != table.to_act):
             wants.update(self._for_person(table, posts, seat))
-        if table.venue.is_shared and table.ending != "gone":
+        if not table.venue.bot_can_post:
+            if self._is_live(posts[TABLE]):  # if not, the next press catches it up
+                wants[TABLE] = self.table(table, posts)
+        elif table.venue.is_shared and table.ending != "gone":
             wants[PING] = self._ping(table, posts)
-            with in_language(table.language):
-                wants[CALL] = call_for(table, posts)
+            wants[CALL] = self.call(table, posts)
             if table.is_open or TABLE in posts:
                 wants[TABLE] = self.table(table, posts)
         return {slot: want for slot, want in wants.items() if want.draft or _in_use(posts[slot])}
@@ -59,12 +63,30 @@ class Planner:
     def table(self, table: Table, posts: Posts) -> Wanted:
         deleted = keeps_being_deleted(posts[TABLE])
         make = partial(table_draft, table, self._uis, deleted)
-        return Wanted(self._drafted(table, deleted, table.language, make))
+        draft, token = self._drafted(table, deleted, table.language, make), posts[TABLE].token
+        if table.venue.bot_can_post:
+            return Wanted(draft)
+        call, until = self.call(table, posts).draft, token.expires_at if token else 0
+        with in_language(table.language):
+            return Wanted(guest_table_draft(draft, table, call, until), repost=False)
+
+    def call(self, table: Table, posts: Posts) -> Wanted:
+        with in_language(table.language):
+            return call_for(table, posts)
+
+    def _is_live(self, post: Post) -> bool:
+        return post.token is not None and post.token.expires_at > self._now()
+
+    def panel(self, table: Table, posts: Posts, seat: int, post: HandPost) -> Wanted:
+        # It cannot notify, but at a guest table it must be known to have shown the turn.
+        telling = seat == table.waiting_for and not table.venue.bot_can_post
+        occasion = turn_occasion(table) if telling else ""
+        return self.hand(table, posts, seat, post)._replace(occasion=occasion, repost=False)
 
     def hand(self, table: Table, posts: Posts, seat: int, post: HandPost) -> Wanted:
         # It changes style only with an edit that is due anyway, or a secret move could set one off.
         as_it_is = self._hand(table, posts, seat, post, post.following) if post.shows else None
-        if as_it_is and as_it_is.key == post.shows:
+        if as_it_is and as_it_is.draft and post.shows.startswith(as_it_is.draft.key):
             return as_it_is
         return self._hand(table, posts, seat, post, self._follows(table, seat, post))
 
@@ -73,7 +95,7 @@ class Planner:
     ) -> Wanted:
         own = table.seats[seat]
         context = HandContext(following, post.next_game, keeps_being_deleted(posts[TABLE]))
-        make = partial(hand_draft, table, seat, self._uis, context)
+        make = partial(self._hand_draft, table, seat, context)
         # A waiting hand is only ever edited. Whoever has something to tap must get it.
         repost = table.solo or seat == table.waiting_for or own.presence == "away"
         occasion = _hand_occasion(table, seat) or post.announced
@@ -85,7 +107,11 @@ class Planner:
     def closer_look(self, table: Table, posts: Posts, seat: int, picked: str | None) -> Draft:
         context = HandContext(table_deleted=keeps_being_deleted(posts[TABLE]), picked=picked)
         with in_language(table.seats[seat].language):
-            return hand_draft(table, seat, self._uis, context)
+            return self._hand_draft(table, seat, context)
+
+    def _hand_draft(self, table: Table, seat: int, context: HandContext) -> Draft:
+        draft = hand_draft(table, seat, self._uis, context)
+        return draft if table.venue.bot_can_post or context.picked else with_more(draft, table)
 
     def _follows(self, table: Table, seat: int, post: HandPost) -> bool:
         """Whether a waiting hand is edited at each turn, which only a crowd cannot afford."""
@@ -93,9 +119,8 @@ class Planner:
             return True
         if is_slow(table.pace) or not table.seats[seat].playing or self._pressure.high:
             return False
-        now = self._now()
-        free = post.token is not None and post.token.expires_at > now
-        return free or post.message_id is None or now < post.sent_at + EDITABLE_FOR
+        editable = post.message_id is None or self._now() < post.sent_at + EDITABLE_FOR
+        return editable or self._is_live(post)
 
     def _for_person(
         self, table: Table, posts: Posts, seat: int
@@ -106,12 +131,10 @@ class Planner:
         if table.match:
             if wanted := self._dm(table, posts, seat, user_id):
                 yield dm(user_id), wanted
-            private = posts[panel(user_id)]
-            if private.token and private.token.expires_at > self._now():
-                wanted = self.hand(table, posts, seat, private)
-                yield panel(user_id), wanted._replace(occasion="", repost=False)
+            if self._is_live(private := posts[panel(user_id)]):
+                yield panel(user_id), self.panel(table, posts, seat, private)
         with in_language(table.seats[seat].language):
-            wanted = notice_for(table, posts, seat)
+            wanted = (notice_for if table.venue.bot_can_post else _guest_notice)(table, posts, seat)
         yield notice(user_id), wanted
 
     def _dm(self, table: Table, posts: Posts, seat: int, user_id: int) -> Wanted | None:
@@ -120,7 +143,7 @@ class Planner:
             return None
         if takes_dms(table, posts, seat):
             return self.hand(table, posts, seat, post)
-        if post.refused_at is None:
+        if post.refused_at is None or not table.venue.bot_can_post:
             return NOTHING
         try_again = table.seats[seat].by_dm and self._now() - post.refused_at >= HOUR
         return (
@@ -158,10 +181,21 @@ def _hand_occasion(table: Table, seat: int) -> str:
     alone = table.solo and not is_slow(table.pace)  # one panel, edited in place
     if not table.is_open:
         return "" if alone else "end"
-    restored = table.restored and table.restored.turn == table.turns
-    if table.restored and restored:
+    if table.restored and table.restored.turn == table.turns:
         return f"restored {table.restored.at}"
-    return f"turn {table.called_on_turn}" if seat == table.waiting_for and not alone else ""
+    return turn_occasion(table) if seat == table.waiting_for and not alone else ""
+
+
+def _guest_notice(table: Table, posts: Posts, seat: int) -> Wanted:
+    """A DM for one who can be DMed, unless they are at their panel."""
+    if seat != table.waiting_for or table.solo or not guest_takes_dms(table, posts, seat):
+        return NOTHING
+    if (
+        is_watching(table, posts, seat)
+        and posts[notice(table.seats[seat].user_id or 0)].message_id is None
+    ):
+        return NOTHING
+    return Wanted(turn_dm_draft(table), turn_occasion(table), repost=False)
 
 
 def _pinged_seat(table: Table, posts: Posts) -> int | None:

@@ -107,12 +107,15 @@ class Transport:
 
     async def callback(
         self, interaction: discord.Interaction, kind: int, message: Rendered, flags: int = 0
-    ) -> int | None:
-        """Acknowledge an interaction, and return the id of the new message, if it made one."""
+    ) -> tuple[int | None, bool]:
+        """Acknowledge an interaction. For a new message: its id, and whether it is private."""
         route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
         reply = await self._request(route, message, {"flags": flags} if flags else {}, kind)
-        message_id = reply["interaction"].get("response_message_id") if reply else None
-        return int(message_id) if message_id else None
+        about = reply["interaction"] if reply else {}
+        message_id = about.get("response_message_id")
+        return int(message_id) if message_id else None, bool(
+            about.get("response_message_ephemeral")
+        )
 
     def _route(self, method: str, token: Token, message_id: int | None = 0) -> Route:
         which = "@original" if message_id == token.original_id else message_id

@@ -13,6 +13,7 @@ import discord
 from bot import metrics
 from bot.errors import RefusalError, UnknownButtonError
 from bot.publishing.pressure import Pressure
+from bot.tables.model import Table
 from bot.tables.play import StaleError
 from bot.tables.posts import Token
 from cogs.delivery.renderer import Rendered, Renderer
@@ -48,6 +49,7 @@ class Answers:
     renderer: Renderer
     throttle: Throttle
     pressure: Pressure
+    relay: Callable[["Answer"], Awaitable[None]]  # gets the first response at a guest table
     now: Callable[[], float]
 
     async def run(
@@ -101,6 +103,9 @@ class Answer:
         self.language = language_for(interaction.locale.value)
         self.pressed = interaction.message
         self.table_id: int | None = None  # for the log
+        self.at_guest_table = False
+        self.forced_private = False  # Discord hid a reply that was meant for all
+        self._relay, self._relayed = answers.relay, False
         self._began = time.perf_counter()
         self._expires_at = answers.now() + TOKEN_LIFE
         self._original_id = self.pressed.id if self.pressed else None
@@ -120,6 +125,11 @@ class Answer:
     def pressed_in_public(self) -> bool:
         return bool(self.pressed and self.venue.is_shared and not self.pressed.flags.ephemeral)
 
+    def concerns(self, table: Table) -> None:
+        self.table_id = table.id
+        here = table.channel_id == self.venue.channel_id
+        self.at_guest_table = here and not table.venue.bot_can_post
+
     def require_private(self) -> None:
         """A forged press on a public message must never turn it into something private."""
         if self.pressed_in_public:
@@ -138,8 +148,15 @@ class Answer:
 
     async def defer(self, thinking: bool = False) -> None:
         """Acknowledge now. A press shows nothing for it, unless `thinking`."""
+        await self._let_table_go_first()
         self.start_deferring(thinking)
         await self._goes_first()
+
+    async def _let_table_go_first(self) -> None:
+        if self.at_guest_table and not self._acknowledged:
+            self.at_guest_table = False
+            await self._relay(self)
+            self._relayed = self._acknowledged and self._deferral is None
 
     async def _goes_first(self) -> bool:
         """Whether the caller is to acknowledge. If not, any deferral has landed by now."""
@@ -155,10 +172,10 @@ class Answer:
             )
             await self._edit_original(message)
             return
-        message_id = await self._transport.callback(self.interaction, kind, message, flags)
+        message_id, private = await self._transport.callback(self.interaction, kind, message, flags)
         metrics.ANSWER_SECONDS.observe(time.perf_counter() - self._began)
         if kind in (REPLY, DEFER_REPLY):
-            self._original_id = message_id
+            self._original_id, self.forced_private = message_id, private and not flags & EPHEMERAL
 
     async def _edit_original(self, message: Rendered) -> None:
         edit = self._transport.edit_by_token
@@ -169,6 +186,7 @@ class Answer:
 
     async def private(self, draft: Draft) -> int | None:
         """A new message that only the caller sees. Each way of answering gives the message's id."""
+        await self._let_table_go_first()
         message = await self._renderer.render(draft)
         if await self._goes_first():
             await self._callback(REPLY, message, EPHEMERAL)
@@ -189,13 +207,20 @@ class Answer:
         return self._original_id
 
     async def update(self, draft: Draft) -> int | None:
-        """Change the message that was pressed."""
+        """Change the message that was pressed, or if the table took the response, follow it."""
+        await self._let_table_go_first()
+        if self._relayed:
+            return await self.private(draft)
         message = await self._renderer.render(draft)
         if await self._goes_first():
             await self._callback(UPDATE, message)
         else:
             await self._edit_original(message)
         return self._original_id
+
+    async def rewrite(self, draft: Draft) -> None:
+        """Change the message that this answer has already sent."""
+        await self._edit_original(await self._renderer.render(draft))
 
     async def ask(self, custom_id: str, title: str, label: str) -> None:
         """Open a form with one short line to type in. It comes back as a press, see `typed`."""

@@ -32,6 +32,7 @@ class TableFinder:
         stranger = answer.pressed_in_public or table.seat_of(answer.user_id) is None
         if answer.venue.channel_id != table.channel_id and stranger:
             raise RefusalError(tr("That button belongs to another table, so it did nothing."))
+        answer.concerns(table)
         return table
 
     async def turn_pressed(self, answer: Answer, table_id: int, step: int) -> tuple[Table, int]:
@@ -63,7 +64,7 @@ class TableFinder:
         prefer_waiting: bool = True,
     ) -> Table:
         table = await self.meant_by(answer.user_id, answer.venue, named, rules, prefer_waiting)
-        answer.table_id = table.id
+        answer.concerns(table)
         return table
 
     async def meant_by(

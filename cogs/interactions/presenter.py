@@ -16,6 +16,7 @@ from cogs.delivery.sender import Sender
 from cogs.delivery.wanted import Wanted
 from cogs.interactions.answer import Answer
 from cogs.interactions.finder import TableFinder
+from cogs.interactions.relay import GuestRelay
 from cogs.messages.draft import Draft
 from games.words import tr
 
@@ -32,10 +33,12 @@ class Presenter:
         planner: Planner,
         sender: Sender,
         finder: TableFinder,
+        relay: GuestRelay,
         now: Callable[[], float],
     ) -> None:
         self._tables, self._publisher, self._planner = tables, publisher, planner
         self._sender, self._finder, self._now = sender, finder, now
+        self._relay = relay
 
     async def change(self, answer: Answer, table: Table, change: Change) -> Table:
         """Store a change, and answer by showing it."""
@@ -43,6 +46,10 @@ class Presenter:
 
     async def respond(self, answer: Answer, table: Table, deed: Deed) -> Table:
         """Do `deed`, and update the pressed table or hand. A command gets a new private hand."""
+        if answer.pressed_in_public and answer.at_guest_table:
+            table = await deed()
+            await answer.defer()  # the relay shows the table, and knows when that must notify
+            return table
         if answer.pressed_in_public:
             with self._publisher.answering(table.id, TABLE):
                 table = await deed()
@@ -85,6 +92,10 @@ class Presenter:
         For a table just opened, call this with no `await` in between, or the publisher posts it.
         """
         answer.table_id = table.id
+        if not table.venue.bot_can_post:
+            answer.at_guest_table = False
+            await self._relay.show(answer, table, anew=True)
+            return
         slot: AnySlot = TABLE if table.venue.is_shared else dm(answer.user_id)
         with self._publisher.answering(table.id, slot), _already_stored():
             old = (await self._publisher.posts(table.id))[slot]
@@ -95,7 +106,7 @@ class Presenter:
             if shown is None:  # too late to answer in public, so the publisher posts it
                 self._publisher.amend(table.id, slot, amendments.post_anew)
                 await answer.say(tr("The table is on its way."))
-        self._sender.remove(old, table.venue.bot_can_post)
+        self._sender.remove(old)
 
     async def _show_table(
         self, answer: Answer, table: Table, way: Way, replacing: bool = False
@@ -115,9 +126,8 @@ class Presenter:
         posts = await self._publisher.posts(table.id)
         old = posts[slot]
         post = slot.kind(token=answer.token, announced=old.announced, next_game=next_game)
-        wanted = self._planner.hand(table, posts, seat, post)
         private = slot.role == "panel"
-        wanted = wanted._replace(occasion="") if private else wanted
+        wanted = (self._planner.panel if private else self._planner.hand)(table, posts, seat, post)
         post = replace(post, following=wanted.following)
         replacing = private or answer.pressed is None
         shown = await self._show(answer, table, slot, post, wanted, way, replacing)

@@ -19,6 +19,7 @@ from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answers
 from cogs.interactions.finder import TableFinder
 from cogs.interactions.presenter import Presenter
+from cogs.interactions.relay import GuestRelay
 from cogs.interactions.throttle import Throttle
 
 _HEADROOM = 0.9  # of the global limit, since discord.py makes a few calls of its own
@@ -69,9 +70,14 @@ class Parts:
         delivery = self.delivery = _delivery(client, uis)
         self.client, self.uis, self.transport = client, uis, delivery.transport
         throttle = Throttle(settings.presses_per_second)
-        self.answers = Answers(self.transport, delivery.renderer, throttle, delivery.pressure, now)
+        relay = GuestRelay(
+            services.store, services.publisher, delivery.planner, delivery.sender, now
+        )
+        self.answers = Answers(
+            self.transport, delivery.renderer, throttle, delivery.pressure, relay.carry, now
+        )
         finder = TableFinder(client, services.store, tables, settings.keep_games_days)
         presenter = Presenter(
-            tables, services.publisher, delivery.planner, delivery.sender, finder, now
+            tables, services.publisher, delivery.planner, delivery.sender, finder, relay, now
         )
         self.at_tables = (self.answers, finder, presenter)  # what every TableCog takes first

@@ -1,0 +1,31 @@
+"""Buttons in place of slash commands, for friends of the one person who has installed the app."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+from discord import app_commands
+
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TableCog, pressed
+from cogs.messages.address import numbered
+from cogs.messages.guests import COMMANDS_BY_BUTTON, WHILE_OPEN, more_draft
+
+
+@dataclass(eq=False)
+class Guests(TableCog):
+    tree: app_commands.CommandTree[Any]
+
+    @pressed("more")
+    async def more(self, answer: Answer, table_id: int) -> None:
+        await answer.private(more_draft(await self.finder.pressed(answer, table_id)))
+
+    @pressed("command")
+    async def run_command(self, answer: Answer, table_id: int, number: int) -> None:
+        answer.require_private()
+        name, _ = numbered(COMMANDS_BY_BUTTON, number)
+        if name in WHILE_OPEN:  # or an old menu would act on the channel's next table
+            (await self.finder.pressed(answer, table_id)).require_open()
+        command = self.tree.get_command(name)
+        assert isinstance(command, app_commands.Command)
+        await inspect.unwrap(command.callback)(command.binding, answer)
