@@ -60,6 +60,10 @@ class Game(Protocol[StateT, ViewT, EventT]):
     def options_model(self) -> type[BaseModel]:
         """What a host may choose. Its fields' descriptions are marked for translation."""
 
+    @property
+    def match_options(self) -> Mapping[str, Any]:
+        """The options for a contest, where luck should count for less than in a single game."""
+
     def start(
         self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
     ) -> StateT:

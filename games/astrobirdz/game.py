@@ -19,6 +19,7 @@ class Astrobirdz:
     max_players = MAX_PLAYERS
     computer_package = "games.astrobirdz.computer"
     options_model = Options
+    match_options: Mapping[str, Any] = {"hands": 3}
 
     legal_moves = staticmethod(rules.legal_moves)
     parse = staticmethod(moves.parse)

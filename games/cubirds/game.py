@@ -17,6 +17,7 @@ class CuBirds:
     max_players = 5
     computer_package = "games.cubirds.computer"
     options_model = Options
+    match_options: Mapping[str, Any] = {}
 
     legal_moves = staticmethod(rules.legal_moves)
     parse = staticmethod(moves.parse)
