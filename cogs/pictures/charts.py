@@ -128,5 +128,5 @@ def _finish(
         sketch.text(round(x), _BOTTOM + 32, text, 22, _TEXT)
     canvas = Canvas(_HEIGHT, _GROUND)
     canvas.paste(sketch.sprite(_GROUND), 0, 0)
-    canvas.line(18, 30, pieces.label(title, 26, theme.CREAM, _GROUND))
+    canvas.line(18, 30, pieces.label(title, 26, theme.CREAM, _GROUND, theme.WIDTH - 36))
     return canvas.png()

@@ -6,7 +6,8 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-_OPTICAL_SIZE = 14  # the cut for small text: phones show these pictures at half size
+_SMALL_CUT, _TIGHT_CUT = 14, 22  # optical sizes; the tight one fits more of a name
+_TIGHT_FROM = 33
 _WEIGHT = 720
 # A FreeType face may be used by one thread at a time.
 _face_lock = threading.Lock()
@@ -27,9 +28,16 @@ def width(text: str, size: int) -> int:
         return round(_font(size).getlength(text)) + 2
 
 
+@lru_cache(maxsize=2048)
+def has(character: str) -> bool:
+    """A font draws whatever it lacks as one and the same box."""
+    return mask(character, 16) != mask("\U0010ffff", 16)
+
+
+@lru_cache(maxsize=1024)
 def fitting_size(text: str, largest: int, room: int) -> int:
-    """The largest size, stepping down by two, at which the text is no wider than `room`."""
-    return next((size for size in range(largest, 8, -2) if width(text, size) <= room), 8)
+    """The largest size, at which the text is no wider than `room`."""
+    return next((size for size in range(largest, 8, -1) if width(text, size) <= room), 8)
 
 
 def wrap(text: str, size: int, room: int) -> list[str]:
@@ -47,5 +55,5 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     # The basic layout is there on every machine, so the pixels do not depend on libraqm.
     path = str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf")
     font = ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
-    font.set_variation_by_axes([_OPTICAL_SIZE, _WEIGHT])
+    font.set_variation_by_axes([_SMALL_CUT if size < _TIGHT_FROM else _TIGHT_CUT, _WEIGHT])
     return font

@@ -8,16 +8,21 @@ BORDER = 4
 
 
 @cached
-def label(text: str, size: int, colour: str, ground: str) -> Sprite:
+def label(text: str, size: int, colour: str, ground: str, room: int = theme.WIDTH) -> Sprite:
+    """The text shrinks until it is no wider than `room`."""
+    size = lettering.fitting_size(text, size, room)
     sketch = Sketch(lettering.width(text, size), round(size * 0.6) * 2)
     sketch.text(sketch.image.width // 2, sketch.image.height // 2, text, size, colour)
     return sketch.sprite(ground)
 
 
 @cached
-def badge(text: str, size: int, colour: str, fill: str, ground: str) -> Sprite:
+def badge(
+    text: str, size: int, colour: str, fill: str, ground: str, room: int = theme.WIDTH
+) -> Sprite:
     """Text on a pill, which is a disc for a single character."""
     height = round(size * 0.65) * 2
+    size = lettering.fitting_size(text, size, room - size // 2)
     width = height if len(text) == 1 else lettering.width(text, size) + size // 2
     sketch = Sketch(width, height)
     sketch.rounded((0, 0, width, height), height // 2, fill)

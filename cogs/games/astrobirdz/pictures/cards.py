@@ -18,7 +18,7 @@ from games.astrobirdz.names import colour_in_words
 
 GROUND = SPACE
 PANEL = SPACE_LIGHT
-LARGE, SMALL = 108, 70
+LARGE = 108
 # Across and down, as shares of a card's width and height.
 _STARS = ((0.17, 0.47), (0.84, 0.5), (0.15, 0.74), (0.86, 0.77))
 
@@ -61,10 +61,10 @@ def draw_card(
 @cached
 def chip(suit: Suit, number: int, ground: str) -> Sprite:
     """A card at its smallest: symbol and number side by side."""
-    sketch = Sketch(66, 40)
-    sketch.rounded((0, 0, 66, 40), 9, tint_of(suit))
-    draw_symbol(sketch, 18, 20, suit, 28, tint_of(suit), theme.INK)
-    sketch.text(48, 20, str(number), 30 if number < 10 else 21, theme.INK)
+    sketch = Sketch(92, 48)
+    sketch.rounded((0, 0, 92, 48), 10, tint_of(suit))
+    draw_symbol(sketch, 25, 24, suit, 38, tint_of(suit), theme.INK)
+    sketch.text(67, 24, str(number), 40, theme.INK, 44)
     return sketch.sprite(ground)
 
 

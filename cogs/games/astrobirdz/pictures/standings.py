@@ -1,42 +1,74 @@
-"""The closing picture: the winners, and every seat's points as a bar."""
+"""The closing picture: the winners, and every seat's points, as a bar or hand by hand."""
 
 from cogs.games.astrobirdz.pictures import cards
 from cogs.games.astrobirdz.pictures.colours import PALETTE, SPACE_DIM, SPACE_TEXT
-from cogs.pictures import celebration, markers, pieces, theme
+from cogs.pictures import celebration, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
+from games.astrobirdz.narration import points_in_words
 from games.astrobirdz.view import View
-from games.words import tr, tr_plural
+from games.words import tr
 
-_PITCH = 52
-_BAR_LEFT, _BAR_MIN, _BAR_MAX = 270, 16, 316
-_MASCOT = 176
+_PITCH, _HEADING, _NOTE = 54, 42, 40
+_NAME_X, _RIGHT = 60, theme.WIDTH - 12
+_BAR_MIN, _POINTS_ROOM = 16, 190
+_TOTAL_WIDTH, _HAND_WIDTH = 96, (44, 90)
 
 
 @in_palette(PALETTE)
-def closing(view: View, winners: tuple[int, ...]) -> bytes:
+def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> bytes:
     players = len(view.scores)
-    body = max(_MASCOT, players * _PITCH)
+    by_hand = view.series_length > 1 and bool(view.finished_hands)
     house_rules = players > 2 or view.series_length > 1
-    height = celebration.HEIGHT + body + (44 if house_rules else 20)
+    top = celebration.HEIGHT + _HEADING * by_hand
+    height = top + players * _PITCH + (_NOTE if house_rules else 16)
     canvas = Canvas(height, cards.GROUND)
-    celebration.celebrate(canvas, winners, cards.GROUND)
-    middle = celebration.HEIGHT + 6 + body // 2
-    canvas.centre(pieces.drawing("space/astrobird", _MASCOT, cards.GROUND), 110, middle)
+    celebration.celebrate(canvas, winners, overlay, cards.GROUND)
+    spare = _RIGHT - _NAME_X - _TOTAL_WIDTH - _HAND_WIDTH[0] * len(view.finished_hands)
+    room = min(300, spare - 8)
+    labels = [names.label(overlay.name(seat), room, cards.GROUND) for seat in range(players)]
+    left = _NAME_X + max(label.width for label in labels) + 8
     # After a forfeit the winner need not have the most points.
     order = sorted(range(players), key=lambda seat: (seat not in winners, -view.scores[seat]))
+    if by_hand:
+        numbers = [str(hand.number) for hand in view.finished_hands]
+        title = pieces.label(tr("By hand"), 28, SPACE_TEXT, cards.GROUND, max(left, 150) - 20)
+        canvas.line(14, top - _HEADING // 2, title)
+        _draw_cells(canvas, numbers, tr("Total"), left, top - _HEADING // 2, SPACE_TEXT, 28)
     for place, seat in enumerate(order):
-        y = middle + (2 * place + 1 - players) * _PITCH // 2
-        score = view.scores[seat]
-        length = _BAR_MIN + (_BAR_MAX - _BAR_MIN) * score // max(1, *view.scores)
-        colour = theme.GOLD if seat in winners else SPACE_DIM
-        canvas.centre(markers.marker(seat, 38, cards.GROUND), _BAR_LEFT - 34, y)
-        canvas.panel((_BAR_LEFT, y - 17, length, 34), 8, colour, cards.GROUND)
-        points = pieces.label(
-            tr_plural("{count} point", "{count} points", score), 28, theme.CREAM, cards.GROUND
-        )
-        canvas.line(_BAR_LEFT + length + 12, y, points)
+        y = top + place * _PITCH + _PITCH // 2
+        canvas.centre(markers.marker(seat, 36, cards.GROUND), 32, y)
+        canvas.line(_NAME_X, y, labels[seat])
+        if by_hand:
+            points = [str(hand.points[seat]) for hand in view.finished_hands]
+            colour = theme.GOLD if seat in winners else theme.CREAM
+            _draw_cells(canvas, points, str(view.scores[seat]), left, y, colour, 34)
+        else:
+            _draw_bar(canvas, view, seat, seat in winners, left + 8, y)
     if house_rules:
-        note = pieces.label(tr("House rules"), 22, SPACE_TEXT, cards.GROUND)
-        canvas.centre(note, theme.WIDTH // 2, height - 22)
+        note = pieces.label(tr("House rules"), 26, SPACE_TEXT, cards.GROUND, 780)
+        canvas.centre(note, theme.WIDTH // 2, height - _NOTE // 2)
     return canvas.png()
+
+
+def _draw_bar(canvas: Canvas, view: View, seat: int, won: bool, left: int, y: int) -> None:
+    longest = _RIGHT - _POINTS_ROOM - 12 - left
+    length = _BAR_MIN + (longest - _BAR_MIN) * view.scores[seat] // max(1, *view.scores)
+    canvas.panel((left, y - 18, length, 36), 8, theme.GOLD if won else SPACE_DIM, cards.GROUND)
+    text = points_in_words(view.scores[seat])
+    points = pieces.label(text, 33, theme.CREAM, cards.GROUND, _POINTS_ROOM)
+    canvas.line(left + length + 12, y, points)
+
+
+def _draw_cells(
+    canvas: Canvas, cells: list[str], total: str, left: int, y: int, colour: str, size: int
+) -> None:
+    end = _RIGHT - _TOTAL_WIDTH
+    width = min(_HAND_WIDTH[1], (end - max(left, 150)) // len(cells))
+    for index, cell in enumerate(cells):
+        x = end - (len(cells) - index) * width + width // 2
+        canvas.centre(pieces.label(cell, size, colour, cards.GROUND, width - 6), x, y)
+    canvas.fill((end + 2, y - _PITCH // 2, 2, _PITCH), SPACE_DIM)
+    label = pieces.label(total, size, colour, cards.GROUND, _TOTAL_WIDTH - 10)
+    canvas.centre(label, end + 4 + _TOTAL_WIDTH // 2, y)

@@ -1,106 +1,119 @@
 """The table in play: a column for each seat, with the last trick beneath."""
 
+from collections.abc import Sequence
+
 from cogs.games.astrobirdz.pictures import cards, turned
 from cogs.games.astrobirdz.pictures.colours import PALETTE, SPACE_TEXT
 from cogs.games.astrobirdz.suits import suit_of
-from cogs.pictures import markers, pieces, theme
+from cogs.games.astrobirdz.text import move_in_words
+from cogs.pictures import markers, marks, names, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.overlay import BARE, Mark, Overlay
 from cogs.pictures.palette import in_palette
 from games.astrobirdz.events import Trick
-from games.astrobirdz.state import HAND_SIZE
+from games.astrobirdz.moves import cards_in
 from games.astrobirdz.view import View
 from games.words import tr, tr_plural
 
-_HEIGHT = 476
-_LEFT, _RIGHT = turned.WIDTH, theme.WIDTH - 8
-_TOP, _COLUMN_HEIGHT = 56, 318
-_LAST_Y = 442
+_LEFT, _RIGHT = 4, theme.WIDTH - 4
+_TOP, _COLUMN_HEIGHT = turned.HEIGHT, 346
+_CARD_Y = _TOP + 162
+_CAPTION_Y, _LAST_Y = 515, 567
+_MARKER = 32
 
 
 @in_palette(PALETTE)
-def board(view: View) -> bytes:
-    canvas = Canvas(_HEIGHT, cards.GROUND)
+def board(view: View, overlay: Overlay = BARE) -> bytes:
+    canvas = Canvas(theme.MAX_HEIGHT, cards.GROUND)
     turned.draw_turned(canvas, view)
-    _draw_heading(canvas, view)
     players = len(view.scores)
     pitch = (_RIGHT - _LEFT) // players
     middles = [_LEFT + seat * pitch + pitch // 2 for seat in range(players)]
     for seat, x in enumerate(middles):
-        _draw_seat(canvas, view, seat, x, pitch - 6)
-    if view.last_trick:
-        _draw_last_trick(canvas, view, view.last_trick, middles)
+        _draw_seat(canvas, view, overlay, seat, x, pitch - 6)
+    if overlay.marks and view.phase == "power":
+        marks.draw_legend(canvas, overlay.marks, move_in_words, _LAST_Y, cards.GROUND)
+    elif view.last_trick:
+        _draw_last_trick(canvas, view, tr("Last trick"), view.last_trick, middles)
+    elif view.finished_hands:
+        hand = view.finished_hands[-1]
+        caption = tr("Last trick of hand {number}", number=hand.number)
+        _draw_last_trick(canvas, view, caption, hand.last_trick, middles)
     else:
-        note = pieces.label(tr("No trick won yet"), 22, SPACE_TEXT, cards.GROUND)
-        canvas.centre(note, (_LEFT + _RIGHT) // 2, 422)
+        note = pieces.label(tr("No trick won yet"), 30, SPACE_TEXT, cards.GROUND, 780)
+        canvas.centre(note, theme.WIDTH // 2, _LAST_Y - 8)
+    if players > 2 or view.series_length > 1:
+        note = pieces.label(tr("House rules"), 26, SPACE_TEXT, cards.GROUND, 220)
+        canvas.line(_RIGHT - 8 - note.width, _CAPTION_Y, note)
     return canvas.png()
 
 
-def _draw_heading(canvas: Canvas, view: View) -> None:
-    if view.to_act is None:
-        title = tr("Game over")
-    elif view.phase == "power":
-        title = tr("Pick a power")
-    else:
-        title = tr("Trick {number} of {total}", number=sum(view.tricks) + 1, total=HAND_SIZE)
-    canvas.line(_LEFT + 4, 30, pieces.label(title, 28, theme.CREAM, cards.GROUND))
-    if view.series_length > 1:
-        note = tr(
-            "Hand {number} of {total} · house rules",
-            number=view.hand_number,
-            total=view.series_length,
-        )
-    elif len(view.scores) > 2:
-        note = tr("House rules")
-    else:
-        return
-    label = pieces.label(note, 22, SPACE_TEXT, cards.GROUND)
-    canvas.line(_RIGHT - 4 - label.width, 32, label)
-
-
-def _draw_seat(canvas: Canvas, view: View, seat: int, x: int, width: int) -> None:
+def _draw_seat(canvas: Canvas, view: View, overlay: Overlay, seat: int, x: int, width: int) -> None:
     box = (x - width // 2, _TOP, width, _COLUMN_HEIGHT)
     if seat == view.to_act or seat in view.winners:
         canvas.frame(box, 14, cards.PANEL, cards.GROUND)
     else:
         canvas.panel(box, 14, cards.PANEL, cards.GROUND)
-    canvas.centre(markers.marker(seat, 38, cards.PANEL), x, _TOP + 31)
-    card_width = cards.LARGE if width >= cards.LARGE + 16 else cards.SMALL
-    card_top = _TOP + 132 - cards.height_of(card_width) // 2
-    corner = (x - card_width // 2, card_top)
+    room = width - 2 * pieces.BORDER - 2
+    _draw_name(canvas, seat, overlay.name(seat), x, room)
+    height = cards.height_of(cards.LARGE)
+    corner = (x - cards.LARGE // 2, _CARD_Y - height // 2)
     order = (seat - view.leader) % len(view.scores)
     if order < len(view.trick):
-        cards.draw_card(canvas, view.trick[order], view.colours, corner, card_width, cards.PANEL)
+        cards.draw_card(canvas, view.trick[order], view.colours, corner, cards.LARGE, cards.PANEL)
         if order == 0:
-            led = pieces.badge(tr("led"), 20, theme.INK, theme.CREAM, cards.PANEL)
-            canvas.centre(led, x, card_top + cards.height_of(card_width) + 8)
+            led = pieces.badge(tr("led"), 24, theme.INK, theme.CREAM, cards.PANEL, room)
+            canvas.centre(led, x, corner[1] + height + 6)
+    elif seat == view.to_act and overlay.marks and view.phase == "play":
+        _draw_marked(canvas, view, overlay.marks, x)
     else:
-        canvas.paste(cards.empty_place(card_width, seat == view.to_act), *corner)
-    score = pieces.label(str(view.scores[seat]), _score_size(view, width), theme.CREAM, cards.PANEL)
-    unit = tr_plural("pt", "pts", view.scores[seat])
-    points = pieces.label(unit, 20, SPACE_TEXT, cards.PANEL)
-    if score.width + points.width + 16 <= width:
-        canvas.centred_line(x, _TOP + 258, score, points, gap=3)
-    else:
-        canvas.centre(score, x, _TOP + 258)
+        canvas.paste(cards.empty_place(cards.LARGE, seat == view.to_act), *corner)
+    points = tr_plural("{count} pt", "{count} pts", view.scores[seat])
+    canvas.centre(pieces.label(points, 40, theme.CREAM, cards.PANEL, room), x, _TOP + 283)
     won = tr_plural("{count} trick", "{count} tricks", view.tricks[seat])
-    size = 22 if card_width == cards.LARGE else 18
-    canvas.centre(pieces.label(won, size, SPACE_TEXT, cards.PANEL), x, _TOP + 296)
+    canvas.centre(pieces.label(won, 28, SPACE_TEXT, cards.PANEL, room), x, _TOP + 323)
 
 
-def _score_size(view: View, width: int) -> int:
-    """One size for every seat, at which the longest score fits its column."""
-    return min(40, (width - 12) * 10 // (7 * len(str(max(view.scores)))))
+def _draw_name(canvas: Canvas, seat: int, name: str, x: int, room: int) -> None:
+    """Beside the marker if it fits. If not, it goes on below, from the first word that does not."""
+    marker, words = markers.marker(seat, _MARKER, cards.PANEL), names.drawable(name).split()
+    beside = room - _MARKER - 4
+    count = sum(names.width(" ".join(words[: n + 1])) <= beside for n in range(len(words)))
+    first, rest = " ".join(words[:count]), " ".join(words[count:])
+    line = (marker, names.label(first, beside, cards.PANEL)) if first else (marker,)
+    canvas.centred_line(x, _TOP + (27 if rest else 46), *line, gap=4)
+    if rest:
+        canvas.centre(names.label(rest, room, cards.PANEL), x, _TOP + 66)
 
 
-def _draw_last_trick(canvas: Canvas, view: View, trick: Trick, middles: list[int]) -> None:
-    caption = pieces.label(tr("Last trick"), 22, SPACE_TEXT, cards.GROUND)
-    winner = markers.marker(trick.winner, 22, cards.GROUND)
-    points = pieces.label(f"+{trick.points}", 22, theme.GOLD, cards.GROUND)
-    canvas.centred_line((_LEFT + _RIGHT) // 2, 397, caption, winner, points)
+def _draw_marked(canvas: Canvas, view: View, marked: Sequence[Mark], x: int) -> None:
+    """The cards under discussion, where the one played would lie."""
+    for index, (move, kind) in enumerate(marked):
+        (card,) = cards_in(move)
+        if len(marked) == 1:
+            top = _CARD_Y - cards.height_of(cards.LARGE) // 2
+            corner = (x - cards.LARGE // 2, top)
+            cards.draw_card(canvas, card, view.colours, corner, cards.LARGE, cards.PANEL)
+        else:
+            top = _CARD_Y - 60 + index * 82
+            chip = cards.chip(suit_of(card.colour, view.colours), card.number, cards.PANEL)
+            canvas.paste(chip, x - chip.width // 2, top)
+        canvas.centre(marks.tag(kind), x - 44, top + (10 if len(marked) == 1 else -6))
+
+
+def _draw_last_trick(
+    canvas: Canvas, view: View, title: str, trick: Trick, middles: list[int]
+) -> None:
+    caption = pieces.label(title, 28, SPACE_TEXT, cards.GROUND, 420)
+    winner = markers.marker(trick.winner, 28, cards.GROUND)
+    points = pieces.label(f"+{trick.points}", 28, theme.GOLD, cards.GROUND)
+    canvas.line(_LEFT + 8, _CAPTION_Y, caption, winner, points)
     colours = view.colours
     for order, card in enumerate(trick.cards):
         seat = (trick.leader + order) % len(middles)
         if seat == trick.winner:
-            canvas.frame((middles[seat] - 40, _LAST_Y - 27, 80, 54), 14, cards.GROUND, cards.GROUND)
+            canvas.frame(
+                (middles[seat] - 53, _LAST_Y - 31, 106, 62), 16, cards.GROUND, cards.GROUND
+            )
         chip = cards.chip(suit_of(card.colour, colours), card.number, cards.GROUND)
         canvas.centre(chip, middles[seat], _LAST_Y)

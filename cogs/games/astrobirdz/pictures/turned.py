@@ -1,4 +1,4 @@
-"""The turned card, with the trump and the special rule that it sets."""
+"""The head of the board: the turned card, its trump and special rule, and the stage."""
 
 from cogs.games.astrobirdz.pictures import cards
 from cogs.games.astrobirdz.pictures.colours import SPACE_TEXT
@@ -6,30 +6,44 @@ from cogs.games.astrobirdz.suits import suit_of
 from cogs.pictures import lettering, pieces, theme
 from cogs.pictures.canvas import Canvas
 from games.astrobirdz.cards import Rule
-from games.astrobirdz.names import card_of_colour
+from games.astrobirdz.names import card_of_colour, colour_in_words
+from games.astrobirdz.state import HAND_SIZE
 from games.astrobirdz.view import View
 from games.words import listed, tr
 
-WIDTH = 240
-_ROOM = WIDTH - 24
-_RULE_TOP, _RULE_HEIGHT = 324, 140
+HEIGHT = 146
+_CARD, _LEFT, _RIGHT = 92, 122, theme.WIDTH - 12
+_HEADING_Y, _RULE_Y, _RULE_HEIGHT = 32, 98, 80
 
 
 def draw_turned(canvas: Canvas, view: View) -> None:
-    x = WIDTH // 2
-    canvas.centre(pieces.label(tr("Trump"), 28, theme.CREAM, cards.GROUND), x, 30)
-    width, colours = 124, view.colours
-    cards.draw_card(canvas, view.turned, colours, (x - width // 2, 56), width, cards.GROUND)
-    canvas.centre(pieces.label(tr("Special rule"), 22, SPACE_TEXT, cards.GROUND), x, 258)
-    reward = [pieces.label(f"+{view.rule.points}", 44, theme.GOLD, cards.GROUND)]
+    colours = view.colours
+    cards.draw_card(canvas, view.turned, colours, (14, 10), _CARD, cards.GROUND)
+    trump = tr("Trump: {colour}", colour=colour_in_words(view.turned.colour))
+    tint = cards.tint_of(suit_of(view.turned.colour, colours))
+    end = canvas.line(_LEFT, _HEADING_Y, pieces.label(trump, 36, tint, cards.GROUND, 320))
+    stage = pieces.label(_stage(view), 30, SPACE_TEXT, cards.GROUND, _RIGHT - end - 12)
+    canvas.line(_RIGHT - stage.width, _HEADING_Y, stage)
+    reward = [pieces.label(f"+{view.rule.points}", 52, theme.GOLD, cards.GROUND)]
     # A record's rule may name a colour that its deck lacks.
     if view.rule.colour is not None and view.rule.colour in colours:
-        reward.append(cards.symbol(suit_of(view.rule.colour, colours), 44))
-    canvas.centred_line(x, 297, *reward)
-    size, lines = _fit(_condition(view.rule))
+        reward.append(cards.symbol(suit_of(view.rule.colour, colours), 48))
+    left = canvas.line(_LEFT, _RULE_Y, *reward) + 4
+    size, lines = _fit(_condition(view.rule), _RIGHT - left)
     for index, line in enumerate(lines):
-        label = pieces.label(line, size, theme.CREAM, cards.GROUND)
-        canvas.paste(label, x - label.width // 2, _RULE_TOP + index * _leading(size))
+        y = _RULE_Y + (2 * index + 1 - len(lines)) * _leading(size) // 2
+        canvas.line(left, y, pieces.label(line, size, theme.CREAM, cards.GROUND))
+
+
+def _stage(view: View) -> str:
+    if view.to_act is None:
+        return tr("Game over")
+    trick = tr("Trick {number}/{total}", number=sum(view.tricks) + 1, total=HAND_SIZE)
+    stage = tr("Pick a power") if view.phase == "power" else trick
+    if view.series_length == 1:
+        return stage
+    hand = tr("Hand {number}/{total}", number=view.hand_number, total=view.series_length)
+    return f"{hand} · {stage}"
 
 
 def _condition(rule: Rule) -> str:
@@ -38,15 +52,15 @@ def _condition(rule: Rule) -> str:
     if rule.parity == "odd":
         return tr("if you win an odd number of tricks")
     if rule.colour:
-        return tr("for each {card} you win", card=card_of_colour(rule.colour))
+        return tr("for each {coloured_card} you win", coloured_card=card_of_colour(rule.colour))
     return tr("for each {numbers} you win", numbers=listed(map(str, rule.numbers), "or"))
 
 
-def _fit(text: str) -> tuple[int, list[str]]:
+def _fit(text: str, room: int) -> tuple[int, list[str]]:
     """The largest type in which the rule fits; another deck's may name twenty numbers."""
-    for size in range(26, 14, -2):
-        lines = lettering.wrap(text, size, _ROOM)
-        narrow_enough = all(lettering.width(line, size) <= _ROOM for line in lines)
+    for size in range(33, 14, -2):
+        lines = lettering.wrap(text, size, room)
+        narrow_enough = all(lettering.width(line, size) <= room for line in lines)
         if narrow_enough and len(lines) * _leading(size) <= _RULE_HEIGHT:
             break
     return size, lines

@@ -7,7 +7,7 @@ from cogs.games.cubirds.pictures.colours import (
     FOREST_LIGHT,
     FOREST_TEXT,
 )
-from cogs.pictures import pieces, theme
+from cogs.pictures import theme
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.cubirds.names import species_name
@@ -29,14 +29,14 @@ def colour_of(bird: int) -> str:
 def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
     """A whole card: the bird, and at its foot the small and the big flock."""
     species = SPECIES[bird]
-    foot = round(width * (0.26 if named else 0.32))
+    foot = round(width * 0.26) if named else 36
     sketch = Sketch(width, height)
     sketch.rounded((0, 0, width, height), width // 9, theme.CREAM)
     rim = width // 28
     picture = (rim, rim, width - 2 * rim, height - foot - rim)
     sketch.rounded(picture, width // 9 - rim, colour_of(bird))
     caption = width // 6 if named else 0
-    size = round(width * 0.82)
+    size = min(round(width * 0.82), height - foot - 2 * rim)
     sketch.drawing(width // 2, (height - foot - caption + rim) // 2 + 1, drawing_of(bird), size)
     if named:
         y = height - foot - caption * 2 // 3
@@ -45,9 +45,9 @@ def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
     half, y = width // 2, height - foot // 2
     big_flock = (half, height - foot + rim, half - rim, foot - 2 * rim)
     sketch.rounded(big_flock, width // 9 - rim, theme.GOLD)
-    size = round(foot * (0.64 if named else 0.72))
-    sketch.text((half + rim) // 2, y, f"{species.small_flock}+", size, theme.INK)
-    sketch.text(half + (half - rim) // 2, y, f"{species.big_flock}+", size, theme.INK)
+    size = round(foot * (0.64 if named else 0.78))
+    sketch.text((half + rim) // 2, y, f"{species.small_flock}+", size, theme.INK, half - rim)
+    sketch.text(half + (half - rim) // 2, y, f"{species.big_flock}+", size, theme.INK, half - rim)
     return sketch
 
 
@@ -57,56 +57,56 @@ def card(bird: int, width: int, height: int) -> Sprite:
 
 
 @cached
-def tile(bird: int, height: int, *, overlapping: bool = False) -> Sprite:
+def tile(bird: int, width: int, height: int, *, overlapping: bool = False) -> Sprite:
     """The top card of a stack in a row."""
-    sketch = _blank_tile(bird, height, TILE_WIDTH)
-    size = min(TILE_WIDTH, height) - 8
-    sketch.drawing(TILE_WIDTH // 2, height // 2, drawing_of(bird), size)
+    sketch = _blank_tile(bird, width, height, width)
+    sketch.drawing(width // 2, height // 2, drawing_of(bird), min(width, height) - 6)
     return sketch.cutout(GROUND) if overlapping else sketch.sprite(GROUND)
 
 
 @cached
 def tile_edge(bird: int, height: int) -> Sprite:
     """What shows, to the left, of a card lower in a stack."""
-    return _blank_tile(bird, height, 2 * _RADIUS + 2).cutout(GROUND)
+    return _blank_tile(bird, TILE_WIDTH, height, 2 * _RADIUS + 2).cutout(GROUND)
 
 
-def _blank_tile(bird: int, height: int, shown_width: int) -> Sketch:
+def _blank_tile(bird: int, width: int, height: int, shown_width: int) -> Sketch:
     # The dark rim parts a card from the one under it.
     sketch = Sketch(shown_width, height)
-    sketch.rounded((0, 0, TILE_WIDTH, height), _RADIUS, GROUND)
-    sketch.rounded((2, 0, TILE_WIDTH - 4, height), _RADIUS - 1, colour_of(bird))
+    sketch.rounded((0, 0, width, height), _RADIUS, GROUND)
+    sketch.rounded((2, 0, width - 4, height), _RADIUS - 1, colour_of(bird))
     return sketch
 
 
 @cached
 def count_badge(count: int) -> Sprite:
-    width = 32 if count < 10 else 42
-    sketch = Sketch(width, 32)
-    sketch.rounded((0, 0, width, 32), 16, theme.CREAM)
-    sketch.rounded((2, 2, width - 4, 28), 14, theme.INK)
-    sketch.text(width // 2, 16, str(count), 23, theme.WHITE)
+    width = 38 if count < 10 else 50
+    sketch = Sketch(width, 38)
+    sketch.rounded((0, 0, width, 38), 19, theme.CREAM)
+    sketch.rounded((2, 2, width - 4, 34), 17, theme.INK)
+    sketch.text(width // 2, 19, str(count), 30, theme.WHITE)
     return sketch.cutout(theme.CREAM)  # it lies half on a card: a dark fringe would show
 
 
 @cached
 def collected(bird: int, count: int) -> Sprite:
-    """One species of a collection; a shadow of the bird while there is none."""
-    if not count:
-        return pieces.drawing(drawing_of(bird), 32, FOREST_DEEP, FOREST_LIGHT)
-    sketch = Sketch(56, 36)
-    sketch.rounded((0, 0, 56, 36), 7, colour_of(bird))
-    sketch.drawing(19, 18, drawing_of(bird), 34)
-    sketch.text(45 if count < 10 else 44, 18, str(count), 24 if count < 10 else 16, theme.INK)
+    """One species of a collection. A single bird needs no number."""
+    sketch = Sketch(51, 42)
+    sketch.rounded((0, 0, 51, 42), 7, colour_of(bird))
+    if count == 1:
+        sketch.drawing(25, 21, drawing_of(bird), 40)
+    else:
+        sketch.drawing(17, 21, drawing_of(bird), 34)
+        sketch.text(40, 21, str(count), 30, theme.INK, 23)
     return sketch.sprite(FOREST_DEEP)
 
 
 @cached
 def hand_size(count: int) -> Sprite:
     """Card backs, with how many cards a seat holds."""
-    sketch = Sketch(46, 36)
-    sketch.rounded((0, 3, 30, 30), 6, FOREST_TEXT)
-    sketch.rounded((4, 0, 42, 36), 8, FOREST_DEEP)
-    sketch.rounded((6, 0, 40, 36), 7, FOREST_LIGHT)
-    sketch.text(26, 18, str(count), 22 if count < 100 else 18, theme.CREAM)
+    sketch = Sketch(50, 42)
+    sketch.rounded((0, 3, 30, 36), 6, FOREST_TEXT)
+    sketch.rounded((4, 0, 46, 42), 8, FOREST_DEEP)
+    sketch.rounded((6, 0, 44, 42), 7, FOREST_LIGHT)
+    sketch.text(28, 21, str(count), 30, theme.CREAM, 42)
     return sketch.sprite(FOREST_DEEP)

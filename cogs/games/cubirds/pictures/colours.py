@@ -11,6 +11,7 @@ FOREST_DEEP = "#0e2c33"
 FOREST_LIGHT = "#2b6166"
 FOREST_TEXT = "#a5c9c6"
 WOOD = "#c9935a"
+LEAF = "#4fce7f"
 
 BIRD_GROUNDS = {
     "flamingo": "#b5e8e2",
@@ -25,7 +26,7 @@ BIRD_GROUNDS = {
 
 
 def _edges() -> Iterator[Rgb]:
-    for lettering in ((CREAM, FOREST), (FOREST_TEXT, FOREST_DEEP), (GOLD, FOREST), (INK, GOLD)):
+    for lettering in ((CREAM, FOREST), (FOREST_TEXT, FOREST_DEEP), (GOLD, FOREST), (INK, LEAF)):
         yield from blends(*lettering, 5)
     for species, ground in BIRD_GROUNDS.items():
         yield from blends(ground, FOREST, 2)
@@ -34,5 +35,7 @@ def _edges() -> Iterator[Rgb]:
 
 
 PALETTE = Palette(
-    (FOREST, FOREST_DEEP, FOREST_LIGHT, FOREST_TEXT, WOOD, *BIRD_GROUNDS.values()), "birds", _edges
+    (FOREST, FOREST_DEEP, FOREST_LIGHT, FOREST_TEXT, WOOD, LEAF, *BIRD_GROUNDS.values()),
+    "birds",
+    _edges,
 )

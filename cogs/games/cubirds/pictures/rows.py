@@ -1,28 +1,42 @@
-"""The four rows, each species' run as one stack on a perch."""
+"""The four rows, each species' run as one stack on a perch, and the places where birds may go."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from cogs.games.cubirds.pictures import cards
-from cogs.games.cubirds.pictures.colours import WOOD
-from cogs.pictures import markers, pieces, theme
+from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_TEXT, LEAF, WOOD
+from cogs.pictures import markers, marks, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.cubirds.events import Turn
+from games.cubirds.moves import Side
+from games.cubirds.rules import enclosed
 from games.cubirds.state import Row
 
 _LEFT, _RIGHT = 58, 792
-_MIN_GAP, _MAX_GAP = 8, 18
+_MIN_GAP, _MAX_GAP = 6, 18
 _MIN_FAN, _MAX_FAN = 5, 12
 _MAX_EDGES = 4
 _MARGIN = 18
+_PLACE, _PLACE_GAP = 76, 10
+_TILE_WIDTHS = (cards.TILE_WIDTH, 72, 62)
+
+
+class Place(NamedTuple):
+    """An end of a row, shown with what that bird would take there."""
+
+    bird: int
+    side: Side
+    mark: str | None = None  # the kind of Mark
 
 
 class _Stack(NamedTuple):
     bird: int
     cards: int
     left: int
+    width: int  # of one card
     fan: int  # how much shows of each card under the top one
 
     @property
@@ -31,43 +45,65 @@ class _Stack(NamedTuple):
 
     @property
     def right(self) -> int:
-        return self.top_card_left + cards.TILE_WIDTH
+        return self.top_card_left + self.width
 
 
-def draw_row(canvas: Canvas, number: int, row: Row, top: int, pitch: int, lay: Turn | None) -> None:
+def draw_row(
+    canvas: Canvas,
+    number: int,
+    row: Row,
+    top: int,
+    pitch: int,
+    lay: Turn | None,
+    places: Sequence[Place] = (),
+) -> None:
     """`lay` is the latest turn, if it was in this row."""
     height = pitch - _MARGIN
+    lit = lay or any(place.mark for place in places)
     badge = pieces.badge(
-        str(number), 30, theme.INK, theme.GOLD if lay else theme.CREAM, cards.GROUND
+        str(number), 33, theme.INK, theme.GOLD if lit else theme.CREAM, cards.GROUND
     )
-    canvas.centre(badge, 29, top + height // 2)
-    stacks = _arrange(row)
+    canvas.centre(badge, 28, top + height // 2)
+    lefts = [place for place in places if place.side == "left"]
+    rights = [place for place in places if place.side == "right"]
+    step = _PLACE + _PLACE_GAP
+    stacks = _arrange(row, _LEFT + step * len(lefts), _RIGHT - step * len(rights))
+    ends = [(place, _LEFT + step * order) for order, place in enumerate(lefts)]
+    ends += [(place, _RIGHT - _PLACE - step * order) for order, place in enumerate(rights)]
     laid = next((stack for stack in stacks if lay and stack.bird == lay.bird), None)
     if laid:
         # The frame's foot is hidden behind the perch.
         box = (laid.left - 4, top - 6, laid.right - laid.left + 8, height + 12)
         canvas.frame(box, 14, cards.GROUND, cards.GROUND)
+    # Of two marks, the advised one shows its catch: two bands could not be told apart.
+    advised = [end for end in ends if end[0].mark == "advised"]
+    for place, left in advised or ends:
+        _draw_catch(canvas, place, left, row, stacks, top, height)
     canvas.panel((_LEFT - 4, top + height, _RIGHT - _LEFT + 8, 6), 3, WOOD, cards.GROUND)
     for stack in stacks:
-        _draw_stack(canvas, stack, top, height, framed=stack is laid)
+        _draw_stack(canvas, stack, top, height, framed=stack is laid or bool(places))
+    for place, left in ends:
+        _draw_place(canvas, place, len(enclosed(row, place.bird, place.side)), left, top, height)
     if lay and laid:
-        canvas.paste(_token(lay.seat), laid.right - 26, top + height - 24)
+        canvas.paste(_token(lay.seat), laid.right - 30, top + height - 24)
 
 
-def _arrange(row: Row) -> list[_Stack]:
+def _arrange(row: Row, left: int, right: int) -> list[_Stack]:
     """Spare room goes first to fanning the stacks out, and then to the gaps between them."""
     runs = [(bird, len(list(run))) for bird, run in groupby(row)]
     edges = sum(min(count - 1, _MAX_EDGES) for _, count in runs)
     gaps = len(runs) - 1
-    spare = _RIGHT - _LEFT - len(runs) * cards.TILE_WIDTH
+    room = (right - left - gaps * _MIN_GAP) // max(1, len(runs))
+    width = next((width for width in _TILE_WIDTHS if width <= room), _TILE_WIDTHS[-1])
+    spare = right - left - len(runs) * width
     fan = min(_MAX_FAN, (spare - gaps * _MIN_GAP) // max(1, edges))
     fan = fan if fan >= _MIN_FAN else 0
     spare -= fan * edges
     gap = min(_MAX_GAP, spare // max(1, gaps))
-    left = _LEFT + (spare - gap * gaps) // 2
+    left += (spare - gap * gaps) // 2
     stacks = []
     for bird, count in runs:
-        stacks.append(_Stack(bird, count, left, fan))
+        stacks.append(_Stack(bird, count, left, width, fan))
         left = stacks[-1].right + gap
     return stacks
 
@@ -76,12 +112,49 @@ def _draw_stack(canvas: Canvas, stack: _Stack, top: int, height: int, *, framed:
     front = stack.top_card_left
     for left in range(stack.left, front, stack.fan or 1):
         canvas.paste(cards.tile_edge(stack.bird, height), left, top)
-    canvas.paste(
-        cards.tile(stack.bird, height, overlapping=framed or front > stack.left), front, top
-    )
+    overlapping = framed or front > stack.left
+    canvas.paste(cards.tile(stack.bird, stack.width, height, overlapping=overlapping), front, top)
     if stack.cards > 1:
         badge = cards.count_badge(stack.cards)
-        canvas.paste(badge, max(stack.left - 8, front + 14 - badge.width), top - 8)
+        canvas.paste(badge, max(stack.left - 8, front + 14 - badge.width), top - 10)
+
+
+def _draw_catch(
+    canvas: Canvas, place: Place, left: int, row: Row, stacks: list[_Stack], top: int, height: int
+) -> None:
+    """A band from the place, behind the birds that it would take."""
+    caught = len(list(groupby(enclosed(row, place.bird, place.side))))
+    if not caught:
+        return
+    if place.side == "left":
+        start, end = left, stacks[caught - 1].right + 4
+    else:
+        start, end = stacks[-caught].left - 4, left + _PLACE
+    canvas.panel((start, top - 6, end - start, height + 12), 12, LEAF, cards.GROUND)
+
+
+def _draw_place(canvas: Canvas, place: Place, takes: int, left: int, top: int, height: int) -> None:
+    if place.mark:
+        canvas.paste(_marked_place(place.bird, place.mark, height), left - 2, top - 6)
+        x = left + _PLACE - 4 if place.side == "left" else left + 4
+        canvas.centre(marks.tag(place.mark), x, top + 12)
+    elif takes:
+        count = pieces.label(f"+{takes}", 44, theme.INK, LEAF, _PLACE - 4)
+        canvas.centre(count, left + _PLACE // 2, top + height // 2 - 2)
+    else:
+        canvas.panel((left, top, _PLACE, height - 4), 12, FOREST_DEEP, cards.GROUND)
+        zero = pieces.label("0", 33, FOREST_TEXT, FOREST_DEEP)
+        canvas.centre(zero, left + _PLACE // 2, top + height // 2 - 2)
+
+
+@cached
+def _marked_place(bird: int, kind: str, height: int) -> Sprite:
+    width, height = _PLACE + 4, height + 10
+    sketch = Sketch(width, height)
+    sketch.rounded((0, 0, width, height), 14, marks.COLOURS[kind])
+    sketch.rounded((6, 6, width - 12, height - 12), 9, cards.colour_of(bird))
+    sketch.drawing(width // 2, height // 2, cards.drawing_of(bird), min(width, height) - 16)
+    return sketch.cutout(marks.COLOURS[kind])
 
 
 @cached

@@ -2,46 +2,54 @@
 
 from cogs.games.cubirds.pictures import cards
 from cogs.games.cubirds.pictures.colours import FOREST_TEXT, PALETTE
-from cogs.pictures import pieces, theme
+from cogs.pictures import marks, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
 from cogs.pictures.sprites import Sprite
+from games.cubirds.moves import FLOCKS, LAYS
 from games.cubirds.species import SPECIES, flock_keeps
 from games.cubirds.view import View
 from games.words import tr, tr_in, tr_plural
 
-_TOP, _CAPTION, _GAP = 12, 36, 24
-_LARGE, _SMALL = (120, 156), (92, 120)
+_HEIGHT, _TOP, _GAP = 192, 14, 34
+_LARGE, _SMALL = (108, 132), (88, 132)
 _MOST_LARGE = 6
 
 
 @in_palette(PALETTE)
-def hand(view: View) -> bytes:
+def hand(view: View, overlay: Overlay = BARE) -> bytes:
     held = [(bird, count) for bird, count in enumerate(view.hand) if count]
-    width, height = _LARGE if 0 < len(held) <= _MOST_LARGE else _SMALL
-    foot = _TOP + height + _CAPTION
-    canvas = Canvas(foot, cards.GROUND)
+    width, height = _LARGE if len(held) <= _MOST_LARGE else _SMALL
+    canvas = Canvas(_HEIGHT, cards.GROUND)
     if not held:
-        empty = pieces.label(tr("No cards in hand"), 28, FOREST_TEXT, cards.GROUND)
-        canvas.centre(empty, theme.WIDTH // 2, foot // 2)
+        empty = pieces.label(tr("No cards in hand"), 33, FOREST_TEXT, cards.GROUND, 780)
+        canvas.centre(empty, theme.WIDTH // 2, _HEIGHT // 2)
         return canvas.png()
     pitch = min(width + _GAP, (theme.WIDTH - 8) // len(held))
     left = (theme.WIDTH - pitch * (len(held) - 1) - width) // 2
     for bird, count in held:
+        kinds = [kind for move, kind in overlay.marks if _bird_of(move) == bird]
+        if kinds or _bird_of(overlay.picked) == bird:
+            box = (left - 7, _TOP - 7, width + 14, height + 14)
+            canvas.frame(box, 16, cards.GROUND, cards.GROUND)
         canvas.paste(cards.card(bird, width, height), left, _TOP)
-        canvas.paste(cards.count_badge(count), left - 5, _TOP - 8)
-        canvas.centre(_nearness(bird, count), left + width // 2, foot - 18)
+        canvas.paste(cards.count_badge(count), left - 7, _TOP - 12)
+        for order, kind in enumerate(kinds):
+            canvas.centre(marks.tag(kind), left + width - 14, _TOP + 10 + 42 * order)
+        canvas.centre(_nearness(bird, count, pitch - 4), left + width // 2, _HEIGHT - 20)
         left += pitch
     return canvas.png()
 
 
-def _nearness(bird: int, count: int) -> Sprite:
+def _bird_of(move: str | None) -> int | None:
+    return LAYS[move].bird if move in LAYS else FLOCKS.get(move or "")
+
+
+def _nearness(bird: int, count: int, room: int) -> Sprite:
     if keeps := flock_keeps(bird, count):
         text = tr_in("noun", "Flock") if keeps == 1 else tr("Big flock")
-        size = 21 if keeps == 1 else 18
-        return pieces.badge(text, size, theme.INK, theme.GOLD, cards.GROUND)
+        return pieces.badge(text, 28, theme.INK, theme.GOLD, cards.GROUND, room)
     missing = SPECIES[bird].small_flock - count
-    colour = theme.CREAM if missing == 1 else FOREST_TEXT
-    return pieces.label(
-        tr_plural("need {count}", "need {count}", missing), 22, colour, cards.GROUND
-    )
+    text = tr_plural("need {count}", "need {count}", missing)
+    return pieces.label(text, 30, theme.CREAM if missing == 1 else FOREST_TEXT, cards.GROUND, room)

@@ -1,16 +1,22 @@
-"""The public pictures: the table in play, and at the end."""
+"""The table in play, and at the end."""
+
+from collections.abc import Sequence
 
 from cogs.games.cubirds.pictures import cards, rows, seats
 from cogs.games.cubirds.pictures.colours import PALETTE
-from cogs.pictures import celebration, pieces, theme
+from cogs.games.cubirds.text import move_in_words
+from cogs.pictures import celebration, marks, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
+from games.cubirds.moves import LAYS, SIDES
 from games.cubirds.species import Counts
 from games.cubirds.state import Ending
 from games.cubirds.view import View
 from games.words import tr, translatable
 
 _TOP = 14
+_ROW_PITCH = 102
 _REASONS: dict[Ending | None, str] = {
     "species": translatable("Seven species"),
     "sets": translatable("Three each of two species"),
@@ -20,37 +26,52 @@ _REASONS: dict[Ending | None, str] = {
 
 
 @in_palette(PALETTE)
-def board(view: View) -> bytes:
-    players = len(view.collections)
-    pitch = 102 if players <= 3 else 80  # either way, no taller than 4:3
-    seats_top = _TOP + len(view.rows) * pitch - 2
-    canvas = Canvas(seats_top + seats.height_of(players), cards.GROUND)
-    latest = view.so_far or view.last
+def board(view: View, overlay: Overlay = BARE) -> bytes:
+    foot = seats.HEADING + seats.height_of(len(view.collections))
+    pitch = min(_ROW_PITCH, (theme.MAX_HEIGHT - _TOP - foot + 4) // len(view.rows))
+    heading_top = _TOP + len(view.rows) * pitch - 4
+    canvas = Canvas(heading_top + foot, cards.GROUND)
+    latest = None if overlay.picked in LAYS or overlay.marks else view.so_far or view.last
     for index, row in enumerate(view.rows):
         lay = latest if latest and latest.row == index else None
-        rows.draw_row(canvas, index + 1, row, _TOP + index * pitch, pitch, lay)
-    if view.to_act is None:
-        seats.draw_seats(canvas, view, seats_top, view.winners, seats.crown())
+        top = _TOP + index * pitch
+        rows.draw_row(canvas, index + 1, row, top, pitch, lay, _places(overlay, index))
+    canvas.fill((0, heading_top, theme.WIDTH, seats.HEADING), seats.GROUND)
+    y = heading_top + seats.HEADING // 2
+    if placeless := [mark for mark in overlay.marks if mark.move not in LAYS]:
+        marks.draw_legend(canvas, placeless, move_in_words, y, seats.GROUND)
     else:
-        seats.draw_seats(canvas, view, seats_top, (view.to_act,), seats.pointer())
+        seats.draw_heading(canvas, view, y)
+    framed = view.winners if view.to_act is None else (view.to_act,)
+    seats.draw_seats(canvas, view, overlay, heading_top + seats.HEADING, framed)
     return canvas.png()
 
 
+def _places(overlay: Overlay, row: int) -> Sequence[rows.Place]:
+    lays = [(LAYS[move], kind) for move, kind in overlay.marks if move in LAYS]
+    places = [rows.Place(lay.bird, lay.side, kind) for lay, kind in lays if lay.row == row]
+    if overlay.picked in LAYS:
+        bird, marked = LAYS[overlay.picked].bird, {place.side for place in places}
+        places += [rows.Place(bird, side) for side in SIDES if side not in marked]
+    return places
+
+
 @in_palette(PALETTE)
-def closing(view: View, winners: tuple[int, ...]) -> bytes:
+def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> bytes:
     """`winners` may differ from the view's after a forfeit; then no reason is given."""
     reason = _REASONS.get(view.ending) if winners == view.winners else None
     reason_top = celebration.HEIGHT
-    parade_top = reason_top + (32 if reason else 0)
-    seats_top = parade_top + (100 if len(winners) == 1 else 12)
-    canvas = Canvas(seats_top + seats.height_of(len(view.collections)), cards.GROUND)
-    celebration.celebrate(canvas, winners, cards.GROUND)
+    parade_top = reason_top + (42 if reason else 0)
+    seats_top = parade_top + (108 if len(winners) == 1 else 12)
+    canvas = Canvas(seats_top + 6 + seats.height_of(len(view.collections)), cards.GROUND)
+    celebration.celebrate(canvas, winners, overlay, cards.GROUND)
     if reason:
-        line = pieces.label(tr(reason), 24, theme.CREAM, cards.GROUND)
-        canvas.centre(line, theme.WIDTH // 2, reason_top + 12)
+        line = pieces.label(tr(reason), 33, theme.CREAM, cards.GROUND, theme.WIDTH - 24)
+        canvas.centre(line, theme.WIDTH // 2, reason_top + 16)
     if len(winners) == 1:
-        _draw_parade(canvas, view.collections[winners[0]], parade_top + 6)
-    seats.draw_seats(canvas, view, seats_top, winners, seats.crown())
+        _draw_parade(canvas, view.collections[winners[0]], parade_top + 12)
+    canvas.fill((0, seats_top, theme.WIDTH, 6), seats.GROUND)
+    seats.draw_seats(canvas, view, overlay, seats_top + 6, winners)
     return canvas.png()
 
 
@@ -59,7 +80,7 @@ def _draw_parade(canvas: Canvas, collection: Counts, top: int) -> None:
     pitch = cards.TILE_WIDTH + 10
     left = (theme.WIDTH - len(held) * pitch + 10) // 2
     for bird, count in held:
-        canvas.paste(cards.tile(bird, 84), left, top)
+        canvas.paste(cards.tile(bird, cards.TILE_WIDTH, 84), left, top)
         if count > 1:
-            canvas.paste(cards.count_badge(count), left - 4, top - 6)
+            canvas.paste(cards.count_badge(count), left - 6, top - 10)
         left += pitch
