@@ -8,6 +8,7 @@ from discord import ButtonStyle
 from games.words import tr
 
 Icons = Mapping[str, str]  # uploaded application emojis, by name
+PHONE_LABEL = 34  # characters of a button that a phone shows
 
 
 class Choice(NamedTuple):
@@ -18,6 +19,7 @@ class Choice(NamedTuple):
     move: str = ""
     emoji: str | None = None
     style: ButtonStyle = ButtonStyle.secondary
+    spelled_out: str = ""  # the label for when there is no picture, if `label` leans on one
 
 
 class Menu(NamedTuple):
@@ -27,9 +29,10 @@ class Menu(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    text: str
+    text: str  # one line, for under the pictures
     rows: Sequence[Sequence[Choice] | Menu]
-    mid_turn: bool = False
+    spelled_out: str = ""  # the text for when there is no picture, if it differs
+    so_far: str = ""  # in the middle of a turn, what the player has done in it
 
 
 def in_rows(choices: Sequence[Choice], width: int) -> list[Sequence[Choice]]:

@@ -1,5 +1,7 @@
 """The Astrobirdz lessons: follow colour, trump, the special rule, the powers."""
 
+from games.astrobirdz.cards import parse_card
+from games.astrobirdz.names import card_in_words
 from typing import Any
 
 from cogs.game_ui.lesson import Lesson, Step
@@ -22,6 +24,10 @@ def _record(turned: str, hand: str, tutors: str, lead: str = "", drawn: str = ""
         "drawn": drawn.split(", ") if drawn else [],
         "moves": ["go-first", f"play {lead}"] if lead else [],
     }
+
+
+def _tap(card: str) -> str:
+    return tr("Tap **{card}**.", card=card_in_words(parse_card(card)))
 
 
 def _following() -> Lesson:
@@ -182,7 +188,7 @@ def _winning() -> Lesson:
             Step(
                 tr("That's one.\n**Lead your other 9.**"),
                 "play blue 9",
-                tr("Tap **blue 9**."),
+                _tap("blue 9"),
                 replies=("play blue 3",),
             ),
             Step(
@@ -190,7 +196,7 @@ def _winning() -> Lesson:
                     "Two tricks is even, so now you want to lose the rest.\n**Lead your low pink.**"
                 ),
                 "play pink 2",
-                tr("Tap **pink 2**."),
+                _tap("pink 2"),
                 replies=("play pink 6", "play yellow 5"),
             ),
             Step(
@@ -199,7 +205,7 @@ def _winning() -> Lesson:
                 tr("Yellow 8 would win a third trick and put the bonus at risk. Tap **yellow 1**."),
                 replies=("play green 4",),
             ),
-            Step(tr("**Play your last card.**"), "play yellow 8", tr("Tap **yellow 8**.")),
+            Step(tr("**Play your last card.**"), "play yellow 8", _tap("yellow 8")),
         ],
         tr("Fewer tricks, more points. Well played."),
     )

@@ -16,11 +16,6 @@ from games.words import listed, tr, tr_plural
 def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
     if view.phase == "play":
         return _cards(view, icons)
-    stakes = tr(
-        "Trump is {colour}, so it beats every other colour. Each trick is 1 point, with {bonus}.",
-        colour=colour_in_words(view.turned.colour),
-        bonus=rule_in_words(view.rule),
-    )
     other = tr("your opponent") if len(view.hand_sizes) == 2 else tr("the next player")
     if picked and picked != GO_FIRST:
         text = tr_plural(
@@ -31,16 +26,16 @@ def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
             player=other,
         )
         confirm = Choice(tr("Exchange"), "move", picked, style=ButtonStyle.success)
-        return Prompt(f"{stakes}\n{text}", [[confirm, back()]])
+        return Prompt(text, [[confirm, back()]])
     text = tr(
-        "**Choose your Berzerkerbirdz power:** go first, or exchange one or two cards "
-        "for random ones from {player}.",
+        "**Choose your power:** go first, or exchange cards for random ones from {player}.",
         player=other,
     )
+    stakes = tr("A trump beats every other colour, and each trick is 1 point.")
     cards = [(card_in_words(card), icon(view, card, icons)) for card in view.hand]
     first = Choice(tr("Go first"), "move", GO_FIRST, style=ButtonStyle.primary)
     menu = Menu(tr("Or exchange one or two cards"), cards, 2)
-    return Prompt(f"{stakes}\n{text}", [[first], menu])
+    return Prompt(text, [[first], menu], spelled_out=f"{stakes}\n{text}")
 
 
 def _cards(view: View, icons: Icons) -> Prompt:
@@ -56,7 +51,7 @@ def _cards(view: View, icons: Icons) -> Prompt:
         else Choice(card_in_words(card), "nothing", emoji=icon(view, card, icons))
         for card in dict.fromkeys(view.hand)
     ]
-    return Prompt(_what_to_play(view), in_rows(choices, 3))
+    return Prompt(_what_to_play(view), in_rows(choices, 2))
 
 
 def _what_to_play(view: View) -> str:

@@ -1,5 +1,8 @@
 """The CuBirds lessons: lay and take, draw, flock, end a round, win."""
 
+from cogs.games.cubirds.prompts import place_label
+from games.cubirds.moves import LAYS
+from games.cubirds.names import short_name
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -30,6 +33,12 @@ def _record(rows: Sequence[str], hand: str, collections: Sequence[str], top: str
     return {"game": "cubirds", "start": start, "moves": []}
 
 
+def _lay(move: str, count: int) -> str:
+    """A nudge that names the two buttons as the prompts do."""
+    birds, place = short_name(LAYS[move].bird, count), place_label(move)
+    return tr("Lay **{birds}** at **{place}**.", birds=birds, place=place)
+
+
 def taking() -> Lesson:
     return Lesson(
         tr("Lay and take"),
@@ -53,7 +62,7 @@ def taking() -> Lesson:
                     "both sides."
                 ),
                 "lay parrot 1 left",
-                tr("Lay **2 parrots** at **Row 1 left**."),
+_lay("lay parrot 1 left", 2),
                 replies=("lay robin 2 left", "draw"),
             ),
             Step(
@@ -63,7 +72,7 @@ def taking() -> Lesson:
                     "it would take."
                 ),
                 "lay owl 3 right",
-                tr("Lay **1 owl** at **Row 3 right**, which takes three birds."),
+_lay("lay owl 3 right", 1),
             ),
         ],
         tr(
@@ -95,7 +104,7 @@ def _drawing() -> Lesson:
                     "\n**Lay your toucan on the right of row 1** anyway."
                 ),
                 "lay toucan 1 right",
-                tr("Lay **1 toucan** at **Row 1 right**."),
+_lay("lay toucan 1 right", 1),
             ),
             Step(
                 tr(
@@ -132,7 +141,7 @@ def _flocking() -> Lesson:
                     "\n**Use your robins to take a second flamingo.**"
                 ),
                 "lay robin 1 left",
-                tr("Lay **2 robins** at **Row 1 left**."),
+_lay("lay robin 1 left", 2),
             ),
             Step(
                 tr(
@@ -149,7 +158,7 @@ def _flocking() -> Lesson:
                     "\n**Find the lay that takes two more owls.**"
                 ),
                 "lay duck 3 right",
-                tr("Lay **1 duck** at **Row 3 right**."),
+_lay("lay duck 3 right", 1),
             ),
             Step(
                 tr("That makes four.\n**Flock your owls.**"),
@@ -184,7 +193,7 @@ def _going_out() -> Lesson:
                     "\n**Lay your last birds on the left of row 2.**"
                 ),
                 "lay warbler 2 left",
-                tr("Lay **2 reed warblers** at **Row 2 left**."),
+_lay("lay warbler 2 left", 2),
             ),
             Step(
                 tr(
@@ -224,7 +233,7 @@ def winning() -> Lesson:
                     "\n**Find the lay that wins this turn.**"
                 ),
                 "lay magpie 2 right",
-                tr("A flock of toucans takes three. Lay **2 magpies** at **Row 2 right**."),
+                tr("A flock of toucans takes three.") + " " + _lay("lay magpie 2 right", 2),
             ),
             Step(
                 tr("Three toucans!\n**Finish it.**"), "flock toucan", tr("Tap **Flock 3 toucans**.")

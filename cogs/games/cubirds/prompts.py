@@ -1,5 +1,7 @@
 """The taps of a CuBirds turn: a species, a place, then a draw or a flock if there is a choice."""
 
+from games.cubirds.names import cards_in_words
+from games.words import tr_in
 from discord import ButtonStyle
 
 from cogs.game_ui.prompt import Choice, Icons, Prompt, back, in_rows
@@ -12,7 +14,6 @@ from games.cubirds.state import HAND_SIZE
 from games.cubirds.view import View
 from games.words import tr, tr_plural
 
-LABEL_LENGTH = 34  # fits across a phone
 
 
 def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
@@ -27,45 +28,48 @@ def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
 
 def _species(view: View, icons: Icons) -> Prompt:
     choices = [
-        Choice(birds_in_words(bird, count), "pick", LAYS_OF[bird][0], icon(bird, icons))
+        Choice(short_name(bird, count), "pick", LAYS_OF[bird][0], icon(bird, icons))
         for bird, count in enumerate(view.hand)
         if count
     ]
-    text = tr(
+    spelled_out = tr(
         "**Pick a species to lay.** You lay all of it at one end of a row, and take the birds "
         "between yours and the nearest of the same kind."
     )
-    return Prompt(text, in_rows(choices, 2))  # three wrap raggedly on a phone
+    rows = in_rows(choices, 2)  # three wrap raggedly on a phone
+    return Prompt(tr("**Pick a species to lay.**"), rows, spelled_out)
 
 
 def _places(view: View, bird: int) -> Prompt:
     choices = [_place(view, move) for move in LAYS_OF[bird]]
-    text = tr(
-        "**Where do you lay {birds}?** Pick a row and a side.",
-        birds=birds_in_words(bird, view.hand[bird]),
-    )
+    question = tr("**Where do you lay {birds}?**", birds=birds_in_words(bird, view.hand[bird]))
     if view.draw_size or view.discard_size:
-        text += " " + tr("If you take nothing, you may draw two cards.")
+        otherwise = tr("If you take nothing, you may draw.")
+    elif view.hand[bird] < sum(view.hand):
+        otherwise = ""
+    elif _can_deal(view, view.hand[bird]):
+        otherwise = tr("If you take nothing, the round ends.")
+    else:
+        otherwise = tr("If you take nothing, the game ends.")
+    text = f"{question} {otherwise}".strip()
     return Prompt(text, [*in_rows(choices, 2), [back()]])
+
+
+def place_label(move: str) -> str:
+    _, row, side = LAYS[move]
+    if side == "left":
+        return tr_in("button", "Row {row} left", row=row + 1)
+    return tr_in("button", "Row {row} right", row=row + 1)
 
 
 def _place(view: View, move: str) -> Choice:
     bird, row, side = LAYS[move]
-    where = (
-        tr("Row {row} left", row=row + 1) if side == "left" else tr("Row {row} right", row=row + 1)
-    )
-    if taken := enclosed(view.rows[row], bird, side):
-        kinds = ", ".join(short_name(kind, n) for kind, n in enumerate(tally(taken)) if n)
-        label = tr("{place}: take {birds}", place=where, birds=kinds)
-        if len(label) > LABEL_LENGTH:
-            birds = tr_plural("{count} bird", "{count} birds", len(taken))
-            label = tr("{place}: take {birds}", place=where, birds=birds)
-        return Choice(label, "move", move, style=ButtonStyle.success)
-    if view.hand[bird] < sum(view.hand) or view.draw_size or view.discard_size:
-        return Choice(tr("{place}: nothing", place=where), "move", move)
-    if _can_deal(view, view.hand[bird]):
-        return Choice(tr("{place}: ends the round", place=where), "move", move)
-    return Choice(tr("{place}: ends the game", place=where), "move", move)
+    place, taken = place_label(move), enclosed(view.rows[row], bird, side)
+    if not taken:
+        return Choice(place, "move", move, spelled_out=tr("{place}: nothing", place=place))
+    birds = ", ".join(short_name(kind, n) for kind, n in enumerate(tally(taken)) if n)
+    spelled_out = tr("{place}: take {birds}", place=place, birds=birds)
+    return Choice(f"{place} +{len(taken)}", "move", move, None, ButtonStyle.success, spelled_out)
 
 
 def _can_deal(view: View, kept_from_piles: int) -> bool:
@@ -88,7 +92,7 @@ def _draw(view: View) -> Prompt:
         Choice(decline, "move", NO_DRAW),
     ]
     question = tr_plural("**Draw {count} card?**", "**Draw {count} cards?**", count)
-    return Prompt(f"{so_far_text(view)}\n{question}", [choices], mid_turn=True)
+    return Prompt(question, [choices], so_far=so_far_text(view))
 
 
 def _wins(view: View, move: str) -> bool:
@@ -128,11 +132,12 @@ def _flocks(view: View, icons: Icons) -> Prompt:
     decline = Choice(
         tr("Don't flock"), "pick" if passes_up_win(view, NO_FLOCK) else "move", NO_FLOCK
     )
-    text = tr(
-        "**Make a flock?** You keep one bird for your collection, or two "
-        "from a big flock, and discard the rest."
+    text = tr("**Make a flock** for your collection?")
+    spelled_out = tr(
+        "**Make a flock?** You keep one bird for your collection, or two from a big flock, "
+        "and discard the rest."
     )
-    return Prompt(f"{so_far_text(view)}\n{text}", [*in_rows(flocks, 2), [decline]], mid_turn=True)
+    return Prompt(text, [*in_rows(flocks, 2), [decline]], spelled_out, so_far_text(view))
 
 
 def _last_chance(view: View, picked: str, icons: Icons) -> Prompt:
@@ -142,4 +147,4 @@ def _last_chance(view: View, picked: str, icons: Icons) -> Prompt:
         "**You win at once if you flock {birds}.** Do you really want to pass that up?",
         birds=your_birds(FLOCKS[winning]),
     )
-    return Prompt(text, [[_flock(view, winning, icons)], [anyway, back()]], mid_turn=True)
+    return Prompt(text, [[_flock(view, winning, icons)], [anyway, back()]], so_far=so_far_text(view))
