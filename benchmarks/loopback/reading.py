@@ -9,7 +9,8 @@ from benchmarks.loopback.payloads import Json
 
 GAME_OVER = 10**6  # as a turn's number, later than any other
 _STAGE = re.compile(r" · (?:turn (\d+)|game over)$")
-_COUNT = re.compile(r"(\d+) [a-z]")
+_COUNT = re.compile(r"\d+(?= [a-z])|(?<=\+)\d+")
+_PLACE = re.compile(r"^Row \d \w+")
 _GREEN, _BLUE = 3, 1
 
 
@@ -42,8 +43,8 @@ def control(button: Json) -> Control:
 
 def turn_shown(message: Message) -> int | None:
     """The number of the turn that a table or hand is waiting on, counting from 1."""
-    embeds = message.json["embeds"]
-    found = _STAGE.search(embeds[0].get("title", "")) if embeds else None
+    stages = (_STAGE.search(embed.get("title", "")) for embed in message.json["embeds"])
+    found = next(filter(None, stages), None)
     return None if found is None else int(found[1] or GAME_OVER)
 
 
@@ -51,7 +52,7 @@ def fancy(choices: list[Json], rng: random.Random) -> Json:
     """Lay a species you hold few of, where it takes most; always draw; always flock."""
 
     def appeal(button: Json) -> tuple[int, float]:
-        birds = sum(map(int, _COUNT.findall(button["label"].rpartition(":")[2])))
+        birds = sum(map(int, _COUNT.findall(_PLACE.sub("", button["label"]).rpartition(":")[2])))
         if button["style"] == _GREEN:
             return 2, birds + rng.random()
         return button["style"] == _BLUE, 1.5 * rng.random() - birds

@@ -31,6 +31,10 @@ class PeopleStore:
             return replace(seat, by_dm=row.by_dm, text_only=row.text_only)
         return seat
 
+    async def prefers_text(self, user_id: int) -> bool:
+        query = sa.select(people.c.text_only).where(people.c.user_id == user_id)
+        return bool(await self._db.scalar(query))
+
     async def dm_channel(self, user_id: int) -> int | None:
         query = sa.select(people.c.dm_channel_id).where(people.c.user_id == user_id)
         channel_id: int | None = await self._db.scalar(query)

@@ -13,7 +13,6 @@ from cogs.commands.server_rules import require_server_hints
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
-from games.coach import explain
 from games.words import tr, translatable
 
 
@@ -55,11 +54,9 @@ class Coach(TableCog):
         match, seat = play.require_turn(table, answer.user_id)
         await require_server_hints(self.guilds, table)
         play.require_hints(table)
-        await answer.defer(thinking=True)
+        await answer.defer()
         move = await self.workers.best_move(answer.user_id, match, seat)
-        # Stored before it is shown, and only if the position still stands.
-        await self.tables.change(
-            table.id, lambda t, _: play.give_hint(t, answer.user_id, table.step, move)
+        # The hand shows it once it is stored, and it is stored only if the position still stands.
+        await self.presenter.change(
+            answer, table, lambda t, _: play.give_hint(t, answer.user_id, table.step, move)
         )
-        why = explain(match.game, match.view(seat), match.events_for(seat), move)
-        await answer.say(f"💡 **{self.uis[table.game].move_in_words(move)}.** {why}")

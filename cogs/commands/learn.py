@@ -4,19 +4,21 @@ from dataclasses import dataclass
 
 from discord import app_commands
 
+from bot.storage.people import PeopleStore
 from cogs.game_ui.lesson import LEARNER
-from cogs.game_ui.prompt import Menu
+from cogs.game_ui.prompt import Icons
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
 from cogs.learning.panel import Bookmark, lesson_draft
 from cogs.messages.address import numbered
-from cogs.messages.controls import menu_move
+from cogs.messages.controls import leads_to, menu_move
 from games.words import translatable
 
 
 @dataclass(eq=False)
 class Learn(Cog):
+    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(
@@ -25,7 +27,7 @@ class Learn(Cog):
     @app_commands.describe(game=GAME_HELP)
     @answered
     async def learn(self, answer: Answer, game: str) -> None:
-        await answer.private(lesson_draft(Bookmark(self.uis[game], 0), self.uis.icons))
+        await answer.private(lesson_draft(Bookmark(self.uis[game], 0), await self._icons(answer)))
 
     @pressed("learn-open")
     async def open_course(self, answer: Answer, game: int) -> None:
@@ -72,12 +74,11 @@ class Learn(Cog):
     async def _show(
         self, answer: Answer, at: Bookmark, picked: str | None = None, mistaken: bool = False
     ) -> None:
-        await answer.update(lesson_draft(at, self.uis.icons, picked, mistaken))
+        await answer.update(lesson_draft(at, await self._icons(answer), picked, mistaken))
+
+    async def _icons(self, answer: Answer) -> Icons | None:
+        return None if await self.people.prefers_text(answer.user_id) else self.uis.icons
 
 
 def _on_the_way(at: Bookmark, picked: str) -> bool:
-    """Whether picking this shows a button for the move that the step asks for."""
-    prompt = at.ui.prompt(at.match.view(LEARNER), picked, {})
-    choices = (choice for row in prompt.rows if not isinstance(row, Menu) for choice in row)
-    wanted = at.lesson.steps[at.steps_done].move
-    return any(choice.does == "move" and choice.move == wanted for choice in choices)
+    return leads_to(at.ui, at.match.view(LEARNER), picked, at.lesson.steps[at.steps_done].move)

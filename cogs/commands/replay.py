@@ -3,19 +3,22 @@
 import asyncio
 import json
 from dataclasses import dataclass
+from functools import partial
 
 from discord import app_commands
 
 from bot.errors import RefusalError
+from bot.storage.people import PeopleStore
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import TableCog, answered, pressed
 from cogs.messages.address import address
-from cogs.messages.board import board_picture
 from cogs.messages.draft import Draft, Embed, button
+from cogs.messages.scene import Scene
 from cogs.messages.status import verdict
-from cogs.messages.text import lines, names, paragraphs, place, seat_name
+from cogs.messages.text import lines, paragraphs, place, seat_name
+from cogs.messages.text_only import shown
 from games.match import Match
 from games.records import write_record
 from games.words import tr, translatable
@@ -23,6 +26,7 @@ from games.words import tr, translatable
 
 @dataclass(eq=False)
 class Replay(TableCog):
+    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(
@@ -70,23 +74,23 @@ class Replay(TableCog):
             raise RefusalError(tr("A game can be replayed only once it has finished."))
         turns = await asyncio.to_thread(table.match.turn_ends)
         seat = table.seat_of(answer.user_id)
-        return _replay_draft(table, turns, min(turn, len(turns) - 1), seat, self.uis)
+        turn, text_only = min(turn, len(turns) - 1), await self.people.prefers_text(answer.user_id)
+        draft = partial(_replay_draft, table, turns, turn, seat)
+        return shown(Scene.at(table, turns[turn].view(None), self.uis, text_only), draft, draft)
 
 
 def _replay_draft(
-    table: Table, turns: list[Match], turn: int, seat: int | None, uis: GameUIs
+    table: Table, turns: list[Match], turn: int, seat: int | None, scene: Scene
 ) -> Draft:
     """Those who played see every hand. Anyone else sees what the table showed."""
-    ui, who, match, last = uis[table.game], names(table), turns[turn], len(turns) - 1
-    view = match.view(None)
+    ui, who, match, last = scene.ui, scene.who, turns[turn], len(turns) - 1
     events = match.events[len(turns[turn - 1].events) :] if turn else ()
     told = [match.game.narrate(e, who) for e in events if e.seen_by(None) or e.seen_by(seat)]
     ending = f"🏆 **{verdict(table, who)}**" if turn == last else ""
-    seats = (f"**{name}** · {ui.seat_text(view, index)}" for index, name in enumerate(who))
     hands = [
         (
             tr("Player {number}'s hand", number=index + 1),
-            lines(name, ui.hand_text(match.view(index), {})),
+            lines(name, ui.hand_text(match.view(index), scene.icons)),
         )
         for index, name in enumerate(who)
         if seat is not None
@@ -99,12 +103,11 @@ def _replay_draft(
         else tr("{game} replay · the deal", game=table.rules.name),
         text=paragraphs(
             lines(table.rules.house_rules(len(who), table.options.game), *told, ending),
-            ui.board_text(view, uis.icons),
-            lines(*seats),
+            scene.position_text(),
         ),
         colour=ui.colour,
         fields=hands,
-        picture=board_picture(ui, view),
+        picture=scene.board_picture(),
     )
     steps = (
         (tr("First"), "⏮️", 0),

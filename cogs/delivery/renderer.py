@@ -4,6 +4,7 @@ import asyncio
 import io
 from collections import OrderedDict
 from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import discord
@@ -61,6 +62,9 @@ class Renderer:
         """Every picture that it shows is uploaded: Discord may drop those that are not."""
         pictures = [embed.picture for embed in draft.embeds if embed.picture]
         drawn = await asyncio.gather(*map(self._drawing, pictures))
+        if draft.without_pictures and not all(drawn):
+            words = draft.without_pictures()
+            return Rendered(message_json(replace(words, content=draft.content)), [])
         uploads = [
             Upload(picture.filename, picture.alt, png)
             for picture, png in zip(pictures, drawn, strict=True)

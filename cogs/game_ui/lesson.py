@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from games.base import AnyGame
 from games.chance import RecordedLuck
 from games.match import Match
 from games.records import FORMAT, read_record
@@ -19,6 +20,7 @@ class Step(NamedTuple):
 
 
 class Lesson(NamedTuple):
+    rules: AnyGame
     title: str
     record: Mapping[str, Any]
     steps: Sequence[Step]
@@ -26,7 +28,9 @@ class Lesson(NamedTuple):
 
     def after(self, steps: int) -> Match:
         """The game once that many steps are done. Its luck is recorded, so it never varies."""
-        match = read_record(json.dumps({"format": FORMAT, **self.record}))
+        match = read_record(
+            json.dumps({"format": FORMAT, **self.record}), {self.rules.id: self.rules}
+        )
         luck = RecordedLuck(match.game.read(self.record)[1])
         for step in self.steps[:steps]:
             for move in (step.move, *step.replies):

@@ -10,8 +10,8 @@ from bot.errors import UnknownButtonError
 from cogs.game_ui.lesson import Lesson
 from cogs.game_ui.page import Page
 from cogs.game_ui.prompt import Icons, Prompt
-from games.base import Game, View
 from cogs.pictures.overlay import Overlay
+from games.base import Game, View
 
 ViewT = TypeVar("ViewT", bound=View)
 ViewT_contra = TypeVar("ViewT_contra", bound=View, contravariant=True)
@@ -38,12 +38,13 @@ class GameUI(Generic[ViewT]):
     lessons: Callable[[], Sequence[Lesson]]
     pages: Callable[[], Sequence[Page]]
     pictures: Pictures[ViewT]
-    board_text: Callable[[ViewT, Icons], str]
+    # The position in words, given the players' names. With no icons, it has no emoji at all.
+    board_text: Callable[[ViewT, Sequence[str], Icons | None], str]
     seat_text: Callable[[ViewT, int], str]
-    hand_text: Callable[[ViewT, Icons], str]
+    hand_text: Callable[[ViewT, Icons | None], str]
     # What to ask the seat to act, given the move that it has picked, if any.
     prompt: Callable[[ViewT, str | None, Icons], Prompt]
-    move_in_words: Callable[[str], str]
+    move_in_words: Callable[[str], str]  # a label that stands alone
     # The move that the options chosen in a Menu stand for.
     menu_move: Callable[[ViewT, Sequence[int]], str] | None = None
 

@@ -1,7 +1,6 @@
-"""A lesson as a message: a real game's board, hand and controls, with the tutor's words last."""
+"""A lesson as a message: a real game's board, hand and controls, with the tutor's words."""
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from discord import ButtonStyle
@@ -10,13 +9,12 @@ from cogs.game_ui.lesson import LEARNER, Lesson
 from cogs.game_ui.prompt import Icons
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
-from cogs.messages.board import board_picture
-from cogs.messages.controls import prompt_rows
+from cogs.messages.controls import prompt_for, prompt_rows
 from cogs.messages.draft import Draft, Embed, Row, button
-from cogs.messages.hand import hand_embed
+from cogs.messages.scene import Scene
 from cogs.messages.text import lines, paragraphs
-from cogs.pictures.markers import SEAT_MARKERS
-from cogs.pictures.picture import Picture
+from cogs.messages.text_only import shown
+from cogs.pictures.overlay import Mark, Overlay
 from games.base import View
 from games.match import Match
 from games.words import tr
@@ -44,59 +42,67 @@ class Bookmark(NamedTuple):
 
 
 def lesson_draft(
-    at: Bookmark, icons: Icons, picked: str | None = None, mistaken: bool = False
+    at: Bookmark, icons: Icons | None, picked: str | None = None, mistaken: bool = False
 ) -> Draft:
-    ui, lesson, match = at.ui, at.lesson, at.match
-    view = match.view(LEARNER)
-    hand = hand_embed(ui, view, icons)
-    if at.steps_done < len(lesson.steps):
-        step, prompt = lesson.steps[at.steps_done], ui.prompt(view, picked, icons)
-        hand = replace(hand, text=paragraphs(hand.text, prompt.text))
-        nudge = f"💡 {tr('A real game would allow that, but try this first.')} {step.nudge}"
-        words = paragraphs(step.task, nudge if mistaken else "")
-        rows = prompt_rows(prompt, view.legal, at.address)
-    else:
-        words, rows = paragraphs(f"✅ {lesson.moral}", _farewell(at)), [_onward(at)]
-    tutor = Embed(
-        title=tr(
-            "Lesson {number} of {count} · {title}",
-            number=at.chapter + 1,
-            count=len(ui.lessons()),
-            title=lesson.title,
-        ),
-        text=paragraphs(_news(at, match), words),
-        colour=_TUTOR_COLOUR,
+    """With no `icons`, it is text only. After a mistake, the wanted move is marked."""
+    lesson, match = at.lesson, at.match
+    step = lesson.steps[at.steps_done] if at.steps_done < len(lesson.steps) else None
+    marks = (Mark(step.move),) if step and mistaken else ()
+    overlay = Overlay((tr("You"), tr("Tutor")), picked, marks)
+    title = tr(
+        "Lesson {number} of {count} · {title}",
+        number=at.chapter + 1,
+        count=len(at.ui.lessons()),
+        title=lesson.title,
     )
-    hands = [] if match.state.winners else [hand]
-    # The tutor speaks last, so that a phone shows the task and the buttons together.
-    return Draft(embeds=[_board(ui, match, icons), *hands, tutor], rows=rows)
-
-
-def _who() -> list[str]:
-    return [f"{SEAT_MARKERS[0]} {tr('You')}", f"{SEAT_MARKERS[1]} {tr('Tutor')}"]
-
-
-def _board(ui: GameUI[View], match: Match, icons: Icons) -> Embed:
-    game, winners = match.game, match.state.winners
-    view = match.view(LEARNER)
-    seats = (f"**{name}** · {ui.seat_text(view, seat)}" for seat, name in enumerate(_who()))
-    if winners:
-        draw = partial(ui.pictures.closing, view, winners)
-        picture = Picture("closing.png", tr("The end of the game: a crown for you."), draw)
+    if step:
+        # The teaching goes above the board, and its last line, the task, just above the buttons.
+        teaching, _, task = step.task.rpartition("\n")
+        nudge = f"💡 {tr('A real game would allow that, but try this first.')} {step.nudge}"
+        teaching, task = (step.task, nudge) if mistaken else (teaching, task)
     else:
-        picture = board_picture(ui, view)
-    text = paragraphs(ui.board_text(view, icons), lines(*seats))
-    return Embed(tr("{game} · practice", game=game.name), text, ui.colour, picture=picture)
+        teaching, task = "", paragraphs(f"✅ {lesson.moral}", _farewell(at))
+
+    def controls(scene: Scene) -> tuple[str, list[Row]]:
+        if step is None:
+            return "", [_onward(at)]
+        prompt = prompt_for(scene)
+        return lines(prompt.so_far, prompt.text), prompt_rows(prompt, scene.view.legal, at.address)
+
+    def pictured(scene: Scene) -> Draft:
+        winners = match.state.winners
+        board = scene.closing_picture(winners) if winners else scene.board_picture()
+        above = paragraphs(_news(at, match, scene.who), teaching)
+        embeds = [
+            Embed(title, above, scene.ui.colour, picture=board),
+            Embed(
+                text=task, colour=_TUTOR_COLOUR, picture=None if winners else scene.hand_picture()
+            ),
+        ]
+        return Draft(embeds=embeds, rows=controls(scene)[1])
+
+    def worded(scene: Scene) -> Draft:
+        (question, rows), colour = controls(scene), scene.ui.colour
+        practice = tr("{game} · practice", game=match.game.name)
+        words = paragraphs(_news(at, match, scene.who), lines(teaching, task))
+        embeds = [
+            Embed(tr("Your hand"), scene.hand_text(), colour),
+            Embed(practice, paragraphs(scene.position_text(), question), colour),
+            Embed(title, words, _TUTOR_COLOUR),
+        ]
+        return Draft(embeds=embeds[bool(match.state.winners) :], rows=rows)
+
+    return shown(Scene(at.ui, match.view(LEARNER), overlay, icons), pictured, worded)
 
 
-def _news(at: Bookmark, match: Match) -> str:
+def _news(at: Bookmark, match: Match, who: Sequence[str]) -> str:
     """What the last step did, as a real game would tell it."""
     if not at.steps_done:
         return ""
     known = len(at.lesson.after(at.steps_done - 1).events)
     events = (event for event in match.events[known:] if event.seen_by(LEARNER))
-    told = [match.game.narrate(event, _who()) for event in events]
-    verdict = f"🏆 **{match.game.verdict(match.state, _who())}**" if match.state.winners else ""
+    told = [match.game.narrate(event, who) for event in events]
+    verdict = f"🏆 **{match.game.verdict(match.state, who)}**" if match.state.winners else ""
     return lines(*told, verdict)
 
 

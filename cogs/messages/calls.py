@@ -2,8 +2,9 @@
 
 from bot.tables.model import Table
 from cogs.messages.draft import Draft
+from cogs.messages.headline import time_limit
 from cogs.messages.status import hand_button
-from cogs.messages.text import countdown, lines, place
+from cogs.messages.text import countdown, lines, names, place
 from games.words import tr
 
 
@@ -14,12 +15,18 @@ def _time_left(table: Table) -> str:
     return "⏰ " + tr("Your time runs out {when}, and then the autopilot moves.", when=when)
 
 
+def _news(table: Table) -> str:
+    limit = time_limit(table)
+    time = tr("You have {time}.", time=limit) if limit else ""
+    return f"{table.require_dealt().headline(names(table))} {time}".strip()
+
+
 def ping_draft(table: Table, seat: int, explain: bool) -> Draft:
     user_id = table.seats[seat].user_id or 0
     text = lines(
         tr("{mention} your game is ready.", mention=f"<@{user_id}>")
         if table.solo and table.pace == "none"
-        else tr("{mention} it's your turn.", mention=f"<@{user_id}>"),
+        else lines(tr("{mention} it's your turn.", mention=f"<@{user_id}>"), _news(table)),
         _time_left(table),
         tr(
             "I can't DM you, so tap **My hand** to play here, where only you can see it. "

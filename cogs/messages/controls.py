@@ -1,16 +1,76 @@
 """A game's prompt as buttons and menus. Ids name a move by its place among the legal ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from textwrap import shorten
+
+from discord import ButtonStyle
 
 from bot.errors import UnknownButtonError
-from cogs.game_ui.prompt import Menu, Prompt
+from cogs.game_ui.prompt import PHONE_LABEL, Choice, Menu, Prompt
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Row, button, option, select
+from cogs.messages.scene import Scene
+from cogs.messages.text import lines
 from games.base import View
+from games.words import tr
 
-MOST_ROWS = 5
+MOST_ROWS = MOST_IN_A_ROW = 5
+_LONGEST_LABEL = 80
 # Given what a control does (move, pick, back, menu or nothing) and a number, its custom id.
 Addresser = Callable[[str, int], str]
+
+
+def prompt_for(scene: Scene) -> Prompt:
+    """The game's prompt, spelled out if there are no pictures, with any advised move marked."""
+    prompt = scene.ui.prompt(scene.view, scene.overlay.picked, scene.icons or {})
+    if scene.text_only:
+        prompt = _spelled_out(prompt)
+    advised = next((move for move, kind in scene.overlay.marks if kind == "advised"), None)
+    return _advising(scene, prompt, advised) if advised else prompt
+
+
+def _choices(prompt: Prompt) -> Iterator[Choice]:
+    return (choice for row in prompt.rows if not isinstance(row, Menu) for choice in row)
+
+
+def _each_choice(prompt: Prompt, change: Callable[[Choice], Choice]) -> Prompt:
+    rows = [row if isinstance(row, Menu) else list(map(change, row)) for row in prompt.rows]
+    return prompt._replace(rows=rows)
+
+
+def _spelled_out(prompt: Prompt) -> Prompt:
+    """A label that a phone would cut short is given in the text as well."""
+    long = (c.spelled_out for c in _choices(prompt) if len(c.spelled_out) > PHONE_LABEL)
+    prompt = prompt._replace(text=lines(prompt.spelled_out or prompt.text, *long))
+    return _each_choice(prompt, lambda c: c._replace(label=c.spelled_out or c.label))
+
+
+def leads_to(ui: GameUI[View], view: View, picked: str, move: str) -> bool:
+    """Whether picking this shows a button for the move."""
+    return any(c.does == "move" and c.move == move for c in _choices(ui.prompt(view, picked, {})))
+
+
+def _advising(scene: Scene, prompt: Prompt, advised: str) -> Prompt:
+    def on_the_way(choice: Choice) -> bool:
+        if choice.does == "pick":
+            return leads_to(scene.ui, scene.view, choice.move, advised)
+        return choice.move == advised
+
+    choices = list(_choices(prompt))
+    exact = [choice for choice in choices if choice.move == advised and choice.does == "move"]
+    way = exact or [choice for choice in choices if on_the_way(choice)]
+    if not way and any(isinstance(row, Menu) for row in prompt.rows):  # a menu cannot be marked
+        way = [Choice(scene.ui.move_in_words(advised), "pick", advised)]
+        prompt = prompt._replace(rows=[way, *prompt.rows])
+
+    def marked(choice: Choice) -> Choice:
+        if choice in way:
+            label = tr("Hint: {move}", move=choice.label) if scene.text_only else choice.label
+            return choice._replace(label=label, emoji="💡", style=ButtonStyle.primary)
+        stands_out = choice.style == ButtonStyle.primary
+        return choice._replace(style=ButtonStyle.secondary) if stands_out else choice
+
+    return _each_choice(prompt, marked)
 
 
 def prompt_rows(prompt: Prompt, legal: Sequence[str], addresser: Addresser) -> list[Row]:
@@ -21,8 +81,10 @@ def prompt_rows(prompt: Prompt, legal: Sequence[str], addresser: Addresser) -> l
             rows.append(select(addresser("menu", 0), row.placeholder, options, row.most))
             continue
         buttons: Row = []
-        for label, does, move, emoji, style in row:
-            number = legal.index(move) if move else len(rows) * 5 + len(buttons)
+        for label, does, move, emoji, style, _ in row:
+            number = legal.index(move) if move else len(rows) * MOST_IN_A_ROW + len(buttons)
+            if len(label) > _LONGEST_LABEL:
+                label = shorten(label, _LONGEST_LABEL, placeholder="…")
             buttons.append(button(label, addresser(does, number), style, emoji, does == "nothing"))
         rows.append(buttons)
     return rows
@@ -38,6 +100,8 @@ def menu_move(ui: GameUI[View], view: View, values: Sequence[str]) -> str:
 
 
 def with_extras(rows: list[Row], extras: Row) -> list[Row]:
+    """Below the prompt's controls, or beside the last of them if every row is taken."""
     if len(rows) == MOST_ROWS:
-        return [*rows[:-1], rows[-1] + extras]
-    return [*rows, extras] if extras else rows
+        rows, extras = rows[:-1], rows[-1] + extras
+    firsts = range(0, len(extras), MOST_IN_A_ROW)
+    return [*rows, *(extras[first : first + MOST_IN_A_ROW] for first in firsts)]

@@ -1,7 +1,7 @@
 """A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any
@@ -34,6 +34,8 @@ class Draft:
     file: tuple[str, bytes] | None = None
     # If set, the embeds say which turn they show, and are worth an edit only when this changes.
     snapshot_of: str | None = None
+    # What to send instead if a picture cannot be drawn. It tells the same facts, in words.
+    without_pictures: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def key(self) -> str:

@@ -1,26 +1,32 @@
-"""A player's private panel: the board, their cards, and the controls for their turn."""
+"""A player's private panel: the news, the board, their cards, and the controls for their turn."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.tables.ending import may_be_rated
 from bot.tables.model import Table
-from cogs.game_ui.prompt import Icons
-from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.game_ui.prompt import Prompt
+from cogs.game_ui.ui import GameUIs
 from cogs.messages.address import address
-from cogs.messages.board import board_embed, without_markup
-from cogs.messages.controls import prompt_rows, with_extras
+from cogs.messages.board import table_picture
+from cogs.messages.controls import prompt_for, prompt_rows, with_extras
+from cogs.messages.details import details_button
 from cogs.messages.draft import Draft, Embed, Row, button
-from cogs.messages.status import seat_buttons
-from cogs.messages.text import lines, link, paragraphs, place
+from cogs.messages.heading import as_it_stood, house_rules, notices, title
+from cogs.messages.headline import headline
+from cogs.messages.scene import Scene
+from cogs.messages.status import seat_buttons, turn_text
+from cogs.messages.story import phone_lines, story_for
+from cogs.messages.text import countdown, lines, link, paragraphs
+from cogs.messages.text_only import shown
 from cogs.messages.trouble import warnings
-from cogs.pictures.markers import SEAT_MARKERS
-from cogs.pictures.picture import Picture
-from games.base import View
+from cogs.pictures.overlay import Mark
+from games.coach import explain
 from games.words import tr
 
 _PANEL_ACTIONS = {"back": "unpick"}  # "back" is the table's I'm back
+_PHONE_LINES = 19  # of text that fit in 850 px beside the pictures; a row of buttons takes two
 
 
 class HandContext(NamedTuple):
@@ -33,66 +39,108 @@ class HandContext(NamedTuple):
 
 
 def hand_draft(table: Table, seat: int, uis: GameUIs, context: HandContext) -> Draft:
-    ui, view, own = uis[table.game], table.require_dealt().view(seat), table.seats[seat]
-    dated = table.is_open and seat != table.waiting_for and not context.following
-    embeds = [replace(board_embed(table, seat, uis, dated), url=link(table))]
-    rows: list[Row] = []
-    extras, cards = seat_buttons(table, seat), ""
-    if table.is_open and own.presence != "left":
-        hand = hand_embed(ui, view, uis.icons)
-        cards = hand.text if own.playing else ""
-        if seat == table.waiting_for:
-            prompt = ui.prompt(view, context.picked, uis.icons)
-            unrates = table.options.hints and may_be_rated(table)
-            footer = tr("A hint makes the game unrated.") if unrates else ""
-            hand = replace(hand, text=paragraphs(hand.text, prompt.text), footer=footer)
-            rows = prompt_rows(prompt, view.legal, partial(_address, table))
-            extras = _helps(table) + extras
-        embeds.append(hand)
-    if context.next_game and seat != table.waiting_for:
-        extras.append(button(tr("Next game"), address("next-game", table.id), emoji="⏭️"))
-    if own.text_only:
-        embeds = [replace(embed, picture=None) for embed in embeds]
-    content = lines(_headline(table, seat), warnings(table, context.table_deleted))
-    snapshot_of = f"{own.text_only} {cards}" if dated else None
-    return Draft(content, embeds, with_extras(rows, extras), snapshot_of=snapshot_of)
+    own, hand = table.seats[seat], _Hand(table, seat, context)
+    scene = Scene.at(table, table.require_dealt().view(seat), uis, own.text_only)
+    if hand.acting:
+        marks = (Mark(table.hinted_move),) if table.hinted_move else ()
+        scene = scene._replace(overlay=scene.overlay._replace(picked=context.picked, marks=marks))
+    draft = shown(scene, hand.pictured, hand.worded)
+    if hand.dated:
+        cards = scene.ui.hand_text(scene.view, None) if own.playing else ""
+        return replace(draft, snapshot_of=f"{own.text_only} {cards}")
+    return draft
 
 
-def hand_embed(ui: GameUI[View], view: View, icons: Icons) -> Embed:
-    alt = tr("Your hand. {cards}", cards=without_markup(ui.hand_text(view, {})))
-    return Embed(
-        title=tr("Your hand {marker}", marker=SEAT_MARKERS[view.seat or 0]),
-        text=ui.hand_text(view, icons),
-        colour=ui.colour,
-        picture=Picture("hand.png", alt, partial(ui.pictures.hand, view)),
-    )
+class _Hand:
+    def __init__(self, table: Table, seat: int, context: HandContext) -> None:
+        self._table, self._seat, self._context = table, seat, context
+        self._match = table.require_dealt()
+        self._has_cards = table.is_open and table.seats[seat].presence != "left"
+        self.acting = seat == table.waiting_for
+        looking = context.picked or table.hinted_move
+        self._begun = seat == table.to_act and bool(looking or table.step > table.first_step)
+        self.dated = table.is_open and not self.acting and not context.following
+
+    def pictured(self, scene: Scene) -> Draft:
+        """The pictures stand for the position, so the words keep to what is new."""
+        table, colour = self._table, scene.ui.colour
+        words = scene.with_short_names()
+        prompt = prompt_for(scene) if self.acting else None
+        content, rows = self._content(words), self._rows(scene, prompt)
+        status = self._status(words)
+        question = prompt.text if prompt else ""
+        room = _PHONE_LINES - 2 * len(rows) - phone_lines(lines(content, status, question))
+        news = self._hint(scene) or (prompt.so_far if prompt else "")
+        if not news and not self._context.picked:
+            news = self._story(words, room)
+        # Until the turn has begun the board is the public one, drawn once for the whole table.
+        board = scene if self._begun else scene._replace(view=self._match.view(None))
+        picture = table_picture(table, board)
+        embeds = [
+            Embed(title(table), lines(status, news), colour, url=link(table), picture=picture)
+        ]
+        if self._has_cards:
+            embeds.append(Embed(text=question, colour=colour, picture=scene.hand_picture()))
+        return Draft(content, embeds, rows)
+
+    def worded(self, scene: Scene) -> Draft:
+        table, colour = self._table, scene.ui.colour
+        prompt = prompt_for(scene) if self.acting else None
+        status, story = lines(self._status(scene), house_rules(table)), self._story(scene)
+        text = paragraphs(status, story, scene.position_text())
+        embeds = [Embed(title(table), text, colour, url=link(table))]
+        if self._has_cards:
+            embeds.insert(0, Embed(tr("Your hand"), scene.hand_text(), colour))
+        if prompt:
+            text = paragraphs(prompt.so_far, self._hint(scene), prompt.text)
+            embeds.append(Embed(text=text, colour=colour))
+        return Draft(self._content(scene), embeds, self._rows(scene, prompt))
+
+    def _content(self, scene: Scene) -> str:
+        who = scene._replace(icons=None).who  # a notification has no picture for a marker to match
+        trouble = warnings(self._table, self._context.table_deleted)
+        return lines(headline(self._table, self._seat, who, not self._begun), trouble)
+
+    def _clock(self, scene: Scene) -> str:
+        table = self._table
+        if self.dated:
+            return as_it_stood(table)
+        if not self.acting or scene.text_only:
+            return turn_text(table, scene.who)
+        if table.deadline is None:
+            return ""
+        return tr("Your time runs out {when}", when=countdown(table.deadline))
+
+    def _status(self, scene: Scene) -> str:
+        return lines(self._clock(scene), notices(self._table, scene.who, self._seat))
+
+    def _story(self, scene: Scene, room: float = math.inf) -> str:
+        by_autopilot = self._table.missed is not None and self._table.missed[1] == self._seat
+        return story_for(self._match, self._seat, scene.who, room, by_autopilot)
+
+    def _hint(self, scene: Scene) -> str:
+        move = self._table.hinted_move
+        if not (self.acting and move):
+            return ""
+        why = explain(self._match.game, scene.view, self._match.events_for(self._seat), move)
+        return f"💡 **{scene.ui.move_in_words(move)}.** {why}"
+
+    def _rows(self, scene: Scene, prompt: Prompt | None) -> list[Row]:
+        table = self._table
+        rows = prompt_rows(prompt, scene.view.legal, partial(_address, table)) if prompt else []
+        extras: Row = []
+        undo = address("undo", table.id, table.step)
+        if prompt and table.rules.undoable_moves(self._match.state):
+            extras.append(button(tr("Take back"), undo, emoji="⏪"))
+        elif prompt and prompt.so_far:  # the press is refused, with the reason
+            extras.append(button(tr("No take-back?"), undo))
+        if prompt and table.options.hints and not table.hinted_move:
+            extras.append(button(tr("Hint"), address("hint", table.id, table.step), emoji="💡"))
+        extras += seat_buttons(table, self._seat)
+        if self._context.next_game and not self.acting:
+            extras.append(button(tr("Next game"), address("next-game", table.id), emoji="⏭️"))
+        return with_extras(rows, [*extras, details_button(table.id)])
 
 
 def _address(table: Table, does: str, number: int) -> str:
     return address(_PANEL_ACTIONS.get(does, does), table.id, table.step, number)
-
-
-def _helps(table: Table) -> Row:
-    row: Row = []
-    if table.rules.undoable_moves(table.require_dealt().state):
-        row.append(button(tr("Take back"), address("undo", table.id, table.step), emoji="⏪"))
-    if table.options.hints:
-        row.append(button(tr("Hint"), address("hint", table.id, table.step), emoji="💡"))
-    return row
-
-
-def _headline(table: Table, seat: int) -> str:
-    """The line that a phone's notification shows."""
-    presence = table.seats[seat].presence
-    if table.status == "finished":
-        won = seat in table.winners and presence == "here"
-        news = tr("**You won!**") if won else tr("**Game over**")
-    elif not table.is_open:
-        news = tr("**The table has closed**")
-    elif presence == "left":
-        news = tr("**You left**, and the autopilot has your cards")
-    elif presence == "away":
-        news = tr("**You missed two turns**, so the autopilot plays until you tap **I'm back**")
-    else:
-        news = tr("**Your turn**") if seat == table.to_act else tr("Waiting for your turn")
-    return f"{news} · {place(table)}"

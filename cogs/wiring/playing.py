@@ -3,6 +3,7 @@
 from discord.ext import commands
 
 from cogs.commands.coach import Coach
+from cogs.commands.details import Details
 from cogs.commands.turns import Turns
 from cogs.wiring.parts import Parts
 
@@ -12,6 +13,7 @@ def playing_cogs(parts: Parts) -> list[commands.Cog]:
     follow_ups = parts.transport.follow_ups
     return [
         Turns(*at_tables, services.store, services.publisher, follow_ups, uis, services.now),
+        Details(*at_tables, services.people, uis),
         Coach(*at_tables, services.tables, services.guilds, services.workers, uis),
         *(ui.commands(*at_tables, ui.rules) for ui in uis),
     ]

@@ -22,18 +22,33 @@ QUICK = {
     "presses_per_second": 10**6,
     "requests_per_second": 10**6,
 }
-NOT_MOVES = ("Hint", "Take back", "Back", "Take the win", "I'm back", "Rematch", "Replay")
+NOT_MOVES = (
+    "Details",
+    "No take-back?",
+    "Hint",
+    "Take back",
+    "Back",
+    "Take the win",
+    "I'm back",
+    "Rematch",
+    "Replay",
+)
 
 
-def text(message):
-    """Everything that a message says."""
+def text(message, alt=True):
+    """Everything that a message says, its pictures' alt text included."""
     parts = [message.content or ""]
     for embed in message.embeds:
         embed = embed if isinstance(embed, dict) else embed.to_dict()
         parts += [embed.get("title", ""), embed.get("description", "")]
         parts += [f"{field['name']}\n{field['value']}" for field in embed.get("fields", ())]
         parts.append(embed.get("footer", {}).get("text", ""))
+    parts += [_description(file) for file in message.attachments] if alt else []
     return "\n".join(filter(None, parts)).replace("\u00a0", " ")
+
+
+def _description(file):
+    return (file.get("description") if isinstance(file, dict) else file.description) or ""
 
 
 def controls(message):

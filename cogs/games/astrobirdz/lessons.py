@@ -1,11 +1,12 @@
 """The Astrobirdz lessons: follow colour, trump, the special rule, the powers."""
 
-from games.astrobirdz.cards import parse_card
-from games.astrobirdz.names import card_in_words
 from typing import Any
 
 from cogs.game_ui.lesson import Lesson, Step
+from games.astrobirdz.cards import parse_card
 from games.astrobirdz.deck import HOUSE_DECK, rule_json
+from games.astrobirdz.game import Astrobirdz
+from games.astrobirdz.names import card_in_words
 from games.words import tr
 
 
@@ -32,6 +33,7 @@ def _tap(card: str) -> str:
 
 def _following() -> Lesson:
     return Lesson(
+        Astrobirdz(),
         tr("Follow colour"),
         _record(
             "pink 7",
@@ -68,6 +70,7 @@ def _following() -> Lesson:
 
 def trumping() -> Lesson:
     return Lesson(
+        Astrobirdz(),
         tr("Trump"),
         _record(
             "pink 7",
@@ -98,6 +101,7 @@ def trumping() -> Lesson:
 
 def scoring() -> Lesson:
     return Lesson(
+        Astrobirdz(),
         tr("The special rule"),
         _record(
             "blue 1",
@@ -135,6 +139,7 @@ def scoring() -> Lesson:
 
 def _exchanging() -> Lesson:
     return Lesson(
+        Astrobirdz(),
         tr("Exchange"),
         _record(
             "yellow 5",
@@ -163,6 +168,7 @@ def _exchanging() -> Lesson:
 
 def _winning() -> Lesson:
     return Lesson(
+        Astrobirdz(),
         tr("Go first, and win"),
         _record(
             "green 8",

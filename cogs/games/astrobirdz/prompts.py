@@ -8,7 +8,6 @@ from cogs.game_ui.prompt import Choice, Icons, Menu, Prompt, back, in_rows
 from cogs.games.astrobirdz.text import icon
 from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move, play_move
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
-from games.astrobirdz.narration import rule_in_words
 from games.astrobirdz.view import View
 from games.words import listed, tr, tr_plural
 
@@ -59,9 +58,7 @@ def _what_to_play(view: View) -> str:
         return tr("**Lead any card.** The highest of its colour wins, unless a trump is played.")
     led, held = view.trick[0], {card.colour for card in view.hand}
     if led.colour in held:
-        return tr(
-            "**Play a card.** The lead was {card}, so follow its colour.", card=card_in_words(led)
-        )
+        return tr("**Play a card.** You must follow {colour}.", colour=colour_in_words(led.colour))
     if view.turned.colour in held:
         return tr(
             "**Play any card.** You have no {colour}, so only a trump can win.",

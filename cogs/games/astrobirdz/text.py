@@ -1,10 +1,10 @@
 """Astrobirdz as text, which is enough to play by."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from cogs.game_ui.prompt import Icons
 from cogs.games.astrobirdz.suits import suit_emoji, suit_of
-from cogs.pictures.markers import SEAT_MARKERS
 from games.astrobirdz.cards import Card
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
@@ -19,12 +19,15 @@ def icon(view: View, card: Card, icons: Icons) -> str:
     return uploaded or suit_emoji(card.colour, colours)
 
 
-def card_text(view: View, card: Card, icons: Icons) -> str:
-    return f"{icon(view, card, icons)} {card_in_words(card)}".replace(" ", "\u00a0")
+def _with_icon(view: View, card: Card, words: str, icons: Icons | None) -> str:
+    return words if icons is None else f"{icon(view, card, icons)}\u00a0{words}"
 
 
-def board_text(view: View, icons: Icons) -> str:
-    players = len(view.hand_sizes)
+def card_text(view: View, card: Card, icons: Icons | None) -> str:
+    return _with_icon(view, card, card_in_words(card).replace(" ", "\u00a0"), icons)
+
+
+def board_text(view: View, names: Sequence[str], icons: Icons | None) -> str:
     turned = card_text(view, view.turned, icons)
     lines = [
         tr(
@@ -39,29 +42,41 @@ def board_text(view: View, icons: Icons) -> str:
             0, tr("Hand {number} of {total}", number=view.hand_number, total=view.series_length)
         )
     if view.trick:
-        played = (
-            # The marker comes last: just before a card, it would read as the card's colour.
-            tr(
-                "{card} by {name}",
-                card=card_text(view, card, icons),
-                name=SEAT_MARKERS[(view.leader + order) % players],
-            )
-            for order, card in enumerate(view.trick)
-        )
-        lines.append(tr("**On the table:** {cards}", cards=", ".join(played)))
+        cards = _played(view, view.trick, view.leader, names, icons)
+        lines.append(tr("**On the table:** {cards}", cards=cards))
+    earlier = view.finished_hands[-1].last_trick if view.finished_hands else None
+    if last := view.last_trick or earlier:
+        cards = _played(view, last.cards, last.leader, names, icons)
+        won = tr("**Last trick**, won by {name}: {cards}", name=names[last.winner], cards=cards)
+        lines.append(won)
     return "\n".join(lines)
 
 
+def _played(
+    view: View, cards: Sequence[Card], leader: int, names: Sequence[str], icons: Icons | None
+) -> str:
+    # The name comes last: just before a card, its marker would read as the card's colour.
+    return ", ".join(
+        tr("{card} by {name}", card=card_text(view, card, icons), name=names[seat % len(names)])
+        for seat, card in enumerate(cards, leader)
+    )
+
+
 def seat_text(view: View, seat: int) -> str:
-    points = tr_plural("{count} point", "{count} points", view.scores[seat])
-    tricks = tr_plural("{count} trick", "{count} tricks", view.tricks[seat])
-    return f"{points} · {tricks}"
+    parts = [
+        tr_plural("{count} point", "{count} points", view.scores[seat]),
+        tr_plural("{count} trick", "{count} tricks", view.tricks[seat]),
+    ]
+    if view.series_length > 1 and view.finished_hands:
+        points = ", ".join(str(hand.points[seat]) for hand in view.finished_hands)
+        parts.append(tr("hand by hand: {points}", points=points))
+    return " · ".join(parts)
 
 
-def hand_text(view: View, icons: Icons) -> str:
+def hand_text(view: View, icons: Icons | None) -> str:
     """A line for each colour, since that is what must be followed."""
     runs = [list(run) for _, run in groupby(view.hand, lambda card: card.colour)]
-    lines = (f"{icon(view, run[0], icons)} {', '.join(map(card_in_words, run))}" for run in runs)
+    lines = (_with_icon(view, run[0], ", ".join(map(card_in_words, run)), icons) for run in runs)
     return "\n".join(lines) or tr("No cards.")
 
 

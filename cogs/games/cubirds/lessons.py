@@ -1,14 +1,15 @@
 """The CuBirds lessons: lay and take, draw, flock, end a round, win."""
 
-from cogs.games.cubirds.prompts import place_label
-from games.cubirds.moves import LAYS
-from games.cubirds.names import short_name
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
 from cogs.game_ui.lesson import Lesson, Step
+from cogs.games.cubirds.prompts import place_label
+from games.cubirds.game import CuBirds
+from games.cubirds.moves import LAYS
+from games.cubirds.names import short_name
 from games.cubirds.species import SPECIES
 from games.words import tr
 
@@ -41,6 +42,7 @@ def _lay(move: str, count: int) -> str:
 
 def taking() -> Lesson:
     return Lesson(
+        CuBirds(),
         tr("Lay and take"),
         _record(
             (
@@ -62,7 +64,7 @@ def taking() -> Lesson:
                     "both sides."
                 ),
                 "lay parrot 1 left",
-_lay("lay parrot 1 left", 2),
+                _lay("lay parrot 1 left", 2),
                 replies=("lay robin 2 left", "draw"),
             ),
             Step(
@@ -72,7 +74,7 @@ _lay("lay parrot 1 left", 2),
                     "it would take."
                 ),
                 "lay owl 3 right",
-_lay("lay owl 3 right", 1),
+                _lay("lay owl 3 right", 1),
             ),
         ],
         tr(
@@ -84,6 +86,7 @@ _lay("lay owl 3 right", 1),
 
 def _drawing() -> Lesson:
     return Lesson(
+        CuBirds(),
         tr("Draw"),
         _record(
             (
@@ -104,7 +107,7 @@ def _drawing() -> Lesson:
                     "\n**Lay your toucan on the right of row 1** anyway."
                 ),
                 "lay toucan 1 right",
-_lay("lay toucan 1 right", 1),
+                _lay("lay toucan 1 right", 1),
             ),
             Step(
                 tr(
@@ -121,6 +124,7 @@ _lay("lay toucan 1 right", 1),
 
 def _flocking() -> Lesson:
     return Lesson(
+        CuBirds(),
         tr("Flock"),
         _record(
             (
@@ -141,7 +145,7 @@ def _flocking() -> Lesson:
                     "\n**Use your robins to take a second flamingo.**"
                 ),
                 "lay robin 1 left",
-_lay("lay robin 1 left", 2),
+                _lay("lay robin 1 left", 2),
             ),
             Step(
                 tr(
@@ -158,7 +162,7 @@ _lay("lay robin 1 left", 2),
                     "\n**Find the lay that takes two more owls.**"
                 ),
                 "lay duck 3 right",
-_lay("lay duck 3 right", 1),
+                _lay("lay duck 3 right", 1),
             ),
             Step(
                 tr("That makes four.\n**Flock your owls.**"),
@@ -175,6 +179,7 @@ _lay("lay duck 3 right", 1),
 
 def _going_out() -> Lesson:
     return Lesson(
+        CuBirds(),
         tr("End a round"),
         _record(
             (
@@ -193,7 +198,7 @@ def _going_out() -> Lesson:
                     "\n**Lay your last birds on the left of row 2.**"
                 ),
                 "lay warbler 2 left",
-_lay("lay warbler 2 left", 2),
+                _lay("lay warbler 2 left", 2),
             ),
             Step(
                 tr(
@@ -214,6 +219,7 @@ _lay("lay warbler 2 left", 2),
 
 def winning() -> Lesson:
     return Lesson(
+        CuBirds(),
         tr("Win"),
         _record(
             (

@@ -1,7 +1,5 @@
 """The taps of a CuBirds turn: a species, a place, then a draw or a flock if there is a choice."""
 
-from games.cubirds.names import cards_in_words
-from games.words import tr_in
 from discord import ButtonStyle
 
 from cogs.game_ui.prompt import Choice, Icons, Prompt, back, in_rows
@@ -12,8 +10,7 @@ from games.cubirds.rules import enclosed, winning_way, with_count
 from games.cubirds.species import flock_keeps, tally
 from games.cubirds.state import HAND_SIZE
 from games.cubirds.view import View
-from games.words import tr, tr_plural
-
+from games.words import tr, tr_in, tr_plural
 
 
 def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
@@ -147,4 +144,6 @@ def _last_chance(view: View, picked: str, icons: Icons) -> Prompt:
         "**You win at once if you flock {birds}.** Do you really want to pass that up?",
         birds=your_birds(FLOCKS[winning]),
     )
-    return Prompt(text, [[_flock(view, winning, icons)], [anyway, back()]], so_far=so_far_text(view))
+    return Prompt(
+        text, [[_flock(view, winning, icons)], [anyway, back()]], so_far=so_far_text(view)
+    )

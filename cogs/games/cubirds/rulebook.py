@@ -2,8 +2,8 @@
 
 from cogs.game_ui.page import Page, scene
 from cogs.games.cubirds import lessons, pictures
-from cogs.games.cubirds.text import species_alone
 from cogs.pictures.picture import Picture
+from games.cubirds.names import species_word
 from games.cubirds.species import SPECIES
 from games.cubirds.state import TURN_LIMIT
 from games.words import tr
@@ -11,7 +11,7 @@ from games.words import tr
 
 def pages() -> tuple[Page, ...]:
     sizes = ", ".join(
-        f"{species_alone(bird)} {s.small_flock}/{s.big_flock}" for bird, s in enumerate(SPECIES)
+        f"{species_word(bird)} {s.small_flock}/{s.big_flock}" for bird, s in enumerate(SPECIES)
     )
     return (
         Page(

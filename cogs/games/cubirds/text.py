@@ -1,10 +1,11 @@
 """CuBirds as text, which is enough to play by."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from cogs.game_ui.prompt import Icons
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
-from games.cubirds.names import birds_in_words, cards_in_words, short_name, your_birds
+from games.cubirds.names import birds_in_words, cards_in_words, short_name, species_word, your_birds
 from games.cubirds.species import IDS, SPECIES, flock_keeps
 from games.cubirds.view import View
 from games.words import tr, tr_plural
@@ -17,19 +18,18 @@ def icon(bird: int, icons: Icons) -> str:
     return icons.get(f"cubirds_{IDS[bird]}", _UNICODE[bird])
 
 
-def species_alone(bird: int) -> str:
-    """`reed warbler`, as an entry in a list."""
-    return birds_in_words(bird, 1).removeprefix("1 ")
+def _with_icon(bird: int, words: str, icons: Icons | None) -> str:
+    return words if icons is None else f"{icon(bird, icons)}\u00a0{words}"
 
 
 def _briefly(bird: int, count: int) -> str:
     """`owl` or `2 owls`, never split over two lines."""
-    return short_name(bird, count).removeprefix("1 ").replace(" ", "\u00a0")
+    return (species_word(bird) if count == 1 else short_name(bird, count)).replace(" ", "\u00a0")
 
 
-def board_text(view: View, icons: Icons) -> str:
+def board_text(view: View, names: Sequence[str], icons: Icons | None) -> str:
     def stack(bird: int, count: int) -> str:
-        return f"{icon(bird, icons)}\u00a0{_briefly(bird, count)}"
+        return _with_icon(bird, _briefly(bird, count), icons)
 
     rows = (
         tr(
@@ -52,7 +52,7 @@ def seat_text(view: View, seat: int) -> str:
     return f"{cards} · {kept}"
 
 
-def hand_text(view: View, icons: Icons) -> str:
+def hand_text(view: View, icons: Icons | None) -> str:
     def line(bird: int, count: int) -> str:
         species = SPECIES[bird]
         nearness = (
@@ -60,7 +60,7 @@ def hand_text(view: View, icons: Icons) -> str:
             tr("**can flock**; big flock at {size}", size=species.big_flock),
             tr("**big flock ready**"),
         )[flock_keeps(bird, count)]
-        return f"{icon(bird, icons)} {birds_in_words(bird, count)} · {nearness}"
+        return _with_icon(bird, f"{birds_in_words(bird, count)} · {nearness}", icons)
 
     return "\n".join(line(bird, n) for bird, n in enumerate(view.hand) if n) or tr("No cards.")
 
@@ -73,7 +73,13 @@ def so_far_text(view: View) -> str:
     if view.drawn:
         return tr("You laid {laid} and drew {birds}.", laid=laid, birds=cards_in_words(view.drawn))
     if turn.taken:
-        return tr("You laid {laid} and took {birds}.", laid=laid, birds=cards_in_words(turn.taken))
+        took = tr("You laid {laid} and took {birds}.", laid=laid, birds=cards_in_words(turn.taken))
+        if not turn.refill:
+            return took
+        cards = cards_in_words(turn.refill)
+        return f"{took} " + tr(
+            "Row {row} was refilled with {cards}.", row=turn.row + 1, cards=cards
+        )
     return tr("You laid {laid} and took nothing.", laid=laid)
 
 

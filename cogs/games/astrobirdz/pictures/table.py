@@ -71,6 +71,9 @@ def _draw_seat(canvas: Canvas, view: View, overlay: Overlay, seat: int, x: int, 
     points = tr_plural("{count} pt", "{count} pts", view.scores[seat])
     canvas.centre(pieces.label(points, 40, theme.CREAM, cards.PANEL, room), x, _TOP + 283)
     won = tr_plural("{count} trick", "{count} tricks", view.tricks[seat])
+    if view.finished_hands and not any(view.tricks):
+        hand = view.finished_hands[-1]
+        won = tr("Hand {number}: +{points}", number=hand.number, points=hand.points[seat])
     canvas.centre(pieces.label(won, 28, SPACE_TEXT, cards.PANEL, room), x, _TOP + 323)
 
 

@@ -75,10 +75,11 @@ def draw_row(
         # The frame's foot is hidden behind the perch.
         box = (laid.left - 4, top - 6, laid.right - laid.left + 8, height + 12)
         canvas.frame(box, 14, cards.GROUND, cards.GROUND)
-    # Of two marks, the advised one shows its catch: two bands could not be told apart.
-    advised = [end for end in ends if end[0].mark == "advised"]
-    for place, left in advised or ends:
-        _draw_catch(canvas, place, left, row, stacks, top, height)
+    # Two birds' bands in one row could not be told apart, so the advised one shows its own.
+    advised = next((place.bird for place in places if place.mark == "advised"), None)
+    for place, left in ends:
+        if advised in (None, place.bird) or place.mark is None:
+            _draw_catch(canvas, place, left, row, stacks, top, height)
     canvas.panel((_LEFT - 4, top + height, _RIGHT - _LEFT + 8, 6), 3, WOOD, cards.GROUND)
     for stack in stacks:
         _draw_stack(canvas, stack, top, height, framed=stack is laid or bool(places))

@@ -1,0 +1,101 @@
+"""One position for one reader, in pictures or in words. Hands, tables and lessons all show one."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from bot.tables.model import Table
+from cogs.game_ui.prompt import Icons
+from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.messages.text import escape, lines, paragraphs, seat_name
+from cogs.pictures.markers import SEAT_MARKERS
+from cogs.pictures.overlay import Overlay
+from cogs.pictures.picture import Picture
+from games.base import View
+from games.words import listed, tr, tr_in
+
+_ALT_LENGTH, _SHORT_NAME = 1024, 18
+
+
+class Scene(NamedTuple):
+    ui: GameUI[View]
+    view: View
+    overlay: Overlay
+    icons: Icons | None  # None for text only, which has no emoji and no pictures
+
+    @classmethod
+    def at(cls, table: Table, view: View, uis: GameUIs, text_only: bool = False) -> "Scene":
+        names = tuple(seat_name(table, seat) for seat in range(len(table.seats)))
+        return cls(uis[table.game], view, Overlay(names), None if text_only else uis.icons)
+
+    def with_short_names(self) -> "Scene":
+        """For words that must share a phone's screen with the pictures."""
+        names = (
+            n if len(n) <= _SHORT_NAME else f"{n[: _SHORT_NAME - 2].rstrip()}…"
+            for n in self.overlay.names
+        )
+        return self._replace(overlay=self.overlay._replace(names=tuple(names)))
+
+    @property
+    def text_only(self) -> bool:
+        return self.icons is None
+
+    @property
+    def who(self) -> list[str]:
+        """Each seat's name, for Discord's markup, behind its marker if there are pictures."""
+        if self.text_only:
+            return self._told_apart([escape(name) for name in self.overlay.names])
+        names = zip(SEAT_MARKERS, self.overlay.names, strict=False)
+        return [f"{marker} {escape(name)}" for marker, name in names]
+
+    @staticmethod
+    def _told_apart(names: Sequence[str]) -> list[str]:
+        return [
+            name
+            if names.count(name) == 1
+            else tr_in("numbered player", "{name} {number}", name=name, number=seat + 1)
+            for seat, name in enumerate(names)
+        ]
+
+    def position_text(self) -> str:
+        return self._position(self.who, self.icons)
+
+    def _position(self, who: Sequence[str], icons: Icons | None) -> str:
+        seats = (f"**{name}** · {self.ui.seat_text(self.view, i)}" for i, name in enumerate(who))
+        return paragraphs(self.ui.board_text(self.view, who, icons), lines(*seats))
+
+    def hand_text(self) -> str:
+        return self.ui.hand_text(self.view, self.icons)
+
+    def board_picture(self) -> Picture:
+        draw = partial(self.ui.pictures.board, self.view, self.overlay)
+        return self._picture(
+            "board.png", tr("The table. {position}", position=self._spoken()), draw
+        )
+
+    def closing_picture(self, winners: tuple[int, ...]) -> Picture:
+        alt = tr(
+            "The end of the game: a crown for {names}. {position}",
+            names=listed(self.overlay.names[seat] for seat in winners),
+            position=self._spoken(),
+        )
+        draw = partial(self.ui.pictures.closing, self.view, winners, self.overlay)
+        return self._picture("closing.png", alt, draw)
+
+    def hand_picture(self) -> Picture:
+        alt = tr("Your hand. {cards}", cards=_without_markup(self.ui.hand_text(self.view, None)))
+        return self._picture(
+            "hand.png", alt, partial(self.ui.pictures.hand, self.view, self.overlay)
+        )
+
+    def _spoken(self) -> str:
+        return _without_markup(self._position(self._told_apart(self.overlay.names), None))
+
+    def _picture(self, filename: str, alt: str, draw: partial[bytes]) -> Picture:
+        public = self.view.seat is None and not (self.overlay.picked or self.overlay.marks)
+        return Picture(filename, alt[:_ALT_LENGTH], draw, public)
+
+
+def _without_markup(text: str) -> str:
+    parts = (line.removesuffix(".") for line in text.replace("**", "").splitlines() if line)
+    return ". ".join(parts) + "."

@@ -1,0 +1,90 @@
+"""What has happened lately, turn by turn, within the room that a message has for it."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from cogs.messages.text import lines
+from games.base import Event
+from games.match import Match
+
+_PHONE_LINE = 35  # characters that an embed's line holds on a phone, allowing for ragged ends
+_MOST_CHARACTERS = 2400  # so that the position still fits beside it in Discord's limits
+_UNSEEN = re.compile(r"\*\*|\\|(?<=<#\d{6})\d+")  # markup, and most of a channel's id
+
+
+class _Turn(NamedTuple):
+    number: int
+    events: list[Event]
+
+    @property
+    def seat(self) -> int | None:
+        return getattr(self.events[0], "seat", None)
+
+
+class _Tale(NamedTuple):
+    whole: str
+    brief: str
+
+
+def phone_lines(text: str) -> int:
+    """About how many lines the text takes on a phone."""
+    return sum(math.ceil(len(line) / _PHONE_LINE) for line in _UNSEEN.sub("", text).splitlines())
+
+
+def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[int, str]]:
+    return [(turn.number, _told(match, turn.events, who)) for turn in _turns(match, seat)]
+
+
+def public_story(match: Match, who: Sequence[str]) -> str:
+    """A turn for each player, or more if the one to act has missed more."""
+    turns = _turns(match, None)
+    first = min(_last_turn_of(turns, match.state.to_act, len(turns)), len(turns) - len(who))
+    tales = [_tale(match, turn.events, who) for turn in turns[max(0, first) :]]
+    return _fitted(tales, math.inf)
+
+
+def story_for(match: Match, seat: int, who: Sequence[str], room: float, by_autopilot: bool) -> str:
+    """The seat's last turn and all since. Past `room` lines, turns are told by their headlines."""
+    turns = _turns(match, seat)
+    turns = turns[_last_turn_of(turns, seat, 0) :]
+    tales = [_tale(match, turn.events, who) for turn in turns]
+    if match.state.to_act == seat and len(turns) > 1 and turns[0].seat == seat and not by_autopilot:
+        # They know what they did themselves, but perhaps not what came of it.
+        outcome = turns[0].events[1:]
+        public = any(event.seen_by(None) for event in outcome)
+        tales[0] = _Tale(_told(match, outcome, who), tales[0].brief if public else "")
+    return _fitted(tales, room)
+
+
+def _turns(match: Match, seat: int | None) -> list[_Turn]:
+    by_turn = groupby(match.story(seat), lambda entry: entry[0])
+    return [_Turn(number, [event for _, event in entries]) for number, entries in by_turn]
+
+
+def _last_turn_of(turns: Sequence[_Turn], seat: int | None, otherwise: int) -> int:
+    return next((i for i in reversed(range(len(turns))) if turns[i].seat == seat), otherwise)
+
+
+def _told(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:
+    return " ".join(match.game.narrate(event, who) for event in events)
+
+
+def _tale(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Tale:
+    public = [event for event in events if event.seen_by(None)]
+    return _Tale(_told(match, events, who), match.game.headline(public, who))
+
+
+def _fitted(tales: Sequence[_Tale], room: float) -> str:
+    """No turn is left out. The eventful ones, which take most words, are first to be told whole."""
+    told = [tale.brief for tale in tales]
+    spare_lines = room - sum(map(phone_lines, told))
+    spare_characters = _MOST_CHARACTERS - sum(map(len, told))
+    for index, (whole, brief) in sorted(enumerate(tales), key=lambda pair: -len(pair[1].whole)):
+        more_lines, more = phone_lines(whole) - phone_lines(brief), len(whole) - len(brief)
+        if more_lines <= max(0, spare_lines) and more <= spare_characters:
+            told[index] = whole
+            spare_lines, spare_characters = spare_lines - more_lines, spare_characters - more
+    return lines(*told)
