@@ -10,6 +10,7 @@ from bot.tables import play
 from bot.tables.model import Table
 from bot.workers.thinking import Workers
 from cogs.commands.server_rules import require_server_hints
+from cogs.commands.votes import offer_casual
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
@@ -53,6 +54,9 @@ class Coach(TableCog):
     async def _advise(self, answer: Answer, table: Table) -> None:
         match, seat = play.require_turn(table, answer.user_id)
         await require_server_hints(self.guilds, table)
+        if table.rated:
+            await offer_casual(answer, table)
+            return
         play.require_hints(table)
         await answer.defer()
         move = await self.workers.best_move(answer.user_id, match, seat)

@@ -1,13 +1,15 @@
 """The public table from the deal on, and the parts of it that every hand repeats."""
 
+from dataclasses import replace
+
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import with_extras
 from cogs.messages.details import details_button
 from cogs.messages.draft import Draft, Embed
 from cogs.messages.heading import house_rules, notices, title
-from cogs.messages.scene import Scene
-from cogs.messages.status import hand_button, seat_buttons, turn_text
+from cogs.messages.scene import ALT_LENGTH, Scene
+from cogs.messages.status import hand_button, seat_buttons, stakes_text, turn_text
 from cogs.messages.story import public_story
 from cogs.messages.text import lines, paragraphs
 from cogs.messages.text_only import shown
@@ -31,6 +33,7 @@ def board_draft(table: Table, uis: GameUIs) -> Draft:
             title=title(table),
             text=paragraphs(status, public_story(match, who), position),
             colour=scene.ui.colour,
+            footer=stakes_text(table),
             picture=None if scene.text_only else table_picture(table, scene),
         )
         return Draft(embeds=[embed], rows=rows)
@@ -40,4 +43,5 @@ def board_draft(table: Table, uis: GameUIs) -> Draft:
 
 def table_picture(table: Table, scene: Scene) -> Picture:
     finished = table.status == "finished"
-    return scene.closing_picture(table.winners) if finished else scene.board_picture()
+    picture = scene.closing_picture(table.winners) if finished else scene.board_picture()
+    return replace(picture, alt=f"{house_rules(table)} {picture.alt}".strip()[:ALT_LENGTH])

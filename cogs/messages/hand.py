@@ -16,7 +16,7 @@ from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.heading import as_it_stood, house_rules, notices, title
 from cogs.messages.headline import headline
 from cogs.messages.scene import Scene
-from cogs.messages.status import seat_buttons, turn_text
+from cogs.messages.status import autopilot_text, seat_buttons, stakes_text, turn_text
 from cogs.messages.story import phone_lines, story_for
 from cogs.messages.text import countdown, lines, link, paragraphs
 from cogs.messages.text_only import shown
@@ -109,13 +109,15 @@ class _Hand:
             return turn_text(table, scene.who)
         if table.deadline is None:
             return ""
-        return tr("Your time runs out {when}", when=countdown(table.deadline))
+        return tr("time runs out {when}", when=countdown(table.deadline))
 
     def _status(self, scene: Scene) -> str:
-        return lines(self._clock(scene), notices(self._table, scene.who, self._seat))
+        table, seat = self._table, self._seat
+        stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
+        return lines(stakes, autopilot_text(table, seat), notices(table, scene.who, seat))
 
     def _story(self, scene: Scene, room: float = math.inf) -> str:
-        by_autopilot = self._table.missed is not None and self._table.missed[1] == self._seat
+        by_autopilot = bool(self._table.seats[self._seat].misses)
         return story_for(self._match, self._seat, scene.who, room, by_autopilot)
 
     def _hint(self, scene: Scene) -> str:

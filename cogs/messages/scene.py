@@ -14,7 +14,7 @@ from cogs.pictures.picture import Picture
 from games.base import View
 from games.words import listed, tr, tr_in
 
-_ALT_LENGTH, _SHORT_NAME = 1024, 18
+ALT_LENGTH, _SHORT_NAME = 1024, 18
 
 
 class Scene(NamedTuple):
@@ -93,7 +93,7 @@ class Scene(NamedTuple):
 
     def _picture(self, filename: str, alt: str, draw: partial[bytes]) -> Picture:
         public = self.view.seat is None and not (self.overlay.picked or self.overlay.marks)
-        return Picture(filename, alt[:_ALT_LENGTH], draw, public)
+        return Picture(filename, alt[:ALT_LENGTH], draw, public)
 
 
 def _without_markup(text: str) -> str:

@@ -59,6 +59,10 @@ def labels(message):
     return [part["label"] for part in controls(message) if "label" in part]
 
 
+def asks_for_a_move(message):
+    return any(c["custom_id"].startswith(("bt:move:", "bt:pick:")) for c in controls(message))
+
+
 def control(message, label):
     """The one enabled control whose label is, or else starts with, `label`."""
     named = {
