@@ -57,8 +57,7 @@ class _Hand:
         self._match = table.require_dealt()
         self._has_cards = table.is_open and table.seats[seat].presence != "left"
         self.acting = seat == table.waiting_for
-        looking = context.picked or table.hinted_move
-        self._begun = seat == table.to_act and bool(looking or table.step > table.first_step)
+        self._begun = seat == table.to_act and (table.step > table.first_step or bool(table.hint))
         self.dated = table.is_open and not self.acting and not context.following
 
     def pictured(self, scene: Scene) -> Draft:
@@ -74,7 +73,9 @@ class _Hand:
         if not news and not self._context.picked:
             news = self._story(words, room)
         # Until the turn has begun the board is the public one, drawn once for the whole table.
-        board = scene if self._begun else scene._replace(view=self._match.view(None))
+        board = scene._replace(view=self._match.view(None))
+        if self._begun or self._context.picked:
+            board = scene
         picture = table_picture(table, board)
         embeds = [
             Embed(title(table), lines(status, news), colour, url=link(table), picture=picture)

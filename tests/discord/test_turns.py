@@ -21,7 +21,7 @@ async def test_a_cubirds_turn_is_a_species_then_a_labelled_place(club):
     assert not labels(club.bob.hand)
     await club.ann.tap(hand, "2 robins")
     assert [len(row["components"]) for row in hand.components[:4]] == [2] * 4
-    assert labels(hand)[:2] == ["Row 1 left: take 1 owl, 1 duck", "Row 1 right: nothing"]
+    assert labels(hand)[:2] == ["Row 1 left +2", "Row 1 right"]
     await club.ann.tap(hand, "Back", "2 robins", "Row 1 left")
     assert not labels(hand)
     assert "2 owls" in text(hand)
@@ -60,7 +60,7 @@ async def test_refused_astrobirdz_moves(club):
     await ann.slash("astrobirdz play", card="GREEN 5")
     assert "must follow green" in await bob.refused("astrobirdz play", card="pink 9")
     enabled = [c["label"] for c in controls(bob.hand) if not c.get("disabled")]
-    assert enabled == ["green 3", "green 8", "Hint"]
+    assert enabled == ["green 3", "green 8", "Hint", "Details"]
     assert await bob.suggestions("astrobirdz play", "card") == ["green 3", "green 8"]
 
 
@@ -80,7 +80,7 @@ async def test_an_exchange_is_a_menu_and_a_confirmation(club):
     offered = await club.ann.suggestions("astrobirdz exchange", "second", "blue", card="blue 1")
     assert offered == ["blue 9"]
     hand = await club.ann.tap(club.ann.hand, "Or exchange", values=["3", "0"])
-    assert "Trump is pink" in text(hand)
+    assert "Trump: pink" in text(hand)
     assert "Exchange blue 1 and pink 2?" in text(hand)
     assert (await club.table()).step == 0
     await club.ann.tap(hand, "Exchange")
@@ -119,6 +119,7 @@ async def test_a_lay_taken_back_leaves_no_trace_in_the_record(club):
     await club.ann.slash("cubirds undo")
     await club.ann.tap(hand, "2 robins", "Row 1 left")
     assert "Take back" not in labels(hand), "the row was refilled"
+    assert "turned up new cards" in text(await club.ann.tap(hand, "No take-back?"))
     assert "turned up new cards" in await club.ann.refused("cubirds undo")
     await club.ann.tap(hand, "Flock")
     assert (await club.table()).match.moves == ("lay robin 1 left", "flock owl")
@@ -228,24 +229,28 @@ async def test_table_brings_the_one_table_to_the_foot(club):
     assert "turn 2" in text(fresh)
 
 
-async def test_the_board_is_drawn_once_a_turn_and_every_update_uploads_what_it_shows(club):
+async def test_only_the_public_board_is_shared_and_every_update_uploads_what_it_shows(club):
     await club.start(cubirds(("2 robin 3 owl", "parrot duck")))
     sent = len(club.env.http_requests)
     with patch.object(pictures, "board", wraps=pictures.board, __name__="board") as board:
-        await club.ann.tap(
-            club.ann.hand, "2 robins", "Back", "2 robins", "Row 2 left", "Don't draw"
-        )
+        taps = ("2 robins", "Back", "2 robins", "Row 2 left", "Don't draw")
+        await club.ann.tap(club.ann.hand, *taps)
         assert {len(message_of(r)["attachments"]) for r in club.env.http_requests[sent:]} == {2}
         await club.ann.tap(club.ann.hand, "Flock")
         await club.bob.slash("hand")
-    assert board.call_count == 1
+    # Ann's own view is drawn afresh each time, the same preview included. The public one is
+    # drawn once a turn: here twice, as the stand-in for the first turn's has a name of its own.
+    assert [call.args[0].seat for call in board.call_args_list] == [0, None, 0, 0, 0, None]
 
 
 async def test_if_a_picture_fails_the_text_goes_out_anyway(club, expect_error):
     expect_error("a drawing worker failed")
     with patch.object(pictures, "board", side_effect=OSError, __name__="board"):
         await club.start(cubirds())
-        await club.ann.tap(club.ann.hand, "2 robins", "Row 2 left")
+        await club.ann.tap(club.ann.hand, "2 robins")
+        assert labels(club.ann.hand)[0] == "Row 1 left: take 1 owl, 1 duck"
+        await club.ann.tap(club.ann.hand, "Row 2 left")
+        assert "**Row 1:** owl, duck, robin" in text(club.ann.hand)
         assert "Row 1:" in text(club.board())
         assert not club.board().attachments
     await club.ann.tap(club.ann.hand, "Draw")

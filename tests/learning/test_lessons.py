@@ -26,7 +26,7 @@ WALKS = {
             "flocked 4 owls to collect 2",
         ),
         (
-            ["2 reed warblers", "Row 2 left", "Don't draw: ends the round"],
+            ["2 warblers", "Row 2 left", "Don't draw: ends the round"],
             "everyone got a new hand",
         ),
         (
@@ -97,7 +97,7 @@ async def test_the_controls_are_those_of_a_real_game(club, game):
     [
         ("cubirds", 0, ["3 robins"], ["2 parrots", "Row 1 left"]),
         ("cubirds", 0, ["2 parrots", "Row 4 right"], ["Row 1 left"]),
-        ("cubirds", 3, ["2 reed warblers", "Row 2 left", "Draw 2 cards"], ["Don't draw"]),
+        ("cubirds", 3, ["2 warblers", "Row 2 left", "Draw 2 cards"], ["Don't draw"]),
         ("cubirds", 4, ["2 magpies", "Row 2 right", "Don't flock", "Pass up"], ["Flock 3 toucans"]),
         ("astrobirdz", 0, ["green 3"], ["green 8"]),
         ("astrobirdz", 3, ["Go first"], [("Or exchange", ["0", "3"]), "Exchange"]),
@@ -111,7 +111,8 @@ async def test_a_wrong_tap_says_what_to_try_and_costs_nothing(club, game, chapte
         offered = labels(panel)
         panel = await tap(club.ann, panel, step)
     assert NUDGE in text(panel)
-    assert labels(panel) == offered
+    assert [label for label in labels(panel) if not label.startswith("Exchange ")] == offered
+    assert sum(c.get("emoji", {}).get("name") == "💡" for c in controls(panel)) == 1
     for step in then:
         panel = await tap(club.ann, panel, step)
     assert NUDGE not in text(panel)

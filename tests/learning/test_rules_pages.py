@@ -11,10 +11,10 @@ PHONE_SCREEN = 700  # characters
 
 async def read_through(person, game):
     page = await person.slash("rules", game=game)
-    pages = [(text(page), len(page.attachments))]
+    pages = [(text(page, alt=False), len(page.attachments))]
     while not controls(page)[1]["disabled"]:
         page = await person.tap(page, "Next")
-        pages.append((text(page), len(page.attachments)))
+        pages.append((text(page, alt=False), len(page.attachments)))
     assert page.is_ephemeral
     return pages
 

@@ -3,7 +3,7 @@
 import math
 import random
 from contextlib import AsyncExitStack, asynccontextmanager
-from unittest.mock import patch
+from unittest.mock import AsyncMock, patch
 
 import discord
 import simcord
@@ -56,11 +56,9 @@ def controls(message):
 
 
 def labels(message):
-    return [part["label"] for part in controls(message) if "label" in part]
-
-
-def asks_for_a_move(message):
-    return any(c["custom_id"].startswith(("bt:move:", "bt:pick:")) for c in controls(message))
+    """Of every button but Details, which a dealt table and its hands always have."""
+    buttons = (part for part in controls(message) if "label" in part)
+    return [part["label"] for part in buttons if not part["custom_id"].startswith("bt:details:")]
 
 
 def control(message, label):
@@ -218,6 +216,13 @@ class Club:
 
     def board(self, channel=None):
         return [message for message in self.messages(channel) if message.embeds][-1]
+
+    def pictures(self, message):
+        return [self.env.backend.cdn.get(file["url"]) for file in message.attachments]
+
+    def advising(self, move):
+        """While this is open, a hint gives `move`."""
+        return patch.object(self.services.workers, "best_move", AsyncMock(return_value=move))
 
     def pings(self, channel=None):
         return [m for m in self.messages(channel) if (m.content or "").startswith("<@")]

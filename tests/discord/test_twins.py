@@ -1,0 +1,107 @@
+"""Twin games differ only in Ann's cards and the deck, so nobody else may tell them apart."""
+
+from unittest.mock import patch
+
+import pytest
+
+from games import computers
+from tests.support.club import Club, Person
+from tests.support.positions import HANDS, astrobirdz, cubirds
+
+BOBS = HANDS[1]
+LAY_AND_DRAW = ("1 robin", "Row 2 left", "Draw")
+# For each twin: the deal, and Ann's taps. In CuBirds only the first could flock, and is asked.
+TWINS = {
+    "cubirds": [
+        (
+            lambda: cubirds(("robin 3 owl", "2 duck parrot"), top="toucan magpie"),
+            ["3 owls", "Back", "Hint", "1 robin", "Row 2 left", "Take back", *LAY_AND_DRAW, "Don't flock"],
+        ),
+        (
+            lambda: cubirds(("robin warbler duck parrot", "2 duck parrot"), top="magpie warbler"),
+            ["Hint", *LAY_AND_DRAW],
+        ),
+    ],
+    "astrobirdz": [
+        (astrobirdz, ["Hint", ("Or exchange", ["1"]), "Back", "Go first"]),
+        (
+            lambda: astrobirdz(("blue 2, blue 3, green 5, pink 1, yellow 9", BOBS)),
+            ["Hint", "Go first"],
+        ),
+    ],
+}
+
+
+class Watcher:
+    """Every call that is not Ann's alone to see, and every picture that the others then have."""
+
+    def __init__(self, club):
+        self._club, self._sent = club, len(club.env.http_requests)
+        self._before = set(club.env.backend.interactions)
+
+    def _audience(self, path):
+        club = self._club
+        for key, record in club.env.backend.interactions.items():
+            if record.token in path and key not in self._before:
+                return next(p.name for p in club.people if p.id == record.user_id)
+        places = {club.ann.dm.id: "Ann", club.bob.dm.id: "Bob", club.channel.id: "all"}
+        return next((name for place, name in places.items() if str(place) in path), "all")
+
+    def calls(self):
+        requests = self._club.env.http_requests[self._sent :]
+        self._sent += len(requests)
+        calls = [(self._audience(r.path), r.method, repr(r.json)) for r in requests]
+        return sorted(call for call in calls if call[0] != "Ann")
+
+    def pictures(self):
+        return [self._club.pictures(m) for m in (self._club.board(), self._club.bob.hand)]
+
+
+async def read_details(club, person):
+    await person.tap(club.board(), "Details", "Cards seen", "Log")
+
+
+async def best_move(user_id, match, seat):
+    """Quick and seeded, where the real one is neither."""
+    return computers.choose(match.game.id, match.view(seat), match.events_for(seat), "medium", 0)
+
+
+async def what_others_see(path, deal, taps, lead, bobs_taps):
+    async with Club(path).open() as club:
+        await club.start(deal())
+        watcher, seen = Watcher(club), []
+        with patch.object(club.services.workers, "best_move", best_move):
+            for index, tap in enumerate(taps):
+                label, values = tap if isinstance(tap, tuple) else (tap, None)
+                if index == len(taps) - 1:  # in the depths of her turn
+                    await read_details(club, club.ann)
+                    assert watcher.calls() == [], "no call before the turn's end"
+                    await read_details(club, club.bob)
+                    await read_details(club, club.cat)
+                    await club.bob.slash("hand")
+                    seen.append((watcher.calls(), watcher.pictures()))
+                await club.ann.tap(club.ann.hand, label, values=values)
+            seen.append((watcher.calls(), watcher.pictures()))
+            if lead:
+                await club.ann.tap(club.ann.hand, lead)
+                seen.append((watcher.calls(), watcher.pictures()))
+            assert club.bob.hand.content.startswith("**Your turn**")
+            for label in bobs_taps:
+                await club.bob.tap(club.bob.hand, label)
+                await read_details(club, club.bob)
+                seen.append((watcher.calls(), watcher.pictures()))
+        return seen
+
+
+@pytest.mark.parametrize(
+    ("game", "lead", "bobs_taps"),
+    [("cubirds", None, ["2 ducks", "Hint"]), ("astrobirdz", "green 5", ["Hint"])],
+)
+async def test_twins_make_the_same_calls_with_the_same_bytes(tmp_path, game, lead, bobs_taps):
+    first, second = [
+        await what_others_see(tmp_path / f"{number}.db", *twin, lead, bobs_taps)
+        for number, twin in enumerate(TWINS[game])
+    ]
+    assert first == second
+    assert all(calls and all(pictures) for calls, pictures in first)
+    assert {audience for calls, _ in first for audience, _, _ in calls} == {"all", "Bob", "Cat"}
