@@ -10,9 +10,10 @@ from cogs.messages.text import lines
 from games.base import Event
 from games.match import Match
 
-_PHONE_LINE = 35  # characters that an embed's line holds on a phone, allowing for ragged ends
+_PHONE_LINE = 36  # characters that an embed's line holds on a phone, allowing for ragged ends
 _MOST_CHARACTERS = 2400  # so that the position still fits beside it in Discord's limits
-_UNSEEN = re.compile(r"\*\*|\\|(?<=<#\d{6})\d+")  # markup, and most of a channel's id
+_MARKUP = re.compile(r"\*\*|\\")
+_CHANNEL, _COUNTDOWN = re.compile(r"<#\d+>"), re.compile(r"<t:\d+:R>")
 
 
 class _Turn(NamedTuple):
@@ -31,7 +32,8 @@ class _Tale(NamedTuple):
 
 def phone_lines(text: str) -> int:
     """About how many lines the text takes on a phone."""
-    return sum(math.ceil(len(line) / _PHONE_LINE) for line in _UNSEEN.sub("", text).splitlines())
+    read = _COUNTDOWN.sub("in 3 minutes", _CHANNEL.sub("#games", _MARKUP.sub("", text)))
+    return sum(math.ceil(len(line) / _PHONE_LINE) for line in read.splitlines())
 
 
 def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[int, str]]:
@@ -74,7 +76,9 @@ def _told(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:
 
 def _tale(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Tale:
     public = [event for event in events if event.seen_by(None)]
-    return _Tale(_told(match, events, who), match.game.headline(public, who))
+    private = _told(match, [event for event in events if not event.seen_by(None)], who)
+    brief = f"{match.game.headline(public, who)} {private}"  # such as the cards of an exchange
+    return _Tale(_told(match, events, who), brief.strip())
 
 
 def _fitted(tales: Sequence[_Tale], room: float) -> str:

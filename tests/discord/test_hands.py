@@ -31,7 +31,12 @@ async def test_the_position_is_in_the_pictures_and_their_alt_text(club):
 async def test_the_pictures_keep_up_with_every_step(club):
     await club.start(cubirds(("2 robin 2 owl toucan", "parrot")))
     hand, names = club.ann.hand, ("Ann", "Bob")
-    for tap, picked in (("2 robins", "lay robin 1 left"), ("Back", None), ("2 robins", "lay robin 1 left"), ("Row 1 left", None)):
+    for tap, picked in (
+        ("2 robins", "lay robin 1 left"),
+        ("Back", None),
+        ("2 robins", "lay robin 1 left"),
+        ("Row 1 left", None),
+    ):
         await club.ann.tap(hand, tap)
         view, overlay = (await club.table()).match.view(0), Overlay(names, picked)
         assert club.pictures(hand) == [pictures.board(view, overlay), pictures.hand(view, overlay)]
@@ -47,7 +52,9 @@ async def test_the_notification_says_who_did_what_and_how_long_there_is(club, pa
         f"**Your turn** ({limit}) · CuBirds in {club.channel.mention}\nAnn took 1 owl and 1 duck."
     )
     await club.bob.tap(club.bob.hand, "1 parrot", "Row 4 left")
-    assert club.pings()[-1].content.endswith(f"Bob took 1 owl and 1 reed warbler. You have {limit}.")
+    assert club.pings()[-1].content.endswith(
+        f"Bob took 1 owl and 1 reed warbler. You have {limit}."
+    )
 
 
 async def test_the_last_notification_names_the_winner(club):

@@ -230,17 +230,16 @@ async def test_table_brings_the_one_table_to_the_foot(club):
 
 
 async def test_only_the_public_board_is_shared_and_every_update_uploads_what_it_shows(club):
-    await club.start(cubirds(("2 robin 3 owl", "parrot duck")))
-    sent = len(club.env.http_requests)
     with patch.object(pictures, "board", wraps=pictures.board, __name__="board") as board:
+        await club.start(cubirds(("2 robin 3 owl", "parrot duck")))
+        sent = len(club.env.http_requests)
         taps = ("2 robins", "Back", "2 robins", "Row 2 left", "Don't draw")
         await club.ann.tap(club.ann.hand, *taps)
         assert {len(message_of(r)["attachments"]) for r in club.env.http_requests[sent:]} == {2}
         await club.ann.tap(club.ann.hand, "Flock")
         await club.bob.slash("hand")
-    # Ann's own view is drawn afresh each time, the same preview included. The public one is
-    # drawn once a turn: here twice, as the stand-in for the first turn's has a name of its own.
-    assert [call.args[0].seat for call in board.call_args_list] == [0, None, 0, 0, 0, None]
+    # The public board is drawn once a turn, and Ann's own each time, even for the same preview.
+    assert [call.args[0].seat for call in board.call_args_list] == [None, 0, 0, 0, 0, None]
 
 
 async def test_if_a_picture_fails_the_text_goes_out_anyway(club, expect_error):

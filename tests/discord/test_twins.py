@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from games import computers
-from tests.support.club import Club, Person
+from tests.support.club import Club
 from tests.support.positions import HANDS, astrobirdz, cubirds
 
 BOBS = HANDS[1]
@@ -15,7 +15,16 @@ TWINS = {
     "cubirds": [
         (
             lambda: cubirds(("robin 3 owl", "2 duck parrot"), top="toucan magpie"),
-            ["3 owls", "Back", "Hint", "1 robin", "Row 2 left", "Take back", *LAY_AND_DRAW, "Don't flock"],
+            [
+                "3 owls",
+                "Back",
+                "Hint",
+                "1 robin",
+                "Row 2 left",
+                "Take back",
+                *LAY_AND_DRAW,
+                "Don't flock",
+            ],
         ),
         (
             lambda: cubirds(("robin warbler duck parrot", "2 duck parrot"), top="magpie warbler"),

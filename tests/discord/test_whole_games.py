@@ -22,7 +22,9 @@ async def assert_ended_well(club, table):
     for seat in table.people:
         person = club.at(table, seat)
         assert "🏆" in text(person.dms[-1])
-        assert ("You won" in person.dms[-1].content) == (seat in table.winners)
+        named = [table.seats[each].name for each in table.winners]
+        told = ["You won"] if table.winners == (seat,) else named
+        assert all(words in person.dms[-1].content for words in told)
         assert not any(labels(old) for old in person.dms[:-1])
 
 

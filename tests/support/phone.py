@@ -1,6 +1,8 @@
 """A player's hand as Chromium lays it out on a phone, through simcord's preview."""
 
+import re
 import shutil
+import textwrap
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from playwright.async_api import async_playwright
 from simcord.backend.cdn import CDN_BASE
 
 from cogs.events.emojis import emoji_images
+from tests.support.club import controls, text
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 SCREEN = {"width": 390, "height": 844}
@@ -78,3 +81,41 @@ async def phone(club, person, scale=1, screen=SCREEN):
             yield held
         finally:
             await browser.close()
+
+
+async def every_step(club, person, every=1):
+    """Play a game out, giving the person's panel in the channel at each step of their turns.
+
+    That is: as it arrives, with a hint, after each tap, and waiting. With `every`, some turns only.
+    """
+    table, own_turns = await club.table(), 0
+    while table.is_open:
+        own_turns += table.waits_for(person.id)
+        if not table.waits_for(person.id) or own_turns % every:
+            table = await club.play(1, by_taps=False)
+            continue
+        turn, hand = table.turns, await person.slash("hand")
+        yield "arriving", hand
+        while table.is_open and table.turns == turn:
+            move = club.good_move(table)
+            with club.advising(move):
+                await person.press(hand, f"bt:hint:{table.id}:{table.step}")
+            yield "hinted", hand
+            while not (button := _advised(hand)).startswith("bt:move:"):
+                yield "picked", await person.press(hand, button)
+            yield "moved", await person.press(hand, button)
+            table = await club.table()
+    yield "over", await person.press(club.board(), f"bt:hand:{table.id}")
+
+
+def _advised(hand):
+    return next(c["custom_id"] for c in controls(hand) if c.get("emoji", {}).get("name") == "💡")
+
+
+def lines_of(message, width=40):
+    """How many lines its words take, as a reader sees them, without the buttons."""
+    words = re.sub(
+        r"<t:\d+:R>", "in 3 minutes", re.sub(r"<#\d+>", "#games", text(message, alt=False))
+    )
+    words = re.sub(r"\*\*|\\", "", words)
+    return sum(len(textwrap.wrap(line, width)) for line in words.splitlines())

@@ -55,7 +55,7 @@ def _cards(view: View, icons: Icons) -> Prompt:
 
 def _what_to_play(view: View) -> str:
     if not view.trick:
-        return tr("**Lead any card.** The highest of its colour wins, unless a trump is played.")
+        return tr("**Lead any card.** The highest of its colour wins, unless trumped.")
     led, held = view.trick[0], {card.colour for card in view.hand}
     if led.colour in held:
         return tr("**Play a card.** You must follow {colour}.", colour=colour_in_words(led.colour))
