@@ -1,6 +1,6 @@
 """A hand's size on a phone, over whole four-player games: `python -m benchmarks.hands [GAMES]`.
 
-The real cogs run inside simcord, and Chromium lays out its preview. docs/pictures.md has the method.
+The real cogs run inside simcord, and Chromium lays them out. docs/pictures.md has the method.
 """
 
 import asyncio

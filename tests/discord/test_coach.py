@@ -75,6 +75,6 @@ async def test_a_review_charts_the_game_and_names_a_costly_move(club):
     await club.restart()
     review = await club.ann.slash("review")
     assert review.is_ephemeral
-    assert "Pass on the flock. It was better to **Flock your owls**" in text(review)
+    assert "Pass on the flock. Better: **Flock your owls**" in text(review)
     assert "estimates" in text(review)
     assert [attachment["filename"] for attachment in review.attachments] == ["chances.png"]
