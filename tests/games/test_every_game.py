@@ -10,9 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.tables.model import Options, Seat, Table
+from bot.tables.model import Hint, Options, Seat, Table
+from bot.tables.venue import Venue
+from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
-from cogs.messages.hand import hand_draft
+from cogs.messages.details import LAST_PAGE, Section, details_draft
+from cogs.messages.hand import HandContext, hand_draft
+from cogs.messages.scene import Scene
 from cogs.messages.table import table_draft
 from games.astrobirdz import moves as astro_moves
 from games.astrobirdz.deck import HOUSE_DECK
@@ -154,17 +158,27 @@ def test_a_stored_match_round_trips(game, seed):
 
 def as_sent(draft):
     """A draft with its pictures drawn."""
-    drawn = [replace(e, picture=(e.picture.alt, e.picture.draw())) for e in draft.embeds]
+    drawn = [
+        replace(e, picture=e.picture and (e.picture.alt, e.picture.png())) for e in draft.embeds
+    ]
     return replace(draft, embeds=drawn)
 
 
 def shown(match, seat):
+    """The table or the hand, with a preview, a hint and in words, and each page of Details."""
     seats = tuple(Seat(f"P{index}", index + 1) for index in range(match.players))
-    table = Table(1, match.game.id, 2, 3, seats, Options(), 0.0, status="playing", match=match)
+    venue, uis = Venue("server", 3, 2), GameUIs(GAME_UIS)
+    table = Table(1, match.game, venue, seats, Options(), 0.0, status="playing", match=match)
+    scene, last = Scene.at(table, match.view(seat), uis), match.view(seat).legal[-1:]
+    drafts = [details_draft(table, scene, section, LAST_PAGE) for section in Section]
     if seat is None:
-        return [as_sent(table_draft(table, {}))]
-    picks = (None, *match.view(seat).legal[-1:])
-    return [as_sent(hand_draft(table, seat, {}, picked)) for picked in picks]
+        drafts.append(table_draft(table, uis))
+    else:
+        drafts += [hand_draft(table, seat, uis, HandContext(picked=p)) for p in (None, *last)]
+        hinted = (replace(table, hint=Hint(table.step, move, 1)) for move in last)
+        drafts += [hand_draft(each, seat, uis, HandContext()) for each in hinted]
+    drafts += [draft.without_pictures() for draft in drafts if draft.without_pictures]
+    return [as_sent(draft) for draft in drafts]
 
 
 @every_game

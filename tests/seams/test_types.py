@@ -17,11 +17,11 @@ from games.match import Match
 
 
 def show(uis: GameUIs, match: Match, state: State) -> None:
-    uis["cubirds"].board_text(match.view(None), {})
+    uis["cubirds"].board_text(match.view(None), (), {})
     replace(CUBIRDS, board_text=CUBIRDS.hand_text, pictures=CUBIRDS.pictures)
     CUBIRDS.rules.view(state, None).rows
-    uis["cubirds"].board_text(match.state, {})  # arg-type
-    CUBIRDS.board_text(state, {})  # arg-type
+    uis["cubirds"].board_text(match.state, (), {})  # arg-type
+    CUBIRDS.board_text(state, (), {})  # arg-type
     replace(CUBIRDS, board_text=ASTROBIRDZ.board_text)  # arg-type
     replace(CUBIRDS, pictures=ASTROBIRDZ.pictures)  # arg-type
     replace(CUBIRDS, rules=ASTROBIRDZ.rules)  # arg-type
