@@ -18,7 +18,7 @@ from games.match import Match
 
 def show(uis: GameUIs, match: Match, state: State) -> None:
     uis["cubirds"].board_text(match.view(None), (), {})
-    replace(CUBIRDS, board_text=CUBIRDS.hand_text, pictures=CUBIRDS.pictures)
+    replace(CUBIRDS, board_text=CUBIRDS.board_text, pictures=CUBIRDS.pictures)
     CUBIRDS.rules.view(state, None).rows
     uis["cubirds"].board_text(match.state, (), {})  # arg-type
     CUBIRDS.board_text(state, (), {})  # arg-type
