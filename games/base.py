@@ -1,8 +1,8 @@
 """The one interface that every game implements."""
 
 import random
-from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -42,6 +42,16 @@ class Event(Protocol):
     def seen_by(self, seat: int | None) -> bool: ...
 
 
+class DailyRules(NamedTuple):
+    """How a game's daily deal is set up and scored."""
+
+    options: Mapping[str, Any]
+    aim: str  # one translatable sentence
+    # Of a last state, all events and a seat. More is better, among wins and among losses.
+    points: Callable[[Any, Sequence[Any], int], int]
+    in_words: Callable[[bool, int], str]  # of whether it won, and its points; it must spoil nothing
+
+
 StateT = TypeVar("StateT", bound=Position)
 ViewT = TypeVar("ViewT", bound=View)
 EventT = TypeVar("EventT", bound=Event)
@@ -55,6 +65,7 @@ class Game(Protocol[StateT, ViewT, EventT]):
     min_players: int
     max_players: int
     computer_package: str  # holds the modules easy, medium, hard and reasons
+    daily: DailyRules
 
     @property
     def options_model(self) -> type[BaseModel]:

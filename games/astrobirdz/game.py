@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.astrobirdz import moves, narration, record, rules, seen, view
+from games.astrobirdz.daily import DAILY
 from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.events import Event, Played, Power
 from games.astrobirdz.options import Options
@@ -19,6 +20,7 @@ class Astrobirdz:
     max_players = MAX_PLAYERS
     computer_package = "games.astrobirdz.computer"
     options_model = Options
+    daily = DAILY
     match_options: Mapping[str, Any] = {"hands": 3}
 
     legal_moves = staticmethod(rules.legal_moves)

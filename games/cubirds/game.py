@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.cubirds import moves, narration, record, refusals, rules, seen, view
+from games.cubirds.daily import DAILY
 from games.cubirds.events import Event, Turn
 from games.cubirds.options import Options
 from games.cubirds.state import State
@@ -17,6 +18,7 @@ class CuBirds:
     max_players = 5
     computer_package = "games.cubirds.computer"
     options_model = Options
+    daily = DAILY
     match_options: Mapping[str, Any] = {}
 
     legal_moves = staticmethod(rules.legal_moves)
