@@ -16,20 +16,20 @@ from games.registry import GAMES
 
 
 def demo(
-    game: Annotated[str, typer.Option(help=f"To start with: {' or '.join(GAMES)}.")] = next(
-        iter(GAMES)
-    ),
+    game: Annotated[
+        str | None, typer.Option(help=f"Skip the welcome, and deal {' or '.join(GAMES)}.")
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
-    """Play a computer in your browser, on a simulated Discord. Needs no token."""
-    if game not in GAMES:
+    """Learn and play in your browser, on a simulated Discord. Needs no token."""
+    if game is not None and game not in GAMES:
         fail(f"--game must be {' or '.join(GAMES)}.")
     if find_spec("simcord") is None:
         fail("The demo needs the `demo` extra: in Birdtable's folder, run pip install '.[demo]'.")
 
     def announce(url: str) -> None:
         typer.echo(f"The demo is at {url}")
-        typer.echo("There, type / for commands, and send one with the arrow beside it.")
+        typer.echo("There, tap the buttons, or type / for commands.")
         typer.echo("Nothing is kept. Press Ctrl+C to stop.")
         if browser:  # some browsers hold the call until they quit
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -10,6 +10,8 @@ from simcord.preview import Preview
 
 from bot.errors import SetupError
 from cogs.demo.stage import Stage
+from cogs.demo.typed import TypedCommands
+from cogs.demo.workarounds import Retouching, shorten_descriptions
 from cogs.events.emojis import emoji_images
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
@@ -19,14 +21,15 @@ _LOOK_EVERY = 0.2
 
 @asynccontextmanager
 async def open_page(stage: Stage) -> AsyncIterator[Preview]:
+    await shorten_descriptions(stage)
     preview = stage.env.preview(
-        stage.channel, viewers=[stage.visitor], layout="channel", assets=await _emojis(stage)
+        stage.channel, viewers=stage.people, layout="channel", assets=await _emojis(stage)
     )
     try:
         await preview.__aenter__()
     except simcord.SetupError as error:  # such as a part of the extra that is missing
         raise SetupError(f"The demo's page could not start. {error}") from None
-    following = asyncio.create_task(_follow(stage.env, preview))
+    following = asyncio.create_task(_follow(stage, preview))
     try:
         yield preview
     finally:
@@ -44,12 +47,14 @@ async def _emojis(stage: Stage) -> dict[str, tuple[str, bytes]]:
     }
 
 
-async def _follow(env: simcord.Env, preview: Preview) -> None:
+async def _follow(stage: Stage, preview: Preview) -> None:
     """The page misses what the bot sends between clicks. A needless refresh can swallow a click."""
-    shown = len(env.http_requests)
+    typed, retouching, shown = TypedCommands(stage), Retouching(stage, preview), 0
     while True:
-        await asyncio.sleep(_LOOK_EVERY)
-        if (sent := len(env.http_requests)) != shown:
-            with suppress(simcord.SetupError, TimeoutError):  # it is busy, so try again
+        with suppress(simcord.SetupError, TimeoutError):  # it is busy, so try again
+            await typed.run_new()
+            if (sent := len(stage.env.http_requests)) != shown:
+                retouching.apply()
                 await preview.refresh()
                 shown = sent
+        await asyncio.sleep(_LOOK_EVERY)

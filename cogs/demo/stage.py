@@ -1,11 +1,11 @@
-"""A simulated server with the real bot in it, a throwaway database, and one visitor."""
+"""A simulated server with the real bot in it, a throwaway database, and two people."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import discord
 import simcord
@@ -14,10 +14,11 @@ from bot.client import Birdtable
 from bot.services import Services, open_services
 from bot.settings import Settings
 from bot.tables.paces import HOUR
+from cogs.commands.help import Help
 from cogs.games.registry import GAME_UIS
 from games.words import ENGLISH
 
-_TOPIC = "Scroll down for your cards. New? Type /learn. For the other game: /stop, then /play."
+_TOPIC = "Switch “Viewing as” to play both sides. /help brings the welcome back."
 _UNLIMITED = 10**6
 _ANSWERING_SECONDS = 20  # no more, as a click also waits for any timer due within this
 
@@ -25,8 +26,23 @@ _ANSWERING_SECONDS = 20  # no more, as a click also waits for any timer due with
 class Stage(NamedTuple):
     env: simcord.Env
     services: Services
+    guild: simcord.GuildHandle
     channel: simcord.ChannelHandle
     visitor: simcord.MemberActor
+    friend: simcord.MemberActor
+
+    @property
+    def bot(self) -> Birdtable:
+        return cast(Birdtable, self.env.bot)
+
+    @property
+    def people(self) -> list[simcord.MemberActor]:
+        return [self.visitor, self.friend]
+
+    async def welcome(self) -> None:
+        """As on joining a server. This one had no channel yet when the bot joined it."""
+        (guild,) = self.bot.guilds
+        await cast(Help, self.bot.get_cog("Help")).on_guild_join(guild)
 
     async def deal(self, game: str) -> None:
         await self.visitor.slash(self.channel, "play", game=game, computers=1, level="easy")
@@ -74,12 +90,18 @@ async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
 async def _furnish(env: simcord.Env, services: Services, visitor_name: str) -> Stage:
     env.backend.bot_user.name = "Birdtable"
     guild = env.create_guild("Birdtable demo")
-    channel = guild.create_text_channel("games", topic=_TOPIC)
+    # The page cannot open a thread.
+    no_threads = discord.PermissionOverwrite(create_public_threads=False)
+    channel = guild.create_text_channel(
+        "games", topic=_TOPIC, overwrites={guild.default_role: no_threads}
+    )
     host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
     visitor = guild.add_member(env.create_user(visitor_name), roles=[host])
+    friend = guild.add_member(env.create_user("Friend"))
     # A click waits for any timer that is nearly due, so get the bot's first tidy-up over with.
     await env.advance_time(HOUR)
-    await services.people.seat_for(
-        visitor.id, visitor_name, ENGLISH, by_dm=False
-    )  # the page has no DMs
-    return Stage(env, services, channel, visitor)
+    for person in (visitor, friend):  # the page has no DMs
+        await services.people.seat_for(person.id, person.name, ENGLISH, by_dm=False)
+    # One person plays both sides, at their leisure.
+    await services.guilds.change(guild.id, lambda now: now.model_copy(update={"pace": "none"}))
+    return Stage(env, services, guild, channel, visitor, friend)
