@@ -19,7 +19,8 @@ from bot.cli import app
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 60_000  # milliseconds, so that a busy machine fails nothing
 MOST_CLICKS = 600
-NOT_MOVES = re.compile("Hint|Take back|Back|Pass up")
+NOT_MOVES = re.compile("Hint|Take back|take-back|Back|Pass up|Details")
+PHONE = {"width": 390, "height": 844}
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 
 
@@ -52,9 +53,10 @@ def assert_stops_cleanly(process, folder, signum=signal.SIGTERM):
 @contextmanager
 def visiting(address):
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(viewport=PHONE)
         page.set_default_timeout(PATIENCE)
         page.goto(address)
+        expect.set_options(timeout=PATIENCE)
         yield page
 
 
@@ -67,6 +69,26 @@ def wait_for(page, condition):
     pytest.fail(f"the page never came to {condition}")
 
 
+def newest(page):
+    return page.locator("article.channel-message").last
+
+
+def tap(page, label):
+    wait_for(page, "page?.ready")
+    page.locator("button.component-button:enabled", has_text=label).last.click()
+
+
+def send(page, chat):
+    wait_for(page, "page?.ready")
+    page.locator("#channel-composer-input").fill(chat)
+    page.locator("#send-message").click()
+
+
+def view_as(page, name):
+    wait_for(page, "page?.ready")
+    page.locator("#viewer-picker").select_option(label=name)
+
+
 def eagerness(label):
     """Flock when possible, and otherwise take the most birds."""
     taken = sum(map(int, re.findall(r"\d+", label.partition("take")[2])))
@@ -74,7 +96,7 @@ def eagerness(label):
 
 
 def click_to_the_end(page):
-    hand = page.locator("article.channel-message").last
+    hand = newest(page)
     for click in range(MOST_CLICKS):
         wait_for(page, "page?.ready")
         if "🏆" in hand.text_content():
@@ -92,20 +114,51 @@ def click_to_the_end(page):
 
 
 @needs_chromium
-@pytest.mark.parametrize(("game", "name"), [("cubirds", "CuBirds"), ("astrobirdz", "Astrobirdz")])
-def test_a_visitor_clicks_through_to_a_finished_game(tmp_path, game, name):
-    with running_demo(tmp_path, "--no-browser", "--game", game) as (process, address):
+def test_from_the_welcome_a_visitor_plays_and_reviews_by_taps(tmp_path):
+    with running_demo(tmp_path, "--no-browser") as (process, address):
         with visiting(address) as page:
+            tap(page, "Play CuBirds")
+            tap(page, "Easy")
+            expect(newest(page)).to_contain_text("Your turn")
             hand = click_to_the_end(page)
-            expect(hand).to_contain_text(f"{name} · game over")
-            expect(hand.get_by_role("button", name="Rematch")).to_be_enabled()
+            expect(hand).to_contain_text("CuBirds · game over")
             pictures = hand.locator("img").evaluate_all(
                 "all => all.map(i => [i.alt, i.naturalWidth])"
             )
-            assert any(game in alt for alt, _ in pictures), "the bot's own emojis show"
             assert any("a crown" in alt for alt, _ in pictures)
             assert all(width for _, width in pictures)
+            tap(page, "Review")
+            expect(newest(page).get_by_text("Your review")).to_be_in_viewport()
+            tap(page, "Rematch")
+            expect(newest(page).get_by_text("CuBirds · turn")).to_be_in_viewport()
         assert_stops_cleanly(process, tmp_path)
+
+
+@needs_chromium
+def test_the_pages_faults_are_got_round_on_a_phone(tmp_path):
+    options = ("--no-browser", "--game", "astrobirdz")
+    with running_demo(tmp_path, *options) as (_, address), visiting(address) as page:
+        for _ in range(2):  # the same choice again, after Back
+            wait_for(page, "page?.ready")
+            expect(newest(page).locator(".select-trigger")).to_contain_text("Or exchange")
+            newest(page).locator(".select-trigger").click()
+            expect(page.locator(".select-option img").first).to_be_visible()  # the bot's own emoji
+            page.locator(".select-option").first.click()
+            newest(page).locator(".select-trigger").click()
+            tap(page, "Back")
+        send(page, "/games ")
+        expect(newest(page).get_by_text("Astrobirdz in #games")).to_be_in_viewport()
+        view_as(page, "Friend")
+        send(page, "/learn game:cubirds")
+        expect(newest(page).get_by_text("Lesson 1 of")).to_be_in_viewport()
+        send(page, "/learn game:chess")
+        expect(newest(page)).to_contain_text("I couldn't run that")
+        page.locator("#channel-composer-input").fill("/review")
+        page.keyboard.press("Tab")
+        expect(page.locator(".command-context")).to_contain_text("/review")
+        expect(page.locator("#channel-composer button[type=submit]:visible")).to_be_in_viewport(
+            ratio=1
+        )
 
 
 @pytest.mark.parametrize("signum", [signal.SIGINT, signal.SIGTERM])
