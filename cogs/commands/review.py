@@ -1,27 +1,28 @@
-"""`/review`: how a finished game went, and what would have been better."""
+"""`/review` and **Review**: how a finished game went, and what would have been better."""
 
 from dataclasses import dataclass
 from functools import partial
 
 from discord import app_commands
 
+from bot.errors import RefusalError
+from bot.storage.people import PeopleStore
 from bot.tables.model import Table
 from bot.workers.thinking import Workers
-from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, answered
-from cogs.messages.draft import Draft, Embed
-from cogs.messages.text import lines, names, paragraphs, place
-from cogs.pictures.charts import chances_chart
-from cogs.pictures.picture import Picture
-from games.base import View
-from games.coach import Review
+from cogs.interactions.cog import TableCog, answered, pressed
+from cogs.messages.address import numbered
+from cogs.messages.controls import menu_move
+from cogs.messages.review import MistakePages, Reviewed
+from games import coach
 from games.words import tr, translatable
 
 
 @dataclass(eq=False)
 class Reviews(TableCog):
     workers: Workers
+    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(
@@ -29,42 +30,68 @@ class Reviews(TableCog):
     )
     @answered
     async def review(self, answer: Answer) -> None:
-        table, match = await self.finder.last_finished(answer)
-        seat = table.require_seat(answer.user_id)
-        await answer.defer()
-        review = await self.workers.review(answer.user_id, table.id, match, seat)
-        await answer.private(Draft(embeds=[_embed(self.uis[table.game], table, seat, review)]))
+        table, _ = await self.finder.last_finished(answer)
+        await self._open(answer, table)
 
+    @pressed("review")
+    async def review_pressed(self, answer: Answer, table_id: int) -> None:
+        await self._open(answer, await self.finder.pressed(answer, table_id))
 
-def _embed(ui: GameUI[View], table: Table, seat: int, review: Review) -> Embed:
-    costliest = [
-        tr(
-            "**Turn {turn}.** You chose: {played}. Better: **{better}**, by about {loss} in your "
-            "chance of winning.",
-            turn=mistake.turn,
-            played=ui.move_in_words(mistake.played),
-            better=ui.move_in_words(mistake.better),
-            loss=f"{mistake.loss:.0%}",
-        )
-        for mistake in review.mistakes
-    ]
-    own = [chances[seat] for chances in review.chances]
-    course = tr(
-        "Your chance began at {first}, and ranged from {least} to {most}.",
-        first=f"{own[0]:.0%}",
-        least=f"{min(own):.0%}",
-        most=f"{max(own):.0%}",
-    )
-    chart = partial(chances_chart, review.chances, [mistake.turn for mistake in review.mistakes])
-    alt = f"{tr('Winning chances of each player, by turn.')} {course}"
-    return Embed(
-        title=tr("Your review"),
-        text=paragraphs(
-            lines(f"{place(table)}: {', '.join(names(table))}", course),
-            tr("Your costliest moves, worst first:") if costliest else "",
-            *(costliest or [tr("I found no move of yours that clearly cost you anything.")]),
-        ),
-        colour=ui.colour,
-        footer=tr("These are estimates. Your moves are judged only on what you could know then."),
-        picture=Picture("chances.png", alt, chart),
-    )
+    async def _open(self, answer: Answer, table: Table) -> None:
+        await answer.defer(thinking=True)
+        await answer.private((await self._reviewed(answer, table)).overview())
+
+    @pressed("review-chart")
+    async def chart(self, answer: Answer, table_id: int) -> None:
+        await answer.update((await self._reopened(answer, table_id)).overview())
+
+    @pressed("review-at")
+    async def mistake(self, answer: Answer, table_id: int, number: int) -> None:
+        await answer.update((await self._pages(answer, table_id, number)).both_moves())
+
+    @pressed("try")
+    async def try_again(self, answer: Answer, table_id: int, number: int) -> None:
+        await answer.update((await self._pages(answer, table_id, number)).trying(None))
+
+    @pressed("try-back")
+    async def back(self, answer: Answer, table_id: int, number: int, _: int) -> None:
+        await self.try_again(answer, table_id, number)
+
+    @pressed("try-pick")
+    async def pick(self, answer: Answer, table_id: int, number: int, index: int) -> None:
+        pages = await self._pages(answer, table_id, number)
+        await answer.update(pages.trying(numbered(pages.before.legal, index)))
+
+    @pressed("try-menu")
+    async def menu(self, answer: Answer, table_id: int, number: int, _: int) -> None:
+        pages = await self._pages(answer, table_id, number)
+        picked = menu_move(pages.scene.ui, pages.scene.view, answer.chosen)
+        await answer.update(pages.trying(picked))
+
+    @pressed("try-move")
+    async def move(self, answer: Answer, table_id: int, number: int, index: int) -> None:
+        pages = await self._pages(answer, table_id, number)
+        move, mistake = numbered(pages.before.legal, index), pages.mistake
+        asked = (pages.of.table.require_dealt(), pages.of.seat, mistake.move_index, move)
+        job = partial(coach.judge, *asked, seed=0, best=mistake.better)
+        await answer.update(pages.judged(await self.workers.study(answer.user_id, job)))
+
+    async def _pages(self, answer: Answer, table_id: int, number: int) -> MistakePages:
+        reviewed = await self._reopened(answer, table_id)
+        numbered(reviewed.review.mistakes, number)
+        return MistakePages(reviewed, number)
+
+    async def _reopened(self, answer: Answer, table_id: int) -> Reviewed:
+        answer.require_private()
+        return await self._reviewed(answer, await self.finder.pressed(answer, table_id))
+
+    async def _reviewed(self, answer: Answer, table: Table) -> Reviewed:
+        """Buttons name a mistake by its rank, as a game's review is the same every time."""
+        if table.status != "finished" or table.match is None:
+            raise RefusalError(tr("A game can be reviewed only once it has finished."))
+        seat = table.seat_of(answer.user_id)
+        if seat is None:
+            raise RefusalError(tr("A review is for those who played. **Replay** shows the game."))
+        review = await self.workers.review(answer.user_id, table.id, table.match, seat)
+        text_only = await self.people.prefers_text(answer.user_id)
+        return Reviewed(table, seat, review, self.uis, text_only)

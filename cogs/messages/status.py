@@ -139,6 +139,7 @@ def seat_buttons(table: Table, seat: int | None) -> Row:
     if table.status == "finished":
         if not table.rematched:
             row.append(button(tr("Rematch"), address("rematch", table.id), green, "🔁"))
+        row.append(button(tr("Review"), address("review", table.id), emoji="📈"))
         row.append(button(tr("Replay"), address("replay", table.id), emoji="🎞️"))
     away = [index for index, each in enumerate(table.seats) if each.presence == "away"]
     if table.is_open and away and seat in (None, *away):

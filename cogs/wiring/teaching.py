@@ -22,8 +22,8 @@ def teaching_cogs(parts: Parts, hosting: list[commands.Cog]) -> list[commands.Co
     return [
         Help(answers, parts.client, parts.transport, services.guilds, panel, services.now),
         GettingIn(answers, services.store, uis, openings.play),
-        Learn(answers, parts.services.people, uis),
+        Learn(answers, services.people, uis),
         Rules(answers, uis),
-        Reviews(*parts.at_tables, parts.services.workers, uis),
-        Replay(*parts.at_tables, parts.services.people, uis),
+        Reviews(*parts.at_tables, services.workers, services.people, uis),
+        Replay(*parts.at_tables, services.people, uis),
     ]

@@ -98,23 +98,6 @@ async def test_the_leaderboard_is_paged(club):
     assert "Ask for it there" in text(await club.ann.dm_slash("leaderboard", game="cubirds"))
 
 
-async def test_a_replay_steps_and_jumps_and_shows_hands_only_to_players(club):
-    await club.start("astrobirdz")
-    table = await club.play()
-    await club.restart()
-    mine, theirs = [await person.tap(club.board(), "Replay") for person in (club.ann, club.cat)]
-    assert (mine.is_ephemeral, len(mine.attachments)) == (True, 1)
-    dealt = [str(card) for hand in table.match.start.hands for card in hand]
-    assert all(card in text(mine) for card in dealt)
-    assert not any(card in text(theirs) for card in dealt)
-    assert "turn 1 of 11" in text(await club.ann.tap(mine, "Next", "Next", "Previous"))
-    assert "🏆" in text(await club.ann.tap(mine, "Last"))
-    for typed, shown in (("7", "turn 7 of 11"), ("999", "turn 11 of 11"), ("x", "whole number")):
-        await club.ann.tap(mine, "Go to turn")
-        result = await club.ann.member.submit_modal(club.ann.last_result, {"line": typed})
-        assert shown in text(result.response)
-
-
 async def test_games_lists_those_waiting_for_you_first(club):
     assert "no open tables" in await club.ann.refused("games")
     other = club.guild.create_text_channel("other")

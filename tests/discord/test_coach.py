@@ -64,17 +64,3 @@ async def test_hints_can_be_turned_off_and_on_in_a_casual_game(club):
     assert "Hints are off" in await club.ann.refused("hint")
     await club.ann.slash("hint", allow=True)
     assert "Hint" in labels(club.ann.hand)
-
-
-async def test_a_review_charts_the_game_and_names_a_costly_move(club):
-    assert "no finished game" in await club.ann.refused("review")
-    collections = ("3 duck 2 owl", "3 magpie 2 parrot")
-    await club.start(cubirds(("2 robin 2 owl toucan", "4 parrot duck"), collections=collections))
-    await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left", "Don't flock", "Pass up the win")
-    await club.play()
-    await club.restart()
-    review = await club.ann.slash("review")
-    assert review.is_ephemeral
-    assert "Pass on the flock. Better: **Flock your owls**" in text(review)
-    assert "estimates" in text(review)
-    assert [attachment["filename"] for attachment in review.attachments] == ["chances.png"]

@@ -31,6 +31,7 @@ NOT_MOVES = (
     "Take the win",
     "I'm back",
     "Rematch",
+    "Review",
     "Replay",
 )
 

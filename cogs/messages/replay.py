@@ -1,0 +1,104 @@
+"""One turn of a finished game, small enough that its story, board and buttons share a screen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.tables.model import Table
+from cogs.game_ui.ui import GameUIs
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, Embed, Row, button, option, select
+from cogs.messages.heading import house_rules
+from cogs.messages.scene import Scene
+from cogs.messages.status import verdict
+from cogs.messages.text import lines, paragraphs
+from cogs.messages.text_only import shown
+from cogs.pictures.markers import SEAT_MARKERS
+from games.match import Match
+from games.words import tr
+
+
+@dataclass(frozen=True)
+class ReplayPage:
+    table: Table
+    turns: Sequence[Match]  # the deal, and then each turn's end
+    turn: int
+    seat: int | None  # the reader's
+    whose: int | None  # the hand that is shown
+
+    def draft(self, uis: GameUIs, text_only: bool) -> Draft:
+        scene = Scene.at(self.table, self.turns[self.turn].view(None), uis, text_only)
+        return shown(scene, self._pictured, self._worded)
+
+    def _pictured(self, scene: Scene) -> Draft:
+        colour = scene.ui.colour
+        embeds = [Embed(self._title(), self._story(scene), colour, picture=scene.board_picture())]
+        if self.whose is not None:  # the menu below says whose
+            held = scene._replace(view=self.turns[self.turn].view(self.whose))
+            cards = scene.ui.hand_text(held.view, None).replace("**", "")
+            alt = lines(_hand_title(scene.overlay.names[self.whose]), cards)
+            embeds.append(Embed(colour=colour, picture=replace(held.hand_picture(), alt=alt)))
+        return Draft(embeds=embeds, rows=self._rows(scene))
+
+    def _worded(self, scene: Scene) -> Draft:
+        """The story comes last, to be beside the buttons however long the position is."""
+        hand = ""
+        if self.whose is not None:
+            cards = scene.ui.hand_text(self.turns[self.turn].view(self.whose), None)
+            hand = lines(f"**{_hand_title(scene.who[self.whose])}**", cards)
+        embeds = [
+            Embed(text=paragraphs(hand, scene.position_text()), colour=scene.ui.colour),
+            Embed(self._title(), self._story(scene), scene.ui.colour),
+        ]
+        return Draft(embeds=embeds, rows=self._rows(scene))
+
+    @property
+    def _last(self) -> int:
+        return len(self.turns) - 1
+
+    def _title(self) -> str:
+        game = self.table.rules.name
+        if not self.turn:
+            return tr("{game} replay · the deal", game=game)
+        return tr(
+            "{game} replay · turn {turn} of {last}", game=game, turn=self.turn, last=self._last
+        )
+
+    def _story(self, scene: Scene) -> str:
+        match, who = self.turns[self.turn], scene.who
+        if self.turn:
+            events = match.events[len(self.turns[self.turn - 1].events) :]
+            told = " ".join(match.game.narrate(e, who) for e in events if e.seen_by(self.seat))
+        else:
+            told = lines(", ".join(who), house_rules(self.table))
+        return lines(told, f"🏆 **{verdict(self.table, who)}**" if self.turn == self._last else "")
+
+    def _rows(self, scene: Scene) -> list[Row]:
+        table_id, hand = self.table.id, () if self.whose is None else (self.whose,)
+        steps = (
+            (tr("First"), None, 0),
+            (tr("Previous"), "◀️", self.turn - 1),
+            (tr("Next"), "▶️", self.turn + 1),
+            (tr("Last"), None, self._last),
+        )
+        first, previous, following, last = (
+            button(
+                label,
+                address("replay-at", table_id, max(to, 0), order, *hand),
+                emoji=emoji,
+                disabled=to == self.turn or not 0 <= to <= self._last,
+            )
+            for order, (label, emoji, to) in enumerate(steps)
+        )
+        jump = button(tr("Go to turn"), address("replay-ask", table_id, *hand))
+        rows = [[previous, following], [first, jump, last]]
+        if self.whose is None:
+            return rows
+        hands = [
+            option(_hand_title(name), str(seat), SEAT_MARKERS[seat], seat == self.whose)
+            for seat, name in enumerate(scene.overlay.names)
+        ]
+        return [select(address("replay-hand", table_id, self.turn), tr("Whose hand"), hands), *rows]
+
+
+def _hand_title(name: str) -> str:
+    return tr("{name}'s hand", name=name)
