@@ -69,7 +69,7 @@ class ReplayPage:
             events = match.events[len(self.turns[self.turn - 1].events) :]
             told = " ".join(match.game.narrate(e, who) for e in events if e.seen_by(self.seat))
         else:
-            told = lines(", ".join(who), house_rules(self.table))
+            told = lines(*who, house_rules(self.table))
         return lines(told, f"🏆 **{verdict(self.table, who)}**" if self.turn == self._last else "")
 
     def _rows(self, scene: Scene) -> list[Row]:

@@ -52,7 +52,7 @@ class Reviewed:
         embed = Embed(
             title=tr("Your review of {game}", game=table.rules.name),
             text=paragraphs(
-                ", ".join(scene.who),
+                lines(*scene.who),
                 course if scene.text_only or not swing else "",
                 swing.sentence if swing else "",
                 tr("Tap a costly move to see it, and to try again.")

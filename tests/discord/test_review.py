@@ -5,7 +5,8 @@ import pytest
 from games import coach
 from games.coach import Mistake, Review
 from tests.support.club import controls, text
-from tests.support.positions import astrobirdz, cubirds
+from tests.support.phone import CHROMIUM, SCREEN, phone
+from tests.support.positions import about_to_win, astrobirdz, cubirds
 
 
 def ids(message):
@@ -114,3 +115,16 @@ async def test_a_review_is_private_and_only_of_ones_own_finished_game(club):
     page = await ann.slash("review")
     for action in ("review-at:{}:1", "try-move:{}:0:99"):
         assert not (await ann.press(page, "bt:" + action.format(table.id))).embeds
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
+@pytest.mark.usefixtures("first_move_is_a_mistake")
+async def test_with_four_players_a_review_and_a_replay_fit_a_phone(club):
+    club.person("Dan")
+    await club.start(about_to_win(4))
+    ann, table = club.ann, await club.play()
+    page = await ann.slash("review")
+    async with phone(club, ann) as screen:
+        for action in ("review-chart:{}", "review-at:{}:0", "try-pick:{}:0:0", "replay-at:{}:1:2"):
+            page = await ann.press(page, "bt:" + action.format(table.id))
+            assert (await screen.measure(len(page.attachments))).whole <= SCREEN["height"], action
