@@ -19,7 +19,7 @@ from bot.cli import app
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 60_000  # milliseconds, so that a busy machine fails nothing
 MOST_CLICKS = 600
-NOT_MOVES = re.compile("Hint|Take back|take-back|Back|Pass up|Details")
+NOT_MOVES = re.compile("Hint|Details")
 PHONE = {"width": 390, "height": 844}
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 
@@ -89,26 +89,18 @@ def view_as(page, name):
     page.locator("#viewer-picker").select_option(label=name)
 
 
-def eagerness(label):
-    """Flock when possible, and otherwise take the most birds."""
-    taken = sum(map(int, re.findall(r"\d+", label.partition("take")[2])))
-    return ("win!" in label, "Flock" in label, "Draw" in label, taken)
-
-
 def click_to_the_end(page):
     hand = newest(page)
-    for click in range(MOST_CLICKS):
+    for _ in range(MOST_CLICKS):
         wait_for(page, "page?.ready")
         if "🏆" in hand.text_content():
             return hand
         buttons = hand.locator("button.component-button:enabled").filter(has_not_text=NOT_MOVES)
-        names = buttons.all_text_contents()
-        if not names:  # the computer is to play
+        if not buttons.count():  # the computer is to play
             page.wait_for_timeout(100)
             continue
-        best = max(range(len(names)), key=lambda i: (eagerness(names[i]), (i + click) % len(names)))
         revision = page.evaluate("window.simcordPreview.publishedRevision")
-        buttons.nth(best).click()
+        buttons.first.click()
         wait_for(page, f"page.publishedRevision > {revision}")
     pytest.fail("the game did not end")
 
@@ -117,11 +109,11 @@ def click_to_the_end(page):
 def test_from_the_welcome_a_visitor_plays_and_reviews_by_taps(tmp_path):
     with running_demo(tmp_path, "--no-browser") as (process, address):
         with visiting(address) as page:
-            tap(page, "Play CuBirds")
+            tap(page, "Play Astrobirdz")
             tap(page, "Easy")
             expect(newest(page)).to_contain_text("Your turn")
             hand = click_to_the_end(page)
-            expect(hand).to_contain_text("CuBirds · game over")
+            expect(hand).to_contain_text("Astrobirdz · game over")
             pictures = hand.locator("img").evaluate_all(
                 "all => all.map(i => [i.alt, i.naturalWidth])"
             )
@@ -130,7 +122,7 @@ def test_from_the_welcome_a_visitor_plays_and_reviews_by_taps(tmp_path):
             tap(page, "Review")
             expect(newest(page).get_by_text("Your review")).to_be_in_viewport()
             tap(page, "Rematch")
-            expect(newest(page).get_by_text("CuBirds · turn")).to_be_in_viewport()
+            expect(newest(page).get_by_text("Astrobirdz · turn")).to_be_in_viewport()
         assert_stops_cleanly(process, tmp_path)
 
 
