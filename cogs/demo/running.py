@@ -2,19 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
 
 from bot.signals import until_stopped
-from bot.workers.pool import BusyError
-from bot.workers.thinking import Workers
 from cogs.demo.page import open_page
 from cogs.demo.stage import open_stage
-from games import coach
-from games.match import Match
-from games.registry import GAMES
-
-_NOBODY = 0
+from cogs.demo.thinking import compile_searches
 
 
 async def run_demo(game: str | None, announce: Callable[[str], None]) -> None:
@@ -24,20 +16,9 @@ async def run_demo(game: str | None, announce: Callable[[str], None]) -> None:
             await (stage.deal(game) if game else stage.welcome())
             async with open_page(stage) as page:
                 announce(page.url)
-                warming = asyncio.create_task(_warm_up(stage.services.workers))
+                compiling = asyncio.create_task(compile_searches())
                 try:
                     await page.wait_closed()
                 finally:
-                    warming.cancel()
-                    await asyncio.gather(warming, return_exceptions=True)
-
-
-async def _warm_up(workers: Workers) -> None:
-    """After an install the search takes longer to compile than the page waits for an answer."""
-    with suppress(BusyError):
-        for game in GAMES.values():
-            opening = Match.deal(game, [0] * game.min_players)
-            seat, played = opening.state.to_act or 0, opening.play(opening.legal[0])
-            job = partial(coach.review, played, seat, seed=0, effort=0.01)
-            await workers.study(_NOBODY, job)
-    await workers.warm_up(GAMES.values())
+                    compiling.cancel()
+                    await asyncio.gather(compiling, return_exceptions=True)

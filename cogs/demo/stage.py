@@ -15,6 +15,7 @@ from bot.services import Services, open_services
 from bot.settings import Settings
 from bot.tables.paces import HOUR
 from cogs.commands.help import Help
+from cogs.demo.thinking import BackgroundWorkers
 from cogs.games.registry import GAME_UIS
 from games.words import ENGLISH
 
@@ -59,7 +60,7 @@ def _settings(folder: Path) -> Settings:
     )
 
 
-def _bot(services: Services) -> Birdtable:
+def _bot(services: Services, workers: BackgroundWorkers) -> Birdtable:
     """simcord gives it five seconds to start, too few on a busy machine to start a process in.
 
     So it draws in a thread, with the first pictures done beforehand. Thinking keeps its worker.
@@ -67,7 +68,9 @@ def _bot(services: Services) -> Birdtable:
     for ui in GAME_UIS:
         ui.pictures.cover()
     return Birdtable(
-        replace(services, settings=services.settings.model_copy(update={"workers": 0}))
+        replace(
+            services, workers=workers, settings=services.settings.model_copy(update={"workers": 0})
+        )
     )
 
 
@@ -76,8 +79,10 @@ async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
     with TemporaryDirectory(prefix="birdtable-demo-") as folder:
         settings = _settings(Path(folder))
         async with open_services(settings, lambda: discord.utils.utcnow().timestamp()) as services:
-            bot = _bot(services)
+            workers = BackgroundWorkers(settings.workers)
+            bot = _bot(services, workers)
             async with simcord.run(bot, shard_count=1, settle_timeout=_ANSWERING_SECONDS) as env:
+                workers.env = env
                 try:
                     yield await _furnish(env, services, visitor_name)
                 finally:  # simcord never closes the bot
@@ -85,6 +90,7 @@ async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
                     await services.publisher.stop()
                     for cog in list(bot.cogs):
                         await bot.remove_cog(cog)
+                    await workers.close()
 
 
 async def _furnish(env: simcord.Env, services: Services, visitor_name: str) -> Stage:
