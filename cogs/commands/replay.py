@@ -56,10 +56,10 @@ class Replay(TableCog):
         await self.step(answer, table_id, turn, 0, whose)
 
     @pressed("replay-ask")
-    async def ask_turn(self, answer: Answer, table_id: int, *whose: int) -> None:
+    async def ask_turn(self, answer: Answer, table_id: int, whose: int | None = None) -> None:
         table = await self.finder.pressed(answer, table_id)
         await answer.ask(
-            address("replay-to", table_id, *whose[:1]),
+            address("replay-to", table_id, *(() if whose is None else (whose,))),
             tr("Go to a turn"),
             tr("Turn, 0 to {last}", last=table.turns),
         )

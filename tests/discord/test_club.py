@@ -23,7 +23,7 @@ async def test_a_rematch_takes_one_tap_each_and_keeps_the_options_and_the_score(
         await simulator.deliver(club.env, *twice)
     table = await club.table()
     assert (table.status, table.pace, table.options.hints) == ("playing", "slow", False)
-    assert (labels(closing), len(await club.versions())) == (["Replay"], 2)
+    assert (labels(closing), len(await club.versions())) == (["Review", "Replay"], 2)
     await club.win_at_once(club.ann)
     assert "Wins after 2 games: 🔴 Ann 2, 🟦 Bob 0" in text(club.board())
 

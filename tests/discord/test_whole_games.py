@@ -17,7 +17,7 @@ async def assert_ended_well(club, table):
     assert table.status == "finished"
     assert "🏆" in text(club.board())
     assert table.seats[table.winners[0]].name in text(club.board()).partition("🏆")[2]
-    assert labels(club.board()) == ["Rematch", "Replay"]
+    assert labels(club.board()) == ["Rematch", "Review", "Replay"]
     assert read_record(await downloaded_record(club, club.ann)).state == table.match.state
     for seat in table.people:
         person = club.at(table, seat)
