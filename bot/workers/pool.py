@@ -43,6 +43,9 @@ class _Process(asyncio.SubprocessProtocol):
         self._time_current_job()
         return self.unanswered[-1]
 
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.SubprocessTransport, transport)
+
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         self._received += data
         while len(self._received) >= LENGTH.size:
@@ -146,10 +149,9 @@ class Pool:
             self._processes = living = [p for p in self._processes if not p.ended.is_set()]
             if len(living) < self._size and all(process.unanswered for process in living):
                 command = (sys.executable, "-P", "-m", "bot.workers.child", str(self._niceness))
-                transport, process = await asyncio.get_running_loop().subprocess_exec(
+                _, process = await asyncio.get_running_loop().subprocess_exec(
                     lambda: _Process(self._timeout), *command, stderr=None
                 )
-                process.transport = transport
                 living.append(process)
             return min(living, key=lambda process: len(process.unanswered))
 
