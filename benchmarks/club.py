@@ -50,6 +50,11 @@ async def fill(club: Club) -> None:
     rows[schema.people] = [
         {"user_id": n, "name": f"Player {n}", **person} for n in range(1, PEOPLE)
     ]
+    # As on any day but the first, when Discord is asked about the ten people shown.
+    known = {"guild_id": club.guild.id, "checked_at": model.closed_at}
+    rows[schema.members] = [
+        {"user_id": n, "name": f"Player {n}", **known} for n in range(1, PEOPLE)
+    ]
     async with database.transaction() as connection:
         for table, values in rows.items():
             if values:

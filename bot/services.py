@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from bot import metrics
 from bot.club.erasure import PRUNE, Eraser
+from bot.club.moderation import Moderation
 from bot.club.results import ResultStore
 from bot.club.standings import Standings
 from bot.computer_turns import ComputerTurns
@@ -18,6 +19,7 @@ from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 from bot.storage.guilds import GuildStore
 from bot.storage.heartbeat import Heartbeat
+from bot.storage.members import MemberStore
 from bot.storage.opening import open_database
 from bot.storage.people import PeopleStore
 from bot.storage.postgres_cluster import PostgresCluster
@@ -40,7 +42,9 @@ class Services:
     store: TableStore
     people: PeopleStore
     guilds: GuildStore
+    members: MemberStore
     standings: Standings
+    moderation: Moderation
     tables: TableService
     eraser: Eraser
     workers: Workers
@@ -68,7 +72,8 @@ async def open_services(
         guilds = GuildStore(database, now)
         results = ResultStore(database, guilds)
         store = TableStore(database, games, results.add, shards[0], now)
-        tables = TableService(store, results.games_finished, settings, fixed_options, now)
+        members = MemberStore(database, now)
+        tables = TableService(store, results, members, settings, fixed_options, now)
         publisher = Publisher(store, cluster, now)
         jobs = Jobs(database, cluster, now)
         eraser = Eraser(database, store, tables, jobs, settings, now)
@@ -96,7 +101,9 @@ async def open_services(
             store=store,
             people=PeopleStore(database, now),
             guilds=guilds,
-            standings=Standings(database),
+            members=members,
+            standings=Standings(database, now),
+            moderation=Moderation(database, guilds),
             tables=tables,
             eraser=eraser,
             workers=workers,

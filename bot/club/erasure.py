@@ -3,6 +3,7 @@
 import logging
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 
 import sqlalchemy as sa
 
@@ -11,11 +12,11 @@ from bot.jobs import Jobs
 from bot.settings import Settings
 from bot.storage import rows
 from bot.storage.database import Database
-from bot.storage.schema import guilds, people, ratings, results, seats, tables
+from bot.storage.schema import guilds, members, people, ratings, results, seats, tables
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.tables import presence
-from bot.tables.model import Job
+from bot.tables.model import Job, Table
 from bot.tables.paces import DAY, MINUTE
 from bot.tables.posts import Posts
 
@@ -46,10 +47,13 @@ class Eraser:
         for (guild_id,) in await self._db.read(sa.select(guilds.c.id).where(departed)):
             pruned += await self._delete(tables.c.id, tables.c.guild_id == guild_id)
             await self._delete(results.c.id, results.c.guild_id == guild_id)
-            await self._db.write(sa.delete(ratings).where(ratings.c.guild_id == guild_id))
+            for kept in (ratings, members):
+                await self._db.write(sa.delete(kept).where(kept.c.guild_id == guild_id))
             await self._db.write(sa.delete(guilds).where(guilds.c.id == guild_id))
         traces = (sa.exists().where(t.c.user_id == people.c.user_id) for t in (seats, results))
         await self._delete(people.c.user_id, sa.and_(people.c.seen_at < old, ~sa.or_(*traces)))
+        known = sa.exists().where(people.c.user_id == members.c.user_id)
+        await self._db.write(sa.delete(members).where(~members.c.barred, ~known))
         if pruned:
             log.info("pruned %d old tables", pruned)
         return self._now() + DAY
@@ -66,26 +70,50 @@ class Eraser:
     async def forget(self, user_id: int) -> None:
         """Safe to run again if it is interrupted."""
         theirs = sa.select(seats.c.table_id).where(seats.c.user_id == user_id)
+        alias = await self._leave_games(user_id, theirs)
+        await self._anonymise(user_id, alias)
         while found := await self._db.read(theirs):  # a rematch may seat them meanwhile
             for (table_id,) in found:
-                await self._forget_at(table_id, user_id)
-        # Their results stay under an id that is nobody's, so others' ratings still add up.
-        alias = -1 - secrets.randbits(62)
+                await self._forget_at(table_id, user_id, alias)
+        # Again later, for a backup's reader to have left and any message in flight to have landed.
+        await self._jobs.request(_FLUSH, self._now() + MINUTE)
+        await self._db.flush_deleted()
+
+    async def _leave_games(self, user_id: int, theirs: sa.Select[int]) -> int:
+        """Gives the id, which is nobody's, that their results will stay under."""
+        games: list[Table] = []
+        for (table_id,) in await self._db.read(theirs.join(tables).filter_by(status="playing")):
+            with suppress(DamagedTableError):
+                games += filter(None, [await self._store.load(table_id)])
+        earlier = (s.alias for t in games for s in t.seats if s.user_id == user_id and s.alias)
+        alias = next(earlier, -1 - secrets.randbits(62))
+        for table in games:
+            if table.venue.is_shared:
+                await self._service.change(
+                    table.id, lambda t, now: presence.leave_as(t, user_id, alias, now)
+                )
+        return alias
+
+    async def _anonymise(self, user_id: int, alias: int) -> None:
+        """Their results stay, so that others' ratings still add up. So does a moderator's bar."""
         async with self._db.transaction() as connection:
+            servers = sa.select(members.c.guild_id).where(members.c.user_id == user_id)
+            held = sa.select(guilds.c.id).where(guilds.c.id.in_(servers)).order_by(guilds.c.id)
+            await connection.execute(held.with_for_update())  # as whatever writes ratings does
             in_dms = sa.and_(results.c.user_id == user_id, results.c.guild_id.is_(None))
             await connection.execute(sa.delete(results).where(in_dms))
             for kept in (results, ratings):
                 update = sa.update(kept).where(kept.c.user_id == user_id)
                 await connection.execute(update.values(user_id=alias))
             await connection.execute(sa.delete(people).where(people.c.user_id == user_id))
-        # Again later, for a backup's reader to have left and any message in flight to have landed.
-        await self._jobs.request(_FLUSH, self._now() + MINUTE)
-        await self._db.flush_deleted()
+            await connection.execute(sa.delete(members).filter_by(user_id=user_id, barred=False))
+            blank = {"name": "", "handle": "", "present": True, "checked_at": None}
+            await connection.execute(sa.update(members).filter_by(user_id=user_id).values(blank))
 
     async def _flush(self, _: int) -> float | None:
         return None if await self._db.flush_deleted() else self._now() + MINUTE
 
-    async def _forget_at(self, table_id: int, user_id: int) -> None:
+    async def _forget_at(self, table_id: int, user_id: int, alias: int) -> None:
         this = tables.c.id == table_id
         try:
             table = await self._store.load(table_id)
@@ -100,4 +128,4 @@ class Eraser:
             await self._db.write(sa.update(tables).where(this).values(posts=no_posts))
             self._store.evict(table_id)
         # The publisher keeps no post for someone who has no seat, even one that is still in flight.
-        await self._service.change(table_id, lambda t, now: presence.forget(t, user_id, now))
+        await self._service.change(table_id, lambda t, now: presence.forget(t, user_id, alias, now))

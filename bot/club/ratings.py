@@ -29,3 +29,27 @@ def rate(before: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
     rated = _MODEL.rate(teams, ranks=[float(place) for place in places])
     pairs = zip(before, rated, strict=True)
     return [Rating(new.mu, new.sigma, old.games + 1) for old, (new,) in pairs]
+
+
+class Placing(NamedTuple):
+    """What is stored of one player's rated game, and all that their new rating depends on."""
+
+    place: int
+    gone: bool = False  # they left, or were away at the end
+    early: bool = False  # the game was too short to gain from
+
+
+def settle(before: Sequence[Rating], placings: Sequence[Placing]) -> list[Rating]:
+    """As `rate`, but whoever went loses as if last, and nobody gains from a short game."""
+    everyone = [each.place for each in placings]
+    by_place = rate(before, everyone) if len(before) > 1 else before
+    after = []
+    for index, (old, placing) in enumerate(zip(before, placings, strict=True)):
+        if not placing.gone:
+            after.append(old if placing.early else by_place[index])
+            continue
+        # With no other result in the game, against an equal.
+        others = [each for i, each in enumerate(before) if i != index] or [old]
+        theirs = [each for i, each in enumerate(everyone) if i != index] or [0]
+        after.append(rate([old, *others], [max(theirs) + 1, *theirs])[0])
+    return after

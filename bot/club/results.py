@@ -1,17 +1,22 @@
-"""Storing a finished game's result and ratings."""
+"""Whether a game may be rated, and storing its result and ratings."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import combinations, groupby
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club.ratings import Rating, rate
+from bot.club.ratings import Placing, Rating, settle
 from bot.storage.database import Database
 from bot.storage.guilds import GuildStore
-from bot.storage.schema import ratings, results
-from bot.tables.ending import may_be_rated, place
-from bot.tables.model import Table
+from bot.storage.schema import people, ratings, results
+from bot.tables.ending import ended_early, places
+from bot.tables.model import CasualBecause, Table
+from bot.tables.paces import DAY
 from games.computers import LEVELS
+
+RATED_GAMES_A_DAY = 10  # between any two people, in one server
 
 
 class ResultStore:
@@ -24,16 +29,52 @@ class ResultStore:
         query = query.where(results.c.user_id.in_(user_ids), results.c.game == game)
         return {row.user_id: row.games for row in await self._db.read(query)}
 
+    async def why_casual(
+        self, table: Table, under_way: Sequence[Table], now: float
+    ) -> CasualBecause | None:
+        """What, beyond the table itself, would keep it from being rated.
+
+        `under_way` is its people's open tables, which count, or the cap could be outrun.
+        """
+        guild_id = table.venue.ladder
+        if guild_id is None:
+            return None
+        if not (await self._guilds.settings(guild_id)).ratings:
+            return "ratings_off"
+        users = {*table.user_ids, *(each.user_id for each in table.invited)}
+        if table.options.tournament or len(users) < 2:
+            return None
+        query = sa.select(results.c.table_id, results.c.user_id).order_by(results.c.table_id)
+        query = query.where(
+            results.c.user_id.in_(users),
+            results.c.guild_id + 0 == guild_id,  # keeps the planner on these few people's results
+            results.c.ended_at > now - DAY,
+            results.c.season.is_not(None),
+            ~results.c.tournament,
+        )
+        by_table = groupby(await self._db.read(query), lambda row: row.table_id)
+        games = {table_id: {row.user_id for row in rows} for table_id, rows in by_table}
+        for other in under_way:
+            if other.rated and other.guild_id == guild_id and not other.options.tournament:
+                games[other.id] = users & set(other.user_ids)
+        pairs = Counter(pair for met in games.values() for pair in combinations(sorted(met), 2))
+        return "daily_cap" if max(pairs.values(), default=0) >= RATED_GAMES_A_DAY else None
+
     async def add(self, connection: AsyncConnection, table: Table) -> Table:
-        """Within the transaction that finishes `table`. It comes back with its rating changes."""
-        # Someone forgotten in mid-game still loses, under an id that is nobody's.
-        users = {i: table.seats[i].user_id or -(table.id + i) for i in table.people}
-        season = None
-        if table.venue.ladder is not None and may_be_rated(table):
-            settings = await self._guilds.lock(connection, table.venue.ladder)
-            if settings.ratings:
-                season = settings.season
-                table = await self._rate(connection, table, season, list(users.values()))
+        """Within the transaction that ends `table`. It comes back with its rating changes."""
+        early = ended_early(table)
+        placings = {
+            index: Placing(place, table.seats[index].presence != "here", early)
+            for index, place in sorted(places(table).items())
+        }
+        if not placings:
+            return table
+        season, after = None, dict[int, int]()
+        if table.rated and table.venue.ladder is not None:
+            season = (await self._guilds.lock(connection, table.venue.ladder)).season
+        users = {index: await _stored_id(connection, table, index) for index in placings}
+        if season is not None:
+            table, after = await self._rate(connection, table, season, users, placings)
         levels = {seat.level for seat in table.seats}
         shared = {
             "table_id": table.id,
@@ -41,33 +82,50 @@ class ResultStore:
             "game": table.game,
             "level": next((level for level in reversed(LEVELS) if level in levels), None),
             "season": season,
+            "ended_at": table.touched_at,
+            "tournament": table.options.tournament,
         }
         rows = [
-            {
-                **shared,
-                "seat": index,
-                "user_id": user_id,
-                "place": place(table, index),
-                "rating": (table.seats[index].rating or (None, None))[1],
-            }
-            for index, user_id in users.items()
+            {**shared, **placing._asdict(), "seat": i, "user_id": users[i], "rating": after.get(i)}
+            for i, placing in placings.items()
         ]
         await connection.execute(sa.insert(results), rows)
         return table
 
     async def _rate(
-        self, connection: AsyncConnection, table: Table, season: int, users: list[int]
-    ) -> Table:
+        self,
+        connection: AsyncConnection,
+        table: Table,
+        season: int,
+        users: Mapping[int, int],
+        placings: Mapping[int, Placing],
+    ) -> tuple[Table, dict[int, int]]:
+        """The table with its changes, and by seat the ratings now shown."""
         ladder = {"guild_id": table.venue.ladder, "game": table.game, "season": season}
-        query = sa.select(ratings).filter_by(**ladder).where(ratings.c.user_id.in_(users))
+        query = sa.select(ratings).filter_by(**ladder).where(ratings.c.user_id.in_(users.values()))
         known = {r.user_id: Rating(r.mu, r.sigma, r.games) for r in await connection.execute(query)}
-        before = [known.get(user_id, Rating()) for user_id in users]
-        after = rate(before, [place(table, index) for index in table.people])
-        for index, (user_id, old, new) in enumerate(zip(users, before, after, strict=True)):
+        before = [known.get(user_id, Rating()) for user_id in users.values()]
+        after = settle(before, list(placings.values()))
+        for (index, user_id), old, new in zip(users.items(), before, after, strict=True):
+            if new == old:
+                continue
             upsert = self._db.insert(ratings).values(**ladder, user_id=user_id, **new._asdict())
             key = [*ladder, "user_id"]
             await connection.execute(
                 upsert.on_conflict_do_update(index_elements=key, set_=new._asdict())
             )
-            table = table.with_seat(index, rating=(old.shown, new.shown))
-        return table
+            if user_id > 0:
+                table = table.with_seat(index, rating=(old.shown, new.shown))
+        return table, {index: new.shown for index, new in zip(users, after, strict=True)}
+
+
+async def _stored_id(connection: AsyncConnection, table: Table, index: int) -> int:
+    """Someone forgotten in mid-game still loses, under the alias that their rating moved to."""
+    seat = table.seats[index]
+    if seat.user_id is None:
+        return seat.alias or -(table.id + index)
+    if seat.alias is None:
+        return seat.user_id
+    # They are being forgotten just now. Their row goes at the moment that their rating moves.
+    still_known = sa.select(sa.exists().where(people.c.user_id == seat.user_id))
+    return seat.user_id if await connection.scalar(still_known) else seat.alias

@@ -1,21 +1,31 @@
 """Reading leaderboards and players' statistics."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from bot.club.ratings import PROVISIONAL_GAMES, Rating
 from bot.storage.database import Database
-from bot.storage.schema import people, ratings, results
+from bot.storage.schema import members, ratings, results
+from bot.tables.paces import DAY
 
 PAGE_SIZE = 10
 CHARTED_GAMES = 200
 
 
+class Entry(NamedTuple):
+    user_id: int
+    name: str
+    handle: str  # empty unless another member has the same name
+    rating: Rating
+    checked: bool  # Discord has said, within a day, that they are still a member
+
+
 class Page(NamedTuple):
     number: int  # from 0
     pages: int
-    entries: list[tuple[str, Rating]]
+    entries: list[Entry]
 
 
 class Stats(NamedTuple):
@@ -27,13 +37,21 @@ class Stats(NamedTuple):
 
 
 class Standings:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, now: Callable[[], float]) -> None:
+        self._db, self._now = database, now
 
     async def leaderboard(self, guild_id: int, game: str, season: int, number: int) -> Page:
-        """One page, established players first. Forgotten people have negative ids."""
-        ladder = sa.select(ratings).filter_by(guild_id=guild_id, game=game, season=season)
-        ladder = ladder.where(ratings.c.user_id > 0)
+        """One page, established players first. Someone known to have gone is left out for a day."""
+        checked = sa.func.coalesce(members.c.checked_at, 0) > self._now() - DAY
+        theirs = sa.and_(members.c.guild_id == guild_id, members.c.user_id == ratings.c.user_id)
+        ladder = (
+            sa.select(ratings, members.c.name, members.c.handle, checked.label("checked"))
+            .where(
+                ratings.c.guild_id == guild_id, ratings.c.game == game, ratings.c.season == season
+            )
+            .join_from(ratings, members, theirs)
+            .where(~members.c.barred, members.c.present | ~checked)
+        )
         size = await self._db.scalar(ladder.with_only_columns(sa.func.count()))
         pages = max(1, -(-size // PAGE_SIZE))
         number = max(0, min(number, pages - 1))
@@ -41,16 +59,24 @@ class Standings:
         found = await self._db.read(
             ladder.order_by(*order).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
         )
-        named = people.c.user_id.in_([row.user_id for row in found])
-        names = {
-            row.user_id: row.name for row in await self._db.read(sa.select(people).where(named))
-        }
-        entries = [(names.get(r.user_id, "?"), Rating(r.mu, r.sigma, r.games)) for r in found]
+        names = sa.select(members.c.name).filter_by(guild_id=guild_id).group_by(members.c.name)
+        names = names.where(members.c.name.in_([row.name for row in found]))
+        shared = {row.name for row in await self._db.read(names.having(sa.func.count() > 1))}
+        entries = [
+            Entry(
+                row.user_id,
+                row.name,
+                row.handle if row.name in shared else "",
+                Rating(row.mu, row.sigma, row.games),
+                row.checked,
+            )
+            for row in found
+        ]
         return Page(number, pages, entries)
 
     async def stats(self, user_id: int, game: str, guild_id: int | None, season: int) -> Stats:
         """A person's games in one server, or with None everywhere."""
-        theirs = [results.c.user_id == user_id, results.c.game == game]
+        theirs = [results.c.user_id == user_id, results.c.game == game, ~results.c.voided]
         if guild_id is not None:
             theirs.append(results.c.guild_id == guild_id)
         won = results.c.place == 0

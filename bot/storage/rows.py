@@ -43,14 +43,15 @@ def status_row(table: Table) -> dict[str, Any]:
 
 
 def seat_rows(table: Table) -> list[dict[str, Any]]:
+    active = {s.user_id: table.is_open and s.presence != "left" for s in table.seats if s.user_id}
     return [
         {
             "table_id": table.id,
-            "user_id": seat.user_id,
-            "active": table.is_open and seat.presence != "left",
+            "user_id": user_id,
+            "active": active.get(user_id, False),
+            "seated": user_id in active,
         }
-        for seat in table.seats
-        if seat.user_id is not None
+        for user_id in (*active, *sorted(table.bystanders))
     ]
 
 

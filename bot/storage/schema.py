@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3")
+REVISIONS = ("1", "2", "3", "4")
 
 metadata = sa.MetaData()
 # On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
@@ -12,6 +12,11 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def _partial(name: str, column: sa.Column[float]) -> sa.Index:
     only = column.is_not(None)
     return sa.Index(name, column, sqlite_where=only, postgresql_where=only)
+
+
+def _flag(name: str, default: bool = False) -> sa.Column[bool]:
+    unless_set = sa.true() if default else sa.false()
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=unless_set)
 
 
 tables = sa.Table(
@@ -42,6 +47,7 @@ seats = sa.Table(
     sa.Column("table_id", Id, sa.ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("user_id", Id, primary_key=True),
     sa.Column("active", sa.Boolean, nullable=False),  # the table is open, and they have not left
+    _flag("seated", True),  # otherwise the table only names them, as it does someone invited
     sa.Index("seats_user", "user_id", "active", "table_id"),
 )
 
@@ -54,6 +60,19 @@ people = sa.Table(
     sa.Column("text_only", sa.Boolean, nullable=False),
     sa.Column("dm_channel_id", Id),
     sa.Column("seen_at", sa.Double, nullable=False),
+)
+
+members = sa.Table(
+    "members",
+    metadata,
+    sa.Column("guild_id", Id, primary_key=True),
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, server_default=""),
+    sa.Column("handle", sa.Text, nullable=False, server_default=""),
+    _flag("present", True),
+    sa.Column("checked_at", sa.Double),  # when Discord was last asked about them
+    _flag("barred"),
+    sa.Index("members_user", "user_id"),
 )
 
 notes = sa.Table(
@@ -84,6 +103,11 @@ results = sa.Table(
     sa.Column("level", sa.Text),  # of the strongest computer at the table
     sa.Column("season", sa.Integer),  # null when unrated, as is the rating after the game
     sa.Column("rating", sa.Integer),
+    _flag("gone"),  # left, or away at the end
+    _flag("early"),  # too short a game to gain from
+    _flag("tournament"),
+    _flag("voided"),
+    sa.Column("ended_at", sa.Double),
     sa.Index("results_once", "table_id", "seat", unique=True),
     sa.Index("results_user", "user_id", "game", "guild_id", "id", "place", "level"),
     sa.Index("results_guild", "guild_id"),

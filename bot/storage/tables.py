@@ -16,7 +16,7 @@ from bot.storage.database import Database
 from bot.storage.jobs import JobStore
 from bot.storage.schema import jobs, seats, tables
 from bot.tables.model import Table
-from bot.tables.posts import Posts
+from bot.tables.posts import TABLE, Posts
 from bot.tables.venue import Venue
 from games.base import AnyGame
 
@@ -37,7 +37,7 @@ _SAVE_POSTS = _SAVE.values(
 
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 
-# Within the transaction that finishes a table. It comes back with its rating changes.
+# Within the transaction that ends a game. It comes back with its rating changes.
 StoreResult = Callable[[AsyncConnection, Table], Awaitable[Table]]
 
 
@@ -82,6 +82,11 @@ class TableStore:
             self._remember(table, posts)
         return table, posts
 
+    async def is_shown(self, table_id: int) -> bool:
+        """Whether it still has a public message to keep up to date."""
+        stored = await self.load_with_posts(table_id)
+        return stored is not None and TABLE in stored[1] and stored[0].ending != "gone"
+
     def _remember(self, table: Table, posts: Posts) -> None:
         self._recent[table.id] = table, posts
         self._recent.move_to_end(table.id)
@@ -109,7 +114,7 @@ class TableStore:
         return True
 
     async def swap(self, before: Table, after: Table) -> Table | None:
-        """Store `after` if `before` still stands, with its result if it has just finished."""
+        """Store `after` if `before` still stands, with its result if it has just ended."""
         stored: Table | None = replace(after, version=before.version + 1)
         try:
             if after.status == before.status and rows.seat_rows(after) == rows.seat_rows(before):
@@ -140,7 +145,7 @@ class TableStore:
         await connection.execute(sa.delete(seats).where(seats.c.table_id == after.id))
         if seated := rows.seat_rows(after):
             await connection.execute(sa.insert(seats), seated)
-        if after.status == "finished" and before.is_open:
+        if before.status == "playing" and not after.is_open:
             after = await self._store_result(connection, after)
             await connection.execute(_SAVE, {**rows.table_row(after), "table_id": after.id})
         if after.sets_off and before.is_open and not after.is_open:
@@ -211,10 +216,15 @@ class TableStore:
     async def count_seated(self, user_id: int) -> int:
         return int(await self._db.scalar(sa.select(sa.func.count()).where(_seated(user_id))))
 
+    async def offering_rematch(self, user_id: int) -> list[int]:
+        """Their finished games with an offer open, which is all that makes one due."""
+        query = sa.select(tables.c.id).join(seats)
+        return await self._ids(query.where(_finished_by(user_id), tables.c.due_at + 0 > 0))
+
     async def last_finished(self, user_id: int, venue: Venue) -> Table | None:
         """Their last finished game in this channel, or else this server. In a DM, anywhere."""
         query = sa.select(tables.c.id).join(seats).limit(1)
-        query = query.where(seats.c.user_id == user_id, tables.c.status == "finished")
+        query = query.where(_finished_by(user_id))
         if venue.guild_id is not None:
             here_first = (tables.c.channel_id == venue.channel_id).desc()
             # The sum keeps the planner on the person's few tables, not the server's many.
@@ -256,3 +266,7 @@ def _open_in_guild(guild_id: int) -> sa.ColumnElement[bool]:
 
 def _seated(user_id: int) -> sa.ColumnElement[bool]:
     return sa.and_(seats.c.user_id == user_id, seats.c.active == sa.true())
+
+
+def _finished_by(user_id: int) -> sa.ColumnElement[bool]:
+    return sa.and_(seats.c.user_id == user_id, seats.c.seated, tables.c.status == "finished")

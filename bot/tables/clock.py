@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.tables.ending import close
+from bot.tables.ending import close, forfeit_held_up
 from bot.tables.model import Restore, Table
 from bot.tables.paces import DAY, HOUR, MINUTE, TIMINGS, is_live, is_slow
 
 _IDLE_LIFE = 7 * DAY
 _IDLE_GRACE = 10 * MINUTE
+_REMIND_HOLDER_AFTER, _HELD_UP_AFTER = 2 * DAY, 3 * DAY  # from the start of a clockless turn
 _BLIP = 3.0  # a press held up for less is still answered
 
 
@@ -24,22 +25,45 @@ def wind(table: Table, now: float) -> Table:
     """Give the seat to act a whole turn's time, if it is on the clock at all."""
     timed = table.pace in TIMINGS and table.waiting_for is not None and not table.obstacles
     deadline = now + TIMINGS[table.pace].turn if timed else None
-    return replace(table, deadline=deadline, clock_set_at=now, reminded=False)
+    warned = table.reminded and table.pause_until is not None
+    return replace(table, deadline=deadline, clock_set_at=now, reminded=warned, held_up=False)
+
+
+def resumed(table: Table, by: int | None, now: float) -> Table:
+    """After an agreed pause, with a whole turn's time."""
+    return wind(replace(table.with_news("resumed", by), pause_until=None, touched_at=now), now)
 
 
 def expires_at(table: Table) -> float:
-    """When a table with no clock running closes."""
+    """When a table with no clock running closes, or an agreed pause ends."""
     if table.status == "lobby":
         life = DAY if is_slow(table.options.pace or table.options.group_pace) else 30 * MINUTE
+        # A guest lengthens it only while seated, and guests together only once.
+        joined_at = min(max(seat.joined_at for seat in table.seats), table.touched_at + life)
+        end = max(table.touched_at, joined_at) + life
+    elif table.pause_until is not None:
+        end = table.pause_until
     elif table.paused:
-        life = HOUR if is_live(table.pace) else 3 * DAY
+        end = table.touched_at + (HOUR if is_live(table.pace) else 3 * DAY)
     else:
-        life = _IDLE_LIFE
-    return max(table.touched_at + life, table.clock_set_at + _IDLE_GRACE)
+        end = table.touched_at + _IDLE_LIFE
+    return max(end, table.clock_set_at + _IDLE_GRACE)
+
+
+def keeps_others_waiting(table: Table) -> bool:
+    """Whether a person with no clock is to act, with other people at the table."""
+    waiting = table.waiting_for is not None and len(table.active) > 1
+    return waiting and table.pace == "none" and not table.obstacles
+
+
+def held_up_at(table: Table) -> float:
+    return table.clock_set_at + _HELD_UP_AFTER
 
 
 def abandoned(table: Table, now: float) -> bool:
     """Whether anyone at all may stop it, to free the channel."""
+    if table.pause_until is not None or table.options.tournament or keeps_others_waiting(table):
+        return False
     return table.paused or (table.deadline is None and now >= table.touched_at + DAY)
 
 
@@ -54,12 +78,16 @@ def overdue(table: Table, now: float) -> bool:
 
 def due_at(table: Table) -> float | None:
     if not table.is_open:
-        return None
+        return table.rematch_until if table.rematch_votes and not table.rematched else None
     if computer_to_act(table):
         return table.touched_at
-    if table.deadline is None:
-        return expires_at(table)
-    return table.deadline - (0 if table.reminded else TIMINGS[table.pace].reminder)
+    if table.deadline is not None:
+        return table.deadline - (0 if table.reminded else TIMINGS[table.pace].reminder)
+    if table.paused and not table.reminded:
+        return expires_at(table) - (15 * MINUTE if is_live(table.pace) else 12 * HOUR)
+    if keeps_others_waiting(table) and not table.held_up:
+        return held_up_at(table) if table.reminded else table.clock_set_at + _REMIND_HOLDER_AFTER
+    return expires_at(table)
 
 
 def tick(
@@ -69,7 +97,10 @@ def tick(
 
     `untold_until` is when the news of this turn, having been late, reached its player.
     """
-    if not table.is_open or computer_to_act(table):
+    if not table.is_open:
+        lapsed = due_at(table) is not None and table.rematch_until <= now
+        return replace(table, rematch_votes=(), news=None) if lapsed else table
+    if computer_to_act(table):
         return table
     put_back = table.clock_set_at > now + _BLIP  # the wall clock was
     if table.deadline is not None and (put_back or untold_until > table.clock_set_at):
@@ -79,8 +110,25 @@ def tick(
     if due is None or due > now:
         return table
     if table.deadline is None:
-        return close(table, "deserted" if table.paused else "expired", now)
-    return table if table.reminded else replace(table, reminded=True, reminders=table.reminders + 1)
+        return _idle_too_long(table, now)
+    return table if table.reminded else _reminded(table)
+
+
+def _reminded(table: Table) -> Table:
+    return replace(table, reminded=True, reminders=table.reminders + 1)
+
+
+def _idle_too_long(table: Table, now: float) -> Table:
+    if keeps_others_waiting(table):
+        if not table.reminded:  # a late reminder still leaves its whole day
+            since = max(table.clock_set_at, now - _REMIND_HOLDER_AFTER)
+            return _reminded(replace(table, clock_set_at=since))
+        return forfeit_held_up(table, now) if table.held_up else replace(table, held_up=True)
+    if table.paused and not table.reminded:
+        return _reminded(table)
+    if table.pause_until is not None:
+        return resumed(table, None, now)
+    return close(table, "deserted" if table.paused else "expired", now)
 
 
 def _after_outages(table: Table, now: float, outages: Sequence[Outage]) -> Table:

@@ -1,4 +1,4 @@
-"""Changes to a table before its game starts."""
+"""Sitting down, agreeing to the terms, and the deal."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,32 +7,21 @@ from typing import Any
 
 from bot.errors import RefusalError
 from bot.tables import clock
-from bot.tables.ending import close, may_be_rated
+from bot.tables.asking import Invitation, Person, Terms
+from bot.tables.ending import close
 from bot.tables.model import Seat, Table
-from bot.tables.paces import DAY, MINUTE, is_live
-from games.computers import Level
+from bot.tables.paces import MINUTE, is_slow, turn_length
 from games.match import Match
 from games.words import tr
 
 ANYONE_MAY_START_AFTER = 3 * MINUTE
+_VISITORS_REMEMBERED = 25
 
 
-def _require_lobby(table: Table) -> None:
+def require_lobby(table: Table) -> None:
     table.require_open()
     if table.status != "lobby":
         raise RefusalError(tr("That game has already started. Open your own with `/play`."))
-
-
-def _seated(table: Table, seat: Seat, now: float) -> Table:
-    if len(table.seats) >= table.rules.max_players:
-        raise RefusalError(
-            tr(
-                "This table is full: {game} seats {most}. Open another with `/play thread:True`.",
-                game=table.rules.name,
-                most=table.rules.max_players,
-            )
-        )
-    return replace(table, seats=(*table.seats, seat), touched_at=now)
 
 
 def require_host(table: Table, user_id: int) -> None:
@@ -40,46 +29,123 @@ def require_host(table: Table, user_id: int) -> None:
         raise RefusalError(tr("Only the host can do that. Ask them to."))
 
 
+def require_welcome(table: Table, user_id: int | None) -> None:
+    if user_id in table.removed:
+        raise RefusalError(tr("You can't sit at this table again. Open your own with `/play`."))
+    if table.options.locked and all(each.user_id != user_id for each in table.invited):
+        raise RefusalError(
+            tr("This table is for invited players only. Open your own with `/play thread:True`.")
+        )
+
+
+def capacity(table: Table) -> int:
+    return 2 if table.options.challenge else table.rules.max_players
+
+
+def awaited(table: Table) -> list[Invitation]:
+    """Those invited who have yet to answer. Each has a seat held."""
+    return [each for each in table.invited if table.seat_of(each.user_id) is None]
+
+
+def free_seats(table: Table) -> int:
+    return capacity(table) - len(table.seats) - len(awaited(table))
+
+
+def terms(table: Table) -> Terms:
+    """As the game would be if it were dealt with these seats, and a second person."""
+    rated = table.could_be_rated and table.casual_because is None
+    return Terms(rated, table.options.pace or table.options.group_pace)
+
+
+def unconfirmed(table: Table) -> list[int]:
+    """The seats of those who sat down before the lobby became rated, or faster."""
+    current = terms(table)
+
+    def worse_than(agreed: Terms) -> bool:
+        return current.rated > agreed.rated or turn_length(current.pace) < turn_length(agreed.pace)
+
+    return [i for i, seat in enumerate(table.seats) if seat.agreed and worse_than(seat.agreed)]
+
+
+def confirm(table: Table, user_id: int, seen: Terms | None = None) -> Table:
+    """Agree to the terms that were `seen`, which may since have changed."""
+    require_lobby(table)
+    return table.with_seat(table.require_seat(user_id), agreed=seen or terms(table))
+
+
+def changed_by(table: Table, user_id: int, now: float) -> Table:
+    """After a change by the host, who agrees to it, and so shows that the lobby is alive."""
+    return replace(confirm(table, user_id), touched_at=now)
+
+
+def seated(table: Table, seat: Seat) -> Table:
+    table = replace(table, seats=(*table.seats, seat))
+    if free_seats(table) < 0:
+        raise RefusalError(
+            tr(
+                "This table is full: its {most} seats are taken or held. "
+                "Open another with `/play thread:True`.",
+                most=capacity(table),
+            )
+        )
+    return table
+
+
 def join(table: Table, seat: Seat, now: float) -> Table:
-    _require_lobby(table)
-    if any(taken.user_id == seat.user_id for taken in table.seats):
+    require_lobby(table)
+    if seat.user_id in table.user_ids:
         raise RefusalError(tr("You already have a seat here. The game begins at **Start**."))
-    return _seated(table, seat, now)
+    require_welcome(table, seat.user_id)
+    table = seated(table, replace(seat, joined_at=now, agreed=terms(table)))
+    if is_slow(terms(table).pace) and seat.user_id not in table.visitors:
+        return table.with_news("joined", len(table.seats) - 1)
+    return table
 
 
-def add_computer(table: Table, user_id: int, level: Level, now: float) -> Table:
-    _require_lobby(table)
-    require_host(table, user_id)
-    return _seated(table, Seat(level=level), now)
-
-
-def remove_computer(table: Table, user_id: int, now: float) -> Table:
-    _require_lobby(table)
-    require_host(table, user_id)
-    computers = [index for index, seat in enumerate(table.seats) if seat.level]
-    return unseat(table, computers[-1], now) if computers else table
+def decline(table: Table, user_id: int, now: float) -> Table:
+    require_lobby(table)
+    invitation = next((each for each in awaited(table) if each.user_id == user_id), None)
+    if invitation is None:
+        raise RefusalError(tr("No invitation is waiting for your answer here."))
+    table = replace(table, invited=tuple(each for each in table.invited if each != invitation))
+    if table.options.challenge:
+        return close(table, "declined", now, Person(user_id, invitation.name))
+    return table
 
 
 def unseat(table: Table, index: int, now: float) -> Table:
-    host = table.seats[table.host]
+    host, user_id = table.seats[table.host], table.seats[index].user_id
     seats = (*table.seats[:index], *table.seats[index + 1 :])
-    table = replace(table, seats=seats, stop_votes=(), touched_at=now, host=0)
-    if not table.people:
+    table = replace(table, seats=seats, vote=None, news=None, host=0)
+    if user_id is not None:
+        visitors = (*table.visitors, user_id)[-_VISITORS_REMEMBERED:]
+        invited = tuple(each for each in table.invited if each.user_id != user_id)
+        table = replace(table, visitors=visitors, invited=invited)
+    if not table.people or table.options.challenge:
         return close(table, "deserted", now)
     return replace(table, host=seats.index(host) if host in seats else table.people[0])
 
 
-def require_may_start(table: Table, user_id: int, now: float) -> None:
-    _require_lobby(table)
-    if (
-        table.require_seat(user_id) != table.host
-        and now < table.touched_at + ANYONE_MAY_START_AFTER
-    ):
+def ready_to_start(table: Table, user_id: int, now: float) -> Table:
+    """With its starter's agreement to the terms, if it may start. Accepting a challenge does."""
+    table = confirm(table, user_id)
+    seat = table.require_seat(user_id)
+    quiet_since = max(table.touched_at, table.seats[seat].joined_at)
+    anyone = table.options.challenge or now >= quiet_since + ANYONE_MAY_START_AFTER
+    if seat != table.host and not anyone:
         raise RefusalError(
             tr("The host starts the game. If nothing happens for three minutes, any player may.")
         )
     if len(table.seats) < table.rules.min_players:
         raise RefusalError(tr("You need an opponent. Wait for a friend, or tap **Add computer**."))
+    if unconfirmed(table):
+        raise RefusalError(
+            tr(
+                "The game has become rated or faster since some players sat down. "
+                "It can start once they tap **Confirm**."
+            )
+        )
+    return table
 
 
 def deal(
@@ -90,23 +156,8 @@ def deal(
         inf if seat.user_id is None else experience.get(seat.user_id, 0) for seat in table.seats
     ]
     match = Match.deal(table.rules, games, {**table.options.game, **fixed})
-    table = replace(table, status="playing", match=match, stop_votes=(), touched_at=now)
-    table = replace(table, rated=may_be_rated(table) and not table.options.hints)
+    rated = terms(table).rated
+    options = replace(table.options, hints=table.options.hints and not rated)
+    table = replace(table, status="playing", match=match, rated=rated, options=options)
+    table = replace(table, vote=None, refused_until={}, news=None, visitors=(), touched_at=now)
     return clock.wind(replace(table, step=table.first_step), now)
-
-
-def accept_rematch(table: Table, user_id: int, now: float) -> Table:
-    if table.status != "finished" or table.rematched:
-        raise RefusalError(tr("That rematch is no longer on offer. Start a game with `/play`."))
-    seat = table.require_seat(user_id)
-    if any(table.seats[index].user_id is None for index in table.people):
-        raise RefusalError(tr("One of the players is gone for good. Start a game with `/play`."))
-    if now >= table.rematch_until:  # whoever accepted before may have gone by now
-        life = 10 * MINUTE if is_live(table.pace) else DAY
-        table = replace(table, rematch_votes=(), rematch_until=now + life)
-    return replace(table, rematch_votes=tuple(sorted({*table.rematch_votes, seat})))
-
-
-def seat_again(seat: Seat) -> Seat:
-    """For the next game of a run."""
-    return replace(seat, presence="here", misses=0, hints=0, rating=None)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import ConfigDict, Field, PlainValidator, with_config
 
 from bot.errors import RefusalError
+from bot.tables.asking import Invitation, News, Person, Question, Terms, Topic, Vote
 from bot.tables.paces import Pace
 from bot.tables.venue import Venue
 from games.base import AnyGame
@@ -15,7 +16,10 @@ from games.match import Match
 from games.words import ENGLISH, tr
 
 Status = Literal["lobby", "playing", "finished", "closed"]
-Ending = Literal["played", "forfeit", "stopped", "expired", "deserted", "gone"]
+Ending = Literal[
+    "played", "forfeit", "stopped", "moderated", "declined", "expired", "deserted", "gone"
+]
+CasualBecause = Literal["ratings_off", "daily_cap", "vote"]
 # Why the bot cannot write in a channel: a permission that it lacks, or one of the first two.
 Obstacle = Literal[
     "locked",
@@ -36,13 +40,19 @@ class Seat:
     user_id: int | None = None  # None for a computer, or a person who asked to be forgotten
     level: Level | None = None
     presence: Literal["here", "away", "left"] = "here"
-    misses: int = 0
+    misses: int = 0  # since their last move
     hints: int = 0  # in finished turns
     by_dm: bool = True
     text_only: bool = False
     language: str = ENGLISH
     wins: int = 0  # over a run of rematches
     rating: tuple[int, int] | None = None  # before and after a rated game
+    handle: str = ""  # their username, which tells two people of one name apart
+    went: int = 0  # 1 for the first to leave or go away, and so on
+    on_notice: int = 0  # turns still to make before a miss is forgiven
+    joined_at: float = 0.0
+    agreed: Terms | None = None
+    alias: int | None = None  # the id that a forgotten person's results go under
 
     @property
     def playing(self) -> bool:
@@ -54,8 +64,13 @@ class Seat:
 class Options:
     pace: Pace | None = None  # as the host chose it
     group_pace: Pace = "live"  # otherwise, with two or more people
-    hints: bool = True
+    hints: bool = True  # in a lobby, should the game turn out casual
     game: Mapping[str, Any] = field(default_factory=dict)  # of the game's own `options_model`
+    # As the host chose. "hints" is casual for their sake, and so only while they are on.
+    stakes: Literal["rated", "casual", "hints"] = "rated"
+    locked: bool = False  # to those invited
+    challenge: bool = False  # two seats, dealt when the second is taken
+    tournament: bool = False  # outside the daily cap, and with no votes or rematch
 
 
 class Hint(NamedTuple):
@@ -91,26 +106,38 @@ class Table:
     host: int = 0  # a seat, as are the votes and winners below
     status: Status = "lobby"
     rated: bool = False  # settled at the deal
+    casual_because: CasualBecause | None = None  # where its seats and options do not say
     version: int = 0  # counts every change
     step: int = 0  # rises with each move and take-back; see `first_step`
     hint: Hint | None = None
     called_on_turn: int = 0  # when the seat to act was handed the turn, and notified
     deadline: float | None = None
     clock_set_at: float = 0.0
-    reminded: bool = False  # of this deadline
+    reminded: bool = False  # of this deadline, this hold-up or this pause's end
+    held_up: bool = False  # a clockless turn has taken so long that the others may take the win
+    pause_until: float | None = None  # as agreed
     reminders: int = 0
     missed: tuple[int, int] | None = None  # the last turn lost to the clock, and whose it was
     obstacles: tuple[Obstacle, ...] = ()
     restored: Restore | None = None  # from a backup
-    stop_votes: tuple[int, ...] = ()
-    stop_asked_on_turn: int = 0
+    invited: tuple[Invitation, ...] = ()
+    removed: tuple[int, ...] = ()  # user ids, as are the visitors
+    visitors: tuple[int, ...] = ()  # who joined the lobby and left it, and are no longer news
+    notices: int = 0  # numbers its votes, invitations and news
+    vote: Vote | None = None
+    refused_until: Mapping[Question, int] = field(default_factory=dict)  # a turn
+    news: News | None = None
+    stopped_by: Person | None = None
+    voided_by: Person | None = None
     ending: Ending | None = None
     winners: tuple[int, ...] = ()
     sets_off: Job | None = None  # when it ends
     rematches: int = 0  # games before this one in the run
     rematch_votes: tuple[int, ...] = ()
     rematch_until: float = 0.0  # when those votes lapse
+    rematch_askers: tuple[int, ...] = ()
     rematched: bool = False
+    rematch_in: int | None = None  # a channel
     match: Annotated[Match | None, *_NOT_IN_JSON] = None  # stored beside the JSON, as a record
 
     @property
@@ -144,7 +171,14 @@ class Table:
 
     @property
     def paused(self) -> bool:
-        return self.status == "playing" and not self.active
+        """By agreement, or because nobody is playing."""
+        return self.status == "playing" and (self.pause_until is not None or not self.active)
+
+    @property
+    def could_be_rated(self) -> bool:
+        """As far as its own options and seats go."""
+        wanted = self.options.stakes == "rated" and self.venue.ladder is not None
+        return wanted and len(self.people) == len(self.seats)
 
     @property
     def pace(self) -> Pace:
@@ -172,13 +206,19 @@ class Table:
         return [seat.user_id for seat in self.seats if seat.user_id is not None]
 
     @property
+    def bystanders(self) -> set[int]:
+        """Everyone else whose id it holds, so that erasing them can find it."""
+        named = (each.user_id for each in (*self.invited, self.stopped_by, self.voided_by) if each)
+        return {*filter(None, named), *self.removed, *self.visitors} - {*self.user_ids}
+
+    @property
     def to_act(self) -> int | None:
         return self.match.state.to_act if self.match and self.status == "playing" else None
 
     @property
     def waiting_for(self) -> int | None:
-        """The seat to act, if a person is playing it."""
-        seat = self.to_act
+        """The seat to act, if a person is playing it and the game is not paused."""
+        seat = self.to_act if self.pause_until is None else None
         return seat if seat is not None and self.seats[seat].playing else None
 
     @property
@@ -225,3 +265,11 @@ class Table:
     def with_seat(self, index: int, **changes: Any) -> "Table":
         seat = replace(self.seats[index], **changes)
         return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))
+
+    def vacated(self, index: int, presence: Literal["away", "left"]) -> "Table":
+        seat = self.seats[index]
+        went = 1 + max(each.went for each in self.seats) if seat.playing else seat.went
+        return self.with_seat(index, presence=presence, went=went)
+
+    def with_news(self, topic: Topic, seat: int | None) -> "Table":
+        return replace(self, notices=self.notices + 1, news=News(topic, self.notices + 1, seat))

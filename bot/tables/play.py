@@ -3,15 +3,13 @@
 from dataclasses import replace
 
 from bot.errors import RefusalError
-from bot.tables import clock, presence
+from bot.tables import clock, lobby, presence, votes
 from bot.tables.ending import finish
-from bot.tables.lobby import require_host
 from bot.tables.model import Hint, Table
 from games.match import Match
 from games.words import tr
 
-MISSES_ALLOWED = 2
-_ROUNDS_A_STOP_VOTE_LASTS = 3
+_TURNS_TO_FORGIVE_A_MISS = 2  # so that missing every other turn does not go on for ever
 
 
 class StaleError(RefusalError):
@@ -34,6 +32,8 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
         raise StaleError(table.id)
     if not table.seats[seat].playing:
         raise RefusalError(tr("The autopilot has your seat. Tap **I'm back** on the table first."))
+    if table.paused:
+        raise RefusalError(tr("The game is paused. Tap **Resume** on the table first."))
     if seat != table.to_act:
         raise RefusalError(tr("It's not your turn yet. The table shows whose it is."))
     return match, seat
@@ -41,9 +41,11 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
 
 def move(table: Table, user_id: int, text: str, step: int | None, now: float) -> Table:
     match, seat = require_turn(table, user_id, step)
-    if table.seats[seat].misses:
-        table = table.with_seat(seat, misses=0)
-    return _advance(table, match.play(match.parse(text)), now)
+    played, own = match.play(match.parse(text)), table.seats[seat]
+    if own.misses or own.on_notice:
+        made = played.state.turns != table.turns
+        table = table.with_seat(seat, misses=0, on_notice=max(0, own.on_notice - made))
+    return _advance(table, played, now)
 
 
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
@@ -60,10 +62,11 @@ def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
         return _advance(table, played, now)
     if not clock.overdue(table, now):
         return table
-    misses = table.seats[seat].misses + 1
-    table = replace(table.with_seat(seat, misses=misses), missed=(table.turns, seat))
+    own = table.seats[seat]
+    table = table.with_seat(seat, misses=own.misses + 1, on_notice=_TURNS_TO_FORGIVE_A_MISS)
+    table = replace(table, missed=(table.turns, seat))
     table = replace(_advance(table, played, now), called_on_turn=played.state.turns)
-    if misses >= MISSES_ALLOWED and table.is_open:
+    if (own.misses or own.on_notice) and table.is_open:
         return presence.vacate(table, seat, "away", now)
     return table
 
@@ -80,14 +83,11 @@ def _advance(before: Table, match: Match, now: float) -> Table:
         return table
     if table.to_act != before.to_act:
         table = replace(table, called_on_turn=table.turns)
-    lapse = table.stop_asked_on_turn + _ROUNDS_A_STOP_VOTE_LASTS * len(table.seats)
-    if table.stop_votes and table.turns >= lapse:
-        table = replace(table, stop_votes=())
-    return clock.wind(table, now)
+    return clock.wind(replace(votes.after_turn(table), news=None), now)
 
 
 def require_hints(table: Table) -> None:
-    if not table.options.hints:
+    if table.rated or not table.options.hints:
         raise RefusalError(
             tr("Hints are off for this table. `/rules` and `/learn` can still help.")
         )
@@ -100,6 +100,16 @@ def give_hint(table: Table, user_id: int, step: int, move: str) -> Table:
 
 
 def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
+    """In a lobby, hints make the game casual. After the deal, only a vote can."""
     table.require_open()
-    require_host(table, user_id)
-    return replace(table, options=replace(table.options, hints=allowed))
+    lobby.require_host(table, user_id)
+    if allowed and table.rated:
+        raise RefusalError(
+            tr("This game is rated, so it has no hints. `/hint` offers a vote to go casual.")
+        )
+    options = replace(table.options, hints=allowed)
+    if table.status != "lobby":
+        return replace(table, options=options)
+    if options.stakes != "casual":
+        options = replace(options, stakes="hints" if allowed else "rated")
+    return lobby.confirm(replace(table, options=options), user_id)

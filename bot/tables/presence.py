@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.errors import RefusalError
-from bot.tables import clock, lobby
-from bot.tables.ending import close, finish
-from bot.tables.model import Obstacle, Table
+from bot.tables import clock, lobby, manage, rematch, votes
+from bot.tables.asking import Person
+from bot.tables.ending import close, finish, forfeit_held_up
+from bot.tables.model import Obstacle, Seat, Table
 from games.words import tr
 
 
@@ -26,12 +27,15 @@ def leave_lobby(table: Table, user_id: int, now: float) -> Table:
 
 
 def vacate(table: Table, seat: int, presence: Literal["away", "left"], now: float) -> Table:
-    """Hand a seat, cards and all, to the autopilot."""
-    table = replace(table.with_seat(seat, presence=presence), stop_votes=(), touched_at=now)
-    if all(table.seats[index].presence == "left" for index in table.people):
+    """Hand a seat, cards and all, to the autopilot. If all the rest have left, the last wins."""
+    table = replace(table.vacated(seat, presence), vote=None, touched_at=now)
+    staying = [index for index, each in enumerate(table.seats) if each.presence != "left"]
+    if not any(index in staying for index in table.people):
         return close(table, "deserted", now)
+    if staying == [table.unopposed]:
+        return finish(table, "forfeit", staying, now)
     table = _with_present_host(table)
-    return clock.wind(table, now) if seat == table.to_act else table
+    return clock.wind(table, now) if seat == table.to_act or not table.active else table
 
 
 def come_back(table: Table, user_id: int, now: float) -> Table:
@@ -39,9 +43,34 @@ def come_back(table: Table, user_id: int, now: float) -> Table:
     seat = table.require_seat(user_id)
     if table.seats[seat].playing:
         return table
-    table = replace(table.with_seat(seat, presence="here", misses=0), touched_at=now)
-    table = _with_present_host(table)
-    return clock.wind(table, now) if seat == table.to_act else table
+    back = replace(table.seats[seat], presence="here", misses=0, on_notice=0)
+    return _occupied(table, seat, back, now)
+
+
+def open_seats(table: Table) -> list[int]:
+    """Those that were left, and that someone new may take."""
+    if table.status != "playing" or table.rated or table.options.tournament:
+        return []
+    return [index for index, seat in enumerate(table.seats) if seat.presence == "left"]
+
+
+def take_seat(table: Table, index: int, newcomer: Seat, now: float) -> Table:
+    table.require_match()
+    if index not in open_seats(table):
+        raise RefusalError(tr("That seat is not free. Open your own table with `/play`."))
+    if newcomer.user_id in table.user_ids:
+        raise RefusalError(tr("You have already had a seat in this game, so you can't take one."))
+    lobby.require_welcome(table, newcomer.user_id)
+    if leaver := table.seats[index].user_id:  # who has seen these cards
+        table = replace(table, removed=(*table.removed, leaver))
+    return _occupied(replace(table, missed=None), index, newcomer, now)
+
+
+def _occupied(table: Table, index: int, seat: Seat, now: float) -> Table:
+    rewind = index == table.to_act or not table.active
+    seats = (*table.seats[:index], seat, *table.seats[index + 1 :])
+    table = _with_present_host(replace(table, seats=seats, touched_at=now))
+    return clock.wind(table, now) if rewind else table
 
 
 def _with_present_host(table: Table) -> Table:
@@ -49,34 +78,52 @@ def _with_present_host(table: Table) -> Table:
     return replace(table, host=active[0]) if active and table.host not in active else table
 
 
+def may_take_win(table: Table) -> list[int]:
+    if table.unopposed is not None:
+        return [table.unopposed]
+    return [seat for seat in table.active if seat != table.to_act] if table.held_up else []
+
+
 def take_win(table: Table, user_id: int, now: float) -> Table:
     table.require_match()
     seat = table.require_seat(user_id)
-    if seat != table.unopposed:
-        raise RefusalError(tr("The win is only on offer to the last player left. Play on!"))
-    return finish(table, "forfeit", (seat,), now)
+    if seat not in may_take_win(table):
+        raise RefusalError(tr("The win is not on offer to you. Play on!"))
+    if seat == table.unopposed:
+        return finish(table, "forfeit", (seat,), now)
+    return forfeit_held_up(table, now)
 
 
-def votes_needed(table: Table) -> int:
-    return len(table.active) // 2 + 1
-
-
-def stop(table: Table, user_id: int, moderator: bool, now: float) -> Table:
+def stop(table: Table, by: Person, moderator: bool, now: float) -> Table:
+    """Whoever has sat at the table is a player here, whatever their permissions."""
     table.require_open()
-    if moderator or clock.abandoned(table, now):
-        return close(table, "stopped", now)
+    user_id = by.user_id or 0
     seat = table.seat_of(user_id)
-    if seat not in table.active:
+    if seat is None and moderator:
+        return close(table, "moderated", now, by)
+    if seat == table.host and table.status == "lobby":
+        return manage.close_lobby(table, user_id, now)
+    if seat is None and table.held_up:
+        return forfeit_held_up(table, now)
+    if clock.abandoned(table, now) and (seat is None or not (table.rated or table.active)):
+        return close(table, "stopped", now, by)
+    if seat is None:
         raise RefusalError(
             tr(
                 "Only the people still playing, or someone with Manage Messages, can stop this "
                 "game. To play now, open another table with `/play thread:True`."
             )
         )
-    votes = tuple(sorted({*table.stop_votes, table.require_seat(user_id)}))
-    if len(votes) >= votes_needed(table):
-        return close(table, "stopped", now)
-    return replace(table, stop_votes=votes, stop_asked_on_turn=table.turns)
+    return votes.ask(table, user_id, "stop", now)
+
+
+def close_as_moderator(table: Table, by: Person, now: float) -> Table:
+    table.require_open()
+    if table.rated and by.user_id in table.user_ids:
+        raise RefusalError(
+            tr("You sat in that rated game, so you can't close it. Ask another moderator.")
+        )
+    return close(table, "moderated", now, by)
 
 
 def obstruct(table: Table, obstacles: tuple[Obstacle, ...], now: float) -> Table:
@@ -86,12 +133,33 @@ def obstruct(table: Table, obstacles: tuple[Obstacle, ...], now: float) -> Table
     return clock.wind(replace(table, obstacles=obstacles), now)
 
 
-def forget(table: Table, user_id: int, now: float) -> Table:
+def leave_as(table: Table, user_id: int, alias: int, now: float) -> Table:
+    """The first step of being forgotten: any result still to come will go under `alias`."""
     seat = table.seat_of(user_id)
-    if seat is None:
+    if seat is None or not table.is_open:
         return table
-    if table.status == "lobby":
-        return lobby.unseat(table, seat, now)
-    if table.is_open and table.seats[seat].presence != "left":
-        table = vacate(table, seat, "left", now)
-    return table.with_seat(seat, user_id=None, name="", rating=None)
+    if table.status == "playing":
+        table = table.with_seat(seat, alias=alias)
+    return table if table.seats[seat].presence == "left" else leave(table, user_id, now)
+
+
+def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
+    table = rematch.withdraw(leave_as(table, user_id, alias, now), user_id)
+    if (seat := table.seat_of(user_id)) is not None:
+        table = table.with_seat(seat, user_id=None, name="", handle="", rating=None)
+        if not table.is_open:  # there can be no rematch now
+            table = replace(table, rematch_votes=(), news=None)
+    if table.status == "lobby" and table.options.challenge and user_id in table.bystanders:
+        table = close(table, "deserted", now)
+
+    def unnamed(person: Person | None) -> Person | None:
+        return Person(None) if person and person.user_id == user_id else person
+
+    return replace(
+        table,
+        invited=tuple(each for each in table.invited if each.user_id != user_id),
+        removed=tuple(each for each in table.removed if each != user_id),
+        visitors=tuple(each for each in table.visitors if each != user_id),
+        stopped_by=unnamed(table.stopped_by),
+        voided_by=unnamed(table.voided_by),
+    )

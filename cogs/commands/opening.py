@@ -1,28 +1,31 @@
-"""Opening tables: `/play`, and the rematch."""
+"""Opening tables: `/play` and `/challenge`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import discord
+from discord import app_commands
 
 from bot.errors import RefusalError
 from bot.storage.guilds import GuildStore, ServerSettings
-from bot.storage.people import PeopleStore
 from bot.table_service import Opening, TableService
-from bot.tables import lobby
-from bot.tables.model import Obstacle, Options, Seat, Table
+from bot.tables.model import Obstacle, Options, Seat
 from bot.tables.paces import Pace
-from cogs.commands.play_command import game_options
+from cogs.commands.manage import require_invitable
+from cogs.commands.play_command import DESCRIPTIONS, PACE_CHOICES, game_options
+from cogs.commands.roster import Roster, name_of
+from cogs.commands.server_rules import require_games_allowed
+from cogs.commands.threads import open_in_thread
 from cogs.delivery.obstacles import lacking
 from cogs.delivery.transport import Transport
 from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, pressed
+from cogs.interactions.cog import TableCog, answered
 from cogs.messages.draft import Draft
 from cogs.messages.trouble import cannot_start
 from games.base import AnyGame
 from games.computers import Level
-from games.words import listed, tr, tr_plural
+from games.words import tr, tr_plural, translatable
 
 
 @dataclass(eq=False)
@@ -30,8 +33,8 @@ class Openings(TableCog):
     client: discord.Client
     transport: Transport
     tables: TableService
-    people: PeopleStore
     guilds: GuildStore
+    roster: Roster
     games: Mapping[str, AnyGame]
 
     async def play(
@@ -42,37 +45,84 @@ class Openings(TableCog):
         level: str | None = None,
         pace: str | None = None,
         thread: bool | None = None,
-        hints: bool = True,
+        hints: bool | None = None,
+        rated: bool | None = None,
         **given: Any,
     ) -> None:
-        rules, venue, channel = self.games[game], answer.venue, answer.interaction.channel
+        """For the command, or for a button that stands for it."""
+        rules = self.games[game]
         own_options = game_options(rules, given, self.games)
-        if not venue.bot_can_post:
+        server = await self._server(answer)
+        if not answer.venue.is_shared or (computers is None and level):
+            computers = computers or 1
+        _require_room_for_computers(rules, computers or 0)
+        if rated and computers:
+            raise RefusalError(tr("A game with computers is never rated. Leave `rated` out."))
+        options = replace(_options(answer, server, pace, hints, rated), game=own_options)
+        host = await self.roster.seat_for(answer)
+        seats = (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0))
+        opening = Opening(rules, answer.venue, seats, options, answer.language, bool(computers))
+        await self._open(answer, server, opening, thread)
+
+    @app_commands.command(description=translatable("Open a table for two, with a seat held"))
+    @app_commands.describe(
+        member=translatable("Whom to play"),
+        **{name: DESCRIPTIONS[name] for name in ("game", "pace", "rated", "thread")},
+    )
+    @app_commands.choices(pace=PACE_CHOICES)
+    @answered
+    async def challenge(
+        self,
+        answer: Answer,
+        member: discord.User,
+        game: str,
+        pace: str | None = None,
+        rated: bool | None = None,
+        thread: bool | None = None,
+    ) -> None:
+        venue = answer.venue
+        if not venue.is_shared:
+            raise RefusalError(tr("Challenge them in a server you share. Here, `/play` plays me."))
+        if member.bot or member.id == answer.user_id:
+            raise RefusalError(
+                tr("Challenge another person. For a computer, use `/play computers:1`.")
+            )
+        if venue.guild_id is not None and not isinstance(member, discord.Member):
+            raise RefusalError(tr("They are not in this server, so I can't hold a seat for them."))
+        server = await self._server(answer)
+        await require_invitable(self.roster.members, venue.guild_id, [member.id])
+        options = replace(_options(answer, server, pace, None, rated), locked=True, challenge=True)
+        seats, invited = (await self.roster.seat_for(answer),), ((member.id, name_of(member)),)
+        opening = Opening(self.games[game], venue, seats, options, answer.language, invited=invited)
+        await self._open(answer, server, opening, thread)
+
+    async def _server(self, answer: Answer) -> ServerSettings:
+        """Its settings, if a table may be opened here."""
+        if not answer.venue.bot_can_post:
             raise RefusalError(
                 tr("I can't host a table in this chat. Ask in a server, or in my DM.")
             )
-        server = await self.guilds.settings(venue.guild_id)
-        _require_games_allowed(server, venue.channel_id, channel)
-        if not venue.is_shared or (computers is None and level):
-            computers = computers or 1
-        _require_room_for_computers(rules, computers or 0)
+        server = await self.guilds.settings(answer.venue.guild_id)
+        require_games_allowed(self.client, server, answer.venue, answer.interaction.channel)
+        return server
+
+    async def _open(
+        self, answer: Answer, server: ServerSettings, opening: Opening, thread: bool | None
+    ) -> None:
+        venue, channel = answer.venue, answer.interaction.channel
         if thread and not isinstance(channel, discord.TextChannel):
             raise RefusalError(tr("A thread can't be opened here. Leave `thread` out."))
-        host = await self.people.seat_for(answer.user_id, answer.name, answer.language)
-        opening = Opening(
-            rules,
-            venue,
-            (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0)),
-            Options(cast(Pace | None, pace), server.pace, hints and server.hints, own_options),
-            answer.language,
-            deal=bool(computers),
-        )
         if venue.ladder is not None:
             await self.guilds.enrol(venue.ladder)
         if isinstance(channel, discord.TextChannel) and (
             server.threads if thread is None else thread
         ):
-            await self._open_in_thread(answer, opening, channel)
+            _require_permissions(answer, True, "create_public_threads")
+            table = await open_in_thread(self.tables, self.transport, channel, opening)
+            game, where = table.rules.name, f"<#{table.channel_id}>"
+            news = tr("A table for {game} is open in {channel}.", game=game, channel=where)
+            if await answer.public(Draft(news)) is None:
+                await answer.say(news)
             return
         if venue.guild_id is not None:
             _require_permissions(answer, isinstance(channel, discord.Thread))
@@ -80,53 +130,21 @@ class Openings(TableCog):
         await self.presenter.post_table(answer, table)
         await self.presenter.offer_hand(answer, table)
 
-    async def _open_in_thread(
-        self, answer: Answer, opening: Opening, channel: discord.TextChannel
-    ) -> None:
-        _require_permissions(answer, True, "create_public_threads")
-        await self.tables.require_room(opening.venue, opening.seats)
-        game = opening.rules.name
-        try:
-            async with self.transport.counted():
-                thread = await channel.create_thread(
-                    name=tr("{game} with {name}", game=game, name=answer.name),
-                    type=discord.ChannelType.public_thread,
-                )
-        except discord.HTTPException as error:
-            raise RefusalError(
-                tr(
-                    "Discord would not open a thread (error {code}). Try `thread:False`.",
-                    code=error.code,
-                )
-            ) from None
-        await self.tables.open(replace(opening, venue=replace(opening.venue, channel_id=thread.id)))
-        news = tr("A table for {game} is open in {channel}.", game=game, channel=thread.mention)
-        if await answer.public(Draft(news)) is None:
-            await answer.say(news)
 
-    @pressed("rematch")
-    async def rematch(self, answer: Answer, table_id: int) -> None:
-        finished = await self.finder.pressed(answer, table_id)
-        server = await self.guilds.settings(finished.guild_id)
-        channel = self.client.get_channel(finished.channel_id)
-        _require_games_allowed(server, finished.channel_id, channel or answer.interaction.channel)
-        opened: list[Table] = []
-
-        async def accept() -> Table:
-            table = await self.tables.change(
-                table_id, lambda t, now: lobby.accept_rematch(t, answer.user_id, now)
-            )
-            if len(table.rematch_votes) < len(table.people):
-                return table
-            seats = [await self.people.as_preferred(lobby.seat_again(s)) for s in table.seats]
-            opening = Opening(table.rules, table.venue, tuple(seats), table.options, table.language)
-            opening = replace(opening, deal=True, host=table.host, rematch_of=table)
-            opened.append(await self.tables.open(opening))
-            return await self.tables.get(table_id)
-
-        await self.presenter.respond(answer, finished, accept)
-        for rematch in opened:
-            await self.presenter.offer_hand(answer, rematch)
+def _options(
+    answer: Answer, server: ServerSettings, pace: str | None, hints: bool | None, rated: bool | None
+) -> Options:
+    if rated and hints:
+        raise RefusalError(tr("A rated game has no hints. Choose `rated` or `hints`, not both."))
+    if rated and (answer.venue.ladder is None or not server.ratings):
+        raise RefusalError(tr("There are no ratings here. Leave `rated` out."))
+    stakes: Literal["rated", "casual", "hints"] = "rated"
+    if rated is False:
+        stakes = "casual"
+    elif hints:
+        stakes = "hints"
+    allowed = server.hints and hints is not False
+    return Options(cast(Pace | None, pace), server.pace, allowed, stakes=stakes)
 
 
 def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
@@ -138,14 +156,6 @@ def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
                 rules.max_players - 1,
                 game=rules.name,
             )
-        )
-
-
-def _require_games_allowed(server: ServerSettings, channel_id: int, channel: object) -> None:
-    if server.channels and not {channel_id, getattr(channel, "parent_id", 0)} & {*server.channels}:
-        allowed = listed((f"<#{allowed}>" for allowed in server.channels), "or")
-        raise RefusalError(
-            tr("This server keeps games to certain channels. Play in {channels}.", channels=allowed)
         )
 
 

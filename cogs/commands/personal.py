@@ -14,6 +14,7 @@ from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.tables.model import Seat, Table
 from bot.tables.posts import dm
+from cogs.commands.roster import caller
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
 from cogs.messages.address import address
@@ -59,7 +60,9 @@ class Personal(Cog):
 
     async def _prefer(self, answer: Answer, **given: bool | None) -> Draft:
         changes = {name: value for name, value in given.items() if value is not None}
-        chosen = await self.people.seat_for(answer.user_id, answer.name, answer.language, **changes)
+        chosen = await self.people.seat_for(
+            answer.user_id, caller(answer).name, answer.language, **changes
+        )
         for table in await self.store.seated(answer.user_id) if changes else ():
             table = await self.tables.change(table.id, partial(_preferring, chosen))
             if changes.get("by_dm"):
@@ -78,8 +81,8 @@ class Personal(Cog):
                 "and cannot be undone. Others keep their results. Messages already in Discord stay."
             ),
             tr_plural(
-                "You would also leave {count} open table.",
-                "You would also leave {count} open tables.",
+                "You would also leave {count} open table, and lose any game there.",
+                "You would also leave {count} open tables, and lose any games there.",
                 open_tables,
             )
             if open_tables

@@ -16,14 +16,16 @@ from games.base import AnyGame
 from games.computers import LEVELS
 from games.words import listed, tr, translatable
 
-_DESCRIPTIONS = {
+DESCRIPTIONS = {
     "game": GAME_HELP,
     "computers": translatable("Start at once against this many computers"),
     "level": translatable("How well the computers play (medium unless you say)"),
     "pace": translatable("How long a turn may take"),
     "thread": translatable("Open the table in a new thread"),
-    "hints": translatable("Whether players may ask for hints"),
+    "hints": translatable("Whether players may ask for hints, which makes the game casual"),
+    "rated": translatable("Whether ratings move (between people, they do unless you say)"),
 }
+PACE_CHOICES = [Choice(name=name, value=str(pace)) for pace, name in PACES.items()]
 _LEVELS = (translatable("easy"), translatable("medium"), translatable("hard"))
 
 
@@ -52,10 +54,10 @@ def play_command(
         name="play", description=description, callback=callback
     )
     theirs = {name: field.description or name for name, field in own.items()}
-    app_commands.describe(**_DESCRIPTIONS, **theirs)(command)
+    app_commands.describe(**DESCRIPTIONS, **theirs)(command)
     app_commands.choices(
         level=[Choice(name=name, value=level) for name, level in zip(_LEVELS, LEVELS, strict=True)],
-        pace=[Choice(name=name, value=str(pace)) for pace, name in PACES.items()],
+        pace=PACE_CHOICES,
     )(command)
     return command
 

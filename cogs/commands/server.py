@@ -8,6 +8,7 @@ from discord import ButtonStyle, ChannelType, app_commands
 
 from bot.errors import RefusalError, UnknownButtonError
 from bot.storage.guilds import GuildStore, ServerSettings
+from cogs.commands.server_rules import game_channels
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
 from cogs.messages.address import address, numbered
@@ -27,7 +28,7 @@ class Server(Cog):
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
     @answered
     async def settings(self, answer: Answer) -> None:
-        await answer.private(_panel(await self.guilds.settings(_managed_guild(answer))))
+        await answer.private(_panel(answer, await self.guilds.settings(_managed_guild(answer))))
 
     async def _change(
         self, answer: Answer, changes: Callable[[ServerSettings], dict[str, Any]]
@@ -37,7 +38,7 @@ class Server(Cog):
         changed = await self.guilds.change(
             guild_id, lambda old: old.model_copy(update=changes(old))
         )
-        await answer.update(_panel(changed))
+        await answer.update(_panel(answer, changed))
 
     @pressed("set-channels")
     async def set_channels(self, answer: Answer) -> None:
@@ -90,9 +91,10 @@ def _managed_guild(answer: Answer) -> int:
     return answer.venue.ladder
 
 
-def _panel(settings: ServerSettings) -> Draft:
+def _panel(answer: Answer, settings: ServerSettings) -> Draft:
+    allowed = game_channels(answer.interaction.guild, settings)
     word = {True: tr_in("setting", "on"), False: tr_in("setting", "off")}
-    channels = ", ".join(f"<#{channel}>" for channel in settings.channels) or tr("every channel")
+    channels = ", ".join(f"<#{channel}>" for channel in allowed) or tr("every channel")
     text = lines(
         tr("**Games are allowed in:** {channels}", channels=channels),
         tr("**Default pace:** {pace}", pace=tr(PACES[settings.pace])),
@@ -111,9 +113,7 @@ def _panel(settings: ServerSettings) -> Draft:
         "channel_types": [kind.value for kind in _CHANNEL_TYPES],
         "min_values": 0,
         "max_values": 25,
-        "default_values": [
-            {"id": str(channel), "type": "channel"} for channel in settings.channels
-        ],
+        "default_values": [{"id": str(channel), "type": "channel"} for channel in allowed],
     }
     paces = [option(tr(name), pace, chosen=pace == settings.pace) for pace, name in PACES.items()]
     labels = {

@@ -1,13 +1,36 @@
 """What a server's settings forbid."""
 
+import discord
+
 from bot.errors import RefusalError
-from bot.storage.guilds import GuildStore
+from bot.storage.guilds import GuildStore, ServerSettings
 from bot.tables.model import Table
-from games.words import tr
+from bot.tables.venue import Venue
+from games.words import listed, tr
 
 
 async def require_server_hints(guilds: GuildStore, table: Table) -> None:
     if not (await guilds.settings(table.guild_id)).hints:
         raise RefusalError(
             tr("Hints are off for this server. `/rules` and `/learn` can still help.")
+        )
+
+
+def game_channels(guild: discord.Guild | None, server: ServerSettings) -> tuple[int, ...]:
+    """Those that games are kept to, less any since deleted. None means all."""
+    if guild is None or guild.unavailable:
+        return server.channels
+    return tuple(each for each in server.channels if guild.get_channel(each))
+
+
+def require_games_allowed(
+    client: discord.Client, server: ServerSettings, venue: Venue, channel: object
+) -> None:
+    allowed = game_channels(client.get_guild(venue.guild_id or 0), server)
+    if allowed and not {venue.channel_id, getattr(channel, "parent_id", 0)} & {*allowed}:
+        raise RefusalError(
+            tr(
+                "This server keeps games to certain channels. Play in {channels}.",
+                channels=listed((f"<#{each}>" for each in allowed), "or"),
+            )
         )

@@ -1,5 +1,6 @@
 """Short messages whose job is to make a phone buzz."""
 
+from bot.tables import clock
 from bot.tables.model import Table
 from cogs.messages.draft import Draft
 from cogs.messages.headline import time_limit
@@ -9,8 +10,11 @@ from games.words import tr
 
 
 def _time_left(table: Table) -> str:
-    if not table.reminded or table.deadline is None:
+    if not table.reminded or table.paused:
         return ""
+    if table.deadline is None:
+        when = countdown(clock.held_up_at(table))
+        return "⏰ " + tr("Unless you move, the others may take the win from {when}.", when=when)
     when = countdown(table.deadline)
     return "⏰ " + tr("Your time runs out {when}, and then the autopilot moves.", when=when)
 

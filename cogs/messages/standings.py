@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.club.ratings import PROVISIONAL_GAMES, Rating
-from bot.club.standings import PAGE_SIZE, Page, Stats
+from bot.club.ratings import PROVISIONAL_GAMES
+from bot.club.standings import PAGE_SIZE, Entry, Page, Stats
 from bot.storage.guilds import ServerSettings
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
@@ -21,8 +21,10 @@ def _games(count: int) -> str:
     return tr_plural("{count} game", "{count} games", count)
 
 
-def _entry(rank: int, name: str, rating: Rating) -> str:
-    line = f"**{rank}.** {escape(name)} · **{rating.shown}** · {_games(rating.games)}"
+def _entry(rank: int, entry: Entry) -> str:
+    name, rating = escape(entry.name) or tr("Player"), entry.rating
+    name = f"{name} ({escape(entry.handle)})" if entry.handle else name
+    line = f"**{rank}.** {name} · **{rating.shown}** · {_games(rating.games)}"
     return tr("{entry} (provisional)", entry=line) if rating.provisional else line
 
 
@@ -30,7 +32,7 @@ def leaderboard_draft(ui: GameUI[View], server: ServerSettings, page: Page) -> D
     ranked = enumerate(page.entries, page.number * PAGE_SIZE + 1)
     text = lines(
         "" if server.ratings else tr("Ratings are off in this server, so this list stands still."),
-        lines(*(_entry(rank, *entry) for rank, entry in ranked))
+        lines(*(_entry(rank, entry) for rank, entry in ranked))
         or tr("No rated games yet. `/play` a friend, with no computers or hints, to get on it."),
     )
     footer = tr(

@@ -8,18 +8,9 @@ from bot.tables import clock, presence
 from bot.tables.model import Table
 from cogs.messages.address import address
 from cogs.messages.draft import Row, button
+from cogs.messages.outcome import cap_text, closing_text, ratings_text, run_text
 from cogs.messages.text import countdown, lines
 from games.words import listed, tr, tr_in, tr_plural
-
-
-def closing_text(table: Table) -> str:
-    """Why a table ended with no result."""
-    reasons = {
-        "expired": tr("This table closed because nothing happened for too long."),
-        "deserted": tr("This table closed because everyone had left."),
-        "gone": tr("This table closed because its channel is gone."),
-    }
-    return reasons.get(table.ending or "", tr("The game was stopped, with no result."))
 
 
 def seat_tags(table: Table, index: int) -> str:
@@ -45,7 +36,7 @@ def autopilot_text(table: Table, seat: int) -> str:
         return ""
     return "⏰ " + tr(
         "You ran out of time, so the autopilot made your last move. "
-        "Miss one more and it keeps your seat, and you can't win until you are back."
+        "Miss one more of your next two and it keeps your seat."
     )
 
 
@@ -62,17 +53,15 @@ def turn_text(table: Table, who: Sequence[str]) -> str:
 def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
     """The result, or whatever is out of the ordinary, for that seat or with None for everyone."""
     if table.status == "finished":
-        return _result(table, who)
-    if not table.is_open:
-        return f"**{closing_text(table)}**"
-    if table.paused:
-        return tr(
-            "**Paused: nobody is playing.** Tap **I'm back** to go on. "
-            "Otherwise the table closes {when}.",
-            when=countdown(clock.expires_at(table)),
+        return lines(
+            f"🏆 **{verdict(table, who)}**", ratings_text(table, who), run_text(table, who)
         )
-    parts = []
-    if table.missed and table.missed[0] + 1 == table.turns:
+    if not table.is_open:
+        return lines(f"**{closing_text(table)}**", ratings_text(table, who))
+    if table.paused:
+        return _pause_text(table)
+    parts = [cap_text(table) if table.turns < len(who) else ""]
+    if table.missed and table.missed[0] + 1 == table.turns and table.missed[1] != seat:
         name = who[table.missed[1]]
         parts.append("⏰ " + tr("{name} ran out of time, so the autopilot moved.", name=name))
     if table.unopposed is not None and seat == table.unopposed:
@@ -80,70 +69,78 @@ def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
     elif table.unopposed is not None:
         name = who[table.unopposed]
         parts.append(tr("{name} is the last one here, and may **Take the win**.", name=name))
-    return lines(*parts, stop_votes_text(table))
+    elif table.held_up and table.to_act is not None:
+        name = who[table.to_act]
+        parts.append(tr("{name} is three days late, so the rest may **Take the win**.", name=name))
+    return lines(*parts)
 
 
-def stop_votes_text(table: Table) -> str:
-    if not table.stop_votes:
-        return ""
-    return "✋ " + tr_plural(
-        "{votes} of {count} vote to stop the game. Agree with `/stop`.",
-        "{votes} of {count} votes to stop the game. Agree with `/stop`.",
-        presence.votes_needed(table),
-        votes=len(table.stop_votes),
+def _pause_text(table: Table) -> str:
+    when = countdown(clock.expires_at(table))
+    if table.pause_until is not None:
+        return tr("**Paused by agreement.** It goes on {when}, or at **Resume**.", when=when)
+    return tr(
+        "**Paused: nobody is playing.** Tap **I'm back** to go on. "
+        "Otherwise the table closes {when}.",
+        when=when,
     )
 
 
 def verdict(table: Table, who: Sequence[str]) -> str:
+    """Who won, which is always `table.winners`, and why."""
+    state, count = table.require_dealt().state, len(table.winners)
+    names = listed(who[seat] for seat in table.winners)
     if table.ending == "forfeit":
-        return tr("{name} won, as the last player at the table.", name=who[table.winners[0]])
-    return table.rules.verdict(table.require_dealt().state, who)
-
-
-def _result(table: Table, who: Sequence[str]) -> str:
-    parts = [f"🏆 **{verdict(table, who)}**"]
-    for name, seat in zip(who, table.seats, strict=True):
-        if seat.rating:
-            before, after = seat.rating
-            moved = {"before": before, "after": after, "change": f"{after - before:+}"}
-            parts.append(tr("{name}: rating {before} → **{after}** ({change})", name=name, **moved))
-    if table.rematches:
-        score = ", ".join(f"{name} {s.wins}" for name, s in zip(who, table.seats, strict=True))
-        parts.append(
-            tr_plural(
-                "Wins after {count} game: {score}",
-                "Wins after {count} games: {score}",
-                table.rematches + 1,
-                score=score,
-            )
+        return tr_plural(
+            "{names} won, as the last player at the table.",
+            "{names} shared the win, as the last players at the table.",
+            count,
+            names=names,
         )
-    if table.rematch_votes and not table.rematched:
-        parts.append(
-            tr(
-                "Ready for a rematch: {names}. The offer ends {when}.",
-                names=listed(who[seat] for seat in table.rematch_votes),
-                when=countdown(table.rematch_until),
-            )
-        )
-    return lines(*parts)
+    if set(table.winners) == set(state.winners):
+        return table.rules.verdict(state, who)
+    return tr_plural(
+        "{names} won, as the best-placed player still at the table.",
+        "{names} shared the win, as the best-placed players still at the table.",
+        count,
+        names=names,
+    )
 
 
 def hand_button(table_id: int) -> Row:
     return [button(tr("My hand"), address("hand", table_id), ButtonStyle.primary, "🃏")]
 
 
+def rematch_button(table: Table) -> Row:
+    return [button(tr("Rematch"), address("rematch", table.id), ButtonStyle.success, "🔁")]
+
+
+def win_button(table: Table) -> Row:
+    return [button(tr("Take the win"), address("win", table.id), ButtonStyle.success, "🏆")]
+
+
+def back_button(table: Table) -> Row:
+    return [button(tr("I'm back"), address("back", table.id), ButtonStyle.success, "👋")]
+
+
 def seat_buttons(table: Table, seat: int | None) -> Row:
     """Ways back in or out, for one seat's hand or, with None, for everyone."""
     row: Row = []
-    green = ButtonStyle.success
     if table.status == "finished":
-        if not table.rematched:
-            row.append(button(tr("Rematch"), address("rematch", table.id), green, "🔁"))
+        if not table.rematched and not table.options.tournament:
+            row += rematch_button(table)
+        if not table.rematched and table.rematch_votes and seat in (None, *table.rematch_votes):
+            row.append(button(tr("Withdraw offer"), address("no-rematch", table.id)))
         row.append(button(tr("Review"), address("review", table.id), emoji="📈"))
-        row.append(button(tr("Replay"), address("replay", table.id), emoji="🎞️"))
+        return [*row, button(tr("Replay"), address("replay", table.id), emoji="🎞️")]
     away = [index for index, each in enumerate(table.seats) if each.presence == "away"]
     if table.is_open and away and seat in (None, *away):
-        row.append(button(tr("I'm back"), address("back", table.id), green, "👋"))
-    if table.unopposed is not None and seat in (None, table.unopposed):
-        row.append(button(tr("Take the win"), address("win", table.id), green, "🏆"))
+        row += back_button(table)
+    if table.pause_until is not None:
+        if seat is None or table.seats[seat].presence != "left":
+            row.append(button(tr("Resume"), address("resume", table.id), ButtonStyle.success, "▶️"))
+    elif (claimants := presence.may_take_win(table)) and seat in (None, *claimants):
+        row += win_button(table)
+    if seat is None and (free := presence.open_seats(table)):
+        row.append(button(tr("Take this seat"), address("sit", table.id, free[0]), emoji="🪑"))
     return row

@@ -28,6 +28,8 @@ def table_line(table: Table, user_id: int) -> str:
         state = tr("in the lobby")
     elif seat is not None and not table.seats[seat].playing:
         state = tr("the autopilot has your seat")
+    elif table.paused:
+        state = tr("paused")
     elif table.to_act != seat:
         state = tr("waiting for {name}", name=escape(seat_name(table, table.to_act)[:16]))
     elif table.deadline:

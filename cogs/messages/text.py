@@ -5,7 +5,7 @@ import string
 import unicodedata
 from functools import lru_cache
 
-from bot.tables.model import Table
+from bot.tables.model import Seat, Table
 from cogs.pictures.markers import SEAT_MARKERS
 from games.computers import Level
 from games.words import tr, tr_in
@@ -13,13 +13,22 @@ from games.words import tr, tr_in
 NAME_LENGTH = 32
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 _JOINERS = "\u200c\u200d"  # emoji and several scripts need these
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # which show as nothing
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
-    """A name for places that show no markup: one line, with no invisible controls."""
-    visible = (c for c in name if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
-    return " ".join("".join(visible).split())[:NAME_LENGTH]
+    """A name for places that show no markup: one line, and empty if nothing of it would show."""
+    kept = (c for c in name if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
+    line = " ".join("".join(c for c in kept if c not in _BLANK_LETTERS).split())[:NAME_LENGTH]
+    return line if _looks(line) else ""
+
+
+@lru_cache(maxsize=4096)
+def _looks(name: str) -> str:
+    """What a reader could tell two names apart by."""
+    return "".join(c for c in name if unicodedata.category(c)[0] in "LNPS")
 
 
 @lru_cache(maxsize=4096)
@@ -36,20 +45,31 @@ def level_name(level: Level) -> str:
 
 
 def seat_name(table: Table, index: int) -> str:
-    """With no markup, and not yet escaped."""
-    seat = table.seats[index]
+    """With no markup, not yet escaped, and unlike any other seat's."""
+    given = [_given_name(seat) for seat in table.seats]
+    name, seat = given[index], table.seats[index]
+    alike = [i for i, other in enumerate(given) if _looks(other) == _looks(name)]
+    if len(alike) > 1 and seat.handle:
+        handle = seat.handle[: NAME_LENGTH - 8]
+        name = f"{name[: NAME_LENGTH - len(handle) - 3]} ({handle})"
+        alike = [i for i in alike if table.seats[i].handle[: len(handle)] == handle]
+    else:
+        alike = [i for i in alike if i == index or not table.seats[i].handle]
+    number = alike.index(index) + 1
+    if number == 1:
+        return name
+    return tr_in("numbered player", "{name} {number}", name=name[: NAME_LENGTH - 2], number=number)
+
+
+def _given_name(seat: Seat) -> str:
     if seat.level is None:
-        unnamed = tr("A former player") if seat.user_id is None else tr("Player")
-        return plain(seat.name) or unnamed
+        return plain(seat.name) or (tr("A former player") if seat.user_id is None else tr("Player"))
     kinds = {
         "easy": tr("Easy computer"),
         "medium": tr("Medium computer"),
         "hard": tr("Hard computer"),
     }
-    number = sum(other.level == seat.level for other in table.seats[: index + 1])
-    if number == 1:
-        return kinds[seat.level]
-    return tr_in("numbered player", "{name} {number}", name=kinds[seat.level], number=number)
+    return kinds[seat.level]
 
 
 def names(table: Table) -> list[str]:

@@ -4,31 +4,37 @@ from discord.ext import commands
 
 from cogs.commands.club import Club
 from cogs.commands.lobby import Lobby
+from cogs.commands.manage import Manage
+from cogs.commands.moderate import Moderate
 from cogs.commands.opening import Openings
 from cogs.commands.personal import Personal
 from cogs.commands.play_command import play_command
+from cogs.commands.rematch import Rematches
+from cogs.commands.roster import Roster
 from cogs.commands.seats import Seats
 from cogs.commands.server import Server
+from cogs.commands.votes import Votes
 from cogs.wiring.parts import Parts
 
 
 def hosting_cogs(parts: Parts) -> list[commands.Cog]:
     services, answers, at_tables = parts.services, parts.answers, parts.at_tables
-    store, tables, people, guilds = (
-        services.store,
-        services.tables,
-        services.people,
-        services.guilds,
-    )
-    openings = Openings(
-        *at_tables, parts.client, parts.transport, tables, people, guilds, services.games
-    )
-    parts.client.tree.add_command(play_command(openings.play, answers, services.games))
+    store, tables, guilds = services.store, services.tables, services.guilds
+    client, transport, members = parts.client, parts.transport, services.members
+    roster = Roster(client, transport, services.people, members)
+    openings = Openings(*at_tables, client, transport, tables, guilds, roster, services.games)
+    client.tree.add_command(play_command(openings.play, answers, services.games))
     return [
         openings,
-        Lobby(*at_tables, tables, people, guilds),
-        Seats(*at_tables, store, tables),
-        Club(answers, store, guilds, services.standings, parts.uis),
+        Lobby(*at_tables, tables, guilds, roster),
+        Manage(*at_tables, tables, members),
+        Seats(*at_tables, tables, roster),
+        Votes(*at_tables, store, tables, guilds),
+        Rematches(*at_tables, client, transport, tables, guilds, roster),
+        Club(answers, store, guilds, services.standings, roster, parts.uis),
         Server(answers, guilds),
-        Personal(answers, store, tables, people, services.publisher, services.eraser),
+        Moderate(
+            answers, transport, store, tables, guilds, members, services.moderation, services.games
+        ),
+        Personal(answers, store, tables, services.people, services.publisher, services.eraser),
     ]

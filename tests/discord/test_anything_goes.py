@@ -82,9 +82,15 @@ class Mischief:
         await simulator.deliver(self.club.env, *(p.event(m, i) for p, m, i in presses))
 
     async def command(self, person, channel):
-        name = self.rng.choice(["hand", "hand", "table", "leave", "stop", "games", "preferences"])
+        name = self.rng.choice(
+            ["hand", "hand", "table", "leave", "stop", "pause", "games", "preferences"]
+        )
         options = {"hands": self.rng.choice(["dm", "channel"])} if name == "preferences" else {}
-        await person.member.slash(channel, name, **options)
+        reply = await person.slash(name, channel, **options)
+        if name == "leave" and reply and controls(reply):
+            await simulator.deliver(
+                self.club.env, person.event(reply, controls(reply)[0]["custom_id"])
+            )
 
     async def fault(self, *_):
         status, code = self.rng.choice(FAULTS)
@@ -147,7 +153,7 @@ async def assert_messages_match(club, channel):
                 for c in controls(hand)
                 if c["custom_id"].count(":") > 2
             }
-            assert steps == ({str(table.step)} if seat == table.to_act else set())
+            assert steps == ({str(table.step)} if seat == table.waiting_for else set())
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
@@ -166,6 +172,7 @@ async def test_all_is_answered_messages_match_at_rest_and_games_can_finish(club,
         table = await club.services.store.open_in(channel.id)
         if table and table.match:
             for seat in table.people:
-                await club.at(table, seat).press(club.board(channel), f"bt:back:{table.id}")
+                for action in ("back", "resume"):
+                    await club.at(table, seat).press(club.board(channel), f"bt:{action}:{table.id}")
             assert (await club.play(channel=channel, by_taps=False)).status == "finished"
     assert await club.rows("SELECT * FROM tables WHERE record IS NOT NULL")

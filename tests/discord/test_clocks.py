@@ -50,9 +50,10 @@ async def miss_a_turn(club, seat):
 async def test_after_two_misses_running_the_autopilot_keeps_the_seat(club):
     await club.start("cubirds", club.people)
     await miss_a_turn(club, 0)
-    await club.play(3)
+    while (await club.table()).seats[0].on_notice:
+        await club.play(1)
     await miss_a_turn(club, 0)
-    assert (await club.table()).active == [0, 1, 2], "a move in between forgives the first"
+    assert (await club.table()).active == [0, 1, 2], "two moves in between forgive the first"
     await miss_a_turn(club, 0)
     assert "away, on autopilot" in text(club.board())
     assert "missed two turns" in club.ann.dms[-1].content, "a new message, so that it notifies"
@@ -82,7 +83,7 @@ async def test_an_abandoned_game_pauses_resumes_and_at_last_closes(club):
 
 @pytest.mark.parametrize(("pace", "idle"), [("live", 20 * MINUTE), ("none", DAY)])
 async def test_anyone_may_clear_an_abandoned_game(club, pace, idle):
-    await club.start("cubirds", pace=pace)
+    await club.ann.slash("play", game="cubirds", computers=1, pace=pace)
     assert "Only the people still playing" in await club.cat.refused("stop")
     await club.wait(idle)
     assert "`/stop`" in await club.cat.refused("play", game="cubirds")
@@ -94,7 +95,8 @@ async def test_lobbies_and_clockless_games_expire(club):
     await club.ann.slash("play", game="cubirds")
     await club.wait(30 * MINUTE)
     assert "nothing happened" in text(club.board())
-    await club.start("cubirds", pace="none")
+    with club.dealing(cubirds()):
+        await club.ann.slash("play", game="cubirds", computers=1)
     await club.wait(7 * DAY - 60)
     assert (await club.table()).turns == 0
     await club.wait(60)
@@ -102,7 +104,7 @@ async def test_lobbies_and_clockless_games_expire(club):
     assert not any(labels(m) for m in (club.board(), *club.ann.dms, *club.bob.dms))
 
 
-@pytest.mark.parametrize("delay", [16 * MINUTE, 2 * DAY])
+@pytest.mark.parametrize("delay", [16 * MINUTE, 1.9 * DAY])
 async def test_a_move_long_after_every_token_has_expired(club, delay):
     await club.start("astrobirdz", pace="none")
     first = club.board()

@@ -38,16 +38,6 @@ async def test_an_old_offer_of_a_rematch_deals_nobody_in(club):
     assert (await club.table()).rematches == 1
 
 
-async def test_a_rematch_waits_for_the_channel(club):
-    await beat(club, club.ann, club.bob)
-    closing = await club.ann.tap(club.board(), "Rematch")
-    await club.cat.slash("play", game="cubirds")
-    assert "already has an open table" in text(await club.bob.tap(closing, "Rematch"))
-    await club.cat.slash("stop")
-    await club.bob.tap(closing, "Rematch")
-    assert (await club.table()).rematches == 1
-
-
 async def test_a_rematch_against_a_computer_in_a_dm(club):
     with club.dealing(about_to_win()):
         await club.ann.dm_slash("play", game="cubirds", level="easy")
@@ -76,15 +66,6 @@ async def test_ratings_show_on_the_table_and_follow_from_the_results(club, eithe
     assert "5 games, 3 wins (60%). Winning streak: 2." in text(stats)
     assert len(stats.attachments) == 1
     assert "No rated games yet" in await ann.refused("leaderboard", game="astrobirdz")
-
-
-async def test_a_leaver_loses_even_if_the_autopilot_wins(club):
-    await club.start(about_to_win())
-    await club.ann.slash("leave")
-    table = await club.table()
-    assert table.winners == (0,)
-    assert [seat.rating for seat in table.seats] == [(1500, 1395), (1500, 1605)]
-    assert "0 wins" in text(await club.ann.slash("stats"))
 
 
 async def test_the_leaderboard_is_paged(club):

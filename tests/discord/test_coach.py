@@ -7,7 +7,7 @@ def marked(message):
 
 
 async def test_a_hint_appears_in_the_hand_marks_its_move_and_goes_with_the_turn(club):
-    await club.start(cubirds(("2 robin 2 owl toucan", "2 duck parrot")))
+    await club.start(cubirds(("2 robin 2 owl toucan", "2 duck parrot")), hints=True)
     assert "not your turn" in await club.bob.refused("hint")
     hand = club.ann.hand
     unmarked = club.pictures(hand)
@@ -25,7 +25,7 @@ async def test_a_hint_appears_in_the_hand_marks_its_move_and_goes_with_the_turn(
 
 
 async def test_a_hint_gives_a_reason_and_counts_on_the_table_when_the_turn_ends(club):
-    await club.start(about_to_win())
+    await club.start(about_to_win(), hints=True)
     await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     for hand in (await club.ann.tap(club.ann.hand, "Hint"), await club.ann.slash("hint")):
         assert "Flock your owls.** That completes your collection, and wins the game." in text(hand)
@@ -38,7 +38,7 @@ async def test_a_hint_gives_a_reason_and_counts_on_the_table_when_the_turn_ends(
 
 
 async def test_a_hinted_exchange_gets_a_button_as_a_menu_cannot_be_marked(club):
-    await club.start(astrobirdz())
+    await club.start(astrobirdz(), hints=True)
     with club.advising("exchange blue 1, pink 2"):
         hand = await club.ann.tap(club.ann.hand, "Hint")
     assert marked(hand) == ["Exchange blue 1 and pink 2"]
@@ -48,17 +48,18 @@ async def test_a_hinted_exchange_gets_a_button_as_a_menu_cannot_be_marked(club):
 
 
 async def test_the_host_turns_hints_off(club):
-    lobby = await club.ann.slash("play", game="cubirds")
+    lobby = await club.ann.slash("play", game="cubirds", hints=True)
     await club.bob.tap(lobby, "Join")
     assert "Only the host" in text(await club.bob.tap(lobby, "Turn hints off"))
+    await club.bob.tap(await club.ann.tap(lobby, "Turn hints off"), "Confirm")
     with club.dealing(cubirds()):
-        await club.ann.tap(lobby, "Turn hints off", "Start")
+        await club.ann.tap(lobby, "Start")
     assert "Hint" not in labels(club.ann.hand)
     assert "rated, so it has no hints" in await club.ann.refused("hint")
 
 
 async def test_hints_can_be_turned_off_and_on_in_a_casual_game(club):
-    await club.start(cubirds())
+    await club.start(cubirds(), rated=False)
     await club.ann.slash("hint", allow=False)
     assert "Hint" not in labels(club.ann.hand)
     assert "Hints are off" in await club.ann.refused("hint")

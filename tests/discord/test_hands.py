@@ -113,7 +113,7 @@ async def test_text_only_puts_the_hand_first_and_has_no_emoji(club, game):
 async def test_without_the_marked_board_each_place_says_what_it_takes(club):
     await club.ann.tap(await club.ann.slash("preferences"), "Text only")
     row = "2 flamingo 2 owl 2 toucan 2 duck 2 parrot 2 magpie 2 warbler robin"
-    await club.start(cubirds(rows=[row]))
+    await club.start(cubirds(rows=[row]), hints=True)
     with club.advising("lay robin 3 right"):
         hand = await club.ann.tap(club.ann.hand, "Hint", "Hint: 2 robins")
     assert labels(hand)[1] == "Row 1 right: nothing"

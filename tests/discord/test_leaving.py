@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.club import labels, text
+from tests.support.ladder import call, resign
 from tests.support.positions import HANDS, astrobirdz, cubirds
 
 THIRD = "yellow 1, yellow 2, yellow 3, yellow 4, yellow 5"
@@ -19,7 +20,7 @@ POSITIONS = {
 async def test_the_autopilot_takes_a_leavers_seat_with_every_card_in_place(club, position):
     match = POSITIONS[position]
     await club.start(match)
-    assert "autopilot has your cards" in text(await club.ann.slash("leave"))
+    assert "autopilot has your cards" in text(await resign(club.ann))
     table = await club.table()
     assert (table.match.start, table.match.moves[: len(match.moves)]) == (match.start, match.moves)
     assert table.turns > match.state.turns
@@ -37,7 +38,7 @@ async def test_a_moderator_stops_at_every_step(club, step):
     else:
         await club.start(POSITIONS[step])
     await club.person("Mod", manage_messages=True).slash("stop")
-    assert "stopped" in text(club.board())
+    assert "Mod stopped" in text(club.board())
     assert not any(labels(message) for message in (club.board(), *club.ann.dms))
     assert "no finished game" in await club.ann.refused("record")
     assert not await club.rows("SELECT * FROM results")
@@ -50,12 +51,12 @@ async def test_a_moderator_of_one_channel_cannot_stop_another(club):
 
 
 async def test_players_stop_by_a_majority_and_old_votes_lapse(club):
-    await club.start("cubirds", club.people)
+    await club.start("cubirds", club.people, rated=False)
     for _ in range(2):
         assert "1 more player" in text(await club.ann.slash("stop"))
-    assert "1 of 2 votes" in text(club.board())
+    assert "1 of 2 votes" in text(call(club))
     await club.play(9)
-    assert "votes" not in text(club.board())
+    assert call(club) is None
     await club.bob.slash("stop")
     await club.restart()
     await club.cat.slash("stop")
@@ -70,9 +71,10 @@ async def test_the_only_person_seated_stops_at_once(club):
 
 @pytest.mark.parametrize("where", ["table", "hand"])
 async def test_the_last_person_is_offered_the_win(club, where):
-    await club.start(cubirds())
-    await club.bob.slash("leave")
-    assert "You left" in text(await club.bob.tap(club.board(), "Take the win"))
+    await club.start("astrobirdz")
+    while (table := await club.table()).seats[1].playing:
+        await (club.wait(180) if table.to_act == 1 else club.play(1))
+    assert "not on offer" in text(await club.bob.tap(club.board(), "Take the win"))
     await club.ann.tap(club.board() if where == "table" else club.ann.hand, "Take the win")
     assert "Ann won, as the last player" in text(club.board())
     assert await club.rows("SELECT seat, place FROM results ORDER BY seat") == [(0, 0), (1, 2)]

@@ -17,7 +17,7 @@ async def test_a_cubirds_turn_is_a_species_then_a_labelled_place(club):
     hand = club.ann.hand
     assert club.channel.mention in hand.content
     assert "Row 1:" in text(hand)
-    assert labels(hand) == ["1 owl", "2 robins", "Hint"]
+    assert labels(hand) == ["1 owl", "2 robins"]
     assert not labels(club.bob.hand)
     await club.ann.tap(hand, "2 robins")
     assert [len(row["components"]) for row in hand.components[:4]] == [2] * 4
@@ -60,7 +60,7 @@ async def test_refused_astrobirdz_moves(club):
     await ann.slash("astrobirdz play", card="GREEN 5")
     assert "must follow green" in await bob.refused("astrobirdz play", card="pink 9")
     enabled = [c["label"] for c in controls(bob.hand) if not c.get("disabled")]
-    assert enabled == ["green 3", "green 8", "Hint", "Details"]
+    assert enabled == ["green 3", "green 8", "Details"]
     assert await bob.suggestions("astrobirdz play", "card") == ["green 3", "green 8"]
 
 

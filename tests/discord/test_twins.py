@@ -77,7 +77,7 @@ async def best_move(user_id, match, seat):
 
 async def what_others_see(path, deal, taps, lead, bobs_taps):
     async with Club(path).open() as club:
-        await club.start(deal())
+        await club.start(deal(), hints=True)
         watcher, seen = Watcher(club), []
         with patch.object(club.services.workers, "best_move", best_move):
             for index, tap in enumerate(taps):

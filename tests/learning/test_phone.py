@@ -29,7 +29,7 @@ async def assert_fits(held, hand, step):
 @pytest.mark.parametrize(("game", "every"), [("cubirds", 6), ("astrobirdz", 3)])
 async def test_every_step_of_a_turn_fits(club, game, every):
     ann, steps = seat_four(club), set()
-    await club.start(game, club.people)
+    await club.start(game, club.people, hints=True)
     async with phone(club, ann) as held:
         async for step, hand in every_step(club, ann, every):
             await assert_fits(held, hand, step)
@@ -40,7 +40,7 @@ async def test_every_step_of_a_turn_fits(club, game, every):
 async def test_a_hand_of_all_eight_species_fits_after_a_round_of_long_turns(club):
     ann = seat_four(club)
     hands = (f"{EVERY_SPECIES} robin", "3 parrot 4 duck", "3 magpie 2 flamingo", "2 robin 4 parrot")
-    await club.start(cubirds(hands, top="robin robin"), club.people)
+    await club.start(cubirds(hands, top="robin robin"), club.people, hints=True)
     await ann.tap(ann.hand, "2 robins", "Row 2 left", "Draw", "Don't flock")
     await club.play(3)
     async with phone(club, ann) as held:

@@ -17,7 +17,7 @@ from bot.storage.schema import REVISIONS, metadata, notes
 from bot.storage.transfer import copy_to_postgres
 from games.records import write_record
 from tests.support.club import text
-from tests.support.ladder import beat
+from tests.support.ladder import assert_ratings_follow_from_results, beat
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -104,3 +104,31 @@ async def test_a_newer_database_is_refused_untouched(tmp_path):
         async with open_database(str(path)):
             pass
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("revision", ["2", "3"])
+async def test_ratings_are_unchanged_and_an_open_game_stays_rated(club, tmp_path, revision):
+    old = fixture_copy(revision, tmp_path)
+    with closing(sqlite3.connect(old)) as database:
+        before = database.execute("SELECT * FROM ratings").fetchall()
+    second = club.guild.create_text_channel("second")
+    await club.restart(600, database=str(old))
+    assert len(before) == 2
+    assert await club.rows("SELECT * FROM ratings") == before
+    assert "Ann · **1605**" in text(await club.cat.slash("leaderboard", game="cubirds"))
+    among_people, with_computers = await club.table(), await club.table(second)
+    assert (among_people.rated, among_people.options.hints) == (True, False)
+    assert (with_computers.rated, with_computers.options.hints) == (False, True)
+    assert all(seat.rating for seat in (await club.play(by_taps=False)).seats)
+    await assert_ratings_follow_from_results(club)
+
+
+async def test_a_hint_taken_and_a_vote_cast_before_the_upgrade_stand(club, tmp_path):
+    old = fixture_copy("2", tmp_path)
+    with closing(sqlite3.connect(old)) as database, database:
+        changes = "'$.seats[1].hints', 1, '$.stop_votes', json('[0]')"
+        database.execute(f"UPDATE tables SET details = json_set(details, {changes})")
+    await club.restart(600, database=str(old))
+    assert not (await club.table()).rated
+    await club.bob.slash("stop")
+    assert (await club.table()).stopped_by.name == "Ann"

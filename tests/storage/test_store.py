@@ -32,7 +32,7 @@ def a_table(table_id=1, channel_id=7, **changes):
     table = Table(
         table_id, GAMES["cubirds"], Venue("server", channel_id, BIG), seats, Options(), 1000.0
     )
-    return replace(table, status="playing", match=about_to_win(), **changes)
+    return replace(table, status="playing", rated=True, match=about_to_win(), **changes)
 
 
 async def stored(services, table):
@@ -45,7 +45,7 @@ def posted(*fields, **more):
 
 
 def win(table, now):
-    return ending.finish(table, "forfeit", (0,), now)
+    return ending.finish(table, "played", (0,), now)
 
 
 async def test_a_table_and_its_posts_come_back_as_they_were(services):

@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from bot.club.ratings import Rating, rate
+from bot.club.ratings import Placing, Rating, settle
+from tests.support.club import controls
 from tests.support.positions import about_to_win
 
 
@@ -11,14 +12,34 @@ async def beat(club, winner, *losers):
     await club.win_at_once(winner)
 
 
+async def resign(person, channel=None):
+    question = await person.slash("leave", channel)
+    return await press(person, question, "resign")
+
+
+async def press(person, message, action, values=None, which=0):
+    """One of a message's controls, found by the action in its id."""
+    ids = [c["custom_id"] for c in controls(message) if c["custom_id"].split(":")[1] == action]
+    return await person.press(message, ids[which], values)
+
+
+def call(club, channel=None):
+    """The channel's one message that asks for an answer, if there is one."""
+    plain = [m for m in club.messages(channel) if not m.embeds and m not in club.pings(channel)]
+    return plain[-1] if plain else None
+
+
 async def assert_ratings_follow_from_results(club):
     ratings = {}
-    results = await club.rows("SELECT * FROM results WHERE season IS NOT NULL ORDER BY id")
+    results = await club.rows(
+        "SELECT * FROM results WHERE season IS NOT NULL AND NOT voided ORDER BY id"
+    )
     for _, game in groupby(results, lambda row: row.table_id):
         rows = list(game)
         keys = [(row.guild_id, row.game, row.season, row.user_id) for row in rows]
-        after = rate([ratings.get(key, Rating()) for key in keys], [row.place for row in rows])
+        placings = [Placing(row.place, row.gone, row.early) for row in rows]
+        after = settle([ratings.get(key, Rating()) for key in keys], placings)
         assert [row.rating for row in rows] == [rating.shown for rating in after]
-        ratings |= zip(keys, after, strict=True)
-    assert ratings
+        ratings |= {key: new for key, new in zip(keys, after, strict=True) if new.games}
+    assert await club.rows("SELECT * FROM results WHERE season IS NOT NULL")
     assert {row[:4]: row[4:] for row in await club.rows("SELECT * FROM ratings")} == ratings

@@ -1,0 +1,122 @@
+"""A server's results as its moderators see them: listed, exported and voided."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club.ratings import Placing, Rating, settle
+from bot.errors import RefusalError
+from bot.storage.database import Database
+from bot.storage.guilds import GuildStore
+from bot.storage.schema import members, ratings, results
+from games.words import tr
+
+Result = sa.Row[Any]  # one player's, in one game
+
+
+class Replayed:
+    """One ladder's ratings, worked out afresh from its results."""
+
+    def __init__(self) -> None:
+        self.ratings: dict[int, Rating] = {}
+        self.corrections: list[dict[str, int]] = []  # to the rating stored with each result
+
+    def play(self, rows: Iterable[Result]) -> None:
+        for _, game in groupby(rows, lambda row: row.table_id):
+            players = list(game)
+            before = [self.ratings.get(row.user_id, Rating()) for row in players]
+            after = settle(before, [Placing(row.place, row.gone, row.early) for row in players])
+            for row, new in zip(players, after, strict=True):
+                if new.games:
+                    self.ratings[row.user_id] = new
+                if new.shown != row.rating:
+                    self.corrections.append({"result_id": row.id, "rating": new.shown})
+
+
+class Moderation:
+    def __init__(self, database: Database, guilds: GuildStore) -> None:
+        self._db, self._guilds = database, guilds
+
+    async def latest(self, guild_id: int, limit: int) -> list[list[Result]]:
+        """The games in the last `limit` results, newest first, with their players' names."""
+        query = _named(guild_id).order_by(results.c.id.desc()).limit(limit + 1)
+        rows = await self._db.read(query)
+        games: dict[int, list[Result]] = {}
+        for row in rows:
+            games.setdefault(row.table_id, []).insert(0, row)
+        if len(rows) > limit:
+            del games[rows[-1].table_id]  # it may be cut short
+        return list(games.values())
+
+    async def game(self, guild_id: int, table_id: int) -> Sequence[Result]:
+        query = _named(guild_id).where(results.c.table_id == table_id).order_by(results.c.id)
+        if found := await self._db.read(query):
+            return found
+        raise RefusalError(tr("This server has no such result. Pick one from the list."))
+
+    async def void(self, guild_id: int, table_id: int, moderator: int) -> Sequence[Result]:
+        """Cancel a result, and work out again every rating that came after it."""
+        game = await self.game(guild_id, table_id)
+        if game[0].voided:
+            raise RefusalError(tr("That result is already void."))
+        voiding = sa.update(results).where(results.c.table_id == table_id).values(voided=True)
+        if game[0].season is None:
+            await self._db.write(voiding)
+            return game
+        await self._require_disinterested(game, moderator)
+        ladder = {"guild_id": guild_id, "game": game[0].game, "season": game[0].season}
+        while not await self._rerate(ladder, table_id, voiding):
+            pass
+        return game
+
+    async def _require_disinterested(self, game: Sequence[Result], moderator: int) -> None:
+        losers = [row.user_id for row in game if row.place > 0]
+        if moderator in losers:
+            raise RefusalError(
+                tr("You sat in that rated game and did not win it. Ask another moderator.")
+            )
+        # `/forget-me` takes all of a person's results, so one as old as this shows it was not them.
+        as_old = sa.exists().where(results.c.user_id == moderator, results.c.id <= game[-1].id)
+        if min(losers, default=0) < 0 and not await self._db.scalar(sa.select(as_old)):
+            raise RefusalError(
+                tr(
+                    "Someone who lost that game has since been forgotten, so I can't tell that it "
+                    "wasn't you. A moderator who had finished a game by then can void it."
+                )
+            )
+
+    async def _rerate(self, ladder: dict[str, Any], table_id: int, voiding: sa.Update) -> bool:
+        """The long replay holds no lock. False if a void or an erasure overtook it."""
+        standing = sa.select(results).filter_by(**ladder)
+        standing = standing.where(~results.c.voided, results.c.table_id != table_id)
+        rows, replayed = await self._db.read(standing.order_by(results.c.id)), Replayed()
+        await asyncio.to_thread(replayed.play, rows)
+        last = rows[-1].id if rows else 0
+        counts = standing.where(results.c.id <= last).with_only_columns(
+            sa.func.count(), sa.func.count().filter(results.c.user_id < 0)
+        )
+        expected = len(rows), sum(row.user_id < 0 for row in rows)
+        async with self._db.transaction() as connection:
+            await self._guilds.lock(connection, ladder["guild_id"])
+            if tuple((await connection.execute(counts)).one()) != expected:
+                return False
+            since = standing.where(results.c.id > last).order_by(results.c.id)
+            replayed.play((await connection.execute(since)).all())
+            await connection.execute(voiding)
+            await connection.execute(sa.delete(ratings).filter_by(**ladder))
+            if rated := replayed.ratings.items():
+                fresh = [{**ladder, "user_id": user, **rating._asdict()} for user, rating in rated]
+                await connection.execute(sa.insert(ratings), fresh)
+            if replayed.corrections:
+                correct = sa.update(results).where(results.c.id == sa.bindparam("result_id"))
+                await connection.execute(correct, replayed.corrections)
+        return True
+
+
+def _named(guild_id: int) -> sa.Select[Any]:
+    theirs = sa.and_(members.c.guild_id == guild_id, members.c.user_id == results.c.user_id)
+    query = sa.select(results, members.c.name).outerjoin(members, theirs)
+    return query.where(results.c.guild_id == guild_id)

@@ -1,0 +1,139 @@
+"""**Manage**: the host's private panel in a lobby."""
+
+from dataclasses import dataclass
+
+from discord import ButtonStyle
+
+from bot.errors import RefusalError, UnknownButtonError
+from bot.storage.members import MemberStore
+from bot.table_service import Change, TableService
+from bot.tables import lobby, manage
+from bot.tables.model import Table
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TableCog, pressed
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, Row, button, option, select
+from cogs.messages.lobby import PACES, terms_text
+from cogs.messages.text import lines, plain, seat_name
+from games.computers import LEVELS
+from games.words import tr
+
+
+async def require_invitable(members: MemberStore, table_guild: int | None, ids: list[int]) -> None:
+    if barred := await members.barred_among(table_guild, ids):
+        raise RefusalError(
+            tr("{mention} is barred from playing in this server.", mention=f"<@{barred[0]}>")
+        )
+
+
+@dataclass(eq=False)
+class Manage(TableCog):
+    tables: TableService
+    members: MemberStore
+
+    @pressed("manage")
+    async def open_panel(self, answer: Answer, table_id: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        manage.require_manager(table, answer.user_id)
+        await answer.private(_panel(table))
+
+    async def _change(self, answer: Answer, table_id: int, change: Change) -> None:
+        answer.require_private()
+        await self.finder.pressed(answer, table_id)
+        await answer.update(_panel(await self.tables.rearrange(table_id, change)))
+
+    @pressed("invite")
+    async def invite(self, answer: Answer, table_id: int) -> None:
+        people = _chosen_people(answer)
+        await require_invitable(self.members, answer.venue.guild_id, [each for each, _ in people])
+        await self._change(
+            answer, table_id, lambda t, now: manage.invite(t, answer.user_id, people, now)
+        )
+
+    @pressed("remove")
+    async def remove(self, answer: Answer, table_id: int) -> None:
+        value = _one_value(answer)
+        level = next((level for level in LEVELS if value.partition(" ")[0] == level), None)
+        if level is None and not value.isdecimal():
+            raise UnknownButtonError
+        whom = level or int(value)
+        await self._change(
+            answer, table_id, lambda t, now: manage.remove(t, answer.user_id, whom, now)
+        )
+
+    @pressed("pace")
+    async def pace(self, answer: Answer, table_id: int) -> None:
+        pace = next((pace for pace in PACES if pace == _one_value(answer)), None)
+        if pace is None:
+            raise UnknownButtonError
+        await self._change(
+            answer, table_id, lambda t, now: manage.set_pace(t, answer.user_id, pace, now)
+        )
+
+    @pressed("lock")
+    async def lock(self, answer: Answer, table_id: int, locked: int) -> None:
+        await self._change(
+            answer, table_id, lambda t, now: manage.lock(t, answer.user_id, bool(locked), now)
+        )
+
+    @pressed("close-lobby")
+    async def close(self, answer: Answer, table_id: int) -> None:
+        await self._change(
+            answer, table_id, lambda t, now: manage.close_lobby(t, answer.user_id, now)
+        )
+
+
+def _one_value(answer: Answer) -> str:
+    if len(answer.chosen) != 1:
+        raise UnknownButtonError
+    return answer.chosen[0]
+
+
+def _chosen_people(answer: Answer) -> list[tuple[int, str]]:
+    """Those picked in a menu of users, which Discord describes along with the press."""
+    resolved, people = answer.data.get("resolved", {}), []
+    for value in answer.chosen:
+        user = resolved.get("users", {}).get(value)
+        member = resolved.get("members", {}).get(value)
+        if user is None:
+            raise UnknownButtonError
+        if user.get("bot") or (member is None and answer.venue.guild_id is not None):
+            raise RefusalError(tr("Only people who are here can be invited, so nobody was."))
+        name = (member or {}).get("nick") or user.get("global_name") or ""
+        people.append((int(value), plain(name) or plain(user["username"])))
+    return people
+
+
+def _panel(table: Table) -> Draft:
+    if not table.is_open:
+        return Draft(tr("The lobby is closed."))
+    locked, rows = table.options.locked, list[Row]()
+    if (free := lobby.free_seats(table)) > 0:
+        menu = {"type": 5, "custom_id": address("invite", table.id), "max_values": free}
+        rows.append([{**menu, "placeholder": tr("Invite people"), "min_values": 1}])
+    removable = [
+        option(seat_name(table, index), str(seat.user_id or f"{seat.level} {index}"))
+        for index, seat in enumerate(table.seats)
+        if index != table.host
+    ]
+    removable += (
+        option(tr("{name} (invited)", name=each.name), str(each.user_id))
+        for each in lobby.awaited(table)
+    )
+    if removable:
+        rows.append(select(address("remove", table.id), tr("Remove someone"), removable))
+    current = lobby.terms(table).pace
+    paces = [option(tr(name), pace, chosen=pace == current) for pace, name in PACES.items()]
+    switches = [
+        button(
+            tr("Unlock") if locked else tr("Lock to those invited"),
+            address("lock", table.id, int(not locked)),
+        ),
+        button(tr("Close the lobby"), address("close-lobby", table.id), ButtonStyle.danger),
+    ]
+    text = lines(
+        terms_text(table),
+        tr("Only those invited can join.") if locked else tr("Anyone can join."),
+        tr("Someone you remove can't come back, unless you invite them."),
+    )
+    return Draft(text, rows=[*rows, select(address("pace", table.id), tr("Pace"), paces), switches])

@@ -1,0 +1,67 @@
+"""Who people are in a server: what they are called there, and whether they still belong to it."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import discord
+
+from bot.storage.members import MemberStore
+from bot.storage.people import PeopleStore
+from bot.tables.asking import Person
+from bot.tables.model import Seat
+from cogs.delivery.transport import FAILURES, Transport
+from cogs.interactions.answer import Answer
+from cogs.messages.text import plain
+
+_UNKNOWN_MEMBER_OR_USER = (10007, 10013)
+Names = tuple[str, str]  # as displayed, and the username
+
+
+def name_of(user: discord.abc.User) -> str:
+    """Their username stands in for a name that shows as blank."""
+    return plain(user.display_name) or plain(user.name)
+
+
+def caller(answer: Answer) -> Person:
+    return Person(answer.user_id, name_of(answer.interaction.user))
+
+
+@dataclass(frozen=True)
+class Roster:
+    client: discord.Client
+    transport: Transport
+    people: PeopleStore
+    members: MemberStore
+
+    async def seat_for(self, answer: Answer) -> Seat:
+        user = answer.interaction.user
+        seat = await self.people.seat_for(user.id, name_of(user), answer.language)
+        if answer.venue.ladder is not None:
+            await self.members.sat_down(answer.venue.ladder, user.id, seat.name, user.name)
+        return replace(seat, handle=user.name)
+
+    async def note_caller(self, answer: Answer, guild_id: int) -> None:
+        user = answer.interaction.user
+        await self.members.seen(guild_id, user.id, name_of(user), user.name)
+
+    async def check(self, guild_id: int, user_ids: Iterable[int]) -> dict[int, Names | None]:
+        """Ask Discord, and remember. None for one who has gone; nothing for one it did not say."""
+        found: dict[int, Names | None] = {}
+        await asyncio.gather(*(self._ask(guild_id, user_id, found) for user_id in user_ids))
+        for user_id, names in found.items():
+            await self.members.checked(guild_id, user_id, names)
+        return found
+
+    async def _ask(self, guild_id: int, user_id: int, found: dict[int, Names | None]) -> None:
+        try:
+            guild = self.client.get_guild(guild_id)
+            if guild is None:  # a press in a DM can reach a process that has not got the server
+                async with self.transport.counted():
+                    guild = await self.client.fetch_guild(guild_id, with_counts=False)
+            async with self.transport.counted():
+                member = await guild.fetch_member(user_id)
+            found[user_id] = name_of(member), member.name
+        except FAILURES as error:
+            if isinstance(error, discord.NotFound) and error.code in _UNKNOWN_MEMBER_OR_USER:
+                found[user_id] = None
