@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
 
-.PHONY: run demo test lint soak bench pins
+.PHONY: run demo test lint soak bench catalogues pins
 
 run: .venv/has-bot
 	@exec $(BIN)/birdtable run
@@ -27,6 +27,9 @@ soak: .venv/has-dev
 
 bench: .venv/has-dev
 	$(BIN)/python -m benchmarks.load
+
+catalogues: .venv/has-bot
+	$(BIN)/python -m scripts.catalogues $(NEW)
 
 pins: .venv/has-bot
 	$(BIN)/python -m pip install --quiet uv

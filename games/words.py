@@ -52,6 +52,16 @@ def in_language(language: str) -> Iterator[None]:
         _language.reset(before)
 
 
+def language_name(language: str) -> str:
+    """In that language, for whoever is looking for it."""
+    name = Locale.parse(language, sep="-").get_display_name() or language
+    return name[0].upper() + name[1:]
+
+
+def catalogue_source(language: str) -> bytes:
+    return (_CATALOGUES / f"{language}.po").read_bytes()
+
+
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
     """Compiled in memory, so that no way of installing needs a build step."""
@@ -60,8 +70,7 @@ def catalogue(language: str) -> gettext.NullTranslations:
     from babel.messages import mofile, pofile  # slow to import, and English needs neither
 
     compiled = io.BytesIO()
-    source = io.BytesIO((_CATALOGUES / f"{language}.po").read_bytes())
-    mofile.write_mo(compiled, pofile.read_po(source))
+    mofile.write_mo(compiled, pofile.read_po(io.BytesIO(catalogue_source(language))))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
 

@@ -9,6 +9,8 @@ from typing import Any
 from discord import app_commands
 
 from bot.connecting.failures import FAILURES, explain
+from bot.connecting.translator import Translator
+from games.words import catalogue_source, languages
 from bot.errors import SetupError
 from bot.storage.database import Database
 from bot.storage.notes import read_note, write_note
@@ -28,7 +30,12 @@ class CommandSync:
         """A failure stops the start only if Discord has no commands at all."""
         tree = self._tree
         payload = [tree.client.application_id, *(c.to_dict(tree) for c in tree.get_commands())]
-        digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
+        # With the catalogues whole, which is far quicker than translating the payload to hash it.
+        parts = [
+            json.dumps(payload, sort_keys=True).encode(),
+            *map(catalogue_source, languages()[1:]),
+        ]
+        digest = hashlib.sha256(b"".join(parts)).hexdigest()
         last = await read_note(self._db, _NOTE)
         if last == digest:
             return
@@ -49,6 +56,7 @@ class CommandSync:
             await asyncio.wait([self._syncing])
 
     async def _sync(self, digest: str) -> None:
+        await self._tree.set_translator(Translator())
         await self._tree.sync()
         await write_note(self._db, _NOTE, digest)
         log.info("synced the slash commands")

@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from games import words
 from games.registry import GAMES
+from scripts.catalogues import template
 from tests.support import simulator
 
 LOCALE = "bg"  # whose own "and" and "or" have no plain letters either
@@ -29,13 +30,14 @@ def _disguised(message):
 
 class _Catalogue(gettext.NullTranslations):
     def gettext(self, message):
+        assert message in template(), f"no catalogue would have {message!r}"
         return _disguised(message)
 
     def ngettext(self, singular, plural, count):
         return _disguised(singular if count == 1 else plural)
 
     def pgettext(self, context, message):
-        return self.gettext(message)
+        return _disguised(message)
 
     def npgettext(self, context, *forms):
         return self.ngettext(*forms)
