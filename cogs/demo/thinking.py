@@ -36,7 +36,7 @@ class BackgroundWorkers(Workers):
 
     async def _in_background(self, work: Coroutine[Any, Any, T]) -> T:
         # simcord waits for every task that starts in the bot's context.
-        task = asyncio.create_task(work, context=Context())
+        task = Context().run(asyncio.create_task, work)
         result: T = await self.env.external_wait(task, reason="a search")
         return result
 

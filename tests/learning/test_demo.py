@@ -1,5 +1,6 @@
 """`birdtable demo` as its own process, clicked through in Chromium."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -15,6 +16,8 @@ from playwright.sync_api import expect, sync_playwright
 from typer.testing import CliRunner
 
 from bot.cli import app
+from bot.workers.thinking import Workers
+from cogs.demo.stage import open_stage
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 60_000  # milliseconds, so that a busy machine fails nothing
@@ -151,6 +154,24 @@ def test_the_pages_faults_are_got_round_on_a_phone(tmp_path):
         expect(page.locator("#channel-composer button[type=submit]:visible")).to_be_in_viewport(
             ratio=1
         )
+
+
+async def test_the_page_does_not_wait_for_a_search(monkeypatch):
+    compiled = asyncio.Event()
+
+    async def best_move(workers, user_id, match, seat):
+        await compiled.wait()
+        return match.legal[0]
+
+    monkeypatch.setattr(Workers, "best_move", best_move)
+    async with open_stage() as stage:
+        await stage.deal("cubirds")
+        assert (await stage.visitor.slash(stage.channel, "hint")).acknowledged
+        assert not (await stage.services.store.open_in(stage.channel.id)).hinted_move
+        compiled.set()
+        for _ in range(3):  # the search's own task, and then the bot's, wake in turn
+            await stage.env.settle()
+        assert (await stage.services.store.open_in(stage.channel.id)).hinted_move
 
 
 @pytest.mark.parametrize("signum", [signal.SIGINT, signal.SIGTERM])
