@@ -126,4 +126,4 @@ async def test_text_only_tells_namesakes_apart_and_names_who_played(club):
     club.people = [Person(club, "Sam"), Person(club, "Sam")]
     await club.people[1].tap(await club.people[1].slash("preferences"), "Text only")
     await club.start(astrobirdz(moves=["go-first", "play blue 1"]))
-    assert "**On the table:** blue 1 by Sam 1" in text(club.people[1].hand)
+    assert r"**On the table:** blue 1 by Sam \(Sam\)" in text(club.people[1].hand)
