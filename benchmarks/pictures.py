@@ -10,6 +10,7 @@ from typing import Any
 from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.cubirds import pictures as cubirds
 from cogs.pictures.charts import chances_chart, rating_chart
+from cogs.pictures.overlay import Mark, Overlay
 from cogs.pictures.sprites import STORE
 from games.chance import Luck
 from games.match import Match
@@ -17,6 +18,7 @@ from games.registry import GAMES
 
 POSITIONS = 400
 TURNS_A_GAME = 55
+NAMES = Overlay(("Ann", "Bartholomew the Magnificent", "Easy computer", "Дмитрий", "Eve", "Fay"))
 
 
 def positions(game: str, players: int) -> list[Match]:
@@ -30,6 +32,13 @@ def positions(game: str, players: int) -> list[Match]:
             match = match.play(rng.choice(flocks or match.legal), Luck(rng))
         found += [turn for turn in match.turn_ends() if turn.legal]
     return found[:POSITIONS]
+
+
+def whole_hand(pictures: Any, view: Any) -> bytes:
+    """Both pictures at their busiest: with names, and with a move picked and marked."""
+    move = view.legal[view.turns % len(view.legal)]
+    overlay = NAMES._replace(picked=move, marks=(Mark(move),))
+    return pictures.board(view, overlay) + pictures.hand(view, overlay)
 
 
 def measure(name: str, draw: Callable[[Any], bytes], subjects: Sequence[Any]) -> None:
@@ -57,9 +66,14 @@ def main() -> None:
         for players in tables:
             matches = positions(game, players)
             views = [match.view(None) for match in matches]
-            measure(f"{name} board, {players} players", pictures.board, views)
-        measure(f"{name} hand", pictures.hand, [m.view(m.state.to_act) for m in matches])
-        measure(f"{name} closing", partial(pictures.closing, winners=(0,)), views[:100])
+            measure(
+                f"{name} board, {players} players", partial(pictures.board, overlay=NAMES), views
+            )
+        steps = [match.view(match.state.to_act) for match in positions(game, 4)]
+        measure(f"{name}, all of a hand, 4 players", partial(whole_hand, pictures), steps)
+        measure(
+            f"{name} closing", partial(pictures.closing, winners=(0,), overlay=NAMES), views[:100]
+        )
     rng = random.Random(0)
     chances = [[rng.random() for _ in range(5)] for _ in range(TURNS_A_GAME)]
     measure("Chances, 5 seats", chances_chart, [chances] * 10)

@@ -1,86 +1,64 @@
-"""Remake docs/images/demo.png from the demo's own page. Needs Playwright, and chromium on PATH."""
+"""Remake docs/images/demo.png: `python -m scripts.demo_screenshot`. Needs chromium on PATH."""
 
 import asyncio
 import io
 import random
-import shutil
 import sys
+import tempfile
 from pathlib import Path
-from unittest.mock import patch
 
 from PIL import Image
-from playwright.async_api import Browser, Locator, async_playwright
 
-from cogs.demo.page import open_page
-from cogs.demo.stage import open_stage
-from games import computers
-from games.chance import Luck
-from games.match import Match
-from games.registry import GAMES
+from tests.support.club import Club, Person, controls
+from tests.support.phone import CHROMIUM, SCREEN, phone
 
 TARGET = Path(__file__).parent.parent / "docs" / "images" / "demo.png"
 _SCALE = 1.5
-_MARGIN = 24
+_AVATAR, _MARGIN = 90, 18  # in the picture's pixels
 
 
-def under_way(game: str, turns: int, seed: int) -> Match:
-    """A seeded game, played until it is the visitor's turn after at least that many."""
-    rng = random.Random(seed)
-    match = Match.deal(GAMES[game], [0, 0], {}, rng)
-    while match.state.turns < turns or match.state.to_act != 0:
-        seat = match.state.to_act or 0
-        move = computers.choose(game, match.view(seat), match.events_for(seat), "medium", seed)
-        match = match.play(move, Luck(rng))
-    return match
-
-
-async def photograph(first: Locator, last: Locator) -> Image.Image:
-    """From the top of one element to the foot of another, as wide as the first."""
-    top, foot = await first.bounding_box(), await last.bounding_box()
-    assert top and foot
-    top["height"] = foot["y"] + foot["height"] - top["y"]
-    return Image.open(io.BytesIO(await first.page.screenshot(clip=top))).convert("RGB")
-
-
-async def hand_panel(browser: Browser, match: Match) -> tuple[Image.Image, Image.Image]:
-    """The two halves of the visitor's panel: the board, and the hand with its buttons."""
-    async with open_stage("Ann") as stage:
-        with patch.object(Match, "deal", return_value=match):
-            await stage.deal(match.game.id)
-        async with open_page(stage) as preview:
-            page = await browser.new_page(
-                viewport={"width": 500, "height": 2400}, device_scale_factor=_SCALE
-            )
-            await page.goto(preview.url)
-            while not await page.evaluate("window.simcordPreview?.ready"):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
-            panel = page.locator("article.channel-message").last
-            board, hand = await panel.locator(".embed-card").all()
-            buttons = panel.locator("button.component-button")
-            halves = await photograph(board, board), await photograph(hand, buttons.last)
-            await page.close()
-            return halves
+async def photographs(game: str, turns: int, seed: int, with_pick: bool) -> list[Image.Image]:
+    """Ann's hand in a seeded game for four, at her first turn after that many."""
+    with tempfile.TemporaryDirectory() as folder:
+        async with Club(Path(folder, "birdtable.db")).open() as club:
+            club.rng = random.Random(seed)
+            club.people.append(Person(club, "Dev"))
+            await club.start(game, club.people)
+            table = await club.play(turns, by_taps=False)
+            while table.to_act != 0:
+                table = await club.play(1, by_taps=False)
+            # Taller than a phone, since the page's own bars would cover the hand's head.
+            async with phone(club, club.ann, _SCALE, {**SCREEN, "height": 1200}) as held:
+                hand = await club.ann.slash("hand")
+                await held.measure(len(hand.attachments))
+                shots = [await held.hand.screenshot()]
+                if with_pick:
+                    species = club.good_move(table).split()[1]
+                    pick = next(c for c in controls(hand) if species in c["label"])
+                    await club.ann.press(hand, pick["custom_id"])
+                    await held.measure(len(hand.attachments))
+                    shots.append(await held.hand.screenshot())
+    images = [Image.open(io.BytesIO(shot)).convert("RGB") for shot in shots]
+    return [image.crop((_AVATAR, 0, *image.size)) for image in images]
 
 
 def side_by_side(columns: list[Image.Image]) -> Image.Image:
-    ground = columns[1].getpixel((columns[1].width - 1, columns[1].height - 1))
-    width = sum(column.width + _MARGIN for column in columns) + _MARGIN
-    sheet = Image.new("RGB", (width, max(c.height for c in columns) + 2 * _MARGIN), ground)
-    left = _MARGIN
+    ground = columns[0].getpixel((0, columns[0].height - 1))
+    height = max(column.height for column in columns) + 2 * _MARGIN
+    sheet = Image.new("RGB", (sum(column.width for column in columns) + _MARGIN, height), ground)
+    left = _MARGIN // 2
     for column in columns:
-        sheet.paste(column, (left, (sheet.height - column.height) // 2))
-        left += column.width + _MARGIN
+        sheet.paste(column, (left, _MARGIN))
+        left += column.width
     return sheet
 
 
 async def main() -> None:
-    chromium = shutil.which("chromium") or sys.exit("Put chromium on PATH.")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium)
-        cubirds = await hand_panel(browser, under_way("cubirds", 14, seed=2))
-        astrobirdz, _ = await hand_panel(browser, under_way("astrobirdz", 4, seed=2))
-        await browser.close()
-    sheet = side_by_side([*cubirds, astrobirdz])
+    if not CHROMIUM:
+        sys.exit("Put chromium on PATH.")
+    cubirds = await photographs("cubirds", 16, seed=2, with_pick=True)
+    astrobirdz = await photographs("astrobirdz", 6, seed=2, with_pick=False)
+    sheet = side_by_side([*cubirds, *astrobirdz])
     sheet.quantize(256, Image.Quantize.FASTOCTREE).save(TARGET, optimize=True)
 
 

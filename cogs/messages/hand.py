@@ -1,5 +1,7 @@
 """A player's private panel: the news, the board, their cards, and the controls for their turn."""
 
+from collections.abc import Sequence
+from cogs.pictures.markers import SEAT_MARKERS
 import math
 from dataclasses import replace
 from functools import partial
@@ -71,7 +73,9 @@ class _Hand:
         room = _PHONE_LINES - 2 * len(rows) - phone_lines(lines(content, status, question))
         news = self._hint(scene) or (prompt.so_far if prompt else "")
         if not news and not self._context.picked:
-            news = self._story(words, room)
+            news = self._story(words.who, room)
+            if phone_lines(news) > room:  # the board says whose each marker is
+                news = min(news, self._story(SEAT_MARKERS[: len(table.seats)], room), key=phone_lines)
         # Until the turn has begun the board is the public one, drawn once for the whole table.
         board = scene._replace(view=self._match.view(None))
         if self._begun or self._context.picked:
@@ -87,7 +91,7 @@ class _Hand:
     def worded(self, scene: Scene) -> Draft:
         table, colour = self._table, scene.ui.colour
         prompt = prompt_for(scene) if self.acting else None
-        status, story = lines(self._status(scene), house_rules(table)), self._story(scene)
+        status, story = lines(self._status(scene), house_rules(table)), self._story(scene.who)
         text = paragraphs(status, story, scene.position_text())
         embeds = [Embed(title(table), text, colour, url=link(table))]
         if self._has_cards:
@@ -117,9 +121,9 @@ class _Hand:
         stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
         return lines(stakes, autopilot_text(table, seat), notices(table, scene.who, seat))
 
-    def _story(self, scene: Scene, room: float = math.inf) -> str:
+    def _story(self, who: Sequence[str], room: float = math.inf) -> str:
         by_autopilot = bool(self._table.seats[self._seat].misses)
-        return story_for(self._match, self._seat, scene.who, room, by_autopilot)
+        return story_for(self._match, self._seat, who, room, by_autopilot)
 
     def _hint(self, scene: Scene) -> str:
         move = self._table.hinted_move

@@ -71,14 +71,14 @@ def _last_turn_of(turns: Sequence[_Turn], seat: int | None, otherwise: int) -> i
 
 
 def _told(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:
-    return " ".join(match.game.narrate(event, who) for event in events)
+    return lines(*(match.game.narrate(event, who) for event in events))
 
 
 def _tale(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Tale:
     public = [event for event in events if event.seen_by(None)]
     private = _told(match, [event for event in events if not event.seen_by(None)], who)
-    brief = f"{match.game.headline(public, who)} {private}"  # such as the cards of an exchange
-    return _Tale(_told(match, events, who), brief.strip())
+    brief = lines(match.game.headline(public, who), private)  # such as the cards of an exchange
+    return _Tale(_told(match, events, who), brief)
 
 
 def _fitted(tales: Sequence[_Tale], room: float) -> str:

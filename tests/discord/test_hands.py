@@ -78,7 +78,9 @@ async def test_with_five_players_no_turn_is_left_out(club):
 async def test_a_rounds_end_is_told_before_the_discard(club):
     await club.start(cubirds(("robin", "3 owl duck")))
     await club.ann.tap(club.ann.hand, "1 robin", "Row 2 left", "Don't draw")
-    assert re.search("Ann ran out of cards.*Bob discarded 3 owls.*new hand", text(club.bob.hand))
+    assert re.search(
+        "(?s)Ann ran out of cards.*Bob discarded 3 owls.*new hand", text(club.bob.hand)
+    )
 
 
 async def test_a_series_shows_each_hands_end_and_closes_with_them_all(club):

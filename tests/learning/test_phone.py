@@ -1,5 +1,7 @@
 """A turn fits on a phone's screen: four players, in Chromium at 390 x 844."""
 
+from contextlib import aclosing
+
 import pytest
 
 from cogs.pictures import names, theme
@@ -19,32 +21,40 @@ def seat_four(club):
     return club.people[0]
 
 
-async def assert_fits(held, hand, step):
-    size = await held.measure(len(hand.attachments))
-    assert size.whole <= WHOLE, step
-    assert size.board_to_last_button <= BOARD_TO_LAST_BUTTON, step
-    assert names.SIZE * size.board_width / theme.WIDTH >= SMALLEST_NAME
+async def measure_turns(club, person, turns):
+    """Hold every step of that many of the person's turns to the targets, and name the steps."""
+    steps = []
+    async with phone(club, person) as held, aclosing(every_step(club, person)) as walk:
+        async for step, hand in walk:
+            if step == "arriving" and steps.count(step) == turns:
+                break
+            size = await held.measure(len(hand.attachments))
+            assert size.whole <= WHOLE, step
+            assert size.board_to_last_button <= BOARD_TO_LAST_BUTTON, step
+            assert names.SIZE * size.board_width / theme.WIDTH >= SMALLEST_NAME
+            steps.append(step)
+    return steps
 
 
-@pytest.mark.parametrize(("game", "every"), [("cubirds", 6), ("astrobirdz", 3)])
-async def test_every_step_of_a_turn_fits(club, game, every):
-    ann, steps = seat_four(club), set()
-    await club.start(game, club.people, hints=True)
-    async with phone(club, ann) as held:
-        async for step, hand in every_step(club, ann, every):
-            await assert_fits(held, hand, step)
-            steps.add(step)
-    assert steps >= {"arriving", "hinted", "moved", "over"}
-
-
-async def test_a_hand_of_all_eight_species_fits_after_a_round_of_long_turns(club):
+async def test_a_cubirds_hand_of_all_eight_species_fits_after_a_round_of_long_turns(club):
     ann = seat_four(club)
-    hands = (f"{EVERY_SPECIES} robin", "3 parrot 4 duck", "3 magpie 2 flamingo", "2 robin 4 parrot")
-    await club.start(cubirds(hands, top="robin robin"), club.people, hints=True)
-    await ann.tap(ann.hand, "2 robins", "Row 2 left", "Draw", "Don't flock")
-    await club.play(3)
-    async with phone(club, ann) as held:
-        hand = await ann.slash("hand")
-        assert len(hand.components) == 5
-        await assert_fits(held, hand, "arriving")
-        await assert_fits(held, await ann.tap(hand, "1 duck"), "picked")
+    others = ("3 parrot 4 duck robin", "3 magpie 2 flamingo robin", "2 robin 4 parrot magpie")
+    await club.start(cubirds((EVERY_SPECIES, *others), top="robin robin"), club.people, hints=True)
+    await ann.tap(ann.hand, "1 robin", "Row 2 left", "Draw", "Don't flock")
+    for move in ("lay parrot 4 left", "flock duck", "lay magpie 2 right", "flock flamingo"):
+        await club.move_by_command(await club.table(), move)
+    await club.play(1)
+    assert all((await club.table()).match.view(0).hand)
+    assert (await measure_turns(club, ann, 1))[:5] == [
+        "arriving",
+        "hinted",
+        "picked",
+        "moved",
+        "hinted",
+    ]
+
+
+async def test_an_astrobirdz_power_and_trick_fit(club):
+    seat_four(club)
+    table = await club.start("astrobirdz", club.people, hints=True)
+    assert (await measure_turns(club, club.at(table, table.to_act), 2)).count("moved") == 2

@@ -1,7 +1,12 @@
 """Views to draw: from random games, and the most crowded that the rules allow."""
 
+import io
 import random
 
+from PIL import Image
+
+from cogs.games.astrobirdz import pictures as astrobirdz
+from cogs.games.cubirds import pictures as cubirds
 from games.astrobirdz.cards import Card, Printed, Rule
 from games.astrobirdz.events import Trick
 from games.chance import Luck
@@ -64,3 +69,14 @@ def crowded_astrobirdz(players=6):
         tricks=(4, 0, 0, 0, 0, 0)[:players],
         scores=(29_750, 0, 1, 88, 888, 8888)[:players],
     )
+
+
+def assert_fits_discord(png):
+    width, height = Image.open(io.BytesIO(png)).size
+    assert height * 4 <= width * 3
+    assert len(png) <= 100_000
+
+
+PICTURES = {"cubirds": cubirds, "astrobirdz": astrobirdz}
+CROWDED = {"cubirds": crowded_cubirds, "astrobirdz": crowded_astrobirdz}
+TABLES = [("cubirds", n) for n in range(2, 6)] + [("astrobirdz", n) for n in range(2, 7)]

@@ -1,52 +1,27 @@
 """Boards, hands and closing pictures of both games."""
 
 import gettext
-import io
 import random
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
-from PIL import Image
 
 from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.cubirds import pictures as cubirds
-from cogs.pictures.canvas import Canvas
 from cogs.pictures.sprites import BUDGET_BYTES, STORE
 from games import words
 from games.astrobirdz.moves import play_move
 from games.cubirds.species import spread, tally
-from tests.pictures.scenes import crowded_astrobirdz, crowded_cubirds, random_game
-
-PICTURES = {"cubirds": cubirds, "astrobirdz": astrobirdz}
-CROWDED = {"cubirds": crowded_cubirds, "astrobirdz": crowded_astrobirdz}
-TABLES = [("cubirds", n) for n in range(2, 6)] + [("astrobirdz", n) for n in range(2, 7)]
-
-
-@pytest.fixture(autouse=True)
-def nothing_is_drawn_off_the_canvas(monkeypatch):
-    paste, fill = Canvas.paste, Canvas.fill
-
-    def check(canvas, left, top, width, height):
-        assert 0 <= left <= left + width <= canvas.image.width
-        assert 0 <= top <= top + height <= canvas.image.height
-
-    def checked_paste(canvas, sprite, left, top):
-        check(canvas, left, top, sprite.width, sprite.height)
-        paste(canvas, sprite, left, top)
-
-    def checked_fill(canvas, box, colour):
-        check(canvas, *box)
-        fill(canvas, box, colour)
-
-    monkeypatch.setattr(Canvas, "paste", checked_paste)
-    monkeypatch.setattr(Canvas, "fill", checked_fill)
-
-
-def assert_fits_discord(png):
-    width, height = Image.open(io.BytesIO(png)).size
-    assert height * 4 <= width * 3
-    assert len(png) <= 100_000
+from tests.pictures.scenes import (
+    CROWDED,
+    PICTURES,
+    TABLES,
+    assert_fits_discord,
+    crowded_astrobirdz,
+    crowded_cubirds,
+    random_game,
+)
 
 
 def redeal_cubirds(state):

@@ -83,15 +83,14 @@ async def phone(club, person, scale=1, screen=SCREEN):
             await browser.close()
 
 
-async def every_step(club, person, every=1):
+async def every_step(club, person):
     """Play a game out, giving the person's panel in the channel at each step of their turns.
 
-    That is: as it arrives, with a hint, after each tap, and waiting. With `every`, some turns only.
+    That is: as it arrives, with a hint, after each tap, and waiting.
     """
-    table, own_turns = await club.table(), 0
+    table = await club.table()
     while table.is_open:
-        own_turns += table.waits_for(person.id)
-        if not table.waits_for(person.id) or own_turns % every:
+        if not table.waits_for(person.id):
             table = await club.play(1, by_taps=False)
             continue
         turn, hand = table.turns, await person.slash("hand")

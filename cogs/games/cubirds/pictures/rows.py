@@ -80,7 +80,7 @@ def draw_row(
     for place, left in ends:
         if advised in (None, place.bird) or place.mark is None:
             _draw_catch(canvas, place, left, row, stacks, top, height)
-    canvas.panel((_LEFT - 4, top + height, _RIGHT - _LEFT + 8, 6), 3, WOOD, cards.GROUND)
+    canvas.paste(_perch(), _LEFT - 4, top + height)
     for stack in stacks:
         _draw_stack(canvas, stack, top, height, framed=stack is laid or bool(places))
     for place, left in ends:
@@ -143,9 +143,22 @@ def _draw_place(canvas: Canvas, place: Place, takes: int, left: int, top: int, h
         count = pieces.label(f"+{takes}", 44, theme.INK, LEAF, _PLACE - 4)
         canvas.centre(count, left + _PLACE // 2, top + height // 2 - 2)
     else:
-        canvas.panel((left, top, _PLACE, height - 4), 12, FOREST_DEEP, cards.GROUND)
-        zero = pieces.label("0", 33, FOREST_TEXT, FOREST_DEEP)
-        canvas.centre(zero, left + _PLACE // 2, top + height // 2 - 2)
+        canvas.paste(_empty_place(height - 4), left, top)
+
+
+@cached
+def _perch() -> Sprite:
+    sketch = Sketch(_RIGHT - _LEFT + 8, 6)
+    sketch.rounded((0, 0, *sketch.image.size), 3, WOOD)
+    return sketch.sprite(cards.GROUND)
+
+
+@cached
+def _empty_place(height: int) -> Sprite:
+    sketch = Sketch(_PLACE, height)
+    sketch.rounded((0, 0, _PLACE, height), 12, FOREST_DEEP)
+    sketch.text(_PLACE // 2, height // 2, "0", 33, FOREST_TEXT)
+    return sketch.sprite(cards.GROUND)
 
 
 @cached

@@ -15,7 +15,7 @@ GROUND = FOREST_DEEP
 HEADING = 46
 _PITCH = 50
 _NAME_X, _BIRDS_END, _SPECIES_X, _SETS_X = 54, 682, 714, 768
-_HAND_WIDTH, _BIRD_PITCH = 64, 54
+_HAND_WIDTH, _BIRD_PITCH = 62, 54
 _NAME_ROOM = (180, 300)
 _SPECIES_TO_WIN, _SET_SIZE = 7, 3
 
@@ -40,11 +40,11 @@ def draw_seats(
     canvas.fill((0, top, theme.WIDTH, height_of(len(view.collections))), GROUND)
     # Names have what room the longest collection leaves.
     most = max(len(collection) - collection.count(0) for collection in view.collections)
-    spare = _BIRDS_END - _NAME_X - _HAND_WIDTH - most * _BIRD_PITCH
+    spare = _BIRDS_END - _NAME_X - 8 - _HAND_WIDTH - most * _BIRD_PITCH
     room = max(_NAME_ROOM[0], min(spare, _NAME_ROOM[1]))
     labels = [names.label(overlay.name(s), room, GROUND) for s in range(len(view.collections))]
-    hand_x = _NAME_X + max(label.width for label in labels) + 8
-    birds_x = hand_x + _HAND_WIDTH - 6
+    hand_x = _NAME_X + max(_NAME_ROOM[0] - 40, *(label.width for label in labels)) + 8
+    birds_x = hand_x + _HAND_WIDTH
     pitch = min(_BIRD_PITCH, (_BIRDS_END - birds_x) // max(1, most))
     for seat, collection in enumerate(view.collections):
         y = top + seat * _PITCH + _PITCH // 2
