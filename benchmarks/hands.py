@@ -22,7 +22,7 @@ async def play(game: str, seed: int) -> list[tuple[str, Size, int]]:
         async with Club(Path(folder, "birdtable.db")).open() as club:
             club.rng = random.Random(seed)
             club.people = [Person(club, name) for name in NAMES]
-            await club.start(game, club.people, **OPTIONS[game])
+            await club.start(game, club.people, hints=True, **OPTIONS[game])
             reader = club.people[seed % len(NAMES)]
             async with phone(club, reader) as held:
                 return [

@@ -23,7 +23,7 @@ async def photographs(game: str, turns: int, seed: int, with_pick: bool) -> list
         async with Club(Path(folder, "birdtable.db")).open() as club:
             club.rng = random.Random(seed)
             club.people.append(Person(club, "Dev"))
-            await club.start(game, club.people)
+            await club.start(game, club.people, hints=True)
             table = await club.play(turns, by_taps=False)
             while table.to_act != 0:
                 table = await club.play(1, by_taps=False)

@@ -1,8 +1,7 @@
 """A player's private panel: the news, the board, their cards, and the controls for their turn."""
 
-from collections.abc import Sequence
-from cogs.pictures.markers import SEAT_MARKERS
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -23,6 +22,7 @@ from cogs.messages.story import phone_lines, story_for
 from cogs.messages.text import countdown, lines, link, paragraphs
 from cogs.messages.text_only import shown
 from cogs.messages.trouble import warnings
+from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.overlay import Mark
 from games.coach import explain
 from games.words import tr
@@ -75,7 +75,9 @@ class _Hand:
         if not news and not self._context.picked:
             news = self._story(words.who, room)
             if phone_lines(news) > room:  # the board says whose each marker is
-                news = min(news, self._story(SEAT_MARKERS[: len(table.seats)], room), key=phone_lines)
+                news = min(
+                    news, self._story(SEAT_MARKERS[: len(table.seats)], room), key=phone_lines
+                )
         # Until the turn has begun the board is the public one, drawn once for the whole table.
         board = scene._replace(view=self._match.view(None))
         if self._begun or self._context.picked:
