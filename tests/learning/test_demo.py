@@ -156,6 +156,23 @@ def test_the_pages_faults_are_got_round_on_a_phone(tmp_path):
         )
 
 
+async def test_the_two_people_can_deal_a_rated_game_by_taps():
+    async with open_stage() as stage:
+
+        async def press(person, action):
+            message = stage.channel.history(viewer=person)[-1]
+            buttons = (button.custom_id for row in message.components for button in row.children)
+            await person.click(message, custom_id=next(b for b in buttons if f":{action}:" in b))
+
+        await stage.welcome()
+        await press(stage.visitor, "play")
+        await press(stage.visitor, "play-friends")
+        await press(stage.friend, "join")
+        await press(stage.visitor, "start")
+        table = await stage.services.store.open_in(stage.channel.id)
+        assert (bool(table.match), table.rated) == (True, True)
+
+
 async def test_the_page_does_not_wait_for_a_search(monkeypatch):
     compiled = asyncio.Event()
 
