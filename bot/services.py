@@ -9,7 +9,9 @@ from bot import metrics
 from bot.club.erasure import PRUNE, Eraser
 from bot.club.moderation import Moderation
 from bot.club.results import ResultStore
+from bot.club.seasons import Seasons
 from bot.club.standings import Standings
+from bot.club.tournaments.store import TournamentStore
 from bot.computer_turns import ComputerTurns
 from bot.jobs import Jobs
 from bot.publishing.publisher import Publisher
@@ -45,6 +47,8 @@ class Services:
     members: MemberStore
     standings: Standings
     moderation: Moderation
+    seasons: Seasons
+    tournaments: TournamentStore
     tables: TableService
     eraser: Eraser
     workers: Workers
@@ -76,7 +80,8 @@ async def open_services(
         tables = TableService(store, results, members, settings, fixed_options, now)
         publisher = Publisher(store, cluster, now)
         jobs = Jobs(database, cluster, now)
-        eraser = Eraser(database, store, tables, jobs, settings, now)
+        tournaments = TournamentStore(database, jobs, now)
+        eraser = Eraser(database, store, tables, tournaments, jobs, settings, now)
         computers = ComputerTurns(tables, workers, settings.computer_pause)
         heartbeat = Heartbeat(database, shards[0], now)
         timer = Timer(store, tables, computers, publisher, cluster, jobs, heartbeat, now)
@@ -84,6 +89,7 @@ async def open_services(
         stack.push_async_callback(timer.stop)
 
         tables.listeners += [lambda table: publisher.wake(table.id), timer.changed]
+        tables.outages_in = cluster.outages_in
         publisher.retry = jobs.expect = timer.expect
         publisher.check_clock = timer.attend
         database.on_failure = cluster.database_failed
@@ -104,6 +110,8 @@ async def open_services(
             members=members,
             standings=Standings(database, now),
             moderation=Moderation(database, guilds),
+            seasons=Seasons(database, guilds, jobs, now),
+            tournaments=tournaments,
             tables=tables,
             eraser=eraser,
             workers=workers,

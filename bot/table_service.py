@@ -12,7 +12,7 @@ from bot.errors import DamagedTableError, RefusalError
 from bot.settings import Settings
 from bot.storage.members import MemberStore
 from bot.storage.tables import TableStore
-from bot.tables import lobby, presence, rematch
+from bot.tables import lobby, presence, rematch, round_clock
 from bot.tables.asking import Invitation
 from bot.tables.model import CasualBecause, Job, Options, Seat, Table
 from bot.tables.paces import is_live
@@ -43,6 +43,14 @@ class ChannelTakenError(RefusalError):
         )
 
 
+class NoRoomError(RefusalError):
+    """Someone may not sit down, or with no `user_id` the server may have no more tables."""
+
+    def __init__(self, message: str, user_id: int | None = None) -> None:
+        super().__init__(message)
+        self.user_id = user_id
+
+
 @dataclass(frozen=True)
 class Opening:
     """A table to be opened: a lobby, or with `deal` a game."""
@@ -56,6 +64,7 @@ class Opening:
     host: int = 0
     rematch_of: Table | None = None  # as it was when all had accepted
     sets_off: Job | None = None
+    time_limit: float | None = None  # for the whole game, from the deal
     invited: tuple[tuple[int, str], ...] = ()  # by id and name
 
 
@@ -73,6 +82,7 @@ class TableService:
         self._settings, self._now = settings, now
         self._fixed_options = fixed_options  # by game
         self.listeners: list[Callable[[Table], None]] = []
+        self.outages_in: Callable[[int | None], round_clock.Outages] = lambda guild_id: ()
 
     async def get(self, table_id: int) -> Table:
         table = await self._store.load(table_id)
@@ -92,12 +102,26 @@ class TableService:
         """Store `change(table, now)`. It is worked out afresh if another change lands first."""
         while True:
             before = await self.get(table_id)
-            after = change(before, self._now())
+            now = self._now()
+            after = change(before, now)
             if after is before:
                 return before
+            if after.round_clock:
+                after = round_clock.counted(before, after, now, self._outages(before))
             if stored := await self._store.swap(before, after):
                 self._announce(before, stored)
                 return stored
+
+    def _outages(self, table: Table) -> round_clock.Outages:
+        by_dm = table.to_act is not None and table.seats[table.to_act].by_dm
+        return self.outages_in(None if by_dm else table.guild_id)
+
+    async def with_outages_noted(self, table_id: int) -> Table | None:
+        """Only this process knows of them, and a slow game's next change may come after it."""
+        table = await self._store.load(table_id)
+        if table and round_clock.lost(table, self._now(), self._outages(table)):
+            return await self.change(table_id, lambda latest, _: replace(latest))
+        return table
 
     async def open(self, opening: Opening) -> Table:
         """Store a new table, once there is room for it and its players."""
@@ -125,6 +149,8 @@ class TableService:
         if opening.deal:
             table = (await self._dealer(table))(table, self._now())
             await self._lapse_offers(table, but=earlier)
+        if opening.time_limit:
+            table = round_clock.started(table, opening.time_limit, self._now())
         if not await self._store.insert(table, earlier):
             raise ChannelTakenError
         log.info("table %d: opened for %s", table.id, table.game)
@@ -143,7 +169,7 @@ class TableService:
     async def require_room(self, venue: Venue, seats: Iterable[Seat]) -> None:
         limit = self._settings.tables_per_server
         if venue.guild_id and await self._store.count_in_guild(venue.guild_id) >= limit:
-            raise RefusalError(
+            raise NoRoomError(
                 tr_plural(
                     "This server is at its limit of {count} open table. Finish one.",
                     "This server is at its limit of {count} open tables. Finish one.",
@@ -151,31 +177,34 @@ class TableService:
                 )
             )
         for seat in seats:
-            await self._require_may_sit(venue, seat)
+            await self.require_may_sit(venue, seat)
 
-    async def _require_may_sit(self, venue: Venue, seat: Seat) -> None:
+    async def require_may_sit(self, venue: Venue, seat: Seat) -> None:
         if seat.user_id and await self._members.barred_among(venue.guild_id, [seat.user_id]):
-            raise RefusalError(tr("A moderator has barred you from playing in this server."))
+            raise NoRoomError(
+                tr("A moderator has barred you from playing in this server."), seat.user_id
+            )
         limit = self._settings.tables_per_person
         if seat.user_id and await self._store.count_seated(seat.user_id) >= limit:
-            raise RefusalError(
+            raise NoRoomError(
                 tr_plural(
                     "A player can sit at {count} open table at most. "
                     "`/games` lists yours, and `/leave` frees a seat.",
                     "A player can sit at {count} open tables at most. "
                     "`/games` lists yours, and `/leave` frees a seat.",
                     limit,
-                )
+                ),
+                seat.user_id,
             )
 
     async def join(self, table_id: int, seat: Seat) -> Table:
         before = await self.get(table_id)
-        await self._require_may_sit(before.venue, seat)
+        await self.require_may_sit(before.venue, seat)
         stakes = await self._stakes(lobby.join(before, seat, self._now()))
         return await self.change(table_id, lambda t, now: stakes(lobby.join(t, seat, now), now))
 
     async def take_seat(self, table_id: int, index: int, seat: Seat) -> Table:
-        await self._require_may_sit((await self.get(table_id)).venue, seat)
+        await self.require_may_sit((await self.get(table_id)).venue, seat)
         return await self.change(table_id, lambda t, now: presence.take_seat(t, index, seat, now))
 
     async def rearrange(self, table_id: int, change: Change) -> Table:

@@ -12,6 +12,7 @@ from cogs.events.permissions import Permissions
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 from cogs.interactions.router import Router
+from cogs.wiring.competing import competing_cogs
 from cogs.wiring.hosting import hosting_cogs
 from cogs.wiring.parts import Parts
 from cogs.wiring.playing import playing_cogs
@@ -33,6 +34,7 @@ async def setup(client: Birdtable) -> None:
         Guests(*parts.at_tables, client.tree),
         *hosting,
         *playing_cogs(parts),
+        *competing_cogs(parts),
         *teaching_cogs(parts, hosting),
     ]
     for cog in (

@@ -7,12 +7,26 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
+from bot.club.tournaments import entries
+from bot.club.tournaments.store import TournamentStore
 from bot.errors import DamagedTableError
 from bot.jobs import Jobs
 from bot.settings import Settings
 from bot.storage import rows
 from bot.storage.database import Database
-from bot.storage.schema import guilds, members, people, ratings, results, seats, tables
+from bot.storage.schema import (
+    entrants,
+    guilds,
+    members,
+    people,
+    podiums,
+    ratings,
+    results,
+    seats,
+    tables,
+    titles,
+    tournaments,
+)
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.tables import presence
@@ -32,25 +46,30 @@ class Eraser:
         database: Database,
         store: TableStore,
         service: TableService,
+        tournaments: TournamentStore,
         jobs: Jobs,
         settings: Settings,
         now: Callable[[], float],
     ) -> None:
         self._db, self._store, self._service = database, store, service
         self._jobs, self._settings, self._now = jobs, settings, now
+        self._tournaments = tournaments
         jobs.handlers |= {PRUNE.kind: self._prune, _FLUSH.kind: self._flush}
 
     async def _prune(self, _: int) -> float:
         old = self._now() - self._settings.keep_games_days * DAY
         pruned = await self._delete(tables.c.id, tables.c.closed_at < old)
+        await self._delete(tournaments.c.id, tournaments.c.closed_at < old)
         departed = guilds.c.left_at < self._now() - self._settings.keep_servers_days * DAY
         for (guild_id,) in await self._db.read(sa.select(guilds.c.id).where(departed)):
             pruned += await self._delete(tables.c.id, tables.c.guild_id == guild_id)
             await self._delete(results.c.id, results.c.guild_id == guild_id)
-            for kept in (ratings, members):
+            for kept in (ratings, members, tournaments, titles, podiums):
                 await self._db.write(sa.delete(kept).where(kept.c.guild_id == guild_id))
             await self._db.write(sa.delete(guilds).where(guilds.c.id == guild_id))
-        traces = (sa.exists().where(t.c.user_id == people.c.user_id) for t in (seats, results))
+        traces = (
+            sa.exists().where(t.c.user_id == people.c.user_id) for t in (seats, results, entrants)
+        )
         await self._delete(people.c.user_id, sa.and_(people.c.seen_at < old, ~sa.or_(*traces)))
         known = sa.exists().where(people.c.user_id == members.c.user_id)
         await self._db.write(sa.delete(members).where(~members.c.barred, ~known))
@@ -69,6 +88,8 @@ class Eraser:
 
     async def forget(self, user_id: int) -> None:
         """Safe to run again if it is interrupted."""
+        for tournament_id in await self._tournaments.entered_by(user_id):  # so no round seats them
+            await self._tournaments.change(tournament_id, lambda t: entries.forget(t, user_id))
         theirs = sa.select(seats.c.table_id).where(seats.c.user_id == user_id)
         alias = await self._leave_games(user_id, theirs)
         await self._anonymise(user_id, alias)
@@ -105,6 +126,7 @@ class Eraser:
             for kept in (results, ratings):
                 update = sa.update(kept).where(kept.c.user_id == user_id)
                 await connection.execute(update.values(user_id=alias))
+            await connection.execute(sa.delete(titles).filter_by(user_id=user_id))
             await connection.execute(sa.delete(people).where(people.c.user_id == user_id))
             await connection.execute(sa.delete(members).filter_by(user_id=user_id, barred=False))
             blank = {"name": "", "handle": "", "present": True, "checked_at": None}

@@ -1,17 +1,18 @@
 """Reading leaderboards and players' statistics."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from bot.club.ratings import PROVISIONAL_GAMES, Rating
 from bot.storage.database import Database
-from bot.storage.schema import members, ratings, results
+from bot.storage.schema import members, ratings, results, titles
 from bot.tables.paces import DAY
 
 PAGE_SIZE = 10
-CHARTED_GAMES = 200
+PAST_SEASONS = 12  # the latest that someone played in; the leaderboards keep them all
+_ORDER = (ratings.c.games < PROVISIONAL_GAMES, ratings.c.mu.desc(), ratings.c.user_id)
 
 
 class Entry(NamedTuple):
@@ -28,36 +29,51 @@ class Page(NamedTuple):
     entries: list[Entry]
 
 
+class PastSeason(NamedTuple):
+    number: int
+    rating: int
+    place: int | None  # on its leaderboard, unless they are left off it
+    players: int
+
+
+class Title(NamedTuple):
+    name: str  # the tournament's, or empty
+    won_at: float
+
+
 class Stats(NamedTuple):
     games: int
     wins: int
     streak: int  # wins running, up to the last game
     against: dict[str, tuple[int, int]]  # wins and games, by the strongest computer seated
-    ratings: list[int]  # this season, oldest first
+    ratings: list[int]  # this season: where everyone starts, and then after each game
+    seasons: list[PastSeason]  # newest first, as are the titles
+    titles: list[Title]
 
 
 class Standings:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now = database, now
 
-    async def leaderboard(self, guild_id: int, game: str, season: int, number: int) -> Page:
-        """One page, established players first. Someone known to have gone is left out for a day."""
+    def _ladder(self, guild_id: int, game: str, *seasons: int) -> sa.Select[*tuple[Any, ...]]:
+        """Someone known to have gone is left out for a day."""
         checked = sa.func.coalesce(members.c.checked_at, 0) > self._now() - DAY
         theirs = sa.and_(members.c.guild_id == guild_id, members.c.user_id == ratings.c.user_id)
-        ladder = (
+        return (
             sa.select(ratings, members.c.name, members.c.handle, checked.label("checked"))
-            .where(
-                ratings.c.guild_id == guild_id, ratings.c.game == game, ratings.c.season == season
-            )
+            .where(ratings.c.guild_id == guild_id, ratings.c.game == game)
+            .where(ratings.c.season.in_(seasons))
             .join_from(ratings, members, theirs)
             .where(~members.c.barred, members.c.present | ~checked)
         )
+
+    async def leaderboard(self, guild_id: int, game: str, season: int, number: int) -> Page:
+        ladder = self._ladder(guild_id, game, season)
         size = await self._db.scalar(ladder.with_only_columns(sa.func.count()))
         pages = max(1, -(-size // PAGE_SIZE))
         number = max(0, min(number, pages - 1))
-        order = (ratings.c.games < PROVISIONAL_GAMES, ratings.c.mu.desc(), ratings.c.user_id)
         found = await self._db.read(
-            ladder.order_by(*order).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
+            ladder.order_by(*_ORDER).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
         )
         names = sa.select(members.c.name).filter_by(guild_id=guild_id).group_by(members.c.name)
         names = names.where(members.c.name.in_([row.name for row in found]))
@@ -90,20 +106,49 @@ class Standings:
             .where(*theirs)
             .group_by(results.c.level)
         )
+        won_titles = await self._titles(user_id, game, guild_id)
         if not tallies:
-            return Stats(0, 0, 0, {}, [])
+            return Stats(0, 0, 0, {}, [], [], won_titles)
         last_loss = max(row.last_loss or 0 for row in tallies)
         streak = await self._db.scalar(
             sa.select(sa.func.count()).where(*theirs, results.c.id > last_loss)
         )
         rated = sa.select(results.c.rating).where(*theirs, results.c.season == season)
-        latest = rated.order_by(results.c.id.desc()).limit(CHARTED_GAMES)
+        played = await self._db.read(rated.order_by(results.c.id)) if guild_id else ()
         return Stats(
             games=sum(row.games for row in tallies),
             wins=sum(row.wins for row in tallies),
             streak=streak,
             against={row.level: (row.wins, row.games) for row in tallies if row.level},
-            ratings=[row.rating for row in reversed(await self._db.read(latest))]
-            if guild_id
-            else [],
+            ratings=[Rating().shown, *(row.rating for row in played)] if played else [],
+            seasons=await self._past_seasons(user_id, game, guild_id, season) if guild_id else [],
+            titles=won_titles,
         )
+
+    async def _titles(self, user_id: int, game: str, guild_id: int | None) -> list[Title]:
+        query = sa.select(titles.c.name, titles.c.won_at).filter_by(user_id=user_id, game=game)
+        query = query if guild_id is None else query.filter_by(guild_id=guild_id)
+        return [Title(*row) for row in await self._db.read(query.order_by(titles.c.won_at.desc()))]
+
+    async def _past_seasons(
+        self, user_id: int, game: str, guild_id: int, current: int
+    ) -> list[PastSeason]:
+        query = sa.select(ratings).filter_by(user_id=user_id, game=game, guild_id=guild_id)
+        query = query.where(ratings.c.season < current).order_by(ratings.c.season.desc())
+        own = await self._db.read(query.limit(PAST_SEASONS))
+        if not own:
+            return []
+        ranked = self._ladder(guild_id, game, *(row.season for row in own)).with_only_columns(
+            ratings.c.season,
+            ratings.c.user_id,
+            sa.func.row_number()
+            .over(partition_by=ratings.c.season, order_by=_ORDER)
+            .label("place"),
+            sa.func.count().over(partition_by=ratings.c.season).label("players"),
+        )
+        found = await self._db.read(sa.select(ranked.subquery()).filter_by(user_id=user_id))
+        places = {row.season: (row.place, row.players) for row in found}
+        return [
+            PastSeason(row.season, Rating(row.mu).shown, *places.get(row.season, (None, 0)))
+            for row in own
+        ]

@@ -1,6 +1,7 @@
 """Servers: their settings, and whether the bot is still in them."""
 
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
@@ -9,6 +10,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage.database import Database
 from bot.storage.schema import guilds
 from bot.tables.paces import Pace
+
+SeasonLength = Literal["monthly", "quarterly"]
+
+
+class SeasonSchedule(NamedTuple):
+    length: SeasonLength
+    ends_at: float
+    channel_id: int  # for the podium, which is in this language
+    language: str
 
 
 class ServerSettings(BaseModel):
@@ -20,6 +30,7 @@ class ServerSettings(BaseModel):
     hints: bool = True
     ratings: bool = True
     season: int = 1
+    season_schedule: SeasonSchedule | None = None  # with none, a season ends only by hand
 
 
 class GuildStore:
@@ -41,9 +52,15 @@ class GuildStore:
     ) -> ServerSettings:
         async with self._db.transaction() as connection:
             settings = change(await self.lock(connection, guild_id))
-            update = sa.update(guilds).where(guilds.c.id == guild_id)
-            await connection.execute(update.values(settings=settings.model_dump_json()))
+            await self.save(connection, guild_id, settings)
         return settings
+
+    async def save(
+        self, connection: AsyncConnection, guild_id: int, settings: ServerSettings
+    ) -> None:
+        """In the transaction that has locked them."""
+        update = sa.update(guilds).where(guilds.c.id == guild_id)
+        await connection.execute(update.values(settings=settings.model_dump_json()))
 
     async def enrol(self, guild_id: int) -> None:
         """Note a server where games are played, so that leaving it is noticed."""

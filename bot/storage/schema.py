@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4")
+REVISIONS = ("1", "2", "3", "4", "5")
 
 metadata = sa.MetaData()
 # On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
@@ -136,4 +136,53 @@ jobs = sa.Table(
     sa.Column("requests", sa.Integer, nullable=False),  # so that one made in mid-run is not lost
     sa.Index("jobs_once", "kind", "subject", unique=True),
     sa.Index("jobs_due", "due_at"),
+)
+
+tournaments = sa.Table(
+    "tournaments",
+    metadata,
+    sa.Column("id", Id, primary_key=True, autoincrement=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("guild_id", Id, nullable=False),
+    sa.Column("channel_id", Id, nullable=False),
+    sa.Column("open_channel_id", Id),  # null once it is over
+    sa.Column("closed_at", sa.Double),
+    sa.Column("details", sa.Text, nullable=False),
+    sa.Column("message_id", Id),
+    sa.Column("shows", sa.Text, nullable=False, server_default=""),
+    sa.Column("sends", sa.Integer, nullable=False, server_default="0"),
+    _flag("end_announced"),
+    sa.Index("tournaments_open_channel", "open_channel_id", unique=True),
+    sa.Index("tournaments_guild", "guild_id"),
+)
+
+entrants = sa.Table(  # so that erasing someone can find their tournaments
+    "entrants",
+    metadata,
+    sa.Column(
+        "tournament_id", Id, sa.ForeignKey("tournaments.id", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Index("entrants_user", "user_id"),
+)
+
+titles = sa.Table(  # these outlast their tournaments
+    "titles",
+    metadata,
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Column("tournament_id", Id, primary_key=True),
+    sa.Column("guild_id", Id, nullable=False),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("won_at", sa.Double, nullable=False),
+)
+
+podiums = sa.Table(  # of seasons that have ended, until each is posted
+    "podiums",
+    metadata,
+    sa.Column("guild_id", Id, primary_key=True),
+    sa.Column("season", sa.Integer, primary_key=True),
+    sa.Column("channel_id", Id, nullable=False),
+    sa.Column("language", sa.Text, nullable=False),
+    sa.Column("ended_at", sa.Double, nullable=False),
 )

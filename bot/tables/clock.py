@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
+from bot.tables import round_clock
 from bot.tables.ending import close, forfeit_held_up
 from bot.tables.model import Restore, Table
 from bot.tables.paces import DAY, HOUR, MINUTE, TIMINGS, is_live, is_slow
@@ -79,6 +81,12 @@ def overdue(table: Table, now: float) -> bool:
 def due_at(table: Table) -> float | None:
     if not table.is_open:
         return table.rematch_until if table.rematch_votes and not table.rematched else None
+    if table.round_clock and table.deadline is None:  # its time limit ends it, and nothing sooner
+        return table.round_clock.ends_at
+    return min(_turn_due_at(table), table.round_clock.ends_at if table.round_clock else inf)
+
+
+def _turn_due_at(table: Table) -> float:
     if computer_to_act(table):
         return table.touched_at
     if table.deadline is not None:
@@ -104,8 +112,10 @@ def tick(
         return table
     put_back = table.clock_set_at > now + _BLIP  # the wall clock was
     if table.deadline is not None and (put_back or untold_until > table.clock_set_at):
-        table = wind(table, now)
+        table = wind(round_clock.excused(table, now), now)
     table = _after_outages(table, now, outages)
+    if table.round_clock and table.round_clock.ends_at <= now:
+        return round_clock.at_limit(table, now, outages)
     due = due_at(table)
     if due is None or due > now:
         return table

@@ -17,7 +17,15 @@ from games.words import ENGLISH, tr
 
 Status = Literal["lobby", "playing", "finished", "closed"]
 Ending = Literal[
-    "played", "forfeit", "stopped", "moderated", "declined", "expired", "deserted", "gone"
+    "played",
+    "forfeit",
+    "time_limit",
+    "stopped",
+    "moderated",
+    "declined",
+    "expired",
+    "deserted",
+    "gone",
 ]
 CasualBecause = Literal["ratings_off", "daily_cap", "vote"]
 # Why the bot cannot write in a channel: a permission that it lacks, or one of the first two.
@@ -86,6 +94,18 @@ class Restore(NamedTuple):
     turn: int
 
 
+@dataclass(frozen=True, slots=True)
+class RoundClock:
+    """`ends_at` and `used` are public, so they change between turns, and never within one."""
+
+    ends_at: float
+    counted_to: float
+    used: tuple[float, ...]  # by seat
+    this_turn: float = 0.0  # used by the seat to act
+    owed: float = 0.0  # to `ends_at`, for outages
+    moved: tuple[int, ...] = ()  # the seats that have made a move of their own
+
+
 class Job(NamedTuple):
     """Work for the timer. There is at most one of each kind for a subject."""
 
@@ -113,6 +133,7 @@ class Table:
     called_on_turn: int = 0  # when the seat to act was handed the turn, and notified
     deadline: float | None = None
     clock_set_at: float = 0.0
+    round_clock: RoundClock | None = None  # in a tournament
     reminded: bool = False  # of this deadline, this hold-up or this pause's end
     held_up: bool = False  # a clockless turn has taken so long that the others may take the win
     pause_until: float | None = None  # as agreed

@@ -103,6 +103,8 @@ def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
     """In a lobby, hints make the game casual. After the deal, only a vote can."""
     table.require_open()
     lobby.require_host(table, user_id)
+    if allowed and table.options.tournament:
+        raise RefusalError(tr("A tournament game has no hints."))
     if allowed and table.rated:
         raise RefusalError(
             tr("This game is rated, so it has no hints. `/hint` offers a vote to go casual.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.errors import RefusalError
-from bot.tables import clock, lobby, manage, rematch, votes
+from bot.tables import clock, lobby, manage, rematch, round_clock, votes
 from bot.tables.asking import Person
 from bot.tables.ending import close, finish, forfeit_held_up
 from bot.tables.model import Obstacle, Seat, Table
@@ -29,6 +29,8 @@ def leave_lobby(table: Table, user_id: int, now: float) -> Table:
 def vacate(table: Table, seat: int, presence: Literal["away", "left"], now: float) -> Table:
     """Hand a seat, cards and all, to the autopilot. If all the rest have left, the last wins."""
     table = replace(table.vacated(seat, presence), vote=None, touched_at=now)
+    if table.round_clock and presence == "away":
+        return round_clock.forfeit_no_shows(table, now)
     staying = [index for index, each in enumerate(table.seats) if each.presence != "left"]
     if not any(index in staying for index in table.people):
         return close(table, "deserted", now)

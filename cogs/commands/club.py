@@ -5,20 +5,22 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
-from bot.club.standings import Page, Standings
+from bot.club.standings import Standings
 from bot.errors import RefusalError
-from bot.storage.guilds import GuildStore
+from bot.storage.guilds import GuildStore, ServerSettings
 from bot.storage.tables import TableStore
+from cogs.commands.ladders import checked_page
 from cogs.commands.roster import Roster, name_of
-from cogs.game_ui.ui import GameUIs
+from cogs.delivery.announcer import Announcer
+from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
 from cogs.messages.draft import Draft
-from cogs.messages.standings import leaderboard_draft, stats_draft
+from cogs.messages.standings import leaderboard_draft, leaderboard_embed, stats_draft
 from cogs.messages.table_list import tables_draft
+from cogs.messages.text import escape
+from games.base import View
 from games.words import tr, translatable
-
-_ROUNDS_OF_ASKING = 3  # each departure brings someone new onto the page
 
 
 @dataclass(eq=False)
@@ -27,39 +29,57 @@ class Club(Cog):
     guilds: GuildStore
     standings: Standings
     roster: Roster
+    announcer: Announcer
     uis: GameUIs
 
     @app_commands.command(description=translatable("This server's ratings"))
-    @app_commands.describe(game=GAME_HELP)
+    @app_commands.describe(game=GAME_HELP, season=translatable("A past season's number"))
     @answered
-    async def leaderboard(self, answer: Answer, game: str) -> None:
-        await answer.private(await self._ladder(answer, game, 0))
+    async def leaderboard(
+        self, answer: Answer, game: str, season: app_commands.Range[int, 1] | None = None
+    ) -> None:
+        await answer.private(await self._ladder(answer, self.uis[game], 0, season))
 
     @pressed("ladder")
-    async def turn_page(self, answer: Answer, game: int, page: int, _: int) -> None:
-        answer.require_private()
-        ui = self.uis.numbered(game)
-        await answer.update(await self._ladder(answer, ui.rules.id, page))
+    async def turn_page(
+        self, answer: Answer, game: int, page: int, _: int, season: int = 0
+    ) -> None:
+        draft = await self._ladder(answer, self.uis.numbered(game), page, season)
+        await (answer.private if answer.pressed_in_public else answer.update)(draft)
 
-    async def _ladder(self, answer: Answer, game: str, number: int) -> Draft:
-        guild_id, ui = answer.venue.ladder, self.uis[game]
+    @pressed("ladder-share")
+    async def share(self, answer: Answer, game: int, number: int, season: int) -> None:
+        ui, (guild_id, server, season) = self.uis.numbered(game), await self._season(answer, season)
+        allowed, channel = answer.interaction.permissions, answer.interaction.channel
+        in_thread = isinstance(channel, discord.Thread)
+        if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
+            raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
+        page = await self.standings.leaderboard(guild_id, ui.rules.id, season, number)
+        news = tr("{name} shared the leaderboard.", name=escape(name_of(answer.interaction.user)))
+        draft = Draft(news, [leaderboard_embed(ui, server, season, page)])
+        if await answer.public(draft) is None:
+            await self.announcer.post(answer.venue.channel_id, draft, answer.interaction.id)
+
+    async def _season(self, answer: Answer, season: int | None) -> tuple[int, ServerSettings, int]:
+        guild_id = answer.venue.ladder
         if guild_id is None:
             raise RefusalError(tr("Each server has its own leaderboard. Ask for it there."))
         server = await self.guilds.settings(guild_id)
-        await self.roster.note_caller(answer, guild_id)
-        return leaderboard_draft(
-            ui, server, await self._page(guild_id, game, server.season, number)
-        )
+        if season and season > server.season:
+            raise RefusalError(
+                tr("That season has not begun: this is season {number}.", number=server.season)
+            )
+        return guild_id, server, season or server.season
 
-    async def _page(self, guild_id: int, game: str, season: int, number: int) -> Page:
-        """No event tells of a member's leaving or renaming, so ask about those who are shown."""
-        page = await self.standings.leaderboard(guild_id, game, season, number)
-        for _ in range(_ROUNDS_OF_ASKING):
-            unchecked = [entry.user_id for entry in page.entries if not entry.checked]
-            if not await self.roster.check(guild_id, unchecked):
-                break
-            page = await self.standings.leaderboard(guild_id, game, season, number)
-        return page
+    async def _ladder(
+        self, answer: Answer, ui: GameUI[View], number: int, season: int | None
+    ) -> Draft:
+        guild_id, server, season = await self._season(answer, season)
+        await self.roster.note_caller(answer, guild_id)
+        page = await checked_page(
+            self.standings, self.roster, guild_id, ui.rules.id, season, number
+        )
+        return leaderboard_draft(ui, server, season, page)
 
     @app_commands.command(description=translatable("Games, wins, streak and rating"))
     @app_commands.describe(member=translatable("Whose (yours unless you say)"))

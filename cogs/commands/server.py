@@ -4,26 +4,34 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from discord import ButtonStyle, ChannelType, app_commands
+from discord import ButtonStyle, ChannelType, Thread, app_commands
 
+from bot.club.seasons import Seasons
 from bot.errors import RefusalError, UnknownButtonError
-from bot.storage.guilds import GuildStore, ServerSettings
+from bot.storage.guilds import GuildStore, SeasonLength, ServerSettings
 from cogs.commands.server_rules import game_channels
+from cogs.delivery.obstacles import lacking
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
 from cogs.messages.address import address, numbered
 from cogs.messages.draft import Draft, Embed, button, option, select
 from cogs.messages.lobby import PACES
-from cogs.messages.text import lines
+from cogs.messages.text import countdown, lines
 from games.words import tr, tr_in, translatable
 
 _SWITCHES = ("threads", "hints", "ratings")  # buttons name one by its place, so add at the end
+_SEASON_LENGTHS: dict[str, tuple[SeasonLength | None, str]] = {
+    "manual": (None, translatable("Seasons end by hand")),
+    "monthly": ("monthly", translatable("Seasons end monthly")),
+    "quarterly": ("quarterly", translatable("Seasons end quarterly")),
+}
 _CHANNEL_TYPES = (ChannelType.text, ChannelType.news, ChannelType.voice, ChannelType.forum)
 
 
 @dataclass(eq=False)
 class Server(Cog):
     guilds: GuildStore
+    seasons: Seasons
 
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
     @answered
@@ -68,15 +76,43 @@ class Server(Cog):
             ),
             button(tr("Cancel"), address("season", 0)),
         ]
-        text = tr(
-            "A new season empties the leaderboards, and cannot be undone. Games and wins stay."
+        text = lines(
+            tr(
+                "A new season starts everyone at 1500 again, and cannot be undone. "
+                "This season's leaderboards stay in `/leaderboard`."
+            ),
+            tr("I will post its podium in this channel.")
+            if _can_post(answer)
+            else tr("I can't post in this channel, so for a public podium, use another."),
         )
         await answer.update(Draft(text, rows=[row]))
 
     @pressed("season")
     async def new_season(self, answer: Answer, ending: int) -> None:
         # The button names the season that it ends, so a second tap starts no third.
-        await self._change(answer, lambda old: {"season": old.season + (old.season == ending)})
+        guild_id = _managed_guild(answer)
+        answer.require_private()
+        changed = await self.seasons.end(guild_id, ending, answer.venue.channel_id, answer.language)
+        await answer.update(_panel(answer, changed))
+
+    @pressed("set-seasons")
+    async def set_seasons(self, answer: Answer) -> None:
+        guild_id = _managed_guild(answer)
+        answer.require_private()
+        if len(answer.chosen) != 1 or answer.chosen[0] not in _SEASON_LENGTHS:
+            raise UnknownButtonError
+        length = _SEASON_LENGTHS[answer.chosen[0]][0]
+        if length and not _can_post(answer):
+            raise RefusalError(
+                tr("Podiums go to the channel where you choose this, and I can't post in this one.")
+            )
+        where = answer.venue.channel_id, answer.language
+        await answer.update(_panel(answer, await self.seasons.schedule(guild_id, length, *where)))
+
+
+def _can_post(answer: Answer) -> bool:
+    in_thread = isinstance(answer.interaction.channel, Thread)
+    return not lacking(answer.interaction.app_permissions, in_thread)
 
 
 def _managed_guild(answer: Answer) -> int:
@@ -93,6 +129,7 @@ def _managed_guild(answer: Answer) -> int:
 
 def _panel(answer: Answer, settings: ServerSettings) -> Draft:
     allowed = game_channels(answer.interaction.guild, settings)
+    plan = settings.season_schedule
     word = {True: tr_in("setting", "on"), False: tr_in("setting", "off")}
     channels = ", ".join(f"<#{channel}>" for channel in allowed) or tr("every channel")
     text = lines(
@@ -105,6 +142,13 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
             state=word[settings.ratings],
             number=settings.season,
         ),
+        tr(
+            "The season ends {when}, with its podium in {channel}.",
+            when=countdown(plan.ends_at),
+            channel=f"<#{plan.channel_id}>",
+        )
+        if plan
+        else "",
     )
     channel_menu = {
         "type": 8,
@@ -125,10 +169,14 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
         button(labels[name], address("set-switch", index, int(not getattr(settings, name))))
         for index, name in enumerate(_SWITCHES)
     ]
+    lengths = [
+        option(tr(label), value, chosen=length == (plan and plan.length))
+        for value, (length, label) in _SEASON_LENGTHS.items()
+    ]
     rows = [
         [channel_menu],
         select(address("set-pace"), tr("Default pace"), paces),
-        switches,
-        [button(tr("New season"), address("season-ask"), ButtonStyle.danger)],
+        select(address("set-seasons"), tr("When seasons end"), lengths),
+        [*switches, button(tr("New season"), address("season-ask"), ButtonStyle.danger)],
     ]
     return Draft(embeds=[Embed(tr("Server settings"), text)], rows=rows)

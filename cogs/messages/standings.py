@@ -4,36 +4,53 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.club.ratings import PROVISIONAL_GAMES
-from bot.club.standings import PAGE_SIZE, Entry, Page, Stats
+from bot.club.standings import PAGE_SIZE, Entry, Page, PastSeason, Stats, Title
+from bot.club.tournaments.model import NAME_LENGTH
 from bot.storage.guilds import ServerSettings
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, button
-from cogs.messages.text import escape, lines
+from cogs.messages.text import countdown, escape, lines
 from cogs.pictures.charts import rating_chart
 from cogs.pictures.picture import Picture
 from games.base import View
 from games.computers import LEVELS, Level
 from games.words import tr, tr_plural
 
+MEDALS = ("🥇", "🥈", "🥉")
+_TITLES_NAMED = 5
+
 
 def _games(count: int) -> str:
     return tr_plural("{count} game", "{count} games", count)
 
 
-def _entry(rank: int, entry: Entry) -> str:
+def entry_text(entry: Entry) -> str:
     name, rating = escape(entry.name) or tr("Player"), entry.rating
     name = f"{name} ({escape(entry.handle)})" if entry.handle else name
-    line = f"**{rank}.** {name} · **{rating.shown}** · {_games(rating.games)}"
+    line = f"{name} · **{rating.shown}** · {_games(rating.games)}"
     return tr("{entry} (provisional)", entry=line) if rating.provisional else line
 
 
-def leaderboard_draft(ui: GameUI[View], server: ServerSettings, page: Page) -> Draft:
+def _season_text(server: ServerSettings, season: int) -> str:
+    if season < server.season:
+        return tr("This season is over.")
+    if not server.ratings:
+        return tr("Ratings are off in this server, so this list stands still.")
+    plan = server.season_schedule
+    return tr("This season ends {when}.", when=countdown(plan.ends_at)) if plan else ""
+
+
+def leaderboard_embed(ui: GameUI[View], server: ServerSettings, season: int, page: Page) -> Embed:
     ranked = enumerate(page.entries, page.number * PAGE_SIZE + 1)
+    empty = tr("Nobody played a rated game in it.")
+    if season == server.season:
+        empty = tr(
+            "No rated games yet. `/play` a friend, with no computers or hints, to get on it."
+        )
     text = lines(
-        "" if server.ratings else tr("Ratings are off in this server, so this list stands still."),
-        lines(*(_entry(rank, entry) for rank, entry in ranked))
-        or tr("No rated games yet. `/play` a friend, with no computers or hints, to get on it."),
+        _season_text(server, season),
+        lines(*(f"**{rank}.** {entry_text(entry)}" for rank, entry in ranked)) or empty,
     )
     footer = tr(
         "Page {number} of {count}. A rating is provisional until {games}.",
@@ -41,22 +58,35 @@ def leaderboard_draft(ui: GameUI[View], server: ServerSettings, page: Page) -> D
         count=page.pages,
         games=_games(PROVISIONAL_GAMES),
     )
-    title = tr("{game} leaderboard · season {number}", game=ui.rules.name, number=server.season)
+    title = tr("{game} leaderboard · season {number}", game=ui.rules.name, number=season)
+    return Embed(title, text, ui.colour, footer=footer)
+
+
+def leaderboard_draft(ui: GameUI[View], server: ServerSettings, season: int, page: Page) -> Draft:
     turns = ((tr("Previous"), page.number - 1), (tr("Next"), page.number + 1))
-    row = [
+    paging = [
         button(
             label,
-            address("ladder", ui.number, max(to, 0), order),
+            address("ladder", ui.number, max(to, 0), order, season),
             disabled=not 0 <= to < page.pages,
         )
         for order, (label, to) in enumerate(turns)
+        if page.pages > 1
     ]
-    embed = Embed(title, text, ui.colour, footer=footer)
-    return Draft(embeds=[embed], rows=[row] if page.pages > 1 else [])
+    share = button(tr("Share"), address("ladder-share", ui.number, page.number, season))
+    seasons = [
+        button(tr("Season {number}", number=other), address("ladder", ui.number, 0, 0, other))
+        for other in (season - 1, season + 1)
+        if 1 <= other <= server.season
+    ]
+    rows = [[*paging, share] if page.entries else [], seasons]
+    embed = leaderboard_embed(ui, server, season, page)
+    return Draft(embeds=[embed], rows=[row for row in rows if row])
 
 
 def stats_draft(name: str, in_server: bool, found: Sequence[tuple[GameUI[View], Stats]]) -> Draft:
-    name, embeds = escape(name), [_stats_embed(ui, stats) for ui, stats in found if stats.games]
+    name = escape(name)
+    embeds = [_stats_embed(ui, stats) for ui, stats in found if stats.games or stats.titles]
     if not embeds:
         return Draft(
             tr("**{name}** has not finished a game in this server yet. Try `/play`.", name=name)
@@ -76,6 +106,26 @@ def _against(level: Level, wins: int, games: int) -> str:
     }[level]
 
 
+def _past_season(past: PastSeason) -> str:
+    if past.place is None:
+        return tr("Season {number}: rating {rating}", number=past.number, rating=past.rating)
+    line = tr("Season {number}: place {place} of {players}, rating {rating}", **past._asdict())
+    return f"{line} {MEDALS[past.place - 1]}" if past.place <= len(MEDALS) else line
+
+
+def _titles(ui: GameUI[View], titles: Sequence[Title]) -> list[str]:
+    if not titles:
+        return []
+    unnamed = tr("{game} tournament", game=ui.rules.name)
+    return [
+        tr_plural("**{count} tournament title**", "**{count} tournament titles**", len(titles)),
+        *(
+            f"🏆 {escape(name, NAME_LENGTH) or unnamed} · <t:{int(won_at)}:d>"
+            for name, won_at in titles[:_TITLES_NAMED]
+        ),
+    ]
+
+
 def _stats_embed(ui: GameUI[View], stats: Stats) -> Embed:
     ratings = stats.ratings
     text = lines(
@@ -83,16 +133,18 @@ def _stats_embed(ui: GameUI[View], stats: Stats) -> Embed:
             "{games}, {wins} ({share}). Winning streak: {streak}.",
             games=_games(stats.games),
             wins=tr_plural("{count} win", "{count} wins", stats.wins),
-            share=f"{stats.wins / stats.games:.0%}",
+            share=f"{stats.wins / max(1, stats.games):.0%}",
             streak=stats.streak,
         ),
         *(_against(level, *stats.against[level]) for level in LEVELS if level in stats.against),
         tr("Rating this season: **{rating}**", rating=ratings[-1]) if ratings else "",
+        *map(_past_season, stats.seasons),
+        *_titles(ui, stats.titles),
     )
     picture = None
     if ratings:
         alt = tr(
-            "Rating over the latest games, from {first} to {last}.",
+            "Rating through this season, from {first} to {last}.",
             first=ratings[0],
             last=ratings[-1],
         )

@@ -9,6 +9,7 @@ from bot.tables.model import Table
 from cogs.messages.address import address
 from cogs.messages.draft import Row, button
 from cogs.messages.outcome import cap_text, closing_text, ratings_text, run_text
+from cogs.messages.round_clock import round_clock_text, time_limit_text
 from cogs.messages.text import countdown, lines
 from games.words import listed, tr, tr_in, tr_plural
 
@@ -34,6 +35,11 @@ def autopilot_text(table: Table, seat: int) -> str:
     own = table.seats[seat]
     if not (table.is_open and own.playing and own.misses):
         return ""
+    if table.round_clock:
+        return "⏰ " + tr(
+            "You ran out of time, so the autopilot made your last move. "
+            "Miss one more of your next two and you lose, and are withdrawn."
+        )
     return "⏰ " + tr(
         "You ran out of time, so the autopilot made your last move. "
         "Miss one more of your next two and it keeps your seat."
@@ -60,7 +66,7 @@ def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
         return lines(f"**{closing_text(table)}**", ratings_text(table, who))
     if table.paused:
         return _pause_text(table)
-    parts = [cap_text(table) if table.turns < len(who) else ""]
+    parts = [cap_text(table) if table.turns < len(who) else "", round_clock_text(table, who)]
     if table.missed and table.missed[0] + 1 == table.turns and table.missed[1] != seat:
         name = who[table.missed[1]]
         parts.append("⏰ " + tr("{name} ran out of time, so the autopilot moved.", name=name))
@@ -90,6 +96,8 @@ def verdict(table: Table, who: Sequence[str]) -> str:
     """Who won, which is always `table.winners`, and why."""
     state, count = table.require_dealt().state, len(table.winners)
     names = listed(who[seat] for seat in table.winners)
+    if table.ending == "time_limit":
+        return time_limit_text(table, who)
     if table.ending == "forfeit":
         return tr_plural(
             "{names} won, as the last player at the table.",

@@ -18,10 +18,10 @@ _RIGHT_TO_LEFT = ("R", "AL", "AN")
 
 
 @lru_cache(maxsize=4096)
-def plain(name: str) -> str:
+def plain(name: str, longest: int = NAME_LENGTH) -> str:
     """A name for places that show no markup: one line, and empty if nothing of it would show."""
     kept = (c for c in name if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
-    line = " ".join("".join(c for c in kept if c not in _BLANK_LETTERS).split())[:NAME_LENGTH]
+    line = " ".join("".join(c for c in kept if c not in _BLANK_LETTERS).split())[:longest]
     return line if _looks(line) else ""
 
 
@@ -32,9 +32,9 @@ def _looks(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def escape(name: str) -> str:
+def escape(name: str, longest: int = NAME_LENGTH) -> str:
     """A name that can be no markup, link or mention, nor turn the line around it."""
-    text = _PUNCTUATION.sub(r"\\\g<0>", plain(name)).replace("@", "@\u200b")
+    text = _PUNCTUATION.sub(r"\\\g<0>", plain(name, longest)).replace("@", "@\u200b")
     if any(unicodedata.bidirectional(c) in _RIGHT_TO_LEFT for c in text):
         return f"\u2068{text}\u2069"
     return text

@@ -31,8 +31,8 @@ def hosting_cogs(parts: Parts) -> list[commands.Cog]:
         Seats(*at_tables, tables, roster),
         Votes(*at_tables, store, tables, guilds),
         Rematches(*at_tables, client, transport, tables, guilds, roster),
-        Club(answers, store, guilds, services.standings, roster, parts.uis),
-        Server(answers, guilds),
+        Club(answers, store, guilds, services.standings, roster, parts.announcer, parts.uis),
+        Server(answers, guilds, services.seasons),
         Moderate(
             answers, transport, store, tables, guilds, members, services.moderation, services.games
         ),

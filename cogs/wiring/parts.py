@@ -7,6 +7,7 @@ from discord.ext import commands
 from bot.client import Birdtable
 from bot.publishing.budget import Budget
 from bot.publishing.pressure import Pressure
+from cogs.delivery.announcer import Announcer
 from cogs.delivery.channel import ChannelSender
 from cogs.delivery.deliverer import Deliverer
 from cogs.delivery.limits import Block
@@ -69,6 +70,7 @@ class Parts:
         settings, now, tables = services.settings, services.now, services.tables
         delivery = self.delivery = _delivery(client, uis)
         self.client, self.uis, self.transport = client, uis, delivery.transport
+        self.announcer = Announcer(delivery.transport, delivery.renderer)
         throttle = Throttle(settings.presses_per_second)
         relay = GuestRelay(
             services.store, services.publisher, delivery.planner, delivery.sender, now

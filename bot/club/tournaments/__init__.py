@@ -1,0 +1,1 @@
+"""Swiss tournaments: who is in, who meets whom, and keeping the rounds going."""

@@ -1,0 +1,242 @@
+"""A tournament's one message: the sign-up, which becomes the standings."""
+
+from discord import ButtonStyle
+
+from bot.club.tournaments import progress, scores
+from bot.club.tournaments.model import (
+    DRAW,
+    FEWEST_ENTRANTS,
+    MOST_ENTRANTS,
+    NAME_LENGTH,
+    ROUND_LENGTHS,
+    WIN,
+    Tournament,
+    Wait,
+)
+from bot.tables.paces import DAY, MINUTE
+from cogs.game_ui.ui import GameUI
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, Embed, Row, button, option, select
+from cogs.messages.lobby import PACES
+from cogs.messages.text import countdown, escape, lines, paragraphs
+from games.base import View
+from games.words import listed, tr, tr_in, tr_plural
+
+PAGE_SIZE = 16
+_MENU_SIZE = 25
+
+
+def title(name: str, game: str) -> str:
+    return escape(name, NAME_LENGTH) or tr("{game} tournament", game=game)
+
+
+def entrant_name(tournament: Tournament, entrant: int) -> str:
+    """With no markup, and not yet escaped."""
+    return tournament.entrants[entrant].seat.name or tr("A former player")
+
+
+def _who(tournament: Tournament, entrant: int) -> str:
+    seat, name = tournament.entrants[entrant].seat, escape(entrant_name(tournament, entrant))
+    shared = sum(each.seat.name == seat.name for each in tournament.entrants) > 1
+    return f"{name} ({escape(seat.handle)})" if shared and seat.handle else name
+
+
+def points_text(halves: int) -> str:
+    whole, half = divmod(halves, WIN)
+    return f"{whole or ''}½" if half else str(whole)
+
+
+def page_of(tournament: Tournament, user_id: int) -> int:
+    own, order = tournament.entrant_of(user_id), [s.entrant for s in scores.standings(tournament)]
+    return order.index(own) // PAGE_SIZE if own is not None and own in order else 0
+
+
+def tournament_draft(tournament: Tournament, ui: GameUI[View], page: int = 0) -> Draft:
+    listing = _entrants(tournament) if not tournament.rounds else _standings(tournament)
+    pages = max(1, -(-len(listing) // PAGE_SIZE))
+    page = min(page, pages - 1)
+    text = paragraphs(
+        lines(f"**{title(tournament.name, ui.rules.name)}**", _stage(tournament)),
+        _waits(tournament) if tournament.is_open else "",
+        lines(*listing[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]),
+    )
+    footer = lines(
+        tr("A win or a bye is 1 point. In brackets: opponents' points, which break ties.")
+        if tournament.rounds
+        else "",
+        tr("Page {number} of {count}.", number=page + 1, count=pages) if pages > 1 else "",
+    )
+    fields = [(tr("How it works"), _rules(tournament, ui))] if tournament.is_open else []
+    turns = [
+        button(label, address("cup-page", tournament.id, to))
+        for label, to in ((tr("Previous"), page - 1), (tr("Next"), page + 1))
+        if 0 <= to < pages
+    ]
+    embed = Embed(f"🏆 {ui.rules.name}", text, ui.colour, fields, footer)
+    return Draft(embeds=[embed], rows=[row for row in (_buttons(tournament), turns) if row])
+
+
+def _buttons(tournament: Tournament) -> Row:
+    if not tournament.is_open:
+        return []
+    enter = button(
+        tr_in("tournament", "Enter"), address("cup-enter", tournament.id), ButtonStyle.success
+    )
+    begin = button(tr("Begin"), address("cup-begin", tournament.id), ButtonStyle.primary)
+    return [
+        *([enter] if tournament.takes_entries else []),
+        button(tr_in("tournament", "Withdraw"), address("cup-withdraw", tournament.id)),
+        *([begin] if tournament.status == "sign_up" else []),
+        button(tr("Manage"), address("cup-manage", tournament.id)),
+    ]
+
+
+def _rules(tournament: Tournament, ui: GameUI[View]) -> str:
+    limit = ROUND_LENGTHS[tournament.pace]
+    if limit >= DAY:
+        length = tr_plural("{count} day", "{count} days", int(limit // DAY))
+    else:
+        length = tr_plural("{count} minute", "{count} minutes", int(limit // MINUTE))
+    return lines(
+        tr("Each round you play one person on a similar score. Nobody is knocked out."),
+        tr(PACES[tournament.pace]),
+        ui.rules.house_rules(2, ui.rules.match_options),
+        tr(
+            "A round lasts {length} at most: then whoever has used more clock loses.", length=length
+        ),
+        tr("Miss two turns out of three and you lose the game, and are withdrawn."),
+    )
+
+
+def _stage(tournament: Tournament) -> str:
+    if tournament.status == "cancelled":
+        return cancelled_text(tournament)
+    if tournament.status == "finished":
+        return tr("Final standings")
+    if tournament.status == "playing":
+        number = max(1, len(tournament.rounds))
+        return lines(
+            tr("Round {number} of {count}", number=number, count=tournament.length),
+            tr("You can still enter, and play from the next round.")
+            if tournament.takes_entries
+            else "",
+        )
+    return lines(
+        tr(
+            "Tap **Enter** to play: I will send you your hand each round. "
+            "An organiser taps **Begin** when {fewest} to {most} people are in.",
+            fewest=FEWEST_ENTRANTS,
+            most=MOST_ENTRANTS,
+        ),
+        tr_plural("It has {count} round.", "It has {count} rounds.", tournament.length)
+        if tournament.length
+        else "",
+    )
+
+
+def cancelled_text(tournament: Tournament) -> str:
+    return {
+        "organiser": tr("An organiser cancelled this tournament."),
+        "never_begun": tr("This tournament was cancelled, as nobody began it within a month."),
+        "no_threads": tr("This tournament was cancelled, as I could not open its threads."),
+        "channel_gone": tr("This tournament was cancelled, as its channel is gone."),
+    }[tournament.cancelled_because or "organiser"]
+
+
+def _waits(tournament: Tournament) -> str:
+    waits = {each.wait.cause: each.wait for each in tournament.pairings if each.wait}
+    return lines(*(f"⚠️ {_wait_text(tournament, wait)}" for wait in waits.values()))
+
+
+def _wait_text(tournament: Tournament, wait: Wait) -> str:
+    when = countdown(progress.wait_ends_at(tournament, wait))
+    if wait.cause == "player_busy":
+        everyone = [each for p in tournament.pairings if p.wait for each in p.wait.busy]
+        return tr(
+            "No room for another open table: {names}. Finish or `/leave` one of your `/games`, "
+            "or you count as a no-show {when}.",
+            names=listed(_who(tournament, each) for each in everyone[:3]),
+            when=when,
+        )
+    if wait.cause == "server_full":
+        return tr(
+            "This server is at its limit of open tables, so some games wait for one to finish. "
+            "If none does, they count as draws {when}.",
+            when=when,
+        )
+    if wait.cause == "no_permission":
+        return tr(
+            "I need the Create Public Threads permission here to open the tables. "
+            "Unless a moderator grants it, the tournament is cancelled {when}.",
+            when=when,
+        )
+    return tr(
+        "Discord would not open a thread, so I keep trying. "
+        "If it never does, the tournament is cancelled {when}.",
+        when=when,
+    )
+
+
+def _entrants(tournament: Tournament) -> list[str]:
+    return [f"**{n}.** {_who(tournament, each)}" for n, each in enumerate(tournament.active, 1)]
+
+
+def _standings(tournament: Tournament) -> list[str]:
+    found = []
+    for place, entrant, points, opponents in scores.standings(tournament):
+        score = f"**{points_text(points)}** ({points_text(opponents)})"
+        parts = (_who(tournament, entrant), score, *_news(tournament, entrant))
+        found.append(f"**{place}.** {' · '.join(parts)}")
+    return found
+
+
+def _news(tournament: Tournament, entrant: int) -> list[str]:
+    """Their game in this round, and whether they have dropped out."""
+    out, news = tournament.entrants[entrant].out, []
+    pairing = next((each for each in tournament.pairings if entrant in each.players), None)
+    if tournament.is_open and tournament.rounds[-1].bye == entrant:
+        news.append(tr("has a bye this round"))
+    elif tournament.is_open and pairing and pairing.points:
+        results = {WIN: tr("won this round"), DRAW: tr("drew this round"), 0: tr("lost this round")}
+        news.append(results[pairing.points[pairing.players.index(entrant)]])
+    elif tournament.is_open and pairing:
+        news.append(f"<#{pairing.thread_id}>" if pairing.table_id else tr("waits for a table"))
+    if out in ("removed", "barred"):
+        news.append(tr_in("entrant", "removed"))
+    elif out:
+        news.append(tr("did not show up") if out == "no_show" else tr_in("entrant", "withdrew"))
+    return news
+
+
+def manage_draft(tournament: Tournament, note: str = "") -> Draft:
+    """For an organiser. Someone who has withdrawn can be removed too, or they could still win."""
+    entrants = (tournament.entrants[each] for each in tournament.field)
+    seats = [each.seat for each in entrants if each.seat.user_id and each.out != "removed"]
+    people = [option(f"{seat.name} ({seat.handle})", str(seat.user_id)) for seat in seats]
+    menus = [
+        select(
+            address("cup-remove", tournament.id, first),
+            tr("Remove an entrant"),
+            people[first : first + _MENU_SIZE],
+        )
+        for first in range(0, len(people), _MENU_SIZE)
+    ]
+    cancel = button(
+        tr("Cancel the tournament"), address("cup-cancel", tournament.id, 0), ButtonStyle.danger
+    )
+    text = tr("Someone you remove plays no more rounds, can't come back, and can't be champion.")
+    return Draft(paragraphs(note, text), rows=[*menus, [cancel]])
+
+
+def thread_name(tournament: Tournament, index: int) -> str:
+    """No two of a tournament's threads share one, so it tells whether this one has been made."""
+    pairing = tournament.pairings[index]
+    first, second = (entrant_name(tournament, each) for each in pairing.players)
+    name = tr(
+        "Round {round}, table {number}: {first} v {second}",
+        round=len(tournament.rounds),
+        number=f"{index + 1}{'b' if pairing.dealt_again else ''}",
+        first=first,
+        second=second,
+    )
+    return name.encode("utf-16-le")[:200].decode("utf-16-le", "ignore").strip()  # Discord's limit

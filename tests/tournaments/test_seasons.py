@@ -1,0 +1,110 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.club.seasons import next_end
+from bot.tables.paces import MINUTE
+from cogs.pictures.ranking import written_name
+from tests.support.club import text
+from tests.support.faults import deny
+from tests.support.ladder import beat, press
+
+
+def utc(*date):
+    return datetime(*date, tzinfo=UTC).timestamp()
+
+
+@pytest.mark.parametrize(
+    ("length", "now", "end"),
+    [
+        ("monthly", (2027, 1, 31, 23, 59), (2027, 2, 1)),
+        ("monthly", (2027, 2, 1), (2027, 3, 1)),
+        ("monthly", (2027, 12, 15), (2028, 1, 1)),
+        ("quarterly", (2027, 3, 31), (2027, 4, 1)),
+        ("quarterly", (2027, 4, 1), (2027, 7, 1)),
+        ("quarterly", (2027, 11, 5), (2028, 1, 1)),
+    ],
+)
+def test_seasons_follow_the_calendar(length, now, end):
+    assert next_end(length, utc(*now)) == utc(*end)
+
+
+def podiums(club):
+    return [text(m) for m in club.messages() if "is over!" in (m.content or "")]
+
+
+async def end_season(admin):
+    question = await press(admin, await admin.slash("settings"), "season-ask")
+    custom_id = question.components[0]["components"][0]["custom_id"]
+    for _ in range(2):
+        await admin.press(question, custom_id)
+
+
+async def test_a_season_ends_with_its_podium_and_stays_on_view(club, either_database):
+    admin = club.person("Admin", manage_guild=True)
+    await beat(club, club.ann, club.bob)
+    await end_season(admin)
+    (podium,) = podiums(club)
+    assert "🥇 Ann" in podium
+    assert "🥈 Bob" in podium
+    assert (await press(club.cat, club.messages()[-1], "ladder")).is_ephemeral
+    await beat(club, club.cat, club.bob)
+    current = await club.bob.slash("leaderboard", game="cubirds")
+    assert "Ann" not in text(current)
+    past = text(await club.bob.slash("leaderboard", game="cubirds", season=1))
+    assert ("Ann" in past, "Cat" in past) == (True, False)
+    assert text(await press(club.bob, current, "ladder")) == past
+    assert "has not begun" in await club.bob.refused("leaderboard", game="cubirds", season=3)
+    assert "Season 1: place 2 of 2" in text(await club.bob.slash("stats"))
+
+
+async def test_a_monthly_season_ends_by_itself_unless_it_is_empty(club, either_database):
+    admin = club.person("Admin", manage_guild=True)
+
+    async def to_the_months_end():
+        now = club.services.now()
+        await club.restart(next_end("monthly", now) - now + 1)
+        return (await club.services.guilds.settings(club.guild.id)).season, len(podiums(club))
+
+    await press(admin, await admin.slash("settings"), "set-seasons", ["monthly"])
+    await beat(club, club.ann, club.bob)
+    assert "This season ends" in text(await admin.slash("leaderboard", game="cubirds"))
+    assert await to_the_months_end() == (2, 1)
+    assert await to_the_months_end() == (2, 1)
+    await beat(club, club.ann, club.bob)
+    await press(admin, await admin.slash("settings"), "set-seasons", ["manual"])
+    assert await to_the_months_end() == (2, 1)
+
+
+async def test_a_podium_waits_for_a_channel_that_is_shut(club):
+    admin = club.person("Admin", manage_guild=True)
+    deny(club, "send_messages")
+    panel = await admin.slash("settings")
+    assert "can't post" in text(await press(admin, panel, "set-seasons", ["monthly"]))
+    await end_season(admin)
+    assert podiums(club) == []
+    deny(club, None)
+    await club.wait(10 * MINUTE)
+    assert len(podiums(club)) == 1
+
+
+async def test_the_leaderboard_is_shared_to_the_channel(club):
+    await beat(club, club.ann, club.bob)
+    board = await club.cat.slash("leaderboard", game="cubirds")
+    shared = await press(club.cat, board, "ladder-share")
+    assert (shared.is_ephemeral, shared.embeds, shared.components) == (False, board.embeds, [])
+
+
+async def test_the_rating_chart_starts_from_1500(club):
+    await beat(club, club.ann, club.bob)
+    stats = await club.services.standings.stats(club.bob.id, "cubirds", club.guild.id, 1)
+    assert stats.ratings == [1500, (await club.table()).seats[1].rating[1]]
+    assert "from 1500 to" in (await club.bob.slash("stats")).attachments[0]["description"]
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [("Zoë Ярова", "Zoë Ярова"), ("🦉 Ann 🦉", "Ann"), ("山田 a", "user"), ("🦉", "user")],
+)
+def test_a_picture_never_shows_a_name_as_empty_boxes(name, written):
+    assert written_name(name, "user") == written

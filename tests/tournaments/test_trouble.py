@@ -1,0 +1,184 @@
+"""Whatever goes wrong around a tournament has an outcome, and the tournament goes on or ends."""
+
+from unittest.mock import patch
+
+import pytest
+
+from bot.club.tournaments import scores
+from bot.errors import StorageError
+from bot.tables.paces import DAY, MINUTE
+from tests.support.club import text
+from tests.support.cup import Cup
+from tests.support.faults import deny
+from tests.support.ladder import assert_ratings_follow_from_results, press
+from tests.support.positions import about_to_win
+
+
+async def wait(club, minutes):
+    with club.dealing(about_to_win()):
+        for _ in range(minutes):
+            await club.wait(MINUTE)
+
+
+async def test_a_missing_thread_permission_is_named_before_anything_starts(club):
+    cup = await Cup(club).create()
+    deny(club, "create_public_threads")
+    assert "Create Public Threads" in text(await cup.begin())
+    assert (await cup.stored()).status == "sign_up"
+    other = club.guild.create_text_channel("other")
+    deny(club, "send_messages_in_threads", other)
+    reply = await cup.organiser.slash("tournament create", other, game="cubirds")
+    assert "Send Messages in Threads" in text(reply)
+
+
+@pytest.mark.parametrize("granted", [True, False])
+async def test_a_thread_permission_lost_midway_is_waited_for_but_not_for_ever(club, granted):
+    cup = await Cup(club).create()
+    await cup.begin()
+    deny(club, "create_public_threads")
+    await cup.play_round()
+    assert "Create Public Threads" in cup.text
+    if granted:
+        deny(club, None)
+        await wait(club, 1)
+        assert "⚠️" not in cup.text
+        assert (await cup.play_out()).status == "finished"
+    else:
+        await wait(club, 56)
+        assert "could not open its threads" in text(cup.posts[-1])
+
+
+async def test_a_deleted_thread_is_dealt_again_once_and_then_drawn(club):
+    cup = await Cup(club).create(rounds=1)
+    await cup.begin()
+    (first,) = await cup.tables()
+    club.env.backend.delete_channel(first.channel_id)
+    await club.env.settle()
+    (second,) = await cup.tables()
+    assert (second.is_open, second.user_ids) == (True, first.user_ids)
+    club.env.backend.delete_channel(second.channel_id)
+    await club.env.settle()
+    stored = await cup.stored()
+    assert (stored.status, stored.pairings[0].points) == ("finished", (1, 1))
+
+
+async def test_a_game_that_a_moderator_stops_is_a_draw(club):
+    cup = await Cup(club).create()
+    await cup.begin()
+    (table,) = await cup.tables()
+    moderator = club.person("Mod", manage_guild=True)
+    await press(moderator, await moderator.slash("moderate tables"), "mod-close", [str(table.id)])
+    stored = await cup.stored()
+    assert (stored.rounds[0].pairings[0].points, len(stored.rounds)) == ((1, 1), 2)
+
+
+async def test_a_deleted_standings_message_comes_back(club):
+    cup = await Cup(club).create()
+    club.env.backend.delete_message(club.channel.id, cup.message.id)
+    await club.env.settle()
+    await club.wait(5)
+    assert "cup-begin" in cup.actions
+    await cup.begin()
+    old = cup.message.id
+    await club.restart(meanwhile=lambda: club.env.backend.delete_message(club.channel.id, old))
+    await cup.play_round()
+    assert "Round 2 of 3" in cup.text
+    assert len(cup.posts) == 1
+
+
+async def test_a_deleted_channel_or_a_forgotten_sign_up_cancels_it(club):
+    channel = club.guild.create_text_channel("cup")
+    cup = await Cup(club, channel).create()
+    club.env.backend.delete_channel(channel.id)
+    await club.env.settle()
+    assert "channel is gone" in text(await club.ann.slash("tournament standings"))
+    cup = await Cup(club).create()
+    await club.wait(30 * DAY)
+    assert "nobody began it" in cup.text
+
+
+async def test_a_barred_entrant_finishes_their_game_and_is_out(club):
+    cup, moderator = await Cup(club).create(4), club.person("Mod", manage_guild=True)
+    await cup.begin()
+    for person in (club.ann, outsider := club.person("Dan")):
+        await moderator.slash("moderate bar", member=person.member)
+    assert "barred" in text(await cup.press(outsider, "enter"))
+    await cup.play_round()
+    assert all(club.ann.id not in table.user_ids for table in await cup.tables())
+    assert scores.standings(await cup.play_out())[-1].entrant == 0
+
+
+async def test_forget_me_in_mid_tournament_forfeits_and_leaves_no_name(club):
+    cup = await Cup(club).create(4)
+    await cup.begin()
+    await club.ann.tap(await club.ann.slash("forget-me"), "Forget me")
+    assert "Ann" not in cup.text
+    assert "A former player · **0**" in cup.text
+    assert (await cup.play_out()).status == "finished"
+    await assert_ratings_follow_from_results(club)
+
+
+async def test_someone_forgotten_just_as_their_table_opens_is_not_kept_at_it(club):
+    cup, tables = await Cup(club).create(rounds=1), club.services.tables
+    usual, forgotten = tables.open, []
+
+    async def forget_first(opening):
+        forgotten.append(opening.seats[0].user_id)
+        await club.services.eraser.forget(forgotten[0])
+        return await usual(opening)
+
+    with patch.object(tables, "open", forget_first):
+        await cup.begin()
+    assert (await cup.stored()).pairings[0].points == (0, 2)
+    assert not await club.rows(f"SELECT * FROM tables WHERE details LIKE '%{forgotten[0]}%'")
+
+
+async def test_games_queue_for_the_servers_limit_of_tables(club):
+    await club.restart(tables_per_server=1)
+    cup = await Cup(club).create(4, rounds=1)
+    await cup.begin()
+    assert "limit of open tables" in cup.text
+    for opened in (1, 2):
+        assert len(cup.threads) == opened
+        await cup.play_round()
+    assert (await cup.stored()).status == "finished"
+
+
+async def test_a_server_that_never_has_room_draws_the_round(club):
+    await club.restart(tables_per_server=1)
+    await club.ann.slash("play", club.guild.create_text_channel("x"), game="cubirds", computers=1)
+    cup = await Cup(club).create(rounds=1)
+    await cup.begin()
+    await wait(club, 56)
+    assert (await cup.stored()).pairings[0].points == (1, 1)
+
+
+async def test_a_player_with_no_room_is_told_and_then_counts_as_a_no_show(club):
+    await club.restart(tables_per_person=1)
+    cup = await Cup(club).create(4)
+    await club.ann.dm_slash("play", game="cubirds")
+    await cup.begin()
+    assert "No room for another open table: Ann." in cup.text
+    await cup.play_round()
+    await wait(club, 8)
+    stored = await cup.stored()
+    assert (stored.entrants[0].out, len(stored.rounds)) == ("no_show", 2)
+
+
+@pytest.mark.parametrize("failing", [1, 2], ids=["after the thread", "after the table"])
+async def test_what_was_made_but_not_noted_is_not_made_again(club, failing):
+    cup, store = await Cup(club).create(), club.services.tournaments
+    usual, notes = store.swap, []
+
+    async def swap(before, after):
+        if before.rounds:
+            notes.append(after)
+            if len(notes) == failing:
+                raise StorageError("the disk is full")
+        return await usual(before, after)
+
+    with patch.object(store, "swap", swap):
+        await cup.begin()
+        await wait(club, 1)
+    assert len(notes) == 3
+    assert len(cup.threads) == len(await club.versions()) == len(await cup.tables()) == 1
