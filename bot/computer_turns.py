@@ -24,7 +24,9 @@ class ComputerTurns:
         match = table.require_match()
         while (seat := match.state.to_act) is not None and match.state.turns == table.turns:
             level = table.seats[seat].level or "medium"
-            match = match.play(await self._workers.choose(match, seat, level))
+            seed = table.daily.secret.seed(match) if table.daily else None
+            move = await self._workers.choose(match, seat, level, seed)
+            match = match.play(move, play.luck(table))
         return match
 
     def _pause_for(self, table: Table) -> float:

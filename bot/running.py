@@ -5,8 +5,10 @@ import gc
 import logging
 import os
 import sys
+from contextlib import suppress
 
 from bot.client import Birdtable
+from bot.errors import StorageError
 from bot.monitoring import monitoring
 from bot.services import open_services
 from bot.settings import Settings
@@ -43,6 +45,8 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
             gc.set_threshold(20_000)  # most garbage is freed by counting, long before this
             gc.freeze()  # what start-up made is there for good, so the collector may skip it
             await services.workers.warm_up(services.games.values())
+            with suppress(StorageError):  # the next `/daily` asks again
+                await services.daily.deals.keep_ahead()
 
         serving = asyncio.create_task(client.serve(token))
         preparing = asyncio.create_task(prepare())

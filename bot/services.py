@@ -6,6 +6,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from bot import metrics
+from bot.club.daily.attempts import Attempts
+from bot.club.daily.boards import Boards
+from bot.club.daily.deals import Deals
+from bot.club.daily.service import DailyService
 from bot.club.erasure import PRUNE, Eraser
 from bot.club.moderation import Moderation
 from bot.club.results import ResultStore
@@ -50,6 +54,7 @@ class Services:
     seasons: Seasons
     tournaments: TournamentStore
     tables: TableService
+    daily: DailyService
     eraser: Eraser
     workers: Workers
     publisher: Publisher
@@ -74,14 +79,17 @@ async def open_services(
         stack.push_async_callback(workers.close)
 
         guilds = GuildStore(database, now)
-        results = ResultStore(database, guilds)
+        attempts = Attempts(database, now)
+        results = ResultStore(database, guilds, attempts)
         store = TableStore(database, games, results.add, shards[0], now)
         members = MemberStore(database, now)
         tables = TableService(store, results, members, settings, fixed_options, now)
         publisher = Publisher(store, cluster, now)
         jobs = Jobs(database, cluster, now)
         tournaments = TournamentStore(database, jobs, now)
-        eraser = Eraser(database, store, tables, tournaments, jobs, settings, now)
+        deals = Deals(database, games, fixed_options, workers, jobs, now)
+        daily = DailyService(deals, attempts, Boards(database, now), store, tables, now)
+        eraser = Eraser(database, store, tables, tournaments, attempts, jobs, settings, now)
         computers = ComputerTurns(tables, workers, settings.computer_pause)
         heartbeat = Heartbeat(database, shards[0], now)
         timer = Timer(store, tables, computers, publisher, cluster, jobs, heartbeat, now)
@@ -113,6 +121,7 @@ async def open_services(
             seasons=Seasons(database, guilds, jobs, now),
             tournaments=tournaments,
             tables=tables,
+            daily=daily,
             eraser=eraser,
             workers=workers,
             publisher=publisher,

@@ -14,10 +14,12 @@ from bot.storage.members import MemberStore
 from bot.storage.tables import TableStore
 from bot.tables import lobby, presence, rematch, round_clock
 from bot.tables.asking import Invitation
+from bot.tables.daily import Daily
 from bot.tables.model import CasualBecause, Job, Options, Seat, Table
 from bot.tables.paces import is_live
 from bot.tables.venue import Venue
 from games.base import AnyGame
+from games.match import Match
 from games.words import ENGLISH, tr, tr_plural
 
 log = logging.getLogger(__name__)
@@ -66,6 +68,8 @@ class Opening:
     sets_off: Job | None = None
     time_limit: float | None = None  # for the whole game, from the deal
     invited: tuple[tuple[int, str], ...] = ()  # by id and name
+    daily: Daily | None = None
+    start: Match | None = None  # with `deal`: these cards, in place of a shuffle
 
 
 class TableService:
@@ -140,6 +144,8 @@ class TableService:
             opening.language,
             opening.host,
             sets_off=opening.sets_off,
+            daily=opening.daily,
+            match=opening.start,
             rematches=earlier.rematches + 1 if earlier else 0,
             invited=tuple(Invitation(user_id, name, 0) for user_id, name in opening.invited),
         )

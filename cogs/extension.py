@@ -13,6 +13,7 @@ from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 from cogs.interactions.router import Router
 from cogs.wiring.competing import competing_cogs
+from cogs.wiring.daily import daily_cogs
 from cogs.wiring.hosting import hosting_cogs
 from cogs.wiring.parts import Parts
 from cogs.wiring.playing import playing_cogs
@@ -35,6 +36,7 @@ async def setup(client: Birdtable) -> None:
         *hosting,
         *playing_cogs(parts),
         *competing_cogs(parts),
+        *daily_cogs(parts),
         *teaching_cogs(parts, hosting),
     ]
     for cog in (

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
+from bot.club.daily.attempts import Attempts
 from bot.club.tournaments import entries
 from bot.club.tournaments.store import TournamentStore
 from bot.errors import DamagedTableError
@@ -47,6 +48,7 @@ class Eraser:
         store: TableStore,
         service: TableService,
         tournaments: TournamentStore,
+        attempts: Attempts,
         jobs: Jobs,
         settings: Settings,
         now: Callable[[], float],
@@ -54,12 +56,14 @@ class Eraser:
         self._db, self._store, self._service = database, store, service
         self._jobs, self._settings, self._now = jobs, settings, now
         self._tournaments = tournaments
+        self._attempts = attempts
         jobs.handlers |= {PRUNE.kind: self._prune, _FLUSH.kind: self._flush}
 
     async def _prune(self, _: int) -> float:
         old = self._now() - self._settings.keep_games_days * DAY
         pruned = await self._delete(tables.c.id, tables.c.closed_at < old)
         await self._delete(tournaments.c.id, tournaments.c.closed_at < old)
+        await self._attempts.prune(old)
         departed = guilds.c.left_at < self._now() - self._settings.keep_servers_days * DAY
         for (guild_id,) in await self._db.read(sa.select(guilds.c.id).where(departed)):
             pruned += await self._delete(tables.c.id, tables.c.guild_id == guild_id)
@@ -96,6 +100,7 @@ class Eraser:
         while found := await self._db.read(theirs):  # a rematch may seat them meanwhile
             for (table_id,) in found:
                 await self._forget_at(table_id, user_id, alias)
+        await self._attempts.forget(user_id)
         # Again later, for a backup's reader to have left and any message in flight to have landed.
         await self._jobs.request(_FLUSH, self._now() + MINUTE)
         await self._db.flush_deleted()
@@ -130,6 +135,7 @@ class Eraser:
             await connection.execute(sa.delete(people).where(people.c.user_id == user_id))
             await connection.execute(sa.delete(members).filter_by(user_id=user_id, barred=False))
             blank = {"name": "", "handle": "", "present": True, "checked_at": None}
+            blank |= {"plays_daily": False}
             await connection.execute(sa.update(members).filter_by(user_id=user_id).values(blank))
 
     async def _flush(self, _: int) -> float | None:

@@ -7,6 +7,7 @@ from itertools import combinations, groupby
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club.daily.attempts import Attempts
 from bot.club.ratings import Placing, Rating, settle
 from bot.storage.database import Database
 from bot.storage.guilds import GuildStore
@@ -20,8 +21,8 @@ RATED_GAMES_A_DAY = 10  # between any two people, in one server
 
 
 class ResultStore:
-    def __init__(self, database: Database, guilds: GuildStore) -> None:
-        self._db, self._guilds = database, guilds
+    def __init__(self, database: Database, guilds: GuildStore, attempts: Attempts) -> None:
+        self._db, self._guilds, self._attempts = database, guilds, attempts
 
     async def games_finished(self, game: str, user_ids: Sequence[int]) -> dict[int, int]:
         query = sa.select(results.c.user_id, sa.func.count().label("games"))
@@ -62,6 +63,7 @@ class ResultStore:
 
     async def add(self, connection: AsyncConnection, table: Table) -> Table:
         """Within the transaction that ends `table`. It comes back with its rating changes."""
+        await self._attempts.end(connection, table)
         early = ended_early(table)
         placings = {
             index: Placing(place, table.seats[index].presence != "here", early)

@@ -10,10 +10,10 @@ from discord import app_commands
 
 from bot.connecting.failures import FAILURES, explain
 from bot.connecting.translator import Translator
-from games.words import catalogue_source, languages
 from bot.errors import SetupError
 from bot.storage.database import Database
 from bot.storage.notes import read_note, write_note
+from games.words import catalogue_source, languages
 
 log = logging.getLogger(__name__)
 

@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage.database import Database
 from bot.storage.schema import guilds
 from bot.tables.paces import Pace
+from games.words import ENGLISH
 
 SeasonLength = Literal["monthly", "quarterly"]
 
@@ -31,6 +32,9 @@ class ServerSettings(BaseModel):
     ratings: bool = True
     season: int = 1
     season_schedule: SeasonSchedule | None = None  # with none, a season ends only by hand
+    daily_channel: int | None = None  # for yesterday's results
+    daily_language: str = ENGLISH  # the server's, when that channel was named
+    daily_posted: int = 0  # the last day whose results were dealt with
 
 
 class GuildStore:

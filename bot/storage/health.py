@@ -63,7 +63,7 @@ def _file_exists(address: str) -> bool:
 
 
 async def _read_open_tables(database: Database) -> tuple[int, list[int]]:
-    count, unreadable, after = 0, [], 0
+    count, unreadable, after = 0, [], -(2**63)
     query = sa.select(tables).order_by(tables.c.open_channel_id).limit(500)
     while found := await database.read(query.where(tables.c.open_channel_id > after)):
         count, after = count + len(found), found[-1].open_channel_id

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5")
+REVISIONS = ("1", "2", "3", "4", "5", "6")
 
 metadata = sa.MetaData()
 # On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
@@ -72,6 +72,7 @@ members = sa.Table(
     _flag("present", True),
     sa.Column("checked_at", sa.Double),  # when Discord was last asked about them
     _flag("barred"),
+    _flag("plays_daily"),  # they have used `/daily` there, and so are on its board
     sa.Index("members_user", "user_id"),
 )
 
@@ -185,4 +186,33 @@ podiums = sa.Table(  # of seasons that have ended, until each is posted
     sa.Column("channel_id", Id, nullable=False),
     sa.Column("language", sa.Text, nullable=False),
     sa.Column("ended_at", sa.Double, nullable=False),
+)
+
+daily_deals = sa.Table(
+    "daily_deals",
+    metadata,
+    sa.Column("day", sa.Integer, primary_key=True),  # from 1970, in UTC
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("secret", sa.Text, nullable=False),
+    sa.Column("record", sa.Text, nullable=False),  # with no moves
+    sa.Column("par_won", sa.Boolean, nullable=False),
+    sa.Column("par_points", sa.Integer, nullable=False),
+)
+
+daily_attempts = sa.Table(
+    "daily_attempts",
+    metadata,
+    sa.Column("day", sa.Integer, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("user_id", Id, primary_key=True),  # negative for a forgotten person's mark
+    sa.Column("table_id", Id),
+    *(
+        sa.Column(name, sa.Integer, nullable=False, server_default="0")
+        for name in ("outcome", "points", "streak", "win_streak")
+    ),
+    sa.ForeignKeyConstraint(
+        ["day", "game"], ["daily_deals.day", "daily_deals.game"], ondelete="CASCADE"
+    ),
+    sa.Index("daily_board", "day", "game", "outcome", "points", "user_id"),
+    sa.Index("daily_user", "user_id", "game", "day"),
 )

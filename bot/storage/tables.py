@@ -222,17 +222,26 @@ class TableStore:
         return await self._ids(query.where(_finished_by(user_id), tables.c.due_at + 0 > 0))
 
     async def last_finished(self, user_id: int, venue: Venue) -> Table | None:
-        """Their last finished game in this channel, or else this server. In a DM, anywhere."""
-        query = sa.select(tables.c.id).join(seats).limit(1)
+        """Their last finished game in this channel, or else this server. In a DM, anywhere.
+
+        A private table is found from everywhere. A sealed one comes only if there is no other.
+        """
+        query = sa.select(tables.c.id).join(seats).limit(2 * len(self._games) + 1)
         query = query.where(_finished_by(user_id))
+        here, private = tables.c.channel_id == venue.channel_id, tables.c.channel_id < 0
         if venue.guild_id is not None:
-            here_first = (tables.c.channel_id == venue.channel_id).desc()
             # The sum keeps the planner on the person's few tables, not the server's many.
-            query = query.where(tables.c.guild_id + 0 == venue.guild_id).order_by(here_first)
+            query = query.where((tables.c.guild_id + 0 == venue.guild_id) | private)
         elif venue.is_shared:
-            query = query.where(tables.c.channel_id == venue.channel_id)
-        ids = await self._ids(query.order_by(tables.c.closed_at.desc(), tables.c.id.desc()))
-        return await self.load(ids[0]) if ids else None
+            query = query.where(here | private)
+        if venue.is_shared:
+            query = query.order_by(here.desc())
+        table = None
+        for found in await self._ids(query.order_by(tables.c.closed_at.desc(), tables.c.id.desc())):
+            table = await self.load(found)
+            if table and not table.is_sealed(self._now()):
+                break
+        return table
 
     async def due(self, now: float, horizon: float, limit: int) -> list[int]:
         return await self._before(tables.c.due_at, now, horizon, limit)

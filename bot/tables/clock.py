@@ -38,6 +38,8 @@ def resumed(table: Table, by: int | None, now: float) -> Table:
 
 def expires_at(table: Table) -> float:
     """When a table with no clock running closes, or an agreed pause ends."""
+    if table.daily:
+        return table.daily.closes_at
     if table.status == "lobby":
         life = DAY if is_slow(table.options.pace or table.options.group_pace) else 30 * MINUTE
         # A guest lengthens it only while seated, and guests together only once.

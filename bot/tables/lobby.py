@@ -155,7 +155,7 @@ def deal(
     games = [
         inf if seat.user_id is None else experience.get(seat.user_id, 0) for seat in table.seats
     ]
-    match = Match.deal(table.rules, games, {**table.options.game, **fixed})
+    match = table.match or Match.deal(table.rules, games, {**table.options.game, **fixed})
     rated = terms(table).rated
     options = replace(table.options, hints=table.options.hints and not rated)
     table = replace(table, status="playing", match=match, rated=rated, options=options)

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, PlainValidator, with_config
 
 from bot.errors import RefusalError
 from bot.tables.asking import Invitation, News, Person, Question, Terms, Topic, Vote
+from bot.tables.daily import Daily
 from bot.tables.paces import Pace
 from bot.tables.venue import Venue
 from games.base import AnyGame
@@ -153,6 +154,7 @@ class Table:
     ending: Ending | None = None
     winners: tuple[int, ...] = ()
     sets_off: Job | None = None  # when it ends
+    daily: Daily | None = None  # if it is an attempt at a daily deal
     rematches: int = 0  # games before this one in the run
     rematch_votes: tuple[int, ...] = ()
     rematch_until: float = 0.0  # when those votes lapse
@@ -247,6 +249,10 @@ class Table:
         """The last person playing, when every opponent has gone."""
         here = [index for index, seat in enumerate(self.seats) if seat.presence == "here"]
         return here[0] if self.status == "playing" and len(here) == 1 and self.active else None
+
+    def is_sealed(self, now: float) -> bool:
+        """Whether it is over, but others may still be playing the same cards."""
+        return self.daily is not None and not self.is_open and now < self.daily.closes_at
 
     def seat_of(self, user_id: int) -> int | None:
         return next((i for i, seat in enumerate(self.seats) if seat.user_id == user_id), None)

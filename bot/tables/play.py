@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from bot.errors import RefusalError
 from bot.tables import clock, lobby, presence, votes
-from bot.tables.ending import finish
+from bot.tables.ending import close, finish
 from bot.tables.model import Hint, Table
+from games.chance import Luck
 from games.match import Match
 from games.words import tr
 
@@ -39,9 +40,13 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
     return match, seat
 
 
+def luck(table: Table) -> Luck:
+    return table.daily.secret.luck() if table.daily else Luck()
+
+
 def move(table: Table, user_id: int, text: str, step: int | None, now: float) -> Table:
     match, seat = require_turn(table, user_id, step)
-    played, own = match.play(match.parse(text)), table.seats[seat]
+    played, own = match.play(match.parse(text), luck(table)), table.seats[seat]
     if own.misses or own.on_notice:
         made = played.state.turns != table.turns
         table = table.with_seat(seat, misses=0, on_notice=max(0, own.on_notice - made))
@@ -50,6 +55,7 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
 
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
     match, _ = require_turn(table, user_id, step)
+    _require_not_daily(table)
     return _advance(table, match.take_back(), now)
 
 
@@ -72,6 +78,8 @@ def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
 
 
 def _advance(before: Table, match: Match, now: float) -> Table:
+    if before.daily and now >= before.daily.closes_at:  # the timer may be late
+        return close(before, "expired", now)
     table = replace(before, match=match, touched_at=now)
     table = replace(table, step=max(before.step + 1, table.first_step))
     if before.hint and before.to_act is not None and table.turns != before.turns:
@@ -86,7 +94,13 @@ def _advance(before: Table, match: Match, now: float) -> Table:
     return clock.wind(replace(votes.after_turn(table), news=None), now)
 
 
+def _require_not_daily(table: Table) -> None:
+    if table.daily:
+        raise RefusalError(tr("The daily deal has no hints or take-backs."))
+
+
 def require_hints(table: Table) -> None:
+    _require_not_daily(table)
     if table.rated or not table.options.hints:
         raise RefusalError(
             tr("Hints are off for this table. `/rules` and `/learn` can still help.")
@@ -105,6 +119,7 @@ def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
     lobby.require_host(table, user_id)
     if allowed and table.options.tournament:
         raise RefusalError(tr("A tournament game has no hints."))
+    _require_not_daily(table)
     if allowed and table.rated:
         raise RefusalError(
             tr("This game is rated, so it has no hints. `/hint` offers a vote to go casual.")

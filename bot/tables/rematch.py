@@ -9,7 +9,7 @@ from games.words import tr
 
 
 def require_on_offer(table: Table, user_id: int) -> int:
-    if table.status != "finished" or table.rematched or table.options.tournament:
+    if table.status != "finished" or table.rematched or table.options.tournament or table.daily:
         raise RefusalError(tr("That rematch is no longer on offer. Start a game with `/play`."))
     seat = table.require_seat(user_id)
     if any(table.seats[index].user_id is None for index in table.people):

@@ -7,19 +7,24 @@ from typing import Literal
 @dataclass(frozen=True, slots=True)
 class Venue:
     # A server's channel; the bot's DM with one person; or a chat that only tokens reach.
-    kind: Literal["server", "dm", "guest"]
+    # A private table is nowhere: it shows only in a panel, and its channel is a negative stand-in.
+    kind: Literal["server", "dm", "guest", "private"]
     channel_id: int
     guild_id: int | None = None
     bot_in_guild: bool = True
 
     @property
+    def has_channel(self) -> bool:
+        return self.kind != "private"
+
+    @property
     def is_shared(self) -> bool:
         """Whether others can see the channel, so that no hand may be shown in it."""
-        return self.kind != "dm"
+        return self.kind in ("server", "guest")
 
     @property
     def bot_can_post(self) -> bool:
-        return self.kind != "guest"
+        return self.kind in ("server", "dm")
 
     @property
     def ruled_by(self) -> int | None:

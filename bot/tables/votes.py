@@ -27,6 +27,8 @@ def _voter(table: Table, user_id: int) -> int:
 
 
 def require_may_ask(table: Table, question: Question) -> None:
+    if table.daily:
+        raise RefusalError(tr("The daily deal waits until it closes. To end it, tap **Give up**."))
     if table.options.tournament:
         raise RefusalError(tr("A tournament game is played to its end, with no votes."))
     if question != "stop":

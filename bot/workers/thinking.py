@@ -45,23 +45,30 @@ class Workers:
         except BusyError:
             log.warning("the search will be prepared at its first use instead")
 
-    async def choose(self, match: Match, seat: int, level: computers.Level) -> str:
+    async def choose(
+        self, match: Match, seat: int, level: computers.Level, seed: int | None = None
+    ) -> str:
         """A move, come what may: without a worker, hard plays this one as medium."""
         if level == "hard":
             for _ in range(2):  # a worker that died is replaced for the second try
                 with suppress(BusyError):
-                    return await self._moves.run(_choice(match, seat, level, self._moves.waiting))
+                    job = _choice(match, seat, level, self._moves.waiting, seed)
+                    return await self._moves.run(job)
             log.warning("a hard computer plays a move as medium: the workers are busy or failing")
             metrics.HARD_FALLBACKS.inc()
             level = "medium"
         # These take a millisecond or so, and must not queue behind searches.
-        return await asyncio.to_thread(_choice(match, seat, level, 0))
+        return await asyncio.to_thread(_choice(match, seat, level, 0, seed))
 
     async def best_move(self, user_id: int, match: Match, seat: int) -> str:
         """For a hint, which waits for every computer's move."""
         with self._one_job(user_id):
             job = _choice(match, seat, "hard", self._moves.low_priority_jobs)
             return await self._moves.run_at_low_priority(job)
+
+    async def in_spare_time(self, job: Callable[[], T]) -> T:
+        """A second or two of search that nobody has asked for, on a worker that is warm already."""
+        return await self._moves.run_at_low_priority(job)
 
     async def study(self, user_id: int, job: Callable[[], T]) -> T:
         """Any long job that a person asks for. It goes to another process, so it must pickle."""
@@ -101,8 +108,11 @@ class Workers:
         await self._studies.close()
 
 
-def _choice(match: Match, seat: int, level: computers.Level, jobs_ahead: int) -> Callable[[], str]:
+def _choice(
+    match: Match, seat: int, level: computers.Level, jobs_ahead: int, seed: int | None = None
+) -> Callable[[], str]:
     """The job holds only what the seat knows. The longer the queue, the less it thinks."""
     knowledge = (match.game, match.view(seat), match.events_for(seat))
     effort = 1 / (1 + jobs_ahead)
-    return partial(computers.choose_move, *knowledge, level, secrets.randbits(31), effort)
+    seed = secrets.randbits(31) if seed is None else seed
+    return partial(computers.choose_move, *knowledge, level, seed, effort)

@@ -36,12 +36,12 @@ class Server(Cog):
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
     @answered
     async def settings(self, answer: Answer) -> None:
-        await answer.private(_panel(answer, await self.guilds.settings(_managed_guild(answer))))
+        await answer.private(_panel(answer, await self.guilds.settings(managed_guild(answer))))
 
     async def _change(
         self, answer: Answer, changes: Callable[[ServerSettings], dict[str, Any]]
     ) -> None:
-        guild_id = _managed_guild(answer)
+        guild_id = managed_guild(answer)
         answer.require_private()
         changed = await self.guilds.change(
             guild_id, lambda old: old.model_copy(update=changes(old))
@@ -66,7 +66,7 @@ class Server(Cog):
 
     @pressed("season-ask")
     async def ask_season(self, answer: Answer) -> None:
-        season = (await self.guilds.settings(_managed_guild(answer))).season
+        season = (await self.guilds.settings(managed_guild(answer))).season
         answer.require_private()
         row = [
             button(
@@ -90,14 +90,14 @@ class Server(Cog):
     @pressed("season")
     async def new_season(self, answer: Answer, ending: int) -> None:
         # The button names the season that it ends, so a second tap starts no third.
-        guild_id = _managed_guild(answer)
+        guild_id = managed_guild(answer)
         answer.require_private()
         changed = await self.seasons.end(guild_id, ending, answer.venue.channel_id, answer.language)
         await answer.update(_panel(answer, changed))
 
     @pressed("set-seasons")
     async def set_seasons(self, answer: Answer) -> None:
-        guild_id = _managed_guild(answer)
+        guild_id = managed_guild(answer)
         answer.require_private()
         if len(answer.chosen) != 1 or answer.chosen[0] not in _SEASON_LENGTHS:
             raise UnknownButtonError
@@ -115,7 +115,7 @@ def _can_post(answer: Answer) -> bool:
     return not lacking(answer.interaction.app_permissions, in_thread)
 
 
-def _managed_guild(answer: Answer) -> int:
+def managed_guild(answer: Answer) -> int:
     if answer.venue.ladder is None:
         raise RefusalError(
             tr("Settings belong to a server, so ask there. Yours are in `/preferences`.")
@@ -177,6 +177,10 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
         [channel_menu],
         select(address("set-pace"), tr("Default pace"), paces),
         select(address("set-seasons"), tr("When seasons end"), lengths),
-        [*switches, button(tr("New season"), address("season-ask"), ButtonStyle.danger)],
+        [
+            *switches,
+            button(tr("Daily results"), address("daily-channel")),
+            button(tr("New season"), address("season-ask"), ButtonStyle.danger),
+        ],
     ]
     return Draft(embeds=[Embed(tr("Server settings"), text)], rows=rows)

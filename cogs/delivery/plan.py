@@ -111,7 +111,8 @@ class Planner:
 
     def _hand_draft(self, table: Table, seat: int, context: HandContext) -> Draft:
         draft = hand_draft(table, seat, self._uis, context)
-        return draft if table.venue.bot_can_post or context.picked else with_more(draft, table)
+        guest = table.venue.is_shared and not table.venue.bot_can_post
+        return with_more(draft, table) if guest and not context.picked else draft
 
     def _follows(self, table: Table, seat: int, post: HandPost) -> bool:
         """Whether a waiting hand is edited at each turn, which only a crowd cannot afford."""

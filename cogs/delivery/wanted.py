@@ -32,7 +32,7 @@ NOTHING = Wanted(None)
 def takes_dms(table: Table, posts: Posts, seat: int) -> bool:
     own = table.seats[seat]
     if not table.venue.is_shared:
-        return True
+        return table.venue.has_channel
     return table.venue.bot_can_post and own.by_dm and posts[dm(own.user_id or 0)].refused_at is None
 
 

@@ -1,6 +1,7 @@
 """Which table a slash command or a button means."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import discord
 
@@ -11,7 +12,8 @@ from bot.tables import play
 from bot.tables.model import Table
 from bot.tables.venue import Venue
 from cogs.interactions.answer import Answer
-from cogs.messages.text import seat_name
+from cogs.messages.daily import sealed_text
+from cogs.messages.text import game_name, seat_name
 from games.base import AnyGame
 from games.match import Match
 from games.words import tr, tr_plural
@@ -21,8 +23,14 @@ LABEL_LENGTH = 100
 
 class TableFinder:
     def __init__(
-        self, client: discord.Client, store: TableStore, tables: TableService, keep_days: int
+        self,
+        client: discord.Client,
+        store: TableStore,
+        tables: TableService,
+        keep_days: int,
+        now: Callable[[], float],
     ) -> None:
+        self._now = now
         self._client, self._store, self._tables, self._keep_days = client, store, tables, keep_days
 
     async def pressed(self, answer: Answer, table_id: int) -> Table:
@@ -33,6 +41,12 @@ class TableFinder:
         if answer.venue.channel_id != table.channel_id and stranger:
             raise RefusalError(tr("That button belongs to another table, so it did nothing."))
         answer.concerns(table)
+        return self._unless_sealed(table)
+
+    def _unless_sealed(self, table: Table) -> Table:
+        """Every look back at a game passes through here."""
+        if table.daily and table.is_sealed(self._now()):
+            raise RefusalError(sealed_text(table.daily))
         return table
 
     async def turn_pressed(self, answer: Answer, table_id: int, step: int) -> tuple[Table, int]:
@@ -54,7 +68,7 @@ class TableFinder:
                 )
             )
         answer.table_id = table.id
-        return table, table.match
+        return self._unless_sealed(table), table.match
 
     async def find(
         self,
@@ -82,6 +96,8 @@ class TableFinder:
             table = await self._only_table(user_id, rules, prefer_waiting)
         elif found := await self._store.open_in(venue.channel_id):
             table = found
+        elif rules and (attempt := await self._private_table(user_id, rules)):
+            table = attempt
         else:
             raise RefusalError(
                 tr("There is no game here. Start one with `/play`, or see `/games`.")
@@ -92,6 +108,11 @@ class TableFinder:
                 tr("That table is playing {game}. Use {command}.", game=game, command=command)
             )
         return table
+
+    async def _private_table(self, user_id: int, rules: AnyGame) -> Table | None:
+        """It has no channel, so a typed move reaches it from any that has no table."""
+        own = await self._store.seated(user_id)
+        return next((t for t in own if t.game == rules.id and not t.venue.has_channel), None)
 
     async def waiting(self, user_id: int) -> list[Table]:
         """The tables that wait for this person, the most pressing first."""
@@ -117,7 +138,7 @@ class TableFinder:
     def _label(self, table: Table, user_id: int) -> str:
         others = (i for i, seat in enumerate(table.seats) if seat.user_id != user_id)
         names = ", ".join(seat_name(table, index) for index in others)
-        place = table.rules.name
+        place = game_name(table)
         if channel := getattr(self._client.get_channel(table.channel_id), "name", None):
             place = tr("{game} in {channel}", game=place, channel=f"#{channel[:25]}")
         if not names:

@@ -89,7 +89,7 @@ def _position(table: Table, scene: Scene) -> str:
     if seat is not None and seat == table.waiting_for:
         prompt = scene.ui.prompt(scene.view, None, {})
         may = table.rules.undoable_moves(match.state)
-        why_not = "" if may else table.rules.why_no_take_back(match.state)
+        why_not = "" if may or table.daily else table.rules.why_no_take_back(match.state)
         turn = lines(prompt.so_far, prompt.spelled_out or prompt.text, why_not)
     status = lines(
         turn_text(table, who),

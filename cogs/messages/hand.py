@@ -12,6 +12,7 @@ from cogs.game_ui.ui import GameUIs
 from cogs.messages.address import address
 from cogs.messages.board import table_picture
 from cogs.messages.controls import prompt_for, prompt_rows, with_extras
+from cogs.messages.daily import attempt_buttons, attempt_text
 from cogs.messages.details import details_button
 from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.heading import as_it_stood, house_rules, notices, title
@@ -120,6 +121,9 @@ class _Hand:
 
     def _status(self, scene: Scene) -> str:
         table, seat = self._table, self._seat
+        if table.daily:
+            verdict = notices(table, scene.who, seat) if table.ending == "played" else ""
+            return lines(verdict, attempt_text(table, table.daily))
         stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
         return lines(stakes, autopilot_text(table, seat), notices(table, scene.who, seat))
 
@@ -137,6 +141,8 @@ class _Hand:
     def _rows(self, scene: Scene, prompt: Prompt | None) -> list[Row]:
         table = self._table
         rows = prompt_rows(prompt, scene.view.legal, partial(_address, table)) if prompt else []
+        if table.daily:
+            return with_extras(rows, attempt_buttons(scene.ui, table, table.daily.day))
         extras: Row = []
         undo = address("undo", table.id, table.step)
         if prompt and table.rules.undoable_moves(self._match.state):

@@ -36,4 +36,5 @@ def table_line(table: Table, user_id: int) -> str:
         state = tr("**your turn**, ends {when}", when=countdown(table.deadline))
     else:
         state = tr("**your turn**")
-    return f"[{tr_in('link to a table', 'Open')}]({link(table)}) {place(table)} · {state}"
+    way_in = "`/daily`" if table.daily else f"[{tr_in('link to a table', 'Open')}]({link(table)})"
+    return f"{way_in} {place(table)} · {state}"

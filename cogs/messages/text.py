@@ -83,13 +83,19 @@ def countdown(when: float) -> str:
 
 
 def link(table: Table) -> str:
+    if not table.venue.has_channel:
+        return ""
     return f"https://discord.com/channels/{table.guild_id or '@me'}/{table.channel_id}"
+
+
+def game_name(table: Table) -> str:
+    return tr("Daily {game}", game=table.rules.name) if table.daily else table.rules.name
 
 
 def place(table: Table) -> str:
     """The game and where it is, as in: CuBirds in #games."""
     if table.guild_id is None:
-        return table.rules.name
+        return game_name(table)
     return tr("{game} in {channel}", game=table.rules.name, channel=f"<#{table.channel_id}>")
 
 

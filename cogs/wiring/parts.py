@@ -78,7 +78,7 @@ class Parts:
         self.answers = Answers(
             self.transport, delivery.renderer, throttle, delivery.pressure, relay.carry, now
         )
-        finder = TableFinder(client, services.store, tables, settings.keep_games_days)
+        finder = TableFinder(client, services.store, tables, settings.keep_games_days, now)
         presenter = Presenter(
             tables, services.publisher, delivery.planner, delivery.sender, finder, relay, now
         )

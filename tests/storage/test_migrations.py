@@ -16,6 +16,7 @@ from bot.storage.opening import connect, migrate, open_database
 from bot.storage.schema import REVISIONS, metadata, notes
 from bot.storage.transfer import copy_to_postgres
 from games.records import write_record
+from tests.support import daily
 from tests.support.club import text
 from tests.support.ladder import assert_ratings_follow_from_results, beat
 
@@ -26,12 +27,16 @@ def fixture_copy(revision, tmp_path):
     return Path(shutil.copy(FIXTURES / f"schema-{revision}.db", tmp_path / "old.db"))
 
 
-async def play_every_stored_game_out(club, database, original):
+def daily_attempts(revision):
+    return 2 if int(revision) >= 6 else 0
+
+
+async def play_every_stored_game_out(club, database, original, revision):
     with closing(sqlite3.connect(original)) as old:
         records = dict(old.execute("SELECT id, record FROM tables WHERE record IS NOT NULL"))
     second, third = map(club.guild.create_text_channel, ("second", "third"))
     await club.restart(600, database=str(database))
-    assert len(records) == 3
+    assert len(records) == 3 + daily_attempts(revision)
     for table_id, record in records.items():
         assert write_record((await club.services.store.load(table_id)).match) == json.loads(record)
     assert "text only" in text(await club.cat.slash("preferences"))
@@ -41,6 +46,11 @@ async def play_every_stored_game_out(club, database, original):
     for channel in (club.channel, second, third):
         assert (await club.play(channel=channel, by_taps=False)).status == "finished"
         assert "🏆" in text(club.board(channel))
+    if daily_attempts(revision):
+        _, panel = await daily.play(
+            club, club.bob, await club.bob.slash("daily", game="astrobirdz")
+        )
+        assert "1.** Cat" in text(await daily.press(club.bob, panel, "daily-results"))
     await beat(club, club.ann, club.bob)
     assert "Ann" in text(await club.ann.slash("leaderboard", game="cubirds"))
 
@@ -50,7 +60,7 @@ async def test_stored_games_play_to_the_end(club, tmp_path, revision):
     old = fixture_copy(revision, tmp_path)
     with closing(sqlite3.connect(old)) as database:
         assert database.execute("SELECT * FROM alembic_version").fetchall() == [(revision,)]
-    await play_every_stored_game_out(club, old, old)
+    await play_every_stored_game_out(club, old, old, revision)
     assert await club.rows("PRAGMA journal_mode") == [("wal",)]
 
 
@@ -58,11 +68,11 @@ async def test_stored_games_play_to_the_end(club, tmp_path, revision):
 async def test_a_copy_into_postgres_is_whole_and_plays_on(club, tmp_path, postgres, revision):
     old = fixture_copy(revision, tmp_path)
     before = old.read_bytes()
-    assert (await copy_to_postgres(old, postgres))["tables"] == 4
+    assert (await copy_to_postgres(old, postgres))["tables"] == 4 + daily_attempts(revision)
     assert old.read_bytes() == before
     with pytest.raises(SetupError, match="already holds"):
         await copy_to_postgres(old, postgres)
-    await play_every_stored_game_out(club, postgres, old)
+    await play_every_stored_game_out(club, postgres, old, revision)
 
 
 async def test_a_copy_that_differs_keeps_nothing(tmp_path, postgres):
