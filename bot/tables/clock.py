@@ -55,8 +55,11 @@ def expires_at(table: Table) -> float:
 
 
 def keeps_others_waiting(table: Table) -> bool:
-    """Whether a person with no clock is to act, with other people at the table."""
-    waiting = table.waiting_for is not None and len(table.active) > 1
+    """Whether a person with no clock is to act, with other people at the table.
+
+    Not at a guest table, where no reminder could reach them.
+    """
+    waiting = table.waiting_for is not None and len(table.active) > 1 and table.venue.bot_can_post
     return waiting and table.pace == "none" and not table.obstacles
 
 

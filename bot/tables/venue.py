@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+# Why the bot cannot post in a server's channel, though no moderator has forbidden it to.
+Absence = Literal["not_a_member", "private_thread", "voice"]
+
 
 @dataclass(frozen=True, slots=True)
 class Venue:

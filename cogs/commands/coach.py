@@ -25,7 +25,7 @@ class Coach(TableCog):
     uis: GameUIs
 
     @app_commands.command(
-        description=translatable("Privately, the best move and why (the game goes unrated)")
+        description=translatable("Privately, the best move and why (in a casual game)")
     )
     @app_commands.describe(
         allow=translatable("Host only: turn hints on or off at the table"), table=TABLE_HELP
@@ -52,11 +52,11 @@ class Coach(TableCog):
         await self._advise(answer, table)
 
     async def _advise(self, answer: Answer, table: Table) -> None:
-        match, seat = play.require_turn(table, answer.user_id)
         await require_server_hints(self.guilds, table)
         if table.rated:
             await offer_casual(answer, table)
             return
+        match, seat = play.require_turn(table, answer.user_id)
         play.require_hints(table)
         await answer.defer()
         move = await self.workers.best_move(answer.user_id, match, seat)

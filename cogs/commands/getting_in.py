@@ -12,6 +12,7 @@ from cogs.delivery.obstacles import lacking
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, pressed
+from cogs.interactions.venues import venue_for_table
 from cogs.messages.address import numbered
 from cogs.messages.status import hand_button
 from cogs.messages.welcome import open_tables_draft, opponents_draft
@@ -60,9 +61,11 @@ class GettingIn(Cog):
     @pressed("open-tables")
     async def open_tables(self, answer: Answer) -> None:
         user_id, guild_id = answer.user_id, answer.venue.guild_id
+        here = await self.store.readable_in(answer.venue.channel_id)
+        near = await self.store.open_in_guild(guild_id) if guild_id else filter(None, [here])
         others = [
             table
-            for table in (await self.store.open_in_guild(guild_id) if guild_id else ())
+            for table in near
             if table.seat_of(user_id) is None and _may_see(answer.interaction, table)
         ]
         own = await self.store.seated(user_id)
@@ -71,7 +74,8 @@ class GettingIn(Cog):
 
 def _may_open_thread(interaction: discord.Interaction) -> bool:
     missing = lacking(interaction.app_permissions, True, "create_public_threads")
-    return isinstance(interaction.channel, discord.TextChannel) and not missing
+    can_post = venue_for_table(interaction).bot_can_post
+    return isinstance(interaction.channel, discord.TextChannel) and can_post and not missing
 
 
 def _may_see(interaction: discord.Interaction, table: Table) -> bool:

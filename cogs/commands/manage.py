@@ -45,7 +45,7 @@ class Manage(TableCog):
     @pressed("invite")
     async def invite(self, answer: Answer, table_id: int) -> None:
         people = _chosen_people(answer)
-        await require_invitable(self.members, answer.venue.guild_id, [each for each, _ in people])
+        await require_invitable(self.members, answer.venue.ruled_by, [each for each, _ in people])
         await self._change(
             answer, table_id, lambda t, now: manage.invite(t, answer.user_id, people, now)
         )
@@ -97,7 +97,7 @@ def _chosen_people(answer: Answer) -> list[tuple[int, str]]:
         member = resolved.get("members", {}).get(value)
         if user is None:
             raise UnknownButtonError
-        if user.get("bot") or (member is None and answer.venue.guild_id is not None):
+        if user.get("bot") or (member is None and answer.venue.ruled_by is not None):
             raise RefusalError(tr("Only people who are here can be invited, so nobody was."))
         name = (member or {}).get("nick") or user.get("global_name") or ""
         people.append((int(value), plain(name) or plain(user["username"])))

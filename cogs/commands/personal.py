@@ -17,6 +17,7 @@ from bot.tables.posts import dm
 from cogs.commands.roster import caller
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
+from cogs.interactions.venues import can_be_dmed
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
 from cogs.messages.text import lines
@@ -63,8 +64,9 @@ class Personal(Cog):
         chosen = await self.people.seat_for(
             answer.user_id, caller(answer).name, answer.language, **changes
         )
+        reachable = can_be_dmed(answer.interaction)
         for table in await self.store.seated(answer.user_id) if changes else ():
-            table = await self.tables.change(table.id, partial(_preferring, chosen))
+            table = await self.tables.change(table.id, partial(_preferring, chosen, reachable))
             if changes.get("by_dm"):
                 self.publisher.amend(table.id, dm(answer.user_id), amendments.dms_opened)
         return _preferences_draft(chosen)
@@ -104,11 +106,12 @@ class Personal(Cog):
         await answer.update(Draft(tr("Done: I have forgotten you. You are welcome back any time.")))
 
 
-def _preferring(chosen: Seat, table: Table, now: float) -> Table:
+def _preferring(chosen: Seat, reachable: bool, table: Table, now: float) -> Table:
     seat = table.seat_of(chosen.user_id or 0)
     if seat is None:
         return table
-    return table.with_seat(seat, by_dm=chosen.by_dm, text_only=chosen.text_only)
+    by_dm = chosen.by_dm and (reachable or table.venue.bot_can_post)
+    return table.with_seat(seat, by_dm=by_dm, text_only=chosen.text_only)
 
 
 def _preferences_draft(chosen: Seat) -> Draft:

@@ -34,7 +34,7 @@ class Rematches(TableCog):
     async def accept(self, answer: Answer, table_id: int) -> None:
         finished = await self.finder.pressed(answer, table_id)
         rematch.require_on_offer(finished, answer.user_id)
-        server = await self.guilds.settings(finished.guild_id)
+        server = await self.guilds.settings(finished.venue.ruled_by)
         channel = self.client.get_channel(finished.channel_id) or answer.interaction.channel
         require_games_allowed(self.client, server, finished.venue, channel)
         await self._require_unbarred(finished)
@@ -66,7 +66,7 @@ class Rematches(TableCog):
         await self.presenter.change(answer, table, lambda t, _: rematch.withdraw(t, answer.user_id))
 
     async def _require_unbarred(self, table: Table) -> None:
-        if await self.roster.members.barred_among(table.guild_id, table.user_ids):
+        if await self.roster.members.barred_among(table.venue.ruled_by, table.user_ids):
             raise RefusalError(
                 tr("One of the players is barred from this server's games, so there is no rematch.")
             )
@@ -87,7 +87,9 @@ class Rematches(TableCog):
         async def again(seat: Seat) -> Seat:
             name, handle = names.get(seat.user_id or 0, (seat.name, seat.handle))
             seat = replace(rematch.seat_again(seat), name=name, handle=handle)
-            return await self.roster.people.as_preferred(seat)
+            preferred = await self.roster.people.as_preferred(seat)
+            reachable = table.venue.bot_can_post or seat.by_dm
+            return replace(preferred, by_dm=preferred.by_dm and reachable)
 
         seats = tuple([await again(seat) for seat in table.seats])
         options = replace(table.options, hints=table.options.hints and server.hints)
@@ -105,6 +107,8 @@ class Rematches(TableCog):
                 raise RefusalError(tr("That offer has just changed. Look at the table.")) from None
             if not opening.venue.is_shared:
                 raise
+        if not opening.venue.bot_can_post:
+            return None
         parent = channel.parent if isinstance(channel, discord.Thread) else channel
         if isinstance(parent, discord.TextChannel) and not lacking(
             parent.permissions_for(parent.guild.me), True, "create_public_threads"

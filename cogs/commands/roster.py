@@ -12,6 +12,7 @@ from bot.tables.asking import Person
 from bot.tables.model import Seat
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.interactions.answer import Answer
+from cogs.interactions.venues import can_be_dmed
 from cogs.messages.text import plain
 
 _UNKNOWN_MEMBER_OR_USER = (10007, 10013)
@@ -39,7 +40,8 @@ class Roster:
         seat = await self.people.seat_for(user.id, name_of(user), answer.language)
         if answer.venue.ladder is not None:
             await self.members.sat_down(answer.venue.ladder, user.id, seat.name, user.name)
-        return replace(seat, handle=user.name)
+        by_dm = seat.by_dm and can_be_dmed(answer.interaction)
+        return replace(seat, handle=user.name, by_dm=by_dm)
 
     async def note_caller(self, answer: Answer, guild_id: int) -> None:
         user = answer.interaction.user

@@ -39,7 +39,8 @@ def _page_draft(ui: GameUI[View], number: int) -> Draft:
         footer=tr("Page {number} of {count}", number=number + 1, count=count),
         picture=page.picture,
     )
-    back, on = (address("rules", ui.number, (number + by) % count) for by in (-1, 1))
+    # Past either end is a page that is not there, behind a disabled button.
+    back, on = (address("rules", ui.number, (number + by) % (count + 2)) for by in (-1, 1))
     turning = [
         button(tr("Previous"), back, emoji="◀️", disabled=number == 0),
         button(tr("Next"), on, ButtonStyle.primary, "▶️", disabled=number + 1 == count),

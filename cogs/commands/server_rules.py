@@ -10,7 +10,7 @@ from games.words import listed, tr
 
 
 async def require_server_hints(guilds: GuildStore, table: Table) -> None:
-    if not (await guilds.settings(table.guild_id)).hints:
+    if not (await guilds.settings(table.venue.ruled_by)).hints:
         raise RefusalError(
             tr("Hints are off for this server. `/rules` and `/learn` can still help.")
         )

@@ -61,7 +61,7 @@ class GuestRelay:
             wanted = self._planner.table(table, posts.with_post(TABLE, post))
             assert wanted.draft
             message_id = await (answer.public if anew else answer.update)(wanted.draft)
-            if message_id is None or answer.forced_private:
+            if message_id is None or (answer.forced_private and not table.solo):
                 return
             post = replace(post, message_id=message_id, token=answer.token, shows=wanted.key)
             self._publisher.amend(table.id, TABLE, amendments.answered(post, replacing=True))

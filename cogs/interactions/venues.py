@@ -1,14 +1,10 @@
 """The kind of place that an interaction comes from."""
 
 from dataclasses import replace
-from typing import Literal
 
 import discord
 
-from bot.tables.venue import Venue
-
-# Why the bot cannot post in a server's channel, though no moderator has forbidden it to.
-Absence = Literal["not_a_member", "private_thread", "voice"]
+from bot.tables.venue import Absence, Venue
 
 
 def venue_of(interaction: discord.Interaction) -> Venue:

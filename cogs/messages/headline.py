@@ -40,6 +40,8 @@ def _standing(table: Table, seat: int, who: Sequence[str]) -> str:
         return tr("**You left**, and the autopilot has your cards")
     if presence == "away":
         return tr("**You missed two turns**, so the autopilot plays until you tap **I'm back**")
+    if table.paused:
+        return tr("**The game is paused**")
     if seat != table.to_act:
         return tr("Waiting for your turn")
     limit = time_limit(table)

@@ -60,7 +60,9 @@ def lobby_draft(table: Table, uis: GameUIs) -> Draft:
         text=paragraphs(tr(ui.pitch), notes),
         colour=ui.colour,
         fields=[(seated, _players(table))],
-        footer=tr("If you join, your hand comes by DM (/preferences changes that)."),
+        footer=tr("If you join, your hand comes by DM (/preferences changes that).")
+        if table.venue.bot_can_post
+        else tr("Anyone here can join, with nothing to install. Only you will see your hand."),
         picture=Picture("cover.png", alt, ui.pictures.cover, public=True),
     )
     learn = button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")

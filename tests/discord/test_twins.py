@@ -5,7 +5,8 @@ from unittest.mock import patch
 import pytest
 
 from games import computers
-from tests.support.club import Club
+from tests.support.club import Club, text
+from tests.support.guests import guest_chat, panel
 from tests.support.positions import HANDS, astrobirdz, cubirds
 
 BOBS = HANDS[1]
@@ -114,3 +115,34 @@ async def test_twins_make_the_same_calls_with_the_same_bytes(tmp_path, game, lea
     assert first == second
     assert all(calls and all(pictures) for calls, pictures in first)
     assert {audience for calls, _ in first for audience, _, _ in calls} == {"all", "Bob", "Cat"}
+
+
+async def what_a_group_dm_sees(path, deal, taps, lead):
+    async with Club(path).open() as club:
+        with guest_chat(club), patch.object(club.services.workers, "best_move", best_move):
+            await club.start(deal(), hints=True)
+            await club.bob.tap(club.board(), "My hand")
+            await club.wait(20 * 60)  # so that the table has to ride on Ann's taps
+            await club.ann.tap(club.board(), "My hand")
+            seen = []
+            for tap in [*taps, *filter(None, [lead])]:
+                label, values = tap if isinstance(tap, tuple) else (tap, None)
+                await club.ann.tap(panel(club, club.ann), label, values=values)
+                public = [
+                    (text(m), m.components, m.edited_timestamp, club.pictures(m))
+                    for m in club.messages()
+                ]
+                if public not in seen:
+                    seen.append(public)
+            assert club.board().ping_user_ids == [club.bob.id]
+            return seen
+
+
+@pytest.mark.parametrize(("game", "lead"), [("cubirds", None), ("astrobirdz", "green 5")])
+async def test_twins_show_a_group_dm_the_same_bytes(tmp_path, game, lead):
+    first, second = [
+        await what_a_group_dm_sees(tmp_path / f"{number}.db", *twin, lead)
+        for number, twin in enumerate(TWINS[game])
+    ]
+    assert first == second
+    assert len(first) > 1
