@@ -39,11 +39,11 @@ async def photographs(game: str, turns: int, seed: int, with_pick: bool) -> list
                     await held.measure(len(hand.attachments))
                     shots.append(await held.hand.screenshot())
     images = [Image.open(io.BytesIO(shot)).convert("RGB") for shot in shots]
-    return [image.crop((_AVATAR, 0, *image.size)) for image in images]
+    return [image.crop((_AVATAR, 0, image.width, image.height - 3)) for image in images]
 
 
 def side_by_side(columns: list[Image.Image]) -> Image.Image:
-    ground = columns[0].getpixel((0, columns[0].height - 1))
+    ground = columns[0].getpixel((0, 0))
     height = max(column.height for column in columns) + 2 * _MARGIN
     sheet = Image.new("RGB", (sum(column.width for column in columns) + _MARGIN, height), ground)
     left = _MARGIN // 2
@@ -56,7 +56,7 @@ def side_by_side(columns: list[Image.Image]) -> Image.Image:
 async def main() -> None:
     if not CHROMIUM:
         sys.exit("Put chromium on PATH.")
-    cubirds = await photographs("cubirds", 16, seed=2, with_pick=True)
+    cubirds = await photographs("cubirds", 20, seed=2, with_pick=True)
     astrobirdz = await photographs("astrobirdz", 6, seed=2, with_pick=False)
     sheet = side_by_side([*cubirds, *astrobirdz])
     sheet.quantize(256, Image.Quantize.FASTOCTREE).save(TARGET, optimize=True)

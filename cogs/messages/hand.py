@@ -74,11 +74,7 @@ class _Hand:
         room = _PHONE_LINES - 2 * len(rows) - phone_lines(lines(content, status, question))
         news = self._hint(scene) or (prompt.so_far if prompt else "")
         if not news and not self._context.picked:
-            news = self._story(words.who, room)
-            if phone_lines(news) > room:  # the board says whose each marker is
-                news = min(
-                    news, self._story(SEAT_MARKERS[: len(table.seats)], room), key=phone_lines
-                )
+            news = self._fitting_story(words.who, room)
         # Until the turn has begun the board is the public one, drawn once for the whole table.
         board = scene._replace(view=self._match.view(None))
         if self._begun or self._context.picked:
@@ -130,6 +126,18 @@ class _Hand:
     def _story(self, who: Sequence[str], room: float = math.inf) -> str:
         by_autopilot = bool(self._table.seats[self._seat].misses)
         return story_for(self._match, self._seat, who, room, by_autopilot)
+
+    def _fitting_story(self, who: Sequence[str], room: int) -> str:
+        """With names if they fit; else with markers; else with only what is public."""
+        markers = SEAT_MARKERS[: len(who)]
+        named = self._story(who, room)
+        if phone_lines(named) <= room:
+            return named
+        story = min(named, self._story(markers, room), key=phone_lines)
+        if phone_lines(story) <= room:
+            return story
+        public = self._match._replace(events=self._match.events_for(None))
+        return min(story, story_for(public, self._seat, markers, room, False), key=phone_lines)
 
     def _hint(self, scene: Scene) -> str:
         move = self._table.hinted_move
