@@ -27,6 +27,7 @@ from tests.support.daily import (
     today,
     until_closed,
 )
+from tests.support.guests import guest_chat
 
 GAME = "astrobirdz"
 
@@ -64,6 +65,16 @@ async def test_it_takes_no_channel_and_follows_its_player_about(club):
     ended, panel = await play(club, club.cat, await club.cat.dm_slash("daily", game=GAME))
     assert (ended.id, ended.status, panel.is_ephemeral) == (table.id, "finished", True)
     assert (len(club.messages()), club.cat.dms, club.messages(elsewhere)) == (posted, [], [])
+
+
+@pytest.mark.parametrize("where", ["group DM", "server"])
+async def test_in_a_guest_chat(club, where):
+    await morning(club)
+    with guest_chat(club, where):
+        _, panel = await finish(club, club.ann)
+        assert "join its board" in text(await press(club.ann, panel, "daily-results"))
+        assert not (await press(club.ann, panel, "daily-share")).is_ephemeral
+    assert await club.rows("SELECT * FROM members") == []
 
 
 async def test_two_commands_at_once_open_one_attempt(club, either_database):

@@ -1,5 +1,6 @@
 """Results: streaks, sharing, each server's board, and yesterday's post."""
 
+import discord
 import sqlalchemy as sa
 
 from bot.club.daily.attempts import Outcome
@@ -129,4 +130,11 @@ async def test_a_deleted_channel_is_let_go_and_only_a_manager_names_one(club):
     await finish(club, club.ann)
     club.env.inject_error("POST", f"/channels/{news.id}/messages", status=404, code=10003)
     await morning(club)
+    assert (await club.services.guilds.settings(club.guild.id)).daily_channel is None
+
+
+async def test_a_channel_that_the_bot_cannot_post_in_is_refused(club):
+    shut = {club.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    quiet = club.guild.create_text_channel("quiet", overwrites=shut)
+    assert "I can't post there" in text(await name_channel(club, quiet))
     assert (await club.services.guilds.settings(club.guild.id)).daily_channel is None
