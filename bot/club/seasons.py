@@ -90,7 +90,7 @@ class Seasons:
         channel_id: int,
         language: str,
     ) -> ServerSettings:
-        podium = Podium(settings.season, channel_id, language, self._now())
+        podium = Podium(settings.season, channel_id, settings.language or language, self._now())
         await connection.execute(sa.insert(podiums).values(guild_id=guild_id, **podium._asdict()))
         await self._request(connection, Job(ANNOUNCE, guild_id), self._now())
         return await self._save(connection, guild_id, settings, season=settings.season + 1)

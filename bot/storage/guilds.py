@@ -30,10 +30,11 @@ class ServerSettings(BaseModel):
     threads: bool = False
     hints: bool = True
     ratings: bool = True
+    language: str | None = None  # of public messages. With none, each table has its host's
     season: int = 1
     season_schedule: SeasonSchedule | None = None  # with none, a season ends only by hand
     daily_channel: int | None = None  # for yesterday's results
-    daily_language: str = ENGLISH  # the server's, when that channel was named
+    daily_language: str = ENGLISH  # Discord's for the server, when that channel was named
     daily_posted: int = 0  # the last day whose results were dealt with
 
 

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5", "6")
+REVISIONS = ("1", "2", "3", "4", "5", "6", "7")
 
 metadata = sa.MetaData()
 # On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
@@ -60,6 +60,8 @@ people = sa.Table(
     sa.Column("text_only", sa.Boolean, nullable=False),
     sa.Column("dm_channel_id", Id),
     sa.Column("seen_at", sa.Double, nullable=False),
+    sa.Column("language", sa.Text, nullable=False, server_default="en"),  # as last answered in
+    sa.Column("chosen_language", sa.Text),
 )
 
 members = sa.Table(

@@ -20,7 +20,7 @@ from cogs.messages.standings import leaderboard_draft, leaderboard_embed, stats_
 from cogs.messages.table_list import tables_draft
 from cogs.messages.text import escape
 from games.base import View
-from games.words import tr, translatable
+from games.words import in_language, tr, translatable
 
 
 @dataclass(eq=False)
@@ -55,8 +55,10 @@ class Club(Cog):
         if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
             raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
         page = await self.standings.leaderboard(guild_id, ui.rules.id, season, number)
-        news = tr("{name} shared the leaderboard.", name=escape(name_of(answer.interaction.user)))
-        draft = Draft(news, [leaderboard_embed(ui, server, season, page)])
+        name = escape(name_of(answer.interaction.user))
+        with in_language(server.language or answer.language):
+            news = tr("{name} shared the leaderboard.", name=name)
+            draft = Draft(news, [leaderboard_embed(ui, server, season, page)])
         if await answer.public(draft) is None:
             await self.announcer.post(answer.venue.channel_id, draft, answer.interaction.id)
 

@@ -13,6 +13,7 @@ from bot.tables import presence
 from bot.tables.daily import Daily, day_of, last_closed
 from bot.tables.model import Table
 from cogs.commands.roster import Roster, caller
+from cogs.commands.server_rules import public_language
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import GAME_HELP, TableCog, answered, pressed
@@ -21,7 +22,7 @@ from cogs.messages.draft import Draft
 from cogs.messages.record_file import record_file
 from games.base import View
 from games.daily import PLAYER
-from games.words import tr, translatable
+from games.words import in_language, tr, translatable
 
 _ROUNDS_OF_ASKING = 3  # each departure brings someone new onto the board
 
@@ -107,7 +108,9 @@ class DailyDeal(TableCog):
         attempt = await self.service.attempts.on(ui.rules.id, daily, answer.user_id)
         if attempt is None or attempt.result.score is None:
             raise RefusalError(tr("You have no result to share for that deal."))
-        if not await answer.public(share_draft(ui, daily, attempt, caller(answer).name)):
+        with in_language(await public_language(self.guilds, answer)):
+            draft = share_draft(ui, daily, attempt, caller(answer).name)
+        if not await answer.public(draft):
             await answer.say(tr("I was too slow to post that. Tap **Share** again."))
 
     async def _own_attempt(self, answer: Answer, table_id: int) -> Table:

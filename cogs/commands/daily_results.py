@@ -73,7 +73,7 @@ class DailyResults(Cog):
             return closes_at(day + 1)
         changes: dict[str, int | None] = {"daily_posted": day}
         try:
-            with in_language(settings.daily_language):
+            with in_language(settings.language or settings.daily_language):
                 draft = await self._draft(guild_id, day)
             if draft:
                 await self._send(settings.daily_channel, draft, digest(_POST, guild_id, day))

@@ -73,7 +73,8 @@ class Help(Cog):
             await self._post(guild, max(channels, key=suitability).id, nonce)
 
     async def _post(self, guild: discord.Guild, channel_id: int, nonce: str) -> None:
-        with in_language(language_for(guild.preferred_locale.value)):
+        chosen = (await self.guilds.settings(guild.id)).language
+        with in_language(chosen or language_for(guild.preferred_locale.value)):
             panel = await self.answers.renderer.render(self.panel())
         try:
             await self.transport.send(Post(channel_id=channel_id), panel, nonce, None)

@@ -17,6 +17,7 @@ from bot.table_service import TableService
 from bot.tables import ending, presence
 from bot.tables.model import Table
 from cogs.commands.roster import caller, name_of
+from cogs.commands.server_rules import public_language
 from cogs.delivery.transport import Transport
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, Typed, answered, pressed, suggesting
@@ -28,7 +29,7 @@ from cogs.messages.record_file import record_file
 from cogs.messages.results_csv import results_csv
 from cogs.messages.text import escape, lines, place
 from games.base import AnyGame
-from games.words import listed, tr, translatable
+from games.words import in_language, listed, tr, translatable
 
 _SUGGESTED_ROWS = 400
 _EXPORTED_ROWS = 30_000  # which fits Discord's 10 MB with the longest names
@@ -156,12 +157,13 @@ class Moderate(Cog):
         with suppress(UnreadableTableError):
             if await self.store.load(table_id):
                 table = await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
-        news = tr(
-            "{name} voided a game of {game} played by {players}. It now counts for nothing.",
-            name=escape(by.name),
-            game=self._game_name(game),
-            players=listed(escape(row.name or "") or tr("A former player") for row in game),
-        )
+        with in_language(await public_language(self.guilds, answer)):
+            news = tr(
+                "{name} voided a game of {game} played by {players}. It now counts for nothing.",
+                name=escape(by.name),
+                game=self._game_name(game),
+                players=listed(escape(row.name or "") or tr("A former player") for row in game),
+            )
         if table and await self.store.is_shown(table_id):  # it is then announced at the table
             await answer.say(news)
         elif await answer.public(Draft(news)) is None:

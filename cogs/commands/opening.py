@@ -29,7 +29,7 @@ from cogs.messages.guest_notes import full_version_text, hidden_lobby_draft
 from cogs.messages.trouble import cannot_start
 from games.base import AnyGame
 from games.computers import Level
-from games.words import tr, tr_plural, translatable
+from games.words import in_language, tr, tr_plural, translatable
 
 
 @dataclass(eq=False)
@@ -66,7 +66,8 @@ class Openings(TableCog):
         options = replace(_options(venue, server, pace, hints, rated), game=own_options)
         host = await self.roster.seat_for(answer)
         seats = (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0))
-        opening = Opening(rules, venue, seats, options, answer.language, bool(computers))
+        language = server.language or answer.language
+        opening = Opening(rules, venue, seats, options, language, bool(computers))
         await self._open(answer, server, opening, thread)
 
     @app_commands.command(description=translatable("Open a table for two, with a seat held"))
@@ -98,8 +99,8 @@ class Openings(TableCog):
         await require_invitable(self.roster.members, venue.ruled_by, [member.id])
         options = replace(_options(venue, server, pace, None, rated), locked=True, challenge=True)
         seats, invited = (await self.roster.seat_for(answer),), ((member.id, name_of(member)),)
-        rules = self.uis[game].rules
-        opening = Opening(rules, venue, seats, options, answer.language, invited=invited)
+        rules, language = self.uis[game].rules, server.language or answer.language
+        opening = Opening(rules, venue, seats, options, language, invited=invited)
         await self._open(answer, server, opening, thread)
 
     async def _server(self, answer: Answer, venue: Venue) -> ServerSettings:
@@ -121,7 +122,8 @@ class Openings(TableCog):
             _require_permissions(answer, True, "create_public_threads")
             table = await open_in_thread(self.tables, self.transport, parent, opening)
             game, where = table.rules.name, f"<#{table.channel_id}>"
-            news = tr("A table for {game} is open in {channel}.", game=game, channel=where)
+            with in_language(table.language):
+                news = tr("A table for {game} is open in {channel}.", game=game, channel=where)
             if await answer.public(Draft(news)) is None:
                 await answer.say(news)
             return

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 from discord import ButtonStyle, app_commands
+from discord.app_commands import Choice
 
 from bot.club.erasure import Eraser
 from bot.publishing import amendments
@@ -20,8 +20,11 @@ from cogs.interactions.cog import Cog, answered, pressed
 from cogs.interactions.venues import can_be_dmed
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
+from cogs.messages.languages import AUTOMATIC, language_menu, picked_language
 from cogs.messages.text import lines
-from games.words import tr, tr_plural, translatable
+from games.words import in_language, language_name, languages, tr, tr_plural, translatable
+
+_AS_DISCORD = translatable("Same language as my Discord")
 
 
 @dataclass(eq=False)
@@ -33,19 +36,33 @@ class Personal(Cog):
     eraser: Eraser
 
     @app_commands.command(
-        description=translatable("Where your hands go, and whether they have pictures")
+        description=translatable("Your language, where your hands go, and their pictures")
     )
     @app_commands.describe(
         hands=translatable("By DM, or privately in the table's channel"),
         text_only=translatable("Hands without pictures"),
+        language=translatable("The language that you read me in"),
+    )
+    @app_commands.choices(
+        hands=[
+            Choice(name=translatable("by DM"), value="dm"),
+            Choice(name=translatable("in the channel"), value="channel"),
+        ],
+        language=[
+            Choice(name=_AS_DISCORD, value=AUTOMATIC),
+            *(Choice(name=language_name(each), value=each) for each in languages()),
+        ],
     )
     @answered
     async def preferences(
         self,
         answer: Answer,
-        hands: Literal["dm", "channel"] | None = None,
+        hands: str | None = None,
         text_only: bool | None = None,
+        language: str | None = None,
     ) -> None:
+        if language:
+            await self._choose_language(answer, picked_language([language]))
         by_dm = None if hands is None else hands == "dm"
         await answer.private(await self._prefer(answer, by_dm=by_dm, text_only=text_only))
 
@@ -59,6 +76,18 @@ class Personal(Cog):
         answer.require_private()
         await answer.update(await self._prefer(answer, text_only=bool(on)))
 
+    @pressed("prefer-language")
+    async def prefer_language(self, answer: Answer) -> None:
+        answer.require_private()
+        await self._choose_language(answer, picked_language(answer.chosen))
+        await answer.update(await self._prefer(answer))
+
+    async def _choose_language(self, answer: Answer, language: str | None) -> None:
+        await self.people.seat_for(
+            answer.user_id, caller(answer).name, answer.language, chosen_language=language
+        )
+        answer.language = await self.answers.languages.of(answer.interaction)
+
     async def _prefer(self, answer: Answer, **given: bool | None) -> Draft:
         changes = {name: value for name, value in given.items() if value is not None}
         chosen = await self.people.seat_for(
@@ -69,7 +98,9 @@ class Personal(Cog):
             table = await self.tables.change(table.id, partial(_preferring, chosen, reachable))
             if changes.get("by_dm"):
                 self.publisher.amend(table.id, dm(answer.user_id), amendments.dms_opened)
-        return _preferences_draft(chosen)
+        known = await self.people.languages(answer.user_id)
+        with in_language(answer.language):
+            return _preferences_draft(chosen, known.chosen if known else None)
 
     @app_commands.command(
         name="forget-me", description=translatable("Erase everything I have stored about you")
@@ -114,7 +145,7 @@ def _preferring(chosen: Seat, reachable: bool, table: Table, now: float) -> Tabl
     return table.with_seat(seat, by_dm=by_dm, text_only=chosen.text_only)
 
 
-def _preferences_draft(chosen: Seat) -> Draft:
+def _preferences_draft(chosen: Seat, language: str | None) -> Draft:
     text = lines(
         tr("Your hands come **by DM**.")
         if chosen.by_dm
@@ -131,4 +162,4 @@ def _preferences_draft(chosen: Seat) -> Draft:
             address("prefer-text", int(not chosen.text_only)),
         ),
     ]
-    return Draft(text, rows=[row])
+    return Draft(text, rows=[row, language_menu("prefer-language", language, tr(_AS_DISCORD))])

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from discord import Interaction, app_commands
-from discord.app_commands import Choice, Range
+from discord.app_commands import Choice, Range, locale_str
 from pydantic.fields import FieldInfo
 
 from bot.errors import RefusalError
@@ -25,7 +25,7 @@ DESCRIPTIONS = {
     "hints": translatable("Whether players may ask for hints, which makes the game casual"),
     "rated": translatable("Whether ratings move (between people, they do unless you say)"),
 }
-PACE_CHOICES = [Choice(name=name, value=str(pace)) for pace, name in PACES.items()]
+PACE_CHOICES = [Choice(name=locale_str(name), value=str(pace)) for pace, name in PACES.items()]
 _LEVELS = (translatable("easy"), translatable("medium"), translatable("hard"))
 
 
@@ -54,9 +54,14 @@ def play_command(
         name="play", description=description, callback=callback
     )
     theirs = {name: field.description or name for name, field in own.items()}
-    app_commands.describe(**DESCRIPTIONS, **theirs)(command)
+    # Only what is there when a command is made is marked for translation by itself.
+    marked = {name: locale_str(text) for name, text in (DESCRIPTIONS | theirs).items()}
+    app_commands.describe(**marked)(command)
     app_commands.choices(
-        level=[Choice(name=name, value=level) for name, level in zip(_LEVELS, LEVELS, strict=True)],
+        level=[
+            Choice(name=locale_str(name), value=level)
+            for name, level in zip(_LEVELS, LEVELS, strict=True)
+        ],
         pace=PACE_CHOICES,
     )(command)
     return command

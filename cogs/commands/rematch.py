@@ -93,7 +93,8 @@ class Rematches(TableCog):
 
         seats = tuple([await again(seat) for seat in table.seats])
         options = replace(table.options, hints=table.options.hints and server.hints)
-        opening = Opening(table.rules, table.venue, seats, options, table.language)
+        language = server.language or seats[table.host].language
+        opening = Opening(table.rules, table.venue, seats, options, language)
         return replace(opening, deal=True, host=table.host, rematch_of=table)
 
     async def _open(self, opening: Opening, channel: object) -> Table | None:

@@ -1,7 +1,7 @@
 """`/settings`: a private panel for people with Manage Server."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from discord import ButtonStyle, ChannelType, Thread, app_commands
@@ -9,12 +9,16 @@ from discord import ButtonStyle, ChannelType, Thread, app_commands
 from bot.club.seasons import Seasons
 from bot.errors import RefusalError, UnknownButtonError
 from bot.storage.guilds import GuildStore, SeasonLength, ServerSettings
+from bot.storage.tables import TableStore
+from bot.table_service import TableService
+from bot.tables.model import Table
 from cogs.commands.server_rules import game_channels
 from cogs.delivery.obstacles import lacking
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
 from cogs.messages.address import address, numbered
 from cogs.messages.draft import Draft, Embed, button, option, select
+from cogs.messages.languages import language_menu, picked_language
 from cogs.messages.lobby import PACES
 from cogs.messages.text import countdown, lines
 from games.words import tr, tr_in, translatable
@@ -32,6 +36,8 @@ _CHANNEL_TYPES = (ChannelType.text, ChannelType.news, ChannelType.voice, Channel
 class Server(Cog):
     guilds: GuildStore
     seasons: Seasons
+    store: TableStore
+    tables: TableService
 
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
     @answered
@@ -58,6 +64,17 @@ class Server(Cog):
         if len(answer.chosen) != 1 or answer.chosen[0] not in PACES:
             raise UnknownButtonError
         await self._change(answer, lambda _: {"pace": answer.chosen[0]})
+
+    @pressed("set-language")
+    async def set_language(self, answer: Answer) -> None:
+        language = picked_language(answer.chosen)
+
+        def reword(table: Table, _: float) -> Table:
+            return replace(table, language=language or table.seats[table.host].language)
+
+        await self._change(answer, lambda _: {"language": language})
+        for table in await self.store.open_in_guild(managed_guild(answer)):
+            await self.tables.change(table.id, reword)
 
     @pressed("set-switch")
     async def set_switch(self, answer: Answer, switch: int, on: int) -> None:
@@ -177,6 +194,7 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
         [channel_menu],
         select(address("set-pace"), tr("Default pace"), paces),
         select(address("set-seasons"), tr("When seasons end"), lengths),
+        language_menu("set-language", settings.language, tr("Each table in its host's language")),
         [
             *switches,
             button(tr("Daily results"), address("daily-channel")),

@@ -1,4 +1,4 @@
-"""What a server's settings forbid."""
+"""What a server's settings forbid or decide."""
 
 import discord
 
@@ -6,6 +6,7 @@ from bot.errors import RefusalError
 from bot.storage.guilds import GuildStore, ServerSettings
 from bot.tables.model import Table
 from bot.tables.venue import Venue
+from cogs.interactions.answer import Answer
 from games.words import listed, tr
 
 
@@ -14,6 +15,10 @@ async def require_server_hints(guilds: GuildStore, table: Table) -> None:
         raise RefusalError(
             tr("Hints are off for this server. `/rules` and `/learn` can still help.")
         )
+
+
+async def public_language(guilds: GuildStore, answer: Answer) -> str:
+    return (await guilds.settings(answer.venue.ruled_by)).language or answer.language
 
 
 def game_channels(guild: discord.Guild | None, server: ServerSettings) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from bot.errors import RefusalError
 from bot.table_service import Opening, TableService
 from bot.tables.model import Table
 from cogs.delivery.transport import Transport
-from games.words import tr
+from games.words import in_language, tr
 
 
 class NoThreadError(RefusalError):
@@ -22,7 +22,9 @@ async def open_in_thread(
     tables: TableService, transport: Transport, channel: discord.TextChannel, opening: Opening
 ) -> Table:
     await tables.require_room(opening.venue, opening.seats)
-    name = tr("{game} with {name}", game=opening.rules.name, name=opening.seats[opening.host].name)
+    with in_language(opening.language):
+        host = opening.seats[opening.host].name
+        name = tr("{game} with {name}", game=opening.rules.name, name=host)
     try:
         async with transport.counted():
             thread = await channel.create_thread(name=name, type=discord.ChannelType.public_thread)

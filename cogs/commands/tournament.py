@@ -78,7 +78,7 @@ class Tournaments(Cog):
             game,
             plain(name or "", NAME_LENGTH),
             cast(Pace, pace or usual),
-            answer.language,
+            server.language or answer.language,
             self.now(),
             rounds,
         )

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -28,6 +28,7 @@ from cogs.delivery.transport import (
     UPDATE,
     Transport,
 )
+from cogs.interactions.languages import Languages
 from cogs.interactions.throttle import Throttle
 from cogs.interactions.venues import venue_of
 from cogs.messages.draft import Draft, Row
@@ -49,6 +50,7 @@ class Answers:
     renderer: Renderer
     throttle: Throttle
     pressure: Pressure
+    languages: Languages
     relay: Callable[["Answer"], Awaitable[None]]  # gets the first response at a guest table
     now: Callable[[], float]
 
@@ -63,18 +65,21 @@ class Answers:
         slow = asyncio.get_running_loop().call_later(_DEFER_AFTER, answer.start_deferring)
         self.pressure.taps_in_hand += 1
         try:
-            with in_language(answer.language):
-                await self._handle(answer, handler)
+            with ExitStack() as reading:
+                reading.enter_context(in_language(answer.language))
+                await self._handle(answer, handler, reading)
         finally:
             self.pressure.taps_in_hand -= 1
             slow.cancel()
 
     async def _handle(
-        self, answer: "Answer", handler: Callable[["Answer"], Awaitable[None]]
+        self, answer: "Answer", handler: Callable[["Answer"], Awaitable[None]], reading: ExitStack
     ) -> None:
         try:
             try:
-                self.throttle.admit(answer.user_id)
+                self.throttle.admit(answer.user_id)  # first, so that a flood costs no query
+                answer.language = await self.languages.of(answer.interaction)
+                reading.enter_context(in_language(answer.language))
                 await handler(answer)
             except StaleError as stale:
                 await answer.say(str(stale), hand_button(stale.table_id))

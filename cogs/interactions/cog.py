@@ -18,7 +18,7 @@ from cogs.interactions.finder import LABEL_LENGTH, TableFinder
 from cogs.interactions.presenter import Presenter
 from cogs.interactions.venues import venue_of
 from games.base import AnyGame
-from games.words import folded, in_language, language_for, translatable
+from games.words import folded, in_language, translatable
 
 P = ParamSpec("P")
 CogT = TypeVar("CogT", bound="Cog")
@@ -52,11 +52,11 @@ def suggesting(
 
     async def callback(self: CogT, interaction: Interaction, typed: str) -> list[Choice[str]]:
         wanted = folded(typed.strip())
-        with in_language(language_for(interaction.locale.value)):
-            try:
+        try:
+            with in_language(await self.answers.languages.of(interaction)):
                 offered = await labels(self, interaction)
-            except RefusalError:
-                return []
+        except RefusalError:
+            return []
         return [
             Choice(name=label[:LABEL_LENGTH], value=value)
             for value, label in offered.items()

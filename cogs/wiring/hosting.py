@@ -32,7 +32,7 @@ def hosting_cogs(parts: Parts) -> list[commands.Cog]:
         Votes(*at_tables, store, tables, guilds),
         Rematches(*at_tables, client, transport, tables, guilds, roster),
         Club(answers, store, guilds, services.standings, roster, parts.announcer, parts.uis),
-        Server(answers, guilds, services.seasons),
+        Server(answers, guilds, services.seasons, store, tables),
         Moderate(
             answers, transport, store, tables, guilds, members, services.moderation, services.games
         ),

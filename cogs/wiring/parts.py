@@ -19,6 +19,7 @@ from cogs.delivery.transport import Transport
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answers
 from cogs.interactions.finder import TableFinder
+from cogs.interactions.languages import Languages
 from cogs.interactions.presenter import Presenter
 from cogs.interactions.relay import GuestRelay
 from cogs.interactions.throttle import Throttle
@@ -75,8 +76,15 @@ class Parts:
         relay = GuestRelay(
             services.store, services.publisher, delivery.planner, delivery.sender, now
         )
+        languages = Languages(services.people, services.store, tables)
         self.answers = Answers(
-            self.transport, delivery.renderer, throttle, delivery.pressure, relay.carry, now
+            self.transport,
+            delivery.renderer,
+            throttle,
+            delivery.pressure,
+            languages,
+            relay.carry,
+            now,
         )
         finder = TableFinder(client, services.store, tables, settings.keep_games_days, now)
         presenter = Presenter(

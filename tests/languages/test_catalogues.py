@@ -1,5 +1,6 @@
 """Each catalogue is whole, current and safe to format."""
 
+import ast
 import re
 import string
 from collections import Counter
@@ -8,7 +9,7 @@ import pytest
 from babel.messages import Catalog
 
 from games.words import ENGLISH, in_language, languages, tr_plural
-from scripts.catalogues import read, template
+from scripts.catalogues import ROOT, read, template
 
 TRANSLATED = [language for language in languages() if language != ENGLISH]
 
@@ -98,3 +99,26 @@ def test_zero_and_a_million_take_the_right_forms(language):
         )
     assert none == (one if language in ("fr", "pt-BR") else two)
     assert one != two == million != "owls"
+
+
+def labels_in_the_source():
+    """Each message that is handed straight to a control, with that control's limit."""
+    limits = {"button": 80, "Choice": 80, "option": 100, "select": 150, "ask": 45}
+    for path in (ROOT / "cogs").rglob("*.py"):
+        calls = (n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call))
+        for call in calls:
+            limit = limits.get(getattr(call.func, "id", getattr(call.func, "attr", "")))
+            direct = (each for each in call.args if isinstance(each, ast.Call | ast.IfExp))
+            for node in (node for each in direct for node in ast.walk(each)) if limit else ():
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    yield node.value, limit
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_every_label_fits_with_the_longest_name(language):
+    catalogue, checked = read(language), 0
+    for english, limit in labels_in_the_source():
+        for text in forms(catalogue[english].string) if english and english in catalogue else ():
+            assert len(re.sub(r"\{\w+\}", "100", text.replace("{name}", "W" * 32))) <= limit, text
+            checked += 1
+    assert checked > 100

@@ -69,4 +69,6 @@ def texts(value, key=None):
 
 
 def plain_words(text):
+    if text in map(words.language_name, words.languages()):  # each is in its own language
+        return []
     return re.findall("[A-Za-z]{2,}", _NO_LANGUAGE.sub("", text))

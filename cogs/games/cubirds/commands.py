@@ -1,7 +1,5 @@
 """`/cubirds`: every move as a slash command."""
 
-from typing import Literal
-
 from discord import Interaction, app_commands
 from discord.app_commands import Range
 
@@ -39,6 +37,12 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
         side=translatable("Which end"),
         table=TABLE_HELP,
     )
+    @app_commands.choices(
+        side=[
+            app_commands.Choice(name=translatable("left"), value="left"),
+            app_commands.Choice(name=translatable("right"), value="right"),
+        ]
+    )
     @app_commands.autocomplete(table=table_choices)
     @answered
     async def lay(
@@ -46,7 +50,7 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
         answer: Answer,
         species: Typed,
         row: Range[int, 1, 4],
-        side: Literal["left", "right"],
+        side: str,
         table: Typed | None = None,
     ) -> None:
         await self.move(answer, table, lambda view: f"lay {species} {row} {side}")

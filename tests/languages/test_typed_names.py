@@ -1,0 +1,39 @@
+"""Birds and cards, typed as the bot writes them or carelessly."""
+
+import unicodedata
+
+import pytest
+
+from games.astrobirdz.cards import DECK
+from games.astrobirdz.names import card_in_words, typed_card
+from games.cubirds import names
+from games.cubirds.species import BIRDS
+from games.words import ENGLISH, in_language, languages
+
+
+def careless(name):
+    bare = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return name, name.upper(), bare
+
+
+def spellings(bird):
+    ways = (names.species_name, names.species_word, names.species_plural)
+    return [way(bird) for way in ways] + [names.short_name(bird, 2)]
+
+
+@pytest.mark.parametrize("language", languages())
+def test_every_bird_is_known_in_english_and_in_the_players_language(language):
+    for bird in BIRDS:
+        with in_language(ENGLISH):
+            english = spellings(bird)
+        with in_language(language):
+            typed = [each for name in english + spellings(bird) for each in careless(name)]
+            assert {names.typed_species(each) for each in typed} == {bird}, typed
+
+
+@pytest.mark.parametrize("language", languages())
+def test_every_card_is_known_in_english_and_in_the_players_language(language):
+    for card in DECK:
+        with in_language(language):
+            typed = [str(card), *careless(card_in_words(card))]
+            assert {typed_card(each) for each in typed} == {card}, typed
