@@ -32,7 +32,7 @@ class TypedCommands:
                     await stage.bot.get_partial_messageable(stage.channel.id).send(_ADVICE)
 
     def _parse(self, text: str) -> tuple[str, dict[str, Any]]:
-        """As in `/play game:cubirds level:easy`, or `/learn cubirds`."""
+        """An option is named, as in `level:easy`, or else given in its order."""
         head, *named = _OPTION.split(text.removeprefix("/"))
         words = head.lower().split()
         tree = self._stage.bot.tree.walk_commands()

@@ -116,6 +116,7 @@ class Answer:
         self._original_id = self.pressed.id if self.pressed else None
         self._acknowledged = False
         self._thinking = False  # a deferred reply waits to be filled in
+        self._posting = False  # a public reply is being drawn, so a deferral must be public too
         self._deferral: asyncio.Task[None] | None = None
 
     @property
@@ -143,11 +144,12 @@ class Answer:
     def start_deferring(self, thinking: bool = False) -> None:
         if not self._acknowledged:
             self._acknowledged = True
-            self._thinking = thinking or self.pressed is None
-            self._deferral = asyncio.create_task(self._send_deferral())
+            self._thinking = not self._posting and (thinking or self.pressed is None)
+            kind = DEFER_REPLY if self._posting or self._thinking else DEFER_UPDATE
+            sending = self._send_deferral(kind, EPHEMERAL if self._thinking else 0)
+            self._deferral = asyncio.create_task(sending)
 
-    async def _send_deferral(self) -> None:
-        kind, flags = (DEFER_REPLY, EPHEMERAL) if self._thinking else (DEFER_UPDATE, 0)
+    async def _send_deferral(self, kind: int, flags: int) -> None:
         with suppress(*FAILURES):  # the answer then fails, and says so
             await self._callback(kind, Rendered({}), flags)
 
@@ -205,10 +207,17 @@ class Answer:
 
     async def public(self, draft: Draft) -> int | None:
         """A new message for all to see, or None if a private deferral has already gone out."""
-        message = await self._renderer.render(draft)
-        if not await self._goes_first():
+        if self._acknowledged:
             return None
-        await self._callback(REPLY, message)
+        self._posting = True
+        try:
+            message = await self._renderer.render(draft)
+        finally:
+            self._posting = False
+        if await self._goes_first():
+            await self._callback(REPLY, message)
+        else:
+            await self._edit_original(message)
         return self._original_id
 
     async def update(self, draft: Draft) -> int | None:

@@ -18,6 +18,7 @@ from cogs.interactions.answer import Answer
 from cogs.interactions.finder import TableFinder
 from cogs.interactions.relay import GuestRelay
 from cogs.messages.draft import Draft
+from cogs.messages.guests import too_slow_draft
 from games.words import tr
 
 Deed = Callable[[], Awaitable[Table]]
@@ -94,7 +95,8 @@ class Presenter:
         answer.table_id = table.id
         if not table.venue.bot_can_post:
             answer.at_guest_table = False
-            await self._relay.show(answer, table, anew=True)
+            if not await self._relay.show(answer, table, anew=True):
+                await answer.private(too_slow_draft(table))
             return
         slot: AnySlot = TABLE if table.venue.is_shared else dm(answer.user_id)
         with self._publisher.answering(table.id, slot), _already_stored():

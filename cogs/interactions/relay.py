@@ -53,8 +53,11 @@ class GuestRelay:
         elif public:  # an old copy, which its dead token could not delete
             await answer.update(moved_draft())
 
-    async def show(self, answer: Answer, table: Table, anew: bool) -> None:
-        """As a new message, which alone notifies; or else in place of the one pressed."""
+    async def show(self, answer: Answer, table: Table, anew: bool) -> bool:
+        """As a new message, which alone notifies; or else in place of the one pressed.
+
+        False if it was too late for that.
+        """
         with self._publisher.answering(table.id, TABLE):
             posts = await self._publisher.posts(table.id)
             post = TablePost(table.channel_id, token=answer.token, sent_at=self._now())
@@ -62,13 +65,14 @@ class GuestRelay:
             assert wanted.draft
             message_id = await (answer.public if anew else answer.update)(wanted.draft)
             if message_id is None or (answer.forced_private and not table.solo):
-                return
+                return message_id is not None
             post = replace(post, message_id=message_id, token=answer.token, shows=wanted.key)
             self._publisher.amend(table.id, TABLE, amendments.answered(post, replacing=True))
             if anew:
                 for slot, occasion in self._calls_owed(table, posts, answer.user_id).items():
                     self._publisher.amend(table.id, slot, amendments.announced(occasion))
                 self._sender.remove(posts[TABLE], by_channel=False)
+        return True
 
     def _calls_owed(self, table: Table, posts: Posts, presser: int) -> dict[AnySlot, str]:
         """The news that only a mention can bring, by the slot that notes it."""

@@ -66,5 +66,10 @@ def turn_dm_draft(table: Table) -> Draft:
     return Draft(text)
 
 
+def too_slow_draft(table: Table) -> Draft:
+    show = button(tr("Show the table"), address("command", table.id, 0))
+    return Draft(tr("I was too slow to post the table, but nothing is lost."), rows=[[show]])
+
+
 def moved_draft() -> Draft:
     return Draft(tr("This table has moved further down the chat."))

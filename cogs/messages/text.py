@@ -93,7 +93,7 @@ def game_name(table: Table) -> str:
 
 
 def place(table: Table) -> str:
-    """The game and where it is, as in: CuBirds in #games."""
+    """The game and where it is."""
     if table.guild_id is None:
         return game_name(table)
     return tr("{game} in {channel}", game=table.rules.name, channel=f"<#{table.channel_id}>")

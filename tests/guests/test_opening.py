@@ -1,11 +1,14 @@
 """Where `/play` opens a guest table, and where it still refuses."""
 
+import asyncio
 from contextlib import contextmanager
 from unittest.mock import patch
 
 import discord
 import pytest
 
+from bot.table_service import TableService
+from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import EPHEMERAL, REPLY, Transport
 from tests.support import simulator
 from tests.support.club import labels, text
@@ -124,3 +127,23 @@ async def test_a_lobby_that_discord_hides_is_closed_and_a_computer_is_offered(cl
         assert table.ending == "played"
         assert club.messages() == []
         assert len(club.env.backend.messages[club.channel.id]) == 5, "no copy at each tap"
+
+
+@pytest.mark.parametrize("slow", [Renderer.render, TableService.open], ids=["drawing", "storing"])
+async def test_a_slow_start_still_ends_in_a_public_lobby(club, slow):
+    async def slowly(*args):
+        await asyncio.sleep(2)
+        return await slow(*args)
+
+    with guest_chat(club):
+        with patch(f"{slow.__module__}.{slow.__qualname__}", slowly):
+            play = simulator.command_event(
+                club.env, club.ann.id, club.channel.id, "play", game="cubirds"
+            )
+            await simulator.deliver(club.env, play)
+            await club.wait(5)
+        (first,) = club.env.backend.messages[club.channel.id].values()
+        assert first.is_ephemeral == (slow is TableService.open)
+        if first.is_ephemeral:
+            await club.ann.tap(first, "Show the table")
+        assert "Join" in labels(club.board())

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from games.astrobirdz.cards import DECK
+from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.names import card_in_words, typed_card
 from games.cubirds import names
 from games.cubirds.species import BIRDS
@@ -33,7 +33,7 @@ def test_every_bird_is_known_in_english_and_in_the_players_language(language):
 
 @pytest.mark.parametrize("language", languages())
 def test_every_card_is_known_in_english_and_in_the_players_language(language):
-    for card in DECK:
+    for card, _ in HOUSE_DECK:
         with in_language(language):
             typed = [str(card), *careless(card_in_words(card))]
             assert {typed_card(each) for each in typed} == {card}, typed
