@@ -22,6 +22,7 @@ lint: .venv/has-dev
 
 soak: .venv/has-dev
 	$(BIN)/python -m benchmarks.soak --kills 200
+	$(BIN)/python -m benchmarks.tournament.kills --kills 40
 	TEST_SEEDS=40 TEST_STEPS=400 TEST_GAMES=1000 $(BIN)/pytest -q -n auto \
 		tests/discord/test_anything_goes.py tests/discord/test_leaks.py
 

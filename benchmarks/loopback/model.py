@@ -20,6 +20,7 @@ class Person:
     installed: bool = False  # has added the application to their own account
     shares_server: bool = True  # with the bot
     locale: str = "en-US"
+    manages_servers: bool = False
 
     @property
     def json(self) -> Json:

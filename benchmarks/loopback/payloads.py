@@ -12,6 +12,7 @@ LONG_AGO = "2024-01-01T00:00:00+00:00"
 GUILD_INSTALL, USER_INSTALL = "0", "1"
 _SERVER, _BOT_DM, _PRIVATE_CHANNEL = 0, 1, 2  # an interaction's contexts
 _IN_GROUP_DMS = 1 << 14 | 1 << 15 | 1 << 17  # Embed Links, Attach Files and Mention Everyone
+MANAGE_SERVER = 1 << 5
 _EXTERNAL_EMOJIS = 1 << 18
 
 
@@ -54,6 +55,16 @@ def text_channel(channel_id: int) -> Json:
         "position": 0,
         "permission_overwrites": [],
     }
+
+
+def thread(thread_id: int, guild_id: int, parent_id: int, name: str) -> Json:
+    ids = {
+        "id": thread_id,
+        "guild_id": guild_id,
+        "parent_id": parent_id,
+        "owner_id": APPLICATION_ID,
+    }
+    return {**{key: str(value) for key, value in ids.items()}, "type": 11, "name": name}
 
 
 def dm_channel(channel_id: int, recipient: Json) -> Json:

@@ -43,6 +43,11 @@ class Routes:
                 if found is None or found.ephemeral or found.channel_id != int(channel_id):
                     raise RefusedError(404, 10008, "Unknown Message")
                 return self._change(method, found, body, files)
+            case "POST", "channels", channel_id, "threads":
+                return world.add_thread(int(channel_id), body["name"])
+            case "GET", "guilds", guild_id, "threads", "active":
+                threads = [each for each in world.threads if each["guild_id"] == guild_id]
+                return {"threads": threads, "members": []}
             case "POST", "users", "@me", "channels":
                 person = world.people[int(body["recipient_id"])]
                 return payloads.dm_channel(person.dm_channel_id, person.json)

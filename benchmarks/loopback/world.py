@@ -20,6 +20,7 @@ class World:
         self.guilds: dict[int, list[int]] = {}
         self.gateway = Gateway(self.guilds)
         self.guild_of: dict[int, int] = {}
+        self.threads: list[Json] = []
         self.people: dict[int, Person] = {}
         self.dm_reader: dict[int, Person] = {}
         self.messages: dict[int, Message] = {}
@@ -48,6 +49,12 @@ class World:
         self.guilds[guild_id].append(channel_id)
         self.guild_of[channel_id] = guild_id
         return channel_id
+
+    def add_thread(self, parent_id: int, name: str) -> Json:
+        thread_id, guild_id = self.new_id(), self.guild_of[parent_id]
+        self.guild_of[thread_id] = guild_id
+        self.threads.append(payloads.thread(thread_id, guild_id, parent_id, name))
+        return self.threads[-1]
 
     def add_group_dm(self, people: Sequence[Person]) -> int:
         channel_id = self.new_id()
@@ -120,6 +127,8 @@ class World:
             raise ValueError(f"{person.name} cannot see the commands there")
         kinds = {str: 3, int: 4, bool: 5}
         given = [{"name": k, "type": kinds[type(v)], "value": v} for k, v in options.items()]
+        name, _, inner = name.partition(" ")
+        given = [{"name": inner, "type": 1, "options": given}] if inner else given
         data = {"id": "1", "name": name, "type": 1, "options": given}
         return self._interact(person, channel_id, None, {"type": 2, "data": data})
 
@@ -162,6 +171,10 @@ class World:
         guild_id = guest.guild_id if guest else self.guild_of.get(channel_id)
         if guild_id:
             event |= payloads.in_server(guild_id, channel_id, person.json)
+            if person.manages_servers:
+                event["member"]["permissions"] = str(
+                    int(payloads.PERMISSIONS) | payloads.MANAGE_SERVER
+                )
         elif guest:
             event |= payloads.in_group_dm(channel_id, person.json, [p.json for p in guest.people])
         else:

@@ -83,6 +83,8 @@ class TournamentPosts:
         tournament = await self.store.load(tournament_id)
         if tournament is None or tournament.cancelled_because == "channel_gone":
             return None
+        if tournament.is_opening_tables:  # which share the channel's limit, and set this off again
+            return None
         shown = await self.store.shown(tournament_id)
         try:
             with in_language(tournament.language):

@@ -35,11 +35,6 @@ def has(character: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def can_write(character: str) -> bool:
-    """Whether the typeface has it. For one that it lacks, it draws the same box every time."""
-    return mask(character, 20) != mask("\U0010ffff", 20)
-
-
 def fitting_size(text: str, largest: int, room: int) -> int:
     """The largest size, at which the text is no wider than `room`."""
     return next((size for size in range(largest, 8, -1) if width(text, size) <= room), 8)

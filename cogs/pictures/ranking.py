@@ -1,9 +1,9 @@
-"""A ranked list of people: a tournament's final standings, or a season's podium."""
+"""A ranked list of people: a tournament's final standings."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cogs.pictures import lettering, theme
+from cogs.pictures import lettering, names, theme
 from cogs.pictures.sketch import Sketch
 
 _GROUND, _STRIPE, _DIM = "#0e2c33", "#17424a", "#a5c9c6"
@@ -43,23 +43,10 @@ def _draw_line(sketch: Sketch, line: Line, top: int, striped: bool) -> None:
     if line.place in _MEDALS:
         sketch.disc(56, y, 22, _MEDALS[line.place])
     sketch.text(56, y, str(line.place), 28, theme.INK if line.place in _MEDALS else _DIM)
-    name = _shortened(written_name(line.name, line.handle))
-    width = lettering.width(name, 30)
-    sketch.text(_NAME_LEFT + width // 2, y, name, 30, ink)
+    name = names.shortened(names.drawable(line.name) or line.handle, _NAME_ROOM)
+    width = lettering.width(name, names.SIZE)
+    sketch.text(_NAME_LEFT + width // 2, y, name, names.SIZE, ink)
     if line.crowned:
         sketch.drawing(_NAME_LEFT + width + 32, y, "crown", 44)
     sketch.text(_SCORE_X, y, line.score, 32, ink)
     sketch.text(_ASIDE_X, y, line.aside, 26, _DIM)
-
-
-def written_name(name: str, handle: str) -> str:
-    """Without the emoji that the typeface lacks. If it lacks a letter, the username instead."""
-    lacking = {each for each in name if not lettering.can_write(each)}
-    if any(each.isalpha() for each in lacking):
-        return handle
-    return " ".join("".join(each for each in name if each not in lacking).split()) or handle
-
-
-def _shortened(name: str) -> str:
-    shorter = (name, *(f"{name[:length]}…" for length in reversed(range(len(name)))))
-    return next(each for each in shorter if lettering.width(each, 30) <= _NAME_ROOM)

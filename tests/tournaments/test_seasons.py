@@ -4,7 +4,6 @@ import pytest
 
 from bot.club.seasons import next_end
 from bot.tables.paces import MINUTE
-from cogs.pictures.ranking import written_name
 from tests.support.club import text
 from tests.support.faults import deny
 from tests.support.ladder import beat, press
@@ -100,11 +99,3 @@ async def test_the_rating_chart_starts_from_1500(club):
     stats = await club.services.standings.stats(club.bob.id, "cubirds", club.guild.id, 1)
     assert stats.ratings == [1500, (await club.table()).seats[1].rating[1]]
     assert "from 1500 to" in (await club.bob.slash("stats")).attachments[0]["description"]
-
-
-@pytest.mark.parametrize(
-    ("name", "written"),
-    [("Zoë Ярова", "Zoë Ярова"), ("🦉 Ann 🦉", "Ann"), ("山田 a", "user"), ("🦉", "user")],
-)
-def test_a_picture_never_shows_a_name_as_empty_boxes(name, written):
-    assert written_name(name, "user") == written

@@ -100,6 +100,12 @@ class Tournament:
         return [index for index, pairing in enumerate(self.pairings) if pairing.points is None]
 
     @property
+    def is_opening_tables(self) -> bool:
+        """Whether it has a table to open, and nothing is known to be in the way."""
+        unopened = [p for p in self.pairings if p.points is None and p.table_id is None]
+        return self.is_open and bool(unopened) and not any(each.wait for each in unopened)
+
+    @property
     def takes_entries(self) -> bool:
         """For as long as a newcomer would still play half of the rounds."""
         return self.is_open and 2 * len(self.rounds) <= (self.length or 0)

@@ -1,0 +1,1 @@
+"""Tournaments: the speed of pairing, opening a full round, and being killed in mid-round."""

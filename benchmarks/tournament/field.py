@@ -1,0 +1,69 @@
+"""An organiser and entrants on the loopback Discord, who know only what its messages show."""
+
+import asyncio
+import random
+
+from benchmarks.loopback import reading
+from benchmarks.loopback.model import Interaction, Message, Person
+from benchmarks.loopback.payloads import Json
+from benchmarks.loopback.process import until
+from benchmarks.loopback.world import World
+
+_RESIGNS = 0.3  # the chance, at each tap: the rounds are on trial here, and not the games
+
+
+def _button(message: Message | None, action: str) -> Json | None:
+    buttons = reading.buttons(message) if message else ()
+    return next((each for each in buttons if each["custom_id"].split(":")[1] == action), None)
+
+
+async def _answer(interaction: Interaction, patience: float) -> Message | None:
+    await asyncio.wait([interaction.answer], timeout=patience)
+    return interaction.answer.result() if interaction.answer.done() else None
+
+
+class Field:
+    def __init__(self, world: World, size: int) -> None:
+        """Make it before the bot starts, for the bot to know the server."""
+        self.world, self.channel_id = world, world.add_channel(world.add_guild())
+        self.organiser, self.people = world.add_person(), [world.add_person() for _ in range(size)]
+        self.organiser.manages_servers = True
+
+    def public(self, channel_id: int) -> list[Message]:
+        messages = self.world.messages.values()
+        return [each for each in messages if each.channel_id == channel_id and not each.ephemeral]
+
+    @property
+    def posts(self) -> list[Message]:
+        return self.public(self.channel_id)
+
+    @property
+    def over(self) -> bool:
+        return any(post.filenames for post in self.posts)
+
+    async def sign_up(self, rounds: int) -> None:
+        where = self.organiser, self.channel_id
+        await self.world.command(*where, "tournament create", game="cubirds", rounds=rounds).answer
+        await until(lambda: self.posts, "the sign-up")
+        for person in self.people:
+            await self.press(person, "cup-enter")
+
+    async def press(self, person: Person, action: str) -> None:
+        button = _button(self.posts[0], action)
+        assert button, f"the tournament's message has no {action}"
+        await self.world.press(person, self.posts[0], button).answer
+
+    async def play(self, person: Person, rng: random.Random) -> None:
+        """Until cancelled: make a few moves in each game, and then resign it."""
+        while True:
+            await asyncio.sleep(rng.uniform(0.05, 0.4))
+            hands = [m for m in self.public(person.dm_channel_id) if reading.turn_buttons(m)]
+            if hands and rng.random() > _RESIGNS:
+                choice = reading.fancy(reading.turn_buttons(hands[-1]), rng)
+                await _answer(self.world.press(person, hands[-1], choice), 2)
+            elif hands:
+                question = await _answer(
+                    self.world.command(person, person.dm_channel_id, "leave"), 5
+                )
+                if question and (button := _button(question, "resign")):
+                    await _answer(self.world.press(person, question, button), 2)

@@ -1,0 +1,148 @@
+"""Kill the real bot at random through 12-person tournaments: nothing is made twice, or missed.
+
+Most kills come within moments of a new thread, which is when a round is half open. On PostgreSQL
+there are two processes, and either may be the one to die.
+"""
+
+import argparse
+import asyncio
+import random
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from math import inf
+from pathlib import Path
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from benchmarks.loopback import audit
+from benchmarks.loopback.process import BotProcess, launched, until
+from benchmarks.loopback.scratch import scratch_database
+from benchmarks.loopback.server import loopback_discord
+from benchmarks.tournament.field import Field
+from bot.club.tournaments.model import WIN, Tournament
+from bot.storage import schema
+from bot.storage.opening import connect
+from bot.tables.model import Table
+
+ENTRANTS = 12
+_AT_ANY_TIME = 0.3  # the share of kills that wait for no thread
+
+
+@dataclass
+class Findings:
+    kills: int = 0
+    half_open: int = 0  # kills after which a round had some of its threads, and not all
+    tables: int = 0
+    faults: list[str] = field(default_factory=list)
+
+
+def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Iterator[str]:
+    pairings = [pairing for each in tournament.rounds for pairing in each.pairings]
+    threads = [int(each["id"]) for each in cup.world.threads]
+    if tournament.status != "finished" or len(tournament.rounds) != tournament.length:
+        yield f"it is {tournament.status} after {len(tournament.rounds)} rounds"
+    for number, each in enumerate(tournament.rounds, 1):
+        if sorted(p for pairing in each.pairings for p in pairing.players) != [*range(ENTRANTS)]:
+            yield f"round {number} does not pair everyone once"
+    if Counter(threads) != Counter(pairing.thread_id for pairing in pairings):
+        yield f"there are {len(threads)} threads for {len(pairings)} games"
+    if Counter(threads) != Counter(table.channel_id for table in tables.values()):
+        yield f"there are {len(tables)} tables for {len(threads)} threads"
+    for pairing in pairings:
+        table = tables.get(pairing.table_id or 0)
+        people = [tournament.entrants[each].seat.user_id for each in pairing.players]
+        if table is None or table.user_ids != people:
+            yield f"entrants {pairing.players} had no table of their own"
+        elif pairing.points != tuple(WIN * (seat in table.winners) for seat in (0, 1)):
+            yield f"table {table.id} was won by {table.winners}, and scored {pairing.points}"
+    if len(cup.posts) != 2:
+        yield f"there are {len(cup.posts)} posts, for the standings and the end"
+
+
+async def _audit(address: str, cup: Field, found: Findings) -> None:
+    async with connect(address) as database:
+        details = await database.scalar(sa.select(schema.tournaments.c.details))
+        table_ids = [row.id for row in await database.read(sa.select(schema.tables.c.id))]
+        if not await database.read(sa.select(schema.titles)):
+            found.faults.append("nobody has the title")
+    tables = await audit.stored_tables(address, table_ids)
+    found.tables += len(tables)
+    found.faults += _faults(cup, TypeAdapter(Tournament).validate_json(details), tables)
+
+
+async def _moment_to_kill(cup: Field, rng: random.Random, aimed: bool) -> None:
+    if aimed:
+        wanted = len(cup.world.threads) + rng.randint(1, 3)
+        await until(lambda: len(cup.world.threads) >= wanted or cup.over, "a thread")
+    await asyncio.sleep(rng.uniform(0, 0.02 if aimed else 1.5))
+
+
+async def one_tournament(
+    folder: Path, kills: int, rounds: int, server_url: str | None, found: Findings
+) -> None:
+    """With up to `kills` kills. The first is always at a thread."""
+    rng, count = random.Random(), 2 if server_url else 1
+    async with AsyncExitStack() as stack:
+        address = await stack.enter_async_context(scratch_database(folder, server_url))
+        discord = await stack.enter_async_context(loopback_discord())
+        discord.limits.channel.seconds, discord.world.answer_within = 0.2, inf
+        cup, every = Field(discord.world, ENTRANTS), list[BotProcess]()
+        settings = {"BIRDTABLE_DATABASE": address, "BIRDTABLE_PRESSES_PER_SECOND": 1000}
+        settings |= {"BIRDTABLE_WORKERS": 0, "BIRDTABLE_SHARD_COUNT": count}
+
+        async def start(shard: int) -> BotProcess:
+            own = {"BIRDTABLE_SHARDS": shard if server_url else None}
+            launch = launched(discord.port, folder, "run", **settings, **own)
+            every.append(bot := await stack.enter_async_context(launch))
+            await bot.ready()
+            return bot
+
+        bots = [await start(shard) for shard in range(count)]
+        await cup.sign_up(rounds)
+        await cup.press(cup.organiser, "cup-begin")
+        async with asyncio.TaskGroup() as group:
+            players = [group.create_task(cup.play(person, rng)) for person in cup.people]
+            for kill in range(kills):
+                await _moment_to_kill(cup, rng, aimed=not kill or rng.random() > _AT_ANY_TIME)
+                if cup.over:
+                    break
+                shard = rng.randrange(count) if kill else 0
+                await bots[shard].kill()
+                found.kills += 1
+                found.half_open += bool(len(cup.world.threads) % (ENTRANTS // 2))
+                bots[shard] = await start(shard)
+            await until(lambda: cup.over, "the tournament to end", within=60 * (1 + rounds))
+            for player in players:
+                player.cancel()
+        await _audit(address, cup, found)
+        found.faults += (line for bot in every for line in bot.lines if " ERROR " in line)
+
+
+async def soak(kills: int, server_url: str | None, progress: Callable[[str], None]) -> Findings:
+    found = Findings()
+    while found.kills < kills and not found.faults:
+        with tempfile.TemporaryDirectory() as folder:
+            await one_tournament(Path(folder), kills - found.kills, 4, server_url, found)
+        progress(f"{found.kills} kills, {found.tables} tables")
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.tournament.kills", description=__doc__)
+    parser.add_argument("--kills", type=int, default=40)
+    parser.add_argument("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1")
+    given = parser.parse_args()
+    found = asyncio.run(soak(given.kills, given.database, partial(print, flush=True)))
+    print(f"{found.kills} kills, {found.half_open} with a round half open; {found.tables} tables.")
+    print("\n".join(found.faults) or "No round, thread or table was made twice, or missed.")
+    sys.exit(bool(found.faults))
+
+
+if __name__ == "__main__":
+    main()

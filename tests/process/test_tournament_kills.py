@@ -1,0 +1,17 @@
+import os
+
+import pytest
+
+from benchmarks.tournament.kills import Findings, one_tournament
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+async def test_kills_make_no_round_or_table_twice_and_miss_none(tmp_path, processes):
+    server_url = os.environ.get("TEST_POSTGRES") if processes == 2 else None
+    if processes == 2 and not server_url:
+        pytest.skip("there is no PostgreSQL to test on: set TEST_POSTGRES to a server's URL")
+    found = Findings()
+    await one_tournament(tmp_path, 3, 2, server_url, found)
+    assert found.faults == []
+    assert found.kills >= 1
+    assert found.tables == 12
