@@ -73,7 +73,7 @@ async def test_a_tournament_is_pruned_before_its_title_and_a_server_takes_all(cl
     assert await club.rows("SELECT * FROM titles")
     admin = club.person("Admin", manage_guild=True)
     await press(admin, await admin.slash("settings"), "set-seasons", ["monthly"])
-    await cup.create()
+    await Cup(club, club.guild.create_text_channel("next")).create()
     club.env.backend.remove_guild(club.guild.id)
     await club.env.settle()
     await club.wait(2.1 * DAY)

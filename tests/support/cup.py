@@ -45,8 +45,7 @@ class Cup:
 
     @property
     def threads(self):
-        channels = self.club.env.backend.channels.values()
-        return [each for each in channels if each.parent_id == self.channel.id]
+        return self.channel.threads
 
     async def press(self, person, action):
         return await press(person, self.message, f"cup-{action}")

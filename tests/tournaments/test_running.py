@@ -1,8 +1,11 @@
 """Tournaments through the real cogs, from the sign-up to the title."""
 
+from unittest.mock import patch
+
 import pytest
 
 from bot.club.tournaments import entries, scores
+from bot.club.tournaments.model import ROUND_LENGTHS
 from bot.tables.model import Seat
 from bot.tables.paces import DAY, HOUR, MINUTE
 from tests.support.club import controls, text
@@ -168,21 +171,22 @@ async def test_when_neither_shows_up_both_lose_and_too_few_are_left(club):
 
 async def test_at_the_time_limit_whoever_has_used_more_clock_loses(club):
     cup = await Cup(club).create(pace="blitz", rounds=1)
-    club.rng.seed(3)
-    with club.dealing():
+    with club.dealing(), patch.dict(ROUND_LENGTHS, blitz=3 * MINUTE):
         await cup.press(cup.organiser, "begin")
     (table,), (thread,) = await cup.tables(), cup.threads
     slower = table.to_act
     while table.is_open:
-        await club.wait(58 if table.to_act == slower else 50)
+        await club.wait(50 if table.to_act == slower else 20)
         if (table := await club.table(thread)).is_open:
             last = table.turns
             while table.turns == last:  # never flocking, so that nobody wins
                 legal = table.match.legal
-                await club.move_by_command(table, "no-flock" if "no-flock" in legal else legal[0])
+                await club.move_by_command(
+                    table, "no-flock" if "no-flock" in legal else legal[0], thread
+                )
                 table = await club.table(thread)
     assert (table.ending, table.winners) == ("time_limit", (1 - slower,))
-    assert sum(table.round_clock.used) == pytest.approx(25 * MINUTE, abs=5)
+    assert sum(table.round_clock.used) == pytest.approx(3 * MINUTE, abs=5)
     assert "using less clock" in text(club.board(thread))
     assert (await cup.stored()).pairings[0].points[slower] == 0
     await assert_ratings_follow_from_results(club)
