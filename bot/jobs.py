@@ -26,6 +26,9 @@ class Jobs:
         await self._db.write(self._store.request(job, due_at))
         self.expect(due_at)
 
+    async def drop_all_for(self, subject: int) -> None:
+        await self._store.drop_all_for(subject)
+
     async def due(self) -> list[int]:
         return [job.id for job in await self._store.due(self.handlers, self._now())]
 

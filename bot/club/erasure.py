@@ -70,6 +70,7 @@ class Eraser:
             await self._delete(results.c.id, results.c.guild_id == guild_id)
             for kept in (ratings, members, tournaments, titles, podiums):
                 await self._db.write(sa.delete(kept).where(kept.c.guild_id == guild_id))
+            await self._jobs.drop_all_for(guild_id)
             await self._db.write(sa.delete(guilds).where(guilds.c.id == guild_id))
         traces = (
             sa.exists().where(t.c.user_id == people.c.user_id) for t in (seats, results, entrants)

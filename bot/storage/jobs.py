@@ -37,6 +37,9 @@ class JobStore:
             query = query.where(jobs.c.id == only)
         return [DueJob(*row) for row in await self._db.read(query)]
 
+    async def drop_all_for(self, subject: int) -> None:
+        await self._db.write(sa.delete(jobs).where(jobs.c.subject == subject))
+
     async def done(self, job: DueJob, again_at: float | None) -> None:
         """A job that was asked for again while it ran stays due."""
         same = (jobs.c.id == job.id, jobs.c.requests == job.requests)

@@ -54,7 +54,9 @@ async def test_a_match_is_the_games_own_series_and_casual_where_ratings_are_off(
     for command in ("stop", "pause"):
         assert "no votes" in await player.refused(command, channel=thread)
     await player.refused("hint")
-    assert "tournament" in await club.at(table, table.host).refused("hint", allow=True)
+    assert "tournament" in await club.at(table, table.host).refused(
+        "hint", channel=thread, allow=True
+    )
 
 
 async def test_only_organisers_create_begin_remove_and_cancel(club):
