@@ -2,7 +2,7 @@ from bot.tables.paces import MINUTE
 from tests.support import pseudo
 from tests.support.club import Person
 from tests.support.cup import Cup
-from tests.support.ladder import press
+from tests.support.ladder import press, resign
 
 
 async def test_what_jobs_post_is_in_the_language_of_whoever_set_them_off(club):
@@ -13,7 +13,7 @@ async def test_what_jobs_post_is_in_the_language_of_whoever_set_them_off(club):
         await cup.create(people, rounds=2)
         await cup.begin()
         await cup.press(cup.organiser, "manage")
-        await cup.play_round()
+        await resign(club.at((await cup.tables())[0], 1), cup.threads[0])
         for _ in range(3):
             await club.wait(3 * MINUTE)
         await admin.press(await admin.slash("settings"), "bt:season:1")
