@@ -36,7 +36,7 @@ class Club(Cog):
     @app_commands.describe(game=GAME_HELP, season=translatable("A past season's number"))
     @answered
     async def leaderboard(
-        self, answer: Answer, game: str, season: app_commands.Range[int, 1] | None = None
+        self, answer: Answer, game: str, season: app_commands.Range[int, 1, 9999] | None = None
     ) -> None:
         await answer.private(await self._ladder(answer, self.uis[game], 0, season))
 

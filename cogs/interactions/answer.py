@@ -160,7 +160,9 @@ class Answer:
         await self._goes_first()
 
     async def _let_table_go_first(self) -> None:
-        if self.at_guest_table and not self._acknowledged:
+        # After a silent deferral, a press on the table can still edit it.
+        may_edit = self._deferral is not None and self.pressed_in_public and not self._thinking
+        if self.at_guest_table and (may_edit or not self._acknowledged):
             self.at_guest_table = False
             await self._relay(self)
             self._relayed = self._acknowledged and self._deferral is None

@@ -17,7 +17,7 @@ from cogs.messages.text_only import shown
 from cogs.pictures.overlay import Mark, Overlay
 from games.base import View
 from games.match import Match
-from games.words import tr
+from games.words import tr, tr_in
 
 _TUTOR_COLOUR = 0xF2B632
 
@@ -48,7 +48,8 @@ def lesson_draft(
     lesson, match = at.lesson, at.match
     step = lesson.steps[at.steps_done] if at.steps_done < len(lesson.steps) else None
     marks = (Mark(step.move),) if step and mistaken else ()
-    overlay = Overlay((tr("You"), tr("Tutor")), picked, marks)
+    learner = tr_in("a name, which the story uses in the third person", "You")
+    overlay = Overlay((learner, tr("Tutor")), picked, marks)
     title = tr(
         "Lesson {number} of {count} · {title}",
         number=at.chapter + 1,

@@ -15,7 +15,7 @@ from cogs.pictures.charts import rating_chart
 from cogs.pictures.picture import Picture
 from games.base import View
 from games.computers import LEVELS, Level
-from games.words import tr, tr_plural
+from games.words import percent, tr, tr_plural
 
 MEDALS = ("🥇", "🥈", "🥉")
 _TITLES_NAMED = 5
@@ -133,7 +133,7 @@ def _stats_embed(ui: GameUI[View], stats: Stats) -> Embed:
             "{games}, {wins} ({share}). Winning streak: {streak}.",
             games=_games(stats.games),
             wins=tr_plural("{count} win", "{count} wins", stats.wins),
-            share=f"{stats.wins / max(1, stats.games):.0%}",
+            share=percent(stats.wins / max(1, stats.games)),
             streak=stats.streak,
         ),
         *(_against(level, *stats.against[level]) for level in LEVELS if level in stats.against),

@@ -3,8 +3,6 @@
 import random
 from math import inf
 
-import pytest
-
 from benchmarks.loopback import reading
 from benchmarks.loopback.payloads import USER_INSTALL
 from benchmarks.loopback.process import until
@@ -15,6 +13,7 @@ class Friends:
     """They act only on what their own screens show."""
 
     def __init__(self, rig, party):
+        rig.discord.limits.token.seconds = 0.001  # they take many turns a second
         self._rig, self._world, self.party, self._rng = rig, rig.world, party, random.Random(1)
 
     def _newest(self, reader):
@@ -27,7 +26,8 @@ class Friends:
         return self._newest(None)
 
     async def tap(self, person, message, button):
-        assert await self.party.answer_to(self._world.press(person, message, button))
+        press = self._world.press(person, message, button)
+        await until(lambda: press.acknowledged_at, "an answer")
 
     async def tap_table(self, person, label):
         async def offered():
@@ -69,7 +69,9 @@ async def sit_down(rig, game, players, in_server=False):
     await friends.party.open_lobby(game)
     for person in others:
         await friends.tap_table(person, "Join")
+        await until(lambda name=person.name: name in str(friends.table.json), "a seat")
     await friends.tap_table(host, "Start")
+    await until(lambda: reading.turn_shown(friends.table), "the deal")
     return friends
 
 
@@ -86,7 +88,7 @@ async def test_friends_finish_each_game_through_a_silence_and_a_kill(rig):
     bot = await rig.start()
     assert "scope=bot" in bot.log
     assert "integration_type=1" in bot.log
-    tables = [await sit_down(rig, "cubirds", 3), await sit_down(rig, "astrobirdz", 2)]
+    tables = [await sit_down(rig, "cubirds", 3), await sit_down(rig, "astrobirdz", 3)]
     for friends in tables:
         await friends.play(2)
         friends.fall_silent()
@@ -96,15 +98,15 @@ async def test_friends_finish_each_game_through_a_silence_and_a_kill(rig):
     for friends in tables:
         await friends.play()
         await check_the_end(rig, friends)
-    assert set(rig.discord.refusals) <= {(401, 50027)}, "only tokens that had expired"
+    assert set(rig.discord.refusals) == {(401, 50027)}, "only tokens that had expired"
 
 
-@pytest.mark.parametrize("in_server", [False, True])
-async def test_two_processes_share_a_guest_table(postgres, rig, in_server):
+async def test_two_processes_keep_guest_tables(postgres, rig):
     rig.database = postgres
     rig.world.installs.add(USER_INSTALL)
     for shard in (0, 1):
         await rig.start(BIRDTABLE_SHARD_COUNT=2, BIRDTABLE_SHARDS=shard)
-    friends = await sit_down(rig, "astrobirdz", 2, in_server)
-    await friends.play()
-    await check_the_end(rig, friends)
+    for in_server in (False, True):
+        friends = await sit_down(rig, "astrobirdz", 2, in_server)
+        await friends.play()
+        await check_the_end(rig, friends)
