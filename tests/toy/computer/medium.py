@@ -1,0 +1,3 @@
+from tests.toy.computer.hard import choose
+
+__all__ = ["choose"]
