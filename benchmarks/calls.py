@@ -15,9 +15,9 @@ from tests.support.contract import counted
 GAMES = 10
 
 
-async def play(seed: int, plain_dms: bool) -> tuple[int, int]:
+async def play(seed: int) -> tuple[int, int]:
     with tempfile.TemporaryDirectory() as folder:
-        async with Club(Path(folder, "birdtable.db"), plain_dms=plain_dms).open() as club:
+        async with Club(Path(folder, "birdtable.db")).open() as club:
             club.rng, before = random.Random(seed), len(club.env.http_requests)
             await club.start("cubirds", club.people)
             table = await club.play(pause=60)
@@ -25,13 +25,10 @@ async def play(seed: int, plain_dms: bool) -> tuple[int, int]:
 
 
 async def main() -> None:
-    for plain_dms in (False, True):
-        games = [await play(seed, plain_dms) for seed in range(GAMES)]
-        calls, turns = map(sum, zip(*games, strict=True))
-        worst = max(calls / turns for calls, turns in games)
-        print(
-            f"plain DMs {plain_dms}: {calls / turns:.2f} a turn in {turns}; worst game {worst:.2f}"
-        )
+    games = [await play(seed) for seed in range(GAMES)]
+    calls, turns = map(sum, zip(*games, strict=True))
+    worst = max(calls / turns for calls, turns in games)
+    print(f"{calls / turns:.2f} a turn in {turns}; worst game {worst:.2f}")
 
 
 if __name__ == "__main__":
