@@ -94,7 +94,7 @@ async def one_tournament(
         discord.limits.channel.seconds, discord.world.answer_within = 0.2, inf
         cup, every = Field(discord.world, ENTRANTS), list[BotProcess]()
         settings = {"BIRDTABLE_DATABASE": address, "BIRDTABLE_PRESSES_PER_SECOND": 1000}
-        settings |= {"BIRDTABLE_WORKERS": 0, "BIRDTABLE_SHARD_COUNT": count}
+        settings["BIRDTABLE_SHARD_COUNT"] = count
 
         async def start(shard: int) -> BotProcess:
             own = {"BIRDTABLE_SHARDS": shard if server_url else None}
