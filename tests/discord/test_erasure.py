@@ -7,22 +7,25 @@ import sqlalchemy as sa
 
 from bot.storage.schema import metadata
 from bot.tables.paces import DAY
+from tests.support import daily
 from tests.support.cup import Cup
 from tests.support.ladder import press
 
-HOLDS_NOBODY = {"guilds", "jobs", "notes", "podiums"}
+HOLDS_NOBODY = {"daily_deals", "guilds", "jobs", "notes", "podiums"}
 _NAMES_A_PERSON = re.compile(r"user|member|player|person|author|owner|_by$")
 
 
 async def leave_traces(club, person):
     """Use every feature that stores a person. A new table that can hold one needs a line here."""
-    cup = await Cup(club).create([person, club.ann, club.bob], rounds=3, name="Winter cup")
-    await cup.begin()
-    await cup.play_out()
-    await (
-        await Cup(club, club.guild.create_text_channel("next")).create([club.ann, club.bob, person])
-    ).begin()
-    await Cup(club, club.guild.create_text_channel("later")).create([person])
+    await daily.store_deal(club)
+    await person.slash("daily", game="astrobirdz")
+    won = await Cup(club).create([person, club.ann, club.bob])
+    await won.begin()
+    await won.play_out()
+    under_way, signing_up = (Cup(club, club.guild.create_text_channel(n)) for n in ("a", "b"))
+    await under_way.create([club.ann, club.bob, person])
+    await under_way.begin()
+    await signing_up.create([person])
 
 
 async def holding(club, *traces, schema=metadata):
@@ -33,9 +36,7 @@ async def holding(club, *traces, schema=metadata):
     return found
 
 
-async def check_erasure(club, schema):
-    zed = club.person("Zedekiah")
-    await leave_traces(club, zed)
+async def check_erasure(club, zed, schema):
     untried = set(schema.tables) - await holding(club, zed.id, schema=schema) - HOLDS_NOBODY
     assert not untried, "put a person in these in leave_traces, or name them in HOLDS_NOBODY"
     await press(zed, await zed.slash("forget-me"), "forget")
@@ -45,7 +46,9 @@ async def check_erasure(club, schema):
 
 
 async def test_no_table_keeps_someone_who_has_been_forgotten(club, either_database):
-    await check_erasure(club, metadata)
+    zed = club.person("Zedekiah")
+    await leave_traces(club, zed)
+    await check_erasure(club, zed, metadata)
 
 
 def test_no_table_that_is_said_to_hold_nobody_has_a_column_for_a_person():
@@ -55,11 +58,14 @@ def test_no_table_that_is_said_to_hold_nobody_has_a_column_for_a_person():
 
 async def test_a_later_table_fails_the_check(club):
     later = sa.MetaData()
-    sa.Table("badges", later, sa.Column("holder", sa.BigInteger))
+    badges = sa.Table("badges", later, sa.Column("holder", sa.BigInteger))
     async with club.services.database.transaction() as connection:
         await connection.run_sync(later.create_all)
     with pytest.raises(AssertionError, match="put a person in these"):
-        await check_erasure(club, later)
+        await check_erasure(club, club.ann, later)
+    await club.services.database.write(sa.insert(badges).values(holder=club.ann.id))
+    with pytest.raises(AssertionError, match="left out of erasure"):
+        await check_erasure(club, club.ann, later)
 
 
 async def test_a_tournament_is_pruned_before_its_title_and_a_server_takes_all(club):
