@@ -1,6 +1,6 @@
 """Reading leaderboards and players' statistics."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -11,6 +11,7 @@ from bot.storage.schema import members, ratings, results, titles
 from bot.tables.paces import DAY
 
 PAGE_SIZE = 10
+CHARTED_GAMES = 200
 PAST_SEASONS = 12  # the latest that someone played in; the leaderboards keep them all
 _ORDER = (ratings.c.games < PROVISIONAL_GAMES, ratings.c.mu.desc(), ratings.c.user_id)
 
@@ -47,6 +48,7 @@ class Stats(NamedTuple):
     streak: int  # wins running, up to the last game
     against: dict[str, tuple[int, int]]  # wins and games, by the strongest computer seated
     ratings: list[int]  # this season: where everyone starts, and then after each game
+    rated_games: int  # if there are many, `ratings` is an even sample of them
     seasons: list[PastSeason]  # newest first, as are the titles
     titles: list[Title]
 
@@ -108,22 +110,31 @@ class Standings:
         )
         won_titles = await self._titles(user_id, game, guild_id)
         if not tallies:
-            return Stats(0, 0, 0, {}, [], [], won_titles)
+            return Stats(0, 0, 0, {}, [], 0, [], won_titles)
         last_loss = max(row.last_loss or 0 for row in tallies)
         streak = await self._db.scalar(
             sa.select(sa.func.count()).where(*theirs, results.c.id > last_loss)
         )
-        rated = sa.select(results.c.rating).where(*theirs, results.c.season == season)
-        played = await self._db.read(rated.order_by(results.c.id)) if guild_id else ()
+        played = await self._charted(*theirs, results.c.season == season) if guild_id else ()
         return Stats(
             games=sum(row.games for row in tallies),
             wins=sum(row.wins for row in tallies),
             streak=streak,
             against={row.level: (row.wins, row.games) for row in tallies if row.level},
             ratings=[Rating().shown, *(row.rating for row in played)] if played else [],
+            rated_games=played[-1].games if played else 0,
             seasons=await self._past_seasons(user_id, game, guild_id, season) if guild_id else [],
             titles=won_titles,
         )
+
+    async def _charted(self, *where: sa.ColumnElement[bool]) -> Sequence[sa.Row[Any]]:
+        """Every game, or every second, third and so on, counting back from the latest."""
+        back = sa.func.row_number().over(order_by=results.c.id.desc()) - 1
+        columns = results.c.rating, back.label("back"), sa.func.count().over().label("games")
+        rated = sa.select(*columns).where(*where).subquery()
+        stride = 1 + (rated.c.games - 1) // CHARTED_GAMES
+        query = sa.select(rated).where(rated.c.back % stride == 0)
+        return await self._db.read(query.order_by(rated.c.back.desc()))
 
     async def _titles(self, user_id: int, game: str, guild_id: int | None) -> list[Title]:
         query = sa.select(titles.c.name, titles.c.won_at).filter_by(user_id=user_id, game=game)

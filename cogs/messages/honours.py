@@ -17,7 +17,7 @@ from cogs.pictures.ranking import Line, ranking_picture
 from games.base import View
 from games.words import listed, tr, tr_plural
 
-_PICTURED, _IN_WORDS = 16, 3
+_PICTURED, _IN_WORDS = 8, 3  # more would make the picture so tall that Discord shrinks it
 
 
 def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:

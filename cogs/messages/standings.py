@@ -148,5 +148,7 @@ def _stats_embed(ui: GameUI[View], stats: Stats) -> Embed:
             first=ratings[0],
             last=ratings[-1],
         )
-        picture = Picture(f"{ui.rules.id}-rating.png", alt, partial(rating_chart, ratings))
+        picture = Picture(
+            f"{ui.rules.id}-rating.png", alt, partial(rating_chart, ratings, stats.rated_games)
+        )
     return Embed(ui.rules.name, text, ui.colour, picture=picture)

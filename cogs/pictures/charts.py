@@ -51,8 +51,8 @@ def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int
 
 
 @in_palette(_PALETTE)
-def rating_chart(ratings: Sequence[float]) -> bytes:
-    """The rating before the first game, and then after each."""
+def rating_chart(ratings: Sequence[float], games: int | None = None) -> bytes:
+    """The rating before the first game, and then at even steps through that many `games`."""
     if not ratings:
         raise ValueError("A rating chart needs at least one rating.")
     margin = max(2.0, (max(ratings) - min(ratings)) / 10)
@@ -66,8 +66,9 @@ def rating_chart(ratings: Sequence[float]) -> bytes:
             sketch.disc(round(x), round(y), 6, theme.GOLD)
     sketch.disc(_RIGHT, round(line[-1][1]), 9, theme.CREAM)
     sketch.text(_RIGHT + 52, round(line[-1][1]), str(round(ratings[-1])), 26, theme.CREAM)
-    games = [(str(game), _x(game, len(ratings) - 1)) for game in _ticks(0, len(ratings) - 1)]
-    return _finish(sketch, tr("Rating, by game"), levels, games)
+    last = games or len(ratings) - 1
+    steps = [(str(game), _x(game, last)) for game in _ticks(0, last)]
+    return _finish(sketch, tr("Rating, by game"), levels, steps)
 
 
 def _x(position: int, last: int) -> float:

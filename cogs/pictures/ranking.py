@@ -8,7 +8,7 @@ from cogs.pictures.sketch import Sketch
 
 _GROUND, _STRIPE, _DIM = "#0e2c33", "#17424a", "#a5c9c6"
 _MEDALS = {1: theme.GOLD, 2: "#dfe8ee", 3: "#e0a06a"}
-_TOP, _ROW, _MARGIN = 112, 60, 16
+_TOP, _ROW, _MARGIN = 112, 54, 16
 _NAME_LEFT, _NAME_ROOM, _SCORE_X, _ASIDE_X = 100, 370, 570, 710
 
 

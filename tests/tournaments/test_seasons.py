@@ -1,8 +1,10 @@
 from datetime import UTC, datetime
 
 import pytest
+import sqlalchemy as sa
 
 from bot.club.seasons import next_end
+from bot.storage.schema import results
 from bot.tables.paces import MINUTE
 from tests.support.club import text
 from tests.support.faults import deny
@@ -99,3 +101,11 @@ async def test_the_rating_chart_starts_from_1500(club):
     stats = await club.services.standings.stats(club.bob.id, "cubirds", club.guild.id, 1)
     assert stats.ratings == [1500, (await club.table()).seats[1].rating[1]]
     assert "from 1500 to" in (await club.bob.slash("stats")).attachments[0]["description"]
+
+
+async def test_a_long_season_is_charted_from_1500_to_its_latest_game(club, either_database):
+    own = {"user_id": 1, "guild_id": 1, "game": "cubirds", "season": 1, "seat": 0, "place": 0}
+    rows = [{**own, "table_id": number, "rating": 1500 + number} for number in range(1, 601)]
+    await club.services.database.write(sa.insert(results).values(rows))
+    stats = await club.services.standings.stats(1, "cubirds", 1, 1)
+    assert (stats.ratings, stats.rated_games) == ([*range(1500, 2101, 3)], 600)
