@@ -57,8 +57,13 @@ class Moderation:
             return found
         raise RefusalError(tr("This server has no such result. Pick one from the list."))
 
-    async def void(self, guild_id: int, table_id: int, moderator: int) -> Sequence[Result]:
-        """Cancel a result, and work out again every rating that came after it."""
+    async def void(
+        self, guild_id: int, table_id: int, moderator: int, seated: bool
+    ) -> Sequence[Result]:
+        """Cancel a result, and work out again every rating that came after it.
+
+        `seated` is whether the moderator sat in it: a stopped game has rows only for its leavers.
+        """
         game = await self.game(guild_id, table_id)
         if game[0].voided:
             raise RefusalError(tr("That result is already void."))
@@ -66,15 +71,17 @@ class Moderation:
         if game[0].season is None:
             await self._db.write(voiding)
             return game
-        await self._require_disinterested(game, moderator)
+        await self._require_disinterested(game, moderator, seated)
         ladder = {"guild_id": guild_id, "game": game[0].game, "season": game[0].season}
         while not await self._rerate(ladder, table_id, voiding):
             pass
         return game
 
-    async def _require_disinterested(self, game: Sequence[Result], moderator: int) -> None:
+    async def _require_disinterested(
+        self, game: Sequence[Result], moderator: int, seated: bool
+    ) -> None:
         losers = [row.user_id for row in game if row.place > 0]
-        if moderator in losers:
+        if moderator in losers or (seated and all(row.user_id != moderator for row in game)):
             raise RefusalError(
                 tr("You sat in that rated game and did not win it. Ask another moderator.")
             )

@@ -125,6 +125,8 @@ def close_as_moderator(table: Table, by: Person, now: float) -> Table:
         raise RefusalError(
             tr("You sat in that rated game, so you can't close it. Ask another moderator.")
         )
+    if table.options.tournament and by.user_id in table.user_ids:  # closing it would draw it
+        raise RefusalError(tr("A tournament game is played to its end, with no votes."))
     return close(table, "moderated", now, by)
 
 

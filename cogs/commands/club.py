@@ -11,6 +11,7 @@ from bot.storage.guilds import GuildStore, ServerSettings
 from bot.storage.tables import TableStore
 from cogs.commands.ladders import checked_page
 from cogs.commands.roster import Roster, name_of
+from cogs.commands.server_rules import require_may_share
 from cogs.delivery.announcer import Announcer
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.interactions.answer import Answer
@@ -50,10 +51,7 @@ class Club(Cog):
     @pressed("ladder-share")
     async def share(self, answer: Answer, game: int, number: int, season: int) -> None:
         ui, (guild_id, server, season) = self.uis.numbered(game), await self._season(answer, season)
-        allowed, channel = answer.interaction.permissions, answer.interaction.channel
-        in_thread = isinstance(channel, discord.Thread)
-        if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
-            raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
+        require_may_share(answer)
         page = await self.standings.leaderboard(guild_id, ui.rules.id, season, number)
         name = escape(name_of(answer.interaction.user))
         with in_language(server.language or answer.language):

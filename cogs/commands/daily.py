@@ -13,7 +13,7 @@ from bot.tables import presence
 from bot.tables.daily import Daily, day_of, last_closed
 from bot.tables.model import Table
 from cogs.commands.roster import Roster, caller
-from cogs.commands.server_rules import public_language
+from cogs.commands.server_rules import public_language, require_may_share
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import GAME_HELP, TableCog, answered, pressed
@@ -102,6 +102,7 @@ class DailyDeal(TableCog):
     @pressed("daily-share")
     async def share(self, answer: Answer, game: int, day: int) -> None:
         answer.require_private()
+        require_may_share(answer)
         await self._require_unbarred(answer)
         ui = self.uis.numbered(game)
         daily = await self._deal(ui, day)

@@ -152,11 +152,13 @@ class Moderate(Cog):
     async def void(self, answer: Answer, result: Typed) -> None:
         guild_id, by = _managed(answer.interaction), caller(answer)
         answer.table_id = table_id = await self._table_id(answer, result)
-        game = await self.moderation.void(guild_id, table_id, answer.user_id)
         table = None
         with suppress(UnreadableTableError):
-            if await self.store.load(table_id):
-                table = await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
+            table = await self.store.load(table_id)
+        seated = table is not None and answer.user_id in table.user_ids
+        game = await self.moderation.void(guild_id, table_id, answer.user_id, seated)
+        if table:
+            await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
         with in_language(await public_language(self.guilds, answer)):
             news = tr(
                 "{name} voided a game of {game} played by {players}. It now counts for nothing.",

@@ -12,6 +12,7 @@ from cogs.commands.roster import Roster
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
 from cogs.messages.address import address
+from cogs.messages.daily import give_up_draft
 from cogs.messages.draft import Draft, button
 from cogs.messages.status import win_button
 from cogs.messages.text import lines, place
@@ -29,6 +30,9 @@ class Seats(TableCog):
     @answered
     async def leave(self, answer: Answer, table: Typed | None = None) -> None:
         found = await self.finder.find(answer, table, prefer_waiting=False)
+        if found.daily:
+            await answer.private(give_up_draft(found))
+            return
 
         def leave_unless_it_resigns(table: Table, now: float) -> Table:
             resigns = table.status == "playing" and not table.solo

@@ -17,6 +17,15 @@ async def require_server_hints(guilds: GuildStore, table: Table) -> None:
         )
 
 
+def require_may_share(answer: Answer) -> None:
+    """The bot posts nothing for a member who could not post there themselves."""
+    allowed, channel = answer.interaction.permissions, answer.interaction.channel
+    in_thread = isinstance(channel, discord.Thread)
+    may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+    if answer.venue.guild_id is not None and not may_send:
+        raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
+
+
 async def public_language(guilds: GuildStore, answer: Answer) -> str:
     return (await guilds.settings(answer.venue.ruled_by)).language or answer.language
 

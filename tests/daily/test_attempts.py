@@ -121,6 +121,15 @@ async def test_giving_up_spends_it(club):
     assert button(await club.ann.slash("daily", game=GAME), "daily-quit")
 
 
+async def test_leave_asks_before_it_spends_the_attempt(club):
+    await morning(club)
+    await club.ann.slash("daily", game=GAME)
+    table, asked = await attempt_of(club, club.ann), await club.ann.dm_slash("leave")
+    assert await attempt_of(club, club.ann) == table
+    await press(club.ann, asked, "daily-quit-sure")
+    assert not await club.services.store.seated(club.ann.id)
+
+
 async def test_it_counts_until_one_the_next_morning(club):
     await morning(club)
     day = today(club)

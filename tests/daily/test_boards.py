@@ -2,6 +2,7 @@
 
 import discord
 import sqlalchemy as sa
+from simcord.backend.models import Overwrite
 
 from bot.club.daily.attempts import Outcome
 from bot.storage.schema import daily_attempts, members
@@ -51,6 +52,15 @@ async def test_a_shared_result_is_only_a_score(club):
     assert (club.messages(), shared.attachments) == ([shared], [])
     other = await club.bob.slash("games")
     assert "no result" in text(await club.bob.press(other, f"bt:daily-share:1:{today(club)}"))
+
+
+async def test_a_member_who_cannot_send_messages_cannot_share(club):
+    await morning(club)
+    _, panel = await finish(club, club.ann)
+    muted = Overwrite(club.ann.id, 1, deny=discord.Permissions(send_messages=True).value)
+    club.env.backend.set_overwrite(club.channel.id, muted)
+    assert "can't send messages" in text(await press(club.ann, panel, "daily-share"))
+    assert club.messages() == []
 
 
 async def test_a_board_holds_those_who_used_daily_there_and_are_not_barred(club):

@@ -5,7 +5,7 @@ import json
 
 from bot.tables.paces import DAY
 from tests.support.club import text
-from tests.support.ladder import assert_ratings_follow_from_results, beat, call, press
+from tests.support.ladder import assert_ratings_follow_from_results, beat, call, press, resign
 from tests.support.positions import cubirds
 
 
@@ -86,6 +86,16 @@ async def test_a_void_recomputes_what_came_after_and_is_announced(club, either_d
     await press(admin, await admin.slash("forget-me"), "forget")
     assert "forgotten" in await admin.refused("moderate void", result=ids[2])
     assert "Admin" not in str([[*row] for row in await club.rows("SELECT * FROM tables")])
+
+
+async def test_nobody_who_sat_in_a_stopped_game_can_void_its_leavers_loss(club):
+    admin = club.person("Admin", manage_guild=True)
+    table = await club.start("cubirds", [admin, club.ann, club.bob])
+    await resign(club.bob)
+    for person in (admin, club.ann):
+        await person.slash("stop")
+    assert "did not win" in await admin.refused("moderate void", result=str(table.id))
+    assert [row.user_id for row in await club.rows("SELECT * FROM ratings")] == [club.bob.id]
 
 
 async def test_a_pruned_game_can_be_voided_and_a_kept_one_downloaded(club):

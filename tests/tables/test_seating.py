@@ -165,3 +165,10 @@ def test_every_seat_has_a_readable_name_of_its_own():
         "Easy computer (user3)",
         "Easy computer",
     ]
+
+
+def test_a_moderator_cannot_close_their_own_tournament_game_though_it_is_casual():
+    table = dealt(tournament=True, stakes="casual")
+    with pytest.raises(RefusalError, match="tournament"):
+        presence.close_as_moderator(table, Person(ANN), 0)
+    assert presence.close_as_moderator(table, Person(DEV), 0).ending == "moderated"
