@@ -11,7 +11,7 @@ from typing import Any, cast
 import discord
 
 from bot import metrics
-from bot.errors import RefusalError, UnknownButtonError
+from bot.errors import RefusalError, StorageError, UnknownButtonError
 from bot.publishing.pressure import Pressure
 from bot.tables.model import Table
 from bot.tables.play import StaleError
@@ -110,7 +110,8 @@ class Answer:
         self.table_id: int | None = None  # for the log
         self.at_guest_table = False
         self.forced_private = False  # Discord hid a reply that was meant for all
-        self._relay, self._relayed = answers.relay, False
+        self._relay = answers.relay
+        self._response_taken = False  # by a message for all, which no update may then replace
         self._began = time.perf_counter()
         self._expires_at = answers.now() + TOKEN_LIFE
         self._original_id = self.pressed.id if self.pressed else None
@@ -164,8 +165,10 @@ class Answer:
         may_edit = self._deferral is not None and self.pressed_in_public and not self._thinking
         if self.at_guest_table and (may_edit or not self._acknowledged):
             self.at_guest_table = False
-            await self._relay(self)
-            self._relayed = self._acknowledged and self._deferral is None
+            # The table can catch up later, and a stored change must not be told as failed.
+            with suppress(StorageError):
+                await self._relay(self)
+            self._response_taken |= self._acknowledged and self._deferral is None
 
     async def _goes_first(self) -> bool:
         """Whether the caller is to acknowledge. If not, any deferral has landed by now."""
@@ -211,7 +214,7 @@ class Answer:
         """A new message for all to see, or None if a private deferral has already gone out."""
         if self._acknowledged:
             return None
-        self._posting = True
+        self._posting = self._response_taken = True
         try:
             message = await self._renderer.render(draft)
         finally:
@@ -225,7 +228,7 @@ class Answer:
     async def update(self, draft: Draft) -> int | None:
         """Change the message that was pressed, or if the table took the response, follow it."""
         await self._let_table_go_first()
-        if self._relayed:
+        if self._response_taken:
             return await self.private(draft)
         message = await self._renderer.render(draft)
         if await self._goes_first():
@@ -233,10 +236,6 @@ class Answer:
         else:
             await self._edit_original(message)
         return self._original_id
-
-    async def rewrite(self, draft: Draft) -> None:
-        """Change the message that this answer has already sent."""
-        await self._edit_original(await self._renderer.render(draft))
 
     async def ask(self, custom_id: str, title: str, label: str) -> None:
         """Open a form with one short line to type in. It comes back as a press, see `typed`."""

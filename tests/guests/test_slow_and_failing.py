@@ -1,0 +1,46 @@
+"""A press at a guest table has one response, which the table and a hand must share."""
+
+import asyncio
+from unittest.mock import patch
+
+from bot.errors import StorageError
+from bot.tables.paces import MINUTE
+from cogs.delivery.renderer import Renderer
+from tests.support import simulator
+from tests.support.club import control, labels, text
+from tests.support.guests import guest_chat, panel
+from tests.support.positions import astrobirdz
+
+
+async def test_a_hand_never_replaces_a_table_that_was_slow_to_draw(club):
+    render = Renderer.render
+
+    async def slowly(*args):
+        await asyncio.sleep(2)
+        return await render(*args)
+
+    with guest_chat(club):
+        await club.start(astrobirdz())
+        hand = await club.ann.tap(club.board(), "My hand", "Go first")
+        await club.wait(20 * MINUTE)  # no token is left to put a wrong message right
+        start = len(club.env.http_requests)
+        with patch.object(Renderer, "render", slowly):
+            await simulator.deliver(club.env, club.ann.event(hand, control(hand, "green 5")))
+            await club.wait(10)
+        edits = [r for r in club.env.http_requests[start:] if r.path.endswith("@original")]
+        assert edits
+        assert not any("hand.png" in repr(request.json) for request in edits)
+        assert "My hand" in labels(club.board())
+        assert "Your hand" in text(panel(club, club.ann))
+
+
+async def test_a_stored_press_is_not_called_undone_when_the_table_cannot_be_read(club):
+    with guest_chat(club):
+        await club.ann.slash("play", game="cubirds")
+        with patch.object(club.services.store, "readable_in", side_effect=StorageError("gone")):
+            join = club.bob.event(club.board(), control(club.board(), "Join"))
+            (pressed,) = await simulator.deliver(club.env, join)
+        assert pressed.deferred
+        assert "Bob" in text(club.board())
+        everything = club.env.backend.messages[club.channel.id].values()
+        assert not any("nothing changed" in text(message) for message in everything)
