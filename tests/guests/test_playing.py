@@ -184,3 +184,14 @@ async def test_the_game_goes_on_when_the_installer_can_no_longer_be_dmed(club):
         while (await club.table()).to_act == 1:
             await play_as_guests(club, 1)
         assert club.board().ping_user_ids == [club.ann.id]
+
+
+async def test_the_game_goes_on_when_the_installer_leaves_by_the_button(club):
+    with guest_chat(club):
+        await club.start("astrobirdz", club.people)
+        await club.wait(20 * MINUTE)
+        question = await club.ann.tap(club.board(), "More", "Leave")
+        await club.ann.tap(question, labels(question)[0])
+        table = await club.table()
+        assert table.seat_of(club.ann.id) not in table.active
+        assert (await play_as_guests(club, 4)).turns >= table.turns + 4
