@@ -6,13 +6,14 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from games.astrobirdz.cards import Card, parse_card
-from games.words import ENGLISH, current_language, folded, in_language, listed, tr
+from games.words import ENGLISH, current_language, folded, in_language, listed, tr, tr_in
 
 
 class _Phrases(NamedTuple):
     name: Callable[[], str]
     card: Callable[[int], str]
     any_card: Callable[[], str]
+    typed: Callable[[], str]  # plurals and genders, with commas between
 
 
 _PHRASES = {
@@ -20,41 +21,49 @@ _PHRASES = {
         name=lambda: tr("blue"),
         card=lambda n: tr("blue {number}", number=n),
         any_card=lambda: tr("blue card"),
+        typed=lambda: tr_in("other forms that a player may type", "blues"),
     ),
     "green": _Phrases(
         name=lambda: tr("green"),
         card=lambda n: tr("green {number}", number=n),
         any_card=lambda: tr("green card"),
+        typed=lambda: tr_in("other forms that a player may type", "greens"),
     ),
     "pink": _Phrases(
         name=lambda: tr("pink"),
         card=lambda n: tr("pink {number}", number=n),
         any_card=lambda: tr("pink card"),
+        typed=lambda: tr_in("other forms that a player may type", "pinks"),
     ),
     "yellow": _Phrases(
         name=lambda: tr("yellow"),
         card=lambda n: tr("yellow {number}", number=n),
         any_card=lambda: tr("yellow card"),
+        typed=lambda: tr_in("other forms that a player may type", "yellows"),
     ),
     "red": _Phrases(
         name=lambda: tr("red"),
         card=lambda n: tr("red {number}", number=n),
         any_card=lambda: tr("red card"),
+        typed=lambda: tr_in("other forms that a player may type", "reds"),
     ),
     "white": _Phrases(
         name=lambda: tr("white"),
         card=lambda n: tr("white {number}", number=n),
         any_card=lambda: tr("white card"),
+        typed=lambda: tr_in("other forms that a player may type", "whites"),
     ),
     "orange": _Phrases(
         name=lambda: tr("orange"),
         card=lambda n: tr("orange {number}", number=n),
         any_card=lambda: tr("orange card"),
+        typed=lambda: tr_in("other forms that a player may type", "oranges"),
     ),
     "purple": _Phrases(
         name=lambda: tr("purple"),
         card=lambda n: tr("purple {number}", number=n),
         any_card=lambda: tr("purple card"),
+        typed=lambda: tr_in("other forms that a player may type", "purples"),
     ),
 }
 
@@ -88,14 +97,8 @@ def typed_card(text: str) -> Card:
 @cache
 def _spellings(language: str) -> dict[str, str]:
     with in_language(language):
-        noun = folded(card_of_colour(""))
         return {
-            spelling + ending: colour
-            for ending in ("es", "s", "")  # exact spellings last, so that they prevail
-            for colour in _PHRASES
-            for spelling in (
-                folded(colour_in_words(colour)),
-                folded(card_in_words(Card(colour, 1))),
-                folded(card_of_colour(colour)).replace(noun, ""),  # as in "rouge" or "roja"
-            )
+            folded(spelling): colour
+            for colour, phrases in _PHRASES.items()
+            for spelling in (phrases.name(), phrases.card(1), *phrases.typed().split(","))
         }

@@ -37,3 +37,18 @@ def test_every_card_is_known_in_english_and_in_the_players_language(language):
         with in_language(language):
             typed = [str(card), *careless(card_in_words(card))]
             assert {typed_card(each) for each in typed} == {card}, typed
+
+
+@pytest.mark.parametrize(
+    ("language", "typed"),
+    [
+        ("pt-BR", "AZUIS 4"),
+        ("fr", "4 bleue"),
+        ("de", "blaue 4"),
+        ("es", "4 azules"),
+        ("de", "blues 4"),
+    ],
+)
+def test_a_colour_is_known_in_any_gender_and_number(language, typed):
+    with in_language(language):
+        assert str(typed_card(typed)) == "blue 4"

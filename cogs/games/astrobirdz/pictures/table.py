@@ -62,8 +62,8 @@ def _draw_seat(canvas: Canvas, view: View, overlay: Overlay, seat: int, x: int, 
     if order < len(view.trick):
         cards.draw_card(canvas, view.trick[order], view.colours, corner, cards.LARGE, cards.PANEL)
         if order == 0:
-            led = pieces.badge(tr("led"), 24, theme.INK, theme.CREAM, cards.PANEL, room)
-            canvas.centre(led, x, corner[1] + height + 6)
+            led = pieces.badge(tr("led"), 22, theme.INK, theme.CREAM, cards.PANEL, room)
+            canvas.centre(led, x, corner[1] - 5)
     elif seat == view.to_act and overlay.marks and view.phase == "play":
         _draw_marked(canvas, view, overlay.marks, x)
     else:
