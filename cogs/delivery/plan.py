@@ -78,8 +78,10 @@ class Planner:
         return post.token is not None and post.token.expires_at > self._now()
 
     def panel(self, table: Table, posts: Posts, seat: int, post: HandPost) -> Wanted:
-        # It cannot notify, but at a guest table it must be known to have shown the turn.
-        telling = seat == table.waiting_for and not table.venue.bot_can_post
+        # It cannot notify, so it tells a guest of their turn only while they are looking at it.
+        latest = posts.with_post(panel(table.seats[seat].user_id or 0), post)
+        guests_turn = seat == table.waiting_for and not table.venue.bot_can_post
+        telling = guests_turn and is_watching(table, latest, seat)
         occasion = turn_occasion(table) if telling else ""
         return self.hand(table, posts, seat, post)._replace(occasion=occasion, repost=False)
 

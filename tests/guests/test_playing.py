@@ -73,9 +73,10 @@ async def test_the_installer_is_told_by_a_dm_that_holds_no_hand(club):
 async def test_a_clock_runs_only_for_someone_who_was_told(club):
     with guest_chat(club):
         await club.start(cubirds(), pace="live")
+        await open_hand(club, club.bob)
         await open_hand(club, club.ann)
         assert (await club.table()).deadline is not None
-        await club.wait(16 * MINUTE)  # Ann's turn is played for her, and no token can tell Bob
+        await club.wait(16 * MINUTE)  # Ann's turn is played for her, long after Bob last looked
         table = await club.table()
         assert (table.seats[0].misses, table.to_act) == (1, 1)
         await club.wait(DAY)
