@@ -1,4 +1,5 @@
 import functools
+import gc
 import logging
 import os
 import re
@@ -73,6 +74,12 @@ def club(request, tmp_path):
     return Club(tmp_path / "birdtable.db")
 
 
+def pytest_collection_finish():
+    # All that is imported stays, and going through it again and again is slow.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def pytest_terminal_summary(terminalreporter):
     """One line for each reason to skip, where `-rs` would give one for each test."""
     skipped = terminalreporter.stats.get("skipped", ())
@@ -91,6 +98,9 @@ def pytest_collection_modifyitems(items):
 
         return wrapped
 
+    left = pytest.mark.skip("long runs are left to CI and `make soak`: set TEST_LONG=1 for them")
     for item in items:
+        if item.get_closest_marker("long") and not os.environ.get("TEST_LONG"):
+            item.add_marker(left)
         if "club" in getattr(item, "fixturenames", ()):
             item.obj = inside_its_club(item.obj)

@@ -14,7 +14,7 @@ from tests.support.contract import OPENAPI, check_request
 )
 def test_a_message_that_discord_would_refuse_fails_the_check():
     def send(title):
-        body = {"embeds": [{"title": title}]}
+        body = {"embeds": [{"title": title}], "attachments": []}
         check_request(SimpleNamespace(method="POST", path="/channels/1/messages", json=body))
 
     send("x" * 256)

@@ -124,16 +124,16 @@ async def what_a_group_dm_sees(path, deal, taps, lead):
             await club.bob.tap(club.board(), "My hand")
             await club.wait(20 * 60)  # so that the table has to ride on Ann's taps
             await club.ann.tap(club.board(), "My hand")
-            seen = []
+            seen, edits = [], None
             for tap in [*taps, *filter(None, [lead])]:
                 label, values = tap if isinstance(tap, tuple) else (tap, None)
                 await club.ann.tap(panel(club, club.ann), label, values=values)
-                public = [
-                    (text(m), m.components, m.edited_timestamp, club.pictures(m))
-                    for m in club.messages()
-                ]
-                if public not in seen:
-                    seen.append(public)
+                # The simulator's times count every event, so only that one changed is compared.
+                before, edits = edits, [(m.id, m.edited_timestamp) for m in club.messages()]
+                if edits != before:
+                    seen.append(
+                        [(text(m), m.components, club.pictures(m)) for m in club.messages()]
+                    )
             assert club.board().ping_user_ids == [club.bob.id]
             return seen
 

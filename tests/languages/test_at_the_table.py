@@ -2,11 +2,13 @@
 
 import re
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 
+from bot.connecting import commands
 from games.registry import GAMES
-from games.words import in_language, tr
+from games.words import catalogue_source, in_language, tr
 from tests.support import pseudo, simulator
 from tests.support.club import Person, controls, labels, text
 from tests.support.positions import astrobirdz, cubirds
@@ -139,14 +141,23 @@ async def test_a_cached_picture_is_never_served_in_another_language(club):
     assert pictures[0] == pictures[2] != pictures[1]
 
 
-async def test_commands_keep_their_names_and_translate_the_rest(club):
+async def test_a_changed_translation_resyncs_commands_that_keep_their_names(club):
     def parts(payload):
         yield payload
         for part in (*payload.get("options", ()), *payload.get("choices", ())):
             yield from parts(part)
 
-    tree = club.env.bot.tree
-    payloads = [await c.get_translated_payload(tree, tree.translator) for c in tree.get_commands()]
+    def syncs():
+        return [
+            r.json for r in club.env.http_requests if r.method == "PUT" and "commands" in r.path
+        ]
+
+    club.translates_commands = True
+    await club.restart()
+    assert len(syncs()) == 1
+    with patch.object(commands, "catalogue_source", lambda it: catalogue_source(it) + b"# mended"):
+        await club.restart()
+    _, payloads = syncs()
     locales = {"fr", "de", "es-ES", "es-419", "pt-BR"}
     proper = {game.name for game in GAMES.values()}
     for part in (part for payload in payloads for part in parts(payload)):

@@ -1,8 +1,10 @@
 """The real bot, cogs and database inside simcord, with people to press its buttons."""
 
+import asyncio
 import math
 import random
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 from unittest.mock import AsyncMock, patch
 
 import discord
@@ -12,6 +14,7 @@ import sqlalchemy as sa
 from bot.client import Birdtable
 from bot.services import open_services
 from bot.settings import Settings
+from bot.storage.opening import open_database
 from games import computers
 from games.match import Match
 from tests.support import contract, simulator
@@ -140,7 +143,21 @@ class Person:
         faults[:] = [fault for fault in faults if fault["message"] != self.name]
 
 
+_empty_database = None  # migrated once, which would otherwise be a third of a short test
+
+
+async def _create(path):
+    global _empty_database
+    if _empty_database is None:
+        async with open_database(str(path)):
+            pass
+        _empty_database = path.read_bytes()
+    path.write_bytes(_empty_database)
+
+
 class Club:
+    translates_commands = False  # which is slow, so only the tests of it ask
+
     def __init__(self, database, **settings):
         self._settings = {"database": str(database), **QUICK, **settings}
         self._stack = AsyncExitStack()
@@ -152,10 +169,16 @@ class Club:
         opening = open_services(settings, lambda: discord.utils.utcnow().timestamp())
         self.services = await self._stack.enter_async_context(opening)
         self.services.cluster.longest_sleep = math.inf  # there is no other process to look out for
-        return Birdtable(self.services)
+        bot = Birdtable(self.services)
+        if not self.translates_commands:
+            bot.tree.set_translator = AsyncMock()
+        return bot
 
     @asynccontextmanager
     async def open(self):
+        database = self._settings["database"]
+        if "://" not in database and not await asyncio.to_thread(Path(database).exists):
+            await _create(Path(database))
         try:
             with simulator.simulated_time():
                 bot = await self._new_bot()

@@ -3,16 +3,33 @@
 import asyncio
 import sys
 from contextlib import contextmanager
+from copy import deepcopy
+from types import SimpleNamespace
 from unittest.mock import patch
 
-from simcord import Env, interactions
+from simcord import Env, components, gateway, interactions, results
 from simcord.backend import serializers
 from simcord.backend.models import Message
+from simcord.http import router
 from simcord.results import InteractionResult
 
 Env._settle_internal.__kwdefaults__["idle"] = 0.001
 Env.settle.__defaults__ = (None, 0.001)
 _schedule_timer = Env._schedule_timer
+
+
+def _copied(value):
+    """A quicker `deepcopy`, for what is nearly always JSON."""
+    kind = type(value)
+    if kind is dict:
+        return {key: _copied(item) for key, item in value.items()}
+    if kind is list:
+        return [_copied(item) for item in value]
+    return value if value is None or kind in (str, int, bool) else deepcopy(value)
+
+
+components.deepcopy = serializers.deepcopy = results.deepcopy = _copied
+gateway.copy = router.copy = SimpleNamespace(deepcopy=_copied)
 
 
 def _only_brief_timers_run_in_real_time(env, record, *rest):
