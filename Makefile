@@ -23,7 +23,8 @@ lint: .venv/has-dev
 soak: .venv/has-dev
 	$(BIN)/python -m benchmarks.soak --kills 200
 	$(BIN)/python -m benchmarks.tournament.kills --kills 40
-	TEST_SEEDS=40 TEST_STEPS=400 TEST_GAMES=1000 $(BIN)/pytest -q -n auto \
+	TEST_LONG=1 $(BIN)/pytest -q -n auto -m long
+	TEST_LONG=1 TEST_SEEDS=40 TEST_STEPS=400 TEST_GAMES=1000 $(BIN)/pytest -q -n auto \
 		tests/discord/test_anything_goes.py tests/discord/test_leaks.py
 
 bench: .venv/has-dev

@@ -24,7 +24,7 @@ async def stored_tables(address: str, table_ids: Sequence[int]) -> dict[int, Tab
 
 
 async def wrong_moves(address: str, parties: Sequence[Party]) -> list[str]:
-    """For games among people alone, with no take-backs."""
+    """For games among people alone, with no take-backs, and any restore between turns."""
     games = [game for party in parties for game in party.games]
     stored = await stored_tables(address, [game.table_id for game in games])
     return [
@@ -42,7 +42,9 @@ def _wrong_moves(game: Game, table: Table | None) -> Iterator[str]:
     positions = zip(match.positions(), match.moves, strict=False) if match else ()
     made, step = set(), -1
     for before, move in positions:
-        step = max(step + 1, replace(table, match=before).first_step)
+        since_restore = table.restored and before.state.turns >= table.restored.turn
+        then = replace(table, match=before, restored=table.restored if since_restore else None)
+        step = max(step + 1, then.first_step)
         made.add((step, before.legal.index(move)))
     tapped = {(tap.control.step, tap.control.place) for tap in game.moves}
     accepted = [(tap.control.step, tap.control.place) for tap in game.moves if tap.accepted]

@@ -1,5 +1,6 @@
 """Opening tables: `/play` and `/challenge`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
@@ -39,6 +40,7 @@ class Openings(TableCog):
     tables: TableService
     guilds: GuildStore
     roster: Roster
+    games: Mapping[str, AnyGame]
     uis: GameUIs
 
     async def play(
@@ -54,8 +56,8 @@ class Openings(TableCog):
         **given: Any,
     ) -> None:
         """For the command, or for a button that stands for it."""
-        rules = self.uis[game].rules
-        own_options = game_options(rules, given, {ui.rules.id: ui.rules for ui in self.uis})
+        rules = self.games[game]
+        own_options = game_options(rules, given, self.games)
         venue = venue_for_table(answer.interaction)
         server = await self._server(answer, venue)
         if not venue.is_shared or (computers is None and level):
@@ -99,7 +101,7 @@ class Openings(TableCog):
         await require_invitable(self.roster.members, venue.ruled_by, [member.id])
         options = replace(_options(venue, server, pace, None, rated), locked=True, challenge=True)
         seats, invited = (await self.roster.seat_for(answer),), ((member.id, name_of(member)),)
-        rules, language = self.uis[game].rules, server.language or answer.language
+        rules, language = self.games[game], server.language or answer.language
         opening = Opening(rules, venue, seats, options, language, invited=invited)
         await self._open(answer, server, opening, thread)
 

@@ -22,7 +22,9 @@ def hosting_cogs(parts: Parts) -> list[commands.Cog]:
     store, tables, guilds = services.store, services.tables, services.guilds
     client, transport, members = parts.client, parts.transport, services.members
     roster = Roster(client, transport, services.people, members)
-    openings = Openings(*at_tables, client, transport, tables, guilds, roster, parts.uis)
+    openings = Openings(
+        *at_tables, client, transport, tables, guilds, roster, services.games, parts.uis
+    )
     client.tree.add_command(play_command(openings.play, answers, services.games))
     return [
         openings,

@@ -40,6 +40,7 @@ def test_a_summary_has_wilsons_interval_and_the_slow_tail():
         Contest(ASTROBIRDZ, Computer("hard", effort=0.1), EASY, 100, players=4),
     ],
 )
+@pytest.mark.long
 def test_the_stronger_player_clearly_wins(contest):
     assert summarise(list(play_games(contest, jobs=1))).low > 1 / contest.players
 

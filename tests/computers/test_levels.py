@@ -122,6 +122,7 @@ def test_unseen_cards_never_change_a_move_or_advice(game_id, other_start, player
     assert len(tried) >= 2
 
 
+@pytest.mark.long
 def test_the_same_seed_gives_the_same_moves_in_another_process():
     games = [(game, 3, None, level) for game in ("cubirds", "astrobirdz") for level in LEVELS]
     there = run_python(f"print([played(*game).moves for game in {games}])", PYTHONHASHSEED="7")

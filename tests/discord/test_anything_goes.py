@@ -157,6 +157,7 @@ async def assert_messages_match(club, channel):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.long
 async def test_all_is_answered_messages_match_at_rest_and_games_can_finish(club, seed):
     mischief = Mischief(club, seed)
     with club.dealing():

@@ -8,6 +8,7 @@ from collections import Counter
 from unittest.mock import patch
 
 import discord
+import pytest
 
 from cogs.pictures.sprites import Sprite
 from games.match import Match
@@ -43,6 +44,7 @@ async def census(club, games):
     return kinds, sys.getallocatedblocks()
 
 
+@pytest.mark.long
 async def test_memory_objects_tasks_and_locks_return_to_where_they_were(club):
     kinds, blocks = await census(club, 20)
     kinds_after, blocks_after = await census(club, GAMES)

@@ -119,6 +119,7 @@ async def test_a_review_is_private_and_only_of_ones_own_finished_game(club):
 
 @pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 @pytest.mark.usefixtures("first_move_is_a_mistake")
+@pytest.mark.long
 async def test_with_four_players_a_review_and_a_replay_fit_a_phone(club):
     club.person("Dan")
     await club.start(about_to_win(4))

@@ -89,6 +89,7 @@ async def others_answer(club, table_id, others, move):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.long
 async def test_a_rated_game_always_counts_and_a_leaver_always_loses(club, seed):
     rng, moderator = random.Random(seed), seed % 2 == 0
     loser = club.person("Sore", manage_guild=moderator, manage_messages=moderator)

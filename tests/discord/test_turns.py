@@ -297,6 +297,7 @@ async def test_a_slow_answer_is_deferred_and_then_given(club):
         assert (typed.response.ephemeral, "Your hand" in text(typed.response)) == (True, True)
 
 
+@pytest.mark.long
 async def test_every_kind_of_picture_can_be_drawn_in_the_worker_process(club):
     await club.restart(workers=1)
     shown = [await club.ann.slash(name, game="cubirds") for name in ("learn", "rules")]

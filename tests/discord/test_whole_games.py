@@ -47,6 +47,7 @@ async def test_astrobirdz_with_each_power(club, cards, by_taps):
     await assert_ended_well(club, table)
 
 
+@pytest.mark.long
 async def test_a_series_for_six_is_named_a_house_rule(club):
     club.person("Dev"), club.person("Eve"), club.person("Fay")
     await club.start("astrobirdz", club.people, hands=2)
@@ -60,6 +61,7 @@ async def test_a_series_for_six_is_named_a_house_rule(club):
     assert json.loads(await downloaded_record(club, club.ann))["options"] == {"hands": 2}
 
 
+@pytest.mark.long
 async def test_counted_calls_a_turn_when_tokens_expire(club):
     before = len(club.env.http_requests)
     await club.start("cubirds", club.people)
@@ -71,6 +73,7 @@ async def test_counted_calls_a_turn_when_tokens_expire(club):
     await assert_ended_well(club, table)
 
 
+@pytest.mark.long
 async def test_each_turn_is_a_new_dm_unless_you_act_again_at_once(club):
     table = await club.start("cubirds", club.people)
     while table.is_open:
@@ -85,6 +88,7 @@ async def test_each_turn_is_a_new_dm_unless_you_act_again_at_once(club):
 
 @pytest.mark.parametrize("in_dm", [False, True], ids=["channel", "dm"])
 @pytest.mark.parametrize("game", ["cubirds", "astrobirdz"])
+@pytest.mark.long
 async def test_alone_against_computers_across_a_restart(club, game, in_dm):
     ann, where = club.ann, club.ann.dm if in_dm else club.channel
     with club.dealing():

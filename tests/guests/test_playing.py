@@ -19,6 +19,7 @@ async def pass_the_turn(club, person):
 @pytest.mark.parametrize(
     ("game", "players", "where"), [("cubirds", 3, "group DM"), ("astrobirdz", 3, "server")]
 )
+@pytest.mark.long
 async def test_a_game_survives_a_silence_and_a_restart(club, game, players, where):
     with guest_chat(club, where):
         table = await club.start(game, club.people[:players])

@@ -109,6 +109,7 @@ def click_to_the_end(page):
 
 
 @needs_chromium
+@pytest.mark.long
 def test_from_the_welcome_a_visitor_plays_and_reviews_by_taps(tmp_path):
     with running_demo(tmp_path, "--no-browser") as (process, address):
         with visiting(address) as page:
@@ -130,6 +131,7 @@ def test_from_the_welcome_a_visitor_plays_and_reviews_by_taps(tmp_path):
 
 
 @needs_chromium
+@pytest.mark.long
 def test_the_pages_faults_are_got_round_on_a_phone(tmp_path):
     options = ("--no-browser", "--game", "astrobirdz")
     with running_demo(tmp_path, *options) as (_, address), visiting(address) as page:

@@ -36,6 +36,7 @@ async def measure_turns(club, person, turns):
     return steps
 
 
+@pytest.mark.long
 async def test_a_cubirds_hand_of_all_eight_species_fits_after_a_round_of_long_turns(club):
     ann = seat_four(club)
     others = ("3 parrot 4 duck robin", "3 magpie 2 flamingo robin", "2 robin 4 parrot magpie")
@@ -54,6 +55,7 @@ async def test_a_cubirds_hand_of_all_eight_species_fits_after_a_round_of_long_tu
     ]
 
 
+@pytest.mark.long
 async def test_an_astrobirdz_power_and_trick_fit(club):
     seat_four(club)
     table = await club.start("astrobirdz", club.people, hints=True)

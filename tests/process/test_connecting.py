@@ -75,6 +75,7 @@ def test_each_failure_gets_one_line_with_its_cause(error, said):
     assert "\n" not in explain(error)
 
 
+@pytest.mark.long
 async def test_a_failed_sync_is_fatal_only_with_no_commands(rig):
     answer(rig, "PUT commands", RefusedError(400, 30034, "Max number of daily creates"))
     existing = []

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import discord
 import psutil
+import pytest
 
 from benchmarks.loopback import reading
 from benchmarks.loopback.confinement import TOKEN
@@ -92,6 +93,7 @@ async def test_health_and_metrics(rig):
     await eventually(counted)
 
 
+@pytest.mark.long
 async def test_a_backup_taken_in_play_is_restored_and_played_on(rig):
     party, busy = rig.party(), rig.party()
     bot = await rig.start()
@@ -128,6 +130,7 @@ async def test_a_backup_taken_in_play_is_restored_and_played_on(rig):
     await rig.check_moves(party)
 
 
+@pytest.mark.long
 async def test_closed_dms_fall_back_to_the_channel(rig):
     party = rig.party()
     for person in party.people:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 PROGRAM = """
 from dataclasses import replace
@@ -30,6 +32,7 @@ def show(uis: GameUIs, match: Match, state: State) -> None:
 """
 
 
+@pytest.mark.long
 def test_a_state_another_games_renderer_and_a_missing_field_are_each_refused(tmp_path):
     (tmp_path / "mistakes.py").write_text(PROGRAM)
     command = [sys.executable, "-m", "mypy", tmp_path / "mistakes.py"]

@@ -55,7 +55,9 @@ async def play_every_stored_game_out(club, database, original, revision):
     assert "Ann" in text(await club.ann.slash("leaderboard", game="cubirds"))
 
 
-@pytest.mark.parametrize("revision", REVISIONS)
+@pytest.mark.parametrize(
+    "revision", [r if r == "2" else pytest.param(r, marks=pytest.mark.long) for r in REVISIONS]
+)
 async def test_stored_games_play_to_the_end(club, tmp_path, revision):
     old = fixture_copy(revision, tmp_path)
     with closing(sqlite3.connect(old)) as database:
@@ -65,6 +67,7 @@ async def test_stored_games_play_to_the_end(club, tmp_path, revision):
 
 
 @pytest.mark.parametrize("revision", REVISIONS)
+@pytest.mark.long
 async def test_a_copy_into_postgres_is_whole_and_plays_on(club, tmp_path, postgres, revision):
     old = fixture_copy(revision, tmp_path)
     before = old.read_bytes()

@@ -26,6 +26,12 @@ def searches(monkeypatch):
         begun.append((view.seat, level, effort))
         return "a move"
 
+    async def after_the_rest_have_asked(*job):
+        await asyncio.sleep(0)  # a thread this quick may be done before it is waited for
+        return await to_thread(*job)
+
+    to_thread = asyncio.to_thread
+    monkeypatch.setattr(asyncio, "to_thread", after_the_rest_have_asked)
     monkeypatch.setattr(computers, "choose_move", choose_move)
     return begun
 
