@@ -1,6 +1,7 @@
 """`birdtable demo` as its own process, clicked through in Chromium."""
 
 import asyncio
+import json
 import os
 import re
 import shutil
@@ -77,8 +78,15 @@ def newest(page):
 
 
 def tap(page, label):
-    wait_for(page, "page?.ready")
-    page.locator("button.component-button:enabled", has_text=label).last.click()
+    """The page rejects a click that meets a refresh, and a person would then click again."""
+    for _ in range(5):
+        wait_for(page, "page?.ready")
+        last = json.dumps(page.evaluate("window.simcordPreview.lastAction?.requestId"))
+        page.locator("button.component-button:enabled", has_text=label).last.click()
+        wait_for(page, f"page.lastAction && page.lastAction.requestId !== {last}")
+        if not page.evaluate("window.simcordPreview.lastAction.rejected"):
+            return
+    pytest.fail(f"the page would not take a click on {label}")
 
 
 def send(page, chat):
