@@ -36,6 +36,7 @@ def best_margin(state):
 
 @settings(max_examples=30, deadline=None)
 @given(DECKS, st.integers(0, 2**32), st.integers(0, 3))
+@pytest.mark.long
 def test_the_solver_agrees_with_brute_force(deck, seed, tricks_played):
     rng = random.Random(seed)
     match = first_lead(deck, 2, rng)

@@ -127,6 +127,7 @@ async def test_answers_defer_first_while_uploads_are_slow(club):
 
 @pytest.mark.parametrize("pace", ["live", "slow"])
 @pytest.mark.parametrize("cause", ["discord", "our queue"])
+@pytest.mark.long
 async def test_a_late_hand_puts_the_deadline_back_and_pings_if_that_helps(club, cause, pace):
     await club.start(cubirds(), pace=pace)
     queueing = property(lambda _: cause == "our queue")

@@ -17,6 +17,7 @@ POSITIONS = {
 
 
 @pytest.mark.parametrize("position", POSITIONS)
+@pytest.mark.long
 async def test_the_autopilot_takes_a_leavers_seat_with_every_card_in_place(club, position):
     match = POSITIONS[position]
     await club.start(match)

@@ -25,8 +25,8 @@ SAMPLE = {
     "pink": "rose",
     "pink {number}": "{number} rose",
     "green": "Grün",
-    "green card": "carte verte",
-    "{colour} card": "carte {colour}",
+    "pinks": "roses",
+    "greens": "verts, verte",
     "There is no such species. Choose {species}.": "Espèce inconnue.",
 }
 
@@ -34,6 +34,9 @@ SAMPLE = {
 class Sample(gettext.NullTranslations):
     def gettext(self, message):
         return SAMPLE.get(message, message)
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
 
     def ngettext(self, singular, plural, count):
         return self.gettext(singular if count == 1 else plural)

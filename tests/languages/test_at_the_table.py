@@ -41,6 +41,7 @@ async def choose(person, message, action, value):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.long
 async def test_four_languages_and_the_longest_names_finish_a_game(club, game):
     """On leaving, the club checks every message against Discord's limits."""
     languages = {"fr": "fr", "de": "de", "es-419": "es", "pt-BR": "pt-BR"}

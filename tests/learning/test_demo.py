@@ -202,6 +202,7 @@ async def test_the_page_does_not_wait_for_a_search(monkeypatch):
 
 
 @pytest.mark.parametrize("signum", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.long
 def test_it_ignores_the_real_bots_settings_and_leaves_nothing(tmp_path, signum):
     (tmp_path / ".env").write_text("BIRDTABLE_DATABASE=real.db\nBIRDTABLE_WORKERS=many\n")
     real = {"BIRDTABLE_DATABASE": "other.db", "BIRDTABLE_ASTROBIRDZ_DECK": "missing.toml"}

@@ -37,11 +37,13 @@ async def measure_turns(club, person, turns):
 
 
 @pytest.mark.long
-async def test_a_cubirds_hand_of_all_eight_species_fits_after_a_round_of_long_turns(club):
+@pytest.mark.parametrize("language", ["en", "de"])
+async def test_all_eight_species_fit_after_a_round_of_long_turns(club, language):
     ann = seat_four(club)
     others = ("3 parrot 4 duck robin", "3 magpie 2 flamingo robin", "2 robin 4 parrot magpie")
     await club.start(cubirds((EVERY_SPECIES, *others), top="robin robin"), club.people, hints=True)
     await ann.tap(ann.hand, "1 robin", "Row 2 left", "Draw", "Don't flock")
+    await ann.slash("preferences", language=language)
     for move in ("lay parrot 4 left", "flock duck", "lay magpie 2 right", "flock flamingo"):
         await club.move_by_command(await club.table(), move)
     await club.play(1)
@@ -56,7 +58,10 @@ async def test_a_cubirds_hand_of_all_eight_species_fits_after_a_round_of_long_tu
 
 
 @pytest.mark.long
-async def test_an_astrobirdz_power_and_trick_fit(club):
+@pytest.mark.parametrize("language", ["en", "de"])
+async def test_an_astrobirdz_power_and_trick_fit(club, language):
     seat_four(club)
+    for person in club.people:
+        await person.slash("preferences", language=language)
     table = await club.start("astrobirdz", club.people, hints=True)
     assert (await measure_turns(club, club.at(table, table.to_act), 2)).count("moved") == 2

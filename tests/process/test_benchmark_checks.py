@@ -13,8 +13,9 @@ from benchmarks.load.traffic import Tally
 from benchmarks.loopback import audit
 from benchmarks.loopback.confinement import refuse_other_hosts
 
+pytestmark = pytest.mark.long
 
-@pytest.mark.long
+
 def test_only_loopback_gets_past_the_hook():
     """The hook is called by hand: no socket is made."""
     refuse_other_hosts("socket.connect", (None, ("127.0.0.1", 80)))
@@ -24,7 +25,6 @@ def test_only_loopback_gets_past_the_hook():
         refuse_other_hosts("socket.getaddrinfo", ("elsewhere.invalid", 443, 0, 0, 0))
 
 
-@pytest.mark.long
 async def test_the_launcher_takes_no_token_that_could_be_real(rig):
     refused = await rig.birdtable("run", DISCORD_TOKEN="could.be.real")
     assert refused == (1, ["A loopback run takes only a made-up DISCORD_TOKEN."])
@@ -37,7 +37,6 @@ def small_plan(stored=0):
     return Plan(4, 3, (Phase("measured", 2, 1),), True, stored, 0, 2, None, grace=200)
 
 
-@pytest.mark.long
 async def test_the_audit_finds_lost_moves_invented_moves_and_stale_messages(rig):
     parties = await Seeder(rig.world, small_plan()).seed(rig.database)
     assert await audit.wrong_moves(rig.database, parties) == []
@@ -57,7 +56,6 @@ async def test_the_audit_finds_lost_moves_invented_moves_and_stale_messages(rig)
     assert len(await audit.stale_messages(rig.database, parties)) == 2
 
 
-@pytest.mark.long
 async def test_the_load_benchmark_runs_and_reports():
     """The plan's grace lets turns be played however late, so no figure here is a speed."""
     outcome = await run(small_plan(stored=20))
@@ -68,7 +66,6 @@ async def test_the_load_benchmark_runs_and_reports():
     assert f"{len(tally.turns)} done of 8 offered" in "\n".join(report(outcome))
 
 
-@pytest.mark.long
 async def test_a_phase_is_charged_the_counted_calls_made_during_it():
     discord, now = SimpleNamespace(counted_calls=7), 0
     bot = SimpleNamespace(running=True, all_but_thinkers=list)

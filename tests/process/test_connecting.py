@@ -36,6 +36,7 @@ def answer(rig, route, reply):
     rig.discord.routes.call = instead
 
 
+@pytest.mark.long
 async def test_a_cloudflare_block_is_named(rig):
     block = RefusedError(429, 0, "")
     block.body, block.headers = "error code: 1015", {"Retry-After": "1337"}
@@ -104,6 +105,7 @@ async def test_a_sync_held_up_by_a_long_429_finishes_behind_the_start(
         assert await read_note(database, "commands")
 
 
+@pytest.mark.long
 async def test_the_last_connections_of_the_day_are_waited_for(rig):
     limit = {"total": 1000, "remaining": 3, "reset_after": 7_200_000, "max_concurrency": 1}
     gateway = rig.world.gateway
@@ -162,6 +164,7 @@ def test_unsound_installs(found, said):
         check_installs(found)
 
 
+@pytest.mark.long
 async def test_doctor_finds_an_install_that_would_add_no_bot(rig):
     installs = {"0": install(["applications.commands"], 0)}
     call = rig.discord.routes.call

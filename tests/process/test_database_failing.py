@@ -9,6 +9,8 @@ import pytest
 from tests.process.rig import eventually, fetch, free_port
 from tests.support.relay import relayed
 
+pytestmark = pytest.mark.long
+
 
 async def press_a_move(party):
     while (tap := party.press_next()).control.action != "move":
@@ -16,7 +18,6 @@ async def press_a_move(party):
     return tap
 
 
-@pytest.mark.long
 async def test_a_lost_reply_and_then_silence(postgres, rig):
     rig.database, party, port = postgres, rig.party(), free_port()
     async with relayed(postgres) as relay:
@@ -44,7 +45,6 @@ async def test_a_lost_reply_and_then_silence(postgres, rig):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
-@pytest.mark.long
 async def test_health_follows_a_full_disk(rig):
     port = free_port()
     process = psutil.Process((await rig.start(BIRDTABLE_HTTP_PORT=port)).pid)

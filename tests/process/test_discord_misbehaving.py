@@ -8,6 +8,8 @@ from benchmarks.loopback import reading
 from benchmarks.loopback.process import until
 from tests.process.rig import eventually, free_port, metric
 
+pytestmark = pytest.mark.long
+
 
 def hands_sent_twice(rig, party):
     """Turns for which a player has more than one hand with buttons."""
@@ -19,7 +21,6 @@ def hands_sent_twice(rig, party):
     return [turn for turn, count in hands.items() if count > 1]
 
 
-@pytest.mark.long
 async def test_games_go_on_through_429_503_and_dropped_connections(rig):
     """A table for each kind of fault, all at once, as each waits seconds for its retry."""
     parties = {kind: rig.party() for kind in ("429", "global-429", "503", "drop", "drop-reply")}
@@ -38,7 +39,6 @@ async def test_games_go_on_through_429_503_and_dropped_connections(rig):
     assert not [turn for party in parties.values() for turn in hands_sent_twice(rig, party)]
 
 
-@pytest.mark.long
 async def test_lost_answers_and_edits_are_made_good_and_leak_no_token(rig):
     unanswered, unshown = rig.party(), rig.party()
     bot = await rig.start()
@@ -61,7 +61,6 @@ async def test_lost_answers_and_edits_are_made_good_and_leak_no_token(rig):
     assert len((await rig.stored(unanswered)).match.moves) == moves + 1
 
 
-@pytest.mark.long
 async def test_a_resumed_session_plays_missed_taps_once_and_repeated_ones_not_again(rig):
     party, gateway = rig.party(), rig.world.gateway
     await rig.start()
@@ -82,7 +81,6 @@ async def test_a_resumed_session_plays_missed_taps_once_and_repeated_ones_not_ag
     assert not rig.discord.refusals[400, 40060]
 
 
-@pytest.mark.long
 async def test_one_stuck_channel_delays_no_other(rig):
     stuck, other = rig.party(), rig.party()
     await rig.start()
@@ -118,7 +116,6 @@ async def until_under_pressure(rig, port, crowd):
         task.cancel()
 
 
-@pytest.mark.long
 async def test_under_pressure_a_game_finishes_and_a_502_makes_two_copies_at_most(rig):
     party, crowd, port = rig.party(3), [rig.party() for _ in range(6)], free_port()
     await rig.start(BIRDTABLE_REQUESTS_PER_SECOND=5, BIRDTABLE_HTTP_PORT=port)
@@ -139,7 +136,6 @@ async def test_under_pressure_a_game_finishes_and_a_502_makes_two_copies_at_most
     assert rig.discord.routes.lost_pictures == 0
 
 
-@pytest.mark.long
 async def test_a_hand_held_by_a_long_429_brings_a_ping_and_more_time(rig):
     party = rig.party()
     await rig.start()
@@ -160,7 +156,6 @@ async def test_a_hand_held_by_a_long_429_brings_a_ping_and_more_time(rig):
     await eventually(pinged_and_put_back)
 
 
-@pytest.mark.long
 async def test_a_429_from_cloudflare_stops_all_sending(rig):
     party, other = rig.party(), rig.party()
     bot = await rig.start()

@@ -10,6 +10,8 @@ from benchmarks.loopback.payloads import USER_INSTALL
 from benchmarks.loopback.process import until
 from tests.process.rig import eventually
 
+pytestmark = pytest.mark.long
+
 
 class Friends:
     """They act only on what their own screens show."""
@@ -85,7 +87,6 @@ async def check_the_end(rig, friends):
     await rig.check_record(friends.party)
 
 
-@pytest.mark.long
 async def test_friends_finish_each_game_through_a_silence_and_a_kill(rig):
     rig.world.installs.add(USER_INSTALL)
     bot = await rig.start()
@@ -104,7 +105,6 @@ async def test_friends_finish_each_game_through_a_silence_and_a_kill(rig):
     assert set(rig.discord.refusals) == {(401, 50027)}, "only tokens that had expired"
 
 
-@pytest.mark.long
 async def test_two_processes_keep_guest_tables(postgres, rig):
     rig.database = postgres
     rig.world.installs.add(USER_INSTALL)

@@ -7,6 +7,8 @@ from benchmarks.loopback.process import until
 from benchmarks.soak import soak
 from tests.process.rig import eventually, free_port, metric
 
+pytestmark = pytest.mark.long
+
 
 def has_ended(process):
     try:
@@ -34,7 +36,6 @@ async def catch_in_mid_thought(rig, party):
     return bot, worker
 
 
-@pytest.mark.long
 async def test_a_kill_in_mid_thought_leaves_no_orphan_and_the_game_goes_on(rig):
     party = rig.party(1)
     bot, worker = await catch_in_mid_thought(rig, party)
@@ -52,7 +53,6 @@ async def test_a_kill_in_mid_thought_leaves_no_orphan_and_the_game_goes_on(rig):
     assert after.turns >= before.turns + 2
 
 
-@pytest.mark.long
 async def test_a_killed_worker_costs_nothing(rig):
     party = rig.party(1)
     bot, worker = await catch_in_mid_thought(rig, party)
@@ -66,7 +66,6 @@ async def test_a_killed_worker_costs_nothing(rig):
     assert "a thinking worker died" in bot.log
 
 
-@pytest.mark.long
 async def test_a_short_soak(tmp_path):
     found = await soak(tmp_path, kills=3, tables=3)
     assert found.faults == []

@@ -8,6 +8,8 @@ import pytest
 
 from benchmarks.loopback.confinement import MADE_UP
 
+pytestmark = pytest.mark.long
+
 
 async def refusal(rig, **settings):
     code, lines = await rig.birdtable("run", **settings)
@@ -54,7 +56,6 @@ async def test_a_newer_database_is_refused_untouched(rig):
     assert file.read_bytes() == before
 
 
-@pytest.mark.long
 async def test_a_second_process_is_refused_and_the_first_plays_on(rig, either_database):
     rig.database, party = either_database, rig.party()
     await rig.start()

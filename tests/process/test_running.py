@@ -12,6 +12,8 @@ from benchmarks.loopback.payloads import APPLICATION_ID
 from benchmarks.loopback.process import until
 from tests.process.rig import eventually, fetch, free_port, metric
 
+pytestmark = pytest.mark.long
+
 
 async def test_both_games_are_played_to_the_end_and_their_records_replay(rig):
     birds, space = rig.party(3), rig.party(2)
@@ -93,7 +95,6 @@ async def test_health_and_metrics(rig):
     await eventually(counted)
 
 
-@pytest.mark.long
 async def test_a_backup_taken_in_play_is_restored_and_played_on(rig):
     party, busy = rig.party(), rig.party()
     bot = await rig.start()
@@ -130,7 +131,6 @@ async def test_a_backup_taken_in_play_is_restored_and_played_on(rig):
     await rig.check_moves(party)
 
 
-@pytest.mark.long
 async def test_closed_dms_fall_back_to_the_channel(rig):
     party = rig.party()
     for person in party.people:

@@ -4,9 +4,10 @@ import pytest
 
 from benchmarks.tournament.kills import Findings, one_tournament
 
+pytestmark = pytest.mark.long
+
 
 @pytest.mark.parametrize("processes", [1, 2])
-@pytest.mark.long
 async def test_kills_make_no_round_or_table_twice_and_miss_none(tmp_path, processes):
     server_url = os.environ.get("TEST_POSTGRES") if processes == 2 else None
     if processes == 2 and not server_url:

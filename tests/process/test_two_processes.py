@@ -12,6 +12,8 @@ from bot.storage.opening import connect
 from bot.storage.schema import tables
 from tests.process.rig import eventually, free_port, metric
 
+pytestmark = pytest.mark.long
+
 
 async def start_shard(rig, shard, port):
     return await rig.start(
@@ -45,7 +47,6 @@ def party(postgres, rig):
     return party
 
 
-@pytest.mark.long
 async def test_two_shards_share_a_game_and_survive_each_other(party, rig):
     ports = [free_port(), free_port()]
     bots = [await start_shard(rig, shard, ports[shard]) for shard in (0, 1)]
@@ -99,7 +100,6 @@ async def has_moved(rig, party, tap):
     assert (await rig.stored(party)).step > tap.control.step
 
 
-@pytest.mark.long
 async def test_play_goes_on_after_postgres_drops_every_connection(party, rig):
     bot = await rig.start()
     await party.open_game("astrobirdz")

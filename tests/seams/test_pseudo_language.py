@@ -44,6 +44,7 @@ async def whole_game(club, game):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.long
 async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
     manager = club.person("Ж", manage_guild=True)
     club.people = [Person(club, "Я"), Person(club, "Ю"), manager]

@@ -82,6 +82,7 @@ NEWER = {
 
 
 @pytest.mark.parametrize("newer", NEWER)
+@pytest.mark.long
 async def test_a_newer_table_is_refused_untouched(club, newer):
     await club.start(cubirds())
     hand, (column, change) = club.ann.hand, NEWER[newer]

@@ -120,6 +120,7 @@ async def test_a_newer_database_is_refused_untouched(tmp_path):
 
 
 @pytest.mark.parametrize("revision", ["2", "3"])
+@pytest.mark.long
 async def test_ratings_are_unchanged_and_an_open_game_stays_rated(club, tmp_path, revision):
     old = fixture_copy(revision, tmp_path)
     with closing(sqlite3.connect(old)) as database:

@@ -50,6 +50,7 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(club):
 @pytest.mark.parametrize(
     "damage", ["details = '{'", "record = '{}'", "record = NULL", "posts = '[]'"]
 )
+@pytest.mark.long
 async def test_one_unreadable_table_stops_no_other(club, either_database, damage):
     other = club.guild.create_text_channel("other")
     broken = await club.start(cubirds())

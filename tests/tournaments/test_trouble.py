@@ -13,6 +13,8 @@ from tests.support.faults import deny
 from tests.support.ladder import assert_ratings_follow_from_results, press
 from tests.support.positions import about_to_win
 
+pytestmark = pytest.mark.long
+
 
 async def wait(club, minutes):
     with club.dealing(about_to_win()):
