@@ -12,7 +12,7 @@ demo: .venv/has-demo
 	@exec $(BIN)/birdtable demo
 
 test: .venv/has-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/has-dev
 	$(BIN)/ruff check
