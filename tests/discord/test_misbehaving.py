@@ -10,6 +10,8 @@ from tests.support.contract import counted
 from tests.support.faults import deny
 from tests.support.positions import about_to_win, astrobirdz, cubirds
 
+pytestmark = pytest.mark.long
+
 EXPLANATION = "I can't DM you"
 PERMISSIONS = {
     "view_channel": "View Channel",

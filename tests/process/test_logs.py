@@ -6,8 +6,6 @@ SCRIPT = """
 import logging
 from bot.logs import start_logging
 
-pytestmark = pytest.mark.long
-
 start_logging("INFO", "bot-secret")
 try:
     raise OSError("url='http://127.0.0.1/api/v10/webhooks/12/tap-secret/messages/@original'")

@@ -12,6 +12,8 @@ from tests.support.club import controls, text
 from tests.support.cup import Cup
 from tests.support.ladder import assert_ratings_follow_from_results, press, resign
 
+pytestmark = pytest.mark.long
+
 
 async def test_a_tournament_runs_from_sign_up_to_title(club, either_database):
     cup = await Cup(club).create(4, name="Winter cup")
