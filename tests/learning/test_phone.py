@@ -61,7 +61,7 @@ async def test_all_eight_species_fit_after_a_round_of_long_turns(club, language)
 @pytest.mark.parametrize("language", ["en", "de"])
 async def test_an_astrobirdz_power_and_trick_fit(club, language):
     seat_four(club)
+    table = await club.start("astrobirdz", club.people, hints=True)
     for person in club.people:
         await person.slash("preferences", language=language)
-    table = await club.start("astrobirdz", club.people, hints=True)
     assert (await measure_turns(club, club.at(table, table.to_act), 2)).count("moved") == 2
