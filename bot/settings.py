@@ -28,6 +28,8 @@ from games.registry import GAMES
 _PREFIX = "BIRDTABLE_"
 _FILE, _ENCODING = ".env", "utf-8-sig"
 _LONGEST_LINK = 512  # Discord's limit for a link button
+# Of the global limit. Every press in a DM reaches shard 0, whose process then sends what follows.
+_DM_SHARE = 0.6
 
 
 def _link(text: str) -> str:
@@ -96,7 +98,9 @@ class Settings(BaseSettings):
         """This process's part of Discord's global limit, in requests a second."""
         if self.shard_ids is None or self.shard_count is None:
             return self.requests_per_second
-        return self.requests_per_second * len(self.shard_ids) / self.shard_count
+        for_dms = _DM_SHARE if 0 in self.shard_ids else 0.0
+        for_servers = (1 - _DM_SHARE) * len(self.shard_ids) / self.shard_count
+        return self.requests_per_second * (for_dms + for_servers)
 
     @model_validator(mode="before")
     @classmethod

@@ -37,6 +37,19 @@ async def test_a_budget_lets_through_no_more_than_its_calls_in_any_second():
     assert times == pytest.approx([1.05 * (call // 5) for call in range(20)])
 
 
-def test_each_process_has_its_share_of_the_global_limit():
-    shared = {"_env_file": None, "database": "postgresql://127.0.0.1/x", "shard_count": 5}
-    assert [Settings(shards=s, **shared).request_share for s in ("0", "1-4")] == [10, 40]
+@pytest.mark.parametrize(
+    ("shard_count", "shares"),
+    [
+        (None, {None: 50}),
+        (4, {None: 50}),
+        (4, {"0-3": 50}),
+        (2, {"0": 40, "1": 10}),
+        (5, {"0": 34, "1-4": 16}),
+        (100, {"0-19": 34, "20-39": 4, "40-59": 4, "60-79": 4, "80-99": 4}),
+    ],
+)
+def test_the_process_that_takes_dms_has_most_of_the_global_limit(shard_count, shares):
+    shared = {"_env_file": None, "database": "postgresql://127.0.0.1/x", "shard_count": shard_count}
+    found = {shards: Settings(shards=shards, **shared).request_share for shards in shares}
+    assert found == pytest.approx(shares)
+    assert sum(found.values()) == pytest.approx(50)
