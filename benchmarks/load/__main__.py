@@ -40,10 +40,13 @@ def _arguments() -> argparse.Namespace:
     add("--stored", type=int, help="open slow games in the database, each in its own channel")
     add("--channels", type=int, default=0, help="fill Discord up to this many, game or no game")
     add("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1, in place of SQLite")
+    add("--processes", type=int, choices=(1, 2), default=1, help="a shard each; 2 needs --database")
     parser.set_defaults(**_DEFAULTS[parser.parse_args().scenario])
     given = parser.parse_args()
     if min(given.tables, given.seconds, given.turn) <= 0 or given.ramp < 0:
         parser.error("--tables, --seconds and --turn must be above 0, and --ramp not below")
+    if given.processes > 1 and not given.database:
+        parser.error("two processes need a PostgreSQL to share: give --database")
     return given
 
 
@@ -68,6 +71,7 @@ def _plans(given: argparse.Namespace) -> list[Plan]:
         given.channels,
         servers,
         given.database,
+        processes=given.processes,
     )
     if given.scenario == "stored":
         return [replace(plan, stored=max(1, plan.stored // 10)), plan]
@@ -80,6 +84,7 @@ def main() -> None:
         print(
             f"\n{plan.tables:,} tables of {plan.players} in {plan.servers:,} servers; "
             f"{plan.stored:,} slow games stored; {'PostgreSQL' if plan.database else 'SQLite'}"
+            f"{f'; {plan.processes} processes' if plan.processes > 1 else ''}"
             f"{'; the tables have no live tokens' if plan.expired else ''}",
             flush=True,
         )

@@ -22,6 +22,7 @@ class Plan:
     servers: int
     database: str | None  # a PostgreSQL URL, or None for SQLite in the run's folder
     grace: float = 3.0  # seconds after its phase in which a late turn may still begin
+    processes: int = 1  # of `birdtable run`, each with a shard
 
     @property
     def turn_seconds(self) -> float:

@@ -51,12 +51,42 @@ def _phase(tally: Tally) -> Iterator[str]:
     yield _line("acknowledged", _spread(_acknowledgements(tally) + never))
     yield _line("next hand delivered", _spread(hands + never))
     yield _line("table up to date", _spread(tables + never))
-    calls = f"{tally.counted_calls / max(1, done):.2f} ({tally.counted_calls / seconds:.1f}/s)"
-    yield _line("counted calls a turn", calls)
+    yield from _sent(tally)
+    yield from _used(tally)
+
+
+def _sent(tally: Tally) -> Iterator[str]:
+    sent, done, boards = tally.sent, max(1, len(tally.turns)), max(1, tally.sent.boards)
+    rate = tally.counted_calls / tally.phase.seconds
+    yield _line("counted calls a turn", f"{tally.counted_calls / done:.2f} ({rate:.1f}/s)")
+    hands = f"{sent.hands_as_follow_ups:,} hands were sent as follow-ups"
+    yield _line("follow-ups a turn", f"{sent.follow_ups / done:.2f}; {hands}")
+    yield _line("pictures a turn", f"{sent.pictures / done:.2f} uploaded")
     yield _line(
-        "CPU a turn", f"{_cpu_a_turn(tally):.1f} ms ({tally.bot_cpu / seconds:.0%} of a core)"
+        "without pictures",
+        f"{sent.boards_in_words / boards:.1%} of {sent.boards:,} hands and tables; "
+        f"another {sent.boards_with_old_pictures / boards:.1%} kept their old ones",
     )
+
+
+def _used(tally: Tally) -> Iterator[str]:
+    seconds, done, usages = tally.phase.seconds, max(1, len(tally.turns)), tally.usages
+
+    def a_turn(cpu: float) -> str:
+        return f"{1000 * cpu / done:.1f} ms ({cpu / seconds:.0%} of a core)"
+
+    yield _line("CPU a turn", a_turn(tally.bot_cpu))
+    yield _line("  main", a_turn(sum(usage.main_cpu for usage in usages)))
+    yield _line("  drawing", a_turn(sum(usage.drawing_cpu for usage in usages)))
+    yield _line("thinking, besides", a_turn(sum(usage.thinking_cpu for usage in usages)))
     yield _line("memory, at most", _megabytes(tally.memory))
+    for shard, usage in enumerate(usages if len(usages) > 1 else ()):
+        cpu = f"main {a_turn(usage.main_cpu)}, drawing {a_turn(usage.drawing_cpu)}"
+        yield _line(f"shard {shard}'s process", f"{cpu}, {_megabytes(usage.memory)}")
+    if server := tally.postgres:
+        cpu = "its processes cannot be seen" if server.cpu is None else a_turn(server.cpu)
+        yield _line("PostgreSQL's CPU a turn", cpu)
+        yield _line("transactions a turn", f"{server.transactions / done:.1f}")
     yield _line("generator's own CPU", f"{tally.own_cpu / seconds:.0%} of a core")
 
 
@@ -81,6 +111,7 @@ def report(outcome: Outcome) -> Iterator[str]:
             yield from _phase(tally)
     refused = (f"{n:,} of {status} (code {code})" for (status, code), n in outcome.refusals.items())
     yield f"Discord refused: {', '.join(refused) or 'nothing'}"
+    yield f"429s for the global limit: {outcome.global_429s:,}"
     yield f"Embeds left without their picture: {outcome.lost_pictures:,}"
     yield f"Warnings in the bot's log: {len(outcome.complaints):,} lines"
     yield from (f"  {line}" for line in outcome.complaints[:5])

@@ -5,16 +5,22 @@ import gc
 import tempfile
 import time
 from collections import Counter
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import psutil
 
+from benchmarks.load import postgres
+from benchmarks.load.meter import meter
 from benchmarks.load.plan import Phase, Plan
 from benchmarks.load.seeding import Seeder
 from benchmarks.load.traffic import Tally, keep_playing, schedule, sleep_until
 from benchmarks.loopback import audit
+from benchmarks.loopback.midlife import compile_search, until_warm
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.process import BotProcess, launched
 from benchmarks.loopback.scratch import scratch_database
@@ -45,9 +51,11 @@ class Outcome:
     refusals: Counter[tuple[int, int]]
     complaints: list[str]  # from the bot's log
     lost_pictures: int
+    global_429s: int
 
 
 async def run(plan: Plan) -> Outcome:
+    compile_search()
     with tempfile.TemporaryDirectory(dir=_ON_DISK) as name:
         folder = Path(name)
         async with (
@@ -60,19 +68,37 @@ async def run(plan: Plan) -> Outcome:
             try:
                 async with launched(discord.port, folder, module="empty_bot") as bot:
                     empty = await _try_empty_bot(discord, bot, plan, parties)
-                async with launched(discord.port, folder, "run", BIRDTABLE_DATABASE=address) as bot:
-                    return await _try_real_bot(discord, bot, plan, parties, address, empty)
+                async with AsyncExitStack() as stack:
+                    bots = [
+                        await stack.enter_async_context(
+                            launched(discord.port, folder, "run", **settings)
+                        )
+                        for settings in _settings(plan, address)
+                    ]
+                    return await _try_real_bot(discord, bots, plan, parties, address, empty)
             finally:
                 gc.enable()
 
 
-async def _begin(bot: BotProcess, phases: tuple[Phase, ...]) -> Trial:
-    trial = Trial(await bot.ready(), psutil.Process(bot.pid).memory_info().rss, [])
+def _settings(plan: Plan, address: str) -> list[dict[str, Any]]:
+    """For each process."""
+    shared: dict[str, Any] = {"BIRDTABLE_DATABASE": address}
+    if plan.processes == 1:
+        return [shared]
+    shared["BIRDTABLE_SHARD_COUNT"] = plan.processes
+    return [shared | {"BIRDTABLE_SHARDS": shard} for shard in range(plan.processes)]
+
+
+async def _ready(bots: list[BotProcess]) -> Trial:
+    ready_after = max([await bot.ready() for bot in bots])
+    return Trial(ready_after, sum(psutil.Process(bot.pid).memory_info().rss for bot in bots), [])
+
+
+def _begin(trial: Trial, phases: tuple[Phase, ...]) -> None:
     begins_at = time.monotonic()
     for phase in phases:
         trial.tallies.append(Tally(phase, begins_at))
         begins_at += phase.seconds
-    return trial
 
 
 async def _try_empty_bot(
@@ -80,24 +106,34 @@ async def _try_empty_bot(
 ) -> Trial:
     """The same buttons, at about the same rate."""
     gap = plan.turn_seconds / plan.tables / _TAPS_A_TURN
-    trial = await _begin(bot, (Phase("empty bot", _EMPTY_BOT_SECONDS, gap),))
+    trial = await _ready([bot])
+    _begin(trial, (Phase("empty bot", _EMPTY_BOT_SECONDS, gap),))
     (tally,) = trial.tallies
-    meter = asyncio.create_task(_meter(discord, bot, tally))
+    metering = asyncio.create_task(meter(discord, [bot], tally))
     for (_, due), party in zip(schedule([tally], 0), cycle(parties)):
         await sleep_until(due)
         hand = party.game.hand
         assert hand and hand.reader
         tally.taps.append((due, discord.world.press(hand.reader, hand, party.choices[0])))
-    await meter
+    await metering
     await asyncio.sleep(0.5)
     return trial
 
 
 async def _try_real_bot(
-    discord: Discord, bot: BotProcess, plan: Plan, parties: list[Party], address: str, empty: Trial
+    discord: Discord,
+    bots: list[BotProcess],
+    plan: Plan,
+    parties: list[Party],
+    address: str,
+    empty: Trial,
 ) -> Outcome:
-    trial = await _begin(bot, plan.phases)
-    print(f"The bot is process {bot.pid}.", flush=True)
+    trial = await _ready(bots)
+    for bot in bots:
+        await until_warm(bot)
+        print(f"The bot is process {bot.pid}.", flush=True)
+    server = partial(postgres.spent, plan.database, address) if plan.database else None
+    _begin(trial, plan.phases)
     players = [
         asyncio.create_task(keep_playing(party, plan, trial.tallies, index / len(parties)))
         for index, party in enumerate(parties)
@@ -105,7 +141,7 @@ async def _try_real_bot(
     try:
         for tally in trial.tallies:
             print(f"{tally.phase.name}: {tally.phase.seconds:.0f} s", flush=True)
-            await _meter(discord, bot, tally)
+            await meter(discord, bots, tally, server)
         last_turns = plan.grace + 8 * plan.tap_seconds + ANSWER_WITHIN
         done, _ = await asyncio.wait(players, timeout=last_turns)
         for player in done:
@@ -117,16 +153,17 @@ async def _try_real_bot(
     while True:
         await _until_quiet(discord, stopped_at + _LONGEST_SETTLING)
         checked_at, stale = time.monotonic(), await audit.stale_messages(address, parties)
-        if not stale or not bot.running or checked_at > stopped_at + _LONGEST_SETTLING:
+        running = all(bot.running for bot in bots)
+        if not stale or not running or checked_at > stopped_at + _LONGEST_SETTLING:
             break
         print(
             f"{checked_at - stopped_at:.0f} s after: {len(stale):,} behind, as {stale[0]}",
             flush=True,
         )
     faults = stale + await audit.wrong_moves(address, parties)
-    if not bot.running or await bot.stop():
+    if not running or any([await bot.stop() for bot in bots]):
         faults.append("the bot did not last the run and then stop cleanly")
-    complaints = [line for line in bot.lines if " INFO " not in line]
+    complaints = [line for bot in bots for line in bot.lines if " INFO " not in line]
     return Outcome(
         empty,
         trial,
@@ -135,6 +172,7 @@ async def _try_real_bot(
         discord.refusals,
         complaints,
         discord.routes.lost_pictures,
+        discord.global_429s,
     )
 
 
@@ -144,23 +182,3 @@ async def _until_quiet(discord: Discord, give_up_at: float) -> None:
     while calls != discord.calls and time.monotonic() < give_up_at:
         calls = discord.calls
         await asyncio.sleep(1.5)
-
-
-async def _meter(discord: Discord, bot: BotProcess, tally: Tally) -> None:
-    """CPU and memory are those of the bot and all its children, thinking workers aside."""
-    processes, calls, own_cpu = bot.all_but_thinkers(), discord.counted_calls, time.process_time()
-    cpu_before = {process: _cpu(process) for process in processes}
-    while (now := time.monotonic()) < tally.ends_at:
-        await sleep_until(min(now + 5, tally.ends_at))
-        if not bot.running:
-            raise RuntimeError(f"the bot died:\n{bot.log[-3000:]}")
-        processes = bot.all_but_thinkers()
-        tally.memory = max(tally.memory, sum(each.memory_info().rss for each in processes))
-    tally.counted_calls = discord.counted_calls - calls
-    tally.bot_cpu = sum(_cpu(process) - cpu_before.get(process, 0) for process in processes)
-    tally.own_cpu = time.process_time() - own_cpu
-
-
-def _cpu(process: psutil.Process) -> float:
-    used = process.cpu_times()
-    return used.user + used.system

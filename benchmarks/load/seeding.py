@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from benchmarks.load.plan import Plan
+from benchmarks.loopback.midlife import store_daily_deals
 from benchmarks.loopback.model import Message, Person
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.world import TOKEN_LIFE, World
@@ -65,6 +66,7 @@ class Seeder:
         plan, world = self._plan, self._world
         self._rows[schema.guilds] = [{"id": each, "settings": "{}"} for each in world.guilds]
         async with open_database(address) as database:
+            await store_daily_deals(database)
             for index in range(plan.stored - plan.tables):
                 if index % _SLOW_GAMES_A_PERSON == 0:
                     people = self._people()

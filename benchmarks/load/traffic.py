@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from benchmarks.load.plan import Phase, Plan
+from benchmarks.load.postgres import Spent
 from benchmarks.loopback.model import Interaction
 from benchmarks.loopback.party import Game, Party
+from benchmarks.loopback.sent import Sent
 
 
 class Turn(NamedTuple):
@@ -16,6 +18,16 @@ class Turn(NamedTuple):
     number: int
     last_tap_due: float
     done_at: float
+
+
+@dataclass
+class Usage:
+    """Of one `birdtable run`. The memory leaves out its thinking workers."""
+
+    main_cpu: float = 0.0
+    drawing_cpu: float = 0.0
+    thinking_cpu: float = 0.0
+    memory: int = 0
 
 
 @dataclass
@@ -28,9 +40,18 @@ class Tally:
     taps: list[tuple[float, Interaction]] = field(default_factory=list)  # with when each was due
     turns: list[Turn] = field(default_factory=list)
     counted_calls: int = 0
-    bot_cpu: float = 0.0
+    sent: Sent = field(default_factory=Sent)
+    usages: list[Usage] = field(default_factory=list)
+    postgres: Spent | None = None
     own_cpu: float = 0.0
-    memory: int = 0
+
+    @property
+    def bot_cpu(self) -> float:
+        return sum(usage.main_cpu + usage.drawing_cpu for usage in self.usages)
+
+    @property
+    def memory(self) -> int:
+        return sum(usage.memory for usage in self.usages)
 
     @property
     def ends_at(self) -> float:

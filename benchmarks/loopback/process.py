@@ -24,6 +24,15 @@ async def until(condition: Callable[[], object], what: str, within: float = 90.0
         await asyncio.sleep(0.02)
 
 
+def cpu_seconds(process: psutil.Process) -> float:
+    """0 for one that has gone."""
+    try:
+        used = process.cpu_times()
+    except psutil.NoSuchProcess:
+        return 0.0
+    return used.user + used.system
+
+
 class BotProcess:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process, self._started_at = process, time.monotonic()

@@ -4,6 +4,7 @@ from benchmarks.loopback import payloads
 from benchmarks.loopback.model import Files, Interaction, Message
 from benchmarks.loopback.payloads import Json
 from benchmarks.loopback.refusals import RefusedError
+from benchmarks.loopback.sent import Sent
 from benchmarks.loopback.world import World
 
 _REPLY, _DEFER_REPLY, _DEFER_UPDATE, _UPDATE = 4, 5, 6, 7
@@ -19,6 +20,7 @@ class Routes:
         self.command_syncs: list[list[str]] = []
         self.commands: list[Json] = []  # as last synced
         self.lost_pictures = 0  # embeds that a call left pointing at a missing file
+        self.sent = Sent()
 
     def call(self, method: str, parts: list[str], body: Json, files: Files) -> object:
         """The reply's JSON, or None for no content."""
@@ -117,6 +119,7 @@ class Routes:
             self._require_writable(interaction.channel_id)
         message = self._post(interaction.channel_id, body, files, interaction)
         interaction.follow_ups += (message.id,)
+        self.sent.note_follow_up(message)
         interaction.answered_with(message)
         return message
 
@@ -145,11 +148,13 @@ class Routes:
     ) -> Message:
         message = self._world.post(channel_id, body, files, answering)
         self.lost_pictures += len(message.missing_pictures)
+        self.sent.note(message, body, files)
         return message
 
     def _edit(self, message: Message, body: Json, files: Files) -> None:
         self._world.edit(message, body, files)
         self.lost_pictures += len(message.missing_pictures)
+        self.sent.note(message, body, files)
 
     def _change(self, method: str, message: Message, body: Json, files: Files) -> Json | None:
         if method == "DELETE":

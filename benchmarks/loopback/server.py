@@ -26,7 +26,7 @@ class Discord:
         self.world = World()
         self.routes = Routes(self.world)
         self.port = 0
-        self.calls = self.counted_calls = 0
+        self.calls = self.counted_calls = self.global_429s = 0
         self.refusals: Counter[tuple[int, int]] = Counter()  # by status and code
         self.faults: list[Fault] = []
         self.call_log: list[Call] = []
@@ -61,6 +61,7 @@ class Discord:
                 fault.after_the_deed()
         except RefusedError as error:
             self.refusals[error.status, error.code] += 1
+            self.global_429s += bool(error.body.get("global"))
             call.status = error.status
             return _refuse(error)
         if fault and fault.kind == "drop-reply":

@@ -5,13 +5,15 @@ from unittest.mock import patch
 
 import pytest
 
+from benchmarks.load.meter import meter
 from benchmarks.load.plan import Phase, Plan
 from benchmarks.load.report import report
-from benchmarks.load.run import _meter, run
+from benchmarks.load.run import run
 from benchmarks.load.seeding import Seeder
 from benchmarks.load.traffic import Tally
 from benchmarks.loopback import audit
 from benchmarks.loopback.confinement import refuse_other_hosts
+from benchmarks.loopback.sent import Sent
 
 pytestmark = pytest.mark.long
 
@@ -67,16 +69,17 @@ async def test_the_load_benchmark_runs_and_reports():
 
 
 async def test_a_phase_is_charged_the_counted_calls_made_during_it():
-    discord, now = SimpleNamespace(counted_calls=7), 0
-    bot = SimpleNamespace(running=True, all_but_thinkers=list)
+    discord, now = SimpleNamespace(counted_calls=7, routes=SimpleNamespace(sent=Sent(9))), 0
     tally = Tally(Phase("measured", 10, 1), 0)
 
     async def play_until(moment):
         nonlocal now
         discord.counted_calls += moment - now
+        discord.routes.sent.follow_ups += 1
         now = moment
 
     clock = SimpleNamespace(monotonic=lambda: now, process_time=lambda: 0)
-    with patch.multiple("benchmarks.load.run", time=clock, sleep_until=play_until):
-        await _meter(discord, bot, tally)
+    with patch.multiple("benchmarks.load.meter", time=clock, sleep_until=play_until):
+        await meter(discord, [], tally)
     assert tally.counted_calls == 10
+    assert tally.sent == Sent(follow_ups=2)
