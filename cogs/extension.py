@@ -9,6 +9,7 @@ from cogs.events.emojis import Emojis
 from cogs.events.membership import Membership
 from cogs.events.messages import Messages
 from cogs.events.permissions import Permissions
+from cogs.events.tournaments import TournamentEvents
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 from cogs.interactions.router import Router
@@ -39,12 +40,14 @@ async def setup(client: Birdtable) -> None:
         *daily_cogs(parts),
         *teaching_cogs(parts, hosting),
     ]
+    tournaments = TournamentEvents(services.tournaments, services.jobs, services.now)
     for cog in (
         *cogs,
         Router(parts.answers, cogs),
         Emojis(client, parts.transport, parts.uis),
         Membership(client, services.guilds, store, tables),
-        Messages(client, store, publisher, services.now),
+        tournaments,
+        Messages(client, store, publisher, tournaments, services.now),
         Permissions(client, store, tables, publisher),
         parts.delivery,
     ):

@@ -1,10 +1,10 @@
 """The games on offer."""
 
-from games.astrobirdz.game import Astrobirdz
+from games.astrobirdz import game as astrobirdz
 from games.base import AnyGame
-from games.cubirds.game import CuBirds
+from games.cubirds import game as cubirds
 
 GAMES: dict[str, AnyGame] = {
-    "cubirds": CuBirds(),
-    "astrobirdz": Astrobirdz(),
+    "cubirds": cubirds.RULES,
+    "astrobirdz": astrobirdz.RULES,
 }

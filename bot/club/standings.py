@@ -29,6 +29,10 @@ class Page(NamedTuple):
     pages: int
     entries: list[Entry]
 
+    @property
+    def unchecked(self) -> list[int]:
+        return [entry.user_id for entry in self.entries if not entry.checked]
+
 
 class PastSeason(NamedTuple):
     number: int

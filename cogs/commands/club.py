@@ -1,6 +1,7 @@
 """The ladder, players' records, and the list of your tables."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -9,9 +10,8 @@ from bot.club.standings import Standings
 from bot.errors import RefusalError
 from bot.storage.guilds import GuildStore, ServerSettings
 from bot.storage.tables import TableStore
-from cogs.commands.ladders import checked_page
 from cogs.commands.roster import Roster, name_of
-from cogs.commands.server_rules import require_may_share
+from cogs.commands.server_rules import public_language, require_may_share
 from cogs.delivery.announcer import Announcer
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.interactions.answer import Answer
@@ -54,7 +54,7 @@ class Club(Cog):
         require_may_share(answer)
         page = await self.standings.leaderboard(guild_id, ui.rules.id, season, number)
         name = escape(name_of(answer.interaction.user))
-        with in_language(server.language or answer.language):
+        with in_language(public_language(server, answer)):
             news = tr("{name} shared the leaderboard.", name=name)
             draft = Draft(news, [leaderboard_embed(ui, server, season, page)])
         if await answer.public(draft) is None:
@@ -76,10 +76,8 @@ class Club(Cog):
     ) -> Draft:
         guild_id, server, season = await self._season(answer, season)
         await self.roster.note_caller(answer, guild_id)
-        page = await checked_page(
-            self.standings, self.roster, guild_id, ui.rules.id, season, number
-        )
-        return leaderboard_draft(ui, server, season, page)
+        read = partial(self.standings.leaderboard, guild_id, ui.rules.id, season, number)
+        return leaderboard_draft(ui, server, season, await self.roster.checked(guild_id, read))
 
     @app_commands.command(description=translatable("Games, wins, streak and rating"))
     @app_commands.describe(member=translatable("Whose (yours unless you say)"))

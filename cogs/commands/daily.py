@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from discord import app_commands
 
-from bot.club.daily.boards import Board, Boards
 from bot.club.daily.service import DailyService
 from bot.errors import RefusalError, UnknownButtonError
 from bot.storage.guilds import GuildStore
@@ -23,21 +23,6 @@ from cogs.messages.record_file import record_file
 from games.base import View
 from games.daily import PLAYER
 from games.words import in_language, tr, translatable
-
-_ROUNDS_OF_ASKING = 3  # each departure brings someone new onto the board
-
-
-async def checked_board(
-    boards: Boards, roster: Roster, guild_id: int, game: str, day: int, reader: int | None = None
-) -> Board:
-    """No event tells of a member's leaving or renaming, so ask about those who are shown."""
-    board = await boards.board(guild_id, game, day, reader)
-    for _ in range(_ROUNDS_OF_ASKING):
-        unchecked = [line.user_id for line in board.top if not line.checked]
-        if not await roster.check(guild_id, unchecked):
-            break
-        board = await boards.board(guild_id, game, day, reader)
-    return board
 
 
 @dataclass(eq=False)
@@ -93,8 +78,8 @@ class DailyDeal(TableCog):
         game, user_id, guild_id = ui.rules.id, answer.user_id, answer.venue.ladder
         daily, attempts, board = await self._deal(ui, day), self.service.attempts, None
         if guild_id is not None:
-            boards = self.service.boards
-            board = await checked_board(boards, self.roster, guild_id, game, day, user_id)
+            read = partial(self.service.boards.board, guild_id, game, day, user_id)
+            board = await self.roster.checked(guild_id, read)
         earlier = await attempts.last_played(game, user_id, min(day - 1, last_closed(self.now())))
         attempt = await attempts.on(game, daily, user_id)
         return results_draft(ui, daily, attempt, board, earlier, self.now())
@@ -109,7 +94,8 @@ class DailyDeal(TableCog):
         attempt = await self.service.attempts.on(ui.rules.id, daily, answer.user_id)
         if attempt is None or attempt.result.score is None:
             raise RefusalError(tr("You have no result to share for that deal."))
-        with in_language(await public_language(self.guilds, answer)):
+        server = await self.guilds.settings(answer.venue.ruled_by)
+        with in_language(public_language(server, answer)):
             draft = share_draft(ui, daily, attempt, caller(answer).name)
         if not await answer.public(draft):
             await answer.say(tr("I was too slow to post that. Tap **Share** again."))

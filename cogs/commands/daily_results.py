@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 
@@ -13,16 +14,15 @@ from bot.storage.guilds import GuildStore
 from bot.tables.daily import closes_at, last_closed
 from bot.tables.model import Job
 from bot.tables.paces import MINUTE
-from cogs.commands.daily import checked_board
 from cogs.commands.roster import Roster
-from cogs.commands.server import managed_guild
-from cogs.delivery.renderer import Rendered, message_json
-from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
+from cogs.commands.server_rules import managed_guild
+from cogs.delivery.announcer import Announcer
+from cogs.delivery.transport import CHANNEL_GONE, FAILURES
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, pressed
 from cogs.messages.daily import closed_day_draft, results_channel_draft
-from cogs.messages.draft import Draft, digest
+from cogs.messages.draft import Draft
 from games.words import in_language, language_for, tr
 
 log = logging.getLogger(__name__)
@@ -38,8 +38,7 @@ class DailyResults(Cog):
     uis: GameUIs
     now: Callable[[], float]
     jobs: Jobs
-    client: discord.Client
-    transport: Transport
+    announcer: Announcer
 
     async def cog_load(self) -> None:
         self.jobs.handlers[_POST] = self._post
@@ -76,7 +75,7 @@ class DailyResults(Cog):
             with in_language(settings.language or settings.daily_language):
                 draft = await self._draft(guild_id, day)
             if draft:
-                await self._send(settings.daily_channel, draft, digest(_POST, guild_id, day))
+                await self.announcer.post(settings.daily_channel, draft, _POST, guild_id, day)
         except (discord.Forbidden, discord.NotFound) as error:
             log.warning("server %d: its daily results were refused (%s)", guild_id, error.code)
             if error.code in CHANNEL_GONE:
@@ -92,17 +91,11 @@ class DailyResults(Cog):
         for ui in self.uis:
             game = ui.rules.id
             deal = await self.service.deals.stored(game, day)
-            board = await checked_board(self.service.boards, self.roster, guild_id, game, day)
+            read = partial(self.service.boards.board, guild_id, game, day)
+            board = await self.roster.checked(guild_id, read)
             if deal and board.top:
                 boards.append((ui, deal.daily, board))
         return closed_day_draft(boards) if boards else None
-
-    async def _send(self, channel_id: int, draft: Draft, nonce: str) -> None:
-        body = Rendered(message_json(draft), uploads=()).parameters(
-            {"nonce": nonce, "enforce_nonce": True}
-        )
-        async with self.transport.counted():
-            await self.client.http.send_message(channel_id, params=body)
 
 
 def _require_may_post(guild: discord.Guild, channel_id: int) -> None:

@@ -9,12 +9,12 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.storage.guilds import GuildStore
-from bot.tables.posts import Post
+from cogs.delivery.announcer import Announcer
 from cogs.delivery.obstacles import known_obstacles
-from cogs.delivery.transport import FAILURES, Transport
+from cogs.delivery.transport import FAILURES
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
-from cogs.messages.draft import Draft, digest
+from cogs.messages.draft import Draft
 from cogs.messages.welcome import commands_draft
 from games.words import in_language, language_for, translatable
 
@@ -31,7 +31,7 @@ def _mention_limits() -> list[commands.CooldownMapping[discord.Message]]:
 @dataclass(eq=False)
 class Help(Cog):
     client: commands.AutoShardedBot
-    transport: Transport
+    announcer: Announcer
     guilds: GuildStore
     panel: Callable[[], Draft]
     now: Callable[[], float]
@@ -56,7 +56,7 @@ class Help(Cog):
         if known_obstacles(self.client, channel_id):
             return
         if not any(limit.update_rate_limit(message, self.now()) for limit in self._limits):
-            await self._post(guild, channel_id, nonce=digest(message.id))
+            await self._post(guild, channel_id, message.id)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -69,15 +69,13 @@ class Help(Cog):
             return channel.id in for_games, for_chat, channel == guild.system_channel
 
         if channels and guild.me:
-            nonce = digest(guild.id, guild.me.joined_at)
-            await self._post(guild, max(channels, key=suitability).id, nonce)
+            await self._post(guild, max(channels, key=suitability).id, guild.id, guild.me.joined_at)
 
-    async def _post(self, guild: discord.Guild, channel_id: int, nonce: str) -> None:
+    async def _post(self, guild: discord.Guild, channel_id: int, *occasion: object) -> None:
         chosen = (await self.guilds.settings(guild.id)).language
-        with in_language(chosen or language_for(guild.preferred_locale.value)):
-            panel = await self.answers.renderer.render(self.panel())
         try:
-            await self.transport.send(Post(channel_id=channel_id), panel, nonce, None)
+            with in_language(chosen or language_for(guild.preferred_locale.value)):
+                await self.announcer.post(channel_id, self.panel(), *occasion)
         except FAILURES as error:
             log.warning("a welcome did not reach Discord (%s)", type(error).__name__)
 

@@ -18,7 +18,7 @@ from bot.tables import ending, presence
 from bot.tables.model import Table
 from cogs.commands.roster import caller, name_of
 from cogs.commands.server_rules import public_language
-from cogs.delivery.transport import Transport
+from cogs.delivery.announcer import Announcer
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, Typed, answered, pressed, suggesting
 from cogs.interactions.finder import LABEL_LENGTH
@@ -38,7 +38,7 @@ _RESULT_HELP = translatable("Type a player's name, or a table's number from the 
 
 @dataclass(eq=False)
 class Moderate(Cog):
-    transport: Transport
+    announcer: Announcer
     store: TableStore
     tables: TableService
     guilds: GuildStore
@@ -159,7 +159,7 @@ class Moderate(Cog):
         game = await self.moderation.void(guild_id, table_id, answer.user_id, seated)
         if table:
             await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
-        with in_language(await public_language(self.guilds, answer)):
+        with in_language(public_language(await self.guilds.settings(guild_id), answer)):
             news = tr(
                 "{name} voided a game of {game} played by {players}. It now counts for nothing.",
                 name=escape(by.name),
@@ -170,9 +170,7 @@ class Moderate(Cog):
             await answer.say(news)
         elif await answer.public(Draft(news)) is None:
             await answer.say(news)
-            if isinstance(channel := answer.interaction.channel, discord.abc.Messageable):
-                async with self.transport.counted():
-                    await channel.send(news, allowed_mentions=discord.AllowedMentions.none())
+            await self.announcer.post(answer.venue.channel_id, Draft(news), answer.interaction.id)
 
     @group.command(description=translatable("Download the record of a finished game"))
     @app_commands.describe(result=_RESULT_HELP)

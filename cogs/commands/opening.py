@@ -1,6 +1,5 @@
 """Opening tables: `/play` and `/challenge`."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
@@ -17,7 +16,7 @@ from bot.tables.venue import Venue
 from cogs.commands.manage import require_invitable
 from cogs.commands.play_command import DESCRIPTIONS, PACE_CHOICES, game_options
 from cogs.commands.roster import Roster, name_of
-from cogs.commands.server_rules import require_games_allowed
+from cogs.commands.server_rules import public_language, require_games_allowed
 from cogs.commands.threads import open_in_thread
 from cogs.delivery.obstacles import lacking
 from cogs.delivery.transport import Transport
@@ -40,7 +39,6 @@ class Openings(TableCog):
     tables: TableService
     guilds: GuildStore
     roster: Roster
-    games: Mapping[str, AnyGame]
     uis: GameUIs
 
     async def play(
@@ -56,8 +54,8 @@ class Openings(TableCog):
         **given: Any,
     ) -> None:
         """For the command, or for a button that stands for it."""
-        rules = self.games[game]
-        own_options = game_options(rules, given, self.games)
+        rules = self.uis[game].rules
+        own_options = game_options(rules, given, [ui.rules for ui in self.uis])
         venue = venue_for_table(answer.interaction)
         server = await self._server(answer, venue)
         if not venue.is_shared or (computers is None and level):
@@ -68,7 +66,7 @@ class Openings(TableCog):
         options = replace(_options(venue, server, pace, hints, rated), game=own_options)
         host = await self.roster.seat_for(answer)
         seats = (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0))
-        language = server.language or answer.language
+        language = public_language(server, answer)
         opening = Opening(rules, venue, seats, options, language, bool(computers))
         await self._open(answer, server, opening, thread)
 
@@ -101,7 +99,7 @@ class Openings(TableCog):
         await require_invitable(self.roster.members, venue.ruled_by, [member.id])
         options = replace(_options(venue, server, pace, None, rated), locked=True, challenge=True)
         seats, invited = (await self.roster.seat_for(answer),), ((member.id, name_of(member)),)
-        rules, language = self.games[game], server.language or answer.language
+        rules, language = self.uis[game].rules, public_language(server, answer)
         opening = Opening(rules, venue, seats, options, language, invited=invited)
         await self._open(answer, server, opening, thread)
 

@@ -1,7 +1,7 @@
 """`/play` as a slash command. It is put together at start, since games bring options to it."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Any
 
 from discord import Interaction, app_commands
@@ -30,15 +30,15 @@ _LEVELS = (translatable("easy"), translatable("medium"), translatable("hard"))
 
 
 def play_command(
-    play: Callable[..., Awaitable[None]], answers: Answers, games: Mapping[str, AnyGame]
+    play: Callable[..., Awaitable[None]], answers: Answers, games: Collection[AnyGame]
 ) -> app_commands.Command[Any, ..., None]:
     """`play` takes an Answer, the shared options by name, and the games' own as keywords."""
 
     async def callback(interaction: Interaction, /, **given: Any) -> None:
         await answers.run(interaction, lambda answer: play(answer, **given))
 
-    most = max(game.max_players for game in games.values()) - 1
-    own = {name: field for game in games.values() for name, field in _fields(game).items()}
+    most = max(game.max_players for game in games) - 1
+    own = {name: field for game in games for name, field in _fields(game).items()}
     *shared, _ = inspect.signature(play).parameters.values()
     parameters = [
         each.replace(annotation=Range[int, 0, most] | None) if each.name == "computers" else each
@@ -81,12 +81,12 @@ def _annotation(field: FieldInfo) -> Any:
 
 
 def game_options(
-    rules: AnyGame, given: Mapping[str, Any], games: Mapping[str, AnyGame]
+    rules: AnyGame, given: Mapping[str, Any], games: Collection[AnyGame]
 ) -> dict[str, Any]:
     """Those that differ from the game's defaults. Another game's is refused, unless it is idle."""
     chosen = {name: value for name, value in given.items() if value is not None}
     for name in chosen.keys() - _fields(rules).keys():
-        owners = [game for game in games.values() if name in _fields(game)]
+        owners = [game for game in games if name in _fields(game)]
         if any(chosen[name] != _fields(game)[name].default for game in owners):
             raise RefusalError(
                 tr(

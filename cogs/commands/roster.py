@@ -1,8 +1,9 @@
 """Who people are in a server: what they are called there, and whether they still belong to it."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
 import discord
 
@@ -16,7 +17,16 @@ from cogs.interactions.venues import can_be_dmed
 from cogs.messages.text import plain
 
 _UNKNOWN_MEMBER_OR_USER = (10007, 10013)
+_ROUNDS_OF_ASKING = 3  # each departure brings someone new into the ranking
 Names = tuple[str, str]  # as displayed, and the username
+
+
+class Ranking(Protocol):
+    @property
+    def unchecked(self) -> list[int]: ...
+
+
+RankingT = TypeVar("RankingT", bound=Ranking)
 
 
 def name_of(user: discord.abc.User) -> str:
@@ -54,6 +64,15 @@ class Roster:
         for user_id, names in found.items():
             await self.members.checked(guild_id, user_id, names)
         return found
+
+    async def checked(self, guild_id: int, read: Callable[[], Awaitable[RankingT]]) -> RankingT:
+        """No event tells of a member's leaving or renaming, so ask about those who are shown."""
+        ranking = await read()
+        for _ in range(_ROUNDS_OF_ASKING):
+            if not await self.check(guild_id, ranking.unchecked):
+                break
+            ranking = await read()
+        return ranking
 
     async def _ask(self, guild_id: int, user_id: int, found: dict[int, Names | None]) -> None:
         try:

@@ -12,7 +12,7 @@ from bot.storage.guilds import GuildStore, SeasonLength, ServerSettings
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.tables.model import Table
-from cogs.commands.server_rules import game_channels
+from cogs.commands.server_rules import game_channels, managed_guild
 from cogs.delivery.obstacles import lacking
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import Cog, answered, pressed
@@ -130,18 +130,6 @@ class Server(Cog):
 def _can_post(answer: Answer) -> bool:
     in_thread = isinstance(answer.interaction.channel, Thread)
     return not lacking(answer.interaction.app_permissions, in_thread)
-
-
-def managed_guild(answer: Answer) -> int:
-    if answer.venue.ladder is None:
-        raise RefusalError(
-            tr("Settings belong to a server, so ask there. Yours are in `/preferences`.")
-        )
-    if not answer.interaction.permissions.manage_guild:
-        raise RefusalError(
-            tr("Only people with the Manage Server permission can change the settings.")
-        )
-    return answer.venue.ladder
 
 
 def _panel(answer: Answer, settings: ServerSettings) -> Draft:

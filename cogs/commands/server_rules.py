@@ -1,4 +1,4 @@
-"""What a server's settings forbid or decide."""
+"""What a server's settings forbid or decide, and who may change them."""
 
 import discord
 
@@ -8,6 +8,18 @@ from bot.tables.model import Table
 from bot.tables.venue import Venue
 from cogs.interactions.answer import Answer
 from games.words import listed, tr
+
+
+def managed_guild(answer: Answer) -> int:
+    if answer.venue.ladder is None:
+        raise RefusalError(
+            tr("Settings belong to a server, so ask there. Yours are in `/preferences`.")
+        )
+    if not answer.interaction.permissions.manage_guild:
+        raise RefusalError(
+            tr("Only people with the Manage Server permission can change the settings.")
+        )
+    return answer.venue.ladder
 
 
 async def require_server_hints(guilds: GuildStore, table: Table) -> None:
@@ -26,8 +38,8 @@ def require_may_share(answer: Answer) -> None:
         raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
 
 
-async def public_language(guilds: GuildStore, answer: Answer) -> str:
-    return (await guilds.settings(answer.venue.ruled_by)).language or answer.language
+def public_language(server: ServerSettings, answer: Answer) -> str:
+    return server.language or answer.language
 
 
 def game_channels(guild: discord.Guild | None, server: ServerSettings) -> tuple[int, ...]:

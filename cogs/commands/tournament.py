@@ -17,7 +17,7 @@ from bot.table_service import TableService
 from bot.tables.paces import Pace
 from cogs.commands.play_command import PACE_CHOICES
 from cogs.commands.roster import Roster
-from cogs.commands.server_rules import require_games_allowed
+from cogs.commands.server_rules import public_language, require_games_allowed
 from cogs.delivery.obstacles import lacking
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
@@ -78,7 +78,7 @@ class Tournaments(Cog):
             game,
             plain(name or "", NAME_LENGTH),
             cast(Pace, pace or usual),
-            server.language or answer.language,
+            public_language(server, answer),
             self.now(),
             rounds,
         )

@@ -21,15 +21,7 @@ class TournamentEvents(commands.Cog):
     jobs: Jobs
     now: Callable[[], float]
 
-    @listener()
-    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self._deleted(event.channel_id, {event.message_id})
-
-    @listener()
-    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        await self._deleted(event.channel_id, event.message_ids)
-
-    async def _deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
+    async def messages_deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
         found = await self.store.shown_in(channel_id)
         if found and found[1].message_id in message_ids:
             tournament_id, shown = found

@@ -5,11 +5,9 @@ from discord.ext import commands
 from bot.club import seasons
 from bot.club.tournaments.director import Director
 from bot.club.tournaments.store import ADVANCE, SHOW
-from cogs.commands.ladders import Podiums
-from cogs.commands.roster import Roster
+from cogs.commands.podiums import Podiums
 from cogs.commands.tournament import Tournaments
 from cogs.delivery.tournaments import TournamentPosts, TournamentThreads
-from cogs.events.tournaments import TournamentEvents
 from cogs.wiring.parts import Parts
 
 
@@ -17,8 +15,7 @@ def competing_cogs(parts: Parts) -> list[commands.Cog]:
     services, client, transport, uis = parts.services, parts.client, parts.transport, parts.uis
     store, tables, now = services.tournaments, services.tables, services.now
     people, members = services.people, services.members
-    roster = Roster(client, transport, people, members)
-    announcer = parts.announcer
+    roster, announcer = parts.roster, parts.announcer
     threads = TournamentThreads(client, transport)
     podiums = Podiums(services.seasons, services.standings, roster, announcer, uis, now)
     services.jobs.handlers |= {
@@ -30,5 +27,4 @@ def competing_cogs(parts: Parts) -> list[commands.Cog]:
         Tournaments(
             parts.answers, client, store, services.store, tables, services.guilds, roster, uis, now
         ),
-        TournamentEvents(store, services.jobs, now),
     ]

@@ -7,6 +7,7 @@ from discord.ext import commands
 from bot.client import Birdtable
 from bot.publishing.budget import Budget
 from bot.publishing.pressure import Pressure
+from cogs.commands.roster import Roster
 from cogs.delivery.announcer import Announcer
 from cogs.delivery.channel import ChannelSender
 from cogs.delivery.deliverer import Deliverer
@@ -72,6 +73,7 @@ class Parts:
         delivery = self.delivery = _delivery(client, uis)
         self.client, self.uis, self.transport = client, uis, delivery.transport
         self.announcer = Announcer(delivery.transport, delivery.renderer)
+        self.roster = Roster(client, self.transport, services.people, services.members)
         throttle = Throttle(settings.presses_per_second)
         relay = GuestRelay(
             services.store, services.publisher, delivery.planner, delivery.sender, now

@@ -20,7 +20,7 @@ def teaching_cogs(parts: Parts, hosting: list[commands.Cog]) -> list[commands.Co
     (openings,) = (cog for cog in hosting if isinstance(cog, Openings))
     panel = partial(welcome_draft, uis, services.settings.privacy_url, services.settings.report_url)
     return [
-        Help(answers, parts.client, parts.transport, services.guilds, panel, services.now),
+        Help(answers, parts.client, parts.announcer, services.guilds, panel, services.now),
         GettingIn(answers, services.store, uis, openings.play),
         Learn(answers, services.people, uis),
         Rules(answers, uis),

@@ -62,3 +62,6 @@ class Astrobirdz:
 
     def house_rules(self, players: int, options: Mapping[str, Any]) -> str:
         return narration.house_rules(players, options.get("hands", 1))
+
+
+RULES = Astrobirdz()

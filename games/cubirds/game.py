@@ -52,3 +52,6 @@ class CuBirds:
 
     def house_rules(self, players: int, options: Mapping[str, Any]) -> str:
         return ""
+
+
+RULES = CuBirds()

@@ -114,6 +114,7 @@ def positions(game, seed):
 
 def test_every_game_has_a_kit_and_a_face():
     assert KITS.keys() == GAMES.keys() == {ui.rules.id for ui in GAME_UIS}
+    assert all(ui.rules is GAMES[ui.rules.id] for ui in GAME_UIS)
 
 
 @every_game

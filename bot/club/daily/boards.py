@@ -28,6 +28,10 @@ class Board(NamedTuple):
     top: list[Line]
     own: Line | None  # the reader's, if it is further down
 
+    @property
+    def unchecked(self) -> list[int]:
+        return [line.user_id for line in self.top if not line.checked]
+
 
 class Boards:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:

@@ -3,12 +3,12 @@
 from cogs.game_ui.ui import GameUI
 from cogs.games.astrobirdz import lessons, pictures, prompts, rulebook, text
 from cogs.games.astrobirdz.commands import Commands
-from games.astrobirdz.game import Astrobirdz
+from games.astrobirdz.game import RULES
 from games.astrobirdz.view import View
 from games.words import translatable
 
 ASTROBIRDZ = GameUI[View](
-    rules=Astrobirdz(),
+    rules=RULES,
     number=1,
     colour=0x5B4FCF,
     pitch=translatable(

@@ -3,12 +3,12 @@
 from cogs.game_ui.ui import GameUI
 from cogs.games.cubirds import lessons, pictures, prompts, rulebook, text
 from cogs.games.cubirds.commands import Commands
-from games.cubirds.game import CuBirds
+from games.cubirds.game import RULES
 from games.cubirds.view import View
 from games.words import translatable
 
 CUBIRDS = GameUI[View](
-    rules=CuBirds(),
+    rules=RULES,
     number=0,
     colour=0x2F8F83,
     pitch=translatable(

@@ -1,11 +1,12 @@
-"""Reading a server's leaderboards for showing, and posting the podium of a season that ends."""
+"""Posting the podium of a season that ends."""
 
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from bot.club.seasons import Podium, Seasons
-from bot.club.standings import Page, Standings
+from bot.club.standings import Standings
 from cogs.commands.roster import Roster
 from cogs.delivery.announcer import Announcer, retry_at
 from cogs.delivery.transport import FAILURES
@@ -14,21 +15,6 @@ from cogs.messages.honours import podium_draft
 from games.words import in_language
 
 log = logging.getLogger(__name__)
-
-_ROUNDS_OF_ASKING = 3  # each departure brings someone new onto the page
-
-
-async def checked_page(
-    standings: Standings, roster: Roster, guild_id: int, game: str, season: int, number: int
-) -> Page:
-    """No event tells of a member's leaving or renaming, so ask about those who are shown."""
-    page = await standings.leaderboard(guild_id, game, season, number)
-    for _ in range(_ROUNDS_OF_ASKING):
-        unchecked = [entry.user_id for entry in page.entries if not entry.checked]
-        if not await roster.check(guild_id, unchecked):
-            break
-        page = await standings.leaderboard(guild_id, game, season, number)
-    return page
 
 
 @dataclass(frozen=True)
@@ -57,7 +43,8 @@ class Podiums:
     async def _post(self, guild_id: int, podium: Podium) -> None:
         season, best = podium.season, []
         for ui in self.uis:
-            page = await checked_page(self.standings, self.roster, guild_id, ui.rules.id, season, 0)
+            read = partial(self.standings.leaderboard, guild_id, ui.rules.id, season, 0)
+            page = await self.roster.checked(guild_id, read)
             best += [(ui, page.entries)] if page.entries else []
         with in_language(podium.language):
             draft = podium_draft(season, best)
