@@ -105,7 +105,7 @@ async def test_a_pruned_game_can_be_voided_and_a_kept_one_downloaded(club):
     result = str((await club.table()).id)
     record = json.loads(download(club, await admin.slash("moderate record", result=result)))
     assert record["players"] == ["Ann", "Bob"]
-    playing = await club.start(cubirds())
+    playing = await club.start(cubirds(), rated=False)  # the autopilot may finish it below
     assert "no such result" in await admin.refused("moderate record", result=str(playing.id))
     await club.wait(2.1 * DAY)
     assert "no longer exists" in await admin.refused("moderate record", result=result)

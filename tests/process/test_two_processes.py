@@ -49,9 +49,12 @@ def party(postgres, rig):
 
 async def test_two_shards_share_a_game_and_survive_each_other(party, rig):
     ports = [free_port(), free_port()]
-    bots = [await start_shard(rig, shard, ports[shard]) for shard in (0, 1)]
-    async with connect(rig.database) as database:
-        assert await read_note(database, "identified"), "they took turns to connect"
+    bots, identified = [], []
+    for shard in (0, 1):
+        bots.append(await start_shard(rig, shard, ports[shard]))
+        async with connect(rig.database) as database:
+            identified.append(float(await read_note(database, "identified")))
+    assert identified[1] - identified[0] > 5, "they took turns to connect"
     await party.open_lobby("cubirds")
     await seat_a_computer(rig, party)
     await party.fill_lobby()
