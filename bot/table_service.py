@@ -1,4 +1,4 @@
-"""The one way in which tables open and change."""
+"""Opening tables and seating people, which depend on limits, bars and past results."""
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
-from bot import metrics
 from bot.errors import DamagedTableError, RefusalError
 from bot.settings import Settings
 from bot.storage.members import MemberStore
 from bot.storage.tables import TableStore
+from bot.table_changer import Change, TableChanger
 from bot.tables import lobby, presence, rematch, round_clock
 from bot.tables.asking import Invitation
 from bot.tables.daily import Daily
@@ -23,8 +23,6 @@ from games.match import Match
 from games.words import ENGLISH, tr, tr_plural
 
 log = logging.getLogger(__name__)
-
-Change = Callable[[Table, float], Table]
 
 
 class PastResults(Protocol):
@@ -72,7 +70,7 @@ class Opening:
     start: Match | None = None  # with `deal`: these cards, in place of a shuffle
 
 
-class TableService:
+class TableService(TableChanger):
     def __init__(
         self,
         store: TableStore,
@@ -82,50 +80,9 @@ class TableService:
         fixed_options: Mapping[str, Mapping[str, Any]],
         now: Callable[[], float],
     ) -> None:
-        self._store, self._results, self._members = store, results, members
-        self._settings, self._now = settings, now
+        super().__init__(store, settings.keep_games_days, now)
+        self._results, self._members, self._settings = results, members, settings
         self._fixed_options = fixed_options  # by game
-        self.listeners: list[Callable[[Table], None]] = []
-        self.outages_in: Callable[[int | None], round_clock.Outages] = lambda guild_id: ()
-
-    async def get(self, table_id: int) -> Table:
-        table = await self._store.load(table_id)
-        if table is None:
-            raise RefusalError(
-                tr_plural(
-                    "That table no longer exists: games are kept for {count} day after they end. "
-                    "Start another with `/play`.",
-                    "That table no longer exists: games are kept for {count} days after they end. "
-                    "Start another with `/play`.",
-                    self._settings.keep_games_days,
-                )
-            )
-        return table
-
-    async def change(self, table_id: int, change: Change) -> Table:
-        """Store `change(table, now)`. It is worked out afresh if another change lands first."""
-        while True:
-            before = await self.get(table_id)
-            now = self._now()
-            after = change(before, now)
-            if after is before:
-                return before
-            if after.round_clock:
-                after = round_clock.counted(before, after, now, self._outages(before))
-            if stored := await self._store.swap(before, after):
-                self._announce(before, stored)
-                return stored
-
-    def _outages(self, table: Table) -> round_clock.Outages:
-        by_dm = table.to_act is not None and table.seats[table.to_act].by_dm
-        return self.outages_in(None if by_dm else table.guild_id)
-
-    async def with_outages_noted(self, table_id: int) -> Table | None:
-        """Only this process knows of them, and a slow game's next change may come after it."""
-        table = await self._store.load(table_id)
-        if table and round_clock.lost(table, self._now(), self._outages(table)):
-            return await self.change(table_id, lambda latest, _: replace(latest))
-        return table
 
     async def open(self, opening: Opening) -> Table:
         """Store a new table, once there is room for it and its players."""
@@ -258,10 +215,3 @@ class TableService:
         experience = await self._results.games_finished(table.game, table.user_ids)
         fixed = self._fixed_options.get(table.game, {})
         return lambda table, now: lobby.deal(table, experience, fixed, now)
-
-    def _announce(self, before: Table, table: Table) -> None:
-        metrics.TURNS.inc(table.turns - before.turns)
-        if before.is_open and not table.is_open:
-            log.info("table %d: ended (%s) after %d turns", table.id, table.ending, table.turns)
-        for listener in self.listeners:
-            listener(table)

@@ -29,7 +29,7 @@ from bot.storage.schema import (
     tournaments,
 )
 from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables import presence
 from bot.tables.model import Job, Table
 from bot.tables.paces import DAY, MINUTE
@@ -46,7 +46,7 @@ class Eraser:
         self,
         database: Database,
         store: TableStore,
-        service: TableService,
+        service: TableChanger,
         tournaments: TournamentStore,
         attempts: Attempts,
         jobs: Jobs,

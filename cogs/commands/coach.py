@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.storage.guilds import GuildStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables import play
 from bot.tables.model import Table
 from bot.workers.thinking import Workers
@@ -19,7 +19,7 @@ from games.words import tr, translatable
 
 @dataclass(eq=False)
 class Coach(TableCog):
-    tables: TableService
+    tables: TableChanger
     guilds: GuildStore
     workers: Workers
     uis: GameUIs

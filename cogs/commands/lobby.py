@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from bot.storage.guilds import GuildStore
-from bot.table_service import Change, TableService
+from bot.table_changer import Change
+from bot.table_service import TableService
 from bot.tables import lobby, manage, play, presence
 from bot.tables.asking import Terms
 from bot.tables.model import Table

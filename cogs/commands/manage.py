@@ -6,7 +6,8 @@ from discord import ButtonStyle
 
 from bot.errors import RefusalError, UnknownButtonError
 from bot.storage.members import MemberStore
-from bot.table_service import Change, TableService
+from bot.table_changer import Change
+from bot.table_service import TableService
 from bot.tables import lobby, manage
 from bot.tables.model import Table
 from cogs.interactions.answer import Answer

@@ -13,7 +13,7 @@ from bot.errors import RefusalError, UnknownButtonError, UnreadableTableError
 from bot.storage.guilds import GuildStore
 from bot.storage.members import MemberStore
 from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables import ending, presence
 from bot.tables.model import Table
 from cogs.commands.roster import caller, name_of
@@ -40,7 +40,7 @@ _RESULT_HELP = translatable("Type a player's name, or a table's number from the 
 class Moderate(Cog):
     announcer: Announcer
     store: TableStore
-    tables: TableService
+    tables: TableChanger
     guilds: GuildStore
     members: MemberStore
     moderation: Moderation

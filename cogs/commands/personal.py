@@ -11,7 +11,7 @@ from bot.publishing import amendments
 from bot.publishing.publisher import Publisher
 from bot.storage.people import PeopleStore
 from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables.model import Seat, Table
 from bot.tables.posts import dm
 from cogs.commands.roster import caller
@@ -30,7 +30,7 @@ _AS_DISCORD = translatable("Same language as my Discord")
 @dataclass(eq=False)
 class Personal(Cog):
     store: TableStore
-    tables: TableService
+    tables: TableChanger
     people: PeopleStore
     publisher: Publisher
     eraser: Eraser

@@ -1,6 +1,6 @@
 """Answering a button that may be on the table, on a hand, or on a short notice."""
 
-from bot.table_service import Change, TableService
+from bot.table_changer import Change, TableChanger
 from bot.tables.model import Table
 from cogs.interactions.answer import Answer
 from cogs.interactions.presenter import Deed, Presenter
@@ -21,6 +21,6 @@ async def respond(presenter: Presenter, answer: Answer, table: Table, deed: Deed
 
 
 async def change(
-    presenter: Presenter, tables: TableService, answer: Answer, table: Table, to: Change
+    presenter: Presenter, tables: TableChanger, answer: Answer, table: Table, to: Change
 ) -> Table:
     return await respond(presenter, answer, table, lambda: tables.change(table.id, to))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle, app_commands
 
-from bot.table_service import Change, TableService
+from bot.table_changer import Change
+from bot.table_service import TableService
 from bot.tables import presence
 from bot.tables.model import Table
 from cogs.commands import pressing

@@ -10,7 +10,7 @@ from bot.club.seasons import Seasons
 from bot.errors import RefusalError, UnknownButtonError
 from bot.storage.guilds import GuildStore, SeasonLength, ServerSettings
 from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables.model import Table
 from cogs.commands.server_rules import game_channels, managed_guild
 from cogs.delivery.obstacles import lacking
@@ -37,7 +37,7 @@ class Server(Cog):
     guilds: GuildStore
     seasons: Seasons
     store: TableStore
-    tables: TableService
+    tables: TableChanger
 
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
     @answered

@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.errors import DamagedTableError
 from bot.storage.guilds import GuildStore
 from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables import presence, votes
 from bot.tables.model import Table
 from cogs.commands import pressing
@@ -37,7 +37,7 @@ async def offer_casual(answer: Answer, table: Table) -> None:
 @dataclass(eq=False)
 class Votes(TableCog):
     store: TableStore
-    tables: TableService
+    tables: TableChanger
     guilds: GuildStore
 
     @app_commands.command(description=translatable("Ask to end the game with no result"))

@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.storage.guilds import GuildStore
 from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables import ending
 
 listener = commands.Cog.listener
@@ -18,7 +18,7 @@ class Membership(commands.Cog):
     client: discord.AutoShardedClient
     guilds: GuildStore
     store: TableStore
-    tables: TableService
+    tables: TableChanger
 
     @listener()
     async def on_ready(self) -> None:

@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.publishing import amendments
 from bot.publishing.publisher import Publisher
 from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.table_changer import TableChanger
 from bot.tables import presence
 from bot.tables.model import Obstacle, Table
 from bot.tables.posts import TABLE
@@ -21,7 +21,7 @@ listener = commands.Cog.listener
 class Permissions(commands.Cog):
     client: discord.Client
     store: TableStore
-    tables: TableService
+    tables: TableChanger
     publisher: Publisher
 
     @listener()

@@ -8,7 +8,8 @@ from typing import TypeVar
 from bot.errors import StorageError, UncertainWriteError
 from bot.publishing import amendments
 from bot.publishing.publisher import Publisher
-from bot.table_service import Change, TableService
+from bot.table_changer import Change
+from bot.table_service import TableService
 from bot.tables.model import Table
 from bot.tables.posts import TABLE, AnySlot, HandPost, PostT, Slot, dm, panel
 from cogs.delivery.plan import Planner
