@@ -1,7 +1,8 @@
-"""Kill the real bot's process again and again during play, and check that nothing is lost.
+"""Kill the real bot's process again and again during mixed play, and check that nothing is lost.
 
 The players only ever press the buttons in front of them, so play goes on only if old buttons work.
-After each restart they first keep still, until every message has caught up by itself.
+After each restart they first keep still, until every message has caught up by itself. Only a guest
+or a daily player whose token was not yet stored then has to ask for theirs again.
 """
 
 import argparse
@@ -10,74 +11,142 @@ import random
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from benchmarks.loopback import audit
+from benchmarks.loopback import audit, kinds
+from benchmarks.loopback.forking import forked
+from benchmarks.loopback.midlife import store_daily_deals
+from benchmarks.loopback.panel_parties import gather
 from benchmarks.loopback.party import Party
-from benchmarks.loopback.process import BotProcess, launched, until
+from benchmarks.loopback.process import BotProcess, until
+from benchmarks.loopback.results_audit import wrong_results
 from benchmarks.loopback.scratch import scratch_database
-from benchmarks.loopback.server import loopback_discord
-from benchmarks.loopback.world import World
+from benchmarks.loopback.server import Discord, loopback_discord
+from bot.storage.opening import open_database
 
 _LONGEST_PLAY = 1.0
 _CATCH_UP_WITHIN = 60.0
 _BETWEEN_TAPS = 0.03
+_COMPUTER_PAUSE = 0.05
+_WORKERS_EVERY = 10
+_HARD_PLAYS_IN = 0.25  # of the lives without workers, where its search holds up every other table
 
 
 @dataclass
 class Findings:
     kills: int = 0
+    with_workers: int = 0  # of those, the bots that had worker processes
     unanswered: int = 0  # moves that a kill caught between the tap and its answer
-    moves: int = 0
-    games: int = 0
+    asked_again: int = 0  # times that people had to, for want of a token
+    moves_by_kind: Counter[str] = field(default_factory=Counter)
+    games_by_kind: Counter[str] = field(default_factory=Counter)  # finished
     faults: list[str] = field(default_factory=list)
 
-
-def _parties(world: World, count: int) -> list[Party]:
-    parties = []
-    for index in range(count):
-        people = [world.add_person() for _ in range(2 + index % 2)]
-        parties.append(Party(world, world.add_channel(world.add_guild()), people))
-    return parties
+    @property
+    def moves(self) -> int:
+        return self.moves_by_kind.total()
 
 
-async def _play_on(party: Party, game: str) -> None:
+async def _play_on(party: Party) -> None:
     while True:
-        if not party.games or party.game.over:
-            await party.open_game(game)
-        elif not party.game.turn:
-            await party.fill_lobby()
+        await party.be_seated()
         await party.play(pause=_BETWEEN_TAPS)
 
 
-async def _catch_up(address: str, parties: list[Party]) -> list[str]:
-    give_up_at = time.monotonic() + _CATCH_UP_WITHIN
-    while True:
-        stale = await audit.stale_messages(address, parties)
-        if not stale or time.monotonic() > give_up_at:
+def _accepted(party: Party, since_game: int = 0) -> int:
+    return sum(tap.accepted for game in party.games[since_game:] for tap in game.moves)
+
+
+class _Soak:
+    """One database and one Discord, which outlive bot after bot."""
+
+    def __init__(
+        self, discord: Discord, folder: Path, address: str, tables: int, found: Findings
+    ) -> None:
+        self._port, self._folder, self._address = discord.port, folder, address
+        self._found, world = found, discord.world
+        self._parties = [gather(world, kind, world.add_guild()) for kind in _crowd(tables)]
+        for index, party in enumerate(self._parties):
+            party.first_game = index
+
+    async def one_life(self, workers: bool, kill: bool) -> None:
+        settings = {
+            "BIRDTABLE_DATABASE": self._address,
+            "BIRDTABLE_COMPUTER_PAUSE": _COMPUTER_PAUSE,
+            "BIRDTABLE_WORKERS": None if workers else 0,
+        }
+        async with forked(self._port, self._folder, **settings) as bot:
+            await bot.ready()
+            faults = await self._catch_up()
+            if kill and not faults:
+                faults = await self._play_until_killed(bot, workers)
+                self._found.kills += 1
+                self._found.with_workers += workers
+        faults += (line for line in bot.lines if " ERROR " in line)
+        if faults:
+            self._found.faults += [*faults, f"The end of that bot's log:\n{bot.log[-4000:]}"]
+
+    async def _catch_up(self) -> list[str]:
+        if stale := await self._stale_in_the_end(unaided=True):
             return stale
-        await asyncio.sleep(0.1)
+        by_token = [party for party in self._parties if party.kind.venue != "server"]
+        behind = await audit.parties_behind(self._address, by_token)
+        self._found.asked_again += len(behind)
+        await asyncio.gather(*(party.look_again() for party in behind))
+        return await self._stale_in_the_end(unaided=False) if behind else []
+
+    async def _stale_in_the_end(self, unaided: bool) -> list[str]:
+        give_up_at, waiting = time.monotonic() + _CATCH_UP_WITHIN, self._parties
+        while waiting := list(await audit.parties_behind(self._address, waiting, unaided)):
+            if time.monotonic() > give_up_at:
+                return await audit.stale_messages(self._address, waiting, unaided)
+            await asyncio.sleep(0.25)
+        return []
+
+    async def _play_until_killed(self, bot: BotProcess, workers: bool) -> list[str]:
+        hard_too = workers or random.random() < _HARD_PLAYS_IN
+        playing = [each for each in self._parties if hard_too or "hard" not in each.kind.computers]
+        current = {party: max(0, len(party.games) - 1) for party in self._parties}
+
+        def accepted() -> int:
+            return sum(_accepted(party, game) for party, game in current.items())
+
+        before, players = accepted(), [asyncio.create_task(_play_on(p)) for p in playing]
+        try:
+            await until(lambda: accepted() > before or not bot.running, "a move to be accepted")
+            await asyncio.sleep(random.uniform(0, _LONGEST_PLAY))
+            if not bot.running:
+                return ["the bot died by itself"]
+            await bot.kill()
+            for player in players:
+                if player.done():
+                    player.result()
+            return []
+        finally:
+            for player in players:
+                player.cancel()
+
+    async def check_the_database(self) -> None:
+        found = self._found
+        faults = await audit.wrong_moves(self._address, self._parties)
+        faults += await wrong_results(self._address)
+        found.faults += faults
+        for party in self._parties:
+            found.moves_by_kind[party.kind.name] += _accepted(party)
+            found.games_by_kind[party.kind.name] += sum(game.over for game in party.games)
+            taps = (tap for game in party.games for tap in game.moves)
+            found.unanswered += sum(not tap.interaction.answer.done() for tap in taps)
 
 
-def _accepted(parties: list[Party]) -> int:
-    return sum(tap.accepted for party in parties for game in party.games for tap in game.moves)
-
-
-async def _play_until_killed(bot: BotProcess, parties: list[Party], rng: random.Random) -> None:
-    games, before = ("cubirds", "cubirds", "astrobirdz"), _accepted(parties)
-    players = [asyncio.create_task(_play_on(p, games[i % 3])) for i, p in enumerate(parties)]
-    try:
-        await until(lambda: _accepted(parties) > before, "a move to be accepted")
-        await asyncio.sleep(rng.uniform(0, _LONGEST_PLAY))
-        await bot.kill()
-        for player in players:
-            if player.done():
-                player.result()
-    finally:
-        for player in players:
-            player.cancel()
+def _crowd(tables: int) -> list[kinds.Kind]:
+    """Two play wherever more need not, so that more games end."""
+    crowd = kinds.mixed(tables)
+    return [k._replace(people=min(k.people, 2 + index % 2)) for index, k in enumerate(crowd)]
 
 
 async def soak(
@@ -86,40 +155,71 @@ async def soak(
     tables: int,
     server_url: str | None = None,
     progress: Callable[[str], None] = lambda line: None,
+    parallel: int = 1,
+    workers_every: int = _WORKERS_EVERY,
 ) -> Findings:
-    found, rng = Findings(), random.Random()
-    async with scratch_database(folder, server_url) as address, loopback_discord() as discord:
-        parties = _parties(discord.world, tables)
-        while not found.faults:
-            async with launched(discord.port, folder, "run", BIRDTABLE_DATABASE=address) as bot:
-                await bot.ready()
-                found.faults += await _catch_up(address, parties)
-                if found.faults or found.kills == kills:
-                    break
-                await _play_until_killed(bot, parties, rng)
-            found.kills += 1
-            found.faults += (line for line in bot.lines if " ERROR " in line)
-            progress(f"kill {found.kills}: {_accepted(parties):,} moves acknowledged")
-        found.faults += await audit.wrong_moves(address, parties)
-    games = [game for party in parties for game in party.games]
-    found.moves, found.games = _accepted(parties), sum(game.over for game in games)
-    found.unanswered = sum(not tap.interaction.answer.done() for g in games for tap in g.moves)
+    """`parallel` soaks share out the kills, and all stop at the first fault."""
+    found, numbers = Findings(), iter(range(kills))
+
+    async def keep_killing(this: _Soak) -> None:
+        while not found.faults and (number := next(numbers, None)) is not None:
+            await this.one_life(workers=(number + 1) % workers_every == 0, kill=True)
+            progress(f"kill {found.kills}")
+        if not found.faults:
+            await this.one_life(workers=False, kill=False)
+
+    async with AsyncExitStack() as stack:
+        soaks = []
+        for _ in range(parallel):  # one at a time, as Alembic cannot run two migrations at once
+            own = Path(tempfile.mkdtemp(dir=folder))
+            address = await stack.enter_async_context(scratch_database(own, server_url))
+            async with open_database(address) as database:
+                await store_daily_deals(database)
+            discord = await stack.enter_async_context(loopback_discord())
+            soaks.append(_Soak(discord, own, address, tables, found))
+        async with asyncio.TaskGroup() as group:
+            for each in soaks:
+                group.create_task(keep_killing(each))
+        for each in soaks:
+            await each.check_the_database()
     return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.soak", description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--tables", type=int, default=6)
-    parser.add_argument("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1")
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        found = asyncio.run(soak(Path(folder), given.kills, given.tables, given.database, print))
-    print(
-        f"{found.kills} kills, which caught {found.unanswered:,} moves unanswered. "
-        f"{found.moves:,} moves acknowledged, {found.games:,} games finished."
+    add = parser.add_argument
+    add("--kills", type=int, default=200, help="in all")
+    add("--tables", type=int, default=len(kinds.MIXED), help="in each soak; 8 has one of each kind")
+    add("--parallel", type=int, default=1, metavar="N", help="independent soaks, side by side")
+    add(
+        "--workers-every",
+        type=int,
+        default=_WORKERS_EVERY,
+        metavar="N",
+        help="every Nth bot has worker processes, which take seconds to start; the rest, threads",
     )
-    print("\n".join(found.faults) or "None lost, none applied twice, and every message caught up.")
+    add("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1")
+    given, began = parser.parse_args(), time.monotonic()
+    if min(given.kills, given.tables, given.parallel, given.workers_every) < 1:
+        parser.error("--kills, --tables, --parallel and --workers-every must be at least 1")
+
+    def progress(line: str) -> None:
+        print(f"{line}, after {time.monotonic() - began:.0f} s", flush=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        run = partial(soak, Path(folder), given.kills, given.tables, given.database, progress)
+        found = asyncio.run(run(given.parallel, given.workers_every))
+    print(
+        f"{found.kills:,} kills, {found.with_workers:,} of them with worker processes, at "
+        f"{(time.monotonic() - began) / max(1, found.kills):.2f} s a kill. "
+        f"They caught {found.unanswered:,} moves unanswered, and people asked again for a message "
+        f"{found.asked_again:,} times.\n"
+        f"{found.moves:,} moves acknowledged, {found.games_by_kind.total():,} games finished."
+    )
+    for name, moves in found.moves_by_kind.items():
+        print(f"  {name:<18}{moves:,} moves, {found.games_by_kind[name]:,} games")
+    well = "None lost, none applied twice, one result a game, and every message caught up."
+    print("\n".join(found.faults) or well)
     sys.exit(bool(found.faults))
 
 

@@ -1,8 +1,10 @@
-"""The real bot's process under load from CuBirds tables, against a loopback Discord.
+"""The real bot's process under load, against a loopback Discord.
 
 scenarios:
-  steady   the tables take their turns, after an unmeasured ramp-up
+  steady   CuBirds tables take their turns, after an unmeasured ramp-up
   double   twice as many tables, which then slow to the usual rate of turns
+  overload the same, with one and a half times as many
+  mixed    both games, slow and guest tables, daily deals and computers
   stored   turns at slow games, with a tenth of --stored in the database and then with all
 """
 
@@ -17,9 +19,12 @@ from benchmarks.load.report import growth, report
 from benchmarks.load.run import run
 
 _LIVE_TABLES_A_SERVER, _STORED_GAMES_A_SERVER = 4, 100
+_OVERLOADS = {"double": (2, "twice"), "overload": (1.5, "one and a half times")}
 _DEFAULTS = {
     "steady": {"tables": 1000, "turn": 15, "seconds": 300, "ramp": 30, "stored": 0},
     "double": {"tables": 1000, "turn": 15, "seconds": 60, "ramp": 30, "stored": 0},
+    "overload": {"tables": 1000, "turn": 15, "seconds": 60, "ramp": 30, "stored": 0},
+    "mixed": {"tables": 1000, "turn": 15, "seconds": 300, "ramp": 30, "stored": 0},
     # Each table moves about once, so the bot has to fetch each game from the database.
     "stored": {"tables": 300, "turn": 60, "seconds": 45, "ramp": 15, "stored": 100_000},
 }
@@ -47,18 +52,21 @@ def _arguments() -> argparse.Namespace:
         parser.error("--tables, --seconds and --turn must be above 0, and --ramp not below")
     if given.processes > 1 and not given.database:
         parser.error("two processes need a PostgreSQL to share: give --database")
+    if given.scenario == "mixed" and (given.expired or given.stored or given.players != 3):
+        parser.error("the mixed crowd takes no --expired, --stored or --players")
     return given
 
 
 def _plans(given: argparse.Namespace) -> list[Plan]:
     tables, turn, seconds = given.tables, given.turn, given.seconds
     phases: tuple[Phase, ...] = (Phase("measured", seconds, turn),)
-    if given.scenario == "double":
-        tables *= 2
+    if given.scenario in _OVERLOADS:
+        times, in_words = _OVERLOADS[given.scenario]
+        tables = round(tables * times)
         phases = (
-            Phase("twice the load", seconds, turn),
-            Phase("recovering", seconds, 2 * turn),
-            Phase("afterwards", seconds, 2 * turn),
+            Phase(f"{in_words} the load", seconds, turn),
+            Phase("recovering", seconds, times * turn),
+            Phase("afterwards", seconds, times * turn),
         )
     phases = (Phase("ramp-up", given.ramp, turn, measured=False), *phases)
     servers = ceil(max(tables / _LIVE_TABLES_A_SERVER, given.stored / _STORED_GAMES_A_SERVER))
@@ -72,6 +80,7 @@ def _plans(given: argparse.Namespace) -> list[Plan]:
         servers,
         given.database,
         processes=given.processes,
+        mixed=given.scenario == "mixed",
     )
     if given.scenario == "stored":
         return [replace(plan, stored=max(1, plan.stored // 10)), plan]
@@ -82,7 +91,8 @@ def main() -> None:
     outcomes = []
     for plan in _plans(_arguments()):
         print(
-            f"\n{plan.tables:,} tables of {plan.players} in {plan.servers:,} servers; "
+            f"\n{plan.tables:,} tables of {'all kinds' if plan.mixed else plan.players} "
+            f"in {plan.servers:,} servers; "
             f"{plan.stored:,} slow games stored; {'PostgreSQL' if plan.database else 'SQLite'}"
             f"{f'; {plan.processes} processes' if plan.processes > 1 else ''}"
             f"{'; the tables have no live tokens' if plan.expired else ''}",

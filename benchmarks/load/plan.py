@@ -1,7 +1,11 @@
 """What one run of the load benchmark does."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
+
+from benchmarks.loopback import kinds
+from benchmarks.loopback.kinds import Kind
 
 
 class Phase(NamedTuple):
@@ -23,6 +27,21 @@ class Plan:
     database: str | None  # a PostgreSQL URL, or None for SQLite in the run's folder
     grace: float = 3.0  # seconds after its phase in which a late turn may still begin
     processes: int = 1  # of `birdtable run`, each with a shard
+    mixed: bool = False
+
+    @property
+    def usual_kind(self) -> Kind:
+        return kinds.CUBIRDS._replace(people=self.players, pace="slow" if self.stored else "live")
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """Of each table in play."""
+        return kinds.mixed(self.tables) if self.mixed else [self.usual_kind] * self.tables
+
+    def games_in_rotation(self, kind: Kind) -> int:
+        """In a mixed crowd each slow turn is at another game, whose last move was hours ago."""
+        turns = ceil(sum(phase.seconds / phase.turn_seconds for phase in self.phases))
+        return turns if self.mixed and kind.pace == "slow" else 1
 
     @property
     def turn_seconds(self) -> float:

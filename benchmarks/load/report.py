@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping
 from math import ceil, inf
 
 from benchmarks.load.run import Outcome, Trial
-from benchmarks.load.traffic import Tally, Turn
+from benchmarks.load.traffic import Play, Tally, Turn, together
+from benchmarks.loopback.kinds import MIXED
 
 
 def _percentile(times: list[float], share: float) -> float:
     return sorted(times)[ceil(share * len(times)) - 1] if times else inf
 
 
-def _spread(times: list[float]) -> str:
+def _spread(times: list[float], *only: str) -> str:
     shares = {"median": 0.5, "90%": 0.9, "99%": 0.99, "worst": 1.0}
-    found = {name: _percentile(times, share) for name, share in shares.items()}
+    found = {name: _percentile(times, shares[name]) for name in only or shares}
     return ", ".join(
         f"{name} {'never' if wait == inf else f'{wait * 1000:,.0f} ms'}"
         for name, wait in found.items()
@@ -24,8 +25,16 @@ def _megabytes(size: float) -> str:
     return f"{size / 1e6:.0f} MB"
 
 
-def _acknowledgements(tally: Tally) -> list[float]:
-    return [(tap.acknowledged_at or inf) - due for due, tap in tally.taps]
+def _acknowledgements(play: Play) -> list[float]:
+    return [(tap.acknowledged_at or inf) - due for due, tap in play.taps] + [inf] * play.missed
+
+
+def _hands(play: Play) -> list[float]:
+    return [_lag(turn, turn.game.hand_times) for turn in play.turns] + [inf] * play.missed
+
+
+def _tables(play: Play) -> list[float]:
+    return [_lag(turn, turn.game.table_times) for turn in play.turns] + [inf] * play.missed
 
 
 def _lag(turn: Turn, shown_at: Mapping[int, float]) -> float:
@@ -39,24 +48,36 @@ def _line(name: str, value: str) -> str:
 
 
 def _phase(tally: Tally) -> Iterator[str]:
-    seconds, done = tally.phase.seconds, len(tally.turns)
-    never = [inf] * (tally.offered - done)
-    hands = [_lag(turn, turn.game.hand_times) for turn in tally.turns]
-    tables = [_lag(turn, turn.game.table_times) for turn in tally.turns]
-    missed = sum(tap.acknowledged_at is None for _, tap in tally.taps)
+    seconds, whole, kinds = tally.phase.seconds, tally.whole, tally.by_kind.items()
+    done, missed = len(whole.turns), sum(tap.acknowledged_at is None for _, tap in whole.taps)
     yield f"Birdtable, {tally.phase.name}: {seconds:g} s at {tally.phase.turn_seconds:g} s a turn"
-    yield _line("turns", f"{done:,} done of {tally.offered:,} offered")
-    yield _line("turns a second", f"{done / seconds:.1f} of {tally.offered / seconds:.1f}")
-    yield _line("missed deadlines", f"{missed:,} of {len(tally.taps):,} taps")
-    yield _line("acknowledged", _spread(_acknowledgements(tally) + never))
-    yield _line("next hand delivered", _spread(hands + never))
-    yield _line("table up to date", _spread(tables + never))
+    yield _line("turns", f"{done:,} done of {whole.offered:,} offered")
+    yield _line("  missed by a game", f"{whole.missed:,}, which count as never below")
+    refused = f"as lobbies were refused {whole.refused_lobbies:,} times"
+    yield _line("  for want of a game", f"{whole.gameless:,}, left out below, {refused}")
+    yield _line("turns a second", f"{done / seconds:.1f} of {whole.offered / seconds:.1f}")
+    yield _line("missed deadlines", f"{missed:,} of {len(whole.taps):,} taps")
+    yield _line("acknowledged", _spread(_acknowledgements(whole)))
+    yield _line("next hand delivered", _spread(_hands(whole)))
+    if len(kinds) > 1:  # at the others, the wait includes the computers' turns and their pauses
+        people = together(play for kind, play in kinds if kind.among_people)
+        yield _line("  among people alone", _spread(_hands(people)))
+    public = together(play for kind, play in kinds if kind.venue != "daily")
+    yield _line("table up to date", _spread(_tables(public)))
     yield from _sent(tally)
     yield from _used(tally)
+    for kind in MIXED if len(kinds) > 1 else ():
+        if play := tally.by_kind.get(kind):
+            yield _line(
+                f"{kind.name}, {kind.share}%",
+                f"{len(play.turns):,} of {play.offered:,} turns; "
+                f"acknowledged {_spread(_acknowledgements(play), '99%')}; "
+                f"next hand {_spread(_hands(play), 'median', '99%')}",
+            )
 
 
 def _sent(tally: Tally) -> Iterator[str]:
-    sent, done, boards = tally.sent, max(1, len(tally.turns)), max(1, tally.sent.boards)
+    sent, done, boards = tally.sent, max(1, len(tally.whole.turns)), max(1, tally.sent.boards)
     rate = tally.counted_calls / tally.phase.seconds
     yield _line("counted calls a turn", f"{tally.counted_calls / done:.2f} ({rate:.1f}/s)")
     hands = f"{sent.hands_as_follow_ups:,} hands were sent as follow-ups"
@@ -70,7 +91,7 @@ def _sent(tally: Tally) -> Iterator[str]:
 
 
 def _used(tally: Tally) -> Iterator[str]:
-    seconds, done, usages = tally.phase.seconds, max(1, len(tally.turns)), tally.usages
+    seconds, done, usages = tally.phase.seconds, max(1, len(tally.whole.turns)), tally.usages
 
     def a_turn(cpu: float) -> str:
         return f"{1000 * cpu / done:.1f} ms ({cpu / seconds:.0%} of a core)"
@@ -91,7 +112,7 @@ def _used(tally: Tally) -> Iterator[str]:
 
 
 def _cpu_a_turn(tally: Tally) -> float:
-    return 1000 * tally.bot_cpu / max(1, len(tally.turns))
+    return 1000 * tally.bot_cpu / max(1, len(tally.whole.turns))
 
 
 def _start(trial: Trial) -> str:
@@ -102,8 +123,8 @@ def _start(trial: Trial) -> str:
 def report(outcome: Outcome) -> Iterator[str]:
     (empty,) = outcome.empty.tallies
     yield f"\nAn empty discord.py bot: {_start(outcome.empty)}"
-    yield _line("acknowledged", _spread(_acknowledgements(empty)))
-    yield _line("CPU a tap", f"{1000 * empty.bot_cpu / len(empty.taps):.2f} ms")
+    yield _line("acknowledged", _spread(_acknowledgements(empty.whole)))
+    yield _line("CPU a tap", f"{1000 * empty.bot_cpu / len(empty.whole.taps):.2f} ms")
     yield _line("memory, at most", _megabytes(empty.memory))
     yield f"Birdtable: {_start(outcome.real)}"
     for tally in outcome.real.tallies:
@@ -120,7 +141,8 @@ def report(outcome: Outcome) -> Iterator[str]:
         yield from (f"  {fault}" for fault in outcome.faults[:10])
     else:
         yield (
-            "Against the database: no move lost or made up, and every message level with it "
+            "Against the database: no move lost or made up, one result for each finished game, "
+            "and every message level with it "
             f"{outcome.settled_after:.0f} s after the last phase."
         )
 
@@ -128,7 +150,7 @@ def report(outcome: Outcome) -> Iterator[str]:
 def growth(small: Outcome, large: Outcome) -> Iterator[str]:
     def measures(outcome: Outcome) -> dict[str, float]:
         tally = outcome.real.tallies[-1]
-        moves = [turn.done_at - turn.last_tap_due for turn in tally.turns]
+        moves = [turn.done_at - turn.last_tap_due for turn in tally.whole.turns]
         return {
             "time to ready, s": outcome.real.ready_after,
             "  the empty bot's": outcome.empty.ready_after,

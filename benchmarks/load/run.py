@@ -23,6 +23,7 @@ from benchmarks.loopback import audit
 from benchmarks.loopback.midlife import compile_search, until_warm
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.process import BotProcess, launched
+from benchmarks.loopback.results_audit import wrong_results
 from benchmarks.loopback.scratch import scratch_database
 from benchmarks.loopback.server import Discord, loopback_discord
 from benchmarks.loopback.world import ANSWER_WITHIN
@@ -31,6 +32,7 @@ _ON_DISK = "/var/tmp" if Path("/var/tmp").is_dir() else None  # /tmp may be in m
 _TAPS_A_TURN = 2.6
 _EMPTY_BOT_SECONDS = 5.0
 _LONGEST_SETTLING = 180.0
+_SEATED_A_SECOND = 10
 
 
 @dataclass
@@ -62,7 +64,8 @@ async def run(plan: Plan) -> Outcome:
             scratch_database(folder, plan.database) as address,
             loopback_discord() as discord,
         ):
-            parties = await Seeder(discord.world, plan).seed(address)
+            seeder = Seeder(discord.world, plan)
+            parties = await seeder.seed(address)
             gc.collect()
             gc.disable()  # its pauses would be charged to the bot
             try:
@@ -75,7 +78,9 @@ async def run(plan: Plan) -> Outcome:
                         )
                         for settings in _settings(plan, address)
                     ]
-                    return await _try_real_bot(discord, bots, plan, parties, address, empty)
+                    return await _try_real_bot(
+                        discord, bots, plan, seeder.rotations, address, empty
+                    )
             finally:
                 gc.enable()
 
@@ -110,11 +115,12 @@ async def _try_empty_bot(
     _begin(trial, (Phase("empty bot", _EMPTY_BOT_SECONDS, gap),))
     (tally,) = trial.tallies
     metering = asyncio.create_task(meter(discord, [bot], tally))
-    for (_, due), party in zip(schedule([tally], 0), cycle(parties)):
+    for (_, due), party in zip(schedule([tally], 0), cycle(p for p in parties if p.games)):
         await sleep_until(due)
         hand = party.game.hand
         assert hand and hand.reader
-        tally.taps.append((due, discord.world.press(hand.reader, hand, party.choices[0])))
+        press = discord.world.press(hand.reader, hand, party.choices[0])
+        tally.by_kind[party.kind].taps.append((due, press))
     await metering
     await asyncio.sleep(0.5)
     return trial
@@ -124,7 +130,7 @@ async def _try_real_bot(
     discord: Discord,
     bots: list[BotProcess],
     plan: Plan,
-    parties: list[Party],
+    rotations: list[list[Party]],
     address: str,
     empty: Trial,
 ) -> Outcome:
@@ -133,11 +139,15 @@ async def _try_real_bot(
         await until_warm(bot)
         print(f"The bot is process {bot.pid}.", flush=True)
     server = partial(postgres.spent, plan.database, address) if plan.database else None
+    parties = [party for rotation in rotations for party in rotation]
+    await _seat([party for party in parties if not party.games], plan)
     _begin(trial, plan.phases)
-    players = [
-        asyncio.create_task(keep_playing(party, plan, trial.tallies, index / len(parties)))
-        for index, party in enumerate(parties)
-    ]
+    players = []
+    for index, rotation in enumerate(rotations):
+        turns = list(schedule(trial.tallies, index / len(rotations)))
+        for place, party in enumerate(rotation):
+            playing = keep_playing(party, plan, trial.tallies, turns[place :: len(rotation)])
+            players.append(asyncio.create_task(playing))
     try:
         for tally in trial.tallies:
             print(f"{tally.phase.name}: {tally.phase.seconds:.0f} s", flush=True)
@@ -149,6 +159,10 @@ async def _try_real_bot(
     finally:
         for player in players:
             player.cancel()
+    await asyncio.wait(players)
+    guests = (party for party in parties if party.kind.venue == "guest")
+    # Any that were stopped between the deal and their first look at their hands.
+    await asyncio.gather(*(party.fill_lobby() for party in guests if party.game.turn))
     stopped_at = trial.tallies[-1].ends_at
     while True:
         await _until_quiet(discord, stopped_at + _LONGEST_SETTLING)
@@ -163,6 +177,7 @@ async def _try_real_bot(
     faults = stale + await audit.wrong_moves(address, parties)
     if not running or any([await bot.stop() for bot in bots]):
         faults.append("the bot did not last the run and then stop cleanly")
+    faults += await wrong_results(address)
     complaints = [line for bot in bots for line in bot.lines if " INFO " not in line]
     return Outcome(
         empty,
@@ -174,6 +189,17 @@ async def _try_real_bot(
         discord.routes.lost_pictures,
         discord.global_429s,
     )
+
+
+async def _seat(parties: list[Party], plan: Plan) -> None:
+    """Before anything is measured, those with no stored game open one."""
+    async with (
+        asyncio.timeout(len(parties) / _SEATED_A_SECOND + _LONGEST_SETTLING),
+        asyncio.TaskGroup() as group,
+    ):
+        for party in parties:
+            group.create_task(party.be_seated(plan.tap_seconds))
+            await asyncio.sleep(1 / _SEATED_A_SECOND)
 
 
 async def _until_quiet(discord: Discord, give_up_at: float) -> None:

@@ -2,16 +2,19 @@
 
 import random
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache, partial
 from itertools import cycle
 from typing import Any
 
 import sqlalchemy as sa
 
 from benchmarks.load.plan import Plan
+from benchmarks.loopback.kinds import Kind
 from benchmarks.loopback.midlife import store_daily_deals
 from benchmarks.loopback.model import Message, Person
+from benchmarks.loopback.panel_parties import gather
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.world import TOKEN_LIFE, World
 from bot.publishing.pressure import Pressure
@@ -38,17 +41,17 @@ _SLOW_GAMES_A_PERSON = 4
 _BATCH = 5000
 
 
-def _positions(players: int, rng: random.Random) -> list[Match]:
+def _positions(game: str, players: int, rng: random.Random) -> list[Match]:
     """The start of every turn of some whole games."""
     positions = []
     for _ in range(_SAMPLE_GAMES):
-        match, turns = Match.deal(GAMES["cubirds"], [0] * players, rng=rng), -1
+        match, turns = Match.deal(GAMES[game], [0] * players, rng=rng), -1
         while (seat := match.state.to_act) is not None:
             if match.state.turns > turns:
                 positions.append(match)
                 turns = match.state.turns
             knowledge = (match.view(seat), match.events_for(seat))
-            move = computers.choose("cubirds", *knowledge, "easy", rng.getrandbits(31))
+            move = computers.choose(game, *knowledge, "easy", rng.getrandbits(31))
             match = match.play(move, Luck(rng))
     return positions
 
@@ -56,32 +59,40 @@ def _positions(players: int, rng: random.Random) -> list[Match]:
 class Seeder:
     def __init__(self, world: World, plan: Plan) -> None:
         self._world, self._plan, self._rng = world, plan, random.Random(0)
-        self._positions = _positions(plan.players, self._rng)
+        self._positions = cache(partial(_positions, rng=self._rng))
+        self._seated: Counter[Kind] = Counter()
+        self.rotations: list[list[Party]] = []  # who takes the turns of each table in play
         self._guilds = cycle([world.add_guild() for _ in range(plan.servers)])
         self._rows: defaultdict[sa.Table, list[dict[str, Any]]] = defaultdict(list)
         self._planner = Planner(GameUIs(GAME_UIS), Pressure(1), time.time)
 
     async def seed(self, address: str) -> list[Party]:
-        """Store every game, and return the parties at those that will be played."""
-        plan, world = self._plan, self._world
+        """Store every game, and return the parties at those that will be played.
+
+        Guests and daily players are left to open their own, since only that gives them tokens.
+        """
+        plan, world, usual = self._plan, self._world, self._plan.usual_kind
         self._rows[schema.guilds] = [{"id": each, "settings": "{}"} for each in world.guilds]
         async with open_database(address) as database:
             await store_daily_deals(database)
             for index in range(plan.stored - plan.tables):
                 if index % _SLOW_GAMES_A_PERSON == 0:
-                    people = self._people()
-                table = self._table(people)
+                    people = self._people(usual)
+                table = self._table(people, usual, usual.games[0])
                 self._store(table, self._posts(table, people))
                 if index % _BATCH == 0:
                     await self._flush(database)
-            parties = [self._party() for _ in range(plan.tables)]
+            for kind in plan.kinds:
+                self.rotations.append(
+                    [self._party(kind) for _ in range(plan.games_in_rotation(kind))]
+                )
             await self._flush(database)
         for _ in range(plan.channels - len(world.guild_of)):
             world.add_channel(next(self._guilds))
-        return parties
+        return [party for rotation in self.rotations for party in rotation]
 
-    def _people(self) -> list[Person]:
-        people = [self._world.add_person() for _ in range(self._plan.players)]
+    def _people(self, kind: Kind) -> list[Person]:
+        people = [self._world.add_person() for _ in range(kind.people)]
         usual = {"by_dm": True, "text_only": False, "seen_at": time.time()}
         self._rows[schema.people] += (
             {"user_id": p.id, "name": p.name, "dm_channel_id": p.dm_channel_id, **usual}
@@ -89,16 +100,21 @@ class Seeder:
         )
         return people
 
-    def _table(self, people: list[Person]) -> Table:
-        guild_id, match = next(self._guilds), self._rng.choice(self._positions)
-        slow = bool(self._plan.stored)
+    def _table(self, people: list[Person], kind: Kind, game: str) -> Table:
+        seats = [Seat(person.name, person.id) for person in people]
+        seats += (Seat(level=level) for level in kind.computers)
+        guild_id, positions = next(self._guilds), self._positions(game, len(seats))
+        match = self._rng.choice(positions)
+        while (match.state.to_act or 0) >= len(people):
+            match = self._rng.choice(positions)
+        slow = kind.pace == "slow"
         moved_at = time.time() - (self._rng.uniform(2, 12) * HOUR if slow else 0)
         table = Table(
             self._world.new_id(),
-            GAMES["cubirds"],
+            GAMES[game],
             Venue("server", self._world.add_channel(guild_id), guild_id),
-            tuple(Seat(person.name, person.id) for person in people),
-            Options("slow" if slow else "live"),
+            tuple(seats),
+            Options(kind.pace),
             moved_at,
             status="playing",
             version=len(match.moves),
@@ -121,10 +137,21 @@ class Seeder:
         self._planner.release(table.id)
         return posts
 
-    def _party(self) -> Party:
-        people = self._people()
-        table = self._table(people)
-        party, posts = Party(self._world, table.channel_id, people), self._posts(table, people)
+    def _party(self, kind: Kind) -> Party:
+        number = self._seated[kind]
+        self._seated[kind] += 1
+        if kind.venue == "server":
+            party = self._party_in_mid_game(kind, kind.games[number % len(kind.games)])
+        else:
+            party = gather(self._world, kind, next(self._guilds))
+        party.first_game = number
+        return party
+
+    def _party_in_mid_game(self, kind: Kind, game: str) -> Party:
+        people = self._people(kind)
+        table = self._table(people, kind, game)
+        party = Party(self._world, table.channel_id, people, kind)
+        posts = self._posts(table, people)
         for slot, wanted in self._planner.wanted(table, posts).items():
             assert wanted.draft
             message = self._world.post(posts[slot].channel_id, message_json(wanted.draft), {})
@@ -137,10 +164,10 @@ class Seeder:
     def _token(self, table: Table, message: Message, person: Person) -> Token | None:
         """That of the last tap on a message: the table's Start, or the player's last move."""
         plan = self._plan
-        if message.reader and table.turns < plan.players:
+        if message.reader and table.turns < len(table.seats):
             return None  # they may not have had a turn yet
-        age = plan.turn_seconds * (plan.players if message.reader else table.turns)
-        if plan.stored or (plan.expired and not message.reader):
+        age = plan.turn_seconds * (len(table.people) if message.reader else table.turns)
+        if table.pace == "slow" or (plan.expired and not message.reader):
             age += TOKEN_LIFE
         tap = self._world.issue_token(person, message.channel_id, message, age)
         tap.acknowledged_at, tap.original = tap.sent_at, message

@@ -21,8 +21,12 @@ def point_at_loopback(port: int) -> None:
     DiscordWebSocket.DEFAULT_GATEWAY = URL(f"ws://127.0.0.1:{port}/")
 
 
-if __name__ == "__main__":
-    point_at_loopback(int(sys.argv[1]))
+def birdtable(port: int, arguments: list[str]) -> None:
+    point_at_loopback(port)
     from bot.cli import app
 
-    app(sys.argv[2:], prog_name="birdtable")
+    app(arguments, prog_name="birdtable")
+
+
+if __name__ == "__main__":
+    birdtable(int(sys.argv[1]), sys.argv[2:])

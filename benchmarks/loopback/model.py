@@ -70,6 +70,7 @@ class Interaction:
     acknowledged_at: float | None = None
     original: Message | None = None
     follow_ups: tuple[int, ...] = ()
+    followed_by: Message | None = None  # the latest of those
     # The first message that the bot made or changed in answer. A deferral is not one.
     answer: "asyncio.Future[Message]" = field(default_factory=asyncio.Future)
 

@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from benchmarks.loopback import reading
+from benchmarks.loopback.kinds import CUBIRDS, Kind
 from benchmarks.loopback.model import Interaction, Message, Person
 from benchmarks.loopback.payloads import Json
 from benchmarks.loopback.reading import GAME_OVER, Control
 from benchmarks.loopback.world import ANSWER_WITHIN, World
 
 _PATIENCE_ONCE_DEFERRED = 20.0
+_ASK_AGAIN_AFTER = 5.0
 
 
 class Tap(NamedTuple):
@@ -23,9 +25,19 @@ class Tap(NamedTuple):
 
     @property
     def accepted(self) -> bool:
-        """Whether the bot answered by updating the hand, which a refusal never does."""
-        answer = self.interaction.answer
-        return answer.done() and answer.result() is self.interaction.pressed
+        """Whether the bot answered with the hand, which a refusal never does."""
+        answer, after = self.interaction.answer, self.interaction.followed_by
+        if not answer.done():
+            return False
+        # A guest table may take the response for itself, and the hand then follows.
+        if answer.result().reader is None:
+            return bool(after and after.reader and reading.turn_shown(after))
+        return answer.result() is self.interaction.pressed
+
+
+class Refusal(NamedTuple):
+    at: float
+    as_id: int  # the same moment, to compare with a table's id
 
 
 @dataclass
@@ -49,9 +61,13 @@ class Game:
 
 
 class Party:
-    def __init__(self, world: World, channel_id: int, people: Sequence[Person]) -> None:
-        self.world, self.channel_id, self.people = world, channel_id, people
+    def __init__(
+        self, world: World, channel_id: int, people: Sequence[Person], kind: Kind = CUBIRDS
+    ) -> None:
+        self.world, self.channel_id, self.people, self.kind = world, channel_id, people, kind
         self.games: list[Game] = []
+        self.refusals: list[Refusal] = []  # of a new game
+        self.first_game = 0  # where it begins its kind's rotation
         self.on_interaction: Callable[[Interaction], None] = lambda interaction: None
         self._news = asyncio.Event()
         self._rng = random.Random(channel_id)
@@ -64,8 +80,9 @@ class Party:
 
     def _see(self, message: Message) -> None:
         self._news.set()
-        ids = [button["custom_id"].split(":") for button in reading.buttons(message)]
-        table_id = next((int(parts[2]) for parts in ids if len(parts) > 2), None)
+        table_id = reading.table_named(message)
+        if table_id is None and self.games and message is self.game.hand:  # a daily deal's end
+            table_id = self.game.table_id
         if table_id and (not self.games or table_id > self.game.table_id):
             self.games.append(Game(table_id))
         game = next((game for game in reversed(self.games) if game.table_id == table_id), None)
@@ -140,14 +157,38 @@ class Party:
         await self.open_lobby(game, **options)
         await self.fill_lobby(pause)
 
+    @property
+    def next_game(self) -> str:
+        return self.kind.games[(self.first_game + len(self.games)) % len(self.kind.games)]
+
+    async def be_seated(self, pause: float = 0.0) -> None:
+        """At a dealt game of their kind, from wherever they have got to."""
+        if not self.games or self.game.over:
+            await self.open_lobby(self.next_game, **self.kind.options)
+        await self.fill_lobby(pause)
+
+    async def look_again(self) -> None:
+        """Ask for any message that only a tap can bring back. In a server, none needs one."""
+
     async def open_lobby(self, game: str, **options: object) -> None:
-        host, known = self.people[0], len(self.games)
+        known = len(self.games)
         while len(self.games) == known:
-            await self.answer_to(
-                self.world.command(host, self.channel_id, "play", game=game, **options)
-            )
-            if len(self.games) == known:
+            answer = await self.answer_to(self._ask_for_game(game, options))
+            if len(self.games) == known and answer and answer.ephemeral:
+                self.refusals.append(Refusal(time.monotonic(), self.world.new_id()))
+                await self._after_refusal(known)
+            elif len(self.games) == known:
                 await self._wait_a_moment()
+        # Words that came once the table was open told of its being late, and refused nothing.
+        self.refusals = [each for each in self.refusals if each.as_id < self.game.table_id]
+
+    def _ask_for_game(self, game: str, options: dict[str, object]) -> Interaction:
+        return self.world.command(self.people[0], self.channel_id, "play", game=game, **options)
+
+    async def _after_refusal(self, known: int) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_ASK_AGAIN_AFTER):
+                await self.wait_for(lambda: len(self.games) > known)
 
     async def fill_lobby(self, pause: float = 0.0) -> None:
         for guest in self.people[1:]:

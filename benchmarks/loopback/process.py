@@ -2,11 +2,13 @@
 
 import asyncio
 import os
+import signal
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Protocol
 
 import psutil
 
@@ -33,8 +35,19 @@ def cpu_seconds(process: psutil.Process) -> float:
     return used.user + used.system
 
 
+class Process(Protocol):
+    @property
+    def pid(self) -> int: ...
+    @property
+    def returncode(self) -> int | None: ...
+    @property
+    def stdout(self) -> asyncio.StreamReader | None: ...
+    def send_signal(self, number: int, /) -> None: ...
+    async def wait(self) -> int: ...
+
+
 class BotProcess:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: Process) -> None:
         self._process, self._started_at = process, time.monotonic()
         self.pid = process.pid
         self.lines: list[str] = []
@@ -83,13 +96,15 @@ class BotProcess:
             return await self._process.wait()
 
     async def stop(self) -> int:
-        self._process.terminate()
+        self._process.send_signal(signal.SIGTERM)
         return await self.exited()
 
     async def kill(self) -> None:
         """SIGKILL, for this process alone."""
+        # Frozen first, or it could finish what it was doing, or start a worker, during the listing.
+        self._process.send_signal(signal.SIGSTOP)
         self._orphans = self.children()
-        self._process.kill()
+        self._process.send_signal(signal.SIGKILL)
         await until(lambda: not self.running, "the bot to die")
 
     async def clear_away(self) -> None:
@@ -102,18 +117,21 @@ class BotProcess:
         await self.exited()
 
 
+def environment(settings: Mapping[str, object]) -> dict[str, str]:
+    given = {"DISCORD_TOKEN": TOKEN, "PYTHONPATH": _PROJECT, **settings}
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    return inherited | {name: str(value) for name, value in given.items() if value is not None}
+
+
 @asynccontextmanager
 async def launched(
     port: int, folder: Path, *arguments: str, module: str = "launcher", **settings: object
 ) -> AsyncIterator[BotProcess]:
     """Run `birdtable ARGUMENTS` with `settings` as its environment. None leaves one unset."""
-    given = {"DISCORD_TOKEN": TOKEN, "PYTHONPATH": _PROJECT, **settings}
-    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    environment |= {name: str(value) for name, value in given.items() if value is not None}
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", f"benchmarks.loopback.{module}", str(port), *arguments),
         cwd=folder,
-        env=environment,
+        env=environment(settings),
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,

@@ -32,6 +32,16 @@ def labelled(message: Message, label: str) -> Json | None:
     return next((button for button in buttons(message) if button["label"] == label), None)
 
 
+def doing(message: Message, action: str) -> Json | None:
+    return next((b for b in buttons(message) if b["custom_id"].startswith(f"bt:{action}:")), None)
+
+
+def table_named(message: Message) -> int | None:
+    """By the first button that names one. Others begin with a small number, such as a game's."""
+    ids = (button["custom_id"].split(":") for button in buttons(message))
+    return next((int(parts[2]) for parts in ids if parts[2:] and int(parts[2]) >> 22), None)
+
+
 def turn_buttons(message: Message) -> list[Json]:
     return [b for b in buttons(message) if b["custom_id"].startswith(("bt:move:", "bt:pick:"))]
 

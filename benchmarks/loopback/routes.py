@@ -119,6 +119,7 @@ class Routes:
             self._require_writable(interaction.channel_id)
         message = self._post(interaction.channel_id, body, files, interaction)
         interaction.follow_ups += (message.id,)
+        interaction.followed_by = message
         self.sent.note_follow_up(message)
         interaction.answered_with(message)
         return message

@@ -62,10 +62,10 @@ async def test_the_load_benchmark_runs_and_reports():
     """The plan's grace lets turns be played however late, so no figure here is a speed."""
     outcome = await run(small_plan(stored=20))
     (tally,) = outcome.real.tallies
-    assert tally.offered == 8
-    assert len({turn.game.table_id for turn in tally.turns}) >= 4
+    assert tally.whole.offered == 8
+    assert len({turn.game.table_id for turn in tally.whole.turns}) >= 4
     assert outcome.faults == []
-    assert f"{len(tally.turns)} done of 8 offered" in "\n".join(report(outcome))
+    assert f"{len(tally.whole.turns)} done of 8 offered" in "\n".join(report(outcome))
 
 
 async def test_a_phase_is_charged_the_counted_calls_made_during_it():

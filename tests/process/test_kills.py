@@ -67,7 +67,7 @@ async def test_a_killed_worker_costs_nothing(rig):
 
 
 async def test_a_short_soak(tmp_path):
-    found = await soak(tmp_path, kills=3, tables=3)
+    found = await soak(tmp_path, kills=3, tables=8, parallel=2, workers_every=3)
     assert found.faults == []
-    assert found.kills == 3
+    assert (found.kills, found.with_workers) == (3, 1)
     assert found.moves >= 3

@@ -1,0 +1,59 @@
+"""Importing this loads what `birdtable run` would: its modules, the search, the fonts and the art.
+
+It opens no database and no connection, and keeps nothing of any game.
+"""
+
+import gc
+import random
+import time
+from importlib import import_module
+
+from benchmarks.loopback.midlife import compile_search
+from bot.publishing.pressure import Pressure
+from bot.tables.model import Options, Seat, Table
+from bot.tables.posts import Posts
+from bot.tables.venue import Venue
+from cogs.delivery.plan import Planner
+from cogs.game_ui.ui import GameUIs
+from cogs.games.registry import GAME_UIS
+from games.base import AnyGame
+from games.chance import Luck
+from games.match import Match
+from games.registry import GAMES
+
+_MOVES_DRAWN = 30
+_MODULES = (
+    "benchmarks.loopback.forking",
+    "bot.cli",
+    "bot.running",
+    "cogs.extension",
+    "aiosqlite",
+    "sqlalchemy.dialects.postgresql.asyncpg",
+    "sqlalchemy.dialects.sqlite.aiosqlite",
+    "uvloop",
+    "asyncpg",
+)
+
+
+def _draw_a_game(game: AnyGame, players: int) -> None:
+    """The pieces of pictures are made at first use, which would be most of a short life."""
+    rng, planner = random.Random(0), Planner(GameUIs(GAME_UIS), Pressure(1), time.time)
+    seats = tuple(Seat(f"Player {number}", number) for number in range(1, players + 1))
+    match = Match.deal(game, [0] * players, rng=rng)
+    while match.state.to_act is not None and len(match.moves) < _MOVES_DRAWN:
+        venue = Venue("server", 1, 1)
+        table = Table(1, game, venue, seats, Options(), 0.0, status="playing", match=match)
+        for wanted in planner.wanted(table, Posts()).values():
+            for embed in wanted.draft.embeds if wanted.draft else ():
+                if embed.picture:
+                    embed.picture.png()
+        match = match.play(rng.choice(match.legal), Luck(rng))
+
+
+for name in _MODULES:
+    import_module(name)
+compile_search()
+for each in GAMES.values():
+    for count in (2, 3):
+        _draw_a_game(each, count)
+gc.freeze()  # or each bot's first collection would copy every page
