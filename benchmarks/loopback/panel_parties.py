@@ -1,12 +1,11 @@
 """People whose hands are private panels in the chat, which the bot reaches by tokens alone."""
 
 import asyncio
-from contextlib import suppress
 
 from benchmarks.loopback import reading
 from benchmarks.loopback.kinds import Kind
 from benchmarks.loopback.model import Interaction, Message, Person
-from benchmarks.loopback.party import Party, Tap
+from benchmarks.loopback.party import Party, Tap, lists
 from benchmarks.loopback.payloads import USER_INSTALL
 from benchmarks.loopback.world import ANSWER_WITHIN, World
 
@@ -29,12 +28,23 @@ class Guests(Party):
         tap = self.press_next()
         answer = await self.answer_to(tap.interaction)
         if answer and answer.reader is None:  # the table took the response, and the hand follows
-            with suppress(TimeoutError):
-                async with asyncio.timeout(ANSWER_WITHIN):
-                    await self.wait_for(lambda: tap.interaction.followed_by)
+            await self.wait_at_most(ANSWER_WITHIN, lambda: tap.interaction.followed_by)
         if answer and not tap.accepted:
             await self._wait_a_moment()
         return tap
+
+    async def _takes_effect(self, press: Interaction, seated: Person | None) -> bool:
+        """The lobby may change through an earlier token, and the press be only acknowledged."""
+
+        def shown() -> bool:
+            lobby = self.game.table
+            if self.game.turn or not (seated and lobby and lobby.json["embeds"]):
+                return bool(self.game.turn)
+            return lists(lobby, seated)
+
+        self.on_interaction(press)
+        await self.wait_at_most(ANSWER_WITHIN, shown)
+        return shown()
 
     async def _after_refusal(self, known: int) -> None:
         await self._ask_for_table()  # a kill may have left one open that was never posted
@@ -69,9 +79,9 @@ class Guests(Party):
             return
         press = self.world.press(person, *found)
         self.on_interaction(press)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(ANSWER_WITHIN):
-                await self.wait_for(lambda: press.followed_by or _answered_privately(press))
+        await self.wait_at_most(
+            ANSWER_WITHIN, lambda: press.followed_by or _answered_privately(press)
+        )
 
 
 def _answered_privately(press: Interaction) -> bool:

@@ -111,6 +111,11 @@ class Party:
             self._news.clear()
             await self._news.wait()
 
+    async def wait_at_most(self, seconds: float, condition: Callable[[], object]) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.wait_for(condition)
+
     async def wait_for_hand(self) -> bool:
         """False if the game ends instead."""
         await self.wait_for(lambda: self.choices or (self.games and self.game.over))
@@ -186,9 +191,7 @@ class Party:
         return self.world.command(self.people[0], self.channel_id, "play", game=game, **options)
 
     async def _after_refusal(self, known: int) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_ASK_AGAIN_AFTER):
-                await self.wait_for(lambda: len(self.games) > known)
+        await self.wait_at_most(_ASK_AGAIN_AFTER, lambda: len(self.games) > known)
 
     async def fill_lobby(self, pause: float = 0.0) -> None:
         for guest in self.people[1:]:
@@ -203,14 +206,16 @@ class Party:
             await self.wait_for(lambda: self.game.table or self.game.turn)
             lobby = self.game.table
             button = reading.labelled(lobby, label) if lobby else None
-            if lobby is None or button is None or (seated and _lists(lobby, seated)):
+            if lobby is None or button is None or (seated and lists(lobby, seated)):
                 return
-            answer = await self.answer_to(self.world.press(person, lobby, button))
-            if answer is lobby:
+            if await self._takes_effect(self.world.press(person, lobby, button), seated):
                 return
             await self._wait_a_moment()
 
+    async def _takes_effect(self, press: Interaction, seated: Person | None) -> bool:
+        return await self.answer_to(press) is press.pressed
 
-def _lists(lobby: Message, person: Person) -> bool:
+
+def lists(lobby: Message, person: Person) -> bool:
     players = lobby.json["embeds"][0]["fields"][0]["value"]
     return any(line.endswith(person.name) for line in players.splitlines())

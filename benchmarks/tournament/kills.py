@@ -121,7 +121,8 @@ async def one_tournament(
             for player in players:
                 player.cancel()
         await _audit(address, cup, found)
-        found.faults += (line for bot in every for line in bot.lines if " ERROR " in line)
+        # With all that came before it, since a worker that crashes says why on lines of its own.
+        found.faults += (bot.log for bot in every if " ERROR " in bot.log)
 
 
 async def soak(kills: int, server_url: str | None, progress: Callable[[str], None]) -> Findings:
