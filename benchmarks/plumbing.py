@@ -12,6 +12,7 @@ from functools import partial
 from unittest.mock import patch
 
 import aiosqlite
+import numpy as np
 import psutil
 import sqlalchemy as sa
 import uvloop
@@ -73,9 +74,17 @@ async def compare_pools() -> None:
 async def compare_encoders() -> None:
     turns = [[Image.open(io.BytesIO(draw())) for draw in turn] for turn in pictures_by_turn()]
 
+    canvases = [
+        [
+            (np.pad(np.asarray(each), ((0, 0), (1, 0))), bytes(each.getpalette() or ()))
+            for each in turn
+        ]
+        for turn in turns
+    ]
+
     async def ours(number: int) -> None:
-        for image in turns[number]:
-            png.encode(image)
+        for lines, palette in canvases[number]:
+            png.encode(lines, palette)
 
     async def theirs(number: int) -> None:
         for image in turns[number]:

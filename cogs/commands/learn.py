@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.storage.people import PeopleStore
+from cogs.game_ui.icons import Icons
 from cogs.game_ui.lesson import LEARNER
-from cogs.game_ui.prompt import Icons
 from cogs.game_ui.ui import GameUIs
 from cogs.interactions.answer import Answer
 from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed

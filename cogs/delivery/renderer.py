@@ -78,7 +78,7 @@ class Renderer:
     async def _drawing(self, picture: Picture) -> bytes | None:
         if not picture.public:
             return await self.draw(picture.png)
-        source = digest(picture.source)
+        source = digest(picture.draw, picture.language)
         drawing = self._public.pop(source, None) or asyncio.create_task(self.draw(picture.png))
         self._public[source] = drawing
         if len(self._public) > _PUBLIC_KEPT:

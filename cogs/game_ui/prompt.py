@@ -1,13 +1,12 @@
 """What a game asks of the seat to act: a line of text, and controls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from discord import ButtonStyle
 
 from games.words import tr
 
-Icons = Mapping[str, str]  # uploaded application emojis, by name
 PHONE_LABEL = 34  # characters of a button that a phone shows
 
 

@@ -7,9 +7,10 @@ from typing import Any, Generic, Protocol, TypeVar
 from discord.ext.commands import Cog
 
 from bot.errors import UnknownButtonError
+from cogs.game_ui.icons import Icons
 from cogs.game_ui.lesson import Lesson
 from cogs.game_ui.page import Page
-from cogs.game_ui.prompt import Icons, Prompt
+from cogs.game_ui.prompt import Prompt
 from cogs.pictures.overlay import Overlay
 from games.base import Game, View
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from discord import ButtonStyle
 
+from cogs.game_ui.icons import Icons
 from cogs.game_ui.lesson import LEARNER, Lesson
-from cogs.game_ui.prompt import Icons
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
 from cogs.messages.controls import prompt_for, prompt_rows

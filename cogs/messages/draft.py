@@ -1,14 +1,16 @@
 """A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from hashlib import blake2b
 from typing import Any
 
+import orjson
 from discord import ButtonStyle, PartialEmoji
 
 from cogs.pictures.picture import Picture
+from games.words import current_language, in_language
 
 Component = dict[str, Any]
 Row = list[Component]
@@ -23,6 +25,19 @@ class Embed:
     footer: str = ""
     url: str = ""
     picture: Picture | None = None
+
+
+class LazyEmbeds(Sequence[Embed]):
+    """Made when first read, in the language of now. Most such drafts are never sent."""
+
+    def __init__(self, make: Callable[[], Sequence[Embed]]) -> None:
+        self._made = cache(in_language(current_language())(make))
+
+    def __len__(self) -> int:
+        return len(self._made())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._made()[index]
 
 
 @dataclass(frozen=True)
@@ -40,11 +55,23 @@ class Draft:
     @cached_property
     def key(self) -> str:
         """Made from all that is rendered, so it changes whenever the message would."""
-        return digest(self if self.snapshot_of is None else replace(self, embeds=()))
+        shown = list(self.embeds) if self.snapshot_of is None else self.snapshot_of
+        return digest(self.content, shown, self.rows, self.mentions, self.file)
 
 
 def digest(*facts: object) -> str:
-    return blake2b(repr(facts).encode(), digest_size=10).hexdigest()
+    """The same for the same facts in every process. JSON is several times faster than `repr`."""
+    return blake2b(
+        orjson.dumps(facts, _as_json, orjson.OPT_NON_STR_KEYS), digest_size=10
+    ).hexdigest()
+
+
+def _as_json(value: Any) -> object:
+    if isinstance(value, tuple):
+        return [type(value).__name__, *value]
+    if isinstance(value, partial):
+        return value.func, value.args, value.keywords
+    return f"{value.__module__}.{value.__name__}" if callable(value) else repr(value)
 
 
 def _emoji(emoji: str | None) -> Component:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.tables.model import Table
-from cogs.game_ui.prompt import Icons
+from cogs.game_ui.icons import Icons
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.text import escape, lines, paragraphs, seat_name
 from cogs.pictures.markers import SEAT_MARKERS

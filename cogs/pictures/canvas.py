@@ -1,17 +1,40 @@
 """Fast drawing: paste sprites in one palette, and encode the result."""
 
+import numpy as np
+
 from cogs.pictures import pieces, png, theme
-from cogs.pictures.palette import current_palette
+from cogs.pictures.palette import Pixels, current_palette
 from cogs.pictures.sketch import Box
 from cogs.pictures.sprites import Sprite
 
 
 class Canvas:
     def __init__(self, height: int, ground: str) -> None:
-        self.image = current_palette().blank((theme.WIDTH, height), ground)
+        self._palette = current_palette()
+        # Laid out as PNG wants it: fresh memory for a copy would cost more than the drawing.
+        self._lines = np.full((height, 1 + theme.WIDTH), self._palette.index(ground), np.uint8)
+        self._lines[:, 0] = 0
+        self.pixels = self._lines[:, 1:]
 
     def paste(self, sprite: Sprite, left: int, top: int) -> None:
-        self.image.paste(sprite.image, (left, top), sprite.mask)
+        pixels, mask = sprite
+        height, width = pixels.shape
+        place = self._within(left, top, width, height)
+        if place.shape != pixels.shape:  # what hangs over an edge is cut off
+            y, x = max(0, -top), max(0, -left)
+            part = np.s_[y : y + place.shape[0], x : x + place.shape[1]]
+            pixels, mask = pixels[part], None if mask is None else mask[part]
+        if mask is None:
+            place[:] = pixels
+        else:
+            np.copyto(place, pixels, where=mask)
+
+    def _within(self, left: int, top: int, width: int, height: int) -> Pixels:
+        if left < 0 or top < 0:
+            return self.pixels[
+                max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)
+            ]
+        return self.pixels[top : top + height, left : left + width]
 
     def centre(self, sprite: Sprite, x: int, y: int) -> None:
         self.paste(sprite, x - sprite.width // 2, y - sprite.height // 2)
@@ -28,8 +51,7 @@ class Canvas:
         self.line(x - width // 2, y, *sprites, gap=gap)
 
     def fill(self, box: Box, colour: str) -> None:
-        left, top, width, height = box
-        self.image.paste(current_palette().index(colour), (left, top, left + width, top + height))
+        self._within(*box)[:] = self._palette.index(colour)
 
     def panel(self, box: Box, radius: int, colour: str, ground: str) -> None:
         """A rounded rectangle."""
@@ -51,4 +73,4 @@ class Canvas:
                 self.paste(pieces.corner(radius, right, bottom, colour, ground, framed), x, y)
 
     def png(self) -> bytes:
-        return png.encode(self.image)
+        return png.encode(self._lines, self._palette.entries)

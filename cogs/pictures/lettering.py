@@ -22,7 +22,7 @@ def mask(text: str, size: int) -> Image.Image:
     return image
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def width(text: str, size: int) -> int:
     with _face_lock:
         return round(_font(size).getlength(text)) + 2

@@ -4,16 +4,19 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import numpy as np
+from isal import isal_zlib
+
 from cogs.pictures import lettering, theme
+from cogs.pictures.palette import Palette, current_palette
 from cogs.pictures.sketch import Sketch
-from cogs.pictures.sprites import Sprite, SpriteStore
+from cogs.pictures.sprites import Sprite
 
 SIZE = 33  # 11 px where a phone shows the picture 270 px wide
-# Names come and go with tables, so they must not push the cards out of the main store.
-_STORE = SpriteStore(1_500_000)
+_KEPT = 5000  # the names at a thousand full tables, at about 2 kB each
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_KEPT)
 def drawable(name: str) -> str:
     """The name without ornaments that the font lacks, or nothing if it lacks a letter or digit."""
     kept = []
@@ -26,7 +29,7 @@ def drawable(name: str) -> str:
     return " ".join("".join(kept).split())
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_KEPT)
 def shortened(text: str, room: int, size: int = SIZE) -> str:
     """The text within `room`. A closing number stays, as it may be all that tells two apart."""
     if lettering.width(text, size) <= room:
@@ -41,9 +44,14 @@ def width(name: str) -> int:
     return lettering.width(drawable(name), SIZE)
 
 
-@_STORE.cached
 def label(name: str, room: int, ground: str, size: int = SIZE) -> Sprite:
-    text = shortened(drawable(name), room, size)
+    height, packed = _packed(shortened(drawable(name), room, size), size, ground, current_palette())
+    return Sprite(np.frombuffer(isal_zlib.decompress(packed), np.uint8).reshape(height, -1))
+
+
+@lru_cache(maxsize=_KEPT)
+def _packed(text: str, size: int, ground: str, _: Palette) -> tuple[int, bytes]:
+    """Compressed, and apart from the other sprites, so that a crowd's names all fit."""
     sketch = Sketch(lettering.width(text, size), round(size * 0.6) * 2)
     sketch.text(sketch.image.width // 2, sketch.image.height // 2, text, size, theme.CREAM)
-    return sketch.sprite(ground)
+    return sketch.image.height, isal_zlib.compress(sketch.sprite(ground).pixels.tobytes())

@@ -12,11 +12,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from cogs.pictures import art, theme
 
 Rgb = tuple[int, ...]
+Pixels = NDArray[np.uint8]  # places in a palette, by row
 
 _SIZE = 256
 # Pillow looks colours up in cells four levels wide; a blend any nearer could steal a flat colour.
@@ -49,29 +52,24 @@ class Palette:
         drawn = (art.colours(name) for name in art.names() if name.startswith(self._art))
         return sorted({*_SHARED_COLOURS, *self._colours}.union(*drawn))
 
-    def reduce(self, image: Image.Image) -> Image.Image:
+    def reduce(self, image: Image.Image) -> Pixels:
         """An RGB image in this palette."""
         with _lookup_lock:
-            return image.quantize(palette=self._reference, dither=Image.Dither.NONE)
-
-    def blank(self, size: tuple[int, int], colour: str) -> Image.Image:
-        image = Image.new("P", size, self.index(colour))
-        image.putpalette(self._entries)
-        return image
+            return np.asarray(image.quantize(palette=self._reference, dither=Image.Dither.NONE))
 
     def index(self, colour: str) -> int:
         if colour not in self._indices:
-            self._indices[colour] = self.reduce(Image.new("RGB", (1, 1), colour)).tobytes()[0]
+            self._indices[colour] = self.reduce(Image.new("RGB", (1, 1), colour)).item()
         return self._indices[colour]
 
     @cached_property
     def _reference(self) -> Image.Image:
         image = Image.new("P", (1, 1))
-        image.putpalette(self._entries)
+        image.putpalette(self.entries)
         return image
 
     @cached_property
-    def _entries(self) -> bytes:
+    def entries(self) -> bytes:
         flat = self.flat_colours()
         entries: list[Rgb] = [ImageColor.getrgb(colour) for colour in flat]
         wanted = [*blends(theme.INK, theme.CREAM, 5), *self._edges()]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, partial, wraps
+from functools import cache, wraps
 
 from games.words import current_language, in_language
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True)
 class Picture:
     filename: str
     alt: str
@@ -15,16 +15,6 @@ class Picture:
     draw: Callable[[], bytes]
     public: bool = False  # drawn from what anyone may see, so messages may share one drawing
     language: str = field(default_factory=current_language)
-
-    def __repr__(self) -> str:
-        return repr((self.filename, self.alt, self.source))
-
-    @property
-    def source(self) -> str:
-        """All that it is drawn from, so two pictures with one source are the same."""
-        call = partial(self.draw)  # which unwraps a partial
-        name = f"{call.func.__module__}.{call.func.__name__}"
-        return repr((name, call.args, call.keywords, self.language))
 
     def png(self) -> bytes:
         with in_language(self.language):

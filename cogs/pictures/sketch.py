@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from cogs.pictures import art, lettering
@@ -64,8 +65,7 @@ class Sketch:
 
     def cutout(self, ground: str) -> Sprite:
         """A sprite that leaves what is around it showing."""
-        mask = self.image.getchannel("A").point([0] * 48 + [255] * 208, "1")
-        return Sprite(self.sprite(ground).image, mask)
+        return Sprite(self.sprite(ground).pixels, np.asarray(self.image.getchannel("A")) >= 48)
 
     def png(self) -> bytes:
         output = io.BytesIO()

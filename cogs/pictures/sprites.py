@@ -5,33 +5,34 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import NamedTuple, ParamSpec
 
-from PIL import Image
+import numpy as np
+from numpy.typing import NDArray
 
-from cogs.pictures.palette import current_palette
+from cogs.pictures.palette import Pixels, current_palette
 
 _Arguments = ParamSpec("_Arguments")
 
 BUDGET_BYTES = 6_000_000
-_OVERHEAD_BYTES = 2_000  # Pillow gives each palette image a palette of its own
+_OVERHEAD_BYTES = 600  # its key, and its arrays themselves
 
 
 class Sprite(NamedTuple):
     """Pixels in one palette, their edges already blended with the ground they suit."""
 
-    image: Image.Image
-    mask: Image.Image | None = None
+    pixels: Pixels
+    mask: NDArray[np.bool_] | None = None
 
     @property
     def width(self) -> int:
-        return self.image.width
+        return int(self.pixels.shape[1])
 
     @property
     def height(self) -> int:
-        return self.image.height
+        return len(self.pixels)
 
     @property
     def weight(self) -> int:
-        return self.width * self.height * (2 if self.mask else 1) + _OVERHEAD_BYTES
+        return self.pixels.size * (1 if self.mask is None else 2) + _OVERHEAD_BYTES
 
 
 class SpriteStore:

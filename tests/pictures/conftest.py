@@ -8,8 +8,8 @@ def nothing_is_drawn_off_the_canvas(monkeypatch):
     paste, fill = Canvas.paste, Canvas.fill
 
     def check(canvas, left, top, width, height):
-        assert 0 <= left <= left + width <= canvas.image.width
-        assert 0 <= top <= top + height <= canvas.image.height
+        assert 0 <= left <= left + width <= canvas.pixels.shape[1]
+        assert 0 <= top <= top + height <= canvas.pixels.shape[0]
 
     def checked_paste(canvas, sprite, left, top):
         check(canvas, left, top, sprite.width, sprite.height)

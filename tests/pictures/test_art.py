@@ -3,6 +3,7 @@
 import io
 import itertools
 
+import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageColor
 
@@ -47,7 +48,7 @@ def test_drawings_of_a_kind_differ_in_outline(names):
 @pytest.mark.parametrize("palette", [SHARED, FOREST, SPACE], ids=["shared", "forest", "space"])
 def test_flat_colours_survive_their_palette(palette):
     for colour in palette.flat_colours():
-        drawn = palette.blank((1, 1), colour).convert("RGB").getpixel((0, 0))
+        drawn = tuple(palette.entries[3 * palette.index(colour) :][:3])
         assert drawn == ImageColor.getrgb(colour)
 
 
@@ -68,7 +69,7 @@ def test_colours_are_swapped_all_at_once():
 
 
 def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
-    sprite = Sprite(Image.new("P", (10, 10)))
+    sprite = Sprite(np.zeros((10, 10), np.uint8))
     store, made = SpriteStore(2 * sprite.weight), []
 
     @store.cached

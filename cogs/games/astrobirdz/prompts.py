@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from cogs.game_ui.prompt import Choice, Icons, Menu, Prompt, back, in_rows
+from cogs.game_ui.icons import Icons
+from cogs.game_ui.prompt import Choice, Menu, Prompt, back, in_rows
 from cogs.games.astrobirdz.text import icon
 from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move, play_move
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from cogs.game_ui.prompt import Icons
+from cogs.game_ui.icons import Icons
 from cogs.games.astrobirdz.suits import suit_emoji, suit_of
 from games.astrobirdz.cards import Card
 from games.astrobirdz.moves import GO_FIRST, cards_in

@@ -2,7 +2,8 @@
 
 from discord import ButtonStyle
 
-from cogs.game_ui.prompt import Choice, Icons, Prompt, back, in_rows
+from cogs.game_ui.icons import Icons
+from cogs.game_ui.prompt import Choice, Prompt, back, in_rows
 from cogs.games.cubirds.text import icon, so_far_text
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, LAYS_OF, NO_DRAW, NO_FLOCK
 from games.cubirds.names import birds_in_words, short_name, your_birds

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from cogs.game_ui.prompt import Icons
+from cogs.game_ui.icons import Icons
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.names import birds_in_words, cards_in_words, short_name, species_word, your_birds
 from games.cubirds.species import IDS, SPECIES, flock_keeps
