@@ -96,7 +96,7 @@ async def open_services(
         stack.push_async_callback(publisher.stop)
         stack.push_async_callback(timer.stop)
 
-        tables.listeners += [lambda table: publisher.wake(table.id), timer.changed]
+        tables.listeners += [publisher.changed, timer.changed]
         tables.outages_in = cluster.outages_in
         publisher.retry = jobs.expect = timer.expect
         publisher.check_clock = timer.attend

@@ -22,8 +22,8 @@ class TableChanger:
         self.listeners: list[Callable[[Table], None]] = []
         self.outages_in: Callable[[int | None], round_clock.Outages] = lambda guild_id: ()
 
-    async def get(self, table_id: int) -> Table:
-        table = await self._store.load(table_id)
+    async def get(self, table_id: int, fresh: bool = True) -> Table:
+        table = await self._store.load(table_id, fresh)
         if table is None:
             raise RefusalError(
                 tr_plural(
@@ -36,10 +36,10 @@ class TableChanger:
             )
         return table
 
-    async def change(self, table_id: int, change: Change) -> Table:
+    async def change(self, table_id: int, change: Change, just_read: bool = False) -> Table:
         """Store `change(table, now)`. It is worked out afresh if another change lands first."""
         while True:
-            before = await self.get(table_id)
+            before = await self.get(table_id, fresh=not just_read)
             now = self._now()
             after = change(before, now)
             if after is before:
@@ -49,6 +49,7 @@ class TableChanger:
             if stored := await self._store.swap(before, after):
                 self._announce(before, stored)
                 return stored
+            just_read = False
 
     def _outages(self, table: Table) -> round_clock.Outages:
         by_dm = table.to_act is not None and table.seats[table.to_act].by_dm

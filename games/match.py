@@ -67,6 +67,18 @@ class Match(NamedTuple):
             zip(accumulate(map(int, map(self.game.opens_turn, events))), events, strict=True)
         )
 
+    def turns_back(self, seat: int | None) -> Iterator[list[Event]]:
+        """What the seat saw of each turn, the latest turn first."""
+        turn: list[Event] = []
+        for event in reversed(self.events):
+            if event.seen_by(seat):
+                turn.insert(0, event)
+                if self.game.opens_turn(event):
+                    yield turn
+                    turn = []
+        if turn:
+            yield turn
+
     def headline(self, names: Sequence[str]) -> str:
         """The last whole turn in one short public sentence, or nothing before the first."""
         last = [event for turn, event in self.story(None) if turn == self.state.turns]

@@ -17,6 +17,7 @@ from benchmarks.loopback.model import Message, Person
 from benchmarks.loopback.panel_parties import gather
 from benchmarks.loopback.party import Party
 from benchmarks.loopback.world import TOKEN_LIFE, World
+from bot.publishing.overload import Overload
 from bot.publishing.pressure import Pressure
 from bot.storage import rows, schema
 from bot.storage.database import Database
@@ -64,7 +65,7 @@ class Seeder:
         self.rotations: list[list[Party]] = []  # who takes the turns of each table in play
         self._guilds = cycle([world.add_guild() for _ in range(plan.servers)])
         self._rows: defaultdict[sa.Table, list[dict[str, Any]]] = defaultdict(list)
-        self._planner = Planner(GameUIs(GAME_UIS), Pressure(1), time.time)
+        self._planner = Planner(GameUIs(GAME_UIS), Pressure(1), Overload(), time.time)
 
     async def seed(self, address: str) -> list[Party]:
         """Store every game, and return the parties at those that will be played.

@@ -1,6 +1,6 @@
 """What the publisher needs of whatever carries its messages."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol, TypeVar
 
 from bot.tables.model import Table
@@ -28,8 +28,13 @@ ShowingT = TypeVar("ShowingT", bound=Showing)
 
 
 class Delivering(Protocol[ShowingT]):
-    def wanted(self, table: Table, posts: Posts) -> Mapping[AnySlot, ShowingT]:
-        """What each slot in use should show. Most urgent first."""
+    def wanted(
+        self, table: Table, posts: Posts, among: Callable[[AnySlot], bool]
+    ) -> Mapping[AnySlot, ShowingT]:
+        """What each of those slots that is in use should show. Most urgent first."""
+
+    def put_off(self, table: Table, posts: Posts) -> Mapping[AnySlot, float]:
+        """The slots that there is no time for just now, and when to look at each again."""
 
     async def give_way(self, slot: AnySlot, post: Post) -> None:
         """Wait while more urgent messages need the room."""

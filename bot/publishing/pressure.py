@@ -19,7 +19,6 @@ class Pressure:
         self._wanted: deque[float] = deque()
         self._pressed = False
         self._busy_at = 0.0
-        self.taps_in_hand = 0
         metrics.UNDER_PRESSURE.set_function(lambda: self.high)
 
     def call_wanted(self) -> None:

@@ -10,7 +10,6 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any
 
 from bot import metrics
@@ -18,6 +17,7 @@ from bot.errors import DamagedTableError, NewerTableError, StorageError
 from bot.publishing import amendments
 from bot.publishing.amendments import Amendment
 from bot.publishing.delivering import Delivering, UndeliveredError
+from bot.publishing.work import Work
 from bot.storage.cluster import Cluster
 from bot.storage.tables import TableStore
 from bot.tables.guests import with_clock_as_told
@@ -32,27 +32,13 @@ _TRIES_ONCE_CLOSED = 40
 _LATE_AFTER = 10.0
 
 
-@dataclass
-class _Work:
-    """What this process has in hand for one table. It is dropped as soon as it is empty."""
-
-    unsaved: list[tuple[AnySlot, Amendment[Any]]] = field(default_factory=list)
-    answering: Counter[AnySlot] = field(default_factory=Counter)
-    delivering: set[AnySlot] = field(default_factory=set)
-    contested: set[AnySlot] = field(default_factory=set)
-    woken: asyncio.Event = field(default_factory=asyncio.Event)
-    saves: int = 0
-    save_now: bool = False
-    running: bool = False
-
-
-_IDLE = _Work()
+_IDLE = Work()
 
 
 class Publisher:
     def __init__(self, store: TableStore, cluster: Cluster, now: Callable[[], float]) -> None:
         self._store, self._cluster, self._now = store, cluster, now
-        self._work: dict[int, _Work] = {}
+        self._work: dict[int, Work] = {}
         self._tasks = Tasks()
         self.deliverer: Delivering[Any] | None = None
         self.retry: Callable[[float], None] = lambda when: None
@@ -66,7 +52,20 @@ class Publisher:
         await self._tasks.cancel(after=3.0)
         self.deliverer = None
 
+    def changed(self, table: Table) -> None:
+        """By this process."""
+        if self.deliverer:
+            work = self._work_on(table.id)
+            work.version = max(work.version, table.version)
+            self._go_on(table.id)
+
     def wake(self, table_id: int) -> None:
+        """Read the table again: another process may have changed it."""
+        if work := self._work.get(table_id):
+            work.posts, work.outdated = None, True
+        self._go_on(table_id)
+
+    def _go_on(self, table_id: int) -> None:
         if self.deliverer is None:
             return
         work = self._work_on(table_id)
@@ -76,26 +75,36 @@ class Publisher:
             self._tasks.spawn(self._run(table_id, work, self.deliverer))
 
     def amend(self, table_id: int, slot: Slot[PostT], amendment: Amendment[PostT]) -> None:
-        self._work_on(table_id).unsaved.append((slot, amendment))
-        self.wake(table_id)
+        self._work_on(table_id).note(slot, amendment)
+        self._go_on(table_id)
 
-    async def current(self, table_id: int) -> tuple[Table, Posts] | None:
+    async def current(self, table_id: int, fresh: bool = True) -> tuple[Table, Posts] | None:
         """A table and its posts, with what is known of them but not yet stored."""
-        work, saves = self._work.get(table_id, _IDLE), -1
-        while saves != work.saves:  # a save during the read may be in neither the row nor the list
-            saves, stored = work.saves, await self._store.load_with_posts(table_id)
-        if stored is None:
-            return None
-        table, posts = stored
-        for slot, amendment in work.unsaved:
-            posts = posts.with_post(slot, amendment(posts[slot]))
+        work = self._work.get(table_id, _IDLE)
+        table, posts = self._store.remembered(table_id), work.posts
+        if table is None or posts is None or table.version < work.version:
+            if (found := await self._read(table_id, work, fresh)) is None:
+                return None
+            table, posts = found
         kept = posts.only_for(table.user_ids)
         if kept is not posts and work is not _IDLE:
             work.save_now = True  # someone may have asked to be forgotten
         return table, kept
 
+    async def _read(self, table_id: int, work: Work, fresh: bool) -> tuple[Table, Posts] | None:
+        saves = -1
+        while saves != work.saves:  # a save during the read may be in neither the row nor the list
+            saves, stored = work.saves, await self._store.load_with_posts(table_id, fresh)
+        if stored is None:
+            return None
+        table, posts = stored
+        for slot, amendment in work.unsaved:
+            posts = posts.with_post(slot, amendment(posts[slot]))
+        return table, posts
+
     async def posts(self, table_id: int) -> Posts:
-        current = await self.current(table_id)
+        """Of a table that the caller has just loaded."""
+        current = await self.current(table_id, fresh=False)
         return current[1] if current else Posts()
 
     @contextmanager
@@ -109,26 +118,20 @@ class Publisher:
             yield
         finally:
             work.answering -= Counter([slot])
-            self._resolve(work, slot)
-            self.wake(table_id)
+            work.resolve(slot)
+            self._go_on(table_id)
 
-    def _work_on(self, table_id: int) -> _Work:
-        return self._work.get(table_id) or self._work.setdefault(table_id, _Work())
+    def _work_on(self, table_id: int) -> Work:
+        return self._work.get(table_id) or self._work.setdefault(table_id, Work())
 
-    @staticmethod
-    def _resolve(work: _Work, slot: AnySlot) -> None:
-        """Two edits in flight may land in either order, so a third settles it."""
-        if slot in work.contested and slot not in work.delivering and not work.answering[slot]:
-            work.contested.discard(slot)
-            work.unsaved.append((slot, amendments.redraw))
-
-    async def _run(self, table_id: int, work: _Work, deliverer: Delivering[Any]) -> None:
+    async def _run(self, table_id: int, work: Work, deliverer: Delivering[Any]) -> None:
         try:
             while work.woken.is_set():
                 work.woken.clear()
                 async with self._cluster.claim("publish", table_id) as claimed:
                     if claimed:
                         await self._converge(table_id, work, deliverer)
+                        work.posts = None
         except NewerTableError:
             work.unsaved.clear()
         except DamagedTableError:
@@ -139,34 +142,26 @@ class Publisher:
                 log.exception("table %d: publishing failed", table_id)
             self.retry(self._now() + 20.0)
         finally:
-            work.running = False
+            work.running, work.posts = False, None
             deliverer.release(table_id)
-            if not (work.unsaved or work.answering or work.delivering):
+            if work.resting and not work.unsaved:
                 del self._work[table_id]
 
-    async def _converge(self, table_id: int, work: _Work, deliverer: Delivering[Any]) -> None:
+    async def _converge(self, table_id: int, work: Work, deliverer: Delivering[Any]) -> None:
         while True:
             work.woken.clear()
+            work.outdated = False
             current = await self.current(table_id)
             if current is None:
                 work.unsaved.clear()
                 return
             table, posts = current
-            retries = []
-            for slot, wanted in deliverer.wanted(table, posts).items():
-                post = posts[slot]
-                if post.shows == wanted.key or slot in work.delivering or work.answering[slot]:
-                    continue
-                if post.retry_at <= self._now():
-                    work.delivering.add(slot)
-                    news = wanted.is_news(post)
-                    self._tasks.spawn(self._deliver(table_id, slot, news, work, deliverer))
-                elif table.is_open or post.failures < _TRIES_ONCE_CLOSED:
-                    retries.append(post.retry_at)
-            resting = not work.delivering and not work.answering
+            work.version = max(work.version, table.version)
+            work.posts = None if work.outdated else posts
+            retry_at = self._start_deliveries(table, posts, work, deliverer)
+            resting = work.resting
             if resting or work.save_now:
                 work.save_now, saved = False, len(work.unsaved)
-                retry_at = min(retries, default=None)
                 await self._store.save_posts(table, posts, resting=resting, retry_at=retry_at)
                 del work.unsaved[:saved]
                 work.saves += 1
@@ -174,13 +169,32 @@ class Publisher:
                     self.retry(retry_at)
             if resting and with_clock_as_told(table, posts, self._now()) is not table:
                 self.check_clock(table_id)
-            if work.delivering:
+            if not work.resting:
                 await work.woken.wait()
             elif not work.woken.is_set():
                 return
 
+    def _start_deliveries(
+        self, table: Table, posts: Posts, work: Work, deliverer: Delivering[Any]
+    ) -> float | None:
+        """Gives the time of the first that must wait."""
+        put_off = deliverer.put_off(table, posts)
+        retries = list(put_off.values())
+        due = deliverer.wanted(table, posts, lambda s: work.is_free(s) and s not in put_off)
+        for slot, wanted in due.items():
+            post = posts[slot]
+            if post.shows == wanted.key:
+                continue
+            if post.retry_at <= self._now():
+                work.delivering.add(slot)
+                news = wanted.is_news(post)
+                self._tasks.spawn(self._deliver(table.id, slot, news, work, deliverer))
+            elif table.is_open or post.failures < _TRIES_ONCE_CLOSED:
+                retries.append(post.retry_at)
+        return min(retries, default=None)
+
     async def _deliver(
-        self, table_id: int, slot: AnySlot, news: bool, work: _Work, deliverer: Delivering[Any]
+        self, table_id: int, slot: AnySlot, news: bool, work: Work, deliverer: Delivering[Any]
     ) -> None:
         loop = asyncio.get_running_loop()
         alarm: asyncio.TimerHandle | None = None
@@ -200,16 +214,16 @@ class Publisher:
         except Exception as error:
             _log_failure(table_id, slot, error)
             refused = isinstance(error, UndeliveredError) and error.refused
-            work.unsaved.append((slot, amendments.failed(self._now(), refused, news)))
+            work.note(slot, amendments.failed(self._now(), refused, news))
         finally:
             if alarm:
                 alarm.cancel()
             work.delivering.discard(slot)
-            self._resolve(work, slot)
-        self.wake(table_id)
+            work.resolve(slot)
+        self._go_on(table_id)
 
     async def _deliver_latest(
-        self, table_id: int, slot: AnySlot, work: _Work, deliverer: Delivering[Any]
+        self, table_id: int, slot: AnySlot, work: Work, deliverer: Delivering[Any]
     ) -> None:
         if current := await self.current(table_id):
             await deliverer.give_way(slot, current[1][slot])
@@ -218,13 +232,13 @@ class Publisher:
             work.contested.discard(slot)
             return
         table, posts = current
-        wanted, before = deliverer.wanted(table, posts).get(slot), posts[slot]
+        wanted, before = deliverer.wanted(table, posts, slot.__eq__).get(slot), posts[slot]
         if wanted is None or wanted.key == before.shows:
             return
         began, after = self._now(), await deliverer.deliver(table, posts, slot, wanted)
         # A new message is stored at once: forgetting it would mean sending it twice.
         work.save_now |= after.message_id != before.message_id
-        work.unsaved.append((slot, amendments.delivered(before, after, self._now())))
+        work.note(slot, amendments.delivered(before, after, self._now()))
         if before.late or self._now() >= began + _LATE_AFTER:
             self.check_clock(table_id)
 

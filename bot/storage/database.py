@@ -15,6 +15,7 @@ from bot import metrics
 from bot.errors import StorageError, UncertainWriteError
 from bot.pasted import is_postgres
 from bot.storage import sqlite_driver
+from bot.storage.batches import Batches
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +65,7 @@ class Database:
             self._writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
             self.write_turn = asyncio.Lock()
         self._kept: AsyncConnection | None = None
-        self._batches: dict[sa.Executable, tuple[list[Mapping[str, Any]], asyncio.Task[None]]] = {}
+        self._batches: dict[sa.Executable, Batches[AsyncConnection, Mapping[str, Any], Any]] = {}
         self.on_failure: Callable[[], None] = lambda: None
         self.log_failures = prompt  # a failure to open is reported once, by the opener
 
@@ -102,24 +103,11 @@ class Database:
         if self.is_postgres:
             await self.write(statement, values)
             return
-        batch = self._batches.get(statement)
-        if batch is None:
-            rows: list[Mapping[str, Any]] = []
-            batch = self._batches[statement] = (
-                rows,
-                asyncio.create_task(self._flush(statement, rows)),
+        if statement not in self._batches:
+            self._batches[statement] = Batches(
+                self.connection, lambda connection, rows: connection.execute(statement, rows)
             )
-        batch[0].append(values)
-        await asyncio.shield(batch[1])
-
-    async def _flush(self, statement: sa.Executable, rows: list[Mapping[str, Any]]) -> None:
-        try:
-            async with self.connection() as connection:
-                del self._batches[statement]
-                await connection.execute(statement, rows)
-        finally:
-            if statement in self._batches and self._batches[statement][0] is rows:
-                del self._batches[statement]  # it failed before its turn
+        await self._batches[statement].join(values)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:

@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import SetupError, StorageError
+from bot.storage.batches import Batches
 from bot.storage.cluster import Cluster, Duty
 from bot.storage.database import Database
 
@@ -31,6 +32,11 @@ _WHO_AM_I = "SELECT (pid, backend_start) FROM pg_stat_activity WHERE pid = pg_ba
 _END_SESSION = """
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = $1 AND backend_start = $2
 """
+_TAKE = "SELECT array(SELECT key FROM unnest($1::bigint[]) key WHERE pg_try_advisory_lock(key))"
+_RELEASE = f"""
+    SELECT pg_advisory_unlock(key), pg_notify('{_RELEASED}', key::text)
+    FROM unnest($1::bigint[]) key
+"""
 
 
 class PostgresCluster(Cluster):
@@ -47,6 +53,12 @@ class PostgresCluster(Cluster):
         self._looks_without = 0
         self._wanted: set[int] = set()
         self._held: set[int] = set()
+        self._taking: Batches[Any, int, list[int]] = Batches(
+            self._in_session, lambda session, keys: session.fetchval(_TAKE, keys)
+        )
+        self._releasing: Batches[Any, int, object] = Batches(
+            self._in_session, lambda session, keys: session.execute(_RELEASE, keys)
+        )
 
     async def join(self) -> None:
         """Take this process's shards, or refuse to start beside one that has them."""
@@ -148,7 +160,7 @@ class PostgresCluster(Cluster):
         key = table_id if duty == "publish" else -table_id
         if duty == "publish":
             self._wanted.add(table_id)  # before trying, or the holder's notice could slip past
-        if not await self._ask("SELECT pg_try_advisory_lock($1::bigint)", key):
+        if key not in await self._taking.join(key):
             await self._ask("SELECT pg_notify($1, $2)", _CHANGED, str(key))
             yield False
             return
@@ -158,5 +170,4 @@ class PostgresCluster(Cluster):
             yield True
         finally:
             self._held.discard(key)
-            release = "SELECT pg_advisory_unlock($1::bigint), pg_notify($2, $1::bigint::text)"
-            await self._ask(release, key, _RELEASED)
+            await self._releasing.join(key)

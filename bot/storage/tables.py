@@ -34,6 +34,12 @@ _SAVE_POSTS = _SAVE.values(
         (_SAME_VERSION, sa.cast(sa.bindparam("retry_at"), sa.Double)), else_=tables.c.publish_at
     )
 )
+_SEATED = (
+    sa.select(seats.c.table_id)
+    .where(seats.c.user_id == sa.bindparam("user_id"), seats.c.active == sa.true())
+    .where(seats.c.table_id != sa.bindparam("but"))
+    .order_by(seats.c.table_id)
+)
 
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 
@@ -65,13 +71,16 @@ class TableStore:
         self._last_id = moment << 22 | self._process
         return self._last_id
 
-    async def load(self, table_id: int) -> Table | None:
-        stored = await self.load_with_posts(table_id)
+    async def load(self, table_id: int, fresh: bool = True) -> Table | None:
+        stored = await self.load_with_posts(table_id, fresh)
         return stored[0] if stored else None
 
-    async def load_with_posts(self, table_id: int) -> tuple[Table, Posts] | None:
+    async def load_with_posts(
+        self, table_id: int, fresh: bool = True
+    ) -> tuple[Table, Posts] | None:
+        """Unless `fresh`, it may lack what other processes did since this one last read it."""
         known = self._recent.get(table_id)
-        if known and not self._db.is_postgres:
+        if known and not (fresh and self._db.is_postgres):
             return known
         async with self._db.write_turn:  # or a write could overtake the read, and be forgotten
             found = await self._db.read(_LOAD, {"table_id": table_id})
@@ -87,7 +96,13 @@ class TableStore:
         stored = await self.load_with_posts(table_id)
         return stored is not None and TABLE in stored[1] and stored[0].ending != "gone"
 
+    def remembered(self, table_id: int) -> Table | None:
+        known = self._recent.get(table_id)
+        return known[0] if known else None
+
     def _remember(self, table: Table, posts: Posts) -> None:
+        if (known := self.remembered(table.id)) and known.version > table.version:
+            return  # on PostgreSQL, a read can be overtaken
         self._recent[table.id] = table, posts
         self._recent.move_to_end(table.id)
         if len(self._recent) > _REMEMBERED:
@@ -180,12 +195,12 @@ class TableStore:
                 sa.update(seats).where(seats.c.table_id == table_id).values(active=False)
             )
 
-    async def _ids(self, query: sa.Executable) -> list[int]:
-        return [row[0] for row in await self._db.read(query)]
+    async def _ids(self, query: sa.Executable, **values: int) -> list[int]:
+        return [row[0] for row in await self._db.read(query, values)]
 
-    async def _readable(self, query: sa.Executable) -> list[Table]:
+    async def _readable(self, query: sa.Executable, **values: int) -> list[Table]:
         found = []
-        for table_id in await self._ids(query):
+        for table_id in await self._ids(query, **values):
             with suppress(UnreadableTableError):
                 found.append(await self.load(table_id))
         return [table for table in found if table]
@@ -208,13 +223,12 @@ class TableStore:
             await self._db.scalar(sa.select(sa.func.count()).where(_open_in_guild(guild_id)))
         )
 
-    async def seated(self, user_id: int) -> list[Table]:
+    async def seated(self, user_id: int, but: int = 0) -> list[Table]:
         """The open tables where this person has a seat, oldest first."""
-        query = sa.select(seats.c.table_id).where(_seated(user_id)).order_by(seats.c.table_id)
-        return await self._readable(query)
+        return await self._readable(_SEATED, user_id=user_id, but=but)
 
     async def count_seated(self, user_id: int) -> int:
-        return int(await self._db.scalar(sa.select(sa.func.count()).where(_seated(user_id))))
+        return len(await self._ids(_SEATED, user_id=user_id, but=0))
 
     async def offering_rematch(self, user_id: int) -> list[int]:
         """Their finished games with an offer open, which is all that makes one due."""
@@ -271,10 +285,6 @@ class TableStore:
 
 def _open_in_guild(guild_id: int) -> sa.ColumnElement[bool]:
     return sa.and_(tables.c.guild_id == guild_id, tables.c.open_channel_id.is_not(None))
-
-
-def _seated(user_id: int) -> sa.ColumnElement[bool]:
-    return sa.and_(seats.c.user_id == user_id, seats.c.active == sa.true())
 
 
 def _finished_by(user_id: int) -> sa.ColumnElement[bool]:

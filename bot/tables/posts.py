@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from pydantic import ConfigDict, with_config
 
@@ -55,6 +55,7 @@ class DmPost(HandPost):
     refused_at: float | None = None  # DMs were closed
 
 
+_BLANK = {kind: kind() for kind in (Post, TablePost, PingPost, HandPost, DmPost)}
 PostT = TypeVar("PostT", bound=Post)
 Role = Literal["table", "ping", "call", "dm", "panel", "notice"]
 _EVERYONE = 0
@@ -106,7 +107,7 @@ class Posts:
     def __getitem__(self, slot: Slot[PostT]) -> PostT:
         """A blank post, if the slot has never been used."""
         post: PostT | None = getattr(self, slot.role).get(slot.user_id)
-        return post or slot.kind()
+        return post or cast(PostT, _BLANK[slot.kind])
 
     def with_post(self, slot: Slot[PostT], post: PostT) -> "Posts":
         changed: dict[str, Any] = {slot.role: {**getattr(self, slot.role), slot.user_id: post}}

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.errors import RefusalError
+from bot.publishing.overload import Shed
 from bot.storage.guilds import GuildStore, ServerSettings
 from bot.table_service import Opening, TableService
 from bot.tables.manage import close_lobby
@@ -105,6 +106,13 @@ class Openings(TableCog):
 
     async def _server(self, answer: Answer, venue: Venue) -> ServerSettings:
         """Its settings, if a table may be opened here."""
+        if self.answers.overload.sheds(Shed.NEW_LOBBIES):
+            raise RefusalError(
+                tr(
+                    "I have more games going than I can keep up with, so I can't open a table "
+                    "just now. Try again in a minute."
+                )
+            )
         server = await self.guilds.settings(venue.ruled_by)
         require_games_allowed(self.client, server, venue, answer.interaction.channel)
         return server

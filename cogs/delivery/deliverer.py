@@ -1,14 +1,13 @@
 """Brings one message up to date for the publisher, whatever Discord answers."""
 
-import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import discord
 
 from bot.publishing.budget import Budget
 from bot.publishing.delivering import UndeliveredError
-from bot.publishing.pressure import Pressure
+from bot.publishing.overload import Overload, Shed
 from bot.tables.model import Table
 from bot.tables.posts import TABLE, AnySlot, HandPost, Post, Posts, panel
 from cogs.delivery.channel import ChannelSender
@@ -19,8 +18,8 @@ from cogs.delivery.wanted import Wanted
 from cogs.game_ui.ui import GameUIs
 
 _TABLES_SHARE = 0.64  # of the global limit: the rest is always there for hands
-# With more taps than this in hand, the CPU is short, and tables slow to five a second.
-_TAPS_IN_HAND, _PAUSE, _MOST_PAUSES = 4, 0.025, 8
+# While shed, a table shows one turn in so many, and any that lasts this long.
+_SHOWN_EVERY, _SHOWN_AFTER = 4, 30.0
 
 
 class Deliverer:
@@ -30,17 +29,28 @@ class Deliverer:
         channel: ChannelSender,
         personal: PersonalSender,
         transport: Transport,
-        pressure: Pressure,
+        overload: Overload,
         uis: GameUIs,
         calls_a_second: float,
+        now: Callable[[], float],
     ) -> None:
         self._planner, self._channel, self._personal = planner, channel, personal
-        self._transport, self._pressure, self._uis = transport, pressure, uis
+        self._transport, self._overload, self._uis = transport, overload, uis
         self._tables_budget = Budget(calls_a_second * _TABLES_SHARE)
-        self._tables_queue = asyncio.Lock()
+        self._now = now
 
-    def wanted(self, table: Table, posts: Posts) -> Mapping[AnySlot, Wanted]:
-        return self._planner.wanted(table, posts)
+    def wanted(
+        self, table: Table, posts: Posts, among: Callable[[AnySlot], bool]
+    ) -> Mapping[AnySlot, Wanted]:
+        return self._planner.wanted(table, posts, among)
+
+    def put_off(self, table: Table, posts: Posts) -> Mapping[AnySlot, float]:
+        """Never a guest table, which is all that some of its players have."""
+        if not (self._overload.sheds(Shed.PUBLIC_TABLES) and table.venue.bot_can_post):
+            return {}
+        until = table.clock_set_at + _SHOWN_AFTER
+        skipped = table.is_open and table.turns % _SHOWN_EVERY and self._now() < until
+        return {TABLE: until} if skipped and posts[TABLE].message_id else {}
 
     def release(self, table_id: int) -> None:
         self._planner.release(table_id)
@@ -49,17 +59,10 @@ class Deliverer:
         return self._transport.budget.has_queue
 
     async def give_way(self, slot: AnySlot, post: Post) -> None:
-        if slot != TABLE or post.message_id is None:  # a missing table cannot wait
-            return
-        if not self._transport.live(post.token):
+        # A missing table cannot wait.
+        if slot == TABLE and post.message_id and not self._transport.live(post.token):
             await self._transport.budget.let_others_pass()
             await self._tables_budget.spend()
-        async with self._tables_queue:
-            for _ in range(_MOST_PAUSES):
-                if self._pressure.taps_in_hand <= _TAPS_IN_HAND:
-                    break
-                await asyncio.sleep(_PAUSE)
-            await asyncio.sleep(0)  # one table a round of the event loop, so taps come between
 
     async def deliver(self, table: Table, posts: Posts, slot: AnySlot, wanted: Wanted) -> Post:
         try:

@@ -11,6 +11,7 @@ log = logging.getLogger(__name__)
 
 _FOLLOW_UPS_A_MINUTE = 20  # of about 30 in a channel: the rest are for answers, which cannot wait
 _SLOW_UPLOAD, _WARY_FOR = 1.0, 120.0
+_QUICK_TO_TRUST = 30  # in a crowd some upload is always slow, and deferring doubles the calls
 _USUAL_BLOCK, _LONGEST_BLOCK = 600.0, 86400.0
 
 
@@ -43,14 +44,16 @@ class FollowUpAllowance:
 class UploadSpeed:
     def __init__(self) -> None:
         self._wary_until = 0.0
+        self._quick_since = 0
 
     @property
     def lately_slow(self) -> bool:
-        return time.monotonic() < self._wary_until
+        return self._quick_since < _QUICK_TO_TRUST and time.monotonic() < self._wary_until
 
     def took(self, seconds: float) -> None:
+        self._quick_since += 1
         if seconds > _SLOW_UPLOAD:
-            self._wary_until = time.monotonic() + _WARY_FOR
+            self._wary_until, self._quick_since = time.monotonic() + _WARY_FOR, 0
 
 
 class Block:

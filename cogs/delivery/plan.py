@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from bot.publishing.amendments import keeps_being_deleted
+from bot.publishing.overload import Overload, Shed
 from bot.publishing.pressure import Pressure
 from bot.tables.guests import turn_occasion
 from bot.tables.model import Table
@@ -26,28 +27,43 @@ from games.words import in_language
 
 
 class Planner:
-    def __init__(self, uis: GameUIs, pressure: Pressure, now: Callable[[], float]) -> None:
-        self._uis, self._pressure, self._now = uis, pressure, now
+    def __init__(
+        self, uis: GameUIs, pressure: Pressure, overload: Overload, now: Callable[[], float]
+    ) -> None:
+        self._uis, self._pressure, self._overload, self._now = uis, pressure, overload, now
         # The publisher asks several times about one version of a table.
         self._drafts: dict[int, tuple[Table, dict[Hashable, Draft]]] = {}
 
     def release(self, table_id: int) -> None:
         self._drafts.pop(table_id, None)
 
-    def wanted(self, table: Table, posts: Posts) -> dict[AnySlot, Wanted]:
+    def wanted(
+        self, table: Table, posts: Posts, among: Callable[[AnySlot], bool] = lambda slot: True
+    ) -> dict[AnySlot, Wanted]:
+        wants = ((slot, plan()) for slot, plan in self._plans(table, posts) if among(slot))
+        return {slot: w for slot, w in wants if w and (w.draft or _in_use(posts[slot]))}
+
+    def _plans(
+        self, table: Table, posts: Posts
+    ) -> Iterator[tuple[AnySlot, Callable[[], Wanted | None]]]:
         """Most urgent first: the hand of the player to act, and last of all the table."""
-        wants: dict[AnySlot, Wanted] = {}
-        for seat in sorted(table.people, key=lambda index: index != table.to_act):
-            wants.update(self._for_person(table, posts, seat))
+        to_act = table.to_act
+        for seat in sorted(table.people, key=lambda index: index != to_act):
+            if (user_id := table.seats[seat].user_id) is None:
+                continue
+            if table.match:
+                yield dm(user_id), partial(self._dm, table, posts, seat, user_id)
+                if (own := panel(user_id)) in posts and self._is_live(posts[own]):
+                    yield own, partial(self.panel, table, posts, seat, posts[own])
+            yield notice(user_id), partial(_notice, table, posts, seat)
         if not table.venue.bot_can_post:
             if self._is_live(posts[TABLE]):  # if not, the next press catches it up
-                wants[TABLE] = self.table(table, posts)
+                yield TABLE, partial(self.table, table, posts)
         elif table.venue.is_shared and table.ending != "gone":
-            wants[PING] = self._ping(table, posts)
-            wants[CALL] = self.call(table, posts)
+            yield PING, partial(self._ping, table, posts)
+            yield CALL, partial(self.call, table, posts)
             if table.is_open or TABLE in posts:
-                wants[TABLE] = self.table(table, posts)
-        return {slot: want for slot, want in wants.items() if want.draft or _in_use(posts[slot])}
+                yield TABLE, partial(self.table, table, posts)
 
     def _drafted(self, table: Table, key: Hashable, language: str, make: partial[Draft]) -> Draft:
         known, drafts = self._drafts.get(table.id, (None, {}))
@@ -87,9 +103,10 @@ class Planner:
 
     def hand(self, table: Table, posts: Posts, seat: int, post: HandPost) -> Wanted:
         # It changes style only with an edit that is due anyway, or a secret move could set one off.
-        as_it_is = self._hand(table, posts, seat, post, post.following) if post.shows else None
-        if as_it_is and as_it_is.draft and post.shows.startswith(as_it_is.draft.key):
-            return as_it_is
+        if post.shows and seat != table.waiting_for:
+            as_it_is = self._hand(table, posts, seat, post, post.following)
+            if as_it_is.draft and post.shows.startswith(as_it_is.draft.key):
+                return as_it_is
         return self._hand(table, posts, seat, post, self._follows(table, seat, post))
 
     def _hand(
@@ -120,25 +137,11 @@ class Planner:
         """Whether a waiting hand is edited at each turn, which only a crowd cannot afford."""
         if table.solo or not table.is_open or seat == table.waiting_for:
             return True
-        if is_slow(table.pace) or not table.seats[seat].playing or self._pressure.high:
+        crowded = self._pressure.high or self._overload.sheds(Shed.WAITING_HANDS)
+        if is_slow(table.pace) or not table.seats[seat].playing or crowded:
             return False
         editable = post.message_id is None or self._now() < post.sent_at + EDITABLE_FOR
         return editable or self._is_live(post)
-
-    def _for_person(
-        self, table: Table, posts: Posts, seat: int
-    ) -> Iterator[tuple[AnySlot, Wanted]]:
-        user_id = table.seats[seat].user_id
-        if user_id is None:
-            return
-        if table.match:
-            if wanted := self._dm(table, posts, seat, user_id):
-                yield dm(user_id), wanted
-            if self._is_live(private := posts[panel(user_id)]):
-                yield panel(user_id), self.panel(table, posts, seat, private)
-        with in_language(table.seats[seat].language):
-            wanted = (notice_for if table.venue.bot_can_post else _guest_notice)(table, posts, seat)
-        yield notice(user_id), wanted
 
     def _dm(self, table: Table, posts: Posts, seat: int, user_id: int) -> Wanted | None:
         post = posts[dm(user_id)]
@@ -187,6 +190,11 @@ def _hand_occasion(table: Table, seat: int) -> str:
     if table.restored and table.restored.turn == table.turns:
         return f"restored {table.restored.at}"
     return turn_occasion(table) if seat == table.waiting_for and not alone else ""
+
+
+def _notice(table: Table, posts: Posts, seat: int) -> Wanted:
+    with in_language(table.seats[seat].language):
+        return (notice_for if table.venue.bot_can_post else _guest_notice)(table, posts, seat)
 
 
 def _guest_notice(table: Table, posts: Posts, seat: int) -> Wanted:

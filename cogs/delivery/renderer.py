@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ import discord
 import orjson
 from discord.http import MultipartParameters
 
+from bot.publishing.overload import Overload
 from bot.workers.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, digest
 from cogs.pictures.picture import Picture
@@ -50,7 +52,8 @@ class Rendered(NamedTuple):
 
 
 class Renderer:
-    def __init__(self, own_process: bool = False) -> None:
+    def __init__(self, overload: Overload, own_process: bool) -> None:
+        self._overload = overload
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
         self._pool = Pool("drawing", int(own_process), queue=_QUEUE, timeout=20.0, niceness=0)
         self._public: OrderedDict[str, asyncio.Task[bytes | None]] = OrderedDict()
@@ -60,11 +63,14 @@ class Renderer:
 
     async def render(self, draft: Draft) -> Rendered:
         """Every picture that it shows is uploaded: Discord may drop those that are not."""
+        if draft.without_pictures and draft.shed_with and self._overload.sheds(draft.shed_with):
+            return _in_words(draft.without_pictures(), draft.content)
         pictures = [embed.picture for embed in draft.embeds if embed.picture]
-        drawn = await asyncio.gather(*map(self._drawing, pictures))
+        began, drawn = time.monotonic(), await asyncio.gather(*map(self._drawing, pictures))
+        if pictures:
+            self._overload.waited_since(began)
         if draft.without_pictures and not all(drawn):
-            words = draft.without_pictures()
-            return Rendered(message_json(replace(words, content=draft.content)), [])
+            return _in_words(draft.without_pictures(), draft.content)
         uploads = [
             Upload(picture.filename, picture.alt, png)
             for picture, png in zip(pictures, drawn, strict=True)
@@ -93,6 +99,10 @@ class Renderer:
             return await self._pool.run(draw)
         except BusyError:
             return None  # the text goes alone
+
+
+def _in_words(words: Draft, content: str) -> Rendered:
+    return Rendered(message_json(replace(words, content=content)), [])
 
 
 def message_json(draft: Draft, shown: Container[str] = ()) -> dict[str, Any]:

@@ -12,7 +12,7 @@ import discord
 
 from bot import metrics
 from bot.errors import RefusalError, StorageError, UnknownButtonError
-from bot.publishing.pressure import Pressure
+from bot.publishing.overload import Overload
 from bot.tables.model import Table
 from bot.tables.play import StaleError
 from bot.tables.posts import Token
@@ -49,7 +49,7 @@ class Answers:
     transport: Transport
     renderer: Renderer
     throttle: Throttle
-    pressure: Pressure
+    overload: Overload
     languages: Languages
     relay: Callable[["Answer"], Awaitable[None]]  # gets the first response at a guest table
     now: Callable[[], float]
@@ -63,13 +63,12 @@ class Answers:
             return
         answer = Answer(self, interaction)
         slow = asyncio.get_running_loop().call_later(_DEFER_AFTER, answer.start_deferring)
-        self.pressure.taps_in_hand += 1
+        self.overload.tapped(answer.user_id)
         try:
             with ExitStack() as reading:
                 reading.enter_context(in_language(answer.language))
                 await self._handle(answer, handler, reading)
         finally:
-            self.pressure.taps_in_hand -= 1
             slow.cancel()
 
     async def _handle(

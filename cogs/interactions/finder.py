@@ -114,9 +114,9 @@ class TableFinder:
         own = await self._store.seated(user_id)
         return next((t for t in own if t.game == rules.id and not t.venue.has_channel), None)
 
-    async def waiting(self, user_id: int) -> list[Table]:
+    async def waiting(self, user_id: int, but: int = 0) -> list[Table]:
         """The tables that wait for this person, the most pressing first."""
-        tables = [table for table in await self._store.seated(user_id) if table.waits_for(user_id)]
+        tables = [t for t in await self._store.seated(user_id, but) if t.waits_for(user_id)]
         return sorted(tables, key=lambda table: table.deadline or float("inf"))
 
     async def labels(self, user_id: int) -> dict[str, str]:

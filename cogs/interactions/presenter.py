@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from bot.errors import StorageError, UncertainWriteError
@@ -43,8 +44,9 @@ class Presenter:
         self._relay = relay
 
     async def change(self, answer: Answer, table: Table, change: Change) -> Table:
-        """Store a change, and answer by showing it."""
-        return await self.respond(answer, table, lambda: self._tables.change(table.id, change))
+        """Store a change to the table that was just found, and answer by showing it."""
+        deed = partial(self._tables.change, table.id, change, just_read=True)
+        return await self.respond(answer, table, deed)
 
     async def respond(self, answer: Answer, table: Table, deed: Deed) -> Table:
         """Do `deed`, and update the pressed table or hand. A command gets a new private hand."""
@@ -65,7 +67,9 @@ class Presenter:
             turn_ended = before.waiting_for == seat and table.waiting_for != seat
             way = answer.update if answer.pressed else answer.private
             with _already_stored():
-                next_game = turn_ended and bool(await self._finder.waiting(answer.user_id))
+                next_game = turn_ended and bool(
+                    await self._finder.waiting(answer.user_id, table.id)
+                )
                 await self._show_hand(answer, table, seat, slot, way, next_game)
         return table
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any
 
 import orjson
 from discord import ButtonStyle, PartialEmoji
 
+from bot.publishing.overload import Shed
 from cogs.pictures.picture import Picture
 from games.words import current_language, in_language
 
@@ -31,13 +32,18 @@ class LazyEmbeds(Sequence[Embed]):
     """Made when first read, in the language of now. Most such drafts are never sent."""
 
     def __init__(self, make: Callable[[], Sequence[Embed]]) -> None:
-        self._made = cache(in_language(current_language())(make))
+        self._make, self._language = make, current_language()
+
+    @cached_property
+    def _made(self) -> Sequence[Embed]:
+        with in_language(self._language):
+            return self._make()
 
     def __len__(self) -> int:
-        return len(self._made())
+        return len(self._made)
 
     def __getitem__(self, index: Any) -> Any:
-        return self._made()[index]
+        return self._made[index]
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,7 @@ class Draft:
     snapshot_of: str | None = None
     # What to send instead if a picture cannot be drawn. It tells the same facts, in words.
     without_pictures: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
+    shed_with: Shed | None = None  # under that much overload, it goes without them
 
     @cached_property
     def key(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from bot.publishing.overload import Shed
 from bot.tables.model import Table
 from cogs.game_ui.prompt import Prompt
 from cogs.game_ui.ui import GameUIs
@@ -14,7 +15,7 @@ from cogs.messages.board import table_picture
 from cogs.messages.controls import prompt_for, prompt_rows, with_extras
 from cogs.messages.daily import attempt_buttons, attempt_text
 from cogs.messages.details import details_button
-from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.draft import Draft, Embed, LazyEmbeds, Row, button
 from cogs.messages.heading import as_it_stood, house_rules, notices, title
 from cogs.messages.headline import headline
 from cogs.messages.scene import Scene
@@ -50,8 +51,8 @@ def hand_draft(table: Table, seat: int, uis: GameUIs, context: HandContext) -> D
     draft = shown(scene, hand.pictured, hand.worded)
     if hand.dated:
         cards = scene.ui.hand_text(scene.view, None) if own.playing else ""
-        return replace(draft, snapshot_of=f"{own.text_only} {cards}")
-    return draft
+        return replace(draft, snapshot_of=f"{own.text_only} {cards}", shed_with=Shed.WAITING_HANDS)
+    return replace(draft, shed_with=Shed.PREVIEWS) if context.picked else draft
 
 
 class _Hand:
@@ -65,13 +66,15 @@ class _Hand:
 
     def pictured(self, scene: Scene) -> Draft:
         """The pictures stand for the position, so the words keep to what is new."""
-        table, colour = self._table, scene.ui.colour
-        words = scene.with_short_names()
         prompt = prompt_for(scene) if self.acting else None
-        content, rows = self._content(words), self._rows(scene, prompt)
-        status = self._status(words)
-        question = prompt.text if prompt else ""
-        room = _PHONE_LINES - 2 * len(rows) - phone_lines(lines(content, status, question))
+        content, rows = self._content(scene.with_short_names()), self._rows(scene, prompt)
+        room = _PHONE_LINES - 2 * len(rows) - phone_lines(content)
+        return Draft(content, LazyEmbeds(partial(self._embeds, scene, prompt, room)), rows)
+
+    def _embeds(self, scene: Scene, prompt: Prompt | None, room: int) -> list[Embed]:
+        table, colour, words = self._table, scene.ui.colour, scene.with_short_names()
+        status, question = self._status(words), prompt.text if prompt else ""
+        room -= phone_lines(lines(status, question))
         news = self._hint(scene) or (prompt.so_far if prompt else "")
         if not news and not self._context.picked:
             news = self._fitting_story(words.who, room)
@@ -85,12 +88,13 @@ class _Hand:
         ]
         if self._has_cards:
             embeds.append(Embed(text=question, colour=colour, picture=scene.hand_picture()))
-        return Draft(content, embeds, rows)
+        return embeds
 
     def worded(self, scene: Scene) -> Draft:
         table, colour = self._table, scene.ui.colour
         prompt = prompt_for(scene) if self.acting else None
-        status, story = lines(self._status(scene), house_rules(table)), self._story(scene.who)
+        status = lines(self._status(scene), house_rules(table))
+        story = "" if self._context.picked else self._story(scene.who)
         text = paragraphs(status, story, scene.position_text())
         embeds = [Embed(title(table), text, colour, url=link(table))]
         if self._has_cards:

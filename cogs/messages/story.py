@@ -16,13 +16,7 @@ _MARKUP = re.compile(r"\*\*|\\")
 _CHANNEL, _COUNTDOWN = re.compile(r"<#\d+>"), re.compile(r"<t:\d+:R>")
 
 
-class _Turn(NamedTuple):
-    number: int
-    events: list[Event]
-
-    @property
-    def seat(self) -> int | None:
-        return getattr(self.events[0], "seat", None)
+_Turn = Sequence[Event]
 
 
 class _Tale(NamedTuple):
@@ -37,37 +31,47 @@ def phone_lines(text: str) -> int:
 
 
 def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[int, str]]:
-    return [(turn.number, _told(match, turn.events, who)) for turn in _turns(match, seat)]
+    by_turn = groupby(match.story(seat), lambda entry: entry[0])
+    return [(number, _told(match, [event for _, event in turn], who)) for number, turn in by_turn]
 
 
 def public_story(match: Match, who: Sequence[str]) -> str:
     """A turn for each player, or more if the one to act has missed more."""
-    turns = _turns(match, None)
-    first = min(_last_turn_of(turns, match.state.to_act, len(turns)), len(turns) - len(who))
-    tales = [_tale(match, turn.events, who) for turn in turns[max(0, first) :]]
-    return _fitted(tales, math.inf)
+    turns = _since_turn_of(match, None, match.state.to_act, len(who))
+    if not any(_seat_of(turn) == match.state.to_act for turn in turns):
+        turns = turns[-len(who) :]
+    return _fitted([_tale(match, turn, who) for turn in turns], math.inf)
 
 
 def story_for(match: Match, seat: int, who: Sequence[str], room: float, by_autopilot: bool) -> str:
     """The seat's last turn and all since. Past `room` lines, turns are told by their headlines."""
-    turns = _turns(match, seat)
-    turns = turns[_last_turn_of(turns, seat, 0) :]
-    tales = [_tale(match, turn.events, who) for turn in turns]
-    if match.state.to_act == seat and len(turns) > 1 and turns[0].seat == seat and not by_autopilot:
+    turns = _since_turn_of(match, seat, seat)
+    tales = [_tale(match, turn, who) for turn in turns]
+    own_first = len(turns) > 1 and _seat_of(turns[0]) == seat
+    if match.state.to_act == seat and own_first and not by_autopilot:
         # They know what they did themselves, but perhaps not what came of it.
-        outcome = turns[0].events[1:]
+        outcome = turns[0][1:]
         public = any(event.seen_by(None) for event in outcome)
         tales[0] = _Tale(_told(match, outcome, who), tales[0].brief if public else "")
     return _fitted(tales, room)
 
 
-def _turns(match: Match, seat: int | None) -> list[_Turn]:
-    by_turn = groupby(match.story(seat), lambda entry: entry[0])
-    return [_Turn(number, [event for _, event in entries]) for number, entries in by_turn]
+def _since_turn_of(
+    match: Match, reader: int | None, seat: int | None, least: int = 1
+) -> list[_Turn]:
+    """What the reader saw, back to the seat's last turn, and to at least that many turns."""
+    turns: list[_Turn] = []
+    found = False
+    for turn in match.turns_back(reader):
+        turns.append(turn)
+        found = found or _seat_of(turn) == seat
+        if found and len(turns) >= least:
+            break
+    return turns[::-1]
 
 
-def _last_turn_of(turns: Sequence[_Turn], seat: int | None, otherwise: int) -> int:
-    return next((i for i in reversed(range(len(turns))) if turns[i].seat == seat), otherwise)
+def _seat_of(turn: _Turn) -> int | None:
+    return getattr(turn[0], "seat", None)
 
 
 def _told(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:

@@ -30,11 +30,10 @@ class Canvas:
             np.copyto(place, pixels, where=mask)
 
     def _within(self, left: int, top: int, width: int, height: int) -> Pixels:
-        if left < 0 or top < 0:
-            return self.pixels[
-                max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)
-            ]
-        return self.pixels[top : top + height, left : left + width]
+        right, bottom = left + width, top + height
+        if left < 0 or top < 0:  # which NumPy would count from the far edge
+            left, top, right, bottom = (max(0, edge) for edge in (left, top, right, bottom))
+        return self.pixels[top:bottom, left:right]
 
     def centre(self, sprite: Sprite, x: int, y: int) -> None:
         self.paste(sprite, x - sprite.width // 2, y - sprite.height // 2)

@@ -6,6 +6,7 @@ from discord.ext import commands
 
 from bot.client import Birdtable
 from bot.publishing.budget import Budget
+from bot.publishing.overload import Overload
 from bot.publishing.pressure import Pressure
 from cogs.commands.roster import Roster
 from cogs.delivery.announcer import Announcer
@@ -34,6 +35,7 @@ class Delivery(commands.Cog):
 
     uis: GameUIs
     pressure: Pressure
+    overload: Overload
     renderer: Renderer
     transport: Transport
     planner: Planner
@@ -51,17 +53,18 @@ class Delivery(commands.Cog):
 def _delivery(client: Birdtable, uis: GameUIs) -> Delivery:
     services, settings = client.services, client.services.settings
     publisher, now, limit = services.publisher, services.now, settings.request_share * _HEADROOM
-    pressure, renderer = Pressure(limit), Renderer(own_process=settings.workers > 0)
+    pressure, overload = Pressure(limit), Overload()
+    renderer = Renderer(overload, own_process=settings.workers > 0)
     block = Block(services.cluster.outages.stopped_for)
     transport = Transport(client, Budget(limit), pressure, block, now)
-    planner = Planner(uis, pressure, now)
+    planner = Planner(uis, pressure, overload, now)
     sender = Sender(transport, renderer, pressure, settings.plain_dms)
     channel = ChannelSender(client, sender, services.tables, publisher, now)
     personal = PersonalSender(sender, transport, services.people, publisher, now)
     publisher.deliverer = Deliverer(
-        planner, channel, personal, transport, pressure, uis, settings.request_share
+        planner, channel, personal, transport, overload, uis, settings.request_share, now
     )
-    return Delivery(uis, pressure, renderer, transport, planner, sender)
+    return Delivery(uis, pressure, overload, renderer, transport, planner, sender)
 
 
 class Parts:
@@ -83,7 +86,7 @@ class Parts:
             self.transport,
             delivery.renderer,
             throttle,
-            delivery.pressure,
+            delivery.overload,
             languages,
             relay.carry,
             now,

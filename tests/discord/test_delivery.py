@@ -9,6 +9,7 @@ from prometheus_client import REGISTRY
 from bot.publishing.budget import Budget
 from bot.tables.paces import HOUR, MINUTE
 from bot.workers.pool import BusyError, Pool
+from cogs.delivery.limits import UploadSpeed
 from tests.support import simulator
 from tests.support.club import controls, text
 from tests.support.contract import counted, message_of
@@ -123,6 +124,15 @@ async def test_answers_defer_first_while_uploads_are_slow(club):
     await club.wait(150)
     await club.bob.slash("hand")
     assert message_of([r for r in requests() if r.path.endswith("/callback")][-1])["attachments"]
+
+
+def test_one_slow_upload_among_a_crowds_quick_ones_is_soon_forgotten():
+    uploads = UploadSpeed()
+    uploads.took(2.5)
+    for _ in range(30):
+        assert uploads.lately_slow
+        uploads.took(0.2)
+    assert not uploads.lately_slow
 
 
 @pytest.mark.parametrize("pace", ["live", "slow"])

@@ -280,9 +280,9 @@ async def test_a_slow_answer_is_deferred_and_then_given(club):
     await club.start(cubirds())
     change = club.services.tables.change
 
-    async def slowly(*args):
+    async def slowly(*args, **how):
         await asyncio.sleep(4)
-        return await change(*args)
+        return await change(*args, **how)
 
     hand = await club.ann.tap(club.ann.hand, "2 robins")
     with patch.object(club.services.tables, "change", slowly):
