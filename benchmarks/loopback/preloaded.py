@@ -9,6 +9,7 @@ import time
 from importlib import import_module
 
 from benchmarks.loopback.midlife import compile_search
+from bot.publishing.overload import Overload
 from bot.publishing.pressure import Pressure
 from bot.tables.model import Options, Seat, Table
 from bot.tables.posts import Posts
@@ -37,7 +38,7 @@ _MODULES = (
 
 def _draw_a_game(game: AnyGame, players: int) -> None:
     """The pieces of pictures are made at first use, which would be most of a short life."""
-    rng, planner = random.Random(0), Planner(GameUIs(GAME_UIS), Pressure(1), time.time)
+    rng, planner = random.Random(0), Planner(GameUIs(GAME_UIS), Pressure(1), Overload(), time.time)
     seats = tuple(Seat(f"Player {number}", number) for number in range(1, players + 1))
     match = Match.deal(game, [0] * players, rng=rng)
     while match.state.to_act is not None and len(match.moves) < _MOVES_DRAWN:

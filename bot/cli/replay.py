@@ -30,7 +30,7 @@ class _Players(BaseModel):
 
 class _Result(BaseModel):
     winners: list[NonNegativeInt]
-    ending: Literal["played", "forfeit"]
+    ending: Literal["played", "forfeit", "time_limit"]
 
 
 class _Noted(BaseModel):
@@ -95,7 +95,8 @@ def _result(text: str, names: list[str]) -> str | None:
     if not result.winners or max(result.winners) >= len(names):
         return None
     who = listed(names[seat] for seat in sorted(set(result.winners)))
-    return f"Result at the table: {who} won{' by forfeit' if result.ending == 'forfeit' else ''}."
+    how = {"played": "", "forfeit": " by forfeit", "time_limit": " at the time limit"}
+    return f"Result at the table: {who} won{how[result.ending]}."
 
 
 def _story(match: Match, text: str) -> Iterator[str]:

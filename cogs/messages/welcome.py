@@ -5,6 +5,7 @@ from typing import Any
 
 from discord import ButtonStyle, app_commands
 
+from bot.tables.lobby import free_seats
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.address import address
@@ -87,7 +88,7 @@ def open_tables_draft(
 
 def _other_line(table: Table) -> str:
     if table.match is None:
-        free = table.rules.max_players - len(table.seats)
+        free = 0 if table.options.locked else free_seats(table)
         state = tr_plural("{count} seat free", "{count} seats free", free)
     else:
         state = tr("playing turn {turn}", turn=table.turns + 1)

@@ -68,7 +68,10 @@ def test_notes_that_do_not_fit_are_ignored(replay, notes):
     assert replay({**cubirds_record(), **notes}).stdout == replay(cubirds_record()).stdout
 
 
-@pytest.mark.parametrize(("ending", "told"), [("forfeit", "won by forfeit."), ("played", "won.")])
+@pytest.mark.parametrize(
+    ("ending", "told"),
+    [("forfeit", "won by forfeit."), ("played", "won."), ("time_limit", "won at the time limit.")],
+)
 def test_the_result_at_the_table_is_told(replay, ending, told):
     notes = {"players": ["Ann", "Bob"], "result": {"winners": [1], "ending": ending}}
     lines = replay({**cubirds_record(), **notes}).stdout.splitlines()

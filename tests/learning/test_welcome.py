@@ -138,3 +138,9 @@ async def test_open_tables_lists_only_those_that_the_asker_can_see(club):
     assert f"<#{public.id}> · 4 seats free" in said
     assert f"<#{club.channel.id}>" in said
     assert str(staff.id) not in said
+
+
+async def test_open_tables_offers_no_seat_at_a_challenge(club):
+    await club.ann.slash("challenge", member=club.bob.member, game="cubirds")
+    said = text(await club.cat.press(await club.cat.slash("help"), "bt:open-tables"))
+    assert f"<#{club.channel.id}> · 0 seats free" in said
