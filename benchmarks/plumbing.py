@@ -21,6 +21,7 @@ from PIL import Image
 from benchmarks.pictures import positions
 from bot.storage import sqlite_driver
 from bot.storage.database import Database
+from bot.storage.prepared import Prepared
 from bot.workers.pool import Pool
 from cogs.games.cubirds import pictures
 from cogs.pictures import png
@@ -101,13 +102,20 @@ async def compare_cursors(folder: str) -> None:
         for setting in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
             await database.write(sa.text(f"PRAGMA {setting}"))
         await database.write(sa.text("CREATE TABLE games AS SELECT '' AS record"))
-    update = sa.text("UPDATE games SET record = :record")
+    update = sa.update(sa.table("games", sa.column("record")))
+    prepared = Prepared(update, "record")
 
     async def store(database: Database, number: int) -> None:
         for write in range(WRITES_A_TURN):
             await database.write(update, {"record": f"{number} {write}" * 500})
 
     await compare("SQLite cursor", partial(store, own), partial(store, library))
+
+    async def store_prepared(number: int) -> None:
+        for write in range(WRITES_A_TURN):
+            await own.write_prepared(prepared, {"record": f"{number} {write}" * 500})
+
+    await compare("prepared statement", store_prepared, partial(store, own))
     for name, database in (("ours", own), ("aiosqlite's", library)):
         rounds = statistics.median(
             [await rounds_of_a_busy_loop(store(database, n)) for n in range(9)]

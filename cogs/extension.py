@@ -44,7 +44,7 @@ async def setup(client: Birdtable) -> None:
     for cog in (
         *cogs,
         Router(parts.answers, cogs),
-        Emojis(client, parts.transport, parts.uis),
+        Emojis(client, parts.transport, parts.delivery.renderer, parts.uis),
         Membership(client, services.guilds, store, tables),
         tournaments,
         Messages(client, store, publisher, tournaments, services.now),

@@ -3,23 +3,26 @@
 Whatever a player reads is one whole message with named placeholders, such as
 `tr("{name} drew {cards}.", name=..., cards=...)`. A placeholder takes a name, a number or a noun
 phrase, never a clause. Messages are looked up when they are used, in the language that
-`in_language` has set for this task, so never keep or cache their text. The default is English.
+`in_language` has set for this task, so keep their text only through `kept_by_language`. The
+default is English.
 """
 
 import gettext
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache, wraps
 from importlib.resources import files
-from typing import Literal
+from typing import Any, Literal, ParamSpec, cast
 
 from babel import Locale
 from babel.lists import format_list
 from babel.numbers import format_percent
+
+P = ParamSpec("P")
 
 ENGLISH = "en"
 _CATALOGUES = files("data") / "locales"
@@ -50,6 +53,16 @@ def in_language(language: str) -> Iterator[None]:
         yield
     finally:
         _language.reset(before)
+
+
+def kept_by_language(most: int) -> Callable[[Callable[P, str]], Callable[P, str]]:
+    """Remember the words that a function gives, for each language. Its arguments are positional."""
+
+    def decorate(words: Callable[P, str]) -> Callable[P, str]:
+        kept = lru_cache(most)(lambda language, *values: cast(Any, words)(*values))
+        return cast(Callable[P, str], wraps(words)(lambda *values: kept(_language.get(), *values)))
+
+    return decorate
 
 
 def language_name(language: str) -> str:

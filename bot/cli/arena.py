@@ -4,8 +4,6 @@ import os
 from typing import Annotated, Literal
 
 import typer
-from rich.console import Console
-from rich.progress import track
 
 from bot.cli.exits import fail
 from games.arena import Computer, Contest, Contestant, play_games, random_player, summarise
@@ -43,6 +41,9 @@ def arena(
         rules, _entrant(challenger, effort), _entrant(opponent, effort), games, players, seed
     )
     results = play_games(contest, jobs or os.cpu_count() or 1)
+    from rich.console import Console  # here, so that the running bot need not hold them
+    from rich.progress import track
+
     console = Console(stderr=True)
     shown = track(results, "Playing", games, console=console, disable=not console.is_terminal)
     summary = summarise(list(shown))

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
+import aiosqlite
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
@@ -16,10 +18,11 @@ from bot.errors import StorageError, UncertainWriteError
 from bot.pasted import is_postgres
 from bot.storage import sqlite_driver
 from bot.storage.batches import Batches
+from bot.storage.prepared import Prepared
 
 log = logging.getLogger(__name__)
 
-Parameters = Mapping[str, Any] | None
+Values = Mapping[str, Any]
 
 _WAIT_FOR_READERS_MS = 100  # enough for the bot's own; every write waits meanwhile
 
@@ -51,6 +54,7 @@ class Database:
         self._errors: tuple[type[Exception], ...] = (
             sa.exc.DBAPIError,
             sa.exc.TimeoutError,
+            sqlite3.Error,
             OSError,
         )
         if self.is_postgres:
@@ -65,7 +69,7 @@ class Database:
             self._writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
             self.write_turn = asyncio.Lock()
         self._kept: AsyncConnection | None = None
-        self._batches: dict[sa.Executable, Batches[AsyncConnection, Mapping[str, Any], Any]] = {}
+        self._batches: dict[Prepared, Batches[aiosqlite.Connection, Values, object]] = {}
         self.on_failure: Callable[[], None] = lambda: None
         self.log_failures = prompt  # a failure to open is reported once, by the opener
 
@@ -82,7 +86,7 @@ class Database:
         return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
 
     async def read(
-        self, query: sa.Executable, values: Parameters = None
+        self, query: sa.Executable, values: Values | None = None
     ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         with self.failures():
             async with self._borrowed() as connection:
@@ -92,22 +96,42 @@ class Database:
         rows = await self.read(query)
         return rows[0][0] if rows else None
 
-    async def write(self, statement: sa.Executable, values: Parameters = None) -> int:
+    async def write(self, statement: sa.Executable, values: Values | None = None) -> int:
         """Run one statement, and count the rows it changed."""
         async with self.connection() as connection:
             with self.failures(committing=connection):
                 return (await connection.execute(statement, values)).rowcount
 
-    async def write_with_others(self, statement: sa.Executable, values: Mapping[str, Any]) -> None:
+    async def read_prepared(self, query: Prepared, values: Values) -> Iterable[Sequence[Any]]:
+        if self.is_postgres:
+            return await self.read(query.statement, values)
+        async with self._sqlite() as driver:
+            return await driver.execute_fetchall(query.sqlite, values)
+
+    async def write_prepared(self, update: Prepared, values: Values) -> int:
+        if self.is_postgres:
+            return await self.write(update.statement, values)
+        async with self._sqlite() as driver:
+            return (await driver.execute(update.sqlite, values)).rowcount
+
+    async def write_with_others(self, update: Prepared, values: Values) -> None:
         """On SQLite, all who wait with this statement share one turn, which shortens the queue."""
         if self.is_postgres:
-            await self.write(statement, values)
+            await self.write(update.statement, values)
             return
-        if statement not in self._batches:
-            self._batches[statement] = Batches(
-                self.connection, lambda connection, rows: connection.execute(statement, rows)
+        if update not in self._batches:
+            self._batches[update] = Batches(
+                self._sqlite, lambda driver, rows: driver.executemany(update.sqlite, rows)
             )
-        await self._batches[statement].join(values)
+        await self._batches[update].join(values)
+
+    @asynccontextmanager
+    async def _sqlite(self) -> AsyncIterator[aiosqlite.Connection]:
+        async with self.connection() as connection:
+            assert connection.sync_connection
+            yield cast(
+                aiosqlite.Connection, connection.sync_connection.connection.driver_connection
+            )
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:

@@ -89,9 +89,8 @@ def _advance(before: Table, match: Match, now: float) -> Table:
         return finish(table, "played", match.state.winners, now)
     if table.turns == before.turns:
         return table
-    if table.to_act != before.to_act:
-        table = replace(table, called_on_turn=table.turns)
-    return clock.wind(replace(votes.after_turn(table), news=None), now)
+    called = table.turns if table.to_act != before.to_act else table.called_on_turn
+    return clock.wind(replace(votes.after_turn(table), called_on_turn=called, news=None), now)
 
 
 def _require_not_daily(table: Table) -> None:

@@ -6,7 +6,8 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import discord
 import orjson
@@ -15,7 +16,9 @@ from discord.http import MultipartParameters
 from bot.publishing.overload import Overload
 from bot.workers.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, digest
-from cogs.pictures.picture import Picture
+from cogs.pictures.picture import Picture, draw_all
+
+T = TypeVar("T")
 
 _PUBLIC_KEPT = 100
 _QUEUE = 100  # a third of a second's drawing. Past it text goes alone, before answers are deferred
@@ -66,9 +69,7 @@ class Renderer:
         if draft.without_pictures and draft.shed_with and self._overload.sheds(draft.shed_with):
             return _in_words(draft.without_pictures(), draft.content)
         pictures = [embed.picture for embed in draft.embeds if embed.picture]
-        began, drawn = time.monotonic(), await asyncio.gather(*map(self._drawing, pictures))
-        if pictures:
-            self._overload.waited_since(began)
+        drawn = await self._drawn(pictures) if pictures else []
         if draft.without_pictures and not all(drawn):
             return _in_words(draft.without_pictures(), draft.content)
         uploads = [
@@ -81,20 +82,28 @@ class Renderer:
             uploads.append(Upload(draft.file[0], None, draft.file[1]))
         return Rendered(message_json(draft, shown), uploads)
 
-    async def _drawing(self, picture: Picture) -> bytes | None:
-        if not picture.public:
-            return await self.draw(picture.png)
+    async def _drawn(self, pictures: Sequence[Picture]) -> list[bytes | None]:
+        """A message's own pictures take one trip to the worker, beside any that are shared."""
+        began = time.monotonic()
+        shared = [self._shared(picture) if picture.public else None for picture in pictures]
+        private = [picture for picture in pictures if not picture.public]
+        pngs = await self.draw(partial(draw_all, private)) if private else None
+        own = iter(pngs or ())
+        drawn = [await asyncio.shield(each) if each else next(own, None) for each in shared]
+        self._overload.waited_since(began)
+        return drawn
+
+    def _shared(self, picture: Picture) -> "asyncio.Task[bytes | None]":
         source = digest(picture.draw, picture.language)
-        drawing = self._public.pop(source, None) or asyncio.create_task(self.draw(picture.png))
+        drawing = self._public.pop(source, None)
+        if drawing is None or (drawing.done() and drawing.result() is None):
+            drawing = asyncio.create_task(self.draw(picture.png))
         self._public[source] = drawing
         if len(self._public) > _PUBLIC_KEPT:
             self._public.popitem(last=False)
-        png = await asyncio.shield(drawing)
-        if png is None:  # so that the next message tries again
-            self._public.pop(source, None)
-        return png
+        return drawing
 
-    async def draw(self, draw: Callable[[], bytes]) -> bytes | None:
+    async def draw(self, draw: Callable[[], T]) -> T | None:
         try:
             return await self._pool.run(draw)
         except BusyError:

@@ -12,7 +12,6 @@ from bot.errors import SetupError
 from cogs.demo.stage import Stage
 from cogs.demo.typed import TypedCommands
 from cogs.demo.workarounds import Retouching, shorten_descriptions
-from cogs.events.emojis import emoji_images
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 
@@ -40,7 +39,7 @@ async def open_page(stage: Stage) -> AsyncIterator[Preview]:
 
 async def _emojis(stage: Stage) -> dict[str, tuple[str, bytes]]:
     """The page fetches nothing, so it is handed the picture of each emoji that the bot uploaded."""
-    images = emoji_images(GameUIs(GAME_UIS))
+    images = GameUIs(GAME_UIS).emoji_images()
     return {
         f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", images[emoji.name])
         for emoji in await stage.env.bot.fetch_application_emojis()

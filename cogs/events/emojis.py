@@ -1,28 +1,23 @@
 """The games' art as application emojis, uploaded once. Without them, Unicode serves."""
 
-import asyncio
 import logging
 from dataclasses import dataclass
 
 import discord
 from discord.ext import commands
 
+from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.game_ui.ui import GameUIs
 
 log = logging.getLogger(__name__)
 
 
-def emoji_images(uis: GameUIs) -> dict[str, bytes]:
-    return {
-        f"{ui.rules.id}_{name}": png for ui in uis for name, png in ui.pictures.emojis().items()
-    }
-
-
 @dataclass(eq=False)
 class Emojis(commands.Cog):
     client: discord.Client
     transport: Transport
+    renderer: Renderer
     uis: GameUIs
 
     async def cog_load(self) -> None:
@@ -34,7 +29,7 @@ class Emojis(commands.Cog):
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         try:
-            for name, png in (await asyncio.to_thread(emoji_images, self.uis)).items():
+            for name, png in (await self.renderer.draw(self.uis.emoji_images) or {}).items():
                 if name not in self.uis.icons:
                     await self._upload(name, png)
         except FAILURES as error:

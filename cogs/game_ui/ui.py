@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from discord.ext.commands import Cog
 
 from bot.errors import UnknownButtonError
-from cogs.game_ui.icons import Icons
+from cogs.game_ui.icons import Icons, draw_emojis
 from cogs.game_ui.lesson import Lesson
 from cogs.game_ui.page import Page
 from cogs.game_ui.prompt import Prompt
@@ -56,6 +57,7 @@ class GameUIs:
     def __init__(self, uis: Iterable[GameUI[Any]]) -> None:
         self._by_id: dict[str, GameUI[View]] = {ui.rules.id: ui for ui in uis}
         self.icons: dict[str, str] = {}  # filled in as the emojis are found or uploaded
+        self.emoji_images = partial(draw_emojis, {ui.rules.id: ui.pictures.emojis for ui in self})
 
     def __getitem__(self, game: str) -> GameUI[View]:
         return self._by_id[game]

@@ -44,4 +44,5 @@ def board_draft(table: Table, uis: GameUIs) -> Draft:
 def table_picture(table: Table, scene: Scene) -> Picture:
     finished = table.status == "finished"
     picture = scene.closing_picture(table.winners) if finished else scene.board_picture()
-    return replace(picture, alt=f"{house_rules(table)} {picture.alt}".strip()[:ALT_LENGTH])
+    rules = house_rules(table)
+    return replace(picture, alt=f"{rules} {picture.alt}"[:ALT_LENGTH]) if rules else picture

@@ -1,6 +1,6 @@
 """A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from hashlib import blake2b
@@ -41,6 +41,9 @@ class LazyEmbeds(Sequence[Embed]):
 
     def __len__(self) -> int:
         return len(self._made)
+
+    def __iter__(self) -> Iterator[Embed]:
+        return iter(self._made)
 
     def __getitem__(self, index: Any) -> Any:
         return self._made[index]

@@ -122,6 +122,8 @@ def _about_lobby(table: Table) -> Item | None:
 
 
 def _about_game(table: Table) -> Item | None:
+    if not (table.news or table.reminded or table.held_up):
+        return None
     news, where = table.news, place(table)
     staying = [seat for seat in table.people if table.seats[seat].presence != "left"]
     if table.paused and table.reminded:

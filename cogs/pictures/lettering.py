@@ -1,7 +1,7 @@
 """Measure and rasterise text in the pictures' one typeface."""
 
 import threading
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
@@ -50,7 +50,7 @@ def wrap(text: str, size: int, room: int) -> list[str]:
     return lines
 
 
-@cache
+@lru_cache(maxsize=6)  # each size maps the whole file
 def _font(size: int) -> ImageFont.FreeTypeFont:
     # The basic layout is there on every machine, so the pixels do not depend on libraqm.
     path = str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf")

@@ -1,13 +1,13 @@
 """A picture that has not been drawn yet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, wraps
 
 from games.words import current_language, in_language
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, it would be several times slower to pickle
 class Picture:
     filename: str
     alt: str
@@ -19,6 +19,10 @@ class Picture:
     def png(self) -> bytes:
         with in_language(self.language):
             return self.draw()
+
+
+def draw_all(pictures: Sequence[Picture]) -> list[bytes]:
+    return [picture.png() for picture in pictures]
 
 
 def once_a_language(draw: Callable[[], bytes]) -> Callable[[], bytes]:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from games.cubirds.species import BIRDS, IDS, tally
+from games.cubirds.species import BIRDS, IDS, Counts, tally
 from games.words import (
     ENGLISH,
     current_language,
     folded,
     in_language,
+    kept_by_language,
     listed,
     tr,
     tr_plural,
@@ -114,11 +115,13 @@ def your_birds(bird: int) -> str:
     return _PHRASES[IDS[bird]].yours()
 
 
+@kept_by_language(1000)
 def birds_in_words(bird: int, count: int) -> str:
     """`2 reed warblers`."""
     return _PHRASES[IDS[bird]].counted(count)
 
 
+@kept_by_language(1000)
 def short_name(bird: int, count: int) -> str:
     """`2 warblers`, for a button."""
     return _PHRASES[IDS[bird]].short(count)
@@ -126,7 +129,12 @@ def short_name(bird: int, count: int) -> str:
 
 def cards_in_words(birds: Iterable[int]) -> str:
     """`1 owl and 2 ducks`."""
-    return listed(birds_in_words(bird, n) for bird, n in enumerate(tally(birds)) if n)
+    return _counts_in_words(tally(birds))
+
+
+@kept_by_language(2000)
+def _counts_in_words(counts: Counts) -> str:
+    return listed(birds_in_words(bird, n) for bird, n in enumerate(counts) if n)
 
 
 def typed_species(text: str) -> int | None:

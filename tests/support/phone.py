@@ -9,7 +9,6 @@ from typing import NamedTuple
 from playwright.async_api import async_playwright
 from simcord.backend.cdn import CDN_BASE
 
-from cogs.events.emojis import emoji_images
 from tests.support.club import controls, text
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -62,7 +61,7 @@ class Phone:
 
 @asynccontextmanager
 async def phone(club, person, scale=1, screen=SCREEN):
-    images = emoji_images(club.delivery.uis)
+    images = club.delivery.uis.emoji_images()
     assets = {
         f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", images[emoji.name])
         for emoji in await club.env.bot.fetch_application_emojis()
