@@ -119,9 +119,11 @@ class Timer:
             return
         for table_id in due:
             self.attend(table_id)
+            await asyncio.sleep(0)  # each may need replaying, so taps come between
         for table_id in behind:
             if table_id not in self._newer:
                 self._publisher.wake(table_id)
+                await asyncio.sleep(0)
         for job_id in set(jobs) - self._doing:
             self._doing.add(job_id)
             self._tasks.spawn(self._do(job_id))

@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache, partial
 from itertools import cycle
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 import sqlalchemy as sa
 
 from benchmarks.load.plan import Plan
 from benchmarks.loopback.kinds import Kind
+from benchmarks.loopback.limits import GLOBAL_PER_SECOND
 from benchmarks.loopback.midlife import store_daily_deals
 from benchmarks.loopback.model import Message, Person
 from benchmarks.loopback.panel_parties import gather
@@ -25,7 +27,7 @@ from bot.storage.opening import open_database
 from bot.tables import clock
 from bot.tables.model import Options, Seat, Table
 from bot.tables.paces import HOUR
-from bot.tables.posts import TABLE, AnySlot, Posts, Token, dm
+from bot.tables.posts import TABLE, AnySlot, HandPost, Posts, Token, dm
 from bot.tables.venue import Venue
 from cogs.delivery import transport
 from cogs.delivery.plan import Planner
@@ -65,7 +67,10 @@ class Seeder:
         self.rotations: list[list[Party]] = []  # who takes the turns of each table in play
         self._guilds = cycle([world.add_guild() for _ in range(plan.servers)])
         self._rows: defaultdict[sa.Table, list[dict[str, Any]]] = defaultdict(list)
-        self._planner = Planner(GameUIs(GAME_UIS), Pressure(1), Overload(), time.time)
+        # With this many hands to send, it has long been under pressure.
+        crowd = plan.tables / plan.turn_seconds >= 0.72 * GLOBAL_PER_SECOND
+        pressure = cast(Pressure, SimpleNamespace(high=crowd))
+        self._planner = Planner(GameUIs(GAME_UIS), pressure, Overload(), time.time)
 
     async def seed(self, address: str) -> list[Party]:
         """Store every game, and return the parties at those that will be played.
@@ -134,6 +139,8 @@ class Seeder:
             posts = posts.with_post(slot, slot.kind(channel_id, self._world.new_id(), sent_at, 1))
         for slot, wanted in self._planner.wanted(table, posts).items():
             shown = replace(posts[slot], shows=wanted.key, announced=wanted.occasion)
+            if isinstance(shown, HandPost):
+                shown = replace(shown, following=wanted.following)
             posts = posts.with_post(slot, shown)
         self._planner.release(table.id)
         return posts

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any, cast
 
@@ -17,8 +17,8 @@ from bot import metrics
 from bot.errors import StorageError, UncertainWriteError
 from bot.pasted import is_postgres
 from bot.storage import sqlite_driver
-from bot.storage.batches import Batches
 from bot.storage.prepared import Prepared
+from bot.storage.turns import Turns
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,6 @@ class Database:
     def __init__(self, address: str, prompt: bool = False) -> None:
         """`prompt` is for the running bot, which gives up on a statement that gets no reply."""
         self.is_postgres = is_postgres(address)
-        self.write_turn: AbstractAsyncContextManager[Any]
         self._errors: tuple[type[Exception], ...] = (
             sa.exc.DBAPIError,
             sa.exc.TimeoutError,
@@ -63,18 +62,16 @@ class Database:
             engine = partial(_engine, connections=8)
             self._postgres = postgres_driver.PostgresDriver(address, engine, prompt)
             self._writer = self._readers = self._postgres.engine
-            self.write_turn = nullcontext()
             self._errors += postgres_driver.ERRORS
         else:
             self._writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
-            self.write_turn = asyncio.Lock()
         self._kept: AsyncConnection | None = None
-        self._batches: dict[Prepared, Batches[aiosqlite.Connection, Values, object]] = {}
+        self._turns = Turns()
         self.on_failure: Callable[[], None] = lambda: None
         self.log_failures = prompt  # a failure to open is reported once, by the opener
 
     async def close(self) -> None:
-        async with self.write_turn:  # after any batch that is still to be written
+        async with self._turns.alone():  # after any statement under way
             await self._give_back()
         if self.is_postgres:
             await self._postgres.close()
@@ -114,24 +111,18 @@ class Database:
         async with self._sqlite() as driver:
             return (await driver.execute(update.sqlite, values)).rowcount
 
-    async def write_with_others(self, update: Prepared, values: Values) -> None:
-        """On SQLite, all who wait with this statement share one turn, which shortens the queue."""
-        if self.is_postgres:
-            await self.write(update.statement, values)
-            return
-        if update not in self._batches:
-            self._batches[update] = Batches(
-                self._sqlite, lambda driver, rows: driver.executemany(update.sqlite, rows)
-            )
-        await self._batches[update].join(values)
-
     @asynccontextmanager
     async def _sqlite(self) -> AsyncIterator[aiosqlite.Connection]:
-        async with self.connection() as connection:
-            assert connection.sync_connection
-            yield cast(
-                aiosqlite.Connection, connection.sync_connection.connection.driver_connection
-            )
+        """The writing connection, for one statement. These end in the order they began."""
+        while True:
+            async with self._turns.shared():
+                kept = self._kept and self._kept.sync_connection
+                if kept and not kept.invalidated:
+                    with self.failures():
+                        yield cast(aiosqlite.Connection, kept.connection.driver_connection)
+                    return
+            async with self.connection():  # which opens it afresh
+                pass
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
@@ -154,7 +145,7 @@ class Database:
                 async with self._borrowed() as connection:
                     yield connection
                 return
-            async with self.write_turn:
+            async with self._turns.alone():
                 if self._kept is None or self._kept.invalidated:
                     await self._give_back()
                     self._kept = await self._writer.connect()

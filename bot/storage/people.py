@@ -7,12 +7,12 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from bot.storage.database import Database
+from bot.storage.prepared import Prepared
 from bot.storage.schema import people
 from bot.tables.model import Seat
 
-_LANGUAGES = sa.select(people.c.chosen_language, people.c.language).where(
-    people.c.user_id == sa.bindparam("user_id")
-)
+_THEM = people.c.user_id == sa.bindparam("user_id")
+_LANGUAGES = Prepared(sa.select(people.c.chosen_language, people.c.language).where(_THEM))
 
 
 class KnownLanguages(NamedTuple):
@@ -44,8 +44,8 @@ class PeopleStore:
         return seat
 
     async def languages(self, user_id: int) -> KnownLanguages | None:
-        found = await self._db.read(_LANGUAGES, {"user_id": user_id})
-        return KnownLanguages(*found[0]) if found else None
+        found = await self._db.read_prepared(_LANGUAGES, {"user_id": user_id})
+        return next(map(KnownLanguages._make, found), None)
 
     async def remember_language(self, user_id: int, language: str) -> None:
         update = sa.update(people).where(people.c.user_id == user_id)

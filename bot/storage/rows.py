@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 import sqlalchemy as sa
@@ -21,6 +21,17 @@ log = logging.getLogger(__name__)
 _TABLE, _POSTS = TypeAdapter(Table), TypeAdapter(Posts)
 # What a later version's row looks like from here: a field, or a field's value, that is not known.
 _NEWER = ("unexpected_keyword_argument", "extra_forbidden", "literal_error")
+
+
+class Stored(NamedTuple):
+    """The columns that a table is read from."""
+
+    id: int
+    version: int
+    details: str
+    record: str | None
+    posts: str
+    publish_at: float | None
 
 
 def table_row(table: Table) -> dict[str, Any]:
@@ -60,7 +71,7 @@ def posts_json(posts: Posts) -> str:
 
 
 def read_row(
-    row: sa.Row[Any], games: Mapping[str, AnyGame], known: Table | None = None
+    row: Stored | sa.Row[Any], games: Mapping[str, AnyGame], known: Table | None = None
 ) -> tuple[Table, Posts]:
     """A stored table. One already `known` at this version saves replaying its record."""
     try:
@@ -77,7 +88,7 @@ def read_row(
         raise DamagedTableError(row.id) from None
 
 
-def _table(row: sa.Row[Any], games: Mapping[str, AnyGame]) -> Table:
+def _table(row: Stored | sa.Row[Any], games: Mapping[str, AnyGame]) -> Table:
     details = {**orjson.loads(row.details)}
     rules = games.get(details.pop("game"))
     if rules is None:

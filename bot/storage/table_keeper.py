@@ -23,7 +23,7 @@ _PUBLISH_BACKSTOP = 15.0
 
 _THIS = tables.c.id == sa.bindparam("table_id")
 _SAME_VERSION = tables.c.version == sa.bindparam("seen")
-_LOAD = sa.select(tables).where(_THIS)
+_LOAD = Prepared(sa.select(*tables.c[rows.Stored._fields]).where(_THIS))
 _SWAP = sa.update(tables).where(_THIS, _SAME_VERSION)
 _SAVE = sa.update(tables).where(_THIS)
 _MOVE = Prepared(_SWAP, "version", "due_at", "details", "record", "publish_at")
@@ -73,12 +73,11 @@ class TableKeeper:
         known = self._recent.get(table_id)
         if known and not (fresh and self._db.is_postgres):
             return known
-        async with self._db.write_turn:  # or a write could overtake the read, and be forgotten
-            found = await self._db.read(_LOAD, {"table_id": table_id})
-        if not found:
+        found = await self._db.read_prepared(_LOAD, {"table_id": table_id})
+        if (row := next(map(rows.Stored._make, found), None)) is None:
             return None
-        table, posts = rows.read_row(found[0], self._games, known[0] if known else None)
-        if table.is_open or found[0].publish_at is not None:
+        table, posts = rows.read_row(row, self._games, known[0] if known else None)
+        if table.is_open or row.publish_at is not None:
             self._remember(table, posts)
         return table, posts
 
@@ -159,7 +158,7 @@ class TableKeeper:
         """Store posts. If `resting`, they show `table`, bar any to retry at `retry_at`."""
         shown = {"seen": table.version if resting else -1, "retry_at": retry_at}
         row = {"table_id": table.id, "posts": rows.posts_json(posts), **shown}
-        await self._db.write_with_others(_SAVE_POSTS, row)
+        await self._db.write_prepared(_SAVE_POSTS, row)
         if resting and not table.is_open:
             self.evict(table.id)
         elif known := self._recent.get(table.id):

@@ -90,7 +90,8 @@ class Renderer:
         pngs = await self.draw(partial(draw_all, private)) if private else None
         own = iter(pngs or ())
         drawn = [await asyncio.shield(each) if each else next(own, None) for each in shared]
-        self._overload.waited_since(began)
+        if private:
+            self._overload.drew_in(time.monotonic() - began)
         return drawn
 
     def _shared(self, picture: Picture) -> "asyncio.Task[bytes | None]":

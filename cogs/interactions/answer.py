@@ -63,7 +63,6 @@ class Answers:
             return
         answer = Answer(self, interaction)
         slow = asyncio.get_running_loop().call_later(_DEFER_AFTER, answer.start_deferring)
-        self.overload.tapped(answer.user_id)
         try:
             with ExitStack() as reading:
                 reading.enter_context(in_language(answer.language))
@@ -77,6 +76,7 @@ class Answers:
         try:
             try:
                 self.throttle.admit(answer.user_id)  # first, so that a flood costs no query
+                await self.overload.admit(answer.user_id)
                 answer.language = await self.languages.of(answer.interaction)
                 reading.enter_context(in_language(answer.language))
                 await handler(answer)

@@ -12,43 +12,61 @@ from tests.support.positions import cubirds
 
 class Meter:
     def __init__(self):
-        self.now = 0.0
-        self.overload = Overload(lambda: self.now)
+        self.now = self.used = 0.0
+        self.overload = Overload(lambda: self.now, lambda: self.used)
 
-    async def seconds(self, count, wait, people=30):
-        """The level after each second in which every picture waited that long."""
+    def seconds(self, count, cpu, taps=(0.0,), drawings=(0.01,), people=30):
+        """The level after each second, in which taps and drawings waited those times by turns."""
         levels = []
         for _ in range(count):
             for person in range(people):
-                self.overload.tapped(person)
-                self.overload.waited_since(self.now - wait)
-            await asyncio.sleep(0)
-            self.now += 1
+                self.overload.admitted(person, taps[person % len(taps)])
+                self.overload.drew_in(drawings[person % len(drawings)])
+            self.now, self.used = self.now + 1, self.used + cpu
             levels.append(self.overload.level)
         return levels
 
 
-async def test_it_sheds_one_thing_a_second_and_takes_each_back_after_a_calm():
+@pytest.mark.parametrize("queue", [{"taps": [1.0]}, {"drawings": [1.0]}], ids=str)
+def test_it_sheds_one_thing_a_second_and_takes_each_back_after_a_calm(queue):
     meter = Meter()
-    assert await meter.seconds(3, wait=0.01) == [0, 0, 0]
-    assert await meter.seconds(6, wait=1.0) == [1, 2, 3, 4, 4, 4]
-    calm = await meter.seconds(40, wait=0.01)
-    assert calm == [4] * 9 + [3] * 10 + [2] * 10 + [1] * 10 + [0]
+    assert meter.seconds(3, cpu=0.8) == [0, 0, 0]
+    assert meter.seconds(6, cpu=0.6, **queue) == [1, 2, 3, 4, 4, 4]
+    assert meter.seconds(40, cpu=0.6) == [4] * 9 + [3] * 10 + [2] * 10 + [1] * 10 + [0]
 
 
-async def test_lobbies_are_refused_only_when_shedding_the_rest_is_far_from_enough():
-    assert await Meter().seconds(6, wait=0.2) == [1, 2, 3, 3, 3, 3]
-
-
-async def test_it_recovers_when_everyone_has_gone():
+def test_a_busy_bot_that_keeps_up_opens_lobbies_and_holds_its_level():
     meter = Meter()
-    await meter.seconds(5, wait=1.0)
+    assert meter.seconds(5, cpu=1.0, taps=[0.2]) == [1, 2, 3, 3, 3]
+    assert meter.seconds(30, cpu=0.8) == [3] * 30
+
+
+def test_it_recovers_when_everyone_has_gone():
+    meter = Meter()
+    meter.seconds(5, cpu=1.0, taps=[2.0])
     meter.now += 41
     assert meter.overload.level == 0
 
 
-async def test_a_few_people_never_set_it_off():
-    assert await Meter().seconds(5, wait=5.0, people=12) == [0] * 5
+def test_neither_a_few_people_nor_a_burst_sets_it_off():
+    assert Meter().seconds(5, cpu=1.0, taps=[5.0], people=12) == [0] * 5
+    assert Meter().seconds(5, cpu=0.8, taps=[0.0, 2.0], drawings=[0.01, 1.0]) == [0] * 5
+
+
+async def test_of_a_flood_of_taps_few_are_worked_on_at_once_and_in_order():
+    overload, at_work, begun = Overload(), set(), []
+
+    async def tap(person):
+        await overload.admit(person)
+        at_work.add(person)
+        begun.append((person, len(at_work)))
+        for _ in range(20):
+            await asyncio.sleep(0)
+        at_work.remove(person)
+
+    await asyncio.gather(*map(tap, range(200)))
+    assert [person for person, _ in begun] == [*range(200)]
+    assert max(count for _, count in begun) <= 4
 
 
 def shedding(what):
