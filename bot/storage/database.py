@@ -1,12 +1,11 @@
 """Connections and transactions. SQLite has one writing connection, and readers beside it."""
 
-import asyncio
 import logging
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import aiosqlite
 import sqlalchemy as sa
@@ -17,7 +16,7 @@ from bot import metrics
 from bot.errors import StorageError, UncertainWriteError
 from bot.pasted import is_postgres
 from bot.storage import sqlite_driver
-from bot.storage.prepared import Prepared
+from bot.storage.prepared import Prepared, driver_of
 from bot.storage.turns import Turns
 
 log = logging.getLogger(__name__)
@@ -59,8 +58,7 @@ class Database:
         if self.is_postgres:
             from bot.storage import postgres_driver  # it needs an extra
 
-            engine = partial(_engine, connections=8)
-            self._postgres = postgres_driver.PostgresDriver(address, engine, prompt)
+            self._postgres = postgres_driver.PostgresDriver(address, _engine, prompt)
             self._writer = self._readers = self._postgres.engine
             self._errors += postgres_driver.ERRORS
         else:
@@ -100,26 +98,35 @@ class Database:
                 return (await connection.execute(statement, values)).rowcount
 
     async def read_prepared(self, query: Prepared, values: Values) -> Iterable[Sequence[Any]]:
-        if self.is_postgres:
-            return await self.read(query.statement, values)
-        async with self._sqlite() as driver:
-            return await driver.execute_fetchall(query.sqlite, values)
+        rows: Iterable[Sequence[Any]]
+        with self.failures():
+            if self.is_postgres:
+                async with self._borrowed() as used, self._postgres.directly(used) as driver:
+                    rows = await driver.fetch(*query.postgres(values))
+            else:
+                async with self._sqlite() as sqlite_connection:
+                    rows = await sqlite_connection.execute_fetchall(query.sqlite, values)
+        return rows
 
     async def write_prepared(self, update: Prepared, values: Values) -> int:
-        if self.is_postgres:
-            return await self.write(update.statement, values)
-        async with self._sqlite() as driver:
-            return (await driver.execute(update.sqlite, values)).rowcount
+        """Gives the count of rows changed."""
+        if not self.is_postgres:
+            with self.failures():
+                async with self._sqlite() as sqlite_connection:
+                    return (await sqlite_connection.execute(update.sqlite, values)).rowcount
+        async with self.connection() as used:
+            with self.failures(committing=used):
+                async with self._postgres.directly(used) as driver:
+                    status = await driver.execute(*update.postgres(values))
+        return int(status.removeprefix("UPDATE "))
 
     @asynccontextmanager
     async def _sqlite(self) -> AsyncIterator[aiosqlite.Connection]:
         """The writing connection, for one statement. These end in the order they began."""
         while True:
             async with self._turns.shared():
-                kept = self._kept and self._kept.sync_connection
-                if kept and not kept.invalidated:
-                    with self.failures():
-                        yield cast(aiosqlite.Connection, kept.connection.driver_connection)
+                if self._kept and not self._kept.invalidated:
+                    yield driver_of(self._kept)
                     return
             async with self.connection():  # which opens it afresh
                 pass
@@ -169,13 +176,8 @@ class Database:
         if kept:
             await kept.close()
 
-    @asynccontextmanager
-    async def _borrowed(self) -> AsyncIterator[AsyncConnection]:
-        connection = await self.session()
-        try:
-            yield connection
-        finally:
-            await asyncio.shield(connection.close())
+    def _borrowed(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        return self._postgres.borrowed() if self.is_postgres else self._readers.connect()
 
     async def session(self) -> AsyncConnection:
         """A connection for the caller to close. SQLite's is for reading."""

@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import urlencode
 from weakref import WeakSet
@@ -11,6 +12,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.errors import SetupError
+from bot.storage.prepared import driver_of
 
 try:
     import asyncpg
@@ -20,6 +22,7 @@ except ImportError:
 # SQLAlchemy lets these through while connecting.
 ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 REPLY_SECONDS = 6.0
+CONNECTIONS = 8
 
 _SQLALCHEMY_OPTIONS = ("host", "port", "ssl", "prepared_statement_cache_size")
 _SECOND_AT = re.compile(r"[^/]*//[^/:]*:[^@]*@[^=]*@")
@@ -49,10 +52,12 @@ class PostgresDriver:
         url, dsn = _parse(address)
         arguments = {"dsn": dsn, "command_timeout": REPLY_SECONDS if prompt else None}
         try:
-            self.engine = make_engine(url, connect_args=arguments)
+            self.engine = make_engine(url, CONNECTIONS, connect_args=arguments)
         except (ValueError, sa.exc.ArgumentError):
             raise SetupError("Correct the options after the ? in the database URL.") from None
         self._open: WeakSet[Any] = WeakSet()
+        self._slots = asyncio.Semaphore(CONNECTIONS - 1)  # the other is the cluster's
+        self._idle: list[AsyncConnection] = []
         self._probe: asyncio.Task[None] | None = None
         self._closing = False
         sa.event.listen(self.engine.sync_engine, "connect", self._opened)
@@ -64,9 +69,50 @@ class PostgresDriver:
         connection.run_async(lambda driver: driver.execute(_KEEPALIVE))
 
     async def connect(self) -> AsyncConnection:
-        if self._probe and not self._probe.done():
+        if self._is_silent:
             raise TimeoutError  # at once, or those who queue would each wait out the limit
         return await self._connect()
+
+    @asynccontextmanager
+    async def borrowed(self) -> AsyncIterator[AsyncConnection]:
+        """Waiting for a free one has no time limit: it shows a crowd, not a silent server.
+
+        Sound ones stay out of the pool, whose check-out costs more than most statements.
+        """
+        async with self._slots:
+            if self._idle and driver_of(self._idle[-1]).is_closed():
+                await self._drop_idle()
+            connection = self._idle.pop() if self._idle else await self.connect()
+            sound = False
+            try:
+                yield connection
+                sound = not (connection.invalidated or self._is_silent)
+            finally:
+                if sound:
+                    self._idle.append(connection)
+                else:
+                    await asyncio.shield(connection.close())
+
+    async def _drop_idle(self) -> None:
+        idle, self._idle = self._idle, []
+        await asyncio.shield(asyncio.gather(*map(_discard, idle)))
+
+    @staticmethod
+    @asynccontextmanager
+    async def directly(connection: AsyncConnection) -> AsyncIterator[Any]:
+        """Its asyncpg connection, which is given up after anything but the server's refusal."""
+        driver = driver_of(connection)
+        try:
+            yield driver
+        except BaseException as error:
+            if driver.is_closed() or not isinstance(error, asyncpg.PostgresError):
+                driver.terminate()
+                await connection.invalidate()
+            raise
+
+    @property
+    def _is_silent(self) -> bool:
+        return self._probe is not None and not self._probe.done()
 
     async def _connect(self) -> AsyncConnection:
         try:
@@ -77,10 +123,11 @@ class PostgresDriver:
 
     def went_silent(self) -> None:
         """Refuse every use until the server is heard from again."""
-        if not self._closing and (self._probe is None or self._probe.done()):
+        if not self._closing and not self._is_silent:
             self._probe = asyncio.create_task(self._wait_for_a_reply())
 
     async def _wait_for_a_reply(self) -> None:
+        await self._drop_idle()
         while True:
             try:
                 connection = await self._connect()
@@ -102,6 +149,13 @@ class PostgresDriver:
         # All at once, as the pool would wait for each in turn.
         endings = [connection.close(timeout=1) for connection in self._open]
         await asyncio.gather(*endings, *filter(None, [self._probe]), return_exceptions=True)
+        await self._drop_idle()
+
+
+async def _discard(connection: AsyncConnection) -> None:
+    driver_of(connection).terminate()  # saying goodbye could be a long wait
+    await connection.invalidate()
+    await connection.close()
 
 
 def _replace_if_closed(connection: Any, record: object, proxy: object) -> None:

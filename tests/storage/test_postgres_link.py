@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 import sqlalchemy as sa
@@ -196,3 +197,17 @@ async def test_processes_take_turns_to_identify(postgres, monkeypatch):
         await asyncio.gather(*(sessions.wait_to_identify(database) for _ in range(3)))
         turns = await database.read(sa.text("SELECT at FROM turns ORDER BY at"))
     assert [later.at - earlier.at > 0.19 for earlier, later in pairwise(turns)] == [True, True]
+
+
+async def test_a_long_wait_for_a_free_connection_is_not_taken_for_silence(postgres):
+    from bot.storage import postgres_driver
+
+    async with open_database(postgres) as database:
+        async with AsyncExitStack() as crowd:
+            for _ in range(postgres_driver.CONNECTIONS - 1):
+                await crowd.enter_async_context(database.connection())
+            crowd.enter_context(patch.object(postgres_driver, "REPLY_SECONDS", 0.01))
+            waiting = asyncio.create_task(database.scalar(sa.text("SELECT 7")))
+            await asyncio.sleep(0.1)
+            assert not waiting.done()
+        assert await waiting == 7
