@@ -1,6 +1,6 @@
 """aiosqlite with one trip to its thread for each write, where SQLAlchemy would make three.
 
-That saves 0.5 ms of CPU a turn, and a write waits for 2 rounds of a busy event loop, not 6.
+So a write waits for 2 rounds of a busy event loop, not 6, while every move waits for it.
 """
 
 import sqlite3

@@ -1,6 +1,6 @@
 """Worker processes behind a bounded queue, for work that would hold up the event loop.
 
-The loop itself feeds their pipes, which saves 2 to 5 ms of CPU a turn over ProcessPoolExecutor.
+The loop itself feeds their pipes, which costs less CPU than ProcessPoolExecutor does.
 """
 
 import asyncio
