@@ -101,6 +101,7 @@ async def open_services(
         publisher.retry = jobs.expect = timer.expect
         publisher.check_clock = timer.attend
         database.on_failure = cluster.database_failed
+        store.on_evict = publisher.forget
         cluster.wake_publisher = publisher.wake
         cluster.outages.last_alive_at = await heartbeat.last()
         metrics.PUBLISHING.set_function(lambda: publisher.busy)

@@ -58,6 +58,7 @@ class Overload:
     ) -> None:
         self._clock, self._cpu_clock = clock, cpu_clock
         self._level = 0
+        self._eased_at: dict[int, float] = {}
         self._queue = asyncio.Lock()
         self._admitted_at: dict[int, float] = {}
         self._tap_waits: list[float] = []
@@ -91,8 +92,9 @@ class Overload:
         self._review()
         return self._level
 
-    def sheds(self, what: Shed) -> bool:
-        return self.level >= what
+    def sheds(self, what: Shed, within: float = 0.0) -> bool:
+        """Now, or at any time `within` that many seconds."""
+        return self.level >= what or self._eased_at.get(what, -inf) > self._clock() - within
 
     def _review(self) -> None:
         now = self._clock()
@@ -106,6 +108,7 @@ class Overload:
             self._needed_at = now
         while self._level and now >= self._needed_at + _EASE_EVERY:
             log.info("there is CPU again for %s", _in_words(self._level))
+            self._eased_at[self._level] = now
             self._level, self._needed_at = self._level - 1, self._needed_at + _EASE_EVERY
 
     def _strain_until(self, now: float) -> _Strain:

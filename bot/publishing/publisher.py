@@ -61,9 +61,13 @@ class Publisher:
 
     def wake(self, table_id: int) -> None:
         """Read the table again: another process may have changed it."""
+        self.forget(table_id)
+        self._go_on(table_id)
+
+    def forget(self, table_id: int) -> None:
+        """Its row is not as it was last read."""
         if work := self._work.get(table_id):
             work.posts, work.outdated = None, True
-        self._go_on(table_id)
 
     def _go_on(self, table_id: int) -> None:
         if self.deliverer is None:
@@ -81,7 +85,8 @@ class Publisher:
     async def current(self, table_id: int, fresh: bool = True) -> tuple[Table, Posts] | None:
         """A table and its posts, with what is known of them but not yet stored."""
         work = self._work.get(table_id, _IDLE)
-        table, posts = self._store.remembered(table_id), work.posts
+        table = self._store.remembered(table_id)
+        posts = work.posts if self._cluster.still_publishes(table_id) else None
         if table is None or posts is None or table.version < work.version:
             if (found := await self._read(table_id, work, fresh)) is None:
                 return None

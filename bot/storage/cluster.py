@@ -48,5 +48,9 @@ class Cluster:
         """Whether this process may do this duty now. Moves never wait for a claim."""
         yield True
 
+    def still_publishes(self, table_id: int) -> bool:
+        """Whether a claim to publish it, once had, has not been lost."""
+        return True
+
     async def close(self) -> None:
         """Give up every claim."""

@@ -98,6 +98,7 @@ class PostgresCluster(Cluster):
     async def _connect(self) -> None:
         await self.close()
         self._shard_locks.clear()
+        self._held.clear()
         self._pooled = await self._db.session()
         self._session = (await self._pooled.get_raw_connection()).driver_connection
         for channel in (_RELEASED, _CHANGED):
@@ -154,6 +155,9 @@ class PostgresCluster(Cluster):
         wanted, self._wanted = self._wanted, set()
         for table_id in wanted:
             self.wake_publisher(table_id)
+
+    def still_publishes(self, table_id: int) -> bool:
+        return table_id in self._held and not self._session.is_closed()
 
     @asynccontextmanager
     async def claim(self, duty: Duty, table_id: int) -> AsyncIterator[bool]:

@@ -51,6 +51,7 @@ class TableKeeper:
         self._jobs, self._process, self._last_id = JobStore(database), process, 0
         # With SQLite no other process writes, so this is trusted without reading the row.
         self._recent: OrderedDict[int, tuple[Table, Posts]] = OrderedDict()
+        self.on_evict: Callable[[int], None] = lambda table_id: None
 
     async def new_id(self) -> int:
         """Shaped like Discord's, as older tables' are: the time, and then the process."""
@@ -75,10 +76,15 @@ class TableKeeper:
             return known
         found = await self._db.read_prepared(_LOAD, {"table_id": table_id})
         if (row := next(map(rows.Stored._make, found), None)) is None:
+            self.evict(table_id)
             return None
         table, posts = rows.read_row(row, self._games, known[0] if known else None)
         if table.is_open or row.publish_at is not None:
-            self._remember(table, posts)
+            latest = self._recent.get(table_id)
+            overtaken = latest and known and latest[1] is not known[1]  # by a save, perhaps
+            self._remember(table, latest[1] if latest and overtaken else posts)
+        else:
+            self.evict(table_id)
         return table, posts
 
     def remembered(self, table_id: int) -> Table | None:
@@ -165,7 +171,9 @@ class TableKeeper:
             self._recent[table.id] = known[0], posts
 
     def evict(self, table_id: int) -> None:
+        """For after any write to its row that does not go through here."""
         self._recent.pop(table_id, None)
+        self.on_evict(table_id)
 
     async def postpone(self, table_id: int, until: float) -> None:
         await self._db.write(_SAVE, {"table_id": table_id, "due_at": until, "publish_at": None})

@@ -46,11 +46,13 @@ class Deliverer:
 
     def put_off(self, table: Table, posts: Posts) -> Mapping[AnySlot, float]:
         """Never a guest table, which is all that some of its players have."""
-        if not (self._overload.sheds(Shed.PUBLIC_TABLES) and table.venue.bot_can_post):
+        begun = table.clock_set_at
+        # For the rest of the turn, or a secret move could be what sets the edit off.
+        shed = self._overload.sheds(Shed.PUBLIC_TABLES, within=self._now() - begun)
+        if not (shed and table.is_open and table.venue.bot_can_post and posts[TABLE].message_id):
             return {}
-        until = table.clock_set_at + _SHOWN_AFTER
-        skipped = table.is_open and table.turns % _SHOWN_EVERY and self._now() < until
-        return {TABLE: until} if skipped and posts[TABLE].message_id else {}
+        until = begun + _SHOWN_AFTER
+        return {TABLE: until} if table.turns % _SHOWN_EVERY and self._now() < until else {}
 
     def release(self, table_id: int) -> None:
         self._planner.release(table_id)

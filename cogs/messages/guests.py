@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.tables.model import Table
 from cogs.messages.address import address
 from cogs.messages.controls import MOST_ROWS
-from cogs.messages.draft import Draft, button
+from cogs.messages.draft import Component, Draft, button
 from cogs.messages.text import lines, link
 from games.words import tr, translatable
 
@@ -25,12 +25,17 @@ _ROW_LENGTH = 5
 
 
 def with_more(draft: Draft, table: Table) -> Draft:
-    rows, more = list(draft.rows), button(tr("More"), address("more", table.id))
+    return _with_last(draft, button(tr("More"), address("more", table.id)))
+
+
+def _with_last(draft: Draft, more: Component) -> Draft:
+    rows, words = list(draft.rows), draft.without_pictures
     if rows and len(rows[-1]) < _ROW_LENGTH and rows[-1][0]["type"] == more["type"]:
         rows[-1] = [*rows[-1], more]
     elif len(rows) < MOST_ROWS:
         rows.append([more])
-    return replace(draft, rows=rows)
+    in_words = (lambda: _with_last(words(), more)) if words else None
+    return replace(draft, rows=rows, without_pictures=in_words)
 
 
 def guest_table_draft(draft: Draft, table: Table, call: Draft | None, until: float) -> Draft:

@@ -7,6 +7,7 @@ import pytest
 
 from bot.publishing.overload import Overload, Shed
 from tests.support.club import labels, text
+from tests.support.guests import guest_chat
 from tests.support.positions import cubirds
 
 
@@ -46,6 +47,14 @@ def test_it_recovers_when_everyone_has_gone():
     meter.seconds(5, cpu=1.0, taps=[2.0])
     meter.now += 41
     assert meter.overload.level == 0
+
+
+def test_it_remembers_what_it_shed_lately():
+    meter = Meter()
+    meter.seconds(3, cpu=1.0)
+    meter.seconds(15, cpu=0.1)
+    shed = [meter.overload.sheds(Shed.PUBLIC_TABLES, within) for within in (0, 4, 6)]
+    assert shed == [False, False, True]
 
 
 def test_neither_a_few_people_nor_a_burst_sets_it_off():
@@ -113,3 +122,12 @@ async def test_a_shed_table_shows_every_fourth_turn_any_long_turn_and_the_end(cl
         assert table.status == "finished"
         assert "game over" in text(club.board())
         assert pictured(club.ann.hand) and pictured(club.bob.hand)
+
+
+async def test_a_guests_hand_keeps_its_buttons_when_it_is_shed(club):
+    with guest_chat(club):
+        await club.start(cubirds())
+        with shedding(Shed.PUBLIC_TABLES):
+            hand = await club.ann.tap(club.board(), "My hand", "2 robins", "Row 1 left")
+        assert (pictured(hand), "More" in labels(hand)) == (False, True)
+        assert "turn 2" in text(club.board())
