@@ -61,7 +61,7 @@ class Discord:
                 fault.after_the_deed()
         except RefusedError as error:
             self.refusals[error.status, error.code] += 1
-            self.global_429s += bool(error.body.get("global"))
+            self.global_429s += "X-RateLimit-Global" in error.headers
             call.status = error.status
             return _refuse(error)
         if fault and fault.kind == "drop-reply":

@@ -135,7 +135,7 @@ async def test_a_slow_start_still_ends_in_a_public_lobby(club, slow):
         await asyncio.sleep(2)
         return await slow(*args)
 
-    with guest_chat(club):
+    with guest_chat(club), simulator.publisher_may_wait(club.env):
         with patch(f"{slow.__module__}.{slow.__qualname__}", slowly):
             play = simulator.command_event(
                 club.env, club.ann.id, club.channel.id, "play", game="cubirds"

@@ -19,7 +19,7 @@ async def test_a_hand_never_replaces_a_table_that_was_slow_to_draw(club):
         await asyncio.sleep(2)
         return await render(*args)
 
-    with guest_chat(club):
+    with guest_chat(club), simulator.publisher_may_wait(club.env):
         await club.start(astrobirdz())
         hand = await club.ann.tap(club.board(), "My hand", "Go first")
         await club.wait(20 * MINUTE)  # no token is left to put a wrong message right

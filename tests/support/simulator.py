@@ -90,21 +90,28 @@ def as_bot(env):
     return env._bot_scope()
 
 
+def publisher_may_wait(env):
+    """Or simcord would never settle while the publisher awaits a slow message or answer."""
+    wait = asyncio.Event.wait
+
+    def parked(event):
+        if sys._getframe(1).f_code.co_name != "_converge":
+            return wait(event)
+        return env.external_wait(wait(event), reason="a slow message")
+
+    return patch("asyncio.Event.wait", parked)
+
+
 @contextmanager
 def slow_sends(env, seconds):
     """A new message takes `seconds(channel_id)` to arrive."""
-    send, wait = env.bot.http.send_message, asyncio.Event.wait
+    send = env.bot.http.send_message
 
     async def slowly(channel_id, **how):
         await asyncio.sleep(seconds(channel_id))
         return await send(channel_id, **how)
 
-    def parked(event):  # or simcord would never settle while the publisher awaits the message
-        if sys._getframe(1).f_code.co_name != "_converge":
-            return wait(event)
-        return env.external_wait(wait(event), reason="a slow message")
-
-    with patch.object(env.bot.http, "send_message", slowly), patch("asyncio.Event.wait", parked):
+    with patch.object(env.bot.http, "send_message", slowly), publisher_may_wait(env):
         yield
 
 
