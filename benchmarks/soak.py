@@ -34,6 +34,7 @@ _CATCH_UP_WITHIN = 60.0
 _BETWEEN_TAPS = 0.03
 _COMPUTER_PAUSE = 0.05
 _WORKERS_EVERY = 10
+_ENOUGH_FOR_EVERY_KIND = 100  # kills, after which a kind that never moved is stuck
 _HARD_PLAYS_IN = 0.25  # of the lives without workers, where its search holds up every other table
 
 
@@ -182,6 +183,8 @@ async def soak(
                 group.create_task(keep_killing(each))
         for each in soaks:
             await each.check_the_database()
+    if found.kills >= _ENOUGH_FOR_EVERY_KIND:
+        found.faults += (f"{kind}: no move" for kind, n in found.moves_by_kind.items() if not n)
     return found
 
 

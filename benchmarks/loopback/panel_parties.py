@@ -54,6 +54,9 @@ class Guests(Party):
         await self.answer_to(self.world.command(self.people[0], self.channel_id, "table"))
 
     async def fill_lobby(self, pause: float = 0.0) -> None:
+        while self.game.table is None:  # a slow `/play` is answered in private, with no table
+            await self._ask_for_table()
+            await self.wait_at_most(ANSWER_WITHIN, lambda: self.game.table)
         await super().fill_lobby(pause)
         for person in self.people:
             while not self.game.over and (self.game.table_id, person) not in self._panels:
