@@ -9,8 +9,8 @@ import random
 import tempfile
 from pathlib import Path
 
-from tests.support.club import Club
-from tests.support.contract import counted
+from tests.harness.club import Club
+from tests.harness.contract import counted
 
 GAMES = 10
 

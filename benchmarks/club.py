@@ -15,8 +15,8 @@ import sqlalchemy as sa
 
 from bot.club.ratings import Rating, rate
 from bot.storage import schema
-from tests.support.club import Club
-from tests.support.ladder import beat
+from tests.harness.club import Club
+from tests.harness.ladder import beat
 
 GAMES, PEOPLE, OPEN_TABLES, ASKS = 100_000, 2000, 19, 50
 

@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.club import Club, Person
-from tests.support.phone import Size, every_step, lines_of, phone
+from tests.harness.club import Club, Person
+from tests.harness.phone import Size, every_step, lines_of, phone
 
 NAMES = ("Ann", "Bartholomew the Magnificent III", "Christopher", "Дмитрий")
 OPTIONS = {"cubirds": {}, "astrobirdz": {"hands": 2}}

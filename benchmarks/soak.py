@@ -18,16 +18,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from benchmarks.loopback import audit, kinds
-from benchmarks.loopback.forking import forked
-from benchmarks.loopback.midlife import store_daily_deals
-from benchmarks.loopback.panel_parties import gather
-from benchmarks.loopback.party import Party
-from benchmarks.loopback.process import BotProcess, until
-from benchmarks.loopback.results_audit import wrong_results
-from benchmarks.loopback.scratch import scratch_database
-from benchmarks.loopback.server import Discord, loopback_discord
 from bot.storage.opening import open_database
+from tests.harness.loopback import audit, kinds
+from tests.harness.loopback.forking import forked
+from tests.harness.loopback.midlife import store_daily_deals
+from tests.harness.loopback.panel_parties import gather
+from tests.harness.loopback.party import Party
+from tests.harness.loopback.process import BotProcess, until
+from tests.harness.loopback.results_audit import wrong_results
+from tests.harness.loopback.scratch import scratch_database
+from tests.harness.loopback.server import Discord, loopback_discord
 
 _LONGEST_PLAY = 1.0
 _CATCH_UP_WITHIN = 60.0

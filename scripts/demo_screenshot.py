@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from tests.support.club import Club, Person, controls
-from tests.support.phone import CHROMIUM, SCREEN, phone
+from tests.harness.club import Club, Person, controls
+from tests.harness.phone import CHROMIUM, SCREEN, phone
 
 TARGET = Path(__file__).parent.parent / "docs" / "images" / "demo.png"
 _SCALE = 1.5

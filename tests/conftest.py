@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.club import Club
+from tests.harness.club import Club
 
 settings.register_profile(
     "seeded",

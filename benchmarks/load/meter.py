@@ -9,8 +9,8 @@ import psutil
 
 from benchmarks.load.postgres import Spent
 from benchmarks.load.traffic import Tally, Usage, sleep_until
-from benchmarks.loopback.process import BotProcess, cpu_seconds
-from benchmarks.loopback.server import Discord
+from tests.harness.loopback.process import BotProcess, cpu_seconds
+from tests.harness.loopback.server import Discord
 
 
 class _BotMeter:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
 
-from benchmarks.loopback import kinds
-from benchmarks.loopback.kinds import Kind
+from tests.harness.loopback import kinds
+from tests.harness.loopback.kinds import Kind
 
 
 class Phase(NamedTuple):

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from benchmarks.loopback.process import cpu_seconds
+from tests.harness.loopback.process import cpu_seconds
 
 _TRANSACTIONS = "SELECT xact_commit + xact_rollback FROM pg_stat_database WHERE datname = $1"
 

@@ -5,7 +5,7 @@ from math import ceil, inf
 
 from benchmarks.load.run import Outcome, Trial
 from benchmarks.load.traffic import Play, Tally, Turn, together
-from benchmarks.loopback.kinds import MIXED
+from tests.harness.loopback.kinds import MIXED
 
 
 def _percentile(times: list[float], share: float) -> float:

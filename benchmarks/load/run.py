@@ -19,14 +19,14 @@ from benchmarks.load.meter import meter
 from benchmarks.load.plan import Phase, Plan
 from benchmarks.load.seeding import Seeder
 from benchmarks.load.traffic import Tally, keep_playing, schedule, sleep_until
-from benchmarks.loopback import audit
-from benchmarks.loopback.midlife import compile_search, until_warm
-from benchmarks.loopback.party import Party
-from benchmarks.loopback.process import BotProcess, launched
-from benchmarks.loopback.results_audit import wrong_results
-from benchmarks.loopback.scratch import scratch_database
-from benchmarks.loopback.server import Discord, loopback_discord
-from benchmarks.loopback.world import ANSWER_WITHIN
+from tests.harness.loopback import audit
+from tests.harness.loopback.midlife import compile_search, until_warm
+from tests.harness.loopback.party import Party
+from tests.harness.loopback.process import BotProcess, launched
+from tests.harness.loopback.results_audit import wrong_results
+from tests.harness.loopback.scratch import scratch_database
+from tests.harness.loopback.server import Discord, loopback_discord
+from tests.harness.loopback.world import ANSWER_WITHIN
 
 _ON_DISK = "/var/tmp" if Path("/var/tmp").is_dir() else None  # /tmp may be in memory
 _TAPS_A_TURN = 2.6

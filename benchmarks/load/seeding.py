@@ -12,13 +12,6 @@ from typing import Any, cast
 import sqlalchemy as sa
 
 from benchmarks.load.plan import Plan
-from benchmarks.loopback.kinds import Kind
-from benchmarks.loopback.limits import GLOBAL_PER_SECOND
-from benchmarks.loopback.midlife import store_daily_deals
-from benchmarks.loopback.model import Message, Person
-from benchmarks.loopback.panel_parties import gather
-from benchmarks.loopback.party import Party
-from benchmarks.loopback.world import TOKEN_LIFE, World
 from bot.publishing.overload import Overload
 from bot.publishing.pressure import Pressure
 from bot.storage import rows, schema
@@ -38,6 +31,13 @@ from games import computers
 from games.chance import Luck
 from games.match import Match
 from games.registry import GAMES
+from tests.harness.loopback.kinds import Kind
+from tests.harness.loopback.limits import GLOBAL_PER_SECOND
+from tests.harness.loopback.midlife import store_daily_deals
+from tests.harness.loopback.model import Message, Person
+from tests.harness.loopback.panel_parties import gather
+from tests.harness.loopback.party import Party
+from tests.harness.loopback.world import TOKEN_LIFE, World
 
 _SAMPLE_GAMES = 30
 _SLOW_GAMES_A_PERSON = 4

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from benchmarks.load.plan import Phase, Plan
 from benchmarks.load.postgres import Spent
-from benchmarks.loopback.kinds import Kind
-from benchmarks.loopback.model import Interaction
-from benchmarks.loopback.party import Game, Party
-from benchmarks.loopback.sent import Sent
+from tests.harness.loopback.kinds import Kind
+from tests.harness.loopback.model import Interaction
+from tests.harness.loopback.party import Game, Party
+from tests.harness.loopback.sent import Sent
 
 
 class Turn(NamedTuple):

@@ -12,12 +12,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.loopback.process import launched, until
-from benchmarks.loopback.server import loopback_discord
 from benchmarks.tournament.field import Field
 from bot.club.tournaments import entries, progress
 from bot.club.tournaments.model import MOST_ENTRANTS, MOST_ROUNDS, Tournament
 from bot.tables.model import Seat
+from tests.harness.loopback.process import launched, until
+from tests.harness.loopback.server import loopback_discord
 
 PAIRING_TARGET_MS = 50
 

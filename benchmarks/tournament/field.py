@@ -3,11 +3,11 @@
 import asyncio
 import random
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.model import Interaction, Message, Person
-from benchmarks.loopback.payloads import Json
-from benchmarks.loopback.process import until
-from benchmarks.loopback.world import World
+from tests.harness.loopback import reading
+from tests.harness.loopback.model import Interaction, Message, Person
+from tests.harness.loopback.payloads import Json
+from tests.harness.loopback.process import until
+from tests.harness.loopback.world import World
 
 _RESIGNS = 0.3  # the chance, at each tap: the rounds are on trial here, and not the games
 

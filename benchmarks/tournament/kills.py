@@ -20,15 +20,15 @@ from pathlib import Path
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from benchmarks.loopback import audit
-from benchmarks.loopback.process import BotProcess, launched, until
-from benchmarks.loopback.scratch import scratch_database
-from benchmarks.loopback.server import loopback_discord
 from benchmarks.tournament.field import Field
 from bot.club.tournaments.model import WIN, Tournament
 from bot.storage import schema
 from bot.storage.opening import connect
 from bot.tables.model import Table
+from tests.harness.loopback import audit
+from tests.harness.loopback.process import BotProcess, launched, until
+from tests.harness.loopback.scratch import scratch_database
+from tests.harness.loopback.server import loopback_discord
 
 ENTRANTS = 12
 _AT_ANY_TIME = 0.3  # the share of kills that wait for no thread

@@ -10,9 +10,9 @@ from bot.tables.paces import DAY, HOUR, MINUTE
 from games.daily import score
 from games.records import write_record
 from games.registry import GAMES
-from tests.support import simulator
-from tests.support.club import controls, text
-from tests.support.daily import (
+from tests.harness import simulator
+from tests.harness.club import controls, text
+from tests.harness.daily import (
     BAD,
     GOOD,
     attempt_of,
@@ -27,7 +27,7 @@ from tests.support.daily import (
     today,
     until_closed,
 )
-from tests.support.guests import guest_chat
+from tests.harness.guests import guest_chat
 
 GAME = "astrobirdz"
 

@@ -7,8 +7,8 @@ from simcord.backend.models import Overwrite
 from bot.club.daily.attempts import Outcome
 from bot.storage.schema import daily_attempts, members
 from bot.tables.paces import DAY, MINUTE
-from tests.support.club import Person, text
-from tests.support.daily import BAD, GOOD, finish, morning, press, today, until_closed
+from tests.harness.club import Person, text
+from tests.harness.daily import BAD, GOOD, finish, morning, press, today, until_closed
 
 GAME = "astrobirdz"
 

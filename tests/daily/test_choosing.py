@@ -14,8 +14,8 @@ from bot.workers.pool import BusyError
 from games.arena import Computer
 from games.daily import Candidate, Score, Secret, play_out, score
 from games.registry import GAMES
-from tests.support.club import text
-from tests.support.daily import GOOD, button, morning, today
+from tests.harness.club import text
+from tests.harness.daily import GOOD, button, morning, today
 
 
 async def test_the_first_use_makes_a_deal_and_the_job_then_keeps_a_day_ahead(club):

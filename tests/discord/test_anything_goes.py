@@ -13,9 +13,9 @@ from bot.tables.paces import HOUR
 from bot.tables.posts import TABLE, dm
 from cogs.messages.hand import HandContext, hand_draft
 from cogs.messages.table import table_draft
-from tests.support import simulator
-from tests.support.club import controls
-from tests.support.faults import deny
+from tests.harness import simulator
+from tests.harness.club import controls
+from tests.harness.faults import deny
 
 SEEDS = int(os.environ.get("TEST_SEEDS", "4"))
 STEPS = int(os.environ.get("TEST_STEPS", "150"))

@@ -16,10 +16,10 @@ from bot.storage.schema import metadata
 from bot.storage.transfer import back_up
 from bot.tables.paces import DAY, HOUR, MINUTE
 from games import coach
-from tests.support import simulator
-from tests.support.club import controls, text
-from tests.support.ladder import beat
-from tests.support.positions import cubirds
+from tests.harness import simulator
+from tests.harness.club import controls, text
+from tests.harness.ladder import beat
+from tests.harness.positions import cubirds
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """Challenges, the host's panel, taking a seat, and news of a lobby or a rematch."""
 
 from bot.tables.paces import DAY
-from tests.support.club import controls, text
-from tests.support.faults import deny
-from tests.support.ladder import beat, call, press, resign
-from tests.support.positions import cubirds
+from tests.harness.club import controls, text
+from tests.harness.faults import deny
+from tests.harness.ladder import beat, call, press, resign
+from tests.harness.positions import cubirds
 
 
 async def test_a_challenge_holds_its_seat_and_dms_nobody_until_accepted(club):

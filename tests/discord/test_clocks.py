@@ -4,9 +4,9 @@ import pytest
 
 from bot.tables import play
 from bot.tables.paces import DAY, HOUR, MINUTE
-from tests.support import simulator
-from tests.support.club import control, labels, text
-from tests.support.positions import astrobirdz, cubirds
+from tests.harness import simulator
+from tests.harness.club import control, labels, text
+from tests.harness.positions import astrobirdz, cubirds
 
 RAN_OUT = "ran out of time"
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.support import simulator
-from tests.support.club import control, labels, text
-from tests.support.ladder import assert_ratings_follow_from_results, beat
-from tests.support.positions import about_to_win, cubirds
+from tests.harness import simulator
+from tests.harness.club import control, labels, text
+from tests.harness.ladder import assert_ratings_follow_from_results, beat
+from tests.harness.positions import about_to_win, cubirds
 
 
 async def test_a_rematch_takes_one_tap_each_and_keeps_the_options_and_the_score(

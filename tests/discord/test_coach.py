@@ -1,5 +1,5 @@
-from tests.support.club import controls, labels, text
-from tests.support.positions import about_to_win, astrobirdz, cubirds
+from tests.harness.club import controls, labels, text
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 
 def marked(message):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.contract import OPENAPI, check_request
+from tests.harness.contract import OPENAPI, check_request
 
 
 @pytest.mark.skipif(

@@ -10,10 +10,10 @@ from bot.publishing.budget import Budget
 from bot.tables.paces import HOUR, MINUTE
 from bot.workers.pool import BusyError, Pool
 from cogs.delivery.limits import UploadSpeed
-from tests.support import simulator
-from tests.support.club import controls, text
-from tests.support.contract import counted, message_of
-from tests.support.positions import astrobirdz, cubirds
+from tests.harness import simulator
+from tests.harness.club import controls, text
+from tests.harness.contract import counted, message_of
+from tests.harness.positions import astrobirdz, cubirds
 
 
 def follow_ups(requests):

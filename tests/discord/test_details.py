@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.support.club import Person, controls, text
-from tests.support.positions import cubirds
+from tests.harness.club import Person, controls, text
+from tests.harness.positions import cubirds
 
 
 async def test_a_player_gets_their_own_view_and_anyone_else_the_public_one(club):

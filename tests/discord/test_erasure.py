@@ -7,9 +7,9 @@ import sqlalchemy as sa
 
 from bot.storage.schema import metadata
 from bot.tables.paces import DAY
-from tests.support import daily
-from tests.support.cup import Cup
-from tests.support.ladder import press
+from tests.harness import daily
+from tests.harness.cup import Cup
+from tests.harness.ladder import press
 
 HOLDS_NOBODY = {"daily_deals", "guilds", "jobs", "notes", "podiums"}
 _NAMES_A_PERSON = re.compile(r"user|member|player|person|author|owner|_by$")

@@ -7,8 +7,8 @@ import pytest
 
 from cogs.games.cubirds import pictures
 from cogs.pictures.overlay import Overlay
-from tests.support.club import Person, controls, labels, text
-from tests.support.positions import about_to_win, astrobirdz, cubirds
+from tests.harness.club import Person, controls, labels, text
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 FIVE_HANDS = ("robin owl", "duck parrot", "warbler toucan", "magpie robin", "parrot duck")
 

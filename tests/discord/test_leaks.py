@@ -12,8 +12,8 @@ import pytest
 
 from cogs.pictures.sprites import Sprite
 from games.match import Match
-from tests.support import simulator
-from tests.support.ladder import beat
+from tests.harness import simulator
+from tests.harness.ladder import beat
 
 GAMES = int(os.environ.get("TEST_GAMES", "60"))
 OUR_PACKAGES = ("bot.", "cogs.", "games.")

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.support.club import labels, text
-from tests.support.ladder import call, resign
-from tests.support.positions import HANDS, astrobirdz, cubirds
+from tests.harness.club import labels, text
+from tests.harness.ladder import call, resign
+from tests.harness.positions import HANDS, astrobirdz, cubirds
 
 THIRD = "yellow 1, yellow 2, yellow 3, yellow 4, yellow 5"
 POSITIONS = {

@@ -3,8 +3,8 @@
 from contextlib import contextmanager
 from unittest.mock import Mock, patch
 
-from tests.support.club import text
-from tests.support.positions import cubirds
+from tests.harness.club import text
+from tests.harness.positions import cubirds
 
 
 @contextmanager

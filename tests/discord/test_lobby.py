@@ -2,9 +2,9 @@ import json
 import re
 from importlib.resources import files
 
-from tests.support import simulator
-from tests.support.club import control, labels, text
-from tests.support.positions import cubirds
+from tests.harness import simulator
+from tests.harness.club import control, labels, text
+from tests.harness.positions import cubirds
 
 
 async def test_a_lobby_seats_its_host_and_dms_nobody(club):

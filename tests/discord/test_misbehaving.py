@@ -5,10 +5,10 @@ from unittest.mock import patch
 import pytest
 
 from bot.tables.paces import DAY, HOUR
-from tests.support.club import labels, text
-from tests.support.contract import counted
-from tests.support.faults import deny
-from tests.support.positions import about_to_win, astrobirdz, cubirds
+from tests.harness.club import labels, text
+from tests.harness.contract import counted
+from tests.harness.faults import deny
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 pytestmark = pytest.mark.long
 

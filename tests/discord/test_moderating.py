@@ -4,9 +4,9 @@ import csv
 import json
 
 from bot.tables.paces import DAY
-from tests.support.club import text
-from tests.support.ladder import assert_ratings_follow_from_results, beat, call, press, resign
-from tests.support.positions import cubirds
+from tests.harness.club import text
+from tests.harness.ladder import assert_ratings_follow_from_results, beat, call, press, resign
+from tests.harness.positions import cubirds
 
 
 def download(club, message):

@@ -6,9 +6,9 @@ from unittest.mock import patch
 import pytest
 
 from bot.publishing.overload import Overload, Shed
-from tests.support.club import labels, text
-from tests.support.guests import guest_chat
-from tests.support.positions import cubirds
+from tests.harness.club import labels, text
+from tests.harness.guests import guest_chat
+from tests.harness.positions import cubirds
 
 
 class Meter:

@@ -7,8 +7,8 @@ import pytest
 
 from bot.publishing.budget import Budget
 from bot.settings import Settings
-from tests.support.club import labels, text
-from tests.support.positions import cubirds
+from tests.harness.club import labels, text
+from tests.harness.positions import cubirds
 
 
 async def test_computers_take_their_turns_one_by_one_and_all_within_three_seconds(club):

@@ -5,9 +5,9 @@ import sqlalchemy as sa
 
 from bot.storage.schema import guilds, metadata
 from bot.tables.paces import DAY
-from tests.support.club import labels, text
-from tests.support.ladder import assert_ratings_follow_from_results, beat
-from tests.support.positions import cubirds
+from tests.harness.club import labels, text
+from tests.harness.ladder import assert_ratings_follow_from_results, beat
+from tests.harness.positions import cubirds
 
 
 async def everything(club):

@@ -2,8 +2,8 @@
 
 import json
 
-from tests.support.club import controls, text
-from tests.support.positions import about_to_win
+from tests.harness.club import controls, text
+from tests.harness.positions import about_to_win
 
 
 def ids(message):

@@ -4,9 +4,9 @@ import pytest
 
 from games import coach
 from games.coach import Mistake, Review
-from tests.support.club import controls, text
-from tests.support.phone import CHROMIUM, SCREEN, phone
-from tests.support.positions import about_to_win, astrobirdz, cubirds
+from tests.harness.club import controls, text
+from tests.harness.phone import CHROMIUM, SCREEN, phone
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 
 def ids(message):

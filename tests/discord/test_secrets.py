@@ -5,8 +5,8 @@ import re
 import pytest
 
 from cogs.messages.text import escape
-from tests.support.club import Club, Person, controls, labels, text
-from tests.support.positions import astrobirdz, cubirds
+from tests.harness.club import Club, Person, controls, labels, text
+from tests.harness.positions import astrobirdz, cubirds
 
 NASTY = (
     "`a`||b||**c**__d__~~e~~ > # -x `",

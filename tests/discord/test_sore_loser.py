@@ -11,10 +11,10 @@ from discord import AppCommandOptionType as Option
 from discord import app_commands
 
 from bot.tables.paces import DAY
+from tests.harness import simulator
+from tests.harness.club import controls
+from tests.harness.ladder import assert_ratings_follow_from_results, call, press
 from tests.released.surface import button_actions
-from tests.support import simulator
-from tests.support.club import controls
-from tests.support.ladder import assert_ratings_follow_from_results, call, press
 
 SEEDS = int(os.environ.get("TEST_SEEDS", "4"))
 EXITS = ("resign", "forget")  # held back at first, or few runs would last long

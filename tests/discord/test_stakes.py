@@ -9,9 +9,9 @@ from bot.club.ratings import Rating, rate
 from bot.storage.schema import results
 from bot.tables.paces import DAY
 from cogs.messages.record_file import record_file
-from tests.support.club import controls, text
-from tests.support.ladder import assert_ratings_follow_from_results, beat, call, press, resign
-from tests.support.positions import about_to_win, cubirds
+from tests.harness.club import controls, text
+from tests.harness.ladder import assert_ratings_follow_from_results, beat, call, press, resign
+from tests.harness.positions import about_to_win, cubirds
 
 
 async def ratings(club):

@@ -4,10 +4,10 @@ from unittest.mock import patch
 import pytest
 
 from cogs.games.cubirds import pictures
-from tests.support import simulator
-from tests.support.club import control, controls, labels, text
-from tests.support.contract import message_of
-from tests.support.positions import about_to_win, astrobirdz, cubirds
+from tests.harness import simulator
+from tests.harness.club import control, controls, labels, text
+from tests.harness.contract import message_of
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 LAY = {"row": 1, "side": "left"}
 

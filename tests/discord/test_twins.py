@@ -5,9 +5,9 @@ from unittest.mock import patch
 import pytest
 
 from games import computers
-from tests.support.club import Club, text
-from tests.support.guests import guest_chat, panel
-from tests.support.positions import HANDS, astrobirdz, cubirds
+from tests.harness.club import Club, text
+from tests.harness.guests import guest_chat, panel
+from tests.harness.positions import HANDS, astrobirdz, cubirds
 
 BOBS = HANDS[1]
 LAY_AND_DRAW = ("1 robin", "Row 2 left", "Draw")

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from games.records import read_record
-from tests.support.club import labels, text
-from tests.support.contract import counted
+from tests.harness.club import labels, text
+from tests.harness.contract import counted
 
 
 async def downloaded_record(club, person):

@@ -11,7 +11,7 @@ from games.errors import DeckError, IllegalMoveError
 from games.match import Match
 from games.records import outcome
 from games.registry import GAMES
-from tests.support.positions import HANDS, NO_BONUS, astrobirdz
+from tests.harness.positions import HANDS, NO_BONUS, astrobirdz
 
 
 def plays(cards):

@@ -9,7 +9,7 @@ from games.errors import IllegalMoveError
 from games.match import Match
 from games.records import outcome
 from games.registry import GAMES
-from tests.support.positions import cards, cubirds
+from tests.harness.positions import cards, cubirds
 
 
 def after(*args, **kwargs):

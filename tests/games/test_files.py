@@ -12,7 +12,7 @@ from bot.cli import app
 from games.astrobirdz.deck import HOUSE_DECK, load_deck
 from games.errors import DeckError, NewerRecordError, RecordError
 from games.records import read_record
-from tests.support.positions import astrobirdz_record, cubirds_record
+from tests.harness.positions import astrobirdz_record, cubirds_record
 
 HOUSE = (files("data") / "house_deck.toml").read_text("utf-8")
 NEEDS_SHUFFLE = {"rest": 1, "discard": "2 toucan", "moves": ["lay robin 2 left", "draw"]}

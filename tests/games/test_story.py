@@ -5,7 +5,7 @@ import pytest
 from games.astrobirdz.events import HandScored, NewHand, Trick
 from games.cubirds.species import FULL_DECK
 from tests.computers.positions import played
-from tests.support.positions import astrobirdz, cubirds
+from tests.harness.positions import astrobirdz, cubirds
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve")
 TABLES = [("cubirds", 2, {}), ("cubirds", 5, {}), ("astrobirdz", 3, {"hands": 3})]

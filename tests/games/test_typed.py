@@ -14,7 +14,7 @@ from games.cubirds.species import BIRDS, IDS
 from games.errors import MalformedMoveError, RecordError
 from games.records import read_record
 from games.registry import GAMES
-from tests.support.positions import HANDS, astrobirdz, cubirds_record
+from tests.harness.positions import HANDS, astrobirdz, cubirds_record
 
 CUBIRDS, ASTROBIRDZ = GAMES["cubirds"], GAMES["astrobirdz"]
 SAMPLE = {

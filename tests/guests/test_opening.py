@@ -10,9 +10,9 @@ import pytest
 from bot.table_service import TableService
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import EPHEMERAL, REPLY, Transport
-from tests.support import simulator
-from tests.support.club import labels, text
-from tests.support.guests import guest_chat, play_as_guests
+from tests.harness import simulator
+from tests.harness.club import labels, text
+from tests.harness.guests import guest_chat, play_as_guests
 
 
 @contextmanager

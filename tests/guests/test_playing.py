@@ -3,9 +3,9 @@
 import pytest
 
 from bot.tables.paces import DAY, MINUTE
-from tests.support.club import labels, text
-from tests.support.guests import button, guest_chat, panel, play_as_guests
-from tests.support.positions import about_to_win, astrobirdz, cubirds
+from tests.harness.club import labels, text
+from tests.harness.guests import button, guest_chat, panel, play_as_guests
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 
 async def open_hand(club, person):

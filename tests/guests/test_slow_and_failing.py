@@ -6,10 +6,10 @@ from unittest.mock import patch
 from bot.errors import StorageError
 from bot.tables.paces import MINUTE
 from cogs.delivery.renderer import Renderer
-from tests.support import simulator
-from tests.support.club import control, labels, text
-from tests.support.guests import guest_chat, panel
-from tests.support.positions import astrobirdz
+from tests.harness import simulator
+from tests.harness.club import control, labels, text
+from tests.harness.guests import guest_chat, panel
+from tests.harness.positions import astrobirdz
 
 
 async def test_a_hand_never_replaces_a_table_that_was_slow_to_draw(club):

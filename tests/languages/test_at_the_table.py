@@ -9,10 +9,10 @@ import pytest
 from bot.connecting import commands
 from games.registry import GAMES
 from games.words import catalogue_source, in_language, tr
-from tests.support import pseudo, simulator
-from tests.support.club import Person, controls, labels, text
-from tests.support.positions import astrobirdz, cubirds
-from tests.support.touring import every_command, press_everything, tap
+from tests.harness import pseudo, simulator
+from tests.harness.club import Person, controls, labels, text
+from tests.harness.positions import astrobirdz, cubirds
+from tests.harness.touring import every_command, press_everything, tap
 
 # Common in the bot's English, and words in none of the four.
 ENGLISH_WORDS = re.compile(r"\b(the|your?|and|with|turn|row|cards?|of|took|won|is|to)\b", re.I)

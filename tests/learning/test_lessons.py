@@ -6,7 +6,7 @@ from bot.errors import UnknownButtonError
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 from games.astrobirdz.cards import parse_card
-from tests.support.club import controls, labels, text
+from tests.harness.club import controls, labels, text
 
 NUDGE = "A real game would allow that"
 # The taps that a learner makes, lesson by lesson, and something that the rules then did.

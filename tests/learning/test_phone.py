@@ -5,9 +5,9 @@ from contextlib import aclosing
 import pytest
 
 from cogs.pictures import names, theme
-from tests.support.club import Person
-from tests.support.phone import CHROMIUM, every_step, phone
-from tests.support.positions import cubirds
+from tests.harness.club import Person
+from tests.harness.phone import CHROMIUM, every_step, phone
+from tests.harness.positions import cubirds
 
 WHOLE, BOARD_TO_LAST_BUTTON, SMALLEST_NAME = 850, 620, 11  # px
 EVERY_SPECIES = "flamingo 2 owl 3 toucan duck parrot magpie 5 warbler robin"

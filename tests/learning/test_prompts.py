@@ -3,7 +3,7 @@
 import pytest
 
 from cogs.games.astrobirdz.ui import ASTROBIRDZ
-from tests.support.positions import astrobirdz
+from tests.harness.positions import astrobirdz
 
 LEADER = "blue 1, blue 9, green 5, pink 2, yellow 7"  # pink is trump
 

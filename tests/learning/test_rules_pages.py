@@ -4,7 +4,7 @@ import pytest
 
 from cogs.games.registry import GAME_UIS
 from cogs.learning.panel import Bookmark, lesson_draft
-from tests.support.club import controls, text
+from tests.harness.club import controls, text
 
 PHONE_SCREEN = 700  # characters
 

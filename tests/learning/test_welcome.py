@@ -4,8 +4,8 @@ import discord
 import pytest
 
 from cogs.games.registry import GAME_UIS
-from tests.support import simulator
-from tests.support.club import controls, text
+from tests.harness import simulator
+from tests.harness.club import controls, text
 
 each_game = pytest.mark.parametrize("ui", GAME_UIS, ids=lambda ui: ui.rules.id)
 

@@ -5,9 +5,9 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from benchmarks.loopback.confinement import MADE_UP
-from benchmarks.loopback.server import loopback_discord
-from benchmarks.loopback.world import INTERACTION_TOKEN_PREFIX
+from tests.harness.loopback.confinement import MADE_UP
+from tests.harness.loopback.server import loopback_discord
+from tests.harness.loopback.world import INTERACTION_TOKEN_PREFIX
 from tests.process.rig import Rig
 
 

@@ -8,9 +8,9 @@ from math import inf
 
 import aiohttp
 
-from benchmarks.loopback import audit
-from benchmarks.loopback.party import Party
-from benchmarks.loopback.process import launched
+from tests.harness.loopback import audit
+from tests.harness.loopback.party import Party
+from tests.harness.loopback.process import launched
 
 # The people here tap as fast as they are answered, and the computers need not be followed.
 BRISK = {"BIRDTABLE_PRESSES_PER_SECOND": 1000, "BIRDTABLE_COMPUTER_PAUSE": 0}

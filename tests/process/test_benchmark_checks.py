@@ -11,9 +11,9 @@ from benchmarks.load.report import report
 from benchmarks.load.run import run
 from benchmarks.load.seeding import Seeder
 from benchmarks.load.traffic import Tally
-from benchmarks.loopback import audit
-from benchmarks.loopback.confinement import refuse_other_hosts
-from benchmarks.loopback.sent import Sent
+from tests.harness.loopback import audit
+from tests.harness.loopback.confinement import refuse_other_hosts
+from tests.harness.loopback.sent import Sent
 
 pytestmark = pytest.mark.long
 

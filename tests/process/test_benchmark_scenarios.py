@@ -17,14 +17,14 @@ from benchmarks.load.report import report
 from benchmarks.load.run import run
 from benchmarks.load.seeding import Seeder
 from benchmarks.load.traffic import Tally, keep_playing
-from benchmarks.loopback import kinds, reading
-from benchmarks.loopback.midlife import store_daily_deals
-from benchmarks.loopback.model import EPHEMERAL
-from benchmarks.loopback.panel_parties import gather
-from benchmarks.loopback.process import until
-from benchmarks.loopback.results_audit import wrong_results
 from bot.storage import schema
 from bot.storage.opening import connect, open_database
+from tests.harness.loopback import kinds, reading
+from tests.harness.loopback.midlife import store_daily_deals
+from tests.harness.loopback.model import EPHEMERAL
+from tests.harness.loopback.panel_parties import gather
+from tests.harness.loopback.process import until
+from tests.harness.loopback.results_audit import wrong_results
 
 pytestmark = pytest.mark.long
 

@@ -8,9 +8,6 @@ import aiohttp
 import discord
 import pytest
 
-from benchmarks.loopback import payloads
-from benchmarks.loopback.process import until
-from benchmarks.loopback.refusals import RefusedError
 from bot.connecting import commands
 from bot.connecting.application import PERMISSIONS, check_installs
 from bot.connecting.failures import explain
@@ -18,6 +15,9 @@ from bot.connecting.sessions import pause_before_connecting
 from bot.errors import SetupError
 from bot.storage.notes import read_note
 from bot.storage.opening import open_database
+from tests.harness.loopback import payloads
+from tests.harness.loopback.process import until
+from tests.harness.loopback.refusals import RefusedError
 
 DAY = 86_400
 

@@ -8,11 +8,11 @@ import psutil
 import pytest
 import sqlalchemy as sa
 
-from benchmarks.loopback.process import until
 from bot.errors import SetupError
 from bot.storage.notes import read_note
 from bot.storage.opening import connect, open_database
 from bot.storage.transfer import back_up, copy_to_postgres, mark_restored
+from tests.harness.loopback.process import until
 from tests.process.rig import eventually
 
 

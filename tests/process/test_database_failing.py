@@ -6,8 +6,8 @@ import sys
 import psutil
 import pytest
 
+from tests.harness.relay import relayed
 from tests.process.rig import eventually, fetch, free_port
-from tests.support.relay import relayed
 
 pytestmark = pytest.mark.long
 

@@ -4,8 +4,8 @@ from math import inf
 
 import pytest
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.process import until
+from tests.harness.loopback import reading
+from tests.harness.loopback.process import until
 from tests.process.rig import eventually, free_port, metric
 
 pytestmark = pytest.mark.long

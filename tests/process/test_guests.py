@@ -5,9 +5,9 @@ from math import inf
 
 import pytest
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.payloads import USER_INSTALL
-from benchmarks.loopback.process import until
+from tests.harness.loopback import reading
+from tests.harness.loopback.payloads import USER_INSTALL
+from tests.harness.loopback.process import until
 from tests.process.rig import eventually
 
 pytestmark = pytest.mark.long

@@ -3,8 +3,8 @@ import asyncio
 import psutil
 import pytest
 
-from benchmarks.loopback.process import until
 from benchmarks.soak import soak
+from tests.harness.loopback.process import until
 from tests.process.rig import eventually, free_port, metric
 
 pytestmark = pytest.mark.long

@@ -7,11 +7,11 @@ import aiohttp
 import discord
 import pytest
 
-from benchmarks.loopback.confinement import TOKEN
-from benchmarks.loopback.limits import Limits
-from benchmarks.loopback.payloads import BOT_USER, USER_INSTALL
-from benchmarks.loopback.refusals import RefusedError
-from benchmarks.loopback.world import World
+from tests.harness.loopback.confinement import TOKEN
+from tests.harness.loopback.limits import Limits
+from tests.harness.loopback.payloads import BOT_USER, USER_INSTALL
+from tests.harness.loopback.refusals import RefusedError
+from tests.harness.loopback.world import World
 
 
 class Clock:

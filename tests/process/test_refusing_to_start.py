@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.loopback.confinement import MADE_UP
+from tests.harness.loopback.confinement import MADE_UP
 
 pytestmark = pytest.mark.long
 

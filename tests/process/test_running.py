@@ -6,10 +6,10 @@ import discord
 import psutil
 import pytest
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.confinement import TOKEN
-from benchmarks.loopback.payloads import APPLICATION_ID
-from benchmarks.loopback.process import until
+from tests.harness.loopback import reading
+from tests.harness.loopback.confinement import TOKEN
+from tests.harness.loopback.payloads import APPLICATION_ID
+from tests.harness.loopback.process import until
 from tests.process.rig import eventually, fetch, free_port, metric
 
 pytestmark = pytest.mark.long

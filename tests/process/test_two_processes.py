@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 import sqlalchemy as sa
 
-from benchmarks.loopback import reading
 from bot.storage import rows
 from bot.storage.notes import read_note
 from bot.storage.opening import connect
 from bot.storage.schema import tables
+from tests.harness.loopback import reading
 from tests.process.rig import eventually, free_port, metric
 
 pytestmark = pytest.mark.long

@@ -7,10 +7,10 @@ import tempfile
 from pathlib import Path
 
 from bot.storage.transfer import back_up
+from tests.harness.club import Club
+from tests.harness.ladder import beat
+from tests.harness.positions import astrobirdz, cubirds
 from tests.released.surface import required_options, surface
-from tests.support.club import Club
-from tests.support.ladder import beat
-from tests.support.positions import astrobirdz, cubirds
 
 CHANNELS = ("slow", "series", "lobby", "clockless")
 

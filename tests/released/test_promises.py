@@ -12,11 +12,11 @@ from games.chance import Luck
 from games.computers import choose
 from games.match import Match
 from games.registry import GAMES
+from tests.harness import simulator
+from tests.harness.club import controls, text
+from tests.harness.positions import cubirds
 from tests.released.make import CHANNELS
 from tests.released.surface import required_options, surface
-from tests.support import simulator
-from tests.support.club import controls, text
-from tests.support.positions import cubirds
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

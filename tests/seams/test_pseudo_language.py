@@ -8,10 +8,10 @@ from bot.tables.paces import MINUTE
 from cogs.pictures import lettering, sprites
 from games import coach, computers
 from games.registry import GAMES
-from tests.support import pseudo
-from tests.support.club import Person
-from tests.support.faults import deny
-from tests.support.touring import every_command, press_everything, tap
+from tests.harness import pseudo
+from tests.harness.club import Person
+from tests.harness.faults import deny
+from tests.harness.touring import every_command, press_everything, tap
 
 
 async def whole_game(club, game):

@@ -15,8 +15,8 @@ from bot.table_service import Opening
 from bot.tables.model import Job, Options, Seat
 from bot.tables.paces import DAY, MINUTE
 from bot.tables.venue import Venue
-from tests.support.club import controls, text
-from tests.support.positions import about_to_win, cubirds
+from tests.harness.club import controls, text
+from tests.harness.positions import about_to_win, cubirds
 
 SEQUEL = Job("sequel", 7)
 

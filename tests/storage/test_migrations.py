@@ -16,9 +16,9 @@ from bot.storage.opening import connect, migrate, open_database
 from bot.storage.schema import REVISIONS, metadata, notes
 from bot.storage.transfer import copy_to_postgres
 from games.records import write_record
-from tests.support import daily
-from tests.support.club import text
-from tests.support.ladder import assert_ratings_follow_from_results, beat
+from tests.harness import daily
+from tests.harness.club import text
+from tests.harness.ladder import assert_ratings_follow_from_results, beat
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

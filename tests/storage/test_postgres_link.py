@@ -16,7 +16,7 @@ from bot.storage.notes import read_note, write_note
 from bot.storage.opening import connect, open_database
 from bot.storage.postgres_cluster import PostgresCluster
 from bot.storage.schema import notes
-from tests.support.relay import relayed
+from tests.harness.relay import relayed
 
 PASSWORD = "made-up-password"
 HOLDERS = sa.text(

@@ -15,7 +15,7 @@ from bot.tables.model import Options, Seat, Table
 from bot.tables.posts import TABLE, Posts, TablePost, Token
 from bot.tables.venue import Venue
 from games.registry import GAMES
-from tests.support.positions import about_to_win
+from tests.harness.positions import about_to_win
 
 BIG = 2**63 - 1000
 

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from bot.storage.notes import write_note
 from bot.storage.opening import open_database
-from tests.support.club import labels, text
-from tests.support.positions import cubirds
+from tests.harness.club import labels, text
+from tests.harness.positions import cubirds
 
 
 async def test_a_locked_database_refuses_the_move_and_loses_nothing(club):

@@ -7,7 +7,7 @@ from bot.tables import clock, lobby, presence, rematch, votes
 from bot.tables.asking import Person
 from bot.tables.clock import Outage
 from bot.tables.paces import DAY, HOUR, MINUTE
-from tests.support.tables import ANN, BOB, CAT, dealt, in_lobby, person, run_clock, take_turn
+from tests.harness.tables import ANN, BOB, CAT, dealt, in_lobby, person, run_clock, take_turn
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from bot.errors import RefusalError
 from bot.tables import ending, lobby, manage, play, presence, votes
 from bot.tables.asking import Person
 from cogs.messages.text import seat_name
-from tests.support.positions import cubirds
-from tests.support.tables import ANN, BOB, CAT, DEV, dealt, in_lobby, person, run_clock, take_turn
+from tests.harness.positions import cubirds
+from tests.harness.tables import ANN, BOB, CAT, DEV, dealt, in_lobby, person, run_clock, take_turn
 
 
 def test_a_game_is_rated_unless_something_makes_it_casual():

@@ -1,8 +1,8 @@
 from bot.tables.paces import MINUTE
-from tests.support import pseudo
-from tests.support.club import Person
-from tests.support.cup import Cup
-from tests.support.ladder import press, resign
+from tests.harness import pseudo
+from tests.harness.club import Person
+from tests.harness.cup import Cup
+from tests.harness.ladder import press, resign
 
 
 async def test_what_jobs_post_is_in_the_language_of_whoever_set_them_off(club):

@@ -6,7 +6,7 @@ from bot.tables import clock, lobby, play, presence, round_clock
 from bot.tables.model import Options, Seat, Table
 from bot.tables.venue import Venue
 from games.registry import GAMES
-from tests.support.positions import about_to_win
+from tests.harness.positions import about_to_win
 
 
 def dealt(limit=100):

@@ -8,9 +8,9 @@ from bot.club.tournaments import entries, scores
 from bot.club.tournaments.model import ROUND_LENGTHS
 from bot.tables.model import Seat
 from bot.tables.paces import DAY, HOUR, MINUTE
-from tests.support.club import controls, text
-from tests.support.cup import Cup
-from tests.support.ladder import assert_ratings_follow_from_results, press, resign
+from tests.harness.club import controls, text
+from tests.harness.cup import Cup
+from tests.harness.ladder import assert_ratings_follow_from_results, press, resign
 
 pytestmark = pytest.mark.long
 

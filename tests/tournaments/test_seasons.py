@@ -6,9 +6,9 @@ import sqlalchemy as sa
 from bot.club.seasons import next_end
 from bot.storage.schema import results
 from bot.tables.paces import MINUTE
-from tests.support.club import text
-from tests.support.faults import deny
-from tests.support.ladder import beat, press
+from tests.harness.club import text
+from tests.harness.faults import deny
+from tests.harness.ladder import beat, press
 
 
 def utc(*date):

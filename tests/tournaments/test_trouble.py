@@ -7,11 +7,11 @@ import pytest
 from bot.club.tournaments import scores
 from bot.errors import StorageError
 from bot.tables.paces import DAY, MINUTE
-from tests.support.club import text
-from tests.support.cup import Cup
-from tests.support.faults import deny
-from tests.support.ladder import assert_ratings_follow_from_results, press
-from tests.support.positions import about_to_win
+from tests.harness.club import text
+from tests.harness.cup import Cup
+from tests.harness.faults import deny
+from tests.harness.ladder import assert_ratings_follow_from_results, press
+from tests.harness.positions import about_to_win
 
 pytestmark = pytest.mark.long
 

@@ -8,8 +8,8 @@ from unittest.mock import patch
 from cogs.games import registry
 from games.records import read_record
 from games.registry import GAMES
-from tests.support import club as clubs
-from tests.support.club import controls, text
+from tests.harness import club as clubs
+from tests.harness.club import controls, text
 from tests.toy.ui import CRUMBS, RULES
 
 WITH_CRUMBS = {**GAMES, RULES.id: RULES}

@@ -11,7 +11,7 @@ from bot.workers import thinking
 from bot.workers.pool import BusyError
 from bot.workers.thinking import AlreadyAskedError, Workers
 from games import coach, computers
-from tests.support.positions import cubirds
+from tests.harness.positions import cubirds
 
 ANN, BOB = 1, 2
 MOVER, HINTED = 0, 1  # seats, by which the two kinds of search are told apart

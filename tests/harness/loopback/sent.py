@@ -2,9 +2,9 @@
 
 from dataclasses import astuple, dataclass
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.model import Files, Message
-from benchmarks.loopback.payloads import Json
+from tests.harness.loopback import reading
+from tests.harness.loopback.model import Files, Message
+from tests.harness.loopback.payloads import Json
 
 
 @dataclass

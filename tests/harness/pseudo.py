@@ -9,7 +9,7 @@ from unittest.mock import patch
 from games import words
 from games.registry import GAMES
 from scripts.catalogues import template
-from tests.support import simulator
+from tests.harness import simulator
 
 LOCALE = "bg"  # whose own "and" and "or" have no plain letters either
 _LETTERS = str.maketrans(

@@ -3,8 +3,8 @@
 from collections import Counter
 from contextlib import contextmanager
 
-from tests.support import simulator
-from tests.support.club import controls
+from tests.harness import simulator
+from tests.harness.club import controls
 
 NO_SUCH_SERVER = 4242 << 22
 

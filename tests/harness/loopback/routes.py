@@ -1,11 +1,11 @@
 """What each of Discord's REST routes does to the world."""
 
-from benchmarks.loopback import payloads
-from benchmarks.loopback.model import Files, Interaction, Message
-from benchmarks.loopback.payloads import Json
-from benchmarks.loopback.refusals import RefusedError
-from benchmarks.loopback.sent import Sent
-from benchmarks.loopback.world import World
+from tests.harness.loopback import payloads
+from tests.harness.loopback.model import Files, Interaction, Message
+from tests.harness.loopback.payloads import Json
+from tests.harness.loopback.refusals import RefusedError
+from tests.harness.loopback.sent import Sent
+from tests.harness.loopback.world import World
 
 _REPLY, _DEFER_REPLY, _DEFER_UPDATE, _UPDATE = 4, 5, 6, 7
 _NONCE_LIFE = 180.0

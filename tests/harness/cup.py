@@ -1,8 +1,8 @@
 """A tournament in the club's channel, and quick ways through its games."""
 
-from tests.support.club import controls, text
-from tests.support.ladder import press
-from tests.support.positions import about_to_win
+from tests.harness.club import controls, text
+from tests.harness.ladder import press
+from tests.harness.positions import about_to_win
 
 
 class Cup:

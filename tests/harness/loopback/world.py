@@ -4,10 +4,17 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 
-from benchmarks.loopback import payloads
-from benchmarks.loopback.gateway import Gateway
-from benchmarks.loopback.model import EPHEMERAL, Files, GuestChannel, Interaction, Message, Person
-from benchmarks.loopback.payloads import Json
+from tests.harness.loopback import payloads
+from tests.harness.loopback.gateway import Gateway
+from tests.harness.loopback.model import (
+    EPHEMERAL,
+    Files,
+    GuestChannel,
+    Interaction,
+    Message,
+    Person,
+)
+from tests.harness.loopback.payloads import Json
 
 ANSWER_WITHIN, TOKEN_LIFE = 3.0, 15 * 60.0
 INTERACTION_TOKEN_PREFIX = "interaction-secret-"

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.loopback.launcher PORT ARGUMENTS` is `birdtable ARGUMENTS` on loopback."""
+"""`python -m tests.harness.loopback.launcher PORT ARGUMENTS` is `birdtable ARGUMENTS` on loopback."""
 
 import sys
 
@@ -6,7 +6,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from benchmarks.loopback.confinement import (
+from tests.harness.loopback.confinement import (
     confine_aiohttp,
     refuse_other_hosts,
     require_made_up_secrets,

@@ -13,7 +13,7 @@ from games.arena import Computer, random_player
 from games.daily import Secret, play_out, score
 from games.records import write_record
 from games.registry import GAMES
-from tests.support.club import controls
+from tests.harness.club import controls
 
 GOOD, BAD = Computer("medium"), random_player
 

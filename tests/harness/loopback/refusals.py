@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from benchmarks.loopback.payloads import Json
+from tests.harness.loopback.payloads import Json
 
 Headers = dict[str, str]
 

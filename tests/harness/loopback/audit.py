@@ -5,10 +5,6 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.model import Message
-from benchmarks.loopback.party import Game, Party
-from benchmarks.loopback.payloads import Json
 from bot.storage import rows
 from bot.storage.opening import connect
 from bot.storage.schema import tables
@@ -16,6 +12,10 @@ from bot.tables import clock
 from bot.tables.model import Table
 from bot.tables.posts import TABLE, Post, Posts, panel
 from games.registry import GAMES
+from tests.harness.loopback import reading
+from tests.harness.loopback.model import Message
+from tests.harness.loopback.party import Game, Party
+from tests.harness.loopback.payloads import Json
 
 
 async def _stored(address: str, table_ids: Sequence[int]) -> dict[int, tuple[Table, Posts]]:

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from benchmarks.loopback import refusals
-from benchmarks.loopback.refusals import RefusedError
+from tests.harness.loopback import refusals
+from tests.harness.loopback.refusals import RefusedError
 
 Kind = Literal[
     "429",

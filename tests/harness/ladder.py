@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from bot.club.ratings import Placing, Rating, settle
-from tests.support.club import controls
-from tests.support.positions import about_to_win
+from tests.harness.club import controls
+from tests.harness.positions import about_to_win
 
 
 async def beat(club, winner, *losers):

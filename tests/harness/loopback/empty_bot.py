@@ -5,7 +5,7 @@ import sys
 
 import discord
 
-from benchmarks.loopback.launcher import point_at_loopback
+from tests.harness.loopback.launcher import point_at_loopback
 
 
 class EmptyBot(discord.AutoShardedClient):

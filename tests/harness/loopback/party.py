@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.kinds import CUBIRDS, Kind
-from benchmarks.loopback.model import Interaction, Message, Person
-from benchmarks.loopback.payloads import Json
-from benchmarks.loopback.reading import GAME_OVER, Control
-from benchmarks.loopback.world import ANSWER_WITHIN, World
+from tests.harness.loopback import reading
+from tests.harness.loopback.kinds import CUBIRDS, Kind
+from tests.harness.loopback.model import Interaction, Message, Person
+from tests.harness.loopback.payloads import Json
+from tests.harness.loopback.reading import GAME_OVER, Control
+from tests.harness.loopback.world import ANSWER_WITHIN, World
 
 _PATIENCE_ONCE_DEFERRED = 20.0
 _ASK_AGAIN_AFTER = 5.0

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from tests.support.club import controls
+from tests.harness.club import controls
 
 ENDS_THINGS = ("bt:forget:1", "bt:season:", "bt:resign")
 

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 
-from benchmarks.loopback.refusals import Headers, rate_limited
+from tests.harness.loopback.refusals import Headers, rate_limited
 
 GLOBAL_PER_SECOND = 50
 

@@ -8,7 +8,6 @@ import orjson
 import psutil
 import sqlalchemy as sa
 
-from benchmarks.loopback.process import BotProcess, cpu_seconds, until
 from bot.storage.database import Database
 from bot.storage.schema import daily_deals
 from bot.tables.daily import day_of
@@ -16,6 +15,7 @@ from games import computers
 from games.daily import Secret
 from games.records import write_record
 from games.registry import GAMES
+from tests.harness.loopback.process import BotProcess, cpu_seconds, until
 
 _DAYS = 3  # a run that passes midnight must find the new tomorrow's too
 

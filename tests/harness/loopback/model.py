@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from benchmarks.loopback import payloads
-from benchmarks.loopback.payloads import Json
+from tests.harness.loopback import payloads
+from tests.harness.loopback.payloads import Json
 
 EPHEMERAL = 1 << 6
 

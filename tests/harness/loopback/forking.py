@@ -10,8 +10,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from benchmarks.loopback.launcher import birdtable
-from benchmarks.loopback.process import BotProcess, environment, until
+from tests.harness.loopback.launcher import birdtable
+from tests.harness.loopback.process import BotProcess, environment, until
 
 
 def _run(port: int, folder: Path, variables: dict[str, str], output: Connection) -> None:
@@ -47,7 +47,7 @@ class _Fork:
 async def forked(port: int, folder: Path, **settings: object) -> AsyncIterator[BotProcess]:
     """As `launched` with `run`. The first call starts the parent, and blocks while it imports."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.loopback.preloaded"])
+    context.set_forkserver_preload(["tests.harness.loopback.preloaded"])
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_run, args=(port, folder, environment(settings), theirs))
     with theirs:

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from benchmarks.loopback import reading
-from benchmarks.loopback.kinds import Kind
-from benchmarks.loopback.model import Interaction, Message, Person
-from benchmarks.loopback.party import Party, Tap, lists
-from benchmarks.loopback.payloads import USER_INSTALL
-from benchmarks.loopback.world import ANSWER_WITHIN, World
+from tests.harness.loopback import reading
+from tests.harness.loopback.kinds import Kind
+from tests.harness.loopback.model import Interaction, Message, Person
+from tests.harness.loopback.party import Party, Tap, lists
+from tests.harness.loopback.payloads import USER_INSTALL
+from tests.harness.loopback.world import ANSWER_WITHIN, World
 
 
 class Guests(Party):

@@ -12,9 +12,9 @@ from typing import Protocol
 
 import psutil
 
-from benchmarks.loopback.confinement import TOKEN
+from tests.harness.loopback.confinement import TOKEN
 
-_PROJECT = Path(__file__).parents[2]
+_PROJECT = Path(__file__).parents[3]
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "NUMBA_CACHE_DIR")
 
 
@@ -129,7 +129,7 @@ async def launched(
 ) -> AsyncIterator[BotProcess]:
     """Run `birdtable ARGUMENTS` with `settings` as its environment. None leaves one unset."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", f"benchmarks.loopback.{module}", str(port), *arguments),
+        *(sys.executable, "-m", f"tests.harness.loopback.{module}", str(port), *arguments),
         cwd=folder,
         env=environment(settings),
         stdin=asyncio.subprocess.DEVNULL,

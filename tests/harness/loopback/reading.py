@@ -4,8 +4,8 @@ import random
 import re
 from typing import NamedTuple
 
-from benchmarks.loopback.model import Message
-from benchmarks.loopback.payloads import Json
+from tests.harness.loopback.model import Message
+from tests.harness.loopback.payloads import Json
 
 GAME_OVER = 10**6  # as a turn's number, later than any other
 _STAGE = re.compile(r" · (?:turn (\d+)|game over)$")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from benchmarks.loopback.world import World
+from tests.harness.loopback.world import World
 
 RouteKind = Literal[
     "callback",  # the answer to an interaction

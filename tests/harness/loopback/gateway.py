@@ -9,8 +9,8 @@ from contextlib import suppress
 import orjson
 from aiohttp import WSMsgType, web
 
-from benchmarks.loopback import payloads
-from benchmarks.loopback.payloads import Json
+from tests.harness.loopback import payloads
+from tests.harness.loopback.payloads import Json
 
 _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _HEARTBEAT_ACK = 1, 2, 6, 9, 10, 11
 _KEPT_FOR_RESUMING = 2000

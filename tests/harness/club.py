@@ -17,7 +17,7 @@ from bot.settings import Settings
 from bot.storage.opening import open_database
 from games import computers
 from games.match import Match
-from tests.support import contract, simulator
+from tests.harness import contract, simulator
 
 QUICK = {
     "workers": 0,

@@ -8,7 +8,6 @@ import random
 import time
 from importlib import import_module
 
-from benchmarks.loopback.midlife import compile_search
 from bot.publishing.overload import Overload
 from bot.publishing.pressure import Pressure
 from bot.tables.model import Options, Seat, Table
@@ -21,10 +20,11 @@ from games.base import AnyGame
 from games.chance import Luck
 from games.match import Match
 from games.registry import GAMES
+from tests.harness.loopback.midlife import compile_search
 
 _MOVES_DRAWN = 30
 _MODULES = (
-    "benchmarks.loopback.forking",
+    "tests.harness.loopback.forking",
     "bot.cli",
     "bot.running",
     "cogs.extension",

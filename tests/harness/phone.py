@@ -9,7 +9,7 @@ from typing import NamedTuple
 from playwright.async_api import async_playwright
 from simcord.backend.cdn import CDN_BASE
 
-from tests.support.club import controls, text
+from tests.harness.club import controls, text
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 SCREEN = {"width": 390, "height": 844}

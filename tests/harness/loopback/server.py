@@ -8,15 +8,15 @@ from contextlib import asynccontextmanager
 import orjson
 from aiohttp import web
 
-from benchmarks.loopback.calls import Call
-from benchmarks.loopback.confinement import TOKEN
-from benchmarks.loopback.faults import Fault, Kind
-from benchmarks.loopback.limits import Limits
-from benchmarks.loopback.model import Files
-from benchmarks.loopback.payloads import Json
-from benchmarks.loopback.refusals import Headers, RefusedError
-from benchmarks.loopback.routes import Routes
-from benchmarks.loopback.world import World
+from tests.harness.loopback.calls import Call
+from tests.harness.loopback.confinement import TOKEN
+from tests.harness.loopback.faults import Fault, Kind
+from tests.harness.loopback.limits import Limits
+from tests.harness.loopback.model import Files
+from tests.harness.loopback.payloads import Json
+from tests.harness.loopback.refusals import Headers, RefusedError
+from tests.harness.loopback.routes import Routes
+from tests.harness.loopback.world import World
 
 _FILENAME = re.compile(rb'filename="([^"]*)"')
 
