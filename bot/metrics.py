@@ -9,9 +9,9 @@ ANSWER_SECONDS = Histogram(
     buckets=(0.05, 0.1, 0.3, 1, 2, 3),
 )
 COUNTED_CALLS = Counter("birdtable_counted_calls", "Calls that count against the global limit.")
-FOLLOW_UPS = Counter("birdtable_follow_ups", "Hands and pings sent as follow-ups, to save a call.")
-UNDER_PRESSURE = Gauge("birdtable_under_pressure", "1 while the global limit is nearly used up.")
-SHEDDING = Gauge("birdtable_shedding", "How many kinds of work are shed for want of CPU, 0 to 4.")
+QUEUED_CALLS = Gauge("birdtable_queued_calls", "Calls waiting for room in the global limit.")
+QUEUED_TAPS = Gauge("birdtable_queued_taps", "Commands and presses waiting for the CPU.")
+REFUSED_LOBBIES = Counter("birdtable_refused_lobbies", "Tables not opened because of the load.")
 DELIVERY_FAILURES = Counter("birdtable_delivery_failures", "Messages put off for a retry.")
 STORAGE_FAILURES = Counter("birdtable_storage_failures", "Failed uses of the database.")
 HARD_FALLBACKS = Counter("birdtable_hard_fallbacks", "Moves that a hard computer played as medium.")

@@ -66,7 +66,6 @@ class Settings(BaseSettings):
     database: Annotated[str, AfterValidator(database_address)] = Field("birdtable.db", repr=False)
     astrobirdz_deck: Annotated[Path, AfterValidator(home_expanded)] | None = None
     log_level: Annotated[Literal["INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
-    plain_dms: bool = False
     workers: int = Field(default=1, ge=0, le=64)
     computer_pause: float = Field(default=1.0, ge=0, le=10)
     tables_per_person: int = Field(default=20, ge=1)

@@ -20,7 +20,7 @@ from bot.storage.opening import open_database
 from bot.tables import clock
 from bot.tables.model import Options, Seat, Table
 from bot.tables.paces import HOUR
-from bot.tables.posts import TABLE, AnySlot, HandPost, Posts, Token, dm
+from bot.tables.posts import TABLE, AnySlot, HandState, MessageStates, Token, dm
 from bot.tables.venue import Venue
 from cogs.delivery import transport
 from cogs.delivery.plan import Planner
@@ -127,19 +127,19 @@ class Seeder:
             called_on_turn=match.state.turns,
             match=match,
         )
-        return clock.wind(replace(table, step=table.first_step), moved_at)
+        return clock.reset_turn_clock(replace(table, step=table.first_step), moved_at)
 
-    def _posts(self, table: Table, people: list[Person]) -> Posts:
+    def _posts(self, table: Table, people: list[Person]) -> MessageStates:
         """Every message, noted as up to date."""
         began = table.touched_at - table.turns * self._plan.turn_seconds
         where: dict[AnySlot, tuple[int, float]] = {TABLE: (table.channel_id, began)}
         where |= {dm(person.id): (person.dm_channel_id, table.touched_at) for person in people}
-        posts = Posts()
+        posts = MessageStates()
         for slot, (channel_id, sent_at) in where.items():
             posts = posts.with_post(slot, slot.kind(channel_id, self._world.new_id(), sent_at, 1))
         for slot, wanted in self._planner.wanted(table, posts).items():
             shown = replace(posts[slot], shows=wanted.key, announced=wanted.occasion)
-            if isinstance(shown, HandPost):
+            if isinstance(shown, HandState):
                 shown = replace(shown, following=wanted.following)
             posts = posts.with_post(slot, shown)
         self._planner.release(table.id)
@@ -181,7 +181,7 @@ class Seeder:
         tap.acknowledged_at, tap.original = tap.sent_at, message
         return Token(tap.token, time.time() - age + transport.TOKEN_LIFE, message.id)
 
-    def _store(self, table: Table, posts: Posts) -> None:
+    def _store(self, table: Table, posts: MessageStates) -> None:
         place = {"id": table.id, "guild_id": table.guild_id, "channel_id": table.channel_id}
         row = {**place, **rows.table_row(table), **rows.status_row(table)}
         self._rows[schema.tables].append({**row, "posts": rows.posts_json(posts)})

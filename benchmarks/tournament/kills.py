@@ -59,8 +59,8 @@ def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Ite
         people = [tournament.entrants[each].seat.user_id for each in pairing.players]
         if table is None or table.user_ids != people:
             yield f"entrants {pairing.players} had no table of their own"
-        elif pairing.points != tuple(WIN * (seat in table.winners) for seat in (0, 1)):
-            yield f"table {table.id} was won by {table.winners}, and scored {pairing.points}"
+        elif pairing.points != tuple(WIN * (seat in table.result.winners) for seat in (0, 1)):
+            yield f"table {table.id} was won by {table.result.winners}, and scored {pairing.points}"
     if len(cup.posts) != 2:
         yield f"there are {len(cup.posts)} posts, for the standings and the end"
 

@@ -4,26 +4,26 @@ from collections.abc import Callable, Container
 from dataclasses import replace
 
 from bot.tables.paces import HOUR, MINUTE
-from bot.tables.posts import DmPost, PostT, TablePost, Token
+from bot.tables.posts import DmState, StateT, TableState, Token
 
-Amendment = Callable[[PostT], PostT]
+Amendment = Callable[[StateT], StateT]
 
 _QUICK_TRIES = 30
-_FREE_DELETIONS = 2  # anyone may delete a message by mistake, and again
-_LONG_LIFE = 10 * MINUTE  # a table deleted at this age was not swept up by a cleaner
+_FREE_DELETIONS = 2  # Anyone may delete a message by mistake, and do it again.
+_LONG_LIFE = 10 * MINUTE  # A message deleted at this age was not swept up by a cleaner bot.
 
 
-def redraw(post: PostT) -> PostT:
+def redraw(post: StateT) -> StateT:
     """Have it delivered again, at once."""
     return replace(post, shows="", failures=0, retry_at=0.0)
 
 
-def post_anew(post: PostT) -> PostT:
+def post_anew(post: StateT) -> StateT:
     return replace(redraw(post), message_id=None, token=None, sends=post.sends + 1)
 
 
-def deleted(message_ids: Container[int], now: float) -> Amendment[TablePost]:
-    def amend(post: TablePost) -> TablePost:
+def deleted(message_ids: Container[int], now: float) -> Amendment[TableState]:
+    def amend(post: TableState) -> TableState:
         if post.message_id not in message_ids:
             return post
         deletions = post.deletions + 1 if now < post.sent_at + _LONG_LIFE else 1
@@ -36,43 +36,43 @@ def deleted(message_ids: Container[int], now: float) -> Amendment[TablePost]:
     return amend
 
 
-def keeps_being_deleted(post: TablePost) -> bool:
+def keeps_being_deleted(post: TableState) -> bool:
     return post.deletions > _FREE_DELETIONS
 
 
-def announced(occasion: str) -> Amendment[PostT]:
+def announced(notification_key: str) -> Amendment[StateT]:
     """Its reader has been told by another message."""
-    return lambda post: replace(post, announced=occasion)
+    return lambda post: replace(post, announced=notification_key)
 
 
-def buried(turn: int) -> Amendment[TablePost]:
+def buried(turn: int) -> Amendment[TableState]:
     return lambda post: replace(post, buried_on_turn=turn)
 
 
-def token_renewed(token: Token) -> Amendment[TablePost]:
+def token_renewed(token: Token) -> Amendment[TableState]:
     return lambda post: replace(post, token=token) if post.message_id == token.original_id else post
 
 
-def dms_refused(now: float) -> Amendment[DmPost]:
-    return lambda post: DmPost(sends=post.sends, refused_at=now)
+def dms_refused(now: float) -> Amendment[DmState]:
+    return lambda post: DmState(sends=post.sends, refused_at=now)
 
 
-def dms_work(post: PostT) -> PostT:
-    return replace(post, refused_at=None) if isinstance(post, DmPost) else post
+def dms_work(post: StateT) -> StateT:
+    return replace(post, refused_at=None) if isinstance(post, DmState) else post
 
 
-def channel_lost(post: PostT) -> PostT:
+def channel_lost(post: StateT) -> StateT:
     return replace(post, channel_id=None, message_id=None, token=None, announced="")
 
 
-def dms_opened(post: DmPost) -> DmPost:
+def dms_opened(post: DmState) -> DmState:
     return post if post.refused_at is None else DmPost(sends=post.sends)
 
 
-def answered(answer: PostT, replacing: bool) -> Amendment[PostT]:
+def answered(answer: StateT, replacing: bool) -> Amendment[StateT]:
     """An interaction's answer showed it. Unless `replacing`, another message is a stray copy."""
 
-    def amend(old: PostT) -> PostT:
+    def amend(old: StateT) -> StateT:
         if old.message_id == answer.message_id:
             return _keeping_what_was_seen(
                 old, replace(answer, sent_at=old.sent_at, sends=old.sends)
@@ -84,20 +84,20 @@ def answered(answer: PostT, replacing: bool) -> Amendment[PostT]:
     return amend
 
 
-def _keeping_what_was_seen(seen: PostT, post: PostT) -> PostT:
-    if isinstance(seen, TablePost) and isinstance(post, TablePost):
+def _keeping_what_was_seen(seen: StateT, post: StateT) -> StateT:
+    if isinstance(seen, TableState) and isinstance(post, TableState):
         return replace(post, buried_on_turn=seen.buried_on_turn, deletions=seen.deletions)
     return post
 
 
-def running_late(stuck: bool) -> Amendment[PostT]:
+def running_late(stuck: bool) -> Amendment[StateT]:
     return lambda post: replace(post, shows="", late=True, stuck=post.stuck or stuck)
 
 
-def failed(now: float, refused: bool, news: bool) -> Amendment[PostT]:
+def failed(now: float, refused: bool, news: bool) -> Amendment[StateT]:
     """A passing fault is retried well within a live turn, until it has lasted half an hour."""
 
-    def amend(post: PostT) -> PostT:
+    def amend(post: StateT) -> StateT:
         doubling = 2.0 ** min(post.failures, 10)
         if refused or post.failures >= _QUICK_TRIES:
             wait = min(30 * MINUTE * doubling, 6 * HOUR)
@@ -105,7 +105,7 @@ def failed(now: float, refused: bool, news: bool) -> Amendment[PostT]:
             wait = min(6 * doubling, MINUTE)
         return replace(
             post,
-            shows="",  # it may have arrived, for all that is known
+            shows="",  # It may have arrived, for all that is known.
             failures=post.failures + 1,
             retry_at=now + wait,
             late=news and not refused,
@@ -115,10 +115,10 @@ def failed(now: float, refused: bool, news: bool) -> Amendment[PostT]:
     return amend
 
 
-def delivered(before: PostT, after: PostT, now: float) -> Amendment[PostT]:
-    """A delivery's outcome, keeping what was learnt about the same message while it ran."""
+def delivered(before: StateT, after: StateT, now: float) -> Amendment[StateT]:
+    """Note a delivery's outcome, keeping what was learnt about the same message while it ran."""
 
-    def amend(latest: PostT) -> PostT:
+    def amend(latest: StateT) -> StateT:
         if after.message_id != before.message_id:
             post = after
         elif latest.message_id != before.message_id:

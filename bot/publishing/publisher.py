@@ -1,257 +1,358 @@
-"""Closes the gap between what each message shows and what the database holds.
+"""The one writer of a subject's messages. It closes the gap between them and the database.
 
-That one job covers bursts, retries, deleted messages and restarts. Each slot is delivered by its
-own short task, so a slow table never holds up a hand, nor one channel another. Only the publisher
-stores posts: whoever learns something about a message hands it an amendment.
+That one job covers bursts, retries, deleted messages and restarts. One task for each subject plans
+what is out of date, and stores what is known of the messages. Different messages are written side
+by side, so a slow table never holds up a hand, but each message has one write at a time. A tap
+lends its response for one of those writes, which then costs no call of its own.
 """
 
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
-
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from bot import metrics
-from bot.errors import DamagedTableError, NewerTableError, StorageError
 from bot.publishing import amendments
-from bot.publishing.amendments import Amendment
-from bot.publishing.delivering import Delivering, UndeliveredError
-from bot.publishing.work import Work
-from bot.storage.cluster import Cluster
-from bot.storage.tables import TableStore
-from bot.tables.guests import with_clock_as_told
-from bot.tables.model import Table
-from bot.tables.paces import DAY
-from bot.tables.posts import AnySlot, Posts, PostT, Slot
-from bot.tasks import Tasks
+from bot.events import Event
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
 
 log = logging.getLogger(__name__)
 
+LATE_AFTER = 10.0
 _TRIES_ONCE_CLOSED = 40
-_LATE_AFTER = 10.0
+_RETRY_AFTER = 20.0
+_BATCH = 200
+_SWAMPED = 500  # With this many subjects in hand, a backlog is taken up more slowly.
+
+# A write sends one message, given the latest subject and posts, and says what became of it.
+Write = Callable[[SubjectT, MessageStates], Awaitable[Amendment[Any] | None]]
+# A delivery calls this with what it learns about the subject's other messages.
+Amend = Callable[[AnySlot, Amendment[Any]], None]
 
 
-_IDLE = Work()
+class UndeliveredError(Exception):
+    """A message that could not be delivered now. The text is safe to log."""
+
+    def __init__(self, cause: str, *, refused: bool = False) -> None:
+        super().__init__(cause)
+        self.refused = refused
 
 
-class Publisher:
-    def __init__(self, store: TableStore, cluster: Cluster, now: Callable[[], float]) -> None:
-        self._store, self._cluster, self._now = store, cluster, now
-        self._work: dict[int, Work] = {}
+class Desired(Protocol):
+    def is_news(self, post: MessageState) -> bool:
+        """Whether its reader has yet to be notified of it."""
+
+
+DesiredT = TypeVar("DesiredT", bound=Desired)
+SubjectT_contra = TypeVar("SubjectT_contra", bound=Subject, contravariant=True)
+
+
+class Deliverer(Protocol[SubjectT_contra, DesiredT]):
+    """What knows the content of a subject's messages, and how to carry them."""
+
+    def outdated(
+        self, subject: SubjectT_contra, posts: MessageStates, among: Callable[[AnySlot], bool]
+    ) -> Mapping[AnySlot, DesiredT]:
+        """Return what those slots should show, where they do not yet. The most urgent is first."""
+
+    async def give_way(self, post: MessageState, desired: DesiredT) -> None:
+        """Wait while more urgent messages need the calls or the CPU."""
+
+    async def deliver(
+        self,
+        subject: SubjectT_contra,
+        posts: MessageStates,
+        slot: AnySlot,
+        desired: DesiredT,
+        amend: Amend,
+    ) -> MessageState: ...
+
+    def is_queueing(self) -> bool:
+        """Whether messages are waiting at this end, so that sending more would not help."""
+
+
+class Publisher(Generic[SubjectT]):
+    def __init__(
+        self,
+        name: str,
+        store: SubjectStore[SubjectT],
+        deliverer: Deliverer[SubjectT, Any],
+        cluster: Cluster,
+        now: Callable[[], float],
+    ) -> None:
+        """`name` is what the log calls a subject."""
+        self._name, self._store, self._deliverer = name, store, deliverer
+        self._cluster, self._now = cluster, now
+        self._states: dict[int, PublishState] = {}
+        self._newer: set[int] = set()  # This version must leave these subjects as they are.
         self._tasks = Tasks()
-        self.deliverer: Delivering[Any] | None = None
-        self.retry: Callable[[float], None] = lambda when: None
-        self.check_clock: Callable[[int], None] = lambda table_id: None
+        self._stopped = False
+        self.saved: Event[tuple[SubjectT, MessageStates]] = Event()
+        self.retry_due: Event[float] = Event()
+        store.changed.subscribe(self._changed)
+        store.evicted.subscribe(self._evicted)
 
     @property
     def busy(self) -> int:
-        return len(self._work)
+        return len(self._states)
+
+    def is_delivering(self, subject_id: int, slot: AnySlot) -> bool:
+        return subject_id in self._states and slot in self._states[subject_id].delivering
 
     async def stop(self) -> None:
         await self._tasks.cancel(after=3.0)
-        self.deliverer = None
+        self._stopped = True
 
-    def changed(self, table: Table) -> None:
-        """By this process."""
-        if self.deliverer:
-            work = self._work_on(table.id)
-            work.version = max(work.version, table.version)
-            self._go_on(table.id)
+    async def catch_up(self, now: float, horizon: float) -> float:
+        """Take up the subjects that were left behind, and return when to look again."""
+        passed_over = len(self._newer)
+        behind = await self._store.behind(now, horizon, _BATCH + self.busy + passed_over)
+        for subject_id in behind:
+            if subject_id not in self._newer:
+                self.wake(subject_id)
+                await asyncio.sleep(0)  # Each may need replaying, so taps come between.
+        if len(behind) >= _BATCH + passed_over:
+            return now + (_RETRY_AFTER if self.busy > _SWAMPED else 1.0)
+        return await self._store.next_publish_at(now)
 
-    def wake(self, table_id: int) -> None:
-        """Read the table again: another process may have changed it."""
-        self.forget(table_id)
-        self._go_on(table_id)
+    def wake(self, subject_id: int) -> None:
+        """Read the subject again, since another process may have changed it."""
+        self._evicted(subject_id)
+        self._replan(self._state(subject_id))
 
-    def forget(self, table_id: int) -> None:
-        """Its row is not as it was last read."""
-        if work := self._work.get(table_id):
-            work.posts, work.outdated = None, True
-
-    def _go_on(self, table_id: int) -> None:
-        if self.deliverer is None:
-            return
-        work = self._work_on(table_id)
-        work.woken.set()
-        if not work.running:
-            work.running = True
-            self._tasks.spawn(self._run(table_id, work, self.deliverer))
-
-    def amend(self, table_id: int, slot: Slot[PostT], amendment: Amendment[PostT]) -> None:
-        self._work_on(table_id).note(slot, amendment)
-        self._go_on(table_id)
-
-    async def current(self, table_id: int, fresh: bool = True) -> tuple[Table, Posts] | None:
-        """A table and its posts, with what is known of them but not yet stored."""
-        work = self._work.get(table_id, _IDLE)
-        table = self._store.remembered(table_id)
-        posts = work.posts if self._cluster.still_publishes(table_id) else None
-        if table is None or posts is None or table.version < work.version:
-            if (found := await self._read(table_id, work, fresh)) is None:
-                return None
-            table, posts = found
-        kept = posts.only_for(table.user_ids)
-        if kept is not posts and work is not _IDLE:
-            work.save_now = True  # someone may have asked to be forgotten
-        return table, kept
-
-    async def _read(self, table_id: int, work: Work, fresh: bool) -> tuple[Table, Posts] | None:
-        saves = -1
-        while saves != work.saves:  # a save during the read may be in neither the row nor the list
-            saves, stored = work.saves, await self._store.load_with_posts(table_id, fresh)
-        if stored is None:
-            return None
-        table, posts = stored
-        for slot, amendment in work.unsaved:
-            posts = posts.with_post(slot, amendment(posts[slot]))
-        return table, posts
-
-    async def posts(self, table_id: int) -> Posts:
-        """Of a table that the caller has just loaded."""
-        current = await self.current(table_id, fresh=False)
-        return current[1] if current else Posts()
+    def amend(self, subject_id: int, slot: Slot[StateT], amendment: Amendment[StateT]) -> None:
+        """Note something that was learnt about a message, such as that it was deleted."""
+        state = self._state(subject_id)
+        state.amend(slot, amendment)
+        self._replan(state)
 
     @contextmanager
-    def answering(self, table_id: int, slot: AnySlot) -> Iterator[None]:
-        """Keep off a message while the answer to an interaction is updating it."""
-        work = self._work_on(table_id)
-        work.answering[slot] += 1
-        if slot in work.delivering or work.answering[slot] > 1:
-            work.contested.add(slot)
+    def lend(
+        self, subject_id: int, slot: AnySlot
+    ) -> Iterator[Callable[[Write[SubjectT]], Awaitable[None]]]:
+        """Hold a message for a tap's response, and give the function that writes with it.
+
+        The tap makes its change inside the block, so the publisher spends no call on showing it.
+        """
+        state, level_at = self._state(subject_id), None
+
+        async def respond(write: Write[SubjectT]) -> None:
+            nonlocal level_at
+            level_at = await self._write(state, slot, write)
+
+        state.lent[slot] += 1
+        try:
+            yield respond
+        finally:
+            state.lent -= Counter([slot])
+            if state.running or state.unsaved:
+                self._written(state, level_at)
+            elif state.at_rest:
+                del self._states[subject_id]
+
+    async def current(
+        self, subject_id: int, fresh: bool = True
+    ) -> tuple[SubjectT, MessageStates] | None:
+        """Return a subject and its posts, with what is known of them but not yet stored."""
+        state = self._states.get(subject_id) or PublishState(subject_id)
+        subject = self._store.remembered(subject_id)
+        posts = state.posts if self._cluster.still_publishes(subject_id) else None
+        if subject is None or posts is None or subject.version < state.version:
+            if (found := await self._read(state, fresh)) is None:
+                return None
+            subject, posts = found
+        kept = posts.only_for(subject.user_ids)
+        state.save_now |= kept is not posts  # Someone may have asked to be forgotten.
+        return subject, kept
+
+    async def posts(self, subject_id: int) -> MessageStates:
+        """Return the posts of a subject that the caller has just loaded."""
+        current = await self.current(subject_id, fresh=False)
+        return current[1] if current else MessageStates()
+
+    async def _read(
+        self, state: PublishState, fresh: bool
+    ) -> tuple[SubjectT, MessageStates] | None:
+        saves = -1
+        while saves != state.saves:  # A save during the read may be in neither the row nor the list.
+            saves, stored = state.saves, await self._store.load_with_posts(state.subject_id, fresh)
+        if stored is None:
+            return None
+        subject, posts = stored
+        for slot, amendment in state.unsaved:
+            posts = posts.with_post(slot, amendment(posts[slot]))
+        return subject, posts
+
+    def _state(self, subject_id: int) -> PublishState:
+        if subject_id not in self._states:
+            self._states[subject_id] = PublishState(subject_id)
+        return self._states[subject_id]
+
+    def _changed(self, subject: SubjectT) -> None:
+        state = self._state(subject.id)
+        state.version = max(state.version, subject.version)
+        self._replan(state)
+
+    def _evicted(self, subject_id: int) -> None:
+        if state := self._states.get(subject_id):
+            state.posts, state.evicted = None, True
+
+    def _replan(self, state: PublishState) -> None:
+        state.revision += 1
+        self._run_soon(state)
+
+    def _written(self, state: PublishState, level_at: int | None) -> None:
+        """A write is over. Plans leave out a busy message, so it may need another."""
+        if level_at != state.revision:
+            state.planned_revision = None
+        self._run_soon(state)
+
+    def _run_soon(self, state: PublishState) -> None:
+        state.woken.set()
+        if not state.running and not self._stopped:
+            state.running = True
+            self._tasks.spawn(self._run(state))
+
+    async def _run(self, state: PublishState) -> None:
+        subject_id = state.subject_id
+        try:
+            while state.woken.is_set():
+                state.woken.clear()
+                async with self._cluster.claim_publishing(subject_id, self.wake) as claimed:
+                    if claimed:
+                        await self._converge(state)
+                        state.posts = None
+        except NewerTableError:
+            state.unsaved.clear()
+            self._newer.add(subject_id)
+        except DamagedTableError:
+            state.unsaved.clear()
+            await self._store.postpone_publishing(subject_id, self._now() + DAY)
+        except Exception as error:
+            if not isinstance(error, StorageError):
+                log.exception("%s %d: publishing failed", self._name, subject_id)
+            self.retry_due.emit(self._now() + _RETRY_AFTER)
+        finally:
+            state.running, state.posts = False, None
+            if state.at_rest and not state.unsaved:
+                del self._states[subject_id]
+
+    async def _converge(self, state: PublishState) -> None:
+        state.planned_revision = None
+        while True:
+            state.woken.clear()
+            state.evicted, revision = False, state.revision
+            current = await self.current(state.subject_id)
+            if current is None:
+                state.unsaved.clear()
+                return
+            subject, posts = current
+            state.posts = None if state.evicted else posts
+            if state.planned_revision != revision or subject.version > state.version:
+                state.planned_revision, state.version = revision, max(state.version, subject.version)
+                self._plan(state, subject, posts, revision)
+            if state.at_rest or state.save_now:
+                await self._save(state, subject, posts)
+            if not state.at_rest:
+                await state.woken.wait()
+            elif not state.woken.is_set():
+                return
+
+    def _plan(
+        self, state: PublishState, subject: SubjectT, posts: MessageStates, revision: int
+    ) -> None:
+        retries = []
+        for slot, desired in self._deliverer.outdated(subject, posts, state.is_free).items():
+            post = posts[slot]
+            if post.retry_at <= self._now():
+                state.delivering.add(slot)
+                self._tasks.spawn(self._deliver(state, slot, post, desired, revision))
+            elif subject.is_open or post.failures < _TRIES_ONCE_CLOSED:
+                retries.append(post.retry_at)
+        state.retry_at = min(retries, default=None)
+
+    async def _save(self, state: PublishState, subject: SubjectT, posts: MessageStates) -> None:
+        state.save_now, saved = False, len(state.unsaved)
+        await self._store.save_posts(subject, posts, level=state.at_rest, retry_at=state.retry_at)
+        del state.unsaved[:saved]
+        state.saves += 1
+        self.saved.emit((subject, posts))
+        if state.retry_at is not None:
+            self.retry_due.emit(state.retry_at)
+
+    async def _write(
+        self, state: PublishState, slot: AnySlot, write: Write[SubjectT]
+    ) -> int | None:
+        """Write one message, after any earlier write to it has ended.
+
+        Return the revision that it now shows, or None if the outcome calls for another plan.
+        """
+        async with state.locks[slot]:
+            revision = state.revision
+            current = await self.current(state.subject_id, fresh=False)
+            if current is None or (amendment := await write(*current)) is None:
+                return None
+            before = current[1][slot]
+            state.amend(slot, amendment)
+        after = amendment(before)
+        routine = after is not before and after.message_id is not None and after.shows
+        return revision if routine and not (before.in_trouble or after.in_trouble) else None
+
+    async def _deliver(
+        self, state: PublishState, slot: AnySlot, post: MessageState, planned: Any, revision: int
+    ) -> None:
+        async def write(subject: SubjectT, posts: MessageStates) -> Amendment[Any] | None:
+            before, desired = posts[slot], planned
+            if state.lent[slot]:
+                return None
+            if state.revision != revision or before != post:  # Turns taken meanwhile are skipped.
+                desired = self._deliverer.outdated(subject, posts, slot.__eq__).get(slot)
+            if desired is None:
+                return None
+            amend = partial(self.amend, subject.id)
+            after = await self._deliverer.deliver(subject, posts, slot, desired, amend)
+            # A new message is stored at once, since forgetting it would mean sending it twice.
+            state.save_now |= after.message_id != before.message_id
+            return amendments.delivered(before, after, self._now())
+
+        news, level_at = planned.is_news(post), None
+        try:
+            with self._noting_lateness(state, slot) if news else nullcontext():
+                await self._deliverer.give_way(post, planned)
+                level_at = await self._write(state, slot, write)
+        except Exception as error:
+            self._log_failure(state.subject_id, slot, error)
+            refused = isinstance(error, UndeliveredError) and error.refused
+            state.amend(slot, amendments.failed(self._now(), refused, news))
+        finally:
+            state.delivering.discard(slot)
+        self._written(state, level_at)
+
+    @contextmanager
+    def _noting_lateness(self, state: PublishState, slot: AnySlot) -> Iterator[None]:
+        """Record that news is late, so that its reader's clock waits for it."""
+        loop = asyncio.get_running_loop()
+
+        def note() -> None:
+            nonlocal alarm
+            queued = self._deliverer.is_queueing()
+            state.save_now = True  # Another process may serve the deadline.
+            self.amend(state.subject_id, slot, amendments.running_late(stuck=not queued))
+            if queued:
+                alarm = loop.call_later(LATE_AFTER, note)
+
+        alarm = loop.call_later(LATE_AFTER, note)
         try:
             yield
         finally:
-            work.answering -= Counter([slot])
-            work.resolve(slot)
-            self._go_on(table_id)
+            alarm.cancel()
 
-    def _work_on(self, table_id: int) -> Work:
-        return self._work.get(table_id) or self._work.setdefault(table_id, Work())
-
-    async def _run(self, table_id: int, work: Work, deliverer: Delivering[Any]) -> None:
-        try:
-            while work.woken.is_set():
-                work.woken.clear()
-                async with self._cluster.claim("publish", table_id) as claimed:
-                    if claimed:
-                        await self._converge(table_id, work, deliverer)
-                        work.posts = None
-        except NewerTableError:
-            work.unsaved.clear()
-        except DamagedTableError:
-            work.unsaved.clear()
-            await self._store.postpone(table_id, self._now() + DAY)
-        except Exception as error:
-            if not isinstance(error, StorageError):
-                log.exception("table %d: publishing failed", table_id)
-            self.retry(self._now() + 20.0)
-        finally:
-            work.running, work.posts = False, None
-            deliverer.release(table_id)
-            if work.resting and not work.unsaved:
-                del self._work[table_id]
-
-    async def _converge(self, table_id: int, work: Work, deliverer: Delivering[Any]) -> None:
-        while True:
-            work.woken.clear()
-            work.outdated = False
-            current = await self.current(table_id)
-            if current is None:
-                work.unsaved.clear()
-                return
-            table, posts = current
-            work.version = max(work.version, table.version)
-            work.posts = None if work.outdated else posts
-            retry_at = self._start_deliveries(table, posts, work, deliverer)
-            resting = work.resting
-            if resting or work.save_now:
-                work.save_now, saved = False, len(work.unsaved)
-                await self._store.save_posts(table, posts, resting=resting, retry_at=retry_at)
-                del work.unsaved[:saved]
-                work.saves += 1
-                if retry_at is not None:
-                    self.retry(retry_at)
-            if resting and with_clock_as_told(table, posts, self._now()) is not table:
-                self.check_clock(table_id)
-            if not work.resting:
-                await work.woken.wait()
-            elif not work.woken.is_set():
-                return
-
-    def _start_deliveries(
-        self, table: Table, posts: Posts, work: Work, deliverer: Delivering[Any]
-    ) -> float | None:
-        """Gives the time of the first that must wait."""
-        put_off = deliverer.put_off(table, posts)
-        retries = list(put_off.values())
-        due = deliverer.wanted(table, posts, lambda s: work.is_free(s) and s not in put_off)
-        for slot, wanted in due.items():
-            post = posts[slot]
-            if post.shows == wanted.key:
-                continue
-            if post.retry_at <= self._now():
-                work.delivering.add(slot)
-                news = wanted.is_news(post)
-                self._tasks.spawn(self._deliver(table.id, slot, news, work, deliverer))
-            elif table.is_open or post.failures < _TRIES_ONCE_CLOSED:
-                retries.append(post.retry_at)
-        return min(retries, default=None)
-
-    async def _deliver(
-        self, table_id: int, slot: AnySlot, news: bool, work: Work, deliverer: Delivering[Any]
-    ) -> None:
-        loop = asyncio.get_running_loop()
-        alarm: asyncio.TimerHandle | None = None
-
-        def note_lateness() -> None:
-            nonlocal alarm
-            queued = deliverer.is_queueing()
-            work.save_now = True  # another process may serve the deadline
-            self.amend(table_id, slot, amendments.running_late(stuck=not queued))
-            self.check_clock(table_id)
-            alarm = loop.call_later(_LATE_AFTER, note_lateness) if queued else None
-
-        if news:
-            alarm = loop.call_later(_LATE_AFTER, note_lateness)
-        try:
-            await self._deliver_latest(table_id, slot, work, deliverer)
-        except Exception as error:
-            _log_failure(table_id, slot, error)
-            refused = isinstance(error, UndeliveredError) and error.refused
-            work.note(slot, amendments.failed(self._now(), refused, news))
-        finally:
-            if alarm:
-                alarm.cancel()
-            work.delivering.discard(slot)
-            work.resolve(slot)
-        self._go_on(table_id)
-
-    async def _deliver_latest(
-        self, table_id: int, slot: AnySlot, work: Work, deliverer: Delivering[Any]
-    ) -> None:
-        if current := await self.current(table_id):
-            await deliverer.give_way(slot, current[1][slot])
-            current = await self.current(table_id)  # turns taken meanwhile are skipped
-        if current is None or work.answering[slot]:
-            work.contested.discard(slot)
-            return
-        table, posts = current
-        wanted, before = deliverer.wanted(table, posts, slot.__eq__).get(slot), posts[slot]
-        if wanted is None or wanted.key == before.shows:
-            return
-        began, after = self._now(), await deliverer.deliver(table, posts, slot, wanted)
-        # A new message is stored at once: forgetting it would mean sending it twice.
-        work.save_now |= after.message_id != before.message_id
-        work.note(slot, amendments.delivered(before, after, self._now()))
-        if before.late or self._now() >= began + _LATE_AFTER:
-            self.check_clock(table_id)
-
-
-def _log_failure(table_id: int, slot: AnySlot, error: Exception) -> None:
-    metrics.DELIVERY_FAILURES.inc()
-    if isinstance(error, UndeliveredError | StorageError):
-        cause = error.cause if isinstance(error, StorageError) else error
-        log.warning("table %d: its %s will be retried: %s", table_id, slot.role, cause)
-    else:
-        log.error("table %d: its %s failed", table_id, slot.role, exc_info=error)
+    def _log_failure(self, subject_id: int, slot: AnySlot, error: Exception) -> None:
+        metrics.DELIVERY_FAILURES.inc()
+        about = self._name, subject_id, slot.role
+        if isinstance(error, UndeliveredError | StorageError):
+            cause = error.cause if isinstance(error, StorageError) else error
+            log.warning("%s %d: its %s will be retried: %s", *about, cause)
+        else:
+            log.error("%s %d: its %s failed", *about, exc_info=error)

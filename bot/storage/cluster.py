@@ -8,18 +8,15 @@ from typing import Literal
 from bot.storage.outages import Outages
 from bot.tables.clock import Outage
 
-Duty = Literal["publish", "turn", "job"]
-_AFTER_A_FAILURE = 30.0  # for which the database is taken to be failing still
 
 
 class Cluster:
-    longest_sleep = inf  # of the timer, without looking for others' unfinished work
+    longest_sleep = inf  # The timer looks for others' unfinished work at least this often.
 
-    def __init__(self, now: Callable[[], float]) -> None:
+    def __init__(self, outages: Outages) -> None:
+        self.outages = outages
         self.shard_count = 1
-        self.wake_publisher: Callable[[int], None] = lambda table_id: None
         self._mine_up: set[int] = set()
-        self.outages = Outages(now)
 
     async def shard_up(self, shard: int) -> None:
         self._mine_up.add(shard)
@@ -29,9 +26,6 @@ class Cluster:
         self._mine_up.discard(shard)
         self.outages.shards_up(self.outages.up - {shard})
 
-    def database_failed(self) -> None:
-        """It may have refused someone's move: that is an outage too."""
-        self.outages.stopped_for(_AFTER_A_FAILURE)
 
     async def look_around(self) -> None:
         """Learn about other processes' shards."""
@@ -44,11 +38,21 @@ class Cluster:
         return (guild_id >> 22) % self.shard_count if guild_id else 0
 
     @asynccontextmanager
-    async def claim(self, duty: Duty, table_id: int) -> AsyncIterator[bool]:
-        """Whether this process may do this duty now. Moves never wait for a claim."""
+    async def claim(self, work_id: int) -> AsyncIterator[bool]:
+        """Say whether this process may serve that table's clock, or run that job."""
         yield True
 
-    def still_publishes(self, table_id: int) -> bool:
+    @asynccontextmanager
+    async def claim_publishing(
+        self, subject_id: int, wake: Callable[[int], None]
+    ) -> AsyncIterator[bool]:
+        """Say whether this process may publish the subject. Moves never wait for a claim.
+
+        `wake` is called if another process changes the subject, or gives up the claim.
+        """
+        yield True
+
+    def still_publishes(self, subject_id: int) -> bool:
         """Whether a claim to publish it, once had, has not been lost."""
         return True
 

@@ -7,7 +7,14 @@ import sqlalchemy as sa
 
 from bot.storage.database import Database
 from bot.storage.schema import jobs
-from bot.tables.model import Job
+from bot.events import Event
+
+
+class Job(NamedTuple):
+    """Work for the timer. There is at most one job of each kind for a subject."""
+
+    kind: str
+    subject: int = 0
 
 
 class DueJob(NamedTuple):
@@ -17,12 +24,17 @@ class DueJob(NamedTuple):
     requests: int
 
 
-class JobStore:
+class JobQueue:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self.requested: Event[float] = Event()  # A job is due at this time.
 
-    def request(self, job: Job, due_at: float) -> sa.Executable:
-        """The statement that asks for `job` by `due_at`, for the transaction that sets it off."""
+    async def request(self, job: Job, due_at: float) -> None:
+        await self._db.write(self.requesting(job, due_at))
+        self.requested.emit(due_at)
+
+    def requesting(self, job: Job, due_at: float) -> sa.Executable:
+        """Return the statement, for a transaction. The caller emits `requested` once it commits."""
         insert = self._db.insert(jobs).values(**job._asdict(), due_at=due_at, requests=1)
         sooner = sa.case((jobs.c.due_at < due_at, jobs.c.due_at), else_=due_at)
         again = {"due_at": sooner, "requests": jobs.c.requests + 1}
@@ -37,8 +49,9 @@ class JobStore:
             query = query.where(jobs.c.id == only)
         return [DueJob(*row) for row in await self._db.read(query)]
 
-    async def drop_all_for(self, subject: int) -> None:
-        await self._db.write(sa.delete(jobs).where(jobs.c.subject == subject))
+    async def next_due(self, now: float) -> float:
+        soonest = sa.select(sa.func.min(jobs.c.due_at)).where(jobs.c.due_at > now)
+        return await self._db.scalar(soonest) or inf
 
     async def done(self, job: DueJob, again_at: float | None) -> None:
         """A job that was asked for again while it ran stays due."""

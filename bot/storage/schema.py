@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5", "6", "7")
+REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8")
 
 metadata = sa.MetaData()
 # On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
@@ -151,13 +151,12 @@ tournaments = sa.Table(
     sa.Column("open_channel_id", Id),  # null once it is over
     sa.Column("closed_at", sa.Double),
     sa.Column("details", sa.Text, nullable=False),
-    sa.Column("message_id", Id),
-    sa.Column("shows", sa.Text, nullable=False, server_default=""),
-    sa.Column("sends", sa.Integer, nullable=False, server_default="0"),
-    _flag("end_announced"),
+    sa.Column("posts", sa.Text, nullable=False, server_default="{}"),
+    sa.Column("publish_at", sa.Double),
     sa.Index("tournaments_open_channel", "open_channel_id", unique=True),
     sa.Index("tournaments_guild", "guild_id"),
 )
+_partial("tournaments_publish", tournaments.c.publish_at)
 
 entrants = sa.Table(  # so that erasing someone can find their tournaments
     "entrants",

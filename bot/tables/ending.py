@@ -6,15 +6,16 @@ from dataclasses import replace
 from bot.tables.asking import Person
 from bot.tables.model import Ending, Table
 
-TURNS_BEFORE_A_GAIN = 3  # each
+TURNS_BEFORE_A_GAIN = 3  # Each player must have had this many.
 
 
 def close(table: Table, ending: Ending, now: float, by: Person | None = None) -> Table:
     """End with no winner."""
     if not table.is_open:
         return table
-    table = replace(table, status="closed", ending=ending, stopped_by=by, touched_at=now)
-    return replace(table, deadline=None, pause_until=None, vote=None, news=None, held_up=False)
+    table = table.with_result(ending=ending, stopped_by=by).with_vote(None)
+    table = table.with_clock(deadline=None, pause_until=None, held_up=False)
+    return replace(table, status="closed", touched_at=now, news=None)
 
 
 def close_as_gone(table: Table, now: float) -> Table:
@@ -28,7 +29,7 @@ def finish(table: Table, ending: Ending, winners: Sequence[int], now: float) -> 
     if not winners:
         scores = table.rules.scores(table.require_dealt().state)
         winners = [index for index in here if scores[index] == max(scores[i] for i in here)]
-    table = replace(close(table, ending, now), status="finished", winners=tuple(winners))
+    table = replace(close(table, ending, now).with_result(winners=tuple(winners)), status="finished")
     for index in winners:
         table = table.with_seat(index, wins=table.seats[index].wins + 1)
     return table
@@ -43,16 +44,16 @@ def forfeit_held_up(table: Table, now: float) -> Table:
 
 
 def places(table: Table) -> dict[int, int]:
-    """By seat, for those whose result is kept: 0 for a win, then by score, then those who went.
+    """Return each seat's place: 0 for a win, then the rest by score, then those who went.
 
     A rated game that closes with no winner still counts against them, if anybody left it.
     """
     gone = [index for index in table.people if table.seats[index].presence != "here"]
-    gone.sort(key=lambda index: -table.seats[index].went)
+    gone.sort(key=lambda index: -table.seats[index].departure_order)
     placed: dict[int, int] = {}
     if table.status == "finished":
         scores = table.rules.scores(table.require_dealt().state)
-        losers = [index for index in table.active if index not in table.winners]
+        losers = [index for index in table.active if index not in table.result.winners]
         ranks = sorted({scores[index] for index in losers}, reverse=True)
         placed = {i: 1 + ranks.index(scores[i]) if i in losers else 0 for i in table.active}
     elif not (table.rated and any(seat.presence == "left" for seat in table.seats)):
@@ -63,10 +64,10 @@ def places(table: Table) -> dict[int, int]:
 
 def ended_early(table: Table) -> bool:
     """Whether it was cut too short for anyone to gain from it."""
-    return table.ending != "played" and table.turns < TURNS_BEFORE_A_GAIN * len(table.seats)
+    return table.result.ending != "played" and table.turns < TURNS_BEFORE_A_GAIN * len(table.seats)
 
 
 def voided(table: Table, by: Person) -> Table:
     for index, seat in enumerate(table.seats):
-        table = table.with_seat(index, rating=None, wins=seat.wins - (index in table.winners))
-    return replace(table, voided_by=by)
+        table = table.with_seat(index, rating=None, wins=seat.wins - (index in table.result.winners))
+    return table.with_result(voided_by=by)

@@ -30,9 +30,9 @@ def require_host(table: Table, user_id: int) -> None:
 
 
 def require_welcome(table: Table, user_id: int | None) -> None:
-    if user_id in table.removed:
+    if user_id in table.admission.removed:
         raise RefusalError(tr("You can't sit at this table again. Open your own with `/play`."))
-    if table.options.locked and all(each.user_id != user_id for each in table.invited):
+    if table.options.locked and all(each.user_id != user_id for each in table.admission.invited):
         raise RefusalError(
             tr("This table is for invited players only. Open your own with `/play thread:True`.")
         )
@@ -44,7 +44,7 @@ def capacity(table: Table) -> int:
 
 def awaited(table: Table) -> list[Invitation]:
     """Those invited who have yet to answer. Each has a seat held."""
-    return [each for each in table.invited if table.seat_of(each.user_id) is None]
+    return [each for each in table.admission.invited if table.seat_of(each.user_id) is None]
 
 
 def free_seats(table: Table) -> int:
@@ -52,7 +52,7 @@ def free_seats(table: Table) -> int:
 
 
 def terms(table: Table) -> Terms:
-    """As the game would be if it were dealt with these seats, and a second person."""
+    """Return the terms that a deal would have, with these seats and a second person."""
     rated = table.could_be_rated and table.casual_because is None
     return Terms(rated, table.options.pace or table.options.group_pace)
 
@@ -74,7 +74,7 @@ def confirm(table: Table, user_id: int, seen: Terms | None = None) -> Table:
 
 
 def changed_by(table: Table, user_id: int, now: float) -> Table:
-    """After a change by the host, who agrees to it, and so shows that the lobby is alive."""
+    """Note that the host agrees to their own change, which also keeps the lobby alive."""
     return replace(confirm(table, user_id), touched_at=now)
 
 
@@ -97,7 +97,7 @@ def join(table: Table, seat: Seat, now: float) -> Table:
         raise RefusalError(tr("You already have a seat here. The game begins at **Start**."))
     require_welcome(table, seat.user_id)
     table = seated(table, replace(seat, joined_at=now, agreed=terms(table)))
-    if is_slow(terms(table).pace) and seat.user_id not in table.visitors:
+    if is_slow(terms(table).pace) and seat.user_id not in table.admission.visitors:
         return table.with_news("joined", len(table.seats) - 1)
     return table
 
@@ -107,7 +107,8 @@ def decline(table: Table, user_id: int, now: float) -> Table:
     invitation = next((each for each in awaited(table) if each.user_id == user_id), None)
     if invitation is None:
         raise RefusalError(tr("No invitation is waiting for your answer here."))
-    table = replace(table, invited=tuple(each for each in table.invited if each != invitation))
+    invited = tuple(each for each in table.admission.invited if each != invitation)
+    table = table.with_admission(invited=invited)
     if table.options.challenge:
         return close(table, "declined", now, Person(user_id, invitation.name))
     return table
@@ -116,18 +117,18 @@ def decline(table: Table, user_id: int, now: float) -> Table:
 def unseat(table: Table, index: int, now: float) -> Table:
     host, user_id = table.seats[table.host], table.seats[index].user_id
     seats = (*table.seats[:index], *table.seats[index + 1 :])
-    table = replace(table, seats=seats, vote=None, news=None, host=0)
+    table = replace(table.with_vote(None), seats=seats, news=None, host=0)
     if user_id is not None:
-        visitors = (*table.visitors, user_id)[-_VISITORS_REMEMBERED:]
-        invited = tuple(each for each in table.invited if each.user_id != user_id)
-        table = replace(table, visitors=visitors, invited=invited)
+        visitors = (*table.admission.visitors, user_id)[-_VISITORS_REMEMBERED:]
+        invited = tuple(each for each in table.admission.invited if each.user_id != user_id)
+        table = table.with_admission(visitors=visitors, invited=invited)
     if not table.people or table.options.challenge:
         return close(table, "deserted", now)
     return replace(table, host=seats.index(host) if host in seats else table.people[0])
 
 
 def ready_to_start(table: Table, user_id: int, now: float) -> Table:
-    """With its starter's agreement to the terms, if it may start. Accepting a challenge does."""
+    """Refuse unless this person may start the game. Starting it agrees to its terms."""
     table = confirm(table, user_id)
     seat = table.require_seat(user_id)
     quiet_since = max(table.touched_at, table.seats[seat].joined_at)
@@ -159,5 +160,5 @@ def deal(
     rated = terms(table).rated
     options = replace(table.options, hints=table.options.hints and not rated)
     table = replace(table, status="playing", match=match, rated=rated, options=options)
-    table = replace(table, vote=None, refused_until={}, news=None, visitors=(), touched_at=now)
-    return clock.wind(replace(table, step=table.first_step), now)
+    table = replace(table.with_admission(visitors=()), voting=Voting(), news=None, touched_at=now)
+    return clock.reset_turn_clock(replace(table, step=table.first_step), now)

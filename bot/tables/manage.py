@@ -32,7 +32,7 @@ def remove_computer(table: Table, user_id: int, now: float) -> Table:
 
 
 def remove(table: Table, user_id: int, whom: int | Level, now: float) -> Table:
-    """A computer of that level, or a person, seated or invited, who then cannot come back."""
+    """Remove a computer of that level, or a seated or invited person, who cannot come back."""
     require_manager(table, user_id)
     if whom == user_id:
         raise RefusalError(tr("To give up your own seat, tap **Leave**."))
@@ -40,8 +40,8 @@ def remove(table: Table, user_id: int, whom: int | Level, now: float) -> Table:
     if found:
         table = lobby.unseat(table, found[-1], now)
     if isinstance(whom, int) and (found or whom in table.bystanders):
-        invited = tuple(each for each in table.invited if each.user_id != whom)
-        table = replace(table, invited=invited, removed=(*{*table.removed, whom},))
+        invited = tuple(each for each in table.admission.invited if each.user_id != whom)
+        table = table.with_admission(invited=invited, removed=(*{*table.admission.removed, whom},))
     if table.options.challenge:
         return close(table, "deserted", now)
     return lobby.changed_by(table, user_id, now)
@@ -50,7 +50,7 @@ def remove(table: Table, user_id: int, whom: int | Level, now: float) -> Table:
 def invite(table: Table, user_id: int, people: Sequence[tuple[int, str]], now: float) -> Table:
     """Hold a seat for each, by id and name. It also lets a removed person back in."""
     require_manager(table, user_id)
-    known = {*table.user_ids, *(each.user_id for each in table.invited)}
+    known = {*table.user_ids, *(each.user_id for each in table.admission.invited)}
     new = {each: name for each, name in people if each not in known}
     if not new:
         return table
@@ -63,9 +63,9 @@ def invite(table: Table, user_id: int, people: Sequence[tuple[int, str]], now: f
             )
         )
     number = table.notices + 1
-    invited = (*table.invited, *(Invitation(each, name, number) for each, name in new.items()))
-    removed = tuple(each for each in table.removed if each not in new)
-    table = replace(table, invited=invited, removed=removed, notices=number)
+    invited = (*table.admission.invited, *(Invitation(each, name, number) for each, name in new.items()))
+    removed = tuple(each for each in table.admission.removed if each not in new)
+    table = replace(table.with_admission(invited=invited, removed=removed), notices=number)
     return lobby.changed_by(table, user_id, now)
 
 

@@ -17,19 +17,8 @@ from games.match import Match
 from games.words import ENGLISH, tr
 
 Status = Literal["lobby", "playing", "finished", "closed"]
-Ending = Literal[
-    "played",
-    "forfeit",
-    "time_limit",
-    "stopped",
-    "moderated",
-    "declined",
-    "expired",
-    "deserted",
-    "gone",
-]
 CasualBecause = Literal["ratings_off", "daily_cap", "vote"]
-# Why the bot cannot write in a channel: a permission that it lacks, or one of the first two.
+# An obstacle keeps the bot from writing in a channel. All but the first two name a permission.
 Obstacle = Literal[
     "locked",
     "no_access",
@@ -45,23 +34,23 @@ _NOT_IN_JSON = (PlainValidator(lambda value: value), Field(exclude=True))
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    name: str = ""  # as its person gave it; any other seat is named in the reader's language
-    user_id: int | None = None  # None for a computer, or a person who asked to be forgotten
+    name: str = ""  # A seat with no name is named in the reader's language.
+    user_id: int | None = None  # This is None for a computer, or for someone who was forgotten.
     level: Level | None = None
     presence: Literal["here", "away", "left"] = "here"
-    misses: int = 0  # since their last move
-    hints: int = 0  # in finished turns
+    misses: int = 0  # This counts the turns missed since their last move.
+    hints: int = 0  # This counts the hints taken in finished turns.
     by_dm: bool = True
     text_only: bool = False
     language: str = ENGLISH
-    wins: int = 0  # over a run of rematches
-    rating: tuple[int, int] | None = None  # before and after a rated game
-    handle: str = ""  # their username, which tells two people of one name apart
-    went: int = 0  # 1 for the first to leave or go away, and so on
-    on_notice: int = 0  # turns still to make before a miss is forgiven
+    wins: int = 0  # This counts wins over a run of rematches.
+    rating: tuple[int, int] | None = None  # This is the rating before and after a rated game.
+    handle: str = ""  # Their username tells two people of one name apart.
+    departure_order: int = 0  # This is 1 for the first to leave or go away, and so on.
+    on_notice: int = 0  # They must make this many turns before a miss is forgiven.
     joined_at: float = 0.0
     agreed: Terms | None = None
-    alias: int | None = None  # the id that a forgotten person's results go under
+    alias: int | None = None  # A forgotten person's results go under this id.
 
     @property
     def playing(self) -> bool:
@@ -71,47 +60,22 @@ class Seat:
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    pace: Pace | None = None  # as the host chose it
-    group_pace: Pace = "live"  # otherwise, with two or more people
-    hints: bool = True  # in a lobby, should the game turn out casual
-    game: Mapping[str, Any] = field(default_factory=dict)  # of the game's own `options_model`
-    # As the host chose. "hints" is casual for their sake, and so only while they are on.
+    pace: Pace | None = None  # This is the host's choice, if they made one.
+    group_pace: Pace = "live"  # Otherwise this pace applies, with two or more people.
+    hints: bool = True  # In a lobby, this applies only if the game turns out casual.
+    game: Mapping[str, Any] = field(default_factory=dict)  # The game's `options_model` checks it.
+    # The host chooses the stakes. "hints" means casual, but only while hints are on.
     stakes: Literal["rated", "casual", "hints"] = "rated"
-    locked: bool = False  # to those invited
-    challenge: bool = False  # two seats, dealt when the second is taken
-    tournament: bool = False  # outside the daily cap, and with no votes or rematch
+    locked: bool = False  # Only those invited may join.
+    challenge: bool = False  # There are two seats, and the deal comes when the second is taken.
 
 
-class Hint(NamedTuple):
-    """The latest of this turn. Others learn of it only when the turn ends."""
-
-    step: int
-    move: str
-    asked: int  # times this turn
 
 
-class Restore(NamedTuple):
-    at: float
-    turn: int
 
 
-@dataclass(frozen=True, slots=True)
-class RoundClock:
-    """`ends_at` and `used` are public, so they change between turns, and never within one."""
-
-    ends_at: float
-    counted_to: float
-    used: tuple[float, ...]  # by seat
-    this_turn: float = 0.0  # used by the seat to act
-    owed: float = 0.0  # to `ends_at`, for outages
-    moved: tuple[int, ...] = ()  # the seats that have made a move of their own
 
 
-class Job(NamedTuple):
-    """Work for the timer. There is at most one of each kind for a subject."""
-
-    kind: str
-    subject: int = 0
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -123,45 +87,25 @@ class Table:
     seats: tuple[Seat, ...]
     options: Options
     touched_at: float
-    language: str = ENGLISH  # of its public messages
-    host: int = 0  # a seat, as are the votes and winners below
+    language: str = ENGLISH  # Its public messages are in this language.
+    host: int = 0  # This is a seat.
+    policy: Annotated[Policy, *_NOT_IN_JSON] = field(default_factory=Policy)
     status: Status = "lobby"
-    rated: bool = False  # settled at the deal
-    casual_because: CasualBecause | None = None  # where its seats and options do not say
-    version: int = 0  # counts every change
-    step: int = 0  # rises with each move and take-back; see `first_step`
+    version: int = 0  # This counts every change.
+    rated: bool = False  # The deal settles this.
+    casual_because: CasualBecause | None = None  # This is a reason beyond its seats and options.
+    match: Annotated[Match | None, *_NOT_IN_JSON] = None  # It is stored as a record.
+    step: int = 0  # This rises with each move and take-back. See `first_step`.
     hint: Hint | None = None
-    called_on_turn: int = 0  # when the seat to act was handed the turn, and notified
-    deadline: float | None = None
-    clock_set_at: float = 0.0
-    round_clock: RoundClock | None = None  # in a tournament
-    reminded: bool = False  # of this deadline, this hold-up or this pause's end
-    held_up: bool = False  # a clockless turn has taken so long that the others may take the win
-    pause_until: float | None = None  # as agreed
-    reminders: int = 0
-    missed: tuple[int, int] | None = None  # the last turn lost to the clock, and whose it was
     obstacles: tuple[Obstacle, ...] = ()
-    restored: Restore | None = None  # from a backup
-    invited: tuple[Invitation, ...] = ()
-    removed: tuple[int, ...] = ()  # user ids, as are the visitors
-    visitors: tuple[int, ...] = ()  # who joined the lobby and left it, and are no longer news
-    notices: int = 0  # numbers its votes, invitations and news
-    vote: Vote | None = None
-    refused_until: Mapping[Question, int] = field(default_factory=dict)  # a turn
+    restored: Restore | None = None
+    notices: int = 0  # This counter numbers votes, invitations and news.
     news: News | None = None
-    stopped_by: Person | None = None
-    voided_by: Person | None = None
-    ending: Ending | None = None
-    winners: tuple[int, ...] = ()
-    sets_off: Job | None = None  # when it ends
-    daily: Daily | None = None  # if it is an attempt at a daily deal
-    rematches: int = 0  # games before this one in the run
-    rematch_votes: tuple[int, ...] = ()
-    rematch_until: float = 0.0  # when those votes lapse
-    rematch_askers: tuple[int, ...] = ()
-    rematched: bool = False
-    rematch_in: int | None = None  # a channel
-    match: Annotated[Match | None, *_NOT_IN_JSON] = None  # stored beside the JSON, as a record
+    clock: TurnClock = field(default_factory=TurnClock)
+    admission: Admission = field(default_factory=Admission)
+    voting: Voting = field(default_factory=Voting)
+    result: Result = field(default_factory=Result)
+    rematch: Rematch = field(default_factory=Rematch)
 
     @property
     def game(self) -> str:
@@ -194,12 +138,12 @@ class Table:
 
     @property
     def paused(self) -> bool:
-        """By agreement, or because nobody is playing."""
-        return self.status == "playing" and (self.pause_until is not None or not self.active)
+        """Whether play has stopped, by agreement or because nobody is playing."""
+        return self.status == "playing" and (self.clock.pause_until is not None or not self.active)
 
     @property
     def could_be_rated(self) -> bool:
-        """As far as its own options and seats go."""
+        """Whether its own options and seats would let it be rated."""
         wanted = self.options.stakes == "rated" and self.venue.ladder is not None
         return wanted and len(self.people) == len(self.seats)
 
@@ -230,9 +174,11 @@ class Table:
 
     @property
     def bystanders(self) -> set[int]:
-        """Everyone else whose id it holds, so that erasing them can find it."""
-        named = (each.user_id for each in (*self.invited, self.stopped_by, self.voided_by) if each)
-        return {*filter(None, named), *self.removed, *self.visitors} - {*self.user_ids}
+        """The ids that it holds of people with no seat, so that erasing them can find it."""
+        admission, result = self.admission, self.result
+        people = (*admission.invited, result.stopped_by, result.voided_by)
+        named = {each.user_id for each in people if each and each.user_id}
+        return {*named, *admission.removed, *admission.visitors} - {*self.user_ids}
 
     @property
     def to_act(self) -> int | None:
@@ -241,7 +187,7 @@ class Table:
     @property
     def waiting_for(self) -> int | None:
         """The seat to act, if a person is playing it and the game is not paused."""
-        seat = self.to_act if self.pause_until is None else None
+        seat = self.to_act if self.clock.pause_until is None else None
         return seat if seat is not None and self.seats[seat].playing else None
 
     @property
@@ -252,7 +198,7 @@ class Table:
 
     def is_sealed(self, now: float) -> bool:
         """Whether it is over, but others may still be playing the same cards."""
-        return self.daily is not None and not self.is_open and now < self.daily.closes_at
+        return not self.is_open and now < (self.policy.closes_at or 0)
 
     def seat_of(self, user_id: int) -> int | None:
         return next((i for i, seat in enumerate(self.seats) if seat.user_id == user_id), None)
@@ -293,10 +239,26 @@ class Table:
         seat = replace(self.seats[index], **changes)
         return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))
 
+    def with_clock(self, **changes: Any) -> "Table":
+        return replace(self, clock=replace(self.clock, **changes))
+
+    def with_admission(self, **changes: Any) -> "Table":
+        return replace(self, admission=replace(self.admission, **changes))
+
+    def with_vote(self, vote: Vote | None) -> "Table":
+        return replace(self, voting=replace(self.voting, vote=vote))
+
+    def with_result(self, **changes: Any) -> "Table":
+        return replace(self, result=replace(self.result, **changes))
+
+    def with_rematch(self, **changes: Any) -> "Table":
+        return replace(self, rematch=replace(self.rematch, **changes))
+
     def vacated(self, index: int, presence: Literal["away", "left"]) -> "Table":
-        seat = self.seats[index]
-        went = 1 + max(each.went for each in self.seats) if seat.playing else seat.went
-        return self.with_seat(index, presence=presence, went=went)
+        order = self.seats[index].departure_order
+        if self.seats[index].playing:
+            order = 1 + max(seat.departure_order for seat in self.seats)
+        return self.with_seat(index, presence=presence, departure_order=order)
 
     def with_news(self, topic: Topic, seat: int | None) -> "Table":
         return replace(self, notices=self.notices + 1, news=News(topic, self.notices + 1, seat))

@@ -3,17 +3,15 @@
 from math import inf
 from typing import Literal, NamedTuple
 
-MINUTE, HOUR, DAY = 60, 3600, 86400
 
 Pace = Literal["blitz", "live", "slow", "postal", "none"]
 
 
 class Timing(NamedTuple):
     turn: float
-    reminder: float  # before the deadline
-    # An outage counts if the deadline fell in it or this soon after, and then gives this at most.
-    soon_after_outage: float
-    most_grace: float
+    reminder: float  # The reminder comes this long before the deadline.
+    soon_after_outage: float  # An outage counts if the deadline fell in it, or this soon after.
+    most_grace: float  # An outage gives a player this much more time at most.
 
 
 TIMINGS: dict[Pace, Timing] = {

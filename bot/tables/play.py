@@ -10,7 +10,7 @@ from games.chance import Luck
 from games.match import Match
 from games.words import tr
 
-_TURNS_TO_FORGIVE_A_MISS = 2  # so that missing every other turn does not go on for ever
+_TURNS_TO_FORGIVE_A_MISS = 2  # Otherwise a player could miss every other turn for ever.
 
 
 class StaleError(RefusalError):
@@ -25,7 +25,7 @@ class StaleError(RefusalError):
 
 
 def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[Match, int]:
-    """The match and the caller's seat, if they may act on what they saw at `step`."""
+    """Return the match and the caller's seat, if they may act on what they saw at `step`."""
     table.require_open()
     seat = table.require_seat(user_id)
     match = table.require_match()
@@ -40,13 +40,11 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
     return match, seat
 
 
-def luck(table: Table) -> Luck:
-    return table.daily.secret.luck() if table.daily else Luck()
 
 
 def move(table: Table, user_id: int, text: str, step: int | None, now: float) -> Table:
     match, seat = require_turn(table, user_id, step)
-    played, own = match.play(match.parse(text), luck(table)), table.seats[seat]
+    played, own = match.play(match.parse(text), table.policy.luck()), table.seats[seat]
     if own.misses or own.on_notice:
         made = played.state.turns != table.turns
         table = table.with_seat(seat, misses=0, on_notice=max(0, own.on_notice - made))
@@ -55,7 +53,7 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
 
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
     match, _ = require_turn(table, user_id, step)
-    _require_not_daily(table)
+    table.policy.require("take_back")
     return _advance(table, match.take_back(), now)
 
 
@@ -70,15 +68,15 @@ def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
         return table
     own = table.seats[seat]
     table = table.with_seat(seat, misses=own.misses + 1, on_notice=_TURNS_TO_FORGIVE_A_MISS)
-    table = replace(table, missed=(table.turns, seat))
-    table = replace(_advance(table, played, now), called_on_turn=played.state.turns)
+    table = table.with_clock(missed=(table.turns, seat))
+    table = _advance(table, played, now).with_clock(called_on_turn=played.state.turns)
     if (own.misses or own.on_notice) and table.is_open:
         return presence.vacate(table, seat, "away", now)
     return table
 
 
 def _advance(before: Table, match: Match, now: float) -> Table:
-    if before.daily and now >= before.daily.closes_at:  # the timer may be late
+    if now >= (before.policy.closes_at or inf):  # The timer may be late in closing it.
         return close(before, "expired", now)
     table = replace(before, match=match, touched_at=now)
     table = replace(table, step=max(before.step + 1, table.first_step))
@@ -89,17 +87,15 @@ def _advance(before: Table, match: Match, now: float) -> Table:
         return finish(table, "played", match.state.winners, now)
     if table.turns == before.turns:
         return table
-    called = table.turns if table.to_act != before.to_act else table.called_on_turn
-    return clock.wind(replace(votes.after_turn(table), called_on_turn=called, news=None), now)
+    called = table.turns if table.to_act != before.to_act else table.clock.called_on_turn
+    table = votes.after_turn(table).with_clock(called_on_turn=called)
+    return clock.reset_turn_clock(replace(table, news=None), now)
 
 
-def _require_not_daily(table: Table) -> None:
-    if table.daily:
-        raise RefusalError(tr("The daily deal has no hints or take-backs."))
 
 
 def require_hints(table: Table) -> None:
-    _require_not_daily(table)
+    table.policy.require("hint")
     if table.rated or not table.options.hints:
         raise RefusalError(
             tr("Hints are off for this table. `/rules` and `/learn` can still help.")
@@ -116,9 +112,7 @@ def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
     """In a lobby, hints make the game casual. After the deal, only a vote can."""
     table.require_open()
     lobby.require_host(table, user_id)
-    if allowed and table.options.tournament:
-        raise RefusalError(tr("A tournament game has no hints."))
-    _require_not_daily(table)
+    table.policy.require("hint")
     if allowed and table.rated:
         raise RefusalError(
             tr("This game is rated, so it has no hints. `/hint` offers a vote to go casual.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.errors import RefusalError
-from bot.tables import clock, lobby, manage, rematch, round_clock, votes
+from bot.tables import clock, lobby, manage, rematch, votes
 from bot.tables.asking import Person
 from bot.tables.ending import close, finish, forfeit_held_up
 from bot.tables.model import Obstacle, Seat, Table
@@ -20,7 +20,7 @@ def leave(table: Table, user_id: int, now: float) -> Table:
 
 
 def leave_lobby(table: Table, user_id: int, now: float) -> Table:
-    """For the lobby's button: pressed a moment too late, it must not forfeit a game."""
+    """Leave by the lobby's button. Pressed a moment too late, it must not forfeit a game."""
     if table.status == "playing":
         raise RefusalError(tr("The game has just started. To give up your seat, use `/leave`."))
     return leave(table, user_id, now)
@@ -28,16 +28,18 @@ def leave_lobby(table: Table, user_id: int, now: float) -> Table:
 
 def vacate(table: Table, seat: int, presence: Literal["away", "left"], now: float) -> Table:
     """Hand a seat, cards and all, to the autopilot. If all the rest have left, the last wins."""
-    table = replace(table.vacated(seat, presence), vote=None, touched_at=now)
-    if table.round_clock and presence == "away":
-        return round_clock.forfeit_no_shows(table, now)
+    table = replace(table.vacated(seat, presence).with_vote(None), touched_at=now)
+    if presence == "away":
+        table = table.policy.on_absence(table, now)
+    if not table.is_open:
+        return table
     staying = [index for index, each in enumerate(table.seats) if each.presence != "left"]
     if not any(index in staying for index in table.people):
         return close(table, "deserted", now)
     if staying == [table.unopposed]:
         return finish(table, "forfeit", staying, now)
     table = _with_present_host(table)
-    return clock.wind(table, now) if seat == table.to_act or not table.active else table
+    return clock.reset_turn_clock(table, now) if seat == table.to_act or not table.active else table
 
 
 def come_back(table: Table, user_id: int, now: float) -> Table:
@@ -50,8 +52,8 @@ def come_back(table: Table, user_id: int, now: float) -> Table:
 
 
 def open_seats(table: Table) -> list[int]:
-    """Those that were left, and that someone new may take."""
-    if table.status != "playing" or table.rated or table.options.tournament:
+    """Return the seats that were left, and that someone new may take."""
+    if table.status != "playing" or table.rated or not table.policy.allows("take_left_seat"):
         return []
     return [index for index, seat in enumerate(table.seats) if seat.presence == "left"]
 
@@ -63,16 +65,16 @@ def take_seat(table: Table, index: int, newcomer: Seat, now: float) -> Table:
     if newcomer.user_id in table.user_ids:
         raise RefusalError(tr("You have already had a seat in this game, so you can't take one."))
     lobby.require_welcome(table, newcomer.user_id)
-    if leaver := table.seats[index].user_id:  # who has seen these cards
-        table = replace(table, removed=(*table.removed, leaver))
-    return _occupied(replace(table, missed=None), index, newcomer, now)
+    if leaver := table.seats[index].user_id:  # They have seen these cards, so they stay out.
+        table = table.with_admission(removed=(*table.admission.removed, leaver))
+    return _occupied(table.with_clock(missed=None), index, newcomer, now)
 
 
 def _occupied(table: Table, index: int, seat: Seat, now: float) -> Table:
-    rewind = index == table.to_act or not table.active
+    restart = index == table.to_act or not table.active
     seats = (*table.seats[:index], seat, *table.seats[index + 1 :])
     table = _with_present_host(replace(table, seats=seats, touched_at=now))
-    return clock.wind(table, now) if rewind else table
+    return clock.reset_turn_clock(table, now) if restart else table
 
 
 def _with_present_host(table: Table) -> Table:
@@ -83,7 +85,7 @@ def _with_present_host(table: Table) -> Table:
 def may_take_win(table: Table) -> list[int]:
     if table.unopposed is not None:
         return [table.unopposed]
-    return [seat for seat in table.active if seat != table.to_act] if table.held_up else []
+    return [seat for seat in table.active if seat != table.to_act] if table.clock.held_up else []
 
 
 def take_win(table: Table, user_id: int, now: float) -> Table:
@@ -105,7 +107,7 @@ def stop(table: Table, by: Person, moderator: bool, now: float) -> Table:
         return close(table, "moderated", now, by)
     if seat == table.host and table.status == "lobby":
         return manage.close_lobby(table, user_id, now)
-    if seat is None and table.held_up:
+    if seat is None and table.clock.held_up:
         return forfeit_held_up(table, now)
     if clock.abandoned(table, now) and (seat is None or not (table.rated or table.active)):
         return close(table, "stopped", now, by)
@@ -125,16 +127,16 @@ def close_as_moderator(table: Table, by: Person, now: float) -> Table:
         raise RefusalError(
             tr("You sat in that rated game, so you can't close it. Ask another moderator.")
         )
-    if table.options.tournament and by.user_id in table.user_ids:  # closing it would draw it
-        raise RefusalError(tr("A tournament game is played to its end, with no votes."))
+    if by.user_id in table.user_ids:
+        table.policy.require("close_own_game")
     return close(table, "moderated", now, by)
 
 
 def obstruct(table: Table, obstacles: tuple[Obstacle, ...], now: float) -> Table:
-    """Stop the clock while the channel cannot be written to, and wind it when it can."""
+    """Stop the clock while the channel cannot be written to, and restart it when it can."""
     if not table.is_open or obstacles == table.obstacles:
         return table
-    return clock.wind(replace(table, obstacles=obstacles), now)
+    return clock.reset_turn_clock(replace(table, obstacles=obstacles), now)
 
 
 def leave_as(table: Table, user_id: int, alias: int, now: float) -> Table:
@@ -151,19 +153,18 @@ def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
     table = rematch.withdraw(leave_as(table, user_id, alias, now), user_id)
     if (seat := table.seat_of(user_id)) is not None:
         table = table.with_seat(seat, user_id=None, name="", handle="", rating=None)
-        if not table.is_open:  # there can be no rematch now
-            table = replace(table, rematch_votes=(), news=None)
+        if not table.is_open:  # There can be no rematch without them.
+            table = replace(table.with_rematch(votes=()), news=None)
     if table.status == "lobby" and table.options.challenge and user_id in table.bystanders:
         table = close(table, "deserted", now)
 
     def unnamed(person: Person | None) -> Person | None:
         return Person(None) if person and person.user_id == user_id else person
 
-    return replace(
-        table,
-        invited=tuple(each for each in table.invited if each.user_id != user_id),
-        removed=tuple(each for each in table.removed if each != user_id),
-        visitors=tuple(each for each in table.visitors if each != user_id),
-        stopped_by=unnamed(table.stopped_by),
-        voided_by=unnamed(table.voided_by),
+    admission, result = table.admission, table.result
+    table = table.with_admission(
+        invited=tuple(each for each in admission.invited if each.user_id != user_id),
+        removed=tuple(each for each in admission.removed if each != user_id),
+        visitors=tuple(each for each in admission.visitors if each != user_id),
     )
+    return table.with_result(stopped_by=unnamed(result.stopped_by), voided_by=unnamed(result.voided_by))

@@ -9,7 +9,8 @@ from games.words import tr
 
 
 def require_on_offer(table: Table, user_id: int) -> int:
-    if table.status != "finished" or table.rematched or table.options.tournament or table.daily:
+    table.policy.require("rematch")
+    if table.status != "finished" or table.rematch.started:
         raise RefusalError(tr("That rematch is no longer on offer. Start a game with `/play`."))
     seat = table.require_seat(user_id)
     if any(table.seats[index].user_id is None for index in table.people):
@@ -18,32 +19,32 @@ def require_on_offer(table: Table, user_id: int) -> int:
 
 
 def accept(table: Table, user_id: int, now: float) -> Table:
-    seat = require_on_offer(table, user_id)
-    if now >= table.rematch_until or not table.rematch_votes:  # those before may have gone by now
+    seat, offer = require_on_offer(table, user_id), table.rematch
+    if now >= offer.until or not offer.votes:
+        # Those who accepted an offer that has lapsed may have gone, so a new one begins.
         life = 10 * MINUTE if is_live(table.pace) else DAY
-        table = replace(table, rematch_votes=(), rematch_until=now + life, news=None)
-        if seat not in table.rematch_askers:  # or offering and withdrawing could pester the rest
-            askers = (*table.rematch_askers, seat)
-            table = replace(table.with_news("rematch", seat), rematch_askers=askers)
-    return replace(table, rematch_votes=tuple(sorted({*table.rematch_votes, seat})))
+        table = replace(table.with_rematch(votes=(), until=now + life), news=None)
+        if seat not in offer.askers:  # Otherwise offering and withdrawing could pester the rest.
+            table = table.with_news("rematch", seat).with_rematch(askers=(*offer.askers, seat))
+    return table.with_rematch(votes=tuple(sorted({*table.rematch.votes, seat})))
 
 
 def withdraw(table: Table, user_id: int) -> Table:
     seat = table.seat_of(user_id)
-    if table.rematched or seat not in table.rematch_votes:
+    if table.rematch.started or seat not in table.rematch.votes:
         return table
-    votes = tuple(each for each in table.rematch_votes if each != seat)
+    votes = tuple(each for each in table.rematch.votes if each != seat)
     still_true = votes and table.news and table.news.topic == "rematch" and table.news.seat != seat
-    return replace(table, rematch_votes=votes, news=table.news if still_true else None)
+    return replace(table.with_rematch(votes=votes), news=table.news if still_true else None)
 
 
 def without_room(table: Table) -> Table:
-    """All have accepted, but the channel has another table."""
-    told = table.rematched or (table.news and table.news.topic == "no_room")
+    """Tell the players that all have accepted, but the channel has another table."""
+    told = table.rematch.started or (table.news and table.news.topic == "no_room")
     return table if told else table.with_news("no_room", None)
 
 
 def seat_again(seat: Seat) -> Seat:
-    """For the next game of a run."""
-    fresh = replace(seat, presence="here", went=0, misses=0, on_notice=0)
+    """Return the seat as it begins the next game of a run."""
+    fresh = replace(seat, presence="here", departure_order=0, misses=0, on_notice=0)
     return replace(fresh, hints=0, rating=None, agreed=None)

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# Why the bot cannot post in a server's channel, though no moderator has forbidden it to.
+VenueKind = Literal["server", "dm", "guest", "private"]
+# These keep the bot from posting in a server's channel, though no moderator has forbidden it to.
 Absence = Literal["not_a_member", "private_thread", "voice"]
 
 
 @dataclass(frozen=True, slots=True)
 class Venue:
-    # A server's channel; the bot's DM with one person; or a chat that only tokens reach.
-    # A private table is nowhere: it shows only in a panel, and its channel is a negative stand-in.
-    kind: Literal["server", "dm", "guest", "private"]
+    # A "server" table is in a server's channel, and a "dm" table in the bot's DM with one person.
+    # A "guest" table is in a chat where the bot can only answer interactions.
+    # A "private" table shows only in its player's panel, and its channel id is a negative stand-in.
+    kind: VenueKind
     channel_id: int
     guild_id: int | None = None
     bot_in_guild: bool = True

@@ -27,10 +27,7 @@ def _voter(table: Table, user_id: int) -> int:
 
 
 def require_may_ask(table: Table, question: Question) -> None:
-    if table.daily:
-        raise RefusalError(tr("The daily deal waits until it closes. To end it, tap **Give up**."))
-    if table.options.tournament:
-        raise RefusalError(tr("A tournament game is played to its end, with no votes."))
+    table.policy.require("vote")
     if question != "stop":
         table.require_match()
     if question == "pause" and table.paused:
@@ -39,29 +36,29 @@ def require_may_ask(table: Table, question: Question) -> None:
         raise RefusalError(tr("This game is already casual."))
     if question == "casual" and len(table.active) < len(table.seats):
         raise RefusalError(tr("A player has left or is away, so this game stays rated."))
-    if table.turns < table.refused_until.get(question, 0):
+    if table.turns < table.voting.refused_until.get(question, 0):
         raise RefusalError(tr("That was refused. It can be asked again after a round of turns."))
 
 
 def ask(table: Table, user_id: int, question: Question, now: float) -> Table:
     """Asking what is already being asked is agreeing to it."""
     seat = _voter(table, user_id)
-    if table.vote and not table.vote.failed:
-        if table.vote.question != question:
+    if (open_vote := table.voting.vote) and not open_vote.failed:
+        if open_vote.question != question:
             raise RefusalError(tr("Another vote is open. Tap **Agree** or **Refuse** on it first."))
-        return answer(table, user_id, table.vote.number, True, now)
+        return answer(table, user_id, open_vote.number, True, now)
     require_may_ask(table, question)
     vote = Vote(question, table.notices + 1, table.turns, (seat,))
     return _counted(replace(table, notices=vote.number), vote, now)
 
 
 def answer(table: Table, user_id: int, number: int, agrees: bool, now: float) -> Table:
-    seat, vote = _voter(table, user_id), table.vote
+    seat, vote = _voter(table, user_id), table.voting.vote
     if vote is None or vote.failed or vote.number != number:
         raise RefusalError(tr("That vote is over."))
     if seat in (vote.agreed if agrees else vote.refused):
         return table
-    if seat == vote.agreed[0]:  # the asker withdraws
+    if seat == vote.agreed[0]:  # The asker withdraws the question.
         return _failed(table, replace(vote, refused=(seat,)))
     agreed, refused = (tuple(s for s in side if s != seat) for side in (vote.agreed, vote.refused))
     if agrees:
@@ -74,31 +71,31 @@ def _counted(table: Table, vote: Vote, now: float) -> Table:
     if len(table.active) - len(vote.refused) < enough:
         return _failed(table, vote)
     if len(vote.agreed) < enough:
-        return replace(table, vote=vote)
-    table = replace(table, vote=None)
+        return table.with_vote(vote)
+    table = table.with_vote(None)
     if vote.question == "stop":
         asker = table.seats[vote.agreed[0]]
         return close(table, "stopped", now, Person(asker.user_id, asker.name))
     if vote.question == "pause":
-        table = replace(table, pause_until=now + longest_pause(table.pace), news=None)
-        return clock.wind(replace(table, reminded=False), now)
+        table = table.with_clock(pause_until=now + longest_pause(table.pace), reminded=False)
+        return clock.reset_turn_clock(replace(table, news=None), now)
     options = replace(table.options, hints=True)
     return replace(table, rated=False, casual_because="vote", options=options)
 
 
 def _failed(table: Table, vote: Vote) -> Table:
-    until = {**table.refused_until, vote.question: table.turns + len(table.seats)}
-    return replace(table, vote=replace(vote, failed=True), refused_until=until)
+    until = {**table.voting.refused_until, vote.question: table.turns + len(table.seats)}
+    return replace(table, voting=Voting(replace(vote, failed=True), until))
 
 
 def after_turn(table: Table) -> Table:
-    vote = table.vote
+    vote = table.voting.vote
     lasts = _ROUNDS_A_VOTE_LASTS * len(table.seats)
     lapsed = vote and (vote.failed or table.turns >= vote.turn + lasts)
-    return replace(table, vote=None) if lapsed else table
+    return table.with_vote(None) if lapsed else table
 
 
 def resume(table: Table, user_id: int, now: float) -> Table:
     table.require_match()
     seat = table.require_seat(user_id)
-    return table if table.pause_until is None else clock.resumed(table, seat, now)
+    return table if table.clock.pause_until is None else clock.resumed(table, seat, now)

@@ -1,4 +1,4 @@
-"""What recent calls have shown about Discord's limits, beyond the global one."""
+"""Staying inside Discord's limits: on calls a second, on follow-ups, and on time to answer."""
 
 import logging
 import time
@@ -7,11 +7,17 @@ from collections.abc import Callable
 
 import discord
 
+from bot import metrics
+
+import asyncio
+import time
+from collections import deque
+
 log = logging.getLogger(__name__)
 
-_FOLLOW_UPS_A_MINUTE = 20  # of about 30 in a channel: the rest are for answers, which cannot wait
+_FOLLOW_UPS_A_MINUTE = 20  # A channel allows about 30, and answers may need the rest.
 _SLOW_UPLOAD, _WARY_FOR = 1.0, 120.0
-_QUICK_TO_TRUST = 30  # in a crowd some upload is always slow, and deferring doubles the calls
+_QUICK_TO_TRUST = 30  # In a crowd some upload is always slow, and deferring doubles the calls.
 _USUAL_BLOCK, _LONGEST_BLOCK = 600.0, 86400.0
 
 
@@ -56,23 +62,61 @@ class UploadSpeed:
             self._wary_until, self._quick_since = time.monotonic() + _WARY_FOR, 0
 
 
-class Block:
-    """A 429 from Cloudflare. Unlike Discord's own, it has come by way of no `Via`."""
+def block_length(error: discord.HTTPException) -> float:
+    """Return for how long Cloudflare has blocked this machine, or 0. Its 429 has no `Via`."""
+    headers = error.response.headers
+    if error.status != 429 or not headers or "Via" in headers:
+        return 0.0
+    asked = headers.get("Retry-After", "")
+    return min(float(asked), _LONGEST_BLOCK) if asked.isdecimal() else _USUAL_BLOCK
 
-    def __init__(self, on_block: Callable[[float], None]) -> None:
-        self._on_block = on_block
-        self._until = 0.0
+
+_WINDOW = 1.05  # This is a little over a second, because calls reach Discord unevenly.
+
+
+class Budget:
+    """The global limit on calls a second."""
+
+    def __init__(self, per_second: float) -> None:
+        calls = max(1, int(per_second))
+        self._window = _WINDOW * max(1.0, calls / per_second)
+        self._gap = self._window / calls
+        self._spent: deque[float] = deque(maxlen=calls)
+        self._queue, self._slack_queue = asyncio.Lock(), asyncio.Lock()
+        self._queued, self._slack_at = 0, 0.0
+        metrics.QUEUED_CALLS.set_function(lambda: self._queued)
 
     @property
-    def in_force(self) -> bool:
-        return time.monotonic() < self._until
+    def has_queue(self) -> bool:
+        return self._queued > 0
 
-    def check(self, error: discord.HTTPException) -> None:
-        headers = error.response.headers
-        if error.status != 429 or not headers or "Via" in headers or self.in_force:
-            return
-        asked = headers.get("Retry-After", "")
-        seconds = min(float(asked), _LONGEST_BLOCK) if asked.isdecimal() else _USUAL_BLOCK
-        self._until = time.monotonic() + seconds
-        log.warning("Cloudflare has blocked this machine: sending nothing for %.0f s", seconds)
-        self._on_block(seconds)
+    @property
+    def seconds_queued(self) -> float:
+        return self._queued * self._gap
+
+    async def spend(self) -> None:
+        """Wait, first come first served, until one more call fits."""
+        self._queued += 1
+        try:
+            async with self._queue:
+                if len(self._spent) == self._spent.maxlen:
+                    await _sleep_until(self._spent[0] + self._window)
+                self._spent.append(time.monotonic())
+        finally:
+            self._queued -= 1
+
+    async def wait_for_slack(self) -> None:
+        """Hold back a call that can wait until nothing is queued. It must still `spend`.
+
+        Such calls are spaced evenly, or a burst of them would fill the second ahead of a hand.
+        """
+        async with self._slack_queue:
+            await _sleep_until(self._slack_at + self._gap)
+            while self._queued:  # noqa: ASYNC110
+                await asyncio.sleep(self._gap)
+            self._slack_at = time.monotonic()
+
+
+async def _sleep_until(moment: float) -> None:
+    if (wait := moment - time.monotonic()) > 0:
+        await asyncio.sleep(wait)

@@ -21,7 +21,7 @@ from cogs.pictures.picture import Picture, draw_all
 T = TypeVar("T")
 
 _PUBLIC_KEPT = 100
-_QUEUE = 100  # a third of a second's drawing. Past it text goes alone, before answers are deferred
+_QUEUE = 100_000  # No picture is refused. `Overload` keeps the queue short.
 
 
 class Upload(NamedTuple):
@@ -55,8 +55,8 @@ class Rendered(NamedTuple):
 
 
 class Renderer:
-    def __init__(self, overload: Overload, own_process: bool) -> None:
-        self._overload = overload
+    def __init__(self, own_process: bool) -> None:
+        self.drawing = 0  # This many jobs are queued or running.
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
         self._pool = Pool("drawing", int(own_process), queue=_QUEUE, timeout=20.0, niceness=0)
         self._public: OrderedDict[str, asyncio.Task[bytes | None]] = OrderedDict()
@@ -66,8 +66,6 @@ class Renderer:
 
     async def render(self, draft: Draft) -> Rendered:
         """Every picture that it shows is uploaded: Discord may drop those that are not."""
-        if draft.without_pictures and draft.shed_with and self._overload.sheds(draft.shed_with):
-            return _in_words(draft.without_pictures(), draft.content)
         pictures = [embed.picture for embed in draft.embeds if embed.picture]
         drawn = await self._drawn(pictures) if pictures else []
         if draft.without_pictures and not all(drawn):
@@ -84,15 +82,11 @@ class Renderer:
 
     async def _drawn(self, pictures: Sequence[Picture]) -> list[bytes | None]:
         """A message's own pictures take one trip to the worker, beside any that are shared."""
-        began = time.monotonic()
         shared = [self._shared(picture) if picture.public else None for picture in pictures]
         private = [picture for picture in pictures if not picture.public]
         pngs = await self.draw(partial(draw_all, private)) if private else None
         own = iter(pngs or ())
-        drawn = [await asyncio.shield(each) if each else next(own, None) for each in shared]
-        if private:
-            self._overload.drew_in(time.monotonic() - began)
-        return drawn
+        return [await asyncio.shield(each) if each else next(own, None) for each in shared]
 
     def _shared(self, picture: Picture) -> "asyncio.Task[bytes | None]":
         source = digest(picture.draw, picture.language)
@@ -105,10 +99,13 @@ class Renderer:
         return drawing
 
     async def draw(self, draw: Callable[[], T]) -> T | None:
+        self.drawing += 1
         try:
             return await self._pool.run(draw)
         except BusyError:
-            return None  # the text goes alone
+            return None  # The drawing failed, so the words go alone.
+        finally:
+            self.drawing -= 1
 
 
 def _in_words(words: Draft, content: str) -> Rendered:

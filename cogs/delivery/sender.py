@@ -1,63 +1,83 @@
-"""Making one message show what is wanted: by an edit, a new message, or a deletion."""
+"""Making one message show what it should: by an edit, a new message, or a deletion."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from bot.publishing.pressure import Pressure
-from bot.tables.posts import AnySlot, Post, PostT, Token
-from bot.tasks import Tasks
-from cogs.delivery.renderer import Renderer
-from cogs.delivery.transport import SILENT, Transport
-from cogs.delivery.wanted import Wanted
-from cogs.messages.draft import digest
+import discord
+
+
+@contextmanager
+def as_undelivered() -> Iterator[None]:
+    """Turn Discord's failures into the error that the publisher retries."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        too_fast = error.code == 40003  # This 403 only means "not so quickly".
+        refused = error.status in (401, 403) and not too_fast
+        cause = f"Discord answered {error.status}, code {error.code}"
+        raise UndeliveredError(cause, refused=refused) from None
+    except NETWORK_ERRORS as error:
+        raise UndeliveredError(type(error).__name__) from None
 
 
 class Sender:
-    def __init__(
-        self, transport: Transport, renderer: Renderer, pressure: Pressure, plain: bool
-    ) -> None:
-        self._transport, self._renderer, self._pressure = transport, renderer, pressure
-        self._plain = plain  # no follow-ups, ever
+    def __init__(self, transport: Transport, renderer: Renderer, overload: Overload) -> None:
+        self._transport, self._renderer, self._overload = transport, renderer, overload
         self._tidying = Tasks()
 
     async def close(self) -> None:
         await self._tidying.cancel(after=3.0)
 
-    def to_follow_up(self, token: Token | None, only_way: bool = False) -> Token | None:
-        """Discord does not document that a follow-up notifies, so it is for need alone."""
-        return token if not self._plain and (only_way or self._pressure.high) else None
+    def is_queueing(self) -> bool:
+        return self._transport.budget.has_queue
 
-    def remove(self, post: Post, by_channel: bool = True) -> None:
-        """Apart from the delivery, which is done once the new message has arrived."""
-        if post.message_id is not None:
-            self._tidying.spawn(self._transport.delete(post, by_channel))
-
-    async def edit(self, post: PostT, wanted: Wanted, by_channel: bool = True) -> PostT | None:
-        if wanted.draft is None or post.message_id is None:
-            return None
-        message = await self._renderer.render(wanted.draft)
-        return await self._transport.edit(post, message, by_channel, however_old=not wanted.repost)
+    async def give_way(self, post: MessageState, desired: DesiredMessage) -> None:
+        """An edit waits while new messages need the calls, or taps need the CPU."""
+        if desired.draft is None or desired.is_news(post) or post.message_id is None:
+            return
+        if not self._transport.live(post.token):
+            await self._transport.budget.wait_for_slack()
+        if not desired.urgent:
+            await self._overload.wait_for_cpu()
 
     async def show(
         self,
-        table_id: int,
+        subject_id: int,
         slot: AnySlot,
-        post: PostT,
-        wanted: Wanted,
-        follow_up: Token | None = None,
+        post: StateT,
+        desired: DesiredMessage,
         afresh: bool = False,
-    ) -> PostT:
-        if wanted.draft is None:
+    ) -> StateT:
+        if desired.draft is None:
             self.remove(post)
             return replace(post, message_id=None, token=None, announced="")
-        news = wanted.is_news(post)
+        news = desired.is_news(post)
         if not news and not afresh:
-            edited = await self.edit(post, wanted)
-            if edited or not wanted.repost:
+            edited = await self.edit(post, desired.draft, however_old=not desired.repost)
+            if edited or not desired.repost:
                 return edited or post
-        message = await self._renderer.render(wanted.draft)
-        nonce = digest(table_id, slot.role, slot.user_id, wanted.key, post.sends)
-        # A follow-up takes no nonce, so one that may have been posted is never tried again.
-        token = None if post.failures else follow_up
-        sent = await self._transport.send(post, message, nonce, token, 0 if news else SILENT)
+        message = await self._renderer.render(desired.draft)
+        nonce = digest(subject_id, slot.role, slot.user_id, desired.key, post.sends)
+        sent = await self._transport.send(post, message, nonce, 0 if news else SILENT)
         self.remove(post)
-        return replace(sent, announced=wanted.occasion)
+        return replace(sent, announced=desired.notification_key)
+
+    async def edit(
+        self, post: StateT, draft: Draft, by_channel: bool = True, however_old: bool = False
+    ) -> StateT | None:
+        """Return the post after the edit, or None if it has to be sent afresh."""
+        if post.message_id is None:
+            return None
+        message = await self._renderer.render(draft)
+        return await self._transport.edit(post, message, by_channel, however_old)
+
+    async def post(self, channel_id: int, draft: Draft, *about: object) -> MessageState:
+        """Send a message. Another that is `about` the same, within minutes, is not posted again."""
+        message = await self._renderer.render(draft)
+        return await self._transport.send(MessageState(channel_id), message, digest(*about))
+
+    def remove(self, post: MessageState, by_channel: bool = True) -> None:
+        """Delete it in the background, since a delivery is done once the new message is there."""
+        if post.message_id is not None:
+            self._tidying.spawn(self._transport.delete(post, by_channel))

@@ -20,13 +20,13 @@ from discord.webhook.async_ import async_context
 from bot import metrics
 from bot.publishing.budget import Budget
 from bot.publishing.pressure import Pressure
-from bot.tables.posts import Post, PostT, Token
+from bot.tables.posts import MessageState, StateT, Token
 from cogs.delivery.limits import Block, BlockedError, FollowUpAllowance, UploadSpeed
 from cogs.delivery.renderer import Rendered
 
 EPHEMERAL, SILENT = 1 << 6, 1 << 12
-TOKEN_LIFE = 14 * 60  # a minute short of Discord's, for queues and clocks that disagree
-EDITABLE_FOR = 3600  # Discord rations edits of older messages
+TOKEN_LIFE = 14 * 60  # This is a minute short of Discord's, for queues and clocks that disagree.
+EDITABLE_FOR = 3600  # Discord rations edits of older messages.
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.RateLimited)
 FAILURES = (discord.HTTPException, *NETWORK_ERRORS)
 CHANNEL_GONE = (10003, 10004)
@@ -49,11 +49,10 @@ class Transport:
         self,
         client: discord.Client,
         budget: Budget,
-        pressure: Pressure,
         block: Block,
         now: Callable[[], float],
     ) -> None:
-        self._client, self._pressure, self._now = client, pressure, now
+        self._client, self._now = client, now
         self.budget, self.block = budget, block
         self.follow_ups, self.uploads = FollowUpAllowance(), UploadSpeed()
         self._session = discord.Webhook.partial(0, "", client=client).session
@@ -73,8 +72,7 @@ class Transport:
 
     @asynccontextmanager
     async def counted(self) -> AsyncIterator[None]:
-        """Around any call that counts against the global limit. It waits for room."""
-        self._pressure.call_wanted()
+        """Wrap this around any call that counts against the global limit. It waits for room."""
         await self.budget.spend()
         with self._unless_blocked():
             metrics.COUNTED_CALLS.inc()
@@ -137,25 +135,17 @@ class Transport:
     async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> int:
         return int((await self._request(self._route("PATCH", token, message_id), message))["id"])
 
-    async def send(
-        self, post: PostT, message: Rendered, nonce: str, token: Token | None, flags: int = 0
-    ) -> PostT:
-        """A new message in `post`'s channel, as a free follow-up if `token` still serves."""
+    async def send(self, post: StateT, message: Rendered, nonce: str, flags: int = 0) -> StateT:
+        """Send a new message in `post`'s channel. A repeated nonce gives the first message back."""
         channel_id = post.channel_id
         assert channel_id is not None
         post = replace(post, sent_at=self._now(), sends=post.sends + 1)
-        if (token := self.live(token)) and self.follow_ups.has_room(channel_id):
-            with suppress(*FAILURES):  # the ordinary way then fails too, or tells why
-                message_id = await self.follow_up(token, channel_id, message, flags)
-                self._pressure.call_wanted()
-                metrics.FOLLOW_UPS.inc()
-                return replace(post, message_id=message_id, token=token)
         body = message.parameters({"flags": flags, "nonce": nonce, "enforce_nonce": True})
         async with self.counted():
             sent = await self._client.http.send_message(channel_id, params=body)
         return replace(post, message_id=int(sent["id"]), token=None)
 
-    async def _by_own_token(self, post: Post, call: Callable[[Token], Awaitable[object]]) -> bool:
+    async def _by_own_token(self, post: MessageState, call: Callable[[Token], Awaitable[object]]) -> bool:
         """Whether the message's token served. It is free, so it is always tried first."""
         token = self.live(post.token)
         try:
@@ -168,9 +158,9 @@ class Transport:
         return token is not None
 
     async def edit(
-        self, post: PostT, message: Rendered, by_channel: bool, however_old: bool = False
-    ) -> PostT | None:
-        """The post after the edit, or None if it has to be sent afresh."""
+        self, post: StateT, message: Rendered, by_channel: bool, however_old: bool = False
+    ) -> StateT | None:
+        """Return the post after the edit, or None if it has to be sent afresh."""
         if post.channel_id is None or post.message_id is None:
             return None
         by_token = partial(self.edit_by_token, message_id=post.message_id, message=message)
@@ -188,8 +178,8 @@ class Transport:
             raise
         return replace(post, token=None)
 
-    async def delete(self, post: Post, by_channel: bool) -> None:
-        """Tidying only, so a failure is let go: the message's buttons do no harm."""
+    async def delete(self, post: MessageState, by_channel: bool) -> None:
+        """This is only tidying, so a failure is let go: the message's buttons do no harm."""
         if post.channel_id is None or post.message_id is None:
             return
 
@@ -198,7 +188,7 @@ class Transport:
 
         with suppress(*FAILURES):
             if not await self._by_own_token(post, by_token) and by_channel:
-                await self.budget.let_others_pass()
+                await self.budget.wait_for_slack()
                 async with self.counted():
                     await self._client.http.delete_message(post.channel_id, post.message_id)
 

@@ -9,6 +9,13 @@ from games.chance import RecordedLuck
 from games.match import Match
 from games.records import FORMAT, read_record
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from cogs.game_ui.lesson import LEARNER, Lesson
+from cogs.pictures.picture import Picture
+
 LEARNER = 0  # the tutor has the other seat
 
 
@@ -36,3 +43,15 @@ class Lesson(NamedTuple):
             for move in (step.move, *step.replies):
                 match = match.play(move, luck)
         return match
+
+
+
+class Page(NamedTuple):
+    title: str
+    text: str
+    picture: Picture | None = None
+
+
+def scene(draw: Callable[[Any], bytes], lesson: Lesson, steps: int, alt: str) -> Picture:
+    """A picture of a lesson after that many steps, so that the rules show real positions."""
+    return Picture("example.png", alt, partial(draw, lesson.after(steps).view(LEARNER)))

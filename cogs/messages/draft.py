@@ -28,25 +28,6 @@ class Embed:
     picture: Picture | None = None
 
 
-class LazyEmbeds(Sequence[Embed]):
-    """Made when first read, in the language of now. Most such drafts are never sent."""
-
-    def __init__(self, make: Callable[[], Sequence[Embed]]) -> None:
-        self._make, self._language = make, current_language()
-
-    @cached_property
-    def _made(self) -> Sequence[Embed]:
-        with in_language(self._language):
-            return self._make()
-
-    def __len__(self) -> int:
-        return len(self._made)
-
-    def __iter__(self) -> Iterator[Embed]:
-        return iter(self._made)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._made[index]
 
 
 @dataclass(frozen=True)
@@ -54,13 +35,12 @@ class Draft:
     content: str = ""
     embeds: Sequence[Embed] = ()
     rows: Sequence[Row] = ()
-    mentions: Sequence[int] = ()  # the only people who may be pinged
+    mentions: Sequence[int] = ()  # Only these people may be pinged.
     file: tuple[str, bytes] | None = None
     # If set, the embeds say which turn they show, and are worth an edit only when this changes.
     snapshot_of: str | None = None
     # What to send instead if a picture cannot be drawn. It tells the same facts, in words.
     without_pictures: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
-    shed_with: Shed | None = None  # under that much overload, it goes without them
 
     @cached_property
     def key(self) -> str:

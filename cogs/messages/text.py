@@ -88,14 +88,12 @@ def link(table: Table) -> str:
     return f"https://discord.com/channels/{table.guild_id or '@me'}/{table.channel_id}"
 
 
-def game_name(table: Table) -> str:
-    return tr("Daily {game}", game=table.rules.name) if table.daily else table.rules.name
 
 
 def place(table: Table) -> str:
     """The game and where it is."""
     if table.guild_id is None:
-        return game_name(table)
+        return table.policy.game_name(table.rules)
     return tr("{game} in {channel}", game=table.rules.name, channel=f"<#{table.channel_id}>")
 
 

@@ -53,7 +53,7 @@ async def crash_for(club, seconds):
 async def test_hourly_outages_earn_a_slow_turn_only_what_they_cost(
     club, outage, seconds, most_credit
 ):
-    first = (await club.start(cubirds(), pace="slow")).deadline
+    first = (await club.start(cubirds(), pace="slow")).clock.deadline
     await club.wait(DAY - 2.5 * HOUR)
     for _ in range(3):
         await outage(club, seconds)
@@ -94,7 +94,7 @@ async def test_a_clock_put_forward_costs_nobody_a_turn(club):
     await club.wait(10)
     with wall_clock_moved(HOUR):
         await club.wait(165)
-        assert (await club.table()).missed is None
+        assert (await club.table()).clock.missed is None
         await club.wait(3 * MINUTE)
         assert (await club.table()).seats[0].misses == 1
 

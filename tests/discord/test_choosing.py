@@ -16,7 +16,7 @@ async def test_a_challenge_holds_its_seat_and_dms_nobody_until_accepted(club):
     assert not club.bob.dms
     await press(club.bob, call(club), "join")
     table = await club.table()
-    assert (table.rated, table.deadline) == (True, table.touched_at + 3 * DAY)
+    assert (table.rated, table.clock.deadline) == (True, table.touched_at + 3 * DAY)
     assert (call(club), len(club.bob.dms)) == (None, 1)
 
 
@@ -66,7 +66,7 @@ async def test_a_faster_lobby_asks_those_seated(club):
     assert call(club).ping_user_ids == [club.bob.id]
     await press(club.bob, call(club), "confirm")
     await press(club.ann, lobby, "start")
-    assert (await club.table()).deadline == club.services.now() + 60
+    assert (await club.table()).clock.deadline == club.services.now() + 60
 
 
 async def test_someone_new_takes_a_left_seat(club):
@@ -101,10 +101,10 @@ async def test_an_offer_of_a_rematch_is_told_and_can_be_withdrawn_or_taken_up_by
     await press(club.ann, club.board(), "rematch")
     assert (len(offers(club.bob)), offers(club.ann)) == (1, [])
     await press(club.ann, club.board(), "no-rematch")
-    assert (offers(club.bob), (await club.table()).rematch_votes) == ([], ())
+    assert (offers(club.bob), (await club.table()).rematch.votes) == ([], ())
     await press(club.bob, club.board(), "rematch")
     await press(club.ann, offers(club.ann)[0], "rematch")
-    assert ((await club.table()).rematches, offers(club.ann)) == (1, [])
+    assert ((await club.table()).rematch.earlier_games, offers(club.ann)) == (1, [])
 
 
 async def test_an_offer_lapses_when_its_maker_starts_a_live_game(club):
@@ -113,7 +113,7 @@ async def test_an_offer_lapses_when_its_maker_starts_a_live_game(club):
     for pace, standing in (("slow", 1), ("live", 0)):
         channel = club.guild.create_text_channel(pace)
         await club.start(cubirds(), [club.cat, club.ann], channel, pace=pace)
-        assert len(offers(club.bob)) == len((await club.table()).rematch_votes) == standing
+        assert len(offers(club.bob)) == len((await club.table()).rematch.votes) == standing
 
 
 async def test_a_rematch_whose_channel_is_taken_tells_everyone_or_opens_a_thread(club):
@@ -128,7 +128,7 @@ async def test_a_rematch_whose_channel_is_taken_tells_everyone_or_opens_a_thread
     await club.env.settle()
     await press(club.bob, closing, "rematch")
     (thread,) = club.channel.threads
-    assert (await club.table(thread)).rematches == 1
+    assert (await club.table(thread)).rematch.earlier_games == 1
 
 
 async def test_a_restriction_to_a_deleted_channel_lapses(club):

@@ -20,8 +20,8 @@ async def test_one_reminder_and_then_the_autopilot_moves(club, pace, turn):
     table = await club.start(
         cubirds(("2 robin owl toucan", "duck")), **{"pace": pace} if pace else {}
     )
-    assert table.deadline == club.services.now() + turn
-    assert f"<t:{int(table.deadline)}:R>" in text(club.board())
+    assert table.clock.deadline == club.services.now() + turn
+    assert f"<t:{int(table.clock.deadline)}:R>" in text(club.board())
     await club.wait(turn - 10)
     assert (len(reminders(club.ann)), (await club.table()).turns) == (1, 0)
     await club.wait(10)
@@ -36,7 +36,7 @@ async def test_a_turn_has_one_deadline_and_the_autopilot_finishes_it(club):
     table = await club.start(cubirds(("robin 4 owl duck", "duck")))
     await club.wait(100)
     await club.ann.tap(club.ann.hand, "1 robin", "Row 1 left")
-    assert (await club.table()).deadline == table.deadline
+    assert (await club.table()).clock.deadline == table.clock.deadline
     await club.wait(80)
     assert (await club.table()).match.moves == ("lay robin 1 left", "flock owl")
 
@@ -77,7 +77,7 @@ async def test_an_abandoned_game_pauses_resumes_and_at_last_closes(club):
     await club.bob.tap(club.board(), "I'm back")
     assert (await club.table()).waiting_for == 1
     await club.wait(2 * HOUR)
-    assert (await club.table()).ending == "deserted"
+    assert (await club.table()).result.ending == "deserted"
     assert not (await club.cat.slash("play", game="cubirds")).is_ephemeral
 
 
@@ -100,7 +100,7 @@ async def test_lobbies_and_clockless_games_expire(club):
     await club.wait(7 * DAY - 60)
     assert (await club.table()).turns == 0
     await club.wait(60)
-    assert (await club.table()).ending == "expired"
+    assert (await club.table()).result.ending == "expired"
     assert not any(labels(m) for m in (club.board(), *club.ann.dms, *club.bob.dms))
 
 
@@ -139,7 +139,7 @@ async def test_the_autopilot_yields_to_a_move_that_landed_first(club):
     before = await club.start(astrobirdz(moves=["go-first"]))
     moved = await club.play(1)
     late = before.match.play("play yellow 7")
-    assert play.computer_turn(moved, before.step, late, before.deadline + DAY) is moved
+    assert play.computer_turn(moved, before.step, late, before.clock.deadline + DAY) is moved
 
 
 @pytest.mark.parametrize("outage", [30, 170, DAY])
@@ -147,8 +147,8 @@ async def test_a_live_game_gets_a_whole_turn_after_an_outage(club, either_databa
     await club.start(cubirds())
     await club.restart(outage)
     table = await club.table()
-    assert (table.turns, table.deadline) == (0, pytest.approx(club.services.now() + 180, abs=5))
-    assert f"<t:{int(table.deadline)}:R>" in text(club.board())
+    assert (table.turns, table.clock.deadline) == (0, pytest.approx(club.services.now() + 180, abs=5))
+    assert f"<t:{int(table.clock.deadline)}:R>" in text(club.board())
     await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     assert (await club.table()).to_act == 1
 
@@ -161,7 +161,7 @@ async def test_a_slow_deadline_moves_only_if_the_outage_touched_it(club, outage,
     await club.restart(outage)
     await club.wait(2 * HOUR)
     table = await club.table()
-    assert (table.turns, table.deadline != before.deadline) == (0, extended)
+    assert (table.turns, table.clock.deadline != before.clock.deadline) == (0, extended)
     await club.wait(DAY - 2 * HOUR)
     assert (await club.table()).seats[0].misses == 1
 

@@ -35,7 +35,7 @@ async def test_an_old_offer_of_a_rematch_deals_nobody_in(club):
     await club.bob.tap(club.board(), "Rematch")
     assert "Ready for a rematch: 🟦 Bob." in text(club.board())
     await club.ann.tap(club.board(), "Rematch")
-    assert (await club.table()).rematches == 1
+    assert (await club.table()).rematch.earlier_games == 1
 
 
 async def test_a_rematch_against_a_computer_in_a_dm(club):

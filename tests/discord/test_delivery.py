@@ -145,17 +145,17 @@ async def test_a_late_hand_puts_the_deadline_back_and_pings_if_that_helps(club, 
         simulator.slow_sends(club.env, lambda channel_id: 1337 * (channel_id == club.bob.dm.id)),
         patch.object(Budget, "has_queue", queueing),
     ):
-        first = (await club.play(1)).deadline
+        first = (await club.play(1)).clock.deadline
         await club.wait(9)
-        assert (club.pings(), (await club.table()).deadline) == ([], first)
+        assert (club.pings(), (await club.table()).clock.deadline) == ([], first)
         await club.wait(2)
-        assert (await club.table()).deadline >= first + 10
+        assert (await club.table()).clock.deadline >= first + 10
         assert len(club.pings()) == (cause == "discord")
         await club.wait(1330)
     table = await club.table()
     assert (table.turns, has_moves(club.bob.hand), club.pings()) == (1, True, [])
-    assert table.deadline == pytest.approx(first + 1337, abs=1)
-    await club.wait(table.deadline - club.services.now())
+    assert table.clock.deadline == pytest.approx(first + 1337, abs=1)
+    await club.wait(table.clock.deadline - club.services.now())
     assert (await club.table()).seats[1].misses == 1
 
 

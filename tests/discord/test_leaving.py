@@ -61,7 +61,7 @@ async def test_players_stop_by_a_majority_and_old_votes_lapse(club):
     await club.bob.slash("stop")
     await club.restart()
     await club.cat.slash("stop")
-    assert (await club.table()).ending == "stopped"
+    assert (await club.table()).result.ending == "stopped"
 
 
 async def test_the_only_person_seated_stops_at_once(club):
@@ -87,7 +87,7 @@ async def test_when_the_last_person_leaves_the_computers_do_not_play_on(club):
     assert "Take the win" not in labels(club.board())
     await club.ann.slash("leave")
     table = await club.table()
-    assert (table.ending, table.turns) == ("deserted", turns)
+    assert (table.result.ending, table.turns) == ("deserted", turns)
 
 
 async def test_the_player_on_turn_leaves_the_server(club):

@@ -119,7 +119,7 @@ async def test_a_lost_channel_or_server_closes_the_table(club, loss, while_stopp
         return backend.remove_guild(club.guild.id)
 
     await (club.restart(60, lose) if while_stopped else club.env.settle(lose()))
-    assert (await club.services.store.load(table.id)).ending == "gone"
+    assert (await club.services.store.load(table.id)).result.ending == "gone"
     assert "channel is gone" in text(club.ann.hand)
     assert not any(labels(message) for message in club.ann.dms)
 
@@ -160,7 +160,7 @@ async def test_a_permission_lost_in_play_stops_the_clock_until_it_is_back(club, 
     (board,) = club.messages()
     assert "turn 2" in text(board)
     assert "⚠️" not in club.bob.hand.content
-    assert (await club.table()).deadline == club.services.now() + 180
+    assert (await club.table()).clock.deadline == club.services.now() + 180
 
 
 async def test_an_unexplained_refusal_is_not_looped_on(club):
@@ -200,7 +200,7 @@ async def test_a_locked_thread_stops_the_clock_until_it_is_unlocked(club):
         club.env.backend.edit_channel(thread.id, {}, thread_metadata=metadata)
         await club.env.settle()
         assert ("thread is locked" in club.ann.hand.content) == locked
-        assert ((await club.table(thread)).deadline is None) == locked
+        assert ((await club.table(thread)).clock.deadline is None) == locked
 
 
 async def test_a_token_that_discord_no_longer_honours(club):
@@ -289,7 +289,7 @@ async def test_nobody_times_out_on_a_turn_that_discord_never_told_them_of(club):
     await club.wait(60)
     table = await club.table()
     assert (table.turns, "Your turn" in club.bob.hand.content) == (1, True)
-    assert table.deadline - club.services.now() >= 60
+    assert table.clock.deadline - club.services.now() >= 60
     await club.wait(400)
     assert (await club.table()).seats[1].misses == 1
 

@@ -80,7 +80,7 @@ class SoreLoser:
 
 async def others_answer(club, table_id, others, move):
     table = await club.services.store.load(table_id)
-    if table.vote and not table.vote.failed:
+    if table.voting.vote and not table.voting.vote.failed:
         await press(others[0], call(club), "vote", which=1)
     while move and table.waiting_for is not None and club.at(table, table.to_act) in others:
         await club.move_by_command(table, club.good_move(table))
@@ -111,12 +111,12 @@ async def test_a_rated_game_always_counts_and_a_leaver_always_loses(club, seed):
     while table.is_open:  # and at last they sulk
         await club.wait({"live": 180, "slow": DAY, "none": 7 * DAY}[pace])
         table = await others_answer(club, table.id, others, True)
-    if moderator and seat not in table.winners:
+    if moderator and seat not in table.result.winners:
         await loser.slash("moderate void", result=str(table.id))
     rows = await club.rows(f"SELECT * FROM results WHERE table_id = {table.id} ORDER BY seat")
     assert [row.season is not None for row in rows] == [True] * len(players)
-    assert [row.seat for row in rows if row.place == 0] == list(table.winners)
-    if seat not in table.winners:
+    assert [row.seat for row in rows if row.place == 0] == list(table.result.winners)
+    if seat not in table.result.winners:
         assert not any(row.voided for row in rows)
     if table.seats[seat].presence != "here":
         assert (rows[seat].place > 0, rows[seat].rating < 1500) == (True, True)

@@ -16,14 +16,14 @@ async def downloaded_record(club, person):
 async def assert_ended_well(club, table):
     assert table.status == "finished"
     assert "🏆" in text(club.board())
-    assert table.seats[table.winners[0]].name in text(club.board()).partition("🏆")[2]
+    assert table.seats[table.result.winners[0]].name in text(club.board()).partition("🏆")[2]
     assert labels(club.board()) == ["Rematch", "Review", "Replay"]
     assert read_record(await downloaded_record(club, club.ann)).state == table.match.state
     for seat in table.people:
         person = club.at(table, seat)
         assert "🏆" in text(person.dms[-1])
-        named = [table.seats[each].name for each in table.winners]
-        told = ["You won"] if table.winners == (seat,) else named
+        named = [table.seats[each].name for each in table.result.winners]
+        told = ["You won"] if table.result.winners == (seat,) else named
         assert all(words in person.dms[-1].content for words in told)
         assert not any(labels(old) for old in person.dms[:-1])
 
@@ -94,7 +94,7 @@ async def test_alone_against_computers_across_a_restart(club, game, in_dm):
     ann, where = club.ann, club.ann.dm if in_dm else club.channel
     with club.dealing():
         await (ann.dm_slash if in_dm else ann.slash)("play", game=game, computers=2, level="easy")
-    assert (await club.play(2, where)).deadline is None
+    assert (await club.play(2, where)).clock.deadline is None
     await club.restart(outage=600)
     table = await club.play(channel=where)
     assert table.status == "finished"

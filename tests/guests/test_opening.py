@@ -124,7 +124,7 @@ async def test_a_lobby_that_discord_hides_is_closed_and_a_computer_is_offered(cl
         while table.is_open:
             hand = await club.move_by_taps(table, club.good_move(table), hand)
             table = await club.table()
-        assert table.ending == "played"
+        assert table.result.ending == "played"
         assert club.messages() == []
         assert len(club.env.backend.messages[club.channel.id]) == 5, "no copy at each tap"
 

@@ -29,7 +29,7 @@ async def test_a_game_survives_a_silence_and_a_restart(club, game, players, wher
         await play_as_guests(club, 2)
         await club.restart()
         table = await play_as_guests(club)
-        assert table.ending == "played"
+        assert table.result.ending == "played"
         assert "game over" in text(club.board())
         assert [seat.rating for seat in table.seats] == [None] * players
         assert "Review" in labels(club.board())
@@ -76,15 +76,15 @@ async def test_a_clock_runs_only_for_someone_who_was_told(club):
         await club.start(cubirds(), pace="live")
         await open_hand(club, club.bob)
         await open_hand(club, club.ann)
-        assert (await club.table()).deadline is not None
+        assert (await club.table()).clock.deadline is not None
         await club.wait(16 * MINUTE)  # Ann's turn is played for her, long after Bob last looked
         table = await club.table()
         assert (table.seats[0].misses, table.to_act) == (1, 1)
         await club.wait(DAY)
         table = await club.table()
-        assert (table.seats[1].misses, table.deadline) == (0, None)
+        assert (table.seats[1].misses, table.clock.deadline) == (0, None)
         await open_hand(club, club.bob)
-        assert (await club.table()).deadline is not None
+        assert (await club.table()).clock.deadline is not None
 
 
 async def test_a_computer_plays_and_a_hint_is_given(club):
@@ -129,7 +129,7 @@ async def test_more_stands_in_for_the_commands_that_a_friend_lacks(club):
         await club.bob.tap(more, "Stop the game")
         assert club.ann.id in club.board().ping_user_ids
         await club.ann.tap(club.board(), "More", "Stop the game")
-        assert (await club.table()).ending == "stopped"
+        assert (await club.table()).result.ending == "stopped"
         assert "Cat" not in text(club.board())
         assert "over" in text(await club.bob.tap(more, "Leave"))
 
@@ -167,7 +167,7 @@ async def test_a_press_after_a_week_is_told_that_the_table_closed(club):
         hand = button(board, "hand")
         await club.wait(8 * DAY)
         assert (await club.bob.press(board, hand)).is_ephemeral
-        assert (await club.table()).ending == "expired"
+        assert (await club.table()).result.ending == "expired"
         assert "your turn" not in text(club.board())
         assert "My hand" not in labels(club.board())
 

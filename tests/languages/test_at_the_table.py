@@ -58,7 +58,7 @@ async def test_four_languages_and_the_longest_names_finish_a_game(club, game):
         for person, language in zip(club.people, languages.values(), strict=True):
             assert said(language, "Details") in [c.get("label") for c in controls(person.hand)]
             await press_everything(person, await tap(person, person.hand, "details"), most=6)
-        assert (await club.play(by_taps=False)).ending == "played"
+        assert (await club.play(by_taps=False)).result.ending == "played"
         assert said("fr", "Rematch") in labels(club.board())
         for person in club.people:
             await press_everything(person, await person.slash("rules", game=game), most=12)

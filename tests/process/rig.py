@@ -106,6 +106,6 @@ class Rig:
         code, lines = await self.birdtable("replay", name, "--json")
         table = await self.stored(party)
         assert code == 0, lines
-        assert table.ending == "played"
-        assert json.loads(lines[0])["winners"] == list(table.winners)
+        assert table.result.ending == "played"
+        assert json.loads(lines[0])["winners"] == list(table.result.winners)
         assert json.loads(content)["moves"] == list(table.match.moves)

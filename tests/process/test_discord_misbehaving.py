@@ -151,7 +151,7 @@ async def test_a_hand_held_by_a_long_429_brings_a_ping_and_more_time(rig):
 
     async def pinged_and_put_back():
         assert any(mention in message.json["content"] for message in rig.world.messages.values())
-        assert (await rig.stored(party)).deadline >= table.touched_at + 180 + 9
+        assert (await rig.stored(party)).clock.deadline >= table.touched_at + 180 + 9
 
     await eventually(pinged_and_put_back)
 

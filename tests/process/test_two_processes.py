@@ -68,7 +68,7 @@ async def test_two_shards_share_a_game_and_survive_each_other(party, rig):
     await party.wait_for(lambda: party.game.step > before.step)
     await rig.caught_up(party)
     after = await rig.stored(party)
-    assert after.missed == (before.turns, before.to_act)
+    assert after.clock.missed == (before.turns, before.to_act)
     assert sum(seat.misses for seat in after.seats) == 1
     # Each turn so far, whether a person's, the computer's or the deadline's, was stored once.
     assert sum([await metric(port, "turns_total") for port in ports]) == after.turns

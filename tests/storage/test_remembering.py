@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from bot.services import open_services
 from bot.settings import Settings
 from bot.storage import schema
-from bot.tables.posts import TABLE, Posts
+from bot.tables.posts import TABLE, MessageStates
 from tests.storage.test_store import a_table, posted, stored, win
 
 END_LOCK_HOLDERS = sa.text(
@@ -42,7 +42,7 @@ async def test_a_game_that_another_process_ended_is_not_remembered_as_open(postg
     async with process(postgres, 0) as first, process(postgres, 1) as second:
         await stored(first, a_table())
         ended = await second.tables.change(1, win)
-        await second.store.save_posts(ended, Posts(), resting=True, retry_at=None)
+        await second.store.save_posts(ended, MessageStates(), resting=True, retry_at=None)
         assert not (await first.store.load(1)).is_open
         assert not (await first.store.load(1, fresh=False)).is_open
 
@@ -58,7 +58,7 @@ async def test_posts_that_are_erased_in_mid_publishing_stay_erased(either_databa
             await services.database.write(sa.update(schema.tables).values(posts="{}"))
             services.store.evict(1)
             await services.tables.change(1, lambda table, _: replace(table))
-            assert await publisher.posts(1) == Posts()
+            assert await publisher.posts(1) == MessageStates()
 
 
 async def test_posts_are_read_again_once_the_claim_is_lost(postgres):

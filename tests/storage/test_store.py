@@ -12,7 +12,7 @@ from bot.settings import Settings
 from bot.storage import schema
 from bot.tables import ending, play
 from bot.tables.model import Options, Seat, Table
-from bot.tables.posts import TABLE, Posts, TablePost, Token
+from bot.tables.posts import TABLE, MessageStates, TableState, Token
 from bot.tables.venue import Venue
 from games.registry import GAMES
 from tests.harness.positions import about_to_win
@@ -41,7 +41,7 @@ async def stored(services, table):
 
 
 def posted(*fields, **more):
-    return Posts().with_post(TABLE, TablePost(*fields, **more))
+    return MessageStates().with_post(TABLE, TableState(*fields, **more))
 
 
 def win(table, now):
@@ -125,7 +125,7 @@ async def test_a_table_stays_behind_until_its_latest_version_is_shown(services):
     first = await stored(services, a_table())
     latest = await services.tables.change(1, lambda t, _: replace(t, step=1))
     for shown, behind in ((first, [1]), (latest, [])):
-        await services.store.save_posts(shown, Posts(), resting=True, retry_at=None)
+        await services.store.save_posts(shown, MessageStates(), resting=True, retry_at=None)
         assert await services.store.behind(2000, 2000, 10) == behind
 
 

@@ -90,7 +90,7 @@ def test_a_refused_vote_waits_a_round_and_its_buttons_answer_no_other():
 
 def test_one_refusal_does_not_end_a_vote_that_a_majority_can_carry():
     table = votes.answer(votes.ask(dealt(3, stakes="casual"), ANN, "stop", 0), BOB, 1, False, 0)
-    assert votes.answer(table, CAT, 1, True, 0).stopped_by.user_id == ANN
+    assert votes.answer(table, CAT, 1, True, 0).result.stopped_by.user_id == ANN
 
 
 @pytest.mark.parametrize("question", ["stop", "pause", "casual"])
@@ -103,7 +103,7 @@ def test_losers_are_placed_by_score_and_then_those_who_went_the_first_of_them_la
     match = cubirds(["robin"] * 5, collections=("4 owl", "duck", "2 duck", "parrot", "3 magpie"))
     table = dealt(5, match=match).vacated(4, "left").vacated(0, "away")
     table = ending.finish(table, "played", (0,), 0)
-    assert table.winners == (2,)
+    assert table.result.winners == (2,)
     assert ending.places(table) == {2: 0, 1: 1, 3: 1, 0: 2, 4: 3}
     assert [seat.wins for seat in table.seats] == [0, 0, 1, 0, 0]
 
@@ -171,4 +171,4 @@ def test_a_moderator_cannot_close_their_own_tournament_game_though_it_is_casual(
     table = dealt(tournament=True, stakes="casual")
     with pytest.raises(RefusalError, match="tournament"):
         presence.close_as_moderator(table, Person(ANN), 0)
-    assert presence.close_as_moderator(table, Person(DEV), 0).ending == "moderated"
+    assert presence.close_as_moderator(table, Person(DEV), 0).result.ending == "moderated"

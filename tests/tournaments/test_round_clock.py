@@ -35,7 +35,7 @@ def test_a_move_within_a_turn_changes_nothing_that_others_are_shown():
 def test_the_time_before_a_late_hand_arrived_is_not_the_players():
     table = changed(dealt(), lambda t, now: clock.tick(t, now, untold_until=70), 70)
     ended = clock.tick(table, 100)
-    assert (ended.ending, ended.round_clock.used, ended.winners) == ("time_limit", (30, 0), (1,))
+    assert (ended.result.ending, ended.round_clock.used, ended.result.winners) == ("time_limit", (30, 0), (1,))
 
 
 def test_a_game_whose_clock_never_ran_is_drawn_at_the_limit_and_no_sooner():

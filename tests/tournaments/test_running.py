@@ -189,7 +189,7 @@ async def test_at_the_time_limit_whoever_has_used_more_clock_loses(club):
                     table, "no-flock" if "no-flock" in legal else legal[0], thread
                 )
                 table = await club.table(thread)
-    assert (table.ending, table.winners) == ("time_limit", (1 - slower,))
+    assert (table.result.ending, table.result.winners) == ("time_limit", (1 - slower,))
     assert sum(table.round_clock.used) == pytest.approx(3 * MINUTE, abs=5)
     assert "using less clock" in text(club.board(thread))
     assert (await cup.stored()).pairings[0].points[slower] == 0

@@ -10,7 +10,7 @@ from bot.storage.opening import connect
 from bot.storage.schema import tables
 from bot.tables import clock
 from bot.tables.model import Table
-from bot.tables.posts import TABLE, Post, Posts, panel
+from bot.tables.posts import TABLE, MessageState, MessageStates, panel
 from games.registry import GAMES
 from tests.harness.loopback import reading
 from tests.harness.loopback.model import Message
@@ -18,8 +18,8 @@ from tests.harness.loopback.party import Game, Party
 from tests.harness.loopback.payloads import Json
 
 
-async def _stored(address: str, table_ids: Sequence[int]) -> dict[int, tuple[Table, Posts]]:
-    found: dict[int, tuple[Table, Posts]] = {}
+async def _stored(address: str, table_ids: Sequence[int]) -> dict[int, tuple[Table, MessageStates]]:
+    found: dict[int, tuple[Table, MessageStates]] = {}
     async with connect(address) as database:
         for first in range(0, len(table_ids), 500):
             query = sa.select(tables).where(tables.c.id.in_(table_ids[first : first + 500]))
@@ -87,7 +87,7 @@ async def parties_behind(
     stored = await _stored(address, [party.game.table_id for party in playing])
     behind = {}
     for party in playing:
-        table, posts = stored.get(party.game.table_id, (None, Posts()))
+        table, posts = stored.get(party.game.table_id, (None, MessageStates()))
         if table is None:
             faults = ["it is shown, but was not found stored"]
         elif table.match is None:
@@ -112,10 +112,10 @@ def _stale_as_seen(party: Party, table: Table) -> Iterator[str]:
     yield from _stale_buttons(party.choices, table)
 
 
-def _stale_by_token(party: Party, table: Table, posts: Posts) -> Iterator[str]:
+def _stale_by_token(party: Party, table: Table, posts: MessageStates) -> Iterator[str]:
     """The messages whose tokens were stored."""
 
-    def held(post: Post) -> Message | None:
+    def held(post: MessageState) -> Message | None:
         return party.world.messages.get(post.message_id or 0) if post.token else None
 
     if public := held(posts[TABLE]):

@@ -1,4 +1,4 @@
-"""`python -m tests.harness.loopback.launcher PORT ARGUMENTS` is `birdtable ARGUMENTS` on loopback."""
+"""Given PORT and ARGUMENTS, this module runs `birdtable ARGUMENTS` against loopback."""
 
 import sys
 

@@ -11,7 +11,7 @@ from importlib import import_module
 from bot.publishing.overload import Overload
 from bot.publishing.pressure import Pressure
 from bot.tables.model import Options, Seat, Table
-from bot.tables.posts import Posts
+from bot.tables.posts import MessageStates
 from bot.tables.venue import Venue
 from cogs.delivery.plan import Planner
 from cogs.game_ui.ui import GameUIs
@@ -44,7 +44,7 @@ def _draw_a_game(game: AnyGame, players: int) -> None:
     while match.state.to_act is not None and len(match.moves) < _MOVES_DRAWN:
         venue = Venue("server", 1, 1)
         table = Table(1, game, venue, seats, Options(), 0.0, status="playing", match=match)
-        for wanted in planner.wanted(table, Posts()).values():
+        for wanted in planner.wanted(table, MessageStates()).values():
             for embed in wanted.draft.embeds if wanted.draft else ():
                 if embed.picture:
                     embed.picture.png()

@@ -51,8 +51,8 @@ def _wrong_result(
         yield "it has a result, and is not finished"
         return
     stored = sorted((seat, place == 0) for seat, place in places)
-    if stored != [(seat, seat in table.winners) for seat in table.people]:
-        yield f"seats {table.winners} won, and its results by seat are {sorted(places)}"
-    outcome = Outcome.WON if table.winners == (PLAYER,) else Outcome.LOST
+    if stored != [(seat, seat in table.result.winners) for seat in table.people]:
+        yield f"seats {table.result.winners} won, and its results by seat are {sorted(places)}"
+    outcome = Outcome.WON if table.result.winners == (PLAYER,) else Outcome.LOST
     if outcomes != ([outcome] if table.daily else []):
         yield f"its daily results are {[each.name for each in outcomes]}"

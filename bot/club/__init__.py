@@ -1,1 +1,0 @@
-"""What outlasts a table: results, ratings, and the erasing of them."""

@@ -1,1 +1,0 @@
-"""Getting on to Discord: what is checked and done first, and what is said when that fails."""

@@ -1,0 +1,103 @@
+"""Choosing each day's deals, a day ahead. Whichever process stores one first has made it."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import orjson
+import sqlalchemy as sa
+
+from bot.jobs import Jobs
+from bot.storage.database import Database
+from bot.storage.schema import daily_deals
+from bot.tables.daily import DailyPolicy, day_of
+from bot.tables.model import Job
+from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.workers.pool import BusyError
+from bot.workers.thinking import Workers
+from games.arena import Computer, Contestant
+from games.base import AnyGame
+from games.daily import Candidate, Score, Secret, find_candidate
+from games.match import Match
+from games.records import read_record, write_record
+
+log = logging.getLogger(__name__)
+
+PREPARE = Job("daily-deals")
+MOST_TRIES = 40  # where one deal in five suits, all fail once in twenty years
+
+
+class Deal(NamedTuple):
+    daily: DailyPolicy
+    start: Match
+
+
+def daily_of(row: sa.Row[Any]) -> DailyPolicy:
+    return DailyPolicy(row.day, Secret(row.secret), Score(row.par_won, row.par_points))
+
+
+class Deals:
+    def __init__(
+        self,
+        database: Database,
+        games: Mapping[str, AnyGame],
+        fixed_options: Mapping[str, Mapping[str, Any]],
+        workers: Workers,
+        jobs: JobQueue,
+        now: Callable[[], float],
+    ) -> None:
+        self._db, self._games, self._fixed_options = database, games, fixed_options
+        self._workers, self._jobs, self._now = workers, jobs, now
+        self._choosing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.expert: Contestant = Computer("hard")
+
+    async def keep_ahead(self) -> None:
+        await self._jobs.request(PREPARE, self._now() + MINUTE)
+
+    async def prepare(self, _: int) -> float:
+        today = day_of(self._now())
+        try:
+            for day in (today, today + 1):
+                for game in self._games:
+                    await self._stored_or_chosen(game, day)
+        except BusyError:
+            return self._now() + 5 * MINUTE
+        return (today + 1) * DAY + 3 * HOUR
+
+    async def stored(self, game: str, day: int) -> Deal | None:
+        for row in await self._db.read(sa.select(daily_deals).filter_by(day=day, game=game)):
+            return Deal(daily_of(row), read_record(row.record, self._games))
+        return None
+
+    async def get(self, game: str, day: int) -> Deal:
+        """It takes seconds only if the job has not run, as on a new installation."""
+        if deal := await self.stored(game, day):
+            return deal
+        await self.keep_ahead()
+        return await self._stored_or_chosen(game, day)
+
+    async def _stored_or_chosen(self, game: str, day: int) -> Deal:
+        async with self._choosing[game]:
+            while not (deal := await self.stored(game, day)):
+                await self._choose(self._games[game], day)
+        return deal
+
+    async def _choose(self, rules: AnyGame, day: int) -> None:
+        options = {**rules.daily.options, **self._fixed_options.get(rules.id, {})}
+        job = partial(find_candidate, rules, options, self.expert)
+        tried: list[Candidate] = []
+        while len(tried) < MOST_TRIES and not any(each.suits for each in tried):
+            tried.append(await self._workers.in_spare_time(job))
+        best = max(tried, key=lambda each: (each.suits, each.par))
+        if not best.suits:
+            log.warning("no daily deal of %s told good play from careless play", rules.id)
+        # The start is kept whole, so that a change of deck in mid-day changes nobody's deal.
+        record = orjson.dumps(write_record(best.secret.deal(rules, options))).decode()
+        row = {"day": day, "game": rules.id, "secret": best.secret.key, "record": record}
+        par = {"par_won": best.par.won, "par_points": best.par.points}
+        await self._db.write(
+            self._db.insert(daily_deals).values(row | par).on_conflict_do_nothing()
+        )

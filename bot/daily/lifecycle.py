@@ -1,0 +1,51 @@
+"""What the lifecycle's events do to daily deals and attempts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from bot.storage.schema import daily_attempts as attempts
+from bot.storage.schema import daily_deals
+
+
+@dataclass(frozen=True)
+class DailyLifecycle(Lifecycle):
+    database: Database
+    now: Callable[[], float]
+
+    async def withdraw_person(self, user_id: int, alias: int) -> None:
+        """An attempt under way is a table of theirs alone, which is deleted with their others."""
+
+    async def forget_person(self, user_id: int, alias: int) -> None:
+        """At a deal that is still open a mark stays, or being forgotten would be a second try."""
+        tried = sa.select(daily_deals).join(attempts).where(attempts.c.user_id == user_id)
+        tried = tried.where(daily_deals.c.day > last_closed(self.now()))
+        async with self.database.transaction() as connection:
+            for deal in (await connection.execute(tried)).all():
+                mark = {"day": deal.day, "game": deal.game, "user_id": daily_of(deal).mark(user_id)}
+                marking = self.database.insert(attempts).values(mark).on_conflict_do_nothing()
+                await connection.execute(marking)
+            await connection.execute(sa.delete(attempts).filter_by(user_id=user_id))
+
+    async def person_barred(self, guild_id: int, user_id: int) -> None:
+        """That server's board leaves them out while the bar lasts."""
+
+    async def bot_removed(self, guild_id: int) -> None:
+        """An attempt belongs to no server."""
+
+    async def backup_restored(self) -> None:
+        """An attempt under way is a table, and is restored as one."""
+
+    async def outage_ended(self) -> None:
+        """A deal closes at the same time for everyone, whatever has happened."""
+
+    async def prune(self, ended_before: float, departed: Sequence[int]) -> None:
+        """The last closed day always stays, since streaks are counted on from it."""
+        closed = last_closed(self.now())
+        marks = sa.delete(attempts).where(attempts.c.user_id < 0, attempts.c.day <= closed)
+        await self.database.write(marks)
+        old = sa.select(daily_deals.c.day).where(daily_deals.c.day < last_closed(ended_before))
+        for (day,) in await self.database.read(old.distinct()):
+            # Its attempts are deleted with it.
+            await self.database.write(sa.delete(daily_deals).filter_by(day=day))

@@ -1,0 +1,1 @@
+"""What is stored about each person: their name and their preferences."""

@@ -1,0 +1,64 @@
+"""People's names and preferences."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from bot.storage.database import Database
+from bot.storage.schema import people
+from bot.tables.model import Seat
+
+_THEM = people.c.user_id == sa.bindparam("user_id")
+_LANGUAGES = sa.select(people.c.chosen_language, people.c.language).where(_THEM)
+
+
+class KnownLanguages(NamedTuple):
+    chosen: str | None
+    last: str
+
+
+class PeopleStore:
+    def __init__(self, database: Database, now: Callable[[], float]) -> None:
+        self._db, self._now = database, now
+
+    async def seat_for(
+        self, user_id: int, name: str, language: str, **preferences: bool | str | None
+    ) -> Seat:
+        """Note a person's name and any new preferences, and make them a seat."""
+        changes = {"name": name, "seen_at": self._now(), "language": language, **preferences}
+        row = {"user_id": user_id, "by_dm": True, "text_only": False, **changes}
+        upsert = self._db.insert(people).values(row)
+        await self._db.write(upsert.on_conflict_do_update(index_elements=["user_id"], set_=changes))
+        (stored,) = await self._db.read(sa.select(people).where(people.c.user_id == user_id))
+        return Seat(
+            name, user_id, by_dm=stored.by_dm, text_only=stored.text_only, language=language
+        )
+
+    async def as_preferred(self, seat: Seat) -> Seat:
+        """With its person's latest preferences. It stores nothing, as they may be being erased."""
+        for row in await self._db.read(sa.select(people).where(people.c.user_id == seat.user_id)):
+            return replace(seat, by_dm=row.by_dm, text_only=row.text_only, language=row.language)
+        return seat
+
+    async def languages(self, user_id: int) -> KnownLanguages | None:
+        found = await self._db.read(_LANGUAGES, {"user_id": user_id})
+        return next(map(KnownLanguages._make, found), None)
+
+    async def remember_language(self, user_id: int, language: str) -> None:
+        update = sa.update(people).where(people.c.user_id == user_id)
+        await self._db.write(update.values(language=language))
+
+    async def prefers_text(self, user_id: int) -> bool:
+        query = sa.select(people.c.text_only).where(people.c.user_id == user_id)
+        return bool(await self._db.scalar(query))
+
+    async def dm_channel(self, user_id: int) -> int | None:
+        query = sa.select(people.c.dm_channel_id).where(people.c.user_id == user_id)
+        channel_id: int | None = await self._db.scalar(query)
+        return channel_id
+
+    async def set_dm_channel(self, user_id: int, channel_id: int | None) -> None:
+        update = sa.update(people).where(people.c.user_id == user_id)
+        await self._db.write(update.values(dm_channel_id=channel_id))

@@ -1,0 +1,44 @@
+"""What the publisher holds in memory for one subject. It is dropped once nothing is under way."""
+
+import asyncio
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class PublishState:
+    subject_id: int
+    running: bool = False  # Its task exists.
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
+
+    # The revision rises with anything that may change what a message should show.
+    revision: int = 0
+    planned_revision: int | None = None
+    retry_at: float | None = None  # The last plan left a message waiting until this time.
+
+    delivering: set[AnySlot] = field(default_factory=set)
+    lent: Counter[AnySlot] = field(default_factory=Counter)  # A tap has a response for these.
+    locks: defaultdict[AnySlot, asyncio.Lock] = field(
+        default_factory=lambda: defaultdict(asyncio.Lock)
+    )
+
+    version: int = 0  # The subject is known to have reached this version.
+    unsaved: list[tuple[AnySlot, Amendment[Any]]] = field(default_factory=list)
+    # The posts, amended, are kept while this process has the claim, since no other stores any.
+    posts: MessageStates | None = None
+    evicted: bool = False  # The row has changed since the posts above were read.
+    saves: int = 0
+    save_now: bool = False
+
+    @property
+    def at_rest(self) -> bool:
+        return not self.delivering and not self.lent
+
+    def is_free(self, slot: AnySlot) -> bool:
+        return slot not in self.delivering and slot not in self.lent
+
+    def amend(self, slot: AnySlot, amendment: Amendment[Any]) -> None:
+        self.unsaved.append((slot, amendment))
+        if self.posts is not None:
+            self.posts = self.posts.with_post(slot, amendment(self.posts[slot]))

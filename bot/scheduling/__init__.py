@@ -1,0 +1,1 @@
+"""Work that happens at a stored time: deadlines, computers' turns and jobs."""

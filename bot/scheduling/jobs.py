@@ -1,0 +1,38 @@
+"""Doing the work that job rows ask for. The timer says when."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.errors import StorageError
+from bot.storage.cluster import Cluster
+from bot.storage.database import Database
+from bot.storage.jobs import JobStore
+from bot.tables.model import Job
+from bot.tables.paces import MINUTE
+
+log = logging.getLogger(__name__)
+
+# A handler is given the subject, and returns when to run again, if ever. A kill may repeat it.
+JobHandler = Callable[[int], Awaitable[float | None]]
+
+
+class JobRunner:
+    def __init__(self, queue: JobQueue, handlers: Mapping[str, JobHandler], cluster: Cluster, now: Callable[[], float]) -> None:
+        """A kind of job with no handler is left for a version that has one."""
+        self.queue, self.handlers, self._cluster, self._now = queue, handlers, cluster, now
+
+    async def due(self) -> list[int]:
+        return [job.id for job in await self.queue.due(self.handlers, self._now())]
+
+    async def run(self, job_id: int) -> None:
+        async with self._cluster.claim(job_id) as claimed:
+            # Read again, as another process may have just done it.
+            for job in await self.queue.due(self.handlers, self._now(), job_id) if claimed else ():
+                try:
+                    again_at = await self.handlers[job.kind](job.subject)
+                except Exception as error:
+                    if not isinstance(error, StorageError):
+                        log.exception("a %s job failed, and will be retried", job.kind)
+                    again_at = self._now() + MINUTE
+                await self.queue.done(job, again_at)
+                self.queue.requested.emit(self._now())  # It may have been requested again meanwhile.

@@ -1,0 +1,208 @@
+"""One re-armed timer serves every deadline, computer's turn, retry and job in the database."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from math import inf
+
+from bot.computer_turns import ComputerTurns
+from bot.errors import DamagedTableError, NewerTableError, StorageError
+from bot.jobs import Jobs
+from bot.publishing.publisher import Publisher
+from bot.storage.cluster import Cluster
+from bot.storage.notes import Heartbeat
+from bot.storage.tables import TableStore
+from bot.table_service import TableService
+from bot.tables import clock
+from bot.tables.guests import with_clock_as_told
+from bot.tables.model import Table
+from bot.tables.paces import DAY, HOUR, MINUTE, TIMINGS
+from bot.tables.posts import PING, MessageStates, dm
+from bot.tasks import Tasks
+
+log = logging.getLogger(__name__)
+
+_BATCH = 200
+_RETRY = 15.0
+_LIVE_TURN = TIMINGS["live"].turn
+# With a deadline this near, the heartbeat is kept this fresh, so that a crash's length is known.
+_NEAR, _BEAT_EVERY = 2 * HOUR, 5 * MINUTE
+
+
+class Timer:
+    def __init__(
+        self,
+        store: TableStore,
+        tables: TableService,
+        computers: ComputerTurns,
+        publisher: Publisher[Table],
+        other_publishers: Sequence[Publisher[Any]],
+        is_notified: Callable[[Table, MessageStates], bool],
+        cluster: Cluster,
+        jobs: JobRunner,
+        heartbeat: Heartbeat,
+        now: Callable[[], float],
+    ) -> None:
+        """`is_notified` says whether the player to act has heard enough for their clock to run."""
+        self._store, self._tables, self._computers = store, tables, computers
+        self._publisher, self._publishers = publisher, (publisher, *other_publishers)
+        self._is_notified, self._cluster, self._jobs = is_notified, cluster, jobs
+        self._heartbeat, self._now = heartbeat, now
+        self._tasks = Tasks()
+        self._serving: set[int] = set()
+        self._doing: set[int] = set()
+        self._newer: set[int] = set()  # This version must leave these tables as they are.
+        self._alarm: asyncio.TimerHandle | None = None
+        self._rings_at = inf  # This is by the loop's clock, which never jumps.
+        self._running = False
+        store.changed.subscribe(self._changed)
+        publisher.saved.subscribe(self._messages_saved)
+        jobs.queue.requested.subscribe(self._expect)
+        for each in self._publishers:
+            each.retry_due.subscribe(self._expect)
+
+    def start(self) -> None:
+        """Begin, or begin again after an outage, with a look at every live game's clock."""
+        self._running = True
+        self._tasks.spawn(self._sweep(ahead=_LIVE_TURN))
+
+    async def stop(self) -> None:
+        was_running, self._running = self._running, False
+        if self._alarm:
+            self._alarm.cancel()
+        await self._tasks.cancel()
+        if was_running:
+            await self._heartbeat.last_beat()
+
+    def _changed(self, table: Table) -> None:
+        self._check_clock()
+        due = clock.due_at(table)
+        if due is not None and due <= self._now():
+            self._attend(table.id)
+        elif due is not None:
+            self._expect(self._next_look(due))
+        elif table.policy.on_end_job:
+            self._expect(self._now())
+
+    def _messages_saved(self, saved: tuple[Table, MessageStates]) -> None:
+        """Look at a clock that should start, stop or begin again because of a message."""
+        table, posts = saved
+        now, notified = self._now(), self._is_notified(table, posts)
+        was_late = self._notified_at(table, posts) - table.clock.set_at
+        # While news is still late, the clock begins again only now and then.
+        margin = LATE_AFTER / 2 if any(post.late for post in _turn_news(table, posts)) else 0
+        if was_late > margin or clock.start_clock_if_notified(table, notified, now) is not table:
+            self._attend(table.id)
+
+    def _expect(self, when: float) -> None:
+        if not self._running or when == inf:
+            return
+        loop = asyncio.get_running_loop()
+        # The extra millisecond keeps rounding from making it ring too early, again and again.
+        delay = max(0.0, when - self._now()) + 0.001
+        if loop.time() + delay < self._rings_at:
+            if self._alarm:
+                self._alarm.cancel()
+            self._rings_at, self._alarm = loop.time() + delay, loop.call_later(delay, self._ring)
+
+    def _attend(self, table_id: int) -> None:
+        if self._running and table_id not in self._serving and table_id not in self._newer:
+            self._serving.add(table_id)
+            self._tasks.spawn(self._serve(table_id))
+
+    def _ring(self) -> None:
+        self._alarm, self._rings_at = None, inf
+        self._tasks.spawn(self._sweep())
+
+    def _next_look(self, due: float) -> float:
+        return min(due, max(due - _NEAR, self._now() + _BEAT_EVERY))
+
+    def _check_clock(self) -> None:
+        if self._running and (step := self._cluster.outages.clock_step()):
+            log.warning("the wall clock has jumped by %+.0f s", step)
+            self._tasks.spawn(self._sweep(ahead=_LIVE_TURN + max(0.0, -step)))
+
+    async def _sweep(self, ahead: float = 0.0) -> None:
+        self._check_clock()
+        now, passed_over = self._now(), len(self._newer)
+        try:
+            await self._cluster.look_around()
+            # The tables that are due ahead are live games, which are few enough to take in one go.
+            due = await self._store.due(now, now + ahead, _BATCH + len(self._serving) + passed_over)
+            for table_id in due:
+                self._attend(table_id)
+                await asyncio.sleep(0)  # Each may need replaying, so taps come between.
+            for job_id in set(await self._jobs.due()) - self._doing:
+                self._doing.add(job_id)
+                self._tasks.spawn(self._do(job_id))
+            coming = [await each.catch_up(now, now + ahead) for each in self._publishers]
+            coming += await self._store.next_due(now), await self._jobs.queue.next_due(now)
+        except StorageError:
+            self._expect(now + _RETRY)
+            return
+        if len(due) >= _BATCH + passed_over:
+            self._expect(now + 1.0)
+        self._expect(min(self._next_look(min(coming)), now + self._cluster.longest_sleep))
+        await self._heartbeat.beat()
+
+    async def _do(self, job_id: int) -> None:
+        try:
+            await self._jobs.run(job_id)
+        except StorageError:
+            self._expect(self._now() + _RETRY)
+        finally:
+            self._doing.discard(job_id)
+
+    async def _serve(self, table_id: int) -> None:
+        table = None
+        try:
+            async with self._cluster.claim(table_id) as claimed:
+                if claimed:
+                    await self._serve_clock(table_id)
+            table = await self._store.load(table_id) if claimed else None
+        except NewerTableError:
+            self._newer.add(table_id)
+        except DamagedTableError:
+            await self._store.postpone(table_id, self._now() + DAY)
+        except Exception as error:
+            if not isinstance(error, StorageError):
+                log.exception("table %d: its clock failed", table_id)
+            self._expect(self._now() + _RETRY)
+        finally:
+            self._serving.discard(table_id)
+        if table:
+            self._changed(table)
+
+    async def _serve_clock(self, table_id: int) -> None:
+        current = await self._publisher.current(table_id)
+        if current is None:
+            return
+        self._check_clock()
+        seen, posts = current
+        outages, notified_at = self._outages(seen, posts), self._notified_at(seen, posts)
+
+        def tick(table: Table, now: float) -> Table:
+            table = clock.start_clock_if_notified(table, self._is_notified(table, posts), now)
+            return clock.tick(table, now, outages, notified_at)
+
+        table = await self._tables.change(table_id, tick)
+        if clock.computer_to_act(table) or clock.overdue(table, self._now()):
+            await self._computers.take_turn(table)
+
+    def _outages(self, table: Table, posts: MessageStates) -> list[Outage]:
+        """Return the times when the player on the clock could not move."""
+        news = _turn_news(table, posts)
+        in_dms = news and news[0].message_id
+        return self._cluster.outages_in(None if in_dms else table.guild_id)
+
+    def _notified_at(self, table: Table, posts: MessageStates) -> float:
+        """Return when late news of a turn last arrived, or the present if it is still late."""
+        times = (inf if post.late else post.arrived_late_at for post in _turn_news(table, posts))
+        return min(max(times, default=0.0), self._now())
+
+
+def _turn_news(table: Table, posts: MessageStates) -> tuple[MessageState, ...]:
+    """Return the hand and the ping that tell the player on the clock of their turn."""
+    if table.clock.deadline is None or table.to_act is None:
+        return ()
+    return posts[dm(table.seats[table.to_act].user_id or 0)], posts[PING]

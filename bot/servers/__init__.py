@@ -1,0 +1,1 @@
+"""What is stored about each server: its settings and its members."""

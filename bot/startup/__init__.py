@@ -1,0 +1,1 @@
+"""Starting the bot's process, connecting it to Discord, and stopping it."""

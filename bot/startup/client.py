@@ -1,0 +1,99 @@
+"""The Discord client. In `bot`, only this package knows Discord."""
+
+import asyncio
+import logging
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.startup import sessions
+from bot.connecting.application import invite_link, user_install_link
+from bot.connecting.commands import CommandSync
+from bot.connecting.failures import explained
+from bot.services import Services
+
+log = logging.getLogger(__name__)
+
+# discord.py keeps no hold on the tasks that handle events and commands, but it does name them.
+_HANDLER_NAMES = ("discord.py: on_", "CommandTree-invoker")
+_TIME_TO_FINISH = 3.0
+
+
+class _Tree(app_commands.CommandTree["Birdtable"]):
+    async def interaction_check(self, interaction: discord.Interaction["Birdtable"], /) -> bool:
+        """discord.py answers autocomplete itself, which it must not do while calls are blocked."""
+        return not self.client.services.cluster.outages.is_blocked
+
+
+class Birdtable(commands.AutoShardedBot):
+    def __init__(self, services: Services) -> None:
+        settings = services.settings
+        # Processes that share a database must agree on the count, so Discord is not asked.
+        shard_count = settings.shard_count or (1 if settings.uses_postgres else None)
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=_Tree,
+            intents=discord.Intents(guilds=True, guild_messages=True),
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            shard_count=shard_count,
+            shard_ids=settings.shard_ids,  # type: ignore[arg-type]
+            guild_ready_timeout=0.5,
+        )
+        self.services = services
+        self._command_sync = CommandSync(self.tree, services.database)
+
+    async def setup_hook(self) -> None:
+        await self.load_extension("cogs.extension")
+        # Discord refuses commands for an install that the application's portal page has off.
+        user_install = bool(self.application and self.application.user_integration_config)
+        self.tree.allowed_installs.user = self.tree.allowed_contexts.private_channel = user_install
+        await self._command_sync.run()
+        log.info("invite the bot with %s", invite_link(self.application_id or 0))
+        if user_install:
+            link = user_install_link(self.application_id or 0)
+            log.info("to play in any chat, add it to an account with %s", link)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if self.shard_ids and len(self.shard_ids) != self.shard_count:  # others have the rest
+            await sessions.wait_to_identify(self.services.database)
+        else:
+            await super().before_identify_hook(shard_id, initial=initial)
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no text commands."""
+
+    async def on_ready(self) -> None:
+        log.info("ready as %s, in %d servers", self.user, len(self.guilds))
+
+    @property
+    def connected(self) -> bool:
+        return self.is_ready() and not any(shard.is_closed() for shard in self.shards.values())
+
+    async def serve(self, token: str) -> None:
+        """Run until cancelled."""
+        with explained():
+            await self.login(token)
+            advised, _, limit = await self.http.get_bot_gateway()
+            shards = len(self.shard_ids or range(self.shard_count or advised))
+            await sessions.wait_for_sessions(
+                limit["remaining"], limit["reset_after"] / 1000, shards
+            )
+            await self.connect()
+
+    async def wind_down(self) -> None:
+        """Take no more events, and see those in hand through while answers can still be sent."""
+        await self._command_sync.stop()
+        if self.is_closed():
+            return
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        handlers = [t for t in asyncio.all_tasks() if t.get_name().startswith(_HANDLER_NAMES)]
+        if handlers:
+            await asyncio.wait(handlers, timeout=_TIME_TO_FINISH)
+        for handler in handlers:
+            handler.cancel()
+        await asyncio.gather(*handlers, return_exceptions=True)

@@ -1,0 +1,59 @@
+"""The life of the bot's process, from opening the database to a clean stop."""
+
+import asyncio
+import gc
+import logging
+import os
+import sys
+from contextlib import suppress
+
+from bot.client import Birdtable
+from bot.errors import StorageError
+from bot.monitoring import monitoring
+from bot.services import open_services
+from bot.settings import Settings
+from bot.signals import until_stopped
+
+log = logging.getLogger(__name__)
+
+
+def run_bot(settings: Settings, token: str) -> None:
+    os.umask(0o077)  # the database holds every hand
+    if sys.platform == "win32":
+        asyncio.run(_serve(settings, token))
+    else:
+        import uvloop
+
+        uvloop.run(_serve(settings, token))
+
+
+async def _serve(settings: Settings, token: str) -> None:
+    with until_stopped():
+        await _open_and_serve(settings, token)
+    log.info("stopped")
+
+
+async def _open_and_serve(settings: Settings, token: str) -> None:
+    async with (
+        open_services(settings) as services,
+        Birdtable(services) as client,
+        monitoring(services, lambda: client.connected),
+    ):
+
+        async def prepare() -> None:
+            await client.wait_until_ready()
+            gc.set_threshold(20_000)  # most garbage is freed by counting, long before this
+            gc.freeze()  # what start-up made is there for good, so the collector may skip it
+            await services.workers.warm_up(services.games.values())
+            with suppress(StorageError):  # the next `/daily` asks again
+                await services.daily.deals.keep_ahead()
+
+        serving = asyncio.create_task(client.serve(token))
+        preparing = asyncio.create_task(prepare())
+        try:
+            await asyncio.shield(serving)  # discord.py swallows a cancellation while reconnecting
+        finally:
+            for task in (serving, preparing):
+                task.cancel()
+            await asyncio.wait([serving, preparing], timeout=1)
+            await client.wind_down()  # Closing it then unloads the cogs, while they can still send.

@@ -1,0 +1,132 @@
+"""The parts of the bot that know no Discord, opened and closed together."""
+
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from bot import metrics
+from bot.club.daily.attempts import Attempts
+from bot.club.daily.boards import Boards
+from bot.club.daily.deals import Deals
+from bot.club.daily.service import DailyService
+from bot.club.erasure import PRUNE, Eraser
+from bot.club.moderation import Moderation
+from bot.club.results import ResultStore
+from bot.club.seasons import Seasons
+from bot.club.standings import Standings
+from bot.club.tournaments.store import TournamentStore
+from bot.computer_turns import ComputerTurns
+from bot.jobs import Jobs
+from bot.publishing.publisher import Publisher
+from bot.restoring import take_up_restore
+from bot.settings import Settings
+from bot.storage.cluster import Cluster
+from bot.storage.database import Database
+from bot.storage.guilds import GuildStore
+from bot.storage.notes import Heartbeat
+from bot.storage.members import MemberStore
+from bot.storage.opening import open_database
+from bot.storage.people import PeopleStore
+from bot.storage.postgres_cluster import PostgresCluster
+from bot.storage.tables import TableStore
+from bot.table_service import TableService
+from bot.tables.paces import MINUTE
+from bot.timer import Timer
+from bot.workers.thinking import Workers
+from games.base import AnyGame
+from games.registry import GAMES
+
+
+POLICIES = (Policy, TournamentPolicy, DailyPolicy)
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    games: Mapping[str, AnyGame]
+    now: Callable[[], float]
+    database: Database
+    cluster: Cluster
+    store: TableStore
+    people: PeopleStore
+    guilds: GuildStore
+    members: MemberStore
+    standings: Standings
+    moderation: Moderation
+    seasons: Seasons
+    tournaments: TournamentStore
+    tables: TableService
+    daily: DailyService
+    features: Features
+    workers: Workers
+    jobs: JobQueue
+    heartbeat: Heartbeat
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings, now: Callable[[], float] = time.time, games: Mapping[str, AnyGame] = GAMES
+) -> AsyncIterator[Services]:
+    fixed_options = settings.game_options()
+    shards = settings.shard_ids or range(settings.shard_count or 1)
+    async with AsyncExitStack() as stack:
+        outages = Outages(now)
+        opening = open_database(settings.database, on_failure=outages.database_failed)
+        database = await stack.enter_async_context(opening)
+        heartbeat = Heartbeat(database, shards[0], now)
+        outages.last_alive_at = await heartbeat.last()
+        cluster = Cluster(outages)
+        if database.is_postgres:
+            cluster = PostgresCluster(database, shards, outages)
+            stack.push_async_callback(cluster.close)
+            await cluster.join()
+        workers = Workers(settings.workers)
+        stack.push_async_callback(workers.close)
+
+        jobs = JobQueue(database)
+        guilds, members = GuildStore(database, now), MemberStore(database, now)
+        attempts, results = Attempts(database), ResultStore(database, guilds)
+        kinds = Kinds(games, POLICIES)
+        store = TableStore(database, kinds, (attempts.end, results.add), jobs, shards[0], now)
+        tables = TableService(store, results, members, cluster, settings, fixed_options, now)
+        tournaments = TournamentStore(database, jobs, now)
+        deals = Deals(database, games, fixed_options, workers, jobs, now)
+        daily = DailyService(deals, attempts, Boards(database, now), store, tables, now)
+
+        # The order matters. Tournaments come before tables, so that no new round seats someone who
+        # is leaving. Ratings move to an alias before tables forget whose it is. People and servers
+        # come last, since the rest refer to them.
+        of_tables = TablesLifecycle(database, store, tables)
+        lifecycles = (
+            TournamentsLifecycle(database, tournaments, jobs, now),
+            RatingsLifecycle(database),
+            of_tables,
+            DailyLifecycle(database, now),
+            PeopleLifecycle(database),
+            ServersLifecycle(database, guilds),
+        )
+        features = Features(lifecycles, of_tables.alias_for, database, jobs, settings, now)
+        await features.take_up_restore()
+        await jobs.request(PRUNE, now() + 10 * MINUTE)
+        yield Services(
+            settings=settings,
+            games=games,
+            now=now,
+            database=database,
+            cluster=cluster,
+            store=store,
+            people=PeopleStore(database, now),
+            guilds=guilds,
+            members=members,
+            standings=Standings(database, now),
+            moderation=Moderation(database, guilds),
+            seasons=Seasons(database, guilds, jobs, now),
+            tournaments=tournaments,
+            tables=tables,
+            daily=daily,
+            features=features,
+            workers=workers,
+            jobs=jobs,
+            heartbeat=heartbeat,
+        )

@@ -1,0 +1,131 @@
+"""The parts of a table's state, each of which one module changes. They are stored as JSON."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.tables.paces import Pace
+
+Ending = Literal[
+    "played",
+    "forfeit",
+    "time_limit",
+    "stopped",
+    "moderated",
+    "declined",
+    "expired",
+    "deserted",
+    "gone",
+]
+Question = Literal["stop", "pause", "casual"]
+Topic = Literal["joined", "resumed", "rematch", "no_room"]
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """Someone whom a table names, and who need have no seat."""
+
+    user_id: int | None  # This is None once they have asked to be forgotten.
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    user_id: int
+    name: str
+    number: int  # Invitations made together share a number, and notify once.
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What sitting down in a lobby commits a person to."""
+
+    rated: bool
+    pace: Pace
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    question: Question
+    number: int  # Its buttons carry this, so that an old one cannot answer a new question.
+    turn: int
+    agreed: tuple[int, ...]  # These are seats, and the asker's comes first.
+    refused: tuple[int, ...] = ()
+    failed: bool = False  # A failed vote is shown until the turn ends.
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """The latest thing that happened which others should hear of."""
+
+    topic: Topic
+    number: int
+    seat: int | None  # This is the seat that did it, if any did.
+
+
+class Hint(NamedTuple):
+    """The latest hint of this turn. Others learn of it only when the turn ends."""
+
+    step: int
+    move: str
+    asked: int  # This counts the hints asked for in this turn.
+
+
+class Restore(NamedTuple):
+    """When a backup was restored, and which turn it held."""
+
+    at: float
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class TurnClock:
+    """The state that `clock.py` keeps."""
+
+    deadline: float | None = None
+    set_at: float = 0.0
+    called_on_turn: int = 0  # This is the turn on which the seat to act was notified.
+    reminded: bool = False  # A reminder of this deadline, hold-up or pause's end has been sent.
+    reminders: int = 0
+    held_up: bool = False  # A clockless turn has taken so long that the others may take the win.
+    pause_until: float | None = None
+    missed: tuple[int, int] | None = None  # This is the last turn lost to the clock, and its seat.
+
+
+@dataclass(frozen=True, slots=True)
+class Admission:
+    """Who may sit down, as `lobby.py` and `manage.py` keep it. The numbers are user ids."""
+
+    invited: tuple[Invitation, ...] = ()
+    removed: tuple[int, ...] = ()
+    visitors: tuple[int, ...] = ()  # They joined and left, so their joining again is not news.
+
+
+@dataclass(frozen=True, slots=True)
+class Voting:
+    """The state that `votes.py` keeps."""
+
+    vote: Vote | None = None
+    # A question that was refused cannot be asked again before this turn.
+    refused_until: Mapping[Question, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How the table ended, as `ending.py` keeps it."""
+
+    ending: Ending | None = None
+    winners: tuple[int, ...] = ()  # These are seats.
+    stopped_by: Person | None = None
+    voided_by: Person | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rematch:
+    """The state that `rematch.py` keeps. Votes and askers are seats."""
+
+    earlier_games: int = 0  # This many games came before this one, in a run of rematches.
+    votes: tuple[int, ...] = ()
+    until: float = 0.0  # The votes lapse at this time.
+    askers: tuple[int, ...] = ()
+    started: bool = False
+    channel_id: int | None = None  # The rematch is played here.

@@ -1,0 +1,268 @@
+"""The one service that changes tables. It opens them, and checks limits, bars and stakes."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Protocol
+
+from bot.errors import DamagedTableError, RefusalError
+from bot.settings import Settings
+from bot.storage.members import MemberStore
+from bot.storage.tables import TableStore
+from bot.table_changer import Change, TableService
+from bot.tables import lobby, presence, rematch
+from bot.tables.asking import Invitation
+from bot.tables.daily import Daily
+from bot.tables.model import CasualBecause, Job, Options, Seat, Table
+from bot.tables.paces import is_live
+from bot.tables.venue import Venue
+from games.base import AnyGame
+from games.match import Match
+from games.words import ENGLISH, tr, tr_plural
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot import metrics
+from bot.errors import RefusalError
+from bot.storage.tables import TableStore
+from bot.tables.model import Table
+from games.words import tr_plural
+
+log = logging.getLogger(__name__)
+
+
+Change = Callable[[Table, float], Table]
+
+
+class Bars(Protocol):
+    async def barred_among(self, guild_id: int | None, user_ids: Iterable[int]) -> list[int]: ...
+
+
+class PastResults(Protocol):
+    async def games_finished(self, game: str, user_ids: Sequence[int]) -> Mapping[int, int]: ...
+
+    async def why_casual(
+        self, table: Table, under_way: Sequence[Table], now: float
+    ) -> CasualBecause | None: ...
+
+
+class ChannelTakenError(RefusalError):
+    def __init__(self) -> None:
+        super().__init__(
+            tr(
+                "This channel already has an open table. `/table` shows it, `/stop` ends it, "
+                "and in a text channel `/play thread:True` opens another in a thread."
+            )
+        )
+
+
+class NoRoomError(RefusalError):
+    """Someone may not sit down, or with no `user_id` the server may have no more tables."""
+
+    def __init__(self, message: str, user_id: int | None = None) -> None:
+        super().__init__(message)
+        self.user_id = user_id
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A table to be opened: a lobby, or with `deal` a game."""
+
+    rules: AnyGame
+    venue: Venue
+    seats: tuple[Seat, ...]
+    options: Options
+    language: str = ENGLISH
+    deal: bool = False
+    host: int = 0
+    policy: Policy = field(default_factory=Policy)
+    rematch_of: Table | None = None  # This is the earlier table, as it was when all had accepted.
+    invited: tuple[tuple[int, str], ...] = ()  # Each has an id and a name.
+    start: Match | None = None  # The deal gives these cards, in place of a shuffle.
+
+
+class TableService:
+    def __init__(
+        self,
+        store: TableStore,
+        results: PastResults,
+        members: Bars,
+        cluster: Cluster,
+        settings: Settings,
+        fixed_options: Mapping[str, Mapping[str, Any]],
+        now: Callable[[], float],
+    ) -> None:
+        """`fixed_options` holds the options that the operator has set, by game."""
+        self._store, self._results, self._members = store, results, members
+        self._cluster, self._settings, self._now = cluster, settings, now
+        self._fixed_options = fixed_options
+
+    async def get(self, table_id: int, fresh: bool = True) -> Table:
+        table = await self._store.load(table_id, fresh)
+        if table is None:
+            raise RefusalError(
+                tr_plural(
+                    "That table no longer exists: games are kept for {count} day after they end. "
+                    "Start another with `/play`.",
+                    "That table no longer exists: games are kept for {count} days after they end. "
+                    "Start another with `/play`.",
+                    self._settings.keep_games_days,
+                )
+            )
+        return table
+
+    async def change(self, table_id: int, change: Change, just_read: bool = False) -> Table:
+        """Store `change(table, now)`. It is worked out afresh if another change lands first."""
+        while True:
+            before = await self.get(table_id, fresh=not just_read)
+            now = self._now()
+            after = change(before, now)
+            if after is before:
+                return before
+            after = after.policy.on_change(before, after, now, self.outages_at(before))
+            if table := await self._store.swap(before, after):
+                break
+            just_read = False
+        metrics.TURNS.inc(table.turns - before.turns)
+        if before.is_open and not table.is_open:
+            log.info("table %d: ended (%s) after %d turns", table.id, table.result.ending, table.turns)
+        return table
+
+    def outages_at(self, table: Table) -> list[Outage]:
+        """Return the times when the presses of the player to act were not getting through."""
+        by_dm = table.to_act is not None and table.seats[table.to_act].by_dm
+        return self._cluster.outages_in(None if by_dm else table.guild_id)
+
+    async def open(self, opening: Opening) -> Table:
+        """Store a new table, once there is room for it and its players."""
+        await self.require_room(opening.venue, opening.seats)
+        await self._require_free(opening.venue.channel_id)
+        earlier = opening.rematch_of
+        if earlier:
+            earlier = earlier.with_rematch(started=True, channel_id=opening.venue.channel_id)
+            earlier = replace(earlier, news=None)
+        invited = tuple(Invitation(user_id, name, 0) for user_id, name in opening.invited)
+        table = Table(
+            await self._store.new_id(),
+            opening.rules,
+            opening.venue,
+            opening.seats,
+            opening.options,
+            self._now(),
+            opening.language,
+            opening.host,
+            opening.policy,
+            match=opening.start,
+            admission=Admission(invited),
+            rematch=Rematch(earlier.rematch.earlier_games + 1 if earlier else 0),
+        )
+        table = (await self._stakes(table))(table, self._now())
+        for user_id in table.user_ids:
+            table = lobby.confirm(table, user_id)
+        if opening.deal:
+            table = (await self._dealer(table))(table, self._now())
+            await self._lapse_offers(table, but=earlier)
+        if not await self._store.insert(table, earlier):
+            raise ChannelTakenError
+        log.info("table %d: opened for %s", table.id, table.game)
+        return table
+
+    async def _require_free(self, channel_id: int) -> None:
+        try:
+            if await self._store.open_in(channel_id):
+                raise ChannelTakenError
+        except DamagedTableError as error:
+            await self._store.set_aside(error.table_id)
+
+    async def require_room(self, venue: Venue, seats: Iterable[Seat]) -> None:
+        limit = self._settings.tables_per_server
+        if venue.guild_id and await self._store.count_in_guild(venue.guild_id) >= limit:
+            raise NoRoomError(
+                tr_plural(
+                    "This server is at its limit of {count} open table. Finish one.",
+                    "This server is at its limit of {count} open tables. Finish one.",
+                    limit,
+                )
+            )
+        for seat in seats:
+            await self.require_may_sit(venue, seat)
+
+    async def require_may_sit(self, venue: Venue, seat: Seat) -> None:
+        if seat.user_id and await self._members.barred_among(venue.guild_id, [seat.user_id]):
+            raise NoRoomError(
+                tr("A moderator has barred you from playing in this server."), seat.user_id
+            )
+        limit = self._settings.tables_per_person
+        if seat.user_id and await self._store.count_seated(seat.user_id) >= limit:
+            raise NoRoomError(
+                tr_plural(
+                    "A player can sit at {count} open table at most. "
+                    "`/games` lists yours, and `/leave` frees a seat.",
+                    "A player can sit at {count} open tables at most. "
+                    "`/games` lists yours, and `/leave` frees a seat.",
+                    limit,
+                ),
+                seat.user_id,
+            )
+
+    async def join(self, table_id: int, seat: Seat) -> Table:
+        before = await self.get(table_id)
+        await self.require_may_sit(before.venue, seat)
+        stakes = await self._stakes(lobby.join(before, seat, self._now()))
+        return await self.change(table_id, lambda t, now: stakes(lobby.join(t, seat, now), now))
+
+    async def take_seat(self, table_id: int, index: int, seat: Seat) -> Table:
+        await self.require_may_sit((await self.get(table_id)).venue, seat)
+        return await self.change(table_id, lambda t, now: presence.take_seat(t, index, seat, now))
+
+    async def rearrange(self, table_id: int, change: Change) -> Table:
+        """Change a lobby in a way that may alter who is in it, and so whether it can be rated."""
+        stakes = await self._stakes(change(await self.get(table_id), self._now()))
+        return await self.change(table_id, lambda table, now: stakes(change(table, now), now))
+
+    async def start(self, table_id: int, user_id: int) -> Table:
+        # This is stored first, so that if the game has become rated its players are asked to confirm.
+        seen = await self.rearrange(table_id, lambda table, _: table)
+        deal = await self._dealer(seen)
+
+        def start(table: Table, now: float) -> Table:
+            return deal(lobby.ready_to_start(table, user_id, now), now)
+
+        table = await self.change(table_id, start)
+        await self._lapse_offers(table)
+        return table
+
+    async def _lapse_offers(self, table: Table, but: Table | None = None) -> None:
+        """Whoever has just begun a live game is no longer free for a rematch."""
+
+        def withdraw(user_id: int, finished: Table, _: float) -> Table:
+            return rematch.withdraw(finished, user_id)
+
+        with suppress(RefusalError):  # An offer also lapses by itself, in time.
+            for user_id in table.user_ids if table.match and is_live(table.pace) else ():
+                for table_id in await self._store.offering_rematch(user_id):
+                    if but is None or table_id != but.id:
+                        await self.change(table_id, partial(withdraw, user_id))
+
+    async def _stakes(self, table: Table) -> Change:
+        """Return the change that notes in a lobby what would keep these people's game from being rated."""
+        users = table.user_ids if table.venue.ladder and len(table.people) > 1 else []
+        under_way = [each for user_id in users for each in await self._store.seated(user_id)]
+        because = await self._results.why_casual(table, under_way, self._now())
+
+        def note(latest: Table, _: float) -> Table:
+            stands = latest.status != "lobby" or latest.casual_because == because
+            return latest if stands else replace(latest, casual_because=because)
+
+        return note
+
+    async def _dealer(self, table: Table) -> Change:
+        experience = await self._results.games_finished(table.game, table.user_ids)
+        fixed = self._fixed_options.get(table.game, {})
+        return lambda table, now: lobby.deal(table, experience, fixed, now)
+
+

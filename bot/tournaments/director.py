@@ -1,0 +1,182 @@
+"""Keeping a tournament going: taking results, pairing rounds and opening tables.
+
+A kill can come between any two steps, so each starts from what is stored. A round is stored before
+its threads are made, and a thread before its table, and each is looked for before it is made.
+"""
+
+import asyncio
+import random
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Protocol
+
+from bot.club.tournaments import entries, progress
+from bot.club.tournaments.model import ROUND_LENGTHS, SIGN_UP_LASTS, Tournament, Wait, WaitCause
+from bot.club.tournaments.store import ADVANCE, TournamentStore
+from bot.errors import DamagedTableError
+from bot.storage.members import MemberStore
+from bot.storage.people import PeopleStore
+from bot.table_service import ChannelTakenError, NoRoomError, Opening, TableService
+from bot.tables import ending, presence
+from bot.tables.model import Job, Options, Seat, Table
+from bot.tables.paces import MINUTE
+from bot.tables.venue import Venue
+from games.base import AnyGame
+
+_SOONEST_RETRY, _LONGEST_SLEEP = 20.0, 10 * MINUTE
+
+
+class NoThreadError(Exception):
+    def __init__(self, cause: WaitCause | None) -> None:
+        self.cause = cause  # None if the channel is gone
+
+
+class Threads(Protocol):
+    """Threads for the latest round's pairings, by index. Both calls can raise NoThreadError."""
+
+    async def find(self, tournament: Tournament) -> Mapping[int, int]: ...
+
+    async def make(self, tournament: Tournament, index: int) -> int: ...
+
+
+class Director:
+    def __init__(
+        self,
+        store: TournamentStore,
+        table_store: TableStore,
+        tables: TableService,
+        people: PeopleStore,
+        members: MemberStore,
+        games: Mapping[str, AnyGame],
+        threads: Threads,
+        now: Callable[[], float],
+    ) -> None:
+        self._store, self._tables, self._people, self._members = store, tables, people, members
+        self._table_store, self._games, self._threads, self._now = table_store, games, threads, now
+
+    async def advance(self, tournament_id: int) -> float | None:
+        """This is the job. Whatever it stores requests it again."""
+        tournament = await self._store.load(tournament_id)
+        if tournament is None or not tournament.is_open:
+            return None
+        barred = await self._members.barred_among(tournament.guild_id, tournament.user_ids)
+        after = entries.without_barred(tournament, barred)
+        expires_at = tournament.created_at + SIGN_UP_LASTS
+        if after.status == "sign_up" and self._now() >= expires_at:
+            after = entries.cancel(after, "never_begun", self._now())
+        for index in after.undecided:
+            after = await self._with_result(after, index)
+        if after.status == "playing" and not after.undecided:
+            rng = random.SystemRandom()
+            after = await asyncio.to_thread(progress.next_round, after, rng, self._now())
+        if after != tournament:
+            await self._store.swap(tournament, after)
+            return self._now()
+        if tournament.status == "sign_up":
+            return expires_at
+        tournament = await self._open_tables(tournament)
+        waited = (self._now() - each.wait.since for each in tournament.pairings if each.wait)
+        return self._now() + min([_LONGEST_SLEEP, *(max(_SOONEST_RETRY, w / 4) for w in waited)])
+
+    async def _with_result(self, tournament: Tournament, index: int) -> Tournament:
+        pairing = tournament.pairings[index]
+        try:
+            table_id = pairing.table_id or await self._opened_before(tournament, index)
+            table = await self._with_outages_noted(table_id) if table_id else None
+        except DamagedTableError:
+            return progress.decided(tournament, index)
+        if table_id is None:
+            return progress.walkover(tournament, index)
+        if table is None:  # pruned
+            return progress.decided(tournament, index)
+        if pairing.table_id is None:
+            tournament = progress.table_opened(tournament, index, table_id)
+        return tournament if table.is_open else progress.table_ended(tournament, index, table)
+
+    async def _with_outages_noted(self, table_id: int) -> Table | None:
+        """Only this process knows of them, and a slow game's next change may come after it ends."""
+        table = await self._table_store.load(table_id)
+        if table and table.is_open and policy_of(table).time_lost(self._now(), self._tables.outages_at(table)):
+            return await self._tables.change(table_id, lambda latest, _: replace(latest))
+        return table
+
+    async def _opened_before(self, tournament: Tournament, index: int) -> int | None:
+        """A table that was opened just before a kill, and never noted."""
+        thread_id = tournament.pairings[index].thread_id
+        for table_id in await self._store.tables_in(tournament, thread_id) if thread_id else ():
+            if (await self._tables.get(table_id)).policy.on_end_job == Job(ADVANCE, tournament.id):
+                return table_id
+        return None
+
+    async def _open_tables(self, tournament: Tournament) -> Tournament:
+        """One at a time, as Discord limits how fast a channel's threads are made."""
+        change = partial(self._store.change, tournament.id)
+        found: Mapping[int, int] | None = None
+        for index in tournament.undecided:
+            pairing = tournament.pairings[index]
+            if pairing.table_id or not _can_be_played(tournament, index):
+                continue
+            try:
+                await self._tables.require_room(_venue(tournament, 0), _seats(tournament, index))
+                if pairing.thread_id is None:
+                    found = await self._threads.find(tournament) if found is None else found
+                    thread_id = found.get(index) or await self._threads.make(tournament, index)
+                    tournament = await change(
+                        partial(Tournament.with_pairing, index=index, thread_id=thread_id)
+                    )
+                if _can_be_played(tournament, index):
+                    tournament = await self._open_table(tournament, index)
+            except NoRoomError as refusal:
+                wait = _wait_for_room(tournament, index, refusal.user_id, self._now())
+                tournament = await change(partial(progress.kept_waiting, index=index, wait=wait))
+            except ChannelTakenError:
+                tournament = await change(partial(progress.thread_lost, index=index))
+            except NoThreadError as refusal:
+                if refusal.cause is None:
+                    return await self._store.cancel(tournament.id, "channel_gone")
+                wait = Wait(refusal.cause, self._now())
+                return await change(partial(progress.kept_waiting, index=index, wait=wait))
+        return tournament
+
+    async def _open_table(self, tournament: Tournament, index: int) -> Tournament:
+        rules, now = self._games[tournament.game], self._now()
+        ends_at = now + ROUND_LENGTHS[tournament.pace]
+        opening = Opening(
+            rules,
+            _venue(tournament, tournament.pairings[index].thread_id or 0),
+            tuple([await self._people.as_preferred(seat) for seat in _seats(tournament, index)]),
+            Options(tournament.pace, hints=False, game=rules.match_options),
+            tournament.language,
+            deal=True,
+            policy=TournamentPolicy(tournament.id, ends_at, now, used=(0.0, 0.0)),
+        )
+        table = await self._tables.open(opening)
+        tournament = await self._store.change(
+            tournament.id, partial(progress.table_opened, index=index, table_id=table.id)
+        )
+        # Someone's erasure may have looked for their tables a moment too soon.
+        for user_id in set(table.user_ids) - set(tournament.user_ids):
+            await self._tables.change(table.id, partial(_never_seated, user_id))
+        return tournament
+
+
+def _never_seated(user_id: int, table: Table, now: float) -> Table:
+    return presence.forget(ending.close(table, "deserted", now), user_id, 0, now)
+
+
+def _can_be_played(tournament: Tournament, index: int) -> bool:
+    return tournament.is_open and {*tournament.pairings[index].players} <= {*tournament.active}
+
+
+def _venue(tournament: Tournament, thread_id: int) -> Venue:
+    return Venue("server", thread_id, tournament.guild_id)
+
+
+def _seats(tournament: Tournament, index: int) -> list[Seat]:
+    return [tournament.entrants[each].seat for each in tournament.pairings[index].players]
+
+
+def _wait_for_room(tournament: Tournament, index: int, user_id: int | None, now: float) -> Wait:
+    players = tournament.pairings[index].players
+    busy = tuple(each for each in players if user_id and tournament.entrant_of(user_id) == each)
+    return Wait("player_busy" if busy else "server_full", now, busy)

@@ -1,0 +1,47 @@
+"""What the lifecycle's events do to tournaments."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from bot.storage.schema import titles, tournaments
+from bot.tournaments import entries
+
+
+@dataclass(frozen=True)
+class TournamentsLifecycle(Lifecycle):
+    database: Database
+    store: TournamentStore
+    jobs: JobQueue
+    now: Callable[[], float]
+
+    async def withdraw_person(self, user_id: int, alias: int) -> None:
+        for tournament_id in await self.store.entered_by(user_id):
+            await self.store.change(tournament_id, lambda t: entries.forget(t, user_id))
+
+    async def forget_person(self, user_id: int, alias: int) -> None:
+        await self.database.write(sa.delete(titles).filter_by(user_id=user_id))
+
+    async def person_barred(self, guild_id: int, user_id: int) -> None:
+        for tournament in await self.store.open_in_guild(guild_id):
+            await self.store.change(tournament.id, lambda t: entries.without_barred(t, [user_id]))
+
+    async def bot_removed(self, guild_id: int) -> None:
+        for tournament in await self.store.open_in_guild(guild_id):
+            await self.store.cancel(tournament.id, "channel_gone")
+
+    async def backup_restored(self) -> None:
+        for tournament in await self.store.all_open():
+            await self.store.redraw(tournament)
+
+    async def outage_ended(self) -> None:
+        """Have the director note the outage in each round's clocks, which a restart would lose."""
+        for tournament in await self.store.all_open():
+            if tournament.status == "playing":
+                await self.jobs.request(Job(ADVANCE, tournament.id), self.now())
+
+    async def prune(self, ended_before: float, departed: Sequence[int]) -> None:
+        unwanted = (tournaments.c.closed_at < ended_before) | tournaments.c.guild_id.in_(departed)
+        await delete_in_batches(self.database, tournaments.c.id, unwanted)
+        await self.database.write(sa.delete(titles).where(titles.c.guild_id.in_(departed)))

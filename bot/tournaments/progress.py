@@ -1,0 +1,85 @@
+"""How games, and games that cannot be played, move a tournament on."""
+
+import random
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.club.tournaments import entries, swiss
+from bot.club.tournaments.model import DRAW, ROUND_LENGTHS, WIN, Tournament, Wait
+from bot.tables.model import Table
+from bot.tables.paces import turn_length
+
+
+def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tournament:
+    """Once every game is decided: the next round, or the end."""
+    if tournament.status != "playing" or tournament.undecided:
+        return tournament
+    if len(tournament.rounds) == tournament.length or len(tournament.active) < 2:
+        return replace(tournament, status="finished", closed_at=now)
+    return replace(tournament, rounds=(*tournament.rounds, swiss.pair(tournament, rng)))
+
+
+def decided(tournament: Tournament, index: int, losers: Collection[int] = ()) -> Tournament:
+    """With no `losers` it is a draw."""
+    players = tournament.pairings[index].players
+    points = tuple(0 if each in losers else WIN if losers else DRAW for each in players)
+    return tournament.with_pairing(index, points=points, wait=None)
+
+
+def _absent(tournament: Tournament, entrants: Collection[int]) -> Tournament:
+    for each in set(entrants) & set(tournament.active):
+        tournament = tournament.with_entrant(each, out="no_show")
+    return tournament
+
+
+def table_ended(tournament: Tournament, index: int, table: Table) -> Tournament:
+    if table.result.ending == "gone":
+        return thread_lost(tournament, index)
+    players = tournament.pairings[index].players
+    absent = [players[seat] for seat in policy_of(table).no_shows(table)]
+    if table.status == "finished":
+        losers = [each for seat, each in enumerate(players) if seat not in table.result.winners]
+    elif table.result.ending == "deserted":
+        losers = [each for each in players if each in absent or each not in tournament.active]
+    else:
+        losers = []
+    return _absent(decided(tournament, index, losers), absent)
+
+
+def thread_lost(tournament: Tournament, index: int) -> Tournament:
+    """The game is dealt again in a new thread, but only once."""
+    if tournament.pairings[index].dealt_again:
+        return decided(tournament, index)
+    return tournament.with_pairing(index, thread_id=None, table_id=None, dealt_again=True)
+
+
+def walkover(tournament: Tournament, index: int) -> Tournament:
+    """A game with no table yet is lost by whoever has dropped out, if anyone has."""
+    gone = set(tournament.pairings[index].players) - set(tournament.active)
+    return decided(tournament, index, gone) if gone else tournament
+
+
+def table_opened(tournament: Tournament, index: int, table_id: int) -> Tournament:
+    """The others' waits for room start again, since the queue is moving."""
+    for other, pairing in enumerate(tournament.pairings):
+        if other == index or (pairing.wait and pairing.wait.cause != "player_busy"):
+            tournament = tournament.with_pairing(other, wait=None)
+    return tournament.with_pairing(index, table_id=table_id)
+
+
+def wait_ends_at(tournament: Tournament, wait: Wait) -> float:
+    if wait.cause == "player_busy":  # as long as a no-show has
+        return wait.since + 2 * turn_length(tournament.pace)
+    return wait.since + ROUND_LENGTHS[tournament.pace]
+
+
+def kept_waiting(tournament: Tournament, index: int, wait: Wait) -> Tournament:
+    """The table could not be opened at `wait.since`. No wait lasts for ever."""
+    now, earlier = wait.since, tournament.pairings[index].wait
+    if earlier and (earlier.cause == "player_busy") == (wait.cause == "player_busy"):
+        wait = replace(wait, since=earlier.since)
+    if now < wait_ends_at(tournament, wait):
+        return tournament.with_pairing(index, wait=wait)
+    if wait.cause in ("no_permission", "no_thread"):
+        return entries.cancel(tournament, "no_threads", now)
+    return _absent(decided(tournament, index, wait.busy), wait.busy)

@@ -1,0 +1,165 @@
+"""Storing tournaments. Every change is a compare-and-swap, and sets off the work that follows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.club.tournaments.model import Tournament
+from bot.club.tournaments.scores import champions
+from bot.tournaments import entries
+from bot.publishing import amendments
+from bot.errors import RefusalError
+from bot.jobs import Jobs
+from bot.storage.database import Database
+from bot.storage.jobs import JobStore
+from bot.storage.schema import entrants, tables, titles, tournaments
+from bot.tables.model import Job
+from games.words import tr
+
+_JSON = TypeAdapter(Tournament)
+
+
+
+
+class TournamentStore(SubjectStore[Tournament]):
+    def __init__(self, database: Database, jobs: JobQueue, now: Callable[[], float]) -> None:
+        super().__init__(database, tournaments)
+        self._jobs, self._now = jobs, now
+
+    async def _found(self, *where: sa.ColumnElement[bool]) -> list[Tournament]:
+        query = sa.select(tournaments.c.details).where(*where).order_by(tournaments.c.id.desc())
+        return [_JSON.validate_json(row.details) for row in await self._db.read(query)]
+
+    async def load(self, tournament_id: int) -> Tournament | None:
+        return next(iter(await self._found(tournaments.c.id == tournament_id)), None)
+
+    async def load_with_posts(
+        self, subject_id: int, fresh: bool = True
+    ) -> tuple[Tournament, MessageStates] | None:
+        query = sa.select(tournaments.c.details, tournaments.c.posts).filter_by(id=subject_id)
+        for row in await self._db.read(query):
+            return _JSON.validate_json(row.details), read_posts(row.posts)
+        return None
+
+    async def get(self, tournament_id: int) -> Tournament:
+        tournament = await self.load(tournament_id)
+        if tournament is None:
+            raise RefusalError(tr("That tournament is over."))
+        return tournament
+
+    async def all_open(self) -> list[Tournament]:
+        return await self._found(tournaments.c.open_channel_id.is_not(None))
+
+    async def open_in_guild(self, guild_id: int) -> list[Tournament]:
+        is_open = tournaments.c.open_channel_id.is_not(None)
+        return await self._found(tournaments.c.guild_id == guild_id, is_open)
+
+    async def latest(self, guild_id: int) -> Tournament | None:
+        query = sa.select(sa.func.max(tournaments.c.id)).filter_by(guild_id=guild_id)
+        found = await self._db.scalar(query)
+        return await self.load(found) if found else None
+
+    async def entered_by(self, user_id: int) -> list[int]:
+        query = sa.select(entrants.c.tournament_id).filter_by(user_id=user_id)
+        return [row.tournament_id for row in await self._db.read(query)]
+
+    async def tables_in(self, tournament: Tournament, thread_id: int) -> list[int]:
+        query = sa.select(tables.c.id).filter_by(guild_id=tournament.guild_id, channel_id=thread_id)
+        return [row.id for row in await self._db.read(query)]
+
+    async def insert(self, tournament: Tournament) -> None:
+        fixed = {key: getattr(tournament, key) for key in ("id", "guild_id", "channel_id")}
+        insert = self._db.insert(tournaments).values(**fixed, **_row(tournament))
+        async with self._db.transaction() as connection:
+            if added := (await connection.execute(insert.on_conflict_do_nothing())).rowcount:
+                await self._request_work(connection, tournament)
+        if not added:
+            raise RefusalError(
+                tr(
+                    "This channel already has a tournament. `/tournament standings` shows it, "
+                    "and `/tournament cancel` calls it off."
+                )
+            )
+        self._announce(tournament)
+
+    async def change(
+        self, tournament_id: int, change: Callable[[Tournament], Tournament]
+    ) -> Tournament:
+        """Store `change(tournament)`. It is worked out afresh if another change lands first."""
+        while True:
+            before = await self.get(tournament_id)
+            if stored := await self.swap(before, change(before)):
+                return stored
+
+    async def cancel(self, tournament_id: int, because: CancelledBecause) -> Tournament:
+        return await self.change(tournament_id, lambda t: entries.cancel(t, because, self._now()))
+
+    async def swap(self, before: Tournament, after: Tournament) -> Tournament | None:
+        """Store `after` if `before` still stands, with its titles if it has just finished."""
+        if after == before:
+            return before
+        after = replace(after, version=before.version + 1)
+        update = sa.update(tournaments).filter_by(id=after.id, version=before.version)
+        async with self._db.transaction() as connection:
+            if not (await connection.execute(update.values(_row(after)))).rowcount:
+                return None
+            if after.user_ids != before.user_ids:
+                await connection.execute(sa.delete(entrants).filter_by(tournament_id=after.id))
+                if rows := [{"tournament_id": after.id, "user_id": u} for u in after.user_ids]:
+                    await connection.execute(sa.insert(entrants), rows)
+            if before.is_open:  # An old one is not shown again, since it would resurface.
+                if won := _titles(after):
+                    await connection.execute(sa.insert(titles), won)
+                await self._request_work(connection, after)
+        if before.is_open:
+            self._announce(after)
+        return after
+
+
+
+
+    async def _request_work(self, connection: AsyncConnection, tournament: Tournament) -> None:
+        """Ask for the director's next step, and for its messages to be brought level."""
+        now, this = self._now(), sa.update(tournaments).filter_by(id=tournament.id)
+        await connection.execute(self._jobs.requesting(Job(ADVANCE, tournament.id), now))
+        await connection.execute(this.values(publish_at=now + PUBLISH_BACKSTOP))
+
+    def _announce(self, tournament: Tournament) -> None:
+        self._jobs.requested.emit(self._now())
+        self.changed.emit(tournament)
+
+    async def redraw(self, tournament: Tournament) -> None:
+        """Have its standings shown afresh. Call this only before its publisher exists."""
+        if stored := await self.load_with_posts(tournament.id):
+            posts = stored[1].with_post(TABLE, amendments.redraw(stored[1][TABLE]))
+            await self.save_posts(tournament, posts, level=True, retry_at=self._now())
+
+    async def open_in(self, channel_id: int) -> int | None:
+        """Return the id of the channel's open tournament."""
+        found = await self._ids(sa.select(tournaments.c.id).filter_by(open_channel_id=channel_id))
+        return found[0] if found else None
+
+
+def _row(tournament: Tournament) -> dict[str, Any]:
+    return {
+        "version": tournament.version,
+        "open_channel_id": tournament.channel_id if tournament.is_open else None,
+        "closed_at": tournament.closed_at,
+        "details": _JSON.dump_json(tournament, exclude_defaults=True).decode(),
+    }
+
+
+def _titles(tournament: Tournament) -> list[dict[str, Any]]:
+    shared = {
+        "tournament_id": tournament.id,
+        "guild_id": tournament.guild_id,
+        "game": tournament.game,
+        "name": tournament.name,
+        "won_at": tournament.closed_at,
+    }
+    winners = (tournament.entrants[each].seat.user_id for each in champions(tournament))
+    return [{**shared, "user_id": user_id} for user_id in winners if user_id]

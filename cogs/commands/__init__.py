@@ -1,1 +1,0 @@
-"""Commands and buttons that every game shares."""

@@ -1,0 +1,128 @@
+"""What cogs share: the way commands and presses are answered. Each is handed what it needs."""
+
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+
+from discord import Interaction, app_commands
+from discord.app_commands import Choice, locale_str
+from discord.ext import commands
+
+from bot.errors import RefusalError
+from bot.tables import play
+from bot.tables.model import Table
+from cogs.game_ui.ui import ViewT
+from cogs.interactions.answer import Answer, InteractionRunner
+from cogs.interactions.finder import LABEL_LENGTH, TableFinder
+from cogs.interactions.presenter import Presenter
+from cogs.interactions.venues import venue_of
+from games.base import AnyGame
+from games.words import folded, in_language, translatable
+
+P = ParamSpec("P")
+CogT = TypeVar("CogT", bound="Cog")
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+
+# As long as any label, since clients sometimes send a suggestion's label in place of its value.
+Typed = app_commands.Range[str, 1, LABEL_LENGTH]
+TABLE_HELP = translatable("Which of your tables, if you have several")
+GAME_HELP = translatable("Which game")  # an option called `game` is given the games as choices
+PACE_CHOICES = [Choice(name=locale_str(name), value=str(pace)) for pace, name in PACES.items()]
+_MOST_CHOICES = 25
+
+
+def answered(
+    command: Callable[Concatenate[CogT, Answer, P], Awaitable[None]],
+) -> Callable[Concatenate[CogT, Interaction, P], Coroutine[Any, Any, None]]:
+    """Hand a slash command an Answer in place of its interaction."""
+
+    @wraps(command)
+    async def callback(
+        self: CogT, interaction: Interaction, /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        await self.runner.run(interaction, lambda answer: command(self, answer, *args, **kwargs))
+
+    return callback
+
+
+def suggesting(
+    labels: Callable[[CogT, Interaction], Awaitable[Mapping[str, str]]],
+) -> Callable[[CogT, Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]:
+    """Make an autocomplete of a method that gives each value's label, in the caller's language."""
+
+    async def callback(self: CogT, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        wanted = folded(typed.strip())
+        try:
+            with in_language(await self.runner.languages.of(interaction)):
+                offered = await labels(self, interaction)
+        except RefusalError:
+            return []
+        return [
+            Choice(name=label[:LABEL_LENGTH], value=value)
+            for value, label in offered.items()
+            if wanted in folded(label) or wanted.removesuffix("s") in value
+        ][:_MOST_CHOICES]
+
+    callback.__qualname__ = labels.__qualname__  # by which discord.py knows a method
+    return callback
+
+
+def pressed(action: str) -> Callable[[Handler], Handler]:
+    """Mark the method that a button's action goes to. It takes an Answer and the id's numbers."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.__dict__["action"] = action
+        return handler
+
+    return mark
+
+
+@dataclass(eq=False)
+class Cog(commands.Cog):
+    runner: InteractionRunner
+
+
+@dataclass(eq=False)
+class TableCog(Cog):
+    finder: TableFinder
+    presenter: Presenter
+
+    async def table_labels(self, interaction: Interaction) -> Mapping[str, str]:
+        return await self.finder.labels(interaction.user.id)
+
+
+table_choices = suggesting(TableCog.table_labels)
+
+
+@dataclass(eq=False)
+class GameCog(TableCog, commands.GroupCog, Generic[ViewT]):
+    """The base of one game's group of move commands."""
+
+    rules: AnyGame
+
+    async def move(self, answer: Answer, named: str | None, choose: Callable[[ViewT], str]) -> None:
+        """Make the move that `choose` gives for the caller's view."""
+
+        def change(table: Table, now: float) -> Table:
+            move = choose(self._view_to_act(table, answer.user_id))
+            return play.move(table, answer.user_id, move, None, now)
+
+        table = await self.finder.find(answer, named, self.rules)
+        await self.presenter.change(answer, table, change)
+
+    async def take_back(self, answer: Answer, named: str | None) -> None:
+        table = await self.finder.find(answer, named, self.rules)
+        await self.presenter.change(
+            answer, table, lambda t, now: play.take_back(t, answer.user_id, None, now)
+        )
+
+    async def view_to_act(self, interaction: Interaction) -> ViewT:
+        """For autocomplete: the caller's view, or a refusal if it is not their turn."""
+        user_id, named = interaction.user.id, interaction.namespace.table
+        table = await self.finder.meant_by(user_id, venue_of(interaction), named, self.rules)
+        return self._view_to_act(table, user_id)
+
+    def _view_to_act(self, table: Table, user_id: int) -> ViewT:
+        match, seat = play.require_turn(table, user_id)
+        return cast(ViewT, match.view(seat))  # the finder gives only tables of this game

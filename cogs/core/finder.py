@@ -1,0 +1,170 @@
+"""Which table a slash command or a button means."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import discord
+
+from bot.errors import RefusalError
+from bot.storage.tables import TableStore
+from bot.table_service import TableService
+from bot.tables import play
+from bot.tables.model import Table
+from bot.tables.venue import Venue
+from cogs.interactions.answer import Answer
+from cogs.messages.daily import sealed_text
+from cogs.messages.text import game_name, seat_name
+from games.base import AnyGame
+from games.match import Match
+from games.words import tr, tr_plural
+
+LABEL_LENGTH = 100
+
+
+class TableFinder:
+    def __init__(
+        self,
+        client: discord.Client,
+        store: TableStore,
+        tables: TableService,
+        keep_days: int,
+        now: Callable[[], float],
+    ) -> None:
+        self._now = now
+        self._client, self._store, self._tables, self._keep_days = client, store, tables, keep_days
+
+    async def pressed(self, answer: Answer, table_id: int) -> Table:
+        """The table that a button names, unless the button is somewhere it has no business."""
+        answer.table_id = table_id
+        table = await self._tables.get(table_id)
+        stranger = answer.pressed_in_public or table.seat_of(answer.user_id) is None
+        if answer.venue.channel_id != table.channel_id and stranger:
+            raise RefusalError(tr("That button belongs to another table, so it did nothing."))
+        answer.concerns(table)
+        return self._unless_sealed(table)
+
+    def _unless_sealed(self, table: Table) -> Table:
+        """Every look back at a game passes through here."""
+        if table.is_sealed(self._now()):
+            raise RefusalError(ui_for(table.policy).sealed_text(table))
+        return table
+
+    async def turn_pressed(self, answer: Answer, table_id: int, step: int) -> tuple[Table, int]:
+        """The table and the presser's seat, if the pressed hand is theirs and still current."""
+        answer.require_private()
+        table = await self.pressed(answer, table_id)
+        return table, play.require_turn(table, answer.user_id, step)[1]
+
+    async def last_finished(self, answer: Answer) -> tuple[Table, Match]:
+        table = await self._store.last_finished(answer.user_id, answer.venue)
+        if table is None or table.match is None:
+            raise RefusalError(
+                tr_plural(
+                    "You have no finished game here. A game is secret until it ends, and is then "
+                    "kept for {count} day.",
+                    "You have no finished game here. A game is secret until it ends, and is then "
+                    "kept for {count} days.",
+                    self._keep_days,
+                )
+            )
+        answer.table_id = table.id
+        return self._unless_sealed(table), table.match
+
+    async def find(
+        self,
+        answer: Answer,
+        named: str | None,
+        rules: AnyGame | None = None,
+        prefer_waiting: bool = True,
+    ) -> Table:
+        table = await self.meant_by(answer.user_id, answer.venue, named, rules, prefer_waiting)
+        answer.concerns(table)
+        return table
+
+    async def meant_by(
+        self,
+        user_id: int,
+        venue: Venue,
+        named: str | None,
+        rules: AnyGame | None = None,
+        prefer_waiting: bool = True,
+    ) -> Table:
+        """The one named; else the channel's; else, in the bot's DM, the only one that fits."""
+        if named:
+            table = await self._named(user_id, named.strip())
+        elif not venue.is_shared:
+            table = await self._only_table(user_id, rules, prefer_waiting)
+        elif found := await self._store.open_in(venue.channel_id):
+            table = found
+        elif rules and (attempt := await self._private_table(user_id, rules)):
+            table = attempt
+        else:
+            raise RefusalError(
+                tr("There is no game here. Start one with `/play`, or see `/games`.")
+            )
+        if rules and rules.id != table.game:
+            game, command = table.rules.name, f"`/{table.game}`"
+            raise RefusalError(
+                tr("That table is playing {game}. Use {command}.", game=game, command=command)
+            )
+        return table
+
+    async def _private_table(self, user_id: int, rules: AnyGame) -> Table | None:
+        """It has no channel, so a typed move reaches it from any that has no table."""
+        own = await self._store.seated(user_id)
+        return next((t for t in own if t.game == rules.id and not t.venue.has_channel), None)
+
+
+    async def labels(self, user_id: int) -> dict[str, str]:
+        """By id, those that wait for this person first."""
+        named = sorted(await self._labelled(user_id), key=lambda t: not t[0].waits_for(user_id))
+        return {str(t.id): labels[t.waits_for(user_id)] for t, labels in named}
+
+    async def _labelled(self, user_id: int) -> list[tuple[Table, tuple[str, str]]]:
+        """Each of their tables, with its label as it is out of their turn and in it."""
+        found, seen = [], Counter[str]()
+        for table in await self._store.seated(user_id):
+            label = self._label(table, user_id)[:70]
+            seen[label] += 1
+            label = label if seen[label] == 1 else f"{label} ({seen[label]})"
+            in_turn = tr("Your turn: {table}", table=label)[:LABEL_LENGTH]
+            found.append((table, (label.strip(), in_turn.strip())))
+        return found
+
+    def _label(self, table: Table, user_id: int) -> str:
+        others = (i for i, seat in enumerate(table.seats) if seat.user_id != user_id)
+        names = ", ".join(seat_name(table, index) for index in others)
+        place = table.policy.game_name(table.rules)
+        if channel := getattr(self._client.get_channel(table.channel_id), "name", None):
+            place = tr("{game} in {channel}", game=place, channel=f"#{channel[:25]}")
+        if not names:
+            return tr("{place} with nobody yet", place=place)
+        return tr("{place} with {names}", place=place, names=names)
+
+    async def _named(self, user_id: int, named: str) -> Table:
+        for table, labels in await self._labelled(user_id):
+            if named in (str(table.id), *labels):
+                return table
+        raise RefusalError(tr("You have no seat at that table. Pick `table` from the list."))
+
+    async def _only_table(self, user_id: int, rules: AnyGame | None, prefer_waiting: bool) -> Table:
+        tables = [t for t in await self._store.seated(user_id) if not rules or rules.id == t.game]
+        if not tables:
+            raise RefusalError(
+                tr("You have no {game} game going. Start one with `/play`.", game=rules.name)
+                if rules
+                else tr("You have no game going. Start one with `/play`.")
+            )
+        waiting = [table for table in tables if table.waits_for(user_id)]
+        if prefer_waiting and waiting:
+            tables = waiting
+        elif rules and len(tables) > 1:
+            raise RefusalError(tr("It's not your turn at any of your tables. `/games` lists them."))
+        if len(tables) > 1:
+            raise RefusalError(
+                tr(
+                    "That could mean {count} of your tables. Say which with the `table` option.",
+                    count=len(tables),
+                )
+            )
+        return tables[0]

@@ -1,0 +1,65 @@
+"""Runs a cog's handler, and sees that the interaction is answered whatever goes wrong."""
+
+import logging
+from games.errors import GameError
+from games.words import in_language, tr
+
+log = logging.getLogger(__name__)
+
+_DEFER_AFTER = 1.0  # Discord allows three seconds.
+
+
+@dataclass(frozen=True)
+class InteractionRunner:
+    transport: Transport
+    renderer: Renderer
+    throttle: Throttle
+    overload: Overload
+    languages: Languages
+    responder: Responder
+    now: Callable[[], float]
+
+    async def run(
+        self, interaction: discord.Interaction, handler: Callable[[Answer], Awaitable[None]]
+    ) -> None:
+        """Run `handler` in the caller's language, turning any failure into a private answer."""
+        # While blocked, no answer could be sent, so nothing may be done.
+        if self.throttle.is_repeat(interaction.id) or self.transport.block.in_force:
+            return
+        response = Response(interaction, self.transport, self.renderer, self.now())
+        answer = Answer(response, self.responder)
+        slow = asyncio.get_running_loop().call_later(_DEFER_AFTER, response.start_deferring)
+        try:
+            with ExitStack() as reading:
+                reading.enter_context(in_language(answer.language))
+                await self._handle(answer, handler, reading)
+        finally:
+            slow.cancel()
+
+    async def _handle(
+        self, answer: Answer, handler: Callable[[Answer], Awaitable[None]], reading: ExitStack
+    ) -> None:
+        try:
+            try:
+                self.throttle.admit(answer.user_id)  # This comes first, so a flood costs no query.
+                await self.overload.admit_tap()
+                answer.language = await self.languages.of(answer.interaction)
+                reading.enter_context(in_language(answer.language))
+                await handler(answer)
+            except StaleError as stale:
+                await answer.say(str(stale), hand_button(stale.table_id))
+            except (RefusalError, GameError) as refusal:
+                await answer.say(str(refusal))
+        except FAILURES as error:
+            # Whatever was stored, the publisher will show.
+            cause = error.code if isinstance(error, discord.HTTPException) else type(error).__name__
+            log.warning("table %s: an answer did not reach Discord (%s)", answer.table_id, cause)
+        except Exception:
+            log.exception("table %s: an interaction failed", answer.table_id)
+            with suppress(*FAILURES):
+                await answer.say(
+                    tr(
+                        "Something went wrong on my side. Your game is safe: "
+                        "`/hand` shows where it stands."
+                    )
+                )

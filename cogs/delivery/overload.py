@@ -1,0 +1,49 @@
+"""The order in which a busy process does its work. It drops nothing, and keeps no mode.
+
+Taps go first, one by one. A message that can wait goes when no tap is waiting and the drawing has
+caught up. It is drafted again only then, so it skips the turns that were taken meanwhile.
+"""
+
+import asyncio
+
+from bot import metrics
+
+_ROUNDS_APART = 6  # Work that had to queue begins this many rounds of the event loop apart.
+_DRAWINGS_AHEAD = 4
+_LOOK_AGAIN = 0.01
+# Past either of these, the games in progress are themselves falling behind.
+_MOST_TAPS_WAITING, _LONGEST_CALL_QUEUE = 50, 10.0
+
+
+class Overload:
+    def __init__(self, budget: Budget, renderer: Renderer) -> None:
+        self._budget, self._renderer = budget, renderer
+        self._taps, self._background = asyncio.Lock(), asyncio.Lock()
+        self._taps_waiting = 0
+        metrics.QUEUED_TAPS.set_function(lambda: self._taps_waiting)
+
+    async def admit_tap(self) -> None:
+        """Let taps in one by one, so that work begun is finished first.
+
+        Begun all at once, they would make the loop's rounds too long to defer any of them in time.
+        """
+        self._taps_waiting += 1
+        try:
+            rounds = _ROUNDS_APART if self._taps.locked() else 1
+            async with self._taps:
+                for _ in range(rounds):
+                    await asyncio.sleep(0)
+        finally:
+            self._taps_waiting -= 1
+
+    async def wait_for_cpu(self) -> None:
+        """Hold back a message that can wait, for as long as taps or pictures are queueing."""
+        async with self._background:
+            await asyncio.sleep(0)  # The message before this one gets to join the drawing queue.
+            while self._taps_waiting or self._renderer.drawing > _DRAWINGS_AHEAD:  # noqa: ASYNC110
+                await asyncio.sleep(_LOOK_AGAIN)
+
+    @property
+    def refuses_lobbies(self) -> bool:
+        calls_behind = self._budget.seconds_queued > _LONGEST_CALL_QUEUE
+        return calls_behind or self._taps_waiting > _MOST_TAPS_WAITING

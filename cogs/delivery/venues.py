@@ -1,0 +1,68 @@
+"""The kind of place that an interaction comes from, and what keeps the bot from writing there."""
+
+from dataclasses import replace
+
+import discord
+
+from bot.tables.venue import Absence, Venue
+
+
+def venue_of(interaction: discord.Interaction) -> Venue:
+    channel_id, guild_id = interaction.channel_id or 0, interaction.guild_id
+    if guild_id is None:
+        group = isinstance(interaction.channel, discord.GroupChannel)
+        return Venue("guest" if group or interaction.context.private_channel else "dm", channel_id)
+    if interaction.client.get_guild(guild_id) is None:
+        return Venue("guest", channel_id, guild_id, bot_in_guild=False)
+    return Venue("server", channel_id, guild_id)
+
+
+def absence(interaction: discord.Interaction) -> Absence | None:
+    """A token works where the bot has no access, so neither it nor the permissions tell this."""
+    if interaction.guild_id is None:
+        return None
+    guild = interaction.client.get_guild(interaction.guild_id)
+    if guild is None:
+        return "not_a_member"
+    channel, permissions = interaction.channel, interaction.app_permissions
+    if isinstance(channel, discord.Thread) and channel.is_private():
+        joined = (known := guild.get_thread(channel.id)) is not None and known.me is not None
+        return None if joined or permissions.manage_threads else "private_thread"
+    voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    return "voice" if voice and not permissions.connect else None
+
+
+def venue_for_table(interaction: discord.Interaction) -> Venue:
+    """What a table opened by this interaction would be."""
+    venue = venue_of(interaction)
+    return replace(venue, kind="guest") if absence(interaction) else venue
+
+
+def can_be_dmed(interaction: discord.Interaction) -> bool:
+    """Someone who shares a server with the bot, or has installed it. Nobody else can be."""
+    return interaction.is_user_integration() or venue_of(interaction).kind != "guest"
+
+
+def lacking(
+    permissions: discord.Permissions, in_thread: bool, *more: Obstacle
+) -> tuple[Obstacle, ...]:
+    sending: Obstacle = "send_messages_in_threads" if in_thread else "send_messages"
+    needed: tuple[Obstacle, ...] = ("view_channel", sending, *more, "embed_links", "attach_files")
+    missing = tuple(name for name in needed if not getattr(permissions, name))
+    # Denying either of the first two denies the rest with it, so it alone is the cause.
+    return missing[:1] if missing and missing[0] in needed[:2] else missing
+
+
+def known_obstacles(client: discord.Client, channel_id: int) -> tuple[Obstacle, ...]:
+    """This reads the cache, which costs no call, but lacks archived threads and other shards."""
+    channel = client.get_channel(channel_id)
+    if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
+        return ()
+    if not isinstance(channel, discord.Thread):
+        return lacking(channel.permissions_for(channel.guild.me), False)
+    if channel.parent is None:
+        return ()
+    permissions = channel.permissions_for(channel.guild.me)
+    if channel.locked and not permissions.manage_threads:
+        return ("locked",)
+    return lacking(permissions, True)

@@ -1,1 +1,0 @@
-"""What happens around tables, as the gateway tells it."""

@@ -1,1 +1,0 @@
-"""Routing, throttling and answering interactions, and finding the table that one means."""

@@ -1,1 +1,0 @@
-"""Lessons as messages. What they say is each game's own."""

@@ -1,0 +1,59 @@
+"""The private pages on which someone chooses a game to open or join."""
+
+from games.base import View
+from games.computers import LEVELS
+from games.words import tr, tr_in, tr_plural
+
+_OTHERS_LISTED = 10
+
+
+def play_game_button(ui: GameUI[View]) -> dict[str, Any]:
+    label = tr("Play {game}", game=ui.rules.name)
+    return button(label, address("play", ui.number), ButtonStyle.primary)
+
+
+def opponents_draft(ui: GameUI[View], with_friends: bool) -> Draft:
+    computers = [
+        button(level_name(level), address("play-computer", ui.number, number))
+        for number, level in enumerate(LEVELS)
+    ]
+    if not with_friends:
+        text = tr("**{game}.** How well should the computer play?", game=ui.rules.name)
+        return Draft(text, rows=[computers])
+    text = tr(
+        "**{game}.** Open a table for friends to join, or pick a computer to play now.",
+        game=ui.rules.name,
+    )
+    friends = button(tr("With friends"), address("play-friends", ui.number), ButtonStyle.primary)
+    return Draft(text, rows=[[friends], computers])
+
+
+def open_tables_draft(
+    own: Sequence[Table], others: Sequence[Table], user_id: int, uis: GameUIs
+) -> Draft:
+    """Their own tables, and then the server's others, lobbies first."""
+    if not own and not others:
+        plays = [play_game_button(ui) for ui in uis]
+        rows = [plays[first : first + 2] for first in range(0, len(plays), 2)]
+        return Draft(tr("No table is open. Be the first!"), rows=rows)
+    embeds = list(tables_draft(own, user_id).embeds)
+    if others:
+        ordered = sorted(others, key=lambda table: table.match is not None)
+        more = len(others) - _OTHERS_LISTED
+        embeds.append(
+            Embed(
+                tr("Tables to join or watch"),
+                lines(*map(_other_line, ordered[:_OTHERS_LISTED])),
+                footer=tr("And {count} more.", count=more) if more > 0 else "",
+            )
+        )
+    return Draft(embeds=embeds)
+
+
+def _other_line(table: Table) -> str:
+    if table.match is None:
+        free = 0 if table.options.locked else free_seats(table)
+        state = tr_plural("{count} seat free", "{count} seats free", free)
+    else:
+        state = tr("playing turn {turn}", turn=table.turns + 1)
+    return f"[{tr_in('link to a table', 'Open')}]({link(table)}) {place(table)} · {state}"

@@ -1,0 +1,214 @@
+"""Opening tables, in a channel or in a new thread: `/play` and `/challenge`."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, cast
+
+import discord
+from discord import app_commands
+
+from bot import metrics
+from bot.errors import RefusalError
+from bot.publishing.overload import Shed
+from bot.storage.guilds import GuildStore, ServerSettings
+from bot.table_service import Opening, TableService
+from bot.tables.manage import close_lobby
+from bot.tables.model import Obstacle, Options, Seat
+from bot.tables.paces import Pace
+from bot.tables.venue import Venue
+from cogs.commands.manage import require_invitable
+from cogs.commands.play_command import DESCRIPTIONS, PACE_CHOICES, game_options
+from cogs.commands.roster import Roster, name_of
+from cogs.commands.server_rules import public_language, require_games_allowed
+from cogs.commands.threads import open_in_thread
+from cogs.delivery.obstacles import lacking
+from cogs.delivery.transport import Transport
+from cogs.game_ui.ui import GameUIs
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TableCog, answered
+from cogs.interactions.venues import absence, venue_for_table
+from cogs.messages.draft import Draft
+from cogs.messages.guest_notes import full_version_text, hidden_lobby_draft
+from cogs.messages.trouble import cannot_start
+from games.base import AnyGame
+from games.computers import Level
+from games.words import in_language, tr, tr_plural, translatable
+
+from dataclasses import replace
+
+import discord
+
+from bot import metrics
+from bot.errors import RefusalError
+from bot.table_service import Opening, TableService
+from bot.tables.model import Table
+from cogs.delivery.transport import Transport
+from games.words import in_language, tr
+
+
+@dataclass(eq=False)
+class Openings(TableCog):
+    client: discord.Client
+    transport: Transport
+    tables: TableService
+    guilds: GuildStore
+    roster: Roster
+    uis: GameUIs
+
+    async def play(
+        self,
+        answer: Answer,
+        game: str,
+        computers: int | None = None,
+        level: str | None = None,
+        pace: str | None = None,
+        thread: bool | None = None,
+        hints: bool | None = None,
+        rated: bool | None = None,
+        **given: Any,
+    ) -> None:
+        """For the command, or for a button that stands for it."""
+        rules = self.uis[game].rules
+        own_options = game_options(rules, given, [ui.rules for ui in self.uis])
+        venue = venue_for_table(answer.interaction)
+        server = await self._server(answer, venue)
+        if not venue.is_shared or (computers is None and level):
+            computers = computers or 1
+        _require_room_for_computers(rules, computers or 0)
+        if rated and computers:
+            raise RefusalError(tr("A game with computers is never rated. Leave `rated` out."))
+        options = replace(self._options(venue, server, pace, hints, rated), game=own_options)
+        host = await self.roster.seat_for(answer)
+        seats = (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0))
+        language = public_language(server, answer)
+        opening = Opening(rules, venue, seats, options, language, bool(computers))
+        await self._open(answer, server, opening, thread)
+
+    @app_commands.command(description=translatable("Open a table for two, with a seat held"))
+    @app_commands.describe(
+        member=translatable("Whom to play"),
+        **{name: DESCRIPTIONS[name] for name in ("game", "pace", "rated", "thread")},
+    )
+    @app_commands.choices(pace=PACE_CHOICES)
+    @answered
+    async def challenge(
+        self,
+        answer: Answer,
+        member: discord.User,
+        game: str,
+        pace: str | None = None,
+        rated: bool | None = None,
+        thread: bool | None = None,
+    ) -> None:
+        venue = venue_for_table(answer.interaction)
+        if not venue.is_shared:
+            raise RefusalError(tr("Challenge them in a server you share. Here, `/play` plays me."))
+        if member.bot or member.id == answer.user_id:
+            raise RefusalError(
+                tr("Challenge another person. For a computer, use `/play computers:1`.")
+            )
+        if venue.ruled_by is not None and not isinstance(member, discord.Member):
+            raise RefusalError(tr("They are not in this server, so I can't hold a seat for them."))
+        server = await self._server(answer, venue)
+        await require_invitable(self.roster.members, venue.ruled_by, [member.id])
+        options = replace(self._options(venue, server, pace, None, rated), locked=True, challenge=True)
+        seats, invited = (await self.roster.seat_for(answer),), ((member.id, name_of(member)),)
+        rules, language = self.uis[game].rules, public_language(server, answer)
+        opening = Opening(rules, venue, seats, options, language, invited=invited)
+        await self._open(answer, server, opening, thread)
+
+    async def _server(self, answer: Answer, venue: Venue) -> ServerSettings:
+        """Its settings, if a table may be opened here."""
+        if self.runner.overload.refuses_lobbies:
+            metrics.REFUSED_LOBBIES.inc()
+            raise RefusalError(
+                tr(
+                    "I have more games going than I can keep up with, so I can't open a table "
+                    "just now. Try again in a minute."
+                )
+            )
+        server = await self.guilds.settings(venue.ruled_by)
+        require_games_allowed(self.client, server, venue, answer.interaction.channel)
+        return server
+
+    def _options(
+        self, venue: Venue, server: ServerSettings, pace: str | None, hints: bool | None, rated: bool | None
+    ) -> Options:
+        if rated and hints:
+            raise RefusalError(tr("A rated game has no hints. Choose `rated` or `hints`, not both."))
+        if rated and (venue.ladder is None or not server.ratings):
+            raise RefusalError(tr("There are no ratings here. Leave `rated` out."))
+        stakes: Literal["rated", "casual", "hints"] = "rated"
+        if rated is False:
+            stakes = "casual"
+        elif hints:
+            stakes = "hints"
+        allowed = server.hints and hints is not False
+        usual = self.presenter.reach_of(venue).usual_pace(server.pace)
+        return Options(cast(Pace | None, pace), usual, allowed, stakes=stakes)
+
+    async def _open(
+        self, answer: Answer, server: ServerSettings, opening: Opening, thread: bool | None
+    ) -> None:
+        venue, channel = opening.venue, answer.interaction.channel
+        parent = channel if isinstance(channel, discord.TextChannel) else None
+        if thread and not (parent and venue.bot_can_post):
+            raise RefusalError(tr("A thread can't be opened here. Leave `thread` out."))
+        if venue.ladder is not None:
+            await self.guilds.enrol(venue.ladder)
+        if parent and (server.threads if thread is None else thread):
+            _require_permissions(answer, True, "create_public_threads")
+            table = await open_in_thread(self.tables, self.transport, parent, opening)
+            game, where = table.rules.name, f"<#{table.channel_id}>"
+            with in_language(table.language):
+                news = tr("A table for {game} is open in {channel}.", game=game, channel=where)
+            if await answer.public(Draft(news)) is None:
+                await answer.say(news)
+            return
+        if venue.ruled_by is not None:
+            _require_permissions(answer, isinstance(channel, discord.Thread))
+        table = await self.tables.open(opening)
+        await self.presenter.post_table(answer, table)
+        table = await self.presenter.reach_of(venue).introduce(answer.response, table)
+        await self.presenter.offer_hand(answer, table)
+
+
+
+
+def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
+    if computers >= rules.max_players:
+        raise RefusalError(
+            tr_plural(
+                "{game} has room for {count} computer beside you.",
+                "{game} has room for {count} computers beside you.",
+                rules.max_players - 1,
+                game=rules.name,
+            )
+        )
+
+
+def _require_permissions(answer: Answer, in_thread: bool, *more: Obstacle) -> None:
+    if missing := lacking(answer.interaction.app_permissions, in_thread, *more):
+        raise RefusalError(cannot_start(missing))
+
+
+
+class NoThreadError(RefusalError):
+    def __init__(self, code: int) -> None:
+        super().__init__(
+            tr("Discord would not open a thread (error {code}). Try `thread:False`.", code=code)
+        )
+
+
+async def open_in_thread(
+    tables: TableService, transport: Transport, channel: discord.TextChannel, opening: Opening
+) -> Table:
+    await tables.require_room(opening.venue, opening.seats)
+    with in_language(opening.language):
+        host = opening.seats[opening.host].name
+        name = tr("{game} with {name}", game=opening.rules.name, name=host)
+    try:
+        async with transport.counted():
+            thread = await channel.create_thread(name=name, type=discord.ChannelType.public_thread)
+    except discord.HTTPException as error:
+        raise NoThreadError(error.code) from None
+    return await tables.open(replace(opening, venue=replace(opening.venue, channel_id=thread.id)))

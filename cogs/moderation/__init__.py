@@ -1,0 +1,9 @@
+"""What a server's moderators can do to its tables, players and results."""
+
+
+
+def setup(deps: CogDependencies) -> Feature:
+    services = deps.services
+    stores = (services.store, services.tables, services.guilds, services.members)
+    moderate = Moderate(deps.runner, deps.sender, *stores, services.moderation, services.features, services.games)
+    return Feature([moderate])

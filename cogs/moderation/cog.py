@@ -1,0 +1,202 @@
+"""`/moderate`: a server's tables, players and results."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import discord
+from discord import app_commands
+
+from bot.club.moderation import Moderation, Result
+from bot.errors import RefusalError, UnknownButtonError, UnreadableTableError
+from bot.storage.guilds import GuildStore
+from bot.storage.members import MemberStore
+from bot.storage.tables import TableStore
+from bot.table_changer import TableService
+from bot.tables import ending, presence
+from bot.tables.model import Table
+from cogs.commands.roster import caller, name_of
+from cogs.commands.server_rules import public_language
+from cogs.delivery.sender import Sender
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, Typed, answered, pressed, suggesting
+from cogs.interactions.finder import LABEL_LENGTH
+from cogs.interactions.venues import venue_of
+from cogs.messages.draft import Draft
+from cogs.messages.moderation import open_tables_draft, result_label
+from cogs.messages.record_file import record_file
+from cogs.messages.results_csv import results_csv
+from cogs.messages.text import escape, lines, place
+from games.base import AnyGame
+from games.words import in_language, listed, tr, translatable
+
+_SUGGESTED_ROWS = 400
+_EXPORTED_ROWS = 30_000  # which fits Discord's 10 MB with the longest names
+_RESULT_HELP = translatable("Type a player's name, or a table's number from the export")
+
+
+@dataclass(eq=False)
+class Moderate(Cog):
+    sender: Sender
+    store: TableStore
+    tables: TableService
+    guilds: GuildStore
+    members: MemberStore
+    moderation: Moderation
+    features: Features
+    games: Mapping[str, AnyGame]
+
+    group = app_commands.Group(
+        name="moderate", description=translatable("This server's tables, players and results")
+    )
+
+    @group.command(name="tables", description=translatable("List the open tables, and close any"))
+    @answered
+    async def list_tables(self, answer: Answer) -> None:
+        await answer.private(open_tables_draft(await self._moderated(answer), 0))
+
+    @pressed("mod-page")
+    async def turn_page(self, answer: Answer, page: int) -> None:
+        answer.require_private()
+        await answer.update(open_tables_draft(await self._moderated(answer), page))
+
+    @pressed("mod-close")
+    async def close_table(self, answer: Answer, page: int) -> None:
+        answer.require_private()
+        if len(answer.chosen) != 1:
+            raise UnknownButtonError
+        tables = await self._moderated(answer)
+        note = tr("That table is no longer open.")
+        for table in [each for each in tables if str(each.id) == answer.chosen[0]]:
+            await self.tables.change(
+                table.id, lambda t, now: presence.close_as_moderator(t, caller(answer), now)
+            )
+            tables.remove(table)
+            note = tr("You stopped {place}. Nobody wins it.", place=place(table))
+        await answer.update(open_tables_draft(tables, page, note))
+
+    async def _moderated(self, answer: Answer) -> list[Table]:
+        """Manage Messages can be granted by channel, so it reaches only those channels' tables."""
+        interaction, allowed = answer.interaction, answer.interaction.permissions
+        if answer.venue.ladder is None or not (allowed.manage_guild or allowed.manage_messages):
+            raise RefusalError(tr("That takes Manage Server or Manage Messages, in a server."))
+
+        def moderates(table: Table) -> bool:
+            if allowed.manage_guild or table.channel_id == answer.venue.channel_id:
+                return True
+            guild, user = interaction.guild, interaction.user
+            channel = guild.get_channel_or_thread(table.channel_id) if guild else None
+            if not isinstance(user, discord.Member):
+                return False
+            # An archived thread is not in the cache.
+            held = channel.permissions_for(user) if channel else user.guild_permissions
+            return held.manage_messages
+
+        tables = filter(moderates, await self.store.open_in_guild(answer.venue.ladder))
+        return sorted(tables, key=lambda table: table.id)
+
+    @group.command(description=translatable("Keep a member from playing, and off the leaderboard"))
+    @app_commands.describe(member=translatable("Whom to bar"))
+    @answered
+    async def bar(self, answer: Answer, member: discord.User) -> None:
+        guild_id = _managed(answer.interaction)
+        await self.guilds.enrol(guild_id)
+        await self.members.set_barred(guild_id, member.id, True)
+        await self.features.person_barred(guild_id, member.id)
+        await answer.say(
+            tr(
+                "{name} is barred from new games here, and off the leaderboard. Games under way "
+                "go on: `/moderate tables` can close them.",
+                name=escape(name_of(member)),
+            )
+        )
+
+    @group.command(description=translatable("Let a barred member play again"))
+    @app_commands.describe(member=translatable("Whom to let back"))
+    @answered
+    async def unbar(self, answer: Answer, member: discord.User) -> None:
+        await self.members.set_barred(_managed(answer.interaction), member.id, False)
+        await answer.say(tr("{name} can play here.", name=escape(name_of(member))))
+
+    async def _labels(self, interaction: discord.Interaction) -> Mapping[str, str]:
+        games = await self.moderation.latest(_managed(interaction), _SUGGESTED_ROWS)
+        return {str(game[0].table_id): self._label(game) for game in games if not game[0].voided}
+
+    def _label(self, game: Sequence[Result]) -> str:
+        return result_label(self._game_name(game), game)[:LABEL_LENGTH]
+
+    def _game_name(self, game: Sequence[Result]) -> str:
+        rules = self.games.get(game[0].game)
+        return rules.name if rules else game[0].game
+
+    async def _table_id(self, answer: Answer, typed: str) -> int:
+        if (typed := typed.strip()).isdecimal() and int(typed) < 2**63:
+            return int(typed)
+        labels = await self._labels(answer.interaction)  # a client may send one for its value
+        meant = [table_id for table_id, label in labels.items() if label == typed]
+        if len(meant) != 1:
+            raise RefusalError(tr("This server has no such result. Pick one from the list."))
+        return int(meant[0])
+
+    @group.command(description=translatable("Cancel a result, and recompute the ratings after it"))
+    @app_commands.describe(result=_RESULT_HELP)
+    @app_commands.autocomplete(result=suggesting(_labels))
+    @answered
+    async def void(self, answer: Answer, result: Typed) -> None:
+        guild_id, by = _managed(answer.interaction), caller(answer)
+        answer.table_id = table_id = await self._table_id(answer, result)
+        table = None
+        with suppress(UnreadableTableError):
+            table = await self.store.load(table_id)
+        seated = table is not None and answer.user_id in table.user_ids
+        game = await self.moderation.void(guild_id, table_id, answer.user_id, seated)
+        if table:
+            await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
+        with in_language(public_language(await self.guilds.settings(guild_id), answer)):
+            news = tr(
+                "{name} voided a game of {game} played by {players}. It now counts for nothing.",
+                name=escape(by.name),
+                game=self._game_name(game),
+                players=listed(escape(row.name or "") or tr("A former player") for row in game),
+            )
+        if table and await self.store.is_shown(table_id):  # it is then announced at the table
+            await answer.say(news)
+        elif await answer.public(Draft(news)) is None:
+            await answer.say(news)
+            await self.sender.post(answer.venue.channel_id, Draft(news), answer.interaction.id)
+
+    @group.command(description=translatable("Download the record of a finished game"))
+    @app_commands.describe(result=_RESULT_HELP)
+    @app_commands.autocomplete(result=suggesting(_labels))
+    @answered
+    async def record(self, answer: Answer, result: Typed) -> None:
+        guild_id = _managed(answer.interaction)
+        answer.table_id = table_id = await self._table_id(answer, result)
+        await self.moderation.game(guild_id, table_id)  # so it is this server's, and over
+        table = await self.tables.get(table_id)
+        text = tr("A game of {place}.", place=place(table))
+        await answer.private(Draft(text, file=record_file(table)))
+
+    @group.command(description=translatable("Download this server's results as CSV"))
+    @answered
+    async def export(self, answer: Answer) -> None:
+        games = await self.moderation.latest(_managed(answer.interaction), _EXPORTED_ROWS)
+        if not games:
+            raise RefusalError(tr("No game has finished in this server yet."))
+        content = await asyncio.to_thread(results_csv, games[::-1])
+        full = (
+            sum(map(len, games)) + max(g.max_players for g in self.games.values()) > _EXPORTED_ROWS
+        )
+        text = lines(
+            tr("This server's results, with a row for each player of each game."),
+            tr("Only the latest {count} games fit in one file.", count=len(games)) if full else "",
+        )
+        await answer.private(Draft(text, file=("results.csv", content)))
+
+
+def _managed(interaction: discord.Interaction) -> int:
+    guild_id = venue_of(interaction).ladder
+    if guild_id is None or not interaction.permissions.manage_guild:
+        raise RefusalError(tr("That takes the Manage Server permission, in a server."))
+    return guild_id

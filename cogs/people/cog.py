@@ -1,0 +1,170 @@
+"""`/preferences`, `/games` and `/forget-me`."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from discord import ButtonStyle, app_commands
+from discord.app_commands import Choice
+
+from bot.club.erasure import Eraser
+from bot.publishing import amendments
+from bot.publishing.publisher import Publisher
+from bot.storage.people import PeopleStore
+from bot.storage.tables import TableStore
+from bot.table_changer import TableService
+from bot.tables.model import Seat, Table
+from bot.tables.posts import dm
+from cogs.commands.roster import caller
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, answered, pressed
+from cogs.interactions.venues import can_be_dmed
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, button
+from cogs.messages.languages import AUTOMATIC, language_menu, picked_language
+from cogs.messages.text import lines
+from games.words import in_language, language_name, languages, tr, tr_plural, translatable
+
+_AS_DISCORD = translatable("Same language as my Discord")
+
+
+@dataclass(eq=False)
+class Personal(Cog):
+    store: TableStore
+    tables: TableService
+    people: PeopleStore
+    publisher: Publisher[Table]
+    features: Features
+
+    @app_commands.command(
+        description=translatable("Your language, where your hands go, and their pictures")
+    )
+    @app_commands.describe(
+        hands=translatable("By DM, or privately in the table's channel"),
+        text_only=translatable("Hands without pictures"),
+        language=translatable("The language that you read me in"),
+    )
+    @app_commands.choices(
+        hands=[
+            Choice(name=translatable("by DM"), value="dm"),
+            Choice(name=translatable("in the channel"), value="channel"),
+        ],
+        language=[
+            Choice(name=_AS_DISCORD, value=AUTOMATIC),
+            *(Choice(name=language_name(each), value=each) for each in languages()),
+        ],
+    )
+    @answered
+    async def preferences(
+        self,
+        answer: Answer,
+        hands: str | None = None,
+        text_only: bool | None = None,
+        language: str | None = None,
+    ) -> None:
+        if language:
+            await self._choose_language(answer, picked_language([language]))
+        by_dm = None if hands is None else hands == "dm"
+        await answer.private(await self._prefer(answer, by_dm=by_dm, text_only=text_only))
+
+    @pressed("prefer-dm")
+    async def prefer_dm(self, answer: Answer, on: int) -> None:
+        answer.require_private()
+        await answer.update(await self._prefer(answer, by_dm=bool(on)))
+
+    @pressed("prefer-text")
+    async def prefer_text(self, answer: Answer, on: int) -> None:
+        answer.require_private()
+        await answer.update(await self._prefer(answer, text_only=bool(on)))
+
+    @pressed("prefer-language")
+    async def prefer_language(self, answer: Answer) -> None:
+        answer.require_private()
+        await self._choose_language(answer, picked_language(answer.chosen))
+        await answer.update(await self._prefer(answer))
+
+    async def _choose_language(self, answer: Answer, language: str | None) -> None:
+        await self.people.seat_for(
+            answer.user_id, caller(answer).name, answer.language, chosen_language=language
+        )
+        answer.language = await self.runner.languages.of(answer.interaction)
+
+    async def _prefer(self, answer: Answer, **given: bool | None) -> Draft:
+        changes = {name: value for name, value in given.items() if value is not None}
+        chosen = await self.people.seat_for(
+            answer.user_id, caller(answer).name, answer.language, **changes
+        )
+        reachable = can_be_dmed(answer.interaction)
+        for table in await self.store.seated(answer.user_id) if changes else ():
+            table = await self.tables.change(table.id, partial(_preferring, chosen, reachable))
+            if changes.get("by_dm"):
+                self.publisher.amend(table.id, dm(answer.user_id), amendments.dms_opened)
+        known = await self.people.languages(answer.user_id)
+        with in_language(answer.language):
+            return _preferences_draft(chosen, known.chosen if known else None)
+
+    @app_commands.command(description=translatable("Your open tables, those waiting for you first"))
+    @answered
+    async def games(self, answer: Answer) -> None:
+        await answer.private(tables_draft(await self.store.seated(answer.user_id), answer.user_id))
+
+    @app_commands.command(
+        name="forget-me", description=translatable("Erase everything I have stored about you")
+    )
+    @answered
+    async def forget_me(self, answer: Answer) -> None:
+        open_tables = await self.store.count_seated(answer.user_id)
+        text = lines(
+            tr(
+                "This erases your name, id, preferences, statistics and ratings, in every server, "
+                "and cannot be undone. Others keep their results. Messages already in Discord stay."
+            ),
+            tr_plural(
+                "You would also leave {count} open table, and lose any game there.",
+                "You would also leave {count} open tables, and lose any games there.",
+                open_tables,
+            )
+            if open_tables
+            else "",
+        )
+        row = [
+            button(tr("Forget me"), address("forget", 1), ButtonStyle.danger),
+            button(tr("Cancel"), address("forget", 0)),
+        ]
+        await answer.say(text, row)
+
+    @pressed("forget")
+    async def forget(self, answer: Answer, sure: int) -> None:
+        answer.require_private()
+        if not sure:
+            await answer.update(Draft(tr("Nothing was erased.")))
+            return
+        await self.features.forget_person(answer.user_id)
+        await answer.update(Draft(tr("Done: I have forgotten you. You are welcome back any time.")))
+
+
+def _preferring(chosen: Seat, reachable: bool, table: Table, now: float) -> Table:
+    seat = table.seat_of(chosen.user_id or 0)
+    if seat is None:
+        return table
+    by_dm = chosen.by_dm and (reachable or table.venue.bot_can_post)
+    return table.with_seat(seat, by_dm=by_dm, text_only=chosen.text_only)
+
+
+def _preferences_draft(chosen: Seat, language: str | None) -> Draft:
+    text = lines(
+        tr("Your hands come **by DM**.")
+        if chosen.by_dm
+        else tr("Your hands come **in the table's channel**, where only you can see them."),
+        tr("They are **text only**.") if chosen.text_only else tr("They have **pictures**."),
+    )
+    row = [
+        button(
+            tr("Hands in the channel") if chosen.by_dm else tr("Hands by DM"),
+            address("prefer-dm", int(not chosen.by_dm)),
+        ),
+        button(
+            tr("Show pictures") if chosen.text_only else tr("Text only"),
+            address("prefer-text", int(not chosen.text_only)),
+        ),
+    ]
+    return Draft(text, rows=[row, language_menu("prefer-language", language, tr(_AS_DISCORD))])

@@ -1,0 +1,158 @@
+"""Seeing your hand, the table and its details, and taking a turn by taps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from discord import app_commands
+
+from bot.errors import RefusalError
+from bot.publishing import amendments
+from bot.publishing.publisher import Publisher
+from bot.storage.tables import TableStore
+from bot.tables import play
+from bot.tables.model import Table
+from bot.tables.paces import MINUTE
+from bot.tables.posts import TABLE
+from cogs.delivery.limits import FollowUpAllowance
+from cogs.game_ui.ui import GameUIs
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.messages.address import numbered
+from cogs.messages.controls import menu_move
+from games.words import tr, translatable
+
+from dataclasses import dataclass
+
+from bot.storage.people import PeopleStore
+from cogs.game_ui.ui import GameUIs
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TableCog, pressed
+from cogs.messages.address import numbered
+from cogs.messages.details import Section, details_draft
+from cogs.messages.draft import Draft
+from cogs.messages.scene import Scene
+
+_TOKEN_RUNNING_OUT = 4 * MINUTE
+
+
+@dataclass(eq=False)
+class Turns(TableCog):
+    store: TableStore
+    publisher: Publisher[Table]
+    follow_ups: FollowUpAllowance
+    uis: GameUIs
+    now: Callable[[], float]
+
+    @app_commands.command(description=translatable("Show your hand, privately"))
+    @app_commands.describe(table=TABLE_HELP)
+    @app_commands.autocomplete(table=table_choices)
+    @answered
+    async def hand(self, answer: Answer, table: Typed | None = None) -> None:
+        found = await self.finder.find(answer, table)
+        found.require_seat(answer.user_id)
+        found.require_match()
+        await self.presenter.open_hand(answer, found)
+
+    @app_commands.command(
+        name="table", description=translatable("Bring the table to the foot of the channel")
+    )
+    @answered
+    async def show_table(self, answer: Answer) -> None:
+        table = await self.store.open_in(answer.venue.channel_id)
+        if table is None:
+            raise RefusalError(
+                tr("There is no table here. Open one with `/play`, or see `/games`.")
+            )
+        await self.presenter.post_table(answer, table)
+        self._try_channel_again(table)
+
+    @pressed("hand")
+    async def my_hand(self, answer: Answer, table_id: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        table.require_seat(answer.user_id)
+        table.require_dealt()
+        if await self._table_needs_token(answer, table):
+            # Acknowledging as an update makes this press's token good for editing the table.
+            await answer.defer()
+            self.publisher.amend(table.id, TABLE, amendments.token_renewed(answer.response.token))
+        await self.presenter.open_hand(answer, table)
+        self._try_channel_again(table)
+
+    async def _table_needs_token(self, answer: Answer, table: Table) -> bool:
+        """Whether to use this press to renew the table's token. If so, the panel is a follow-up."""
+        post = (await self.publisher.posts(table.id))[TABLE]
+        if not (table.is_open and answer.pressed and answer.pressed.id == post.message_id):
+            return False
+        running_out = post.token is None or post.token.expires_at < self.now() + _TOKEN_RUNNING_OUT
+        return running_out and self.follow_ups.has_room(table.channel_id)
+
+    def _try_channel_again(self, table: Table) -> None:
+        if table.obstacles and table.is_open:  # The obstacle may have gone unnoticed.
+            self.publisher.amend(table.id, TABLE, amendments.redraw)
+
+    @pressed("next-game")
+    async def next_game(self, answer: Answer, table_id: int) -> None:
+        answer.table_id = table_id
+        waiting = await self.store.waiting_for(answer.user_id)
+        if not waiting:
+            raise RefusalError(tr("No table is waiting for you now. `/games` lists them all."))
+        await self.presenter.open_hand(answer, waiting[0])
+
+    @pressed("move")
+    async def move(self, answer: Answer, table_id: int, step: int, index: int) -> None:
+        table, _ = await self.finder.turn_pressed(answer, table_id, step)
+        move = numbered(table.require_match().legal, index)
+        await self.presenter.change(
+            answer, table, lambda t, now: play.move(t, answer.user_id, move, step, now)
+        )
+
+    @pressed("undo")
+    async def undo(self, answer: Answer, table_id: int, step: int) -> None:
+        table, _ = await self.finder.turn_pressed(answer, table_id, step)
+        await self.presenter.change(
+            answer, table, lambda t, now: play.take_back(t, answer.user_id, step, now)
+        )
+
+    @pressed("pick")
+    async def pick(self, answer: Answer, table_id: int, step: int, index: int) -> None:
+        table, _ = await self.finder.turn_pressed(answer, table_id, step)
+        picked = numbered(table.require_match().legal, index)
+        await self.presenter.preview(answer, table, picked)
+
+    @pressed("unpick")
+    async def unpick(self, answer: Answer, table_id: int, step: int, _: int) -> None:
+        table, _ = await self.finder.turn_pressed(answer, table_id, step)
+        await self.presenter.preview(answer, table, None)
+
+    @pressed("menu")
+    async def menu(self, answer: Answer, table_id: int, step: int, _: int) -> None:
+        table, seat = await self.finder.turn_pressed(answer, table_id, step)
+        picked = menu_move(self.uis[table.game], table.require_match().view(seat), answer.chosen)
+        await self.presenter.preview(answer, table, picked)
+
+
+
+@dataclass(eq=False)
+class Details(TableCog):
+    people: PeopleStore
+    uis: GameUIs
+
+    @pressed("details")
+    async def open_details(self, answer: Answer, table_id: int) -> None:
+        await answer.private(await self._page(answer, table_id, Section.POSITION, 0))
+
+    @pressed("details-at")
+    async def turn_to(self, answer: Answer, table_id: int, section: int, page: int, _: int) -> None:
+        answer.require_private()
+        await answer.update(
+            await self._page(answer, table_id, numbered(list(Section), section), page)
+        )
+
+    async def _page(self, answer: Answer, table_id: int, section: Section, page: int) -> Draft:
+        table = await self.finder.pressed(answer, table_id)
+        seat = table.seat_of(answer.user_id)
+        if seat is not None and table.is_open and table.seats[seat].presence == "left":
+            seat = None  # the autopilot's cards are no longer theirs to see
+        text_only = await self.people.prefers_text(answer.user_id)
+        scene = Scene.at(table, table.require_dealt().view(seat), self.uis, text_only)
+        return details_draft(table, scene, section, page)

@@ -1,0 +1,112 @@
+"""Votes: to stop, to pause, and to go casual."""
+
+from dataclasses import dataclass
+
+from discord import app_commands
+
+from bot.errors import DamagedTableError
+from bot.storage.guilds import GuildStore
+from bot.storage.tables import TableStore
+from bot.table_changer import TableService
+from bot.tables import presence, votes
+from bot.tables.model import Table
+from cogs.commands.roster import caller
+from cogs.commands.server_rules import require_server_hints
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, button
+from cogs.messages.text import place
+from games.words import tr, tr_plural, translatable
+
+
+async def offer_casual(answer: Answer, table: Table) -> None:
+    """What asking for a hint does at a rated table."""
+    table.require_match()
+    table.require_seat(answer.user_id)
+    await answer.say(
+        tr(
+            "This game is rated, so it has no hints. If everyone agrees, it goes on as a casual "
+            "game, with hints for all."
+        ),
+        [button(tr("Ask to go casual"), address("go-casual", table.id))],
+    )
+
+
+@dataclass(eq=False)
+class Votes(TableCog):
+    store: TableStore
+    tables: TableService
+    guilds: GuildStore
+
+    @app_commands.command(description=translatable("Ask to end the game with no result"))
+    @app_commands.describe(table=TABLE_HELP)
+    @app_commands.autocomplete(table=table_choices)
+    @answered
+    async def stop(self, answer: Answer, table: Typed | None = None) -> None:
+        try:
+            found = await self.finder.find(answer, table, prefer_waiting=False)
+        except DamagedTableError as error:
+            await self.store.set_aside(error.table_id)
+            await answer.say(tr("That table's saved game was damaged, so I have closed it."))
+            return
+        here = answer.venue.guild_id is not None and found.channel_id == answer.venue.channel_id
+        moderator = here and answer.interaction.permissions.manage_messages
+        after = await self.tables.change(
+            found.id, lambda t, now: presence.stop(t, caller(answer), moderator, now)
+        )
+        if after.is_open:
+            await answer.say(_vote_is_in(after))
+        elif after.status == "finished":
+            await answer.say(tr("That game was held up, so those who waited have won it."))
+        else:
+            await answer.say(tr("You stopped {place}. Nobody wins it.", place=place(after)))
+
+    @app_commands.command(description=translatable("Ask the other players to pause the game"))
+    @app_commands.describe(table=TABLE_HELP)
+    @app_commands.autocomplete(table=table_choices)
+    @answered
+    async def pause(self, answer: Answer, table: Typed | None = None) -> None:
+        found = await self.finder.find(answer, table, prefer_waiting=False)
+        after = await self.tables.change(
+            found.id, lambda t, now: votes.ask(t, answer.user_id, "pause", now)
+        )
+        await answer.say(
+            _vote_is_in(after) if after.voting.vote else tr("Paused. Any player can tap **Resume**.")
+        )
+
+    @pressed("go-casual")
+    async def go_casual(self, answer: Answer, table_id: int) -> None:
+        answer.require_private()
+        await require_server_hints(self.guilds, await self.finder.pressed(answer, table_id))
+        after = await self.tables.change(
+            table_id, lambda t, now: votes.ask(t, answer.user_id, "casual", now)
+        )
+        text = _vote_is_in(after) if after.voting.vote else tr("The game is now casual, with hints.")
+        await answer.update(Draft(text))
+
+    @pressed("vote")
+    async def vote(self, answer: Answer, table_id: int, number: int, agrees: int) -> None:
+        await self.finder.pressed(answer, table_id)
+        await self.tables.change(
+            table_id, lambda t, now: votes.answer(t, answer.user_id, number, bool(agrees), now)
+        )
+        await answer.defer()
+
+    @pressed("resume")
+    async def resume(self, answer: Answer, table_id: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        await self.presenter.change(
+            answer,
+            table,
+            lambda t, now: votes.resume(t, answer.user_id, now),
+        )
+
+
+def _vote_is_in(table: Table) -> str:
+    assert table.voting.vote
+    return tr_plural(
+        "Your vote is in. It passes when {count} more player taps **Agree**.",
+        "Your vote is in. It passes when {count} more players tap **Agree**.",
+        votes.needed(table, table.voting.vote.question) - len(table.voting.vote.agreed),
+    )

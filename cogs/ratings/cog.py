@@ -1,0 +1,94 @@
+"""`/leaderboard` and `/stats`."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.club.standings import Standings
+from bot.errors import RefusalError
+from bot.storage.guilds import GuildStore, ServerSettings
+from bot.storage.tables import TableStore
+from cogs.commands.roster import Roster, name_of
+from cogs.commands.server_rules import public_language, require_may_share
+from cogs.delivery.sender import Sender
+from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
+from cogs.messages.draft import Draft
+from cogs.messages.standings import leaderboard_draft, leaderboard_embed, stats_draft
+from cogs.messages.table_list import tables_draft
+from cogs.messages.text import escape
+from games.base import View
+from games.words import in_language, tr, translatable
+
+
+@dataclass(eq=False)
+class Ratings(Cog):
+    guilds: GuildStore
+    standings: Standings
+    roster: Roster
+    sender: Sender
+    uis: GameUIs
+
+    @app_commands.command(description=translatable("This server's ratings"))
+    @app_commands.describe(game=GAME_HELP, season=translatable("A past season's number"))
+    @answered
+    async def leaderboard(
+        self, answer: Answer, game: str, season: app_commands.Range[int, 1, 9999] | None = None
+    ) -> None:
+        await answer.private(await self._ladder(answer, self.uis[game], 0, season))
+
+    @pressed("ladder")
+    async def turn_page(
+        self, answer: Answer, game: int, page: int, _: int, season: int = 0
+    ) -> None:
+        draft = await self._ladder(answer, self.uis.numbered(game), page, season)
+        await (answer.private if answer.pressed_in_public else answer.update)(draft)
+
+    @pressed("ladder-share")
+    async def share(self, answer: Answer, game: int, number: int, season: int) -> None:
+        ui, (guild_id, server, season) = self.uis.numbered(game), await self._season(answer, season)
+        require_may_share(answer)
+        page = await self.standings.leaderboard(guild_id, ui.rules.id, season, number)
+        name = escape(name_of(answer.interaction.user))
+        with in_language(public_language(server, answer)):
+            news = tr("{name} shared the leaderboard.", name=name)
+            draft = Draft(news, [leaderboard_embed(ui, server, season, page)])
+        if await answer.public(draft) is None:
+            await self.sender.post(answer.venue.channel_id, draft, answer.interaction.id)
+
+    async def _season(self, answer: Answer, season: int | None) -> tuple[int, ServerSettings, int]:
+        guild_id = answer.venue.ladder
+        if guild_id is None:
+            raise RefusalError(tr("Each server has its own leaderboard. Ask for it there."))
+        server = await self.guilds.settings(guild_id)
+        if season and season > server.season:
+            raise RefusalError(
+                tr("That season has not begun: this is season {number}.", number=server.season)
+            )
+        return guild_id, server, season or server.season
+
+    async def _ladder(
+        self, answer: Answer, ui: GameUI[View], number: int, season: int | None
+    ) -> Draft:
+        guild_id, server, season = await self._season(answer, season)
+        await self.roster.note_caller(answer, guild_id)
+        read = partial(self.standings.leaderboard, guild_id, ui.rules.id, season, number)
+        return leaderboard_draft(ui, server, season, await self.roster.checked(guild_id, read))
+
+    @app_commands.command(description=translatable("Games, wins, streak and rating"))
+    @app_commands.describe(member=translatable("Whose (yours unless you say)"))
+    @answered
+    async def stats(self, answer: Answer, member: discord.User | None = None) -> None:
+        user, guild_id = member or answer.interaction.user, answer.venue.ladder
+        if guild_id is None and user.id != answer.user_id:
+            raise RefusalError(tr("In a DM I show only your own games. Ask in a server you share."))
+        season = (await self.guilds.settings(guild_id)).season
+        found = [
+            (ui, await self.standings.stats(user.id, ui.rules.id, guild_id, season))
+            for ui in self.uis
+        ]
+        await answer.private(stats_draft(name_of(user), guild_id is not None, found))
+

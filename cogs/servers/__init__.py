@@ -1,0 +1,8 @@
+"""A server's settings, and the bot's joining and leaving it."""
+
+
+
+def setup(deps: CogDependencies) -> Feature:
+    services = deps.services
+    settings = Server(deps.runner, services.guilds, services.seasons, services.store, services.tables)
+    return Feature([settings, Membership(deps.client, services.guilds, services.features)])

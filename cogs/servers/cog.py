@@ -1,0 +1,192 @@
+"""`/settings`: a private panel for people with Manage Server."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from discord import ButtonStyle, ChannelType, Thread, app_commands
+
+from bot.club.seasons import Seasons
+from bot.errors import RefusalError, UnknownButtonError
+from bot.storage.guilds import GuildStore, SeasonLength, ServerSettings
+from bot.storage.tables import TableStore
+from bot.table_changer import TableService
+from bot.tables.model import Table
+from cogs.commands.server_rules import game_channels, managed_guild
+from cogs.delivery.obstacles import lacking
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, answered, pressed
+from cogs.messages.address import address, numbered
+from cogs.messages.draft import Draft, Embed, button, option, select
+from cogs.messages.languages import language_menu, picked_language
+from cogs.messages.lobby import PACES
+from cogs.messages.text import countdown, lines
+from games.words import tr, tr_in, translatable
+
+_SWITCHES = ("threads", "hints", "ratings")  # buttons name one by its place, so add at the end
+_SEASON_LENGTHS: dict[str, tuple[SeasonLength | None, str]] = {
+    "manual": (None, translatable("Seasons end by hand")),
+    "monthly": ("monthly", translatable("Seasons end monthly")),
+    "quarterly": ("quarterly", translatable("Seasons end quarterly")),
+}
+_CHANNEL_TYPES = (ChannelType.text, ChannelType.news, ChannelType.voice, ChannelType.forum)
+
+
+@dataclass(eq=False)
+class Server(Cog):
+    guilds: GuildStore
+    seasons: Seasons
+    store: TableStore
+    tables: TableService
+
+    @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
+    @answered
+    async def settings(self, answer: Answer) -> None:
+        await answer.private(_panel(answer, await self.guilds.settings(managed_guild(answer))))
+
+    async def _change(
+        self, answer: Answer, changes: Callable[[ServerSettings], dict[str, Any]]
+    ) -> None:
+        guild_id = managed_guild(answer)
+        answer.require_private()
+        changed = await self.guilds.change(
+            guild_id, lambda old: old.model_copy(update=changes(old))
+        )
+        await answer.update(_panel(answer, changed))
+
+    @pressed("set-channels")
+    async def set_channels(self, answer: Answer) -> None:
+        channels = tuple(int(value) for value in answer.chosen if value.isdecimal())
+        await self._change(answer, lambda _: {"channels": channels})
+
+    @pressed("set-pace")
+    async def set_pace(self, answer: Answer) -> None:
+        if len(answer.chosen) != 1 or answer.chosen[0] not in PACES:
+            raise UnknownButtonError
+        await self._change(answer, lambda _: {"pace": answer.chosen[0]})
+
+    @pressed("set-language")
+    async def set_language(self, answer: Answer) -> None:
+        language = picked_language(answer.chosen)
+
+        def reword(table: Table, _: float) -> Table:
+            return replace(table, language=language or table.seats[table.host].language)
+
+        await self._change(answer, lambda _: {"language": language})
+        for table in await self.store.open_in_guild(managed_guild(answer)):
+            await self.tables.change(table.id, reword)
+
+    @pressed("set-switch")
+    async def set_switch(self, answer: Answer, switch: int, on: int) -> None:
+        name = numbered(_SWITCHES, switch)
+        await self._change(answer, lambda _: {name: bool(on)})
+
+    @pressed("season-ask")
+    async def ask_season(self, answer: Answer) -> None:
+        season = (await self.guilds.settings(managed_guild(answer))).season
+        answer.require_private()
+        row = [
+            button(
+                tr("Start season {number}", number=season + 1),
+                address("season", season),
+                ButtonStyle.danger,
+            ),
+            button(tr("Cancel"), address("season", 0)),
+        ]
+        text = lines(
+            tr(
+                "A new season starts everyone at 1500 again, and cannot be undone. "
+                "This season's leaderboards stay in `/leaderboard`."
+            ),
+            tr("I will post its podium in this channel.")
+            if _can_post(answer)
+            else tr("I can't post in this channel, so for a public podium, use another."),
+        )
+        await answer.update(Draft(text, rows=[row]))
+
+    @pressed("season")
+    async def new_season(self, answer: Answer, ending: int) -> None:
+        # The button names the season that it ends, so a second tap starts no third.
+        guild_id = managed_guild(answer)
+        answer.require_private()
+        changed = await self.seasons.end(guild_id, ending, answer.venue.channel_id, answer.language)
+        await answer.update(_panel(answer, changed))
+
+    @pressed("set-seasons")
+    async def set_seasons(self, answer: Answer) -> None:
+        guild_id = managed_guild(answer)
+        answer.require_private()
+        if len(answer.chosen) != 1 or answer.chosen[0] not in _SEASON_LENGTHS:
+            raise UnknownButtonError
+        length = _SEASON_LENGTHS[answer.chosen[0]][0]
+        if length and not _can_post(answer):
+            raise RefusalError(
+                tr("Podiums go to the channel where you choose this, and I can't post in this one.")
+            )
+        where = answer.venue.channel_id, answer.language
+        await answer.update(_panel(answer, await self.seasons.schedule(guild_id, length, *where)))
+
+
+def _can_post(answer: Answer) -> bool:
+    in_thread = isinstance(answer.interaction.channel, Thread)
+    return not lacking(answer.interaction.app_permissions, in_thread)
+
+
+def _panel(answer: Answer, settings: ServerSettings) -> Draft:
+    allowed = game_channels(answer.interaction.guild, settings)
+    plan = settings.season_schedule
+    word = {True: tr_in("setting", "on"), False: tr_in("setting", "off")}
+    channels = ", ".join(f"<#{channel}>" for channel in allowed) or tr("every channel")
+    text = lines(
+        tr("**Games are allowed in:** {channels}", channels=channels),
+        tr("**Default pace:** {pace}", pace=tr(PACES[settings.pace])),
+        tr("**Threads by default:** {state}", state=word[settings.threads]),
+        tr("**Hints:** {state}", state=word[settings.hints]),
+        tr(
+            "**Ratings:** {state}, season {number}",
+            state=word[settings.ratings],
+            number=settings.season,
+        ),
+        tr(
+            "The season ends {when}, with its podium in {channel}.",
+            when=countdown(plan.ends_at),
+            channel=f"<#{plan.channel_id}>",
+        )
+        if plan
+        else "",
+    )
+    channel_menu = {
+        "type": 8,
+        "custom_id": address("set-channels"),
+        "placeholder": tr("Channels for games (none: all)"),
+        "channel_types": [kind.value for kind in _CHANNEL_TYPES],
+        "min_values": 0,
+        "max_values": 25,
+        "default_values": [{"id": str(channel), "type": "channel"} for channel in allowed],
+    }
+    paces = [option(tr(name), pace, chosen=pace == settings.pace) for pace, name in PACES.items()]
+    labels = {
+        "threads": tr("Turn threads off") if settings.threads else tr("Turn threads on"),
+        "hints": tr("Turn hints off") if settings.hints else tr("Turn hints on"),
+        "ratings": tr("Turn ratings off") if settings.ratings else tr("Turn ratings on"),
+    }
+    switches = [
+        button(labels[name], address("set-switch", index, int(not getattr(settings, name))))
+        for index, name in enumerate(_SWITCHES)
+    ]
+    lengths = [
+        option(tr(label), value, chosen=length == (plan and plan.length))
+        for value, (length, label) in _SEASON_LENGTHS.items()
+    ]
+    rows = [
+        [channel_menu],
+        select(address("set-pace"), tr("Default pace"), paces),
+        select(address("set-seasons"), tr("When seasons end"), lengths),
+        language_menu("set-language", settings.language, tr("Each table in its host's language")),
+        [
+            *switches,
+            button(tr("Daily results"), address("daily-channel")),
+            button(tr("New season"), address("season-ask"), ButtonStyle.danger),
+        ],
+    ]
+    return Draft(embeds=[Embed(tr("Server settings"), text)], rows=rows)

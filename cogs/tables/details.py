@@ -1,0 +1,108 @@
+"""Details: all that one reader may know of a table, in words, on private pages."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from discord import ButtonStyle
+
+from bot.tables.model import Table
+from cogs.messages.address import address
+from cogs.messages.draft import Component, Draft, Embed, Row, button
+from cogs.messages.heading import as_it_stood, house_rules, notices
+from cogs.messages.scene import Scene
+from cogs.messages.status import turn_text
+from cogs.messages.story import whole_log
+from cogs.messages.text import lines, paragraphs
+from cogs.messages.text_only import undecorated
+from games.words import tr
+
+_PAGE_LENGTH = 1200  # characters: about a phone's screen
+LAST_PAGE = 999_999
+
+
+class Section(IntEnum):
+    """Numbered in posted buttons."""
+
+    POSITION = 0
+    SEEN = 1
+    LOG = 2
+
+
+def details_button(table_id: int) -> Component:
+    return button(tr("Details"), address("details", table_id))
+
+
+def details_draft(table: Table, scene: Scene, section: Section, page: int = 0) -> Draft:
+    titles = {
+        Section.POSITION: tr("Position"),
+        Section.SEEN: tr("Cards seen"),
+        Section.LOG: tr("Log"),
+    }
+    pages = _pages(table, scene, section)
+    page = min(page, len(pages) - 1)
+    footer = as_it_stood(table) if table.is_open else ""
+    rows: list[Row] = []
+    if len(pages) > 1:
+        footer = lines(tr("Page {number} of {count}", number=page + 1, count=len(pages)), footer)
+        rows.append(_turning(table, section, page, len(pages)))
+    tabs = [
+        button(
+            label,
+            address("details-at", table.id, each, LAST_PAGE if each == Section.LOG else 0, 0),
+            ButtonStyle.primary if each == section else ButtonStyle.secondary,
+        )
+        for each, label in titles.items()
+    ]
+    rows += [tabs, [button(tr("Rules"), address("rules", scene.ui.number, 0), emoji="📖")]]
+    heading = f"{table.rules.name} · {titles[section]}"
+    draft = Draft(embeds=[Embed(heading, pages[page], scene.ui.colour, footer=footer)], rows=rows)
+    return undecorated(draft, scene.who) if scene.text_only else draft
+
+
+def _turning(table: Table, section: Section, page: int, count: int) -> Row:
+    steps = ((tr("First"), 0), (tr("Previous"), page - 1), (tr("Next"), page + 1))
+    return [
+        button(
+            label,
+            address("details-at", table.id, section, max(to, 0), order),
+            disabled=to == page or not 0 <= to < count,
+        )
+        for order, (label, to) in enumerate(steps, 1)
+    ]
+
+
+def _pages(table: Table, scene: Scene, section: Section) -> list[str]:
+    match, seat, who = table.require_dealt(), scene.view.seat, scene.who
+    if section == Section.POSITION:
+        return [_position(table, scene)]
+    if section == Section.SEEN:
+        return [match.seen(seat, who)]
+    turns = (f"**{number}** · {told}" for number, told in whole_log(match, seat, who))
+    return _paged([match.game.introduce(match.start), *turns])
+
+
+def _position(table: Table, scene: Scene) -> str:
+    match, seat, who = table.require_dealt(), scene.view.seat, scene.who
+    hand = turn = ""
+    if seat is not None and table.is_open:
+        hand = lines(f"**{tr('Your hand')}**", scene.hand_text())
+    if seat is not None and seat == table.waiting_for:
+        prompt = scene.ui.prompt(scene.view, None, {})
+        may = table.rules.undoable_moves(match.state)
+        why_not = "" if may or not table.policy.allows("take_back") else table.rules.why_no_take_back(match.state)
+        turn = lines(prompt.so_far, prompt.spelled_out or prompt.text, why_not)
+    status = lines(
+        turn_text(table, who),
+        notices(table, who, seat),
+        house_rules(table),
+    )
+    return paragraphs(hand, status, scene.position_text(), turn)
+
+
+def _paged(entries: Iterable[str]) -> list[str]:
+    pages = [""]
+    for entry in entries:
+        if pages[-1] and len(pages[-1]) + len(entry) >= _PAGE_LENGTH:
+            pages.append("")
+        pages[-1] = lines(pages[-1], entry)
+    return pages

@@ -1,0 +1,171 @@
+"""A player's private panel: the news, the board, their cards, and the controls for their turn."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from bot.publishing.overload import Shed
+from bot.tables.model import Table
+from cogs.game_ui.prompt import Prompt
+from cogs.game_ui.ui import GameUIs
+from cogs.messages.address import address
+from cogs.messages.board import table_picture
+from cogs.messages.controls import prompt_for, prompt_rows, with_extras
+from cogs.messages.daily import attempt_buttons, attempt_text
+from cogs.messages.details import details_button
+from cogs.messages.draft import Draft, Embed, LazyEmbeds, Row, button
+from cogs.messages.heading import as_it_stood, house_rules, notices, title
+from cogs.messages.headline import headline
+from cogs.messages.scene import Scene
+from cogs.messages.status import autopilot_text, seat_buttons, stakes_text, turn_text
+from cogs.messages.story import phone_lines, story_for
+from cogs.messages.text import countdown, lines, link, paragraphs
+from cogs.messages.text_only import shown
+from cogs.messages.trouble import warnings
+from cogs.pictures.markers import SEAT_MARKERS
+from cogs.pictures.overlay import Mark
+from games.coach import explain
+from games.words import tr
+
+_PANEL_ACTIONS = {"back": "unpick"}  # "back" is the table's I'm back
+_PHONE_LINES = 19  # of text that fit in 850 px beside the pictures; a row of buttons takes two
+
+
+class HandContext(NamedTuple):
+    """What a hand shows that its table does not hold."""
+
+    following: bool = True  # While it waits, it is edited at each turn.
+    next_game: bool = False  # Another table waits for this player.
+    table_deleted: bool = False  # The public table keeps being deleted.
+    picked: str | None = None  # The player is previewing this move.
+
+
+def hand_draft(table: Table, seat: int, uis: GameUIs, context: HandContext) -> Draft:
+    own, hand = table.seats[seat], _Hand(table, seat, context)
+    scene = Scene.at(table, table.require_dealt().view(seat), uis, own.text_only)
+    if hand.acting:
+        marks = (Mark(table.hinted_move),) if table.hinted_move else ()
+        scene = scene._replace(overlay=scene.overlay._replace(picked=context.picked, marks=marks))
+    draft = shown(scene, hand.pictured, hand.worded)
+    if hand.dated:
+        cards = scene.ui.hand_text(scene.view, None) if own.playing else ""
+        return replace(draft, snapshot_of=f"{own.text_only} {cards}")
+    return draft
+
+
+class _Hand:
+    def __init__(self, table: Table, seat: int, context: HandContext) -> None:
+        self._table, self._seat, self._context = table, seat, context
+        self._match = table.require_dealt()
+        self._has_cards = table.is_open and table.seats[seat].presence != "left"
+        self.acting = seat == table.waiting_for
+        self._begun = seat == table.to_act and (table.step > table.first_step or bool(table.hint))
+        self.dated = table.is_open and not self.acting and not context.following
+
+    def pictured(self, scene: Scene) -> Draft:
+        """The pictures stand for the position, so the words keep to what is new."""
+        prompt = prompt_for(scene) if self.acting else None
+        content, rows = self._content(scene.with_short_names()), self._rows(scene, prompt)
+        room = _PHONE_LINES - 2 * len(rows) - phone_lines(content)
+        return Draft(content, self._embeds(scene, prompt, room), rows)
+
+    def _embeds(self, scene: Scene, prompt: Prompt | None, room: int) -> list[Embed]:
+        table, colour, words = self._table, scene.ui.colour, scene.with_short_names()
+        status, question = self._status(words), prompt.text if prompt else ""
+        room -= phone_lines(lines(status, question))
+        news = self._hint(scene) or (prompt.so_far if prompt else "")
+        if not news and not self._context.picked:
+            news = self._fitting_story(words.who, room)
+        # Until the turn has begun the board is the public one, drawn once for the whole table.
+        board = scene._replace(view=self._match.view(None))
+        if self._begun or self._context.picked:
+            board = scene
+        picture = table_picture(table, board)
+        embeds = [
+            Embed(title(table), lines(status, news), colour, url=link(table), picture=picture)
+        ]
+        if self._has_cards:
+            embeds.append(Embed(text=question, colour=colour, picture=scene.hand_picture()))
+        return embeds
+
+    def worded(self, scene: Scene) -> Draft:
+        table, colour = self._table, scene.ui.colour
+        prompt = prompt_for(scene) if self.acting else None
+        status = lines(self._status(scene), house_rules(table))
+        story = "" if self._context.picked else self._story(scene.who)
+        text = paragraphs(status, story, scene.position_text())
+        embeds = [Embed(title(table), text, colour, url=link(table))]
+        if self._has_cards:
+            embeds.insert(0, Embed(tr("Your hand"), scene.hand_text(), colour))
+        if prompt:
+            text = paragraphs(prompt.so_far, self._hint(scene), prompt.text)
+            embeds.append(Embed(text=text, colour=colour))
+        return Draft(self._content(scene), embeds, self._rows(scene, prompt))
+
+    def _content(self, scene: Scene) -> str:
+        who = scene._replace(icons=None).who  # a notification has no picture for a marker to match
+        trouble = warnings(self._table, self._context.table_deleted)
+        return lines(headline(self._table, self._seat, who, not self._begun), trouble)
+
+    def _clock(self, scene: Scene) -> str:
+        table = self._table
+        if self.dated:
+            return as_it_stood(table)
+        if not self.acting or scene.text_only:
+            return turn_text(table, scene.who)
+        if table.clock.deadline is None:
+            return ""
+        return tr("time runs out {when}", when=countdown(table.clock.deadline))
+
+    def _status(self, scene: Scene) -> str:
+        table, seat = self._table, self._seat
+        stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
+        told = notices(table, scene.who, seat)
+        usual = lines(stakes, autopilot_text(table, seat), told)
+        return ui_for(table.policy).hand_status(table, usual, told)
+
+    def _story(self, who: Sequence[str], room: float = math.inf) -> str:
+        by_autopilot = bool(self._table.seats[self._seat].misses)
+        return story_for(self._match, self._seat, who, room, by_autopilot)
+
+    def _fitting_story(self, who: Sequence[str], room: int) -> str:
+        """With names if they fit; else with markers; else with only what is public."""
+        markers = SEAT_MARKERS[: len(who)]
+        named = self._story(who, room)
+        if phone_lines(named) <= room:
+            return named
+        story = min(named, self._story(markers, room), key=phone_lines)
+        if phone_lines(story) <= room:
+            return story
+        public = self._match._replace(events=self._match.events_for(None))
+        return min(story, story_for(public, self._seat, markers, room, False), key=phone_lines)
+
+    def _hint(self, scene: Scene) -> str:
+        move = self._table.hinted_move
+        if not (self.acting and move):
+            return ""
+        why = explain(self._match.game, scene.view, self._match.events_for(self._seat), move)
+        return f"💡 **{scene.ui.move_in_words(move)}.** {why}"
+
+    def _rows(self, scene: Scene, prompt: Prompt | None) -> list[Row]:
+        table = self._table
+        rows = prompt_rows(prompt, scene.view.legal, partial(_address, table)) if prompt else []
+        extras: Row = []
+        undo = address("undo", table.id, table.step)
+        if prompt and table.rules.undoable_moves(self._match.state):
+            extras.append(button(tr("Take back"), undo, emoji="⏪"))
+        elif prompt and prompt.so_far:  # the press is refused, with the reason
+            extras.append(button(tr("No take-back?"), undo))
+        if prompt and table.options.hints and not table.hinted_move:
+            extras.append(button(tr("Hint"), address("hint", table.id, table.step), emoji="💡"))
+        extras += seat_buttons(table, self._seat)
+        if self._context.next_game and not self.acting:
+            extras.append(button(tr("Next game"), address("next-game", table.id), emoji="⏭️"))
+        extras.append(details_button(table.id))
+        return with_extras(rows, ui_for(table.policy).hand_buttons(table, scene.ui, extras))
+
+
+def _address(table: Table, does: str, number: int) -> str:
+    return address(_PANEL_ACTIONS.get(does, does), table.id, table.step, number)

@@ -1,0 +1,173 @@
+"""Which of a table's messages are out of date, and what each should show.
+
+A message is sent or edited only when its key changes, and its key comes from its draft. Drafting is
+the costly part, so a message is drafted only when something that its reader can see has changed.
+"""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from games.words import in_language
+
+_TABLES_REMEMBERED = 2500
+
+
+class Planner:
+    def __init__(self, uis: GameUIs, reaches: Reaches, now: Callable[[], float]) -> None:
+        self._uis, self._reaches, self._now = uis, reaches, now
+        # For each open table's drafts, this holds what the reader could see, and the draft's key.
+        self._drafted: OrderedDict[int, dict[AnySlot, tuple[object, str]]] = OrderedDict()
+
+    def reach_of(self, venue: Venue) -> Reach:
+        return self._reaches[venue.kind]
+
+    def is_notified(self, table: Table, posts: MessageStates) -> bool:
+        return self.reach_of(table.venue).is_notified(table, posts)
+
+    def outdated(
+        self, table: Table, posts: MessageStates, among: Callable[[AnySlot], bool] = lambda _: True
+    ) -> dict[AnySlot, DesiredMessage]:
+        found = {}
+        for slot in filter(among, self._slots(table, posts)):
+            post = posts[slot]
+            desired = None if self._is_level(table, posts, slot) else self._plan(table, posts, slot)
+            in_use = post.message_id is not None or post.late
+            if desired and desired.key != post.shows and (desired.draft or in_use):
+                found[slot] = desired
+        return found
+
+    def is_shown(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
+        """Whether the public table or a hand is up to date."""
+        level = self._is_level(table, posts, slot)
+        return level or self.draft(table, posts, slot).key == posts[slot].shows
+
+    def _slots(self, table: Table, posts: MessageStates) -> Iterator[AnySlot]:
+        """The hand of the player to act comes first, and the table last."""
+        to_act = table.to_act
+        for seat in sorted(table.people, key=lambda index: index != to_act):
+            if (user_id := table.seats[seat].user_id) is None:
+                continue
+            if table.match and (table.is_open or dm(user_id) in posts):
+                yield dm(user_id)
+            if table.match and posts[panel(user_id)].has_token(self._now()):
+                yield panel(user_id)
+            yield notice(user_id)
+        yield from self.reach_of(table.venue).public_slots(table, posts, self._now())
+
+    def _plan(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage | None:
+        """None leaves the message as it is."""
+        reach, seat = self.reach_of(table.venue), table.seat_of(slot.user_id) or 0
+        match slot.role:
+            case "dm" if not (
+                reach.takes_dms(table, posts, seat)
+                or reach.retries_dms(table, posts, seat, self._now())
+            ):
+                return NO_MESSAGE if posts[slot].refused_at is None else None
+            case "notice":
+                with in_language(table.seats[seat].language):
+                    return reach.notice(table, posts, seat)
+            case "call":
+                with in_language(table.language):
+                    return reach.call(table, posts)
+            case "ping":
+                return ping_for(table, posts, lambda each: reach.takes_dms(table, posts, each))
+        return self.draft(table, posts, slot)
+
+    def draft(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
+        """Return the public table or a hand, whether or not it has changed."""
+        reach = self.reach_of(table.venue)
+        if slot == TABLE:
+            with in_language(table.language):
+                deleted = keeps_being_deleted(posts[TABLE])
+                draft = table_draft(table, self._uis, reach.lobby_note(), deleted)
+                desired = reach.table_message(draft, table, posts)
+        else:
+            desired = self._hand(table, posts, slot)
+        self._remember(table, slot, self._visible(table, posts, slot), desired.key)
+        return desired
+
+    def preview(self, table: Table, posts: MessageStates, seat: int, picked: str | None) -> Draft:
+        """Return another page of the acting player's prompt."""
+        context = HandContext(table_deleted=keeps_being_deleted(posts[TABLE]), picked=picked)
+        return self._hand_draft(table, seat, context)
+
+    def _hand(self, table: Table, posts: MessageStates, slot: Slot[HandState]) -> DesiredMessage:
+        seat, post = table.seat_of(slot.user_id) or 0, posts[slot]
+        acting, following = seat == table.waiting_for, self._follows(table, seat, post)
+        context = HandContext(post.following, post.next_game, keeps_being_deleted(posts[TABLE]))
+        # It changes style only with an edit that is due anyway, or a secret move could set one off.
+        if following == post.following or acting or not post.shows:
+            context = context._replace(following=following)
+        draft = self._hand_draft(table, seat, context)
+        if following != context.following and not post.shows.startswith(draft.key):
+            context = context._replace(following=following)
+            draft = self._hand_draft(table, seat, context)
+        if slot.role == "panel":
+            key, repost = self.reach_of(table.venue).panel_key(table, posts, seat), False
+        else:
+            key = _hand_key(table, seat) or post.announced or ("" if post.message_id else "deal")
+            # A waiting hand is only ever edited. Whoever has something to tap must get it.
+            repost = table.solo or acting or table.seats[seat].presence == "away"
+        return DesiredMessage(draft, key, repost, acting, context.following)
+
+    def _hand_draft(self, table: Table, seat: int, context: HandContext) -> Draft:
+        with in_language(table.seats[seat].language):
+            draft = hand_draft(table, seat, self._uis, context)
+            return draft if context.picked else self.reach_of(table.venue).hand_draft(draft, table)
+
+    def _follows(self, table: Table, seat: int, post: HandState) -> bool:
+        """Whether a hand is edited at each turn, and is not a dated snapshot."""
+        if table.solo or not table.is_open or seat == table.waiting_for:
+            return True
+        if is_slow(table.pace) or not table.seats[seat].playing:
+            return False
+        editable = post.message_id is None or self._now() < post.sent_at + EDITABLE_FOR
+        return editable or post.has_token(self._now())
+
+    def _is_level(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
+        """Whether it still shows its last draft, and its reader can see no change since."""
+        visible, key = self._drafted.get(table.id, {}).get(slot, (None, None))
+        if visible is None or key != posts[slot].shows:
+            return False
+        return visible == self._visible(table, posts, slot)
+
+    def _visible(self, table: Table, posts: MessageStates, slot: AnySlot) -> object:
+        """Return all that a waiting reader's draft depends on, or None for any other reader.
+
+        It leaves out what a move changes before the turn ends, unless the reader sees that move.
+        """
+        seat, match = table.seat_of(slot.user_id), table.match
+        if match is None or table.waiting_for in (None, seat):
+            return None
+        rest = replace(table, version=0, step=0, hint=None, match=None, touched_at=0.0)
+        seen = table.turns, match.view(seat), next(match.turns_back(seat), None)
+        around = posts[TABLE].deletions, posts[CALL].announced, len(self._uis.icons)
+        return rest, seen, around, posts[dm(slot.user_id)].refused_at
+
+    def _remember(self, table: Table, slot: AnySlot, visible: object, key: str) -> None:
+        known = self._drafted.pop(table.id, {})
+        if table.is_open:
+            self._drafted[table.id] = {**known, slot: (visible, key)}
+        if len(self._drafted) > _TABLES_REMEMBERED:
+            self._drafted.popitem(last=False)
+
+
+def turn_key(table: Table) -> str:
+    """Return the notification key of the turn in progress."""
+    return f"turn {table.clock.called_on_turn}"
+
+
+def _hand_key(table: Table, seat: int) -> str:
+    """Return the notification key of a hand by DM, if it has news for its reader."""
+    presence = table.seats[seat].presence
+    if table.is_open and presence == "away":
+        return "away"
+    if presence == "left":
+        return ""
+    alone = table.solo and not is_slow(table.pace)  # They have one hand, edited in place.
+    if not table.is_open:
+        return "" if alone else "end"
+    if table.restored and table.restored.turn == table.turns:
+        return f"restored {table.restored.at}"
+    return turn_key(table) if seat == table.waiting_for and not alone else ""

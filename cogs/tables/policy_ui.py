@@ -1,0 +1,46 @@
+"""What a table's policy adds to its messages. A feature registers its own with `ui_for`."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+
+from games.base import View
+from games.words import tr, tr_in
+
+
+class PolicyUI:
+    """The base class gives the words for an ordinary table."""
+
+    def hand_status(self, table: Table, usual: str, notices: str) -> str:
+        """Return the lines that head a hand. `usual` ends with the table's `notices`."""
+        return usual
+
+    def hand_buttons(self, table: Table, ui: GameUI[View], usual: Row) -> Row:
+        """Return the buttons that follow a hand's prompt."""
+        return usual
+
+    def limit_text(self, table: Table, who: Sequence[str]) -> str:
+        """Describe any time limit of the policy's own, or how that limit decided the game."""
+        return ""
+
+    def missed_turn_text(self) -> str:
+        return tr(
+            "You ran out of time, so the autopilot made your last move. "
+            "Miss one more of your next two and it keeps your seat."
+        )
+
+    def way_in(self, table: Table) -> str:
+        """Return what leads to the table from a list."""
+        return f"[{tr_in('link to a table', 'Open')}]({link(table)})"
+
+    def leave_question(self, table: Table) -> Draft | None:
+        """Return what `/leave` asks, if that is not the usual question."""
+        return None
+
+    def sealed_text(self, table: Table) -> str:
+        """Say why an ended game cannot be looked at until its policy closes."""
+        return ""
+
+
+@singledispatch
+def ui_for(policy: Policy) -> PolicyUI:
+    return PolicyUI()

@@ -1,0 +1,178 @@
+"""Where a table stands, apart from its cards: whose turn it is, who has gone, and how it ended."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.tables import clock, presence
+from bot.tables.model import Table
+from cogs.messages.address import address
+from cogs.messages.draft import Row, button
+from cogs.messages.outcome import cap_text, closing_text, ratings_text, run_text
+from cogs.messages.round_clock import round_clock_text, time_limit_text
+from cogs.messages.text import countdown, lines
+from games.words import listed, tr, tr_in, tr_plural
+
+from collections.abc import Sequence
+
+from bot.tables.model import Table
+from cogs.messages.status import seat_tags, status_text
+from cogs.messages.text import lines
+from games.words import tr
+
+
+def seat_tags(table: Table, index: int) -> str:
+    """What follows a name, if anything, as in: (away, on autopilot)."""
+    seat, tags = table.seats[index], []
+    if seat.presence == "away":
+        tags.append(tr("away, on autopilot") if table.is_open else tr("away"))
+    elif seat.presence == "left":
+        tags.append(tr("left, on autopilot") if table.is_open else tr_in("departed", "left"))
+    if seat.hints:
+        tags.append(tr_plural("{count} hint", "{count} hints", seat.hints))
+    return f" ({', '.join(tags)})" if tags else ""
+
+
+def stakes_text(table: Table) -> str:
+    return tr_in("game", "Rated") if table.rated else tr_in("game", "Casual")
+
+
+def autopilot_text(table: Table, seat: int) -> str:
+    """For a seat's own hand, after a turn that it lost to the clock."""
+    own = table.seats[seat]
+    if not (table.is_open and own.playing and own.misses):
+        return ""
+    return "⏰ " + ui_for(table.policy).missed_turn_text()
+
+
+def turn_text(table: Table, who: Sequence[str]) -> str:
+    """Whose turn it is, and until when."""
+    if table.to_act is None or table.paused:
+        return ""
+    if table.clock.deadline is None:
+        return tr("**{name}** to play", name=who[table.to_act])
+    when = countdown(table.clock.deadline)
+    return tr("**{name}** to play · time runs out {when}", name=who[table.to_act], when=when)
+
+
+def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
+    """The result, or whatever is out of the ordinary, for that seat or with None for everyone."""
+    if table.status == "finished":
+        return lines(
+            f"🏆 **{verdict(table, who)}**", ratings_text(table, who), run_text(table, who)
+        )
+    if not table.is_open:
+        return lines(f"**{closing_text(table)}**", ratings_text(table, who))
+    if table.paused:
+        return _pause_text(table)
+    parts = [cap_text(table) if table.turns < len(who) else "", ui_for(table.policy).limit_text(table, who)]
+    if table.clock.missed and table.clock.missed[0] + 1 == table.turns and table.clock.missed[1] != seat:
+        name = who[table.clock.missed[1]]
+        parts.append("⏰ " + tr("{name} ran out of time, so the autopilot moved.", name=name))
+    if table.unopposed is not None and seat == table.unopposed:
+        parts.append(tr("Everyone else has gone: **Take the win**, or play on."))
+    elif table.unopposed is not None:
+        name = who[table.unopposed]
+        parts.append(tr("{name} is the last one here, and may **Take the win**.", name=name))
+    elif table.clock.held_up and table.to_act is not None:
+        name = who[table.to_act]
+        parts.append(tr("{name} is three days late, so the rest may **Take the win**.", name=name))
+    return lines(*parts)
+
+
+def _pause_text(table: Table) -> str:
+    when = countdown(clock.expires_at(table))
+    if table.clock.pause_until is not None:
+        return tr("**Paused by agreement.** It goes on {when}, or at **Resume**.", when=when)
+    return tr(
+        "**Paused: nobody is playing.** Tap **I'm back** to go on. "
+        "Otherwise the table closes {when}.",
+        when=when,
+    )
+
+
+def verdict(table: Table, who: Sequence[str]) -> str:
+    """Who won, which is always `table.result.winners`, and why."""
+    state, count = table.require_dealt().state, len(table.result.winners)
+    names = listed(who[seat] for seat in table.result.winners)
+    if table.result.ending == "time_limit":
+        return ui_for(table.policy).limit_text(table, who)
+    if table.result.ending == "forfeit":
+        return tr_plural(
+            "{names} won, as the last player at the table.",
+            "{names} shared the win, as the last players at the table.",
+            count,
+            names=names,
+        )
+    if set(table.result.winners) == set(state.winners):
+        return table.rules.verdict(state, who)
+    return tr_plural(
+        "{names} won, as the best-placed player still at the table.",
+        "{names} shared the win, as the best-placed players still at the table.",
+        count,
+        names=names,
+    )
+
+
+def hand_button(table_id: int) -> Row:
+    return [button(tr("My hand"), address("hand", table_id), ButtonStyle.primary, "🃏")]
+
+
+def rematch_button(table: Table) -> Row:
+    return [button(tr("Rematch"), address("rematch", table.id), ButtonStyle.success, "🔁")]
+
+
+def win_button(table: Table) -> Row:
+    return [button(tr("Take the win"), address("win", table.id), ButtonStyle.success, "🏆")]
+
+
+def back_button(table: Table) -> Row:
+    return [button(tr("I'm back"), address("back", table.id), ButtonStyle.success, "👋")]
+
+
+def seat_buttons(table: Table, seat: int | None) -> Row:
+    """Ways back in or out, for one seat's hand or, with None, for everyone."""
+    row: Row = []
+    if table.status == "finished":
+        if not table.rematch.started and table.policy.allows("rematch"):
+            row += rematch_button(table)
+        if not table.rematch.started and table.rematch.votes and seat in (None, *table.rematch.votes):
+            row.append(button(tr("Withdraw offer"), address("no-rematch", table.id)))
+        row.append(button(tr("Review"), address("review", table.id), emoji="📈"))
+        return [*row, button(tr("Replay"), address("replay", table.id), emoji="🎞️")]
+    away = [index for index, each in enumerate(table.seats) if each.presence == "away"]
+    if table.is_open and away and seat in (None, *away):
+        row += back_button(table)
+    if table.clock.pause_until is not None:
+        if seat is None or table.seats[seat].presence != "left":
+            row.append(button(tr("Resume"), address("resume", table.id), ButtonStyle.success, "▶️"))
+    elif (claimants := presence.may_take_win(table)) and seat in (None, *claimants):
+        row += win_button(table)
+    if seat is None and (free := presence.open_seats(table)):
+        row.append(button(tr("Take this seat"), address("sit", table.id, free[0]), emoji="🪑"))
+    return row
+
+
+
+def title(table: Table) -> str:
+    if table.is_open:
+        return tr("{game} · turn {turn}", game=table.rules.name, turn=table.turns + 1)
+    return tr("{game} · game over", game=table.rules.name)
+
+
+def as_it_stood(table: Table) -> str:
+    """For a message that will not keep up with the game."""
+    return tr("As it stood at turn {turn}.", turn=table.turns + 1)
+
+
+def notices(table: Table, who: Sequence[str], seat: int | None) -> str:
+    """The result or whatever is out of the ordinary. A seat is spared the count of hints."""
+    told = (i for i, each in enumerate(table.seats) if seat is None or each.presence != "here")
+    tagged = ((who[index], seat_tags(table, index)) for index in told)
+    return lines(
+        status_text(table, who, seat), ", ".join(name + tags for name, tags in tagged if tags)
+    )
+
+
+def house_rules(table: Table) -> str:
+    return table.rules.house_rules(len(table.seats), table.options.game)

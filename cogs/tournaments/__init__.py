@@ -1,0 +1,16 @@
+"""Tournaments: their commands, their standings and their threads."""
+
+from cogs.tournaments import policy_ui  # noqa: F401 (Importing it registers it.)
+
+def setup(deps: CogDependencies) -> Feature:
+    services, client, uis, now = deps.services, deps.client, deps.uis, deps.services.now
+    store, at_tables = services.tournaments, (services.store, services.tables)
+    threads = TournamentThreads(client, deps.transport)
+    director = Director(store, *at_tables, services.people, services.members, services.games, threads, now)
+    deliverer = TournamentDeliverer(store, deps.sender, uis)
+    publisher = Publisher("tournament", store, deliverer, services.cluster, now)
+    cogs = [
+        Tournaments(deps.runner, client, store, *at_tables, services.guilds, deps.roster, uis, now),
+        TournamentEvents(store, publisher, now),
+    ]
+    return Feature(cogs, {ADVANCE: director.advance}, [publisher])

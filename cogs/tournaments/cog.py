@@ -1,0 +1,233 @@
+"""`/tournament`, and the buttons on its message."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import cast
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from bot.club.tournaments import entries
+from bot.club.tournaments.model import MOST_ROUNDS, NAME_LENGTH, ROUND_LENGTHS, Tournament
+from bot.club.tournaments.store import TournamentStore
+from bot.errors import RefusalError, UnknownButtonError
+from bot.storage.guilds import GuildStore
+from bot.storage.tables import TableStore
+from bot.table_service import TableService
+from bot.tables.paces import Pace
+from cogs.commands.play_command import PACE_CHOICES
+from cogs.commands.roster import Roster
+from cogs.commands.server_rules import public_language, require_games_allowed
+from cogs.delivery.obstacles import lacking
+from cogs.game_ui.ui import GameUIs
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, button
+from cogs.messages.text import lines, plain
+from cogs.messages.tournament import manage_draft, page_of, title, tournament_draft
+from cogs.messages.trouble import cannot_start
+from games.words import listed, tr, translatable
+
+
+@dataclass(eq=False)
+class Tournaments(Cog):
+    client: discord.Client
+    store: TournamentStore
+    table_store: TableStore
+    tables: TableService
+    guilds: GuildStore
+    roster: Roster
+    uis: GameUIs
+    now: Callable[[], float]
+
+    group = app_commands.Group(
+        name="tournament", description=translatable("Swiss tournaments, at tables of two")
+    )
+
+    @group.command(description=translatable("Open a sign-up here (needs Manage Events)"))
+    @app_commands.describe(
+        game=GAME_HELP,
+        name=translatable("What to call it"),
+        rounds=translatable("How many rounds (enough to find a winner, unless you say)"),
+        pace=translatable("How long each turn may take"),
+    )
+    @app_commands.choices(pace=[each for each in PACE_CHOICES if each.value in ROUND_LENGTHS])
+    @answered
+    async def create(
+        self,
+        answer: Answer,
+        game: str,
+        name: app_commands.Range[str, 1, NAME_LENGTH] | None = None,
+        rounds: app_commands.Range[int, 1, MOST_ROUNDS] | None = None,
+        pace: str | None = None,
+    ) -> None:
+        guild_id, channel = _server(answer), answer.interaction.channel
+        _require_organiser(answer)
+        if not isinstance(channel, discord.TextChannel) or channel.is_news():
+            raise RefusalError(tr("A tournament needs a text channel, to open its threads in."))
+        server = await self.guilds.settings(guild_id)
+        require_games_allowed(self.client, server, answer.venue, channel)
+        _require_permissions(answer.interaction.app_permissions)
+        await self.guilds.enrol(guild_id)
+        usual = server.pace if server.pace in ROUND_LENGTHS else "slow"
+        tournament = Tournament(
+            await self.table_store.new_id(),
+            guild_id,
+            channel.id,
+            game,
+            plain(name or "", NAME_LENGTH),
+            cast(Pace, pace or usual),
+            public_language(server, answer),
+            self.now(),
+            rounds,
+        )
+        await self.store.insert(tournament)
+        await answer.say(tr("The sign-up is open. Tap **Begin** on it when everyone is in."))
+
+    @group.command(description=translatable("The standings of the tournament here"))
+    @answered
+    async def standings(self, answer: Answer) -> None:
+        tournament = await self._meant(answer)
+        await answer.private(self._draft(tournament, page_of(tournament, answer.user_id)))
+
+    @group.command(description=translatable("Call off the tournament here (needs Manage Events)"))
+    @answered
+    async def cancel(self, answer: Answer) -> None:
+        tournament = await self._meant(answer)
+        _require_organiser(answer)
+        await answer.private(self._cancel_question(tournament))
+
+    async def _meant(self, answer: Answer) -> Tournament:
+        """The one open in this channel; else the server's only open one; else the latest."""
+        guild_id, channel = _server(answer), answer.interaction.channel
+        here = getattr(channel, "parent_id", None) or answer.venue.channel_id
+        under_way = await self.store.open_in_guild(guild_id)
+        meant = [each for each in under_way if each.channel_id == here] or under_way
+        if len(meant) > 1:
+            channels = listed((f"<#{each.channel_id}>" for each in meant[:10]), "or")
+            raise RefusalError(
+                tr("Ask in the tournament's channel: {channels}.", channels=channels)
+            )
+        found = meant[0] if meant else await self.store.latest(guild_id)
+        if found is None:
+            raise RefusalError(
+                tr("There is no tournament here. An organiser opens one with `/tournament create`.")
+            )
+        return found
+
+    def _draft(self, tournament: Tournament, page: int) -> Draft:
+        return tournament_draft(tournament, self.uis[tournament.game], page)
+
+    async def _pressed(self, answer: Answer, tournament_id: int) -> Tournament:
+        tournament = await self.store.get(tournament_id)
+        if tournament.guild_id != answer.venue.ladder:
+            raise UnknownButtonError
+        return tournament
+
+    async def _managed(self, answer: Answer, tournament_id: int) -> Tournament:
+        tournament = await self._pressed(answer, tournament_id)
+        _require_organiser(answer)
+        entries.require_open(tournament)
+        return tournament
+
+    @pressed("cup-page")
+    async def turn_page(self, answer: Answer, tournament_id: int, page: int) -> None:
+        draft = self._draft(await self._pressed(answer, tournament_id), page)
+        await (answer.private if answer.pressed_in_public else answer.update)(draft)
+
+    @pressed("cup-enter")
+    async def enter(self, answer: Answer, tournament_id: int) -> None:
+        tournament = await self._pressed(answer, tournament_id)
+        seat = await self.roster.seat_for(answer)
+        entries.enter(tournament, seat)  # its refusals say more than those about tables
+        await self.tables.require_may_sit(answer.venue, seat)
+        tournament = await self.store.change(tournament_id, lambda t: entries.enter(t, seat))
+        await answer.say(
+            tr("You are in, from the next round. I will send you your hand when it starts.")
+            if tournament.rounds
+            else tr("You are in. I will send you your hand when the first round starts.")
+        )
+
+    @pressed("cup-withdraw")
+    async def withdraw(self, answer: Answer, tournament_id: int, sure: int = 0) -> None:
+        tournament = await self._pressed(answer, tournament_id)
+        entries.withdraw(tournament, answer.user_id)
+        if not sure and tournament.status == "playing":
+            text = lines(
+                tr("You would play no more rounds. A game under way goes on, and still counts."),
+                "" if tournament.takes_entries else tr("It is too late to enter again."),
+            )
+            custom_id = address("cup-withdraw", tournament_id, 1)
+            await answer.say(text, [button(tr("Withdraw me"), custom_id, ButtonStyle.danger)])
+            return
+        await self.store.change(tournament_id, lambda t: entries.withdraw(t, answer.user_id))
+        done = Draft(tr("You have withdrawn from the tournament."))
+        await (answer.update if sure and not answer.pressed_in_public else answer.private)(done)
+
+    @pressed("cup-begin")
+    async def begin(self, answer: Answer, tournament_id: int) -> None:
+        tournament = await self._managed(answer, tournament_id)
+        if answer.venue.channel_id == tournament.channel_id:
+            _require_permissions(answer.interaction.app_permissions)
+        barred = await self.roster.members.barred_among(tournament.guild_id, tournament.user_ids)
+        await self.store.change(
+            tournament_id, lambda t: entries.begin(entries.without_barred(t, barred))
+        )
+        await answer.say(tr("The tournament has begun. Each round starts by itself from here on."))
+
+    @pressed("cup-manage")
+    async def manage(self, answer: Answer, tournament_id: int) -> None:
+        await answer.private(manage_draft(await self._managed(answer, tournament_id)))
+
+    @pressed("cup-remove")
+    async def remove(self, answer: Answer, tournament_id: int, _: int) -> None:
+        await self._managed(answer, tournament_id)
+        answer.require_private()
+        if len(answer.chosen) != 1 or not answer.chosen[0].isdecimal():
+            raise UnknownButtonError
+        user_id = int(answer.chosen[0])
+        tournament = await self.store.change(tournament_id, lambda t: entries.remove(t, user_id))
+        note = tr(
+            "{mention} is removed. Any game of theirs under way goes on.", mention=f"<@{user_id}>"
+        )
+        await answer.update(manage_draft(tournament, note))
+
+    @pressed("cup-cancel")
+    async def call_off(self, answer: Answer, tournament_id: int, sure: int) -> None:
+        tournament = await self._managed(answer, tournament_id)
+        answer.require_private()
+        if not sure:
+            await answer.update(self._cancel_question(tournament))
+            return
+        await self.store.cancel(tournament_id, "organiser")
+        await answer.update(Draft(tr("The tournament is cancelled.")))
+
+    def _cancel_question(self, tournament: Tournament) -> Draft:
+        entries.require_open(tournament)
+        text = tr(
+            "Cancel **{name}**? It would have no champion, and this cannot be undone. "
+            "Games under way are played out.",
+            name=title(tournament.name, self.uis[tournament.game].rules.name),
+        )
+        custom_id = address("cup-cancel", tournament.id, 1)
+        return Draft(
+            text, rows=[[button(tr("Cancel the tournament"), custom_id, ButtonStyle.danger)]]
+        )
+
+
+def _server(answer: Answer) -> int:
+    if answer.venue.ladder is None:
+        raise RefusalError(tr("Tournaments are played in servers that I have joined."))
+    return answer.venue.ladder
+
+
+def _require_organiser(answer: Answer) -> None:
+    allowed = answer.interaction.permissions
+    if not (allowed.manage_events or allowed.manage_guild):
+        raise RefusalError(tr("That takes the Manage Events or Manage Server permission."))
+
+
+def _require_permissions(held: discord.Permissions) -> None:
+    if missing := lacking(held, False, "create_public_threads", "send_messages_in_threads"):
+        raise RefusalError(cannot_start(missing))

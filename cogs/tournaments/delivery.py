@@ -1,0 +1,137 @@
+"""A tournament's calls to Discord: its threads, its standings and its last post.
+
+Any process may make them, so none needs the server to be in the cache.
+"""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import discord
+
+from bot.club.tournaments import entries
+from bot.club.tournaments.director import NoThreadError
+from bot.club.tournaments.model import Tournament
+from bot.club.tournaments.store import Shown, TournamentStore
+from bot.tables.paces import is_live
+from bot.tables.posts import MessageState
+from cogs.delivery.sender import Sender, retry_at
+from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
+from cogs.game_ui.ui import GameUIs
+from cogs.messages.honours import end_draft
+from cogs.messages.tournament import thread_name, tournament_draft
+from games.words import in_language
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def _as_no_thread() -> Iterator[None]:
+    try:
+        yield
+    except FAILURES as error:
+        if isinstance(error, discord.NotFound) and error.code in CHANNEL_GONE:
+            raise NoThreadError(None) from None
+        refused = isinstance(error, discord.Forbidden)
+        raise NoThreadError("no_permission" if refused else "no_thread") from None
+
+
+@dataclass(frozen=True)
+class TournamentThreads:
+    client: discord.Client
+    transport: Transport
+
+    async def find(self, tournament: Tournament) -> Mapping[int, int]:
+        """Making a thread takes no nonce, so one made just before a kill is known by its name."""
+        with _as_no_thread():
+            async with self.transport.counted():
+                active = await self.client.http.get_active_threads(tournament.guild_id)
+        ours = {
+            thread["name"]: int(thread["id"])
+            for thread in active["threads"]
+            if int(thread["parent_id"]) == tournament.channel_id
+            and self.client.user
+            and int(thread["owner_id"]) == self.client.user.id
+            and int(thread["id"]) > tournament.id  # both begin with their time
+        }
+        with in_language(tournament.language):
+            names = {index: thread_name(tournament, index) for index in tournament.undecided}
+        return {index: ours[name] for index, name in names.items() if name in ours}
+
+    async def make(self, tournament: Tournament, index: int) -> int:
+        with in_language(tournament.language), _as_no_thread():
+            async with self.transport.counted():
+                thread = await self.client.http.start_thread_without_message(
+                    tournament.channel_id,
+                    name=thread_name(tournament, index),
+                    auto_archive_duration=1440 if is_live(tournament.pace) else 10080,
+                    type=11,
+                )
+        return int(thread["id"])
+
+
+@dataclass(frozen=True)
+class TournamentDeliverer:
+    """The standings are a tournament's main message, and the post that ends it is its call."""
+
+    store: TournamentStore
+    sender: Sender
+    uis: GameUIs
+
+    def outdated(
+        self, tournament: Tournament, posts: MessageStates, among: Callable[[AnySlot], bool]
+    ) -> Mapping[AnySlot, DesiredMessage]:
+        # New threads share the channel's limit, so the standings wait until all are open.
+        if tournament.cancelled_because == "channel_gone" or tournament.is_opening_tables:
+            return {}
+        ui, found = self.uis[tournament.game], dict[AnySlot, DesiredMessage]()
+        with in_language(tournament.language):
+            found[TABLE] = DesiredMessage(tournament_draft(tournament, ui))
+            if not tournament.is_open and tournament.rounds and not posts[CALL].announced:
+                found[CALL] = DesiredMessage(end_draft(tournament, ui), "end")
+        return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
+
+    def is_queueing(self) -> bool:
+        return self.sender.is_queueing()
+
+    async def give_way(self, post: MessageState, desired: DesiredMessage) -> None:
+        await self.sender.give_way(post, desired)
+
+    async def deliver(
+        self,
+        tournament: Tournament,
+        posts: MessageStates,
+        slot: AnySlot,
+        desired: DesiredMessage,
+        amend: Amend,
+    ) -> MessageState:
+        with as_undelivered(), in_language(tournament.language):
+            try:
+                return await self._show(tournament, slot, posts[slot], desired)
+            except discord.NotFound as error:
+                if error.code not in CHANNEL_GONE:
+                    raise
+        await self.store.cancel(tournament.id, "channel_gone")
+        return replace(shows(posts[slot], desired), announced=desired.notification_key)
+
+    async def _show(
+        self, tournament: Tournament, slot: AnySlot, post: MessageState, desired: DesiredMessage
+    ) -> MessageState:
+        assert desired.draft
+        if edited := await self.sender.edit(post, desired.draft, however_old=True):
+            return shows(edited, desired)
+        about = tournament.id, desired.notification_key or post.sends + 1
+        sent = await self.sender.post(tournament.channel_id, desired.draft, *about)
+        self.sender.remove(post)
+        # A nonce repeated after a kill gives back the first message as it was then, so the post
+        # is not yet taken to show anything, and is edited next.
+        return replace(
+            post,
+            channel_id=sent.channel_id,
+            message_id=sent.message_id,
+            sent_at=sent.sent_at,
+            sends=post.sends + 1,
+            shows="",
+            announced=desired.notification_key,
+        )

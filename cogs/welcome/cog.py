@@ -1,0 +1,86 @@
+"""The welcome panel: for `/help`, for a mention of the bot, and on joining a server."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.storage.guilds import GuildStore
+from cogs.delivery.sender import Sender
+from cogs.delivery.obstacles import known_obstacles
+from cogs.delivery.transport import FAILURES
+from cogs.interactions.answer import Answer
+from cogs.interactions.cog import Cog, answered, pressed
+from cogs.messages.draft import Draft
+from cogs.messages.welcome import commands_draft
+from games.words import in_language, language_for, translatable
+
+log = logging.getLogger(__name__)
+
+# How many mentions are answered in a minute.
+_MENTION_LIMITS = ((1, commands.BucketType.channel), (5, commands.BucketType.guild))
+
+
+def _mention_limits() -> list[commands.CooldownMapping[discord.Message]]:
+    return [commands.CooldownMapping.from_cooldown(most, 60, per) for most, per in _MENTION_LIMITS]
+
+
+@dataclass(eq=False)
+class Help(Cog):
+    client: commands.AutoShardedBot
+    sender: Sender
+    guilds: GuildStore
+    panel: Callable[[], Draft]
+    now: Callable[[], float]
+    _limits: list[commands.CooldownMapping[discord.Message]] = field(
+        default_factory=_mention_limits
+    )
+
+    @app_commands.command(description=translatable("What Birdtable can do"))
+    @answered
+    async def help(self, answer: Answer) -> None:
+        await answer.private(self.panel())
+
+    @pressed("commands")
+    async def list_commands(self, answer: Answer) -> None:
+        await answer.private(commands_draft(self.client.tree.get_commands()))
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        guild, channel_id = message.guild, message.channel.id
+        if guild is None or message.author.bot or not _calls_the_bot(message, guild):
+            return
+        if known_obstacles(self.client, channel_id):
+            return
+        if not any(limit.update_rate_limit(message, self.now()) for limit in self._limits):
+            await self._post(guild, channel_id, message.id)
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """A restart or an outage raises no such event, and the nonce absorbs a repeated one."""
+        for_games = (await self.guilds.settings(guild.id)).channels  # from an earlier stay
+        channels = [c for c in guild.text_channels if not known_obstacles(self.client, c.id)]
+
+        def suitability(channel: discord.TextChannel) -> tuple[bool, ...]:
+            for_chat = channel.permissions_for(guild.default_role).send_messages
+            return channel.id in for_games, for_chat, channel == guild.system_channel
+
+        if channels and guild.me:
+            await self._post(guild, max(channels, key=suitability).id, guild.id, guild.me.joined_at)
+
+    async def _post(self, guild: discord.Guild, channel_id: int, *occasion: object) -> None:
+        chosen = (await self.guilds.settings(guild.id)).language
+        try:
+            with in_language(chosen or language_for(guild.preferred_locale.value)):
+                await self.sender.post(channel_id, self.panel(), *occasion)
+        except FAILURES as error:
+            log.warning("a welcome did not reach Discord (%s)", type(error).__name__)
+
+
+def _calls_the_bot(message: discord.Message, guild: discord.Guild) -> bool:
+    """By its name, or its role's, which looks the same. A reply also pings it, but is chat."""
+    by_name = guild.me is not None and guild.me.id in message.raw_mentions
+    return by_name or guild.self_role in message.role_mentions

@@ -1,0 +1,61 @@
+"""The welcome panel, and the list of commands."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from discord import ButtonStyle, app_commands
+
+from bot.tables.lobby import free_seats
+from bot.tables.model import Table
+from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.table_list import tables_draft
+from cogs.messages.text import level_name, lines, link, paragraphs, place
+from games.base import View
+from games.computers import LEVELS
+from games.words import tr, tr_in, tr_plural
+
+_GAME_ROWS = 4  # of a message's five
+
+
+def welcome_draft(uis: GameUIs, privacy_url: str | None, report_url: str | None) -> Draft:
+    links = ((tr("Privacy"), privacy_url), (tr("Report a problem"), report_url))
+    text = paragraphs(
+        *(f"**{ui.rules.name}**\n{tr(ui.pitch)}" for ui in uis),
+        " · ".join(f"[{label}]({url})" for label, url in links if url),
+    )
+    credits = (tr(ui.credit) for ui in uis)
+    notice = " ".join([tr("An unofficial fan project, with its own art."), *credits])
+    rows: list[Row] = [[] for _ in range(_GAME_ROWS)]
+    for index, ui in enumerate(uis):
+        rows[index % _GAME_ROWS] += [play_game_button(ui), _learn_button(ui)]
+    more = [
+        button(tr("Open tables"), address("open-tables")),
+        button(tr("Commands"), address("commands")),
+    ]
+    embed = Embed(tr("Welcome to Birdtable"), text, footer=notice)
+    return Draft(embeds=[embed], rows=[*filter(None, rows), more])
+
+
+
+
+def _learn_button(ui: GameUI[View]) -> dict[str, Any]:
+    return button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")
+
+
+
+
+
+
+
+
+def commands_draft(commands: Iterable[object]) -> Draft:
+    """Every slash command in the tree, with a group's own commands named after it."""
+    told = []
+    for command in commands:
+        if isinstance(command, app_commands.Command | app_commands.Group):
+            inner = command.commands if isinstance(command, app_commands.Group) else ()
+            names = " ".join(f"`{each.name}`" for each in inner)
+            told.append(f"`/{command.name}` {tr(command.description)} {names}".rstrip())
+    return Draft(embeds=[Embed(tr("Commands"), lines(*sorted(told)))])

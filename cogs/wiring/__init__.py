@@ -1,1 +1,0 @@
-"""Making each cog, and handing it what it needs."""
