@@ -69,8 +69,9 @@ async def open_services(
     fixed_options = settings.game_options()
     shards = settings.shard_ids or range(settings.shard_count or 1)
     async with AsyncExitStack() as stack:
-        database = await stack.enter_async_context(open_database(settings.database))
         cluster = Cluster(now)
+        opening = open_database(settings.database, on_failure=lambda: cluster.database_failed())
+        database = await stack.enter_async_context(opening)
         if database.is_postgres:
             cluster = PostgresCluster(database, shards, now)
             stack.push_async_callback(cluster.close)
@@ -100,7 +101,6 @@ async def open_services(
         tables.outages_in = cluster.outages_in
         publisher.retry = jobs.expect = timer.expect
         publisher.check_clock = timer.attend
-        database.on_failure = cluster.database_failed
         store.on_evict = publisher.forget
         cluster.wake_publisher = publisher.wake
         cluster.outages.last_alive_at = await heartbeat.last()

@@ -1,54 +1,46 @@
-"""Connections and transactions. SQLite has one writing connection, and readers beside it."""
+"""Reads, writes and transactions, which work alike on SQLite and on PostgreSQL."""
 
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from functools import partial
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
-import aiosqlite
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.errors import StorageError, UncertainWriteError
 from bot.pasted import is_postgres
-from bot.storage import sqlite_driver
-from bot.storage.prepared import Prepared, driver_of
-from bot.storage.turns import Turns
+from bot.storage.sqlite import SQLite
 
 log = logging.getLogger(__name__)
 
 Values = Mapping[str, Any]
 
-_WAIT_FOR_READERS_MS = 100  # enough for the bot's own; every write waits meanwhile
-
-
-def _engine(url: sa.URL, connections: int, **more: Any) -> AsyncEngine:
-    return create_async_engine(
-        url,
-        # Most writes are one statement, which is its own transaction; the rest say BEGIN.
-        isolation_level="AUTOCOMMIT",
-        pool_reset_on_return=None,
-        skip_autocommit_rollback=True,
-        pool_size=connections,
-        max_overflow=0,
-        hide_parameters=True,  # they hold hands and tokens
-        **more,
-    )
-
-
-def _sqlite_engine(path: str, connections: int) -> AsyncEngine:
-    url = sa.URL.create("sqlite+aiosqlite", database=path)
-    return _engine(url, connections, async_creator=partial(sqlite_driver.connect, path))
+_ENGINE_OPTIONS = {
+    # Most work is one statement, which needs no BEGIN, COMMIT or ROLLBACK around it.
+    "isolation_level": "AUTOCOMMIT",
+    "pool_reset_on_return": None,
+    "skip_autocommit_rollback": True,
+    "max_overflow": 0,
+    "hide_parameters": True,  # Parameters hold hands and tokens.
+}
+# This is long enough for the bot's own reads to end. Every write waits meanwhile.
+_WAIT_FOR_READERS_MS = 100
 
 
 class Database:
-    def __init__(self, address: str, prompt: bool = False) -> None:
-        """`prompt` is for the running bot, which gives up on a statement that gets no reply."""
+    def __init__(
+        self, address: str, serving: bool = False, on_failure: Callable[[], None] = lambda: None
+    ) -> None:
+        """`serving` is for the running bot, which logs failures and gives up on a silent server.
+
+        Commands and migrations wait as long as a statement takes, and report a failure themselves.
+        """
         self.is_postgres = is_postgres(address)
+        self._serving, self._on_failure = serving, on_failure
         self._errors: tuple[type[Exception], ...] = (
             sa.exc.DBAPIError,
             sa.exc.TimeoutError,
@@ -56,83 +48,57 @@ class Database:
             OSError,
         )
         if self.is_postgres:
-            from bot.storage import postgres_driver  # it needs an extra
+            from bot.storage import postgres  # Its driver is an optional dependency.
 
-            self._postgres = postgres_driver.PostgresDriver(address, _engine, prompt)
-            self._writer = self._readers = self._postgres.engine
-            self._errors += postgres_driver.ERRORS
+            self._postgres = postgres.Postgres(address, _ENGINE_OPTIONS, limit_statements=serving)
+            self._errors += postgres.ERRORS
         else:
-            self._writer, self._readers = _sqlite_engine(address, 1), _sqlite_engine(address, 2)
-        self._kept: AsyncConnection | None = None
-        self._turns = Turns()
-        self.on_failure: Callable[[], None] = lambda: None
-        self.log_failures = prompt  # a failure to open is reported once, by the opener
+            self._sqlite = SQLite(address, _ENGINE_OPTIONS)
+        self._backend = self._postgres if self.is_postgres else self._sqlite
 
     async def close(self) -> None:
-        async with self._turns.alone():  # after any statement under way
-            await self._give_back()
-        if self.is_postgres:
-            await self._postgres.close()
-        await self._readers.dispose()
-        await self._writer.dispose()
+        await self._backend.close()
 
     def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
-        """An INSERT that can take ON CONFLICT."""
+        """Start an INSERT that can take ON CONFLICT."""
         return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
 
     async def read(
-        self, query: sa.Executable, values: Values | None = None
+        self, query: sa.Executable, values: Values | None = None, *, in_order: bool = False
     ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
-        with self.failures():
-            async with self._borrowed() as connection:
-                return (await connection.execute(query, values)).all()
+        """Run one query. It waits for no write, so a write may overtake it.
 
-    async def scalar(self, query: sa.Executable) -> Any:
-        rows = await self.read(query)
+        `in_order` is for rows that will be cached. On SQLite the query then queues with the writes,
+        and returns before any that began after it.
+        """
+        if not self.is_postgres:
+            with self.failures():
+                return await self._sqlite.read(query, values, in_order)
+        async with self.connection() as connection:
+            return (await connection.execute(query, values)).all()
+
+    async def scalar(self, query: sa.Executable, values: Values | None = None) -> Any:
+        rows = await self.read(query, values)
         return rows[0][0] if rows else None
 
-    async def write(self, statement: sa.Executable, values: Values | None = None) -> int:
-        """Run one statement, and count the rows it changed."""
+    async def write(
+        self, statement: sa.Executable, values: Values | None = None, *, flush: bool = True
+    ) -> int:
+        """Run one statement, wait until it is on the disk, and count the rows that it changed.
+
+        `flush=False` is for bookkeeping that a power cut may lose. It spares SQLite's one writer
+        the wait. PostgreSQL flushes regardless, since there a flush holds up no other write.
+        """
+        if not self.is_postgres:
+            with self.failures():
+                return await self._sqlite.write(statement, values, flush)
         async with self.connection() as connection:
             with self.failures(committing=connection):
                 return (await connection.execute(statement, values)).rowcount
 
-    async def read_prepared(self, query: Prepared, values: Values) -> Iterable[Sequence[Any]]:
-        rows: Iterable[Sequence[Any]]
-        with self.failures():
-            if self.is_postgres:
-                async with self._borrowed() as used, self._postgres.directly(used) as driver:
-                    rows = await driver.fetch(*query.postgres(values))
-            else:
-                async with self._sqlite() as sqlite_connection:
-                    rows = await sqlite_connection.execute_fetchall(query.sqlite, values)
-        return rows
-
-    async def write_prepared(self, update: Prepared, values: Values) -> int:
-        """Gives the count of rows changed."""
-        if not self.is_postgres:
-            with self.failures():
-                async with self._sqlite() as sqlite_connection:
-                    return (await sqlite_connection.execute(update.sqlite, values)).rowcount
-        async with self.connection() as used:
-            with self.failures(committing=used):
-                async with self._postgres.directly(used) as driver:
-                    status = await driver.execute(*update.postgres(values))
-        return int(status.removeprefix("UPDATE "))
-
-    @asynccontextmanager
-    async def _sqlite(self) -> AsyncIterator[aiosqlite.Connection]:
-        """The writing connection, for one statement. These end in the order they began."""
-        while True:
-            async with self._turns.shared():
-                if self._kept and not self._kept.invalidated:
-                    yield driver_of(self._kept)
-                    return
-            async with self.connection():  # which opens it afresh
-                pass
-
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        """Commit the block's statements together, and wait until they are on the disk."""
         async with self.connection() as connection:
             try:
                 await connection.exec_driver_sql("BEGIN" if self.is_postgres else "BEGIN IMMEDIATE")
@@ -146,20 +112,17 @@ class Database:
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[AsyncConnection]:
-        """One that may write. SQLite's is kept out of the pool, which saves a third of a write."""
+        """Lend a connection that commits each statement. On SQLite, other writes wait for it."""
         with self.failures():
-            if self.is_postgres:
-                async with self._borrowed() as connection:
-                    yield connection
-                return
-            async with self._turns.alone():
-                if self._kept is None or self._kept.invalidated:
-                    await self._give_back()
-                    self._kept = await self._writer.connect()
-                yield self._kept
+            async with self._backend.connection() as connection:
+                yield connection
+
+    async def session(self) -> AsyncConnection:
+        """Open a PostgreSQL connection that the caller keeps, and must close."""
+        return await self._postgres.connect()
 
     async def flush_deleted(self) -> bool:
-        """Empty SQLite's log of deleted rows. False while a reader, such as a backup, holds it."""
+        """Empty SQLite's log of deleted rows. Return False while a reader holds on to it."""
         if self.is_postgres:
             return True
         async with self.connection() as connection:
@@ -171,32 +134,20 @@ class Database:
                 if not connection.invalidated:
                     await connection.exec_driver_sql(f"PRAGMA busy_timeout = {usual}")
 
-    async def _give_back(self) -> None:
-        kept, self._kept = self._kept, None
-        if kept:
-            await kept.close()
-
-    def _borrowed(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        return self._postgres.borrowed() if self.is_postgres else self._readers.connect()
-
-    async def session(self) -> AsyncConnection:
-        """A connection for the caller to close. SQLite's is for reading."""
-        return await (self._postgres.connect() if self.is_postgres else self._readers.connect())
-
     @contextmanager
     def failures(self, committing: AsyncConnection | None = None) -> Iterator[None]:
         """Turn the driver's errors into ours. A commit whose connection died may have landed."""
         try:
             yield
         except self._errors as error:
-            # Later lines can quote a whole row.
+            # Only the first line is kept, because later ones can quote a whole row.
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
             if self.is_postgres and isinstance(error, TimeoutError):
                 cause = "the server does not answer"
                 self._postgres.went_silent()
             metrics.STORAGE_FAILURES.inc()
-            self.on_failure()
-            if self.log_failures:
+            self._on_failure()
+            if self._serving:
                 log.warning("the database failed: %s", cause)
             uncertain = self.is_postgres and committing is not None and committing.invalidated
             raise (UncertainWriteError if uncertain else StorageError)(cause) from None

@@ -30,4 +30,4 @@ class Heartbeat:
     async def _write(self) -> None:
         self._written_at = self._now()
         with suppress(StorageError):
-            await write_note(self._db, self._note, repr(self._written_at))
+            await write_note(self._db, self._note, repr(self._written_at), flush=False)

@@ -13,8 +13,8 @@ async def read_note(database: Database, name: str) -> str | None:
     return value
 
 
-async def write_note(database: Database, name: str, value: str) -> None:
+async def write_note(database: Database, name: str, value: str, *, flush: bool = True) -> None:
     upsert = database.insert(notes).values(name=name, value=value)
     await database.write(
-        upsert.on_conflict_do_update(index_elements=["name"], set_={"value": value})
+        upsert.on_conflict_do_update(index_elements=["name"], set_={"value": value}), flush=flush
     )

@@ -1,7 +1,7 @@
 """Opening a database: the process lock, the version check and migrations."""
 
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -49,9 +49,11 @@ def process_lock(address: str) -> Iterator[None]:
 
 
 @asynccontextmanager
-async def connect(address: str, prompt: bool = False) -> AsyncIterator[Database]:
-    """The database as it is. Its failures become advice for the operator."""
-    database = Database(address, prompt)
+async def connect(
+    address: str, serving: bool = False, on_failure: Callable[[], None] = lambda: None
+) -> AsyncIterator[Database]:
+    """Open the database as it is. A failure that escapes becomes advice for the operator."""
+    database = Database(address, serving, on_failure)
     try:
         yield database
     except StorageError as error:
@@ -61,17 +63,22 @@ async def connect(address: str, prompt: bool = False) -> AsyncIterator[Database]
 
 
 @asynccontextmanager
-async def open_database(address: str) -> AsyncIterator[Database]:
-    """The database, locked if it is a file, and brought up to date."""
+async def open_database(
+    address: str, on_failure: Callable[[], None] = lambda: None
+) -> AsyncIterator[Database]:
+    """Open the database for the running bot: lock it if it is a file, and bring it up to date.
+
+    `on_failure` is called whenever a read or a write fails after that.
+    """
     with process_lock(address):
         async with connect(address) as database:
-            await migrate(database)  # which may take as long as it needs
-        async with connect(address, prompt=True) as database:
+            await migrate(database)  # This connection has no time limit.
+        async with connect(address, serving=True, on_failure=on_failure) as database:
             yield database
 
 
 async def revision(database: Database) -> str | None:
-    """The schema's revision, None if it has none, or SetupError if it is too new."""
+    """Return the schema's revision, or None if it has none. Raise SetupError if it is too new."""
     async with database.connection() as connection:
         if not await connection.run_sync(lambda c: sa.inspect(c).has_table("alembic_version")):
             return None
@@ -86,7 +93,7 @@ async def migrate(database: Database, target: str = REVISIONS[-1]) -> None:
     if not database.is_postgres:
         await database.write(sa.text("PRAGMA journal_mode = WAL"))
     async with database.transaction() as connection:
-        if found == target:  # a read-only database is better found now than at the first move
+        if found == target:  # This write finds a read-only database before the first move does.
             await connection.execute(
                 sa.text("UPDATE alembic_version SET version_num = version_num")
             )
@@ -97,7 +104,7 @@ async def migrate(database: Database, target: str = REVISIONS[-1]) -> None:
 
 
 def _upgrade(connection: sa.Connection, target: str) -> None:
-    from alembic import command, config  # slow to import, and seldom needed
+    from alembic import command, config  # Alembic is slow to import, and seldom needed.
 
     scripts = str(Path(__file__).with_name("migrations")).replace("%", "%%")
     alembic = config.Config(attributes={"connection": connection})

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from bot.storage.database import Database
-from bot.storage.prepared import Prepared
 from bot.storage.schema import people
 from bot.tables.model import Seat
 
 _THEM = people.c.user_id == sa.bindparam("user_id")
-_LANGUAGES = Prepared(sa.select(people.c.chosen_language, people.c.language).where(_THEM))
+_LANGUAGES = sa.select(people.c.chosen_language, people.c.language).where(_THEM)
 
 
 class KnownLanguages(NamedTuple):
@@ -44,7 +43,7 @@ class PeopleStore:
         return seat
 
     async def languages(self, user_id: int) -> KnownLanguages | None:
-        found = await self._db.read_prepared(_LANGUAGES, {"user_id": user_id})
+        found = await self._db.read(_LANGUAGES, {"user_id": user_id}, in_order=True)
         return next(map(KnownLanguages._make, found), None)
 
     async def remember_language(self, user_id: int, language: str) -> None:

@@ -11,7 +11,6 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage import rows
 from bot.storage.database import Database
 from bot.storage.jobs import JobStore
-from bot.storage.prepared import Prepared
 from bot.storage.schema import seats, tables
 from bot.tables.model import Table
 from bot.tables.posts import Posts
@@ -23,14 +22,11 @@ _PUBLISH_BACKSTOP = 15.0
 
 _THIS = tables.c.id == sa.bindparam("table_id")
 _SAME_VERSION = tables.c.version == sa.bindparam("seen")
-_LOAD = Prepared(sa.select(*tables.c[rows.Stored._fields]).where(_THIS))
+_LOAD = sa.select(*tables.c[rows.Stored._fields]).where(_THIS)
 _SWAP = sa.update(tables).where(_THIS, _SAME_VERSION)
 _SAVE = sa.update(tables).where(_THIS)
-_MOVE = Prepared(_SWAP, "version", "due_at", "details", "record", "publish_at")
 _RETRY_AT = (_SAME_VERSION, sa.cast(sa.bindparam("retry_at"), sa.Double))
-_SAVE_POSTS = Prepared(
-    _SAVE.values(publish_at=sa.case(_RETRY_AT, else_=tables.c.publish_at)), "posts"
-)
+_SAVE_POSTS = _SAVE.values(publish_at=sa.case(_RETRY_AT, else_=tables.c.publish_at))
 
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 
@@ -74,7 +70,7 @@ class TableKeeper:
         known = self._recent.get(table_id)
         if known and not (fresh and self._db.is_postgres):
             return known
-        found = await self._db.read_prepared(_LOAD, {"table_id": table_id})
+        found = await self._db.read(_LOAD, {"table_id": table_id}, in_order=True)
         if (row := next(map(rows.Stored._make, found), None)) is None:
             self.evict(table_id)
             return None
@@ -126,7 +122,7 @@ class TableKeeper:
             if after.status == before.status and rows.seat_rows(after) == rows.seat_rows(before):
                 row = self._changed_row(stored or after)
                 where = {"table_id": after.id, "seen": before.version}
-                if not await self._db.write_prepared(_MOVE, {**row, **where}):
+                if not await self._db.write(_SWAP, {**row, **where}):
                     stored = None
             else:
                 async with self._db.transaction() as connection:
@@ -164,7 +160,7 @@ class TableKeeper:
         """Store posts. If `resting`, they show `table`, bar any to retry at `retry_at`."""
         shown = {"seen": table.version if resting else -1, "retry_at": retry_at}
         row = {"table_id": table.id, "posts": rows.posts_json(posts), **shown}
-        await self._db.write_prepared(_SAVE_POSTS, row)
+        await self._db.write(_SAVE_POSTS, row, flush=False)
         if resting and not table.is_open:
             self.evict(table.id)
         elif known := self._recent.get(table.id):

@@ -7,7 +7,6 @@ from math import inf
 import sqlalchemy as sa
 
 from bot.errors import UnreadableTableError
-from bot.storage.prepared import Prepared
 from bot.storage.schema import jobs, seats, tables
 from bot.storage.table_keeper import TableKeeper
 from bot.tables.model import Table
@@ -15,7 +14,7 @@ from bot.tables.posts import TABLE
 from bot.tables.venue import Venue
 
 _BACKSTOP_SLACK = 5.0
-_SEATED = Prepared(
+_SEATED = (
     sa.select(seats.c.table_id)
     .where(seats.c.user_id == sa.bindparam("user_id"), seats.c.active == sa.true())
     .order_by(seats.c.table_id)
@@ -60,11 +59,11 @@ class TableStore(TableKeeper):
 
     async def seated(self, user_id: int, but: int = 0) -> list[Table]:
         """The open tables where this person has a seat, oldest first."""
-        found = await self._db.read_prepared(_SEATED, {"user_id": user_id})
+        found = await self._db.read(_SEATED, {"user_id": user_id})
         return await self._readable(table_id for (table_id,) in found if table_id != but)
 
     async def count_seated(self, user_id: int) -> int:
-        return len([*await self._db.read_prepared(_SEATED, {"user_id": user_id})])
+        return len(await self._db.read(_SEATED, {"user_id": user_id}))
 
     async def offering_rematch(self, user_id: int) -> list[int]:
         """Their finished games with an offer open, which is all that makes one due."""

@@ -120,8 +120,8 @@ async def test_a_silent_server_is_refused_until_it_is_heard_again(postgres, monk
     async with relayed(postgres) as relay:
         async with open_database(relay.url):
             pass
-        monkeypatch.setattr("bot.storage.postgres_driver.REPLY_SECONDS", 1.0)
-        async with connect(relay.url, prompt=True) as database:
+        monkeypatch.setattr("bot.storage.postgres.REPLY_SECONDS", 1.0)
+        async with connect(relay.url, serving=True) as database:
             await until_it_works(lambda: write_note(database, "name", "before"))
             relay.flowing.clear()
             with pytest.raises(UncertainWriteError):
@@ -200,13 +200,13 @@ async def test_processes_take_turns_to_identify(postgres, monkeypatch):
 
 
 async def test_a_long_wait_for_a_free_connection_is_not_taken_for_silence(postgres):
-    from bot.storage import postgres_driver
+    from bot.storage import postgres as backend
 
     async with open_database(postgres) as database:
         async with AsyncExitStack() as crowd:
-            for _ in range(postgres_driver.CONNECTIONS - 1):
+            for _ in range(backend.CONNECTIONS - 1):
                 await crowd.enter_async_context(database.connection())
-            crowd.enter_context(patch.object(postgres_driver, "REPLY_SECONDS", 0.01))
+            crowd.enter_context(patch.object(backend, "REPLY_SECONDS", 0.01))
             waiting = asyncio.create_task(database.scalar(sa.text("SELECT 7")))
             await asyncio.sleep(0.1)
             assert not waiting.done()

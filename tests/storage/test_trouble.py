@@ -25,6 +25,14 @@ async def test_a_locked_database_refuses_the_move_and_loses_nothing(club):
     assert "turn 2" in text(club.board())
 
 
+async def limit_pages(database, pages):
+    """The limit belongs to a connection, and statements and transactions have one each."""
+    limit = sa.text(f"PRAGMA max_page_count = {pages}")
+    await database.write(limit)
+    async with database.connection() as connection:
+        await connection.execute(limit)
+
+
 async def test_a_full_disk_refuses_the_move_and_loses_nothing(club):
     await club.start(cubirds())
     writer = club.services.database
@@ -36,11 +44,11 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(club):
             "BEGIN INSERT INTO ballast VALUES (zeroblob(1000000)); END"
         )
     )
-    await writer.write(sa.text("PRAGMA max_page_count = 1"))
+    await limit_pages(writer, 1)
     assert "may be full" in text(await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left"))
     await club.wait(200)
     assert (await club.table()).turns == 0
-    await writer.write(sa.text("PRAGMA max_page_count = 1000000"))
+    await limit_pages(writer, 1_000_000)
     await writer.write(sa.text("DROP TRIGGER heavy"))
     await club.wait(30)
     assert (await club.table()).turns == 0, "a refused move must not cost the turn"
