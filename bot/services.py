@@ -24,8 +24,8 @@ from bot.settings import Settings
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 from bot.storage.guilds import GuildStore
-from bot.storage.heartbeat import Heartbeat
 from bot.storage.members import MemberStore
+from bot.storage.notes import Heartbeat
 from bot.storage.opening import open_database
 from bot.storage.people import PeopleStore
 from bot.storage.postgres_cluster import PostgresCluster

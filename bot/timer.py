@@ -10,7 +10,7 @@ from bot.errors import DamagedTableError, NewerTableError, StorageError
 from bot.jobs import Jobs
 from bot.publishing.publisher import Publisher
 from bot.storage.cluster import Cluster
-from bot.storage.heartbeat import Heartbeat
+from bot.storage.notes import Heartbeat
 from bot.storage.tables import TableStore
 from bot.table_service import TableService
 from bot.tables import clock

@@ -14,21 +14,22 @@ from bot.storage.opening import connect, revision, unusable
 from bot.storage.schema import REVISIONS, notes, tables
 from games.registry import GAMES
 
-_TRIAL_BYTES = 32_000  # more than a move needs, as a full disk may still have room for less
+# The trial is larger than a move, because a full disk may still have room for something smaller.
+_TRIAL_BYTES = 32_000
 
 
 async def try_writing(database: Database) -> None:
-    """StorageError unless a move could be stored now."""
+    """Raise StorageError unless a move could be stored now."""
     name = f"trial-{secrets.token_hex(8)}"
     async with database.transaction() as connection:
-        # Random, or PostgreSQL would compress it.
+        # The value is random, or PostgreSQL would compress it.
         trial = {"name": name, "value": secrets.token_hex(_TRIAL_BYTES // 2)}
         await connection.execute(sa.insert(notes), trial)
         await connection.execute(sa.delete(notes).where(notes.c.name == name))
 
 
 async def examine(address: str) -> str:
-    """A line on a sound database, or SetupError."""
+    """Describe a sound database in one line, or raise SetupError."""
     if not is_postgres(address) and not _file_exists(address):
         return f"{address} will be created at the first start"
     async with connect(address) as database:

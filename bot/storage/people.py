@@ -43,7 +43,7 @@ class PeopleStore:
         return seat
 
     async def languages(self, user_id: int) -> KnownLanguages | None:
-        found = await self._db.read(_LANGUAGES, {"user_id": user_id}, in_order=True)
+        found = await self._db.read(_LANGUAGES, {"user_id": user_id})
         return next(map(KnownLanguages._make, found), None)
 
     async def remember_language(self, user_id: int, language: str) -> None:

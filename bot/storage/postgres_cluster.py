@@ -6,22 +6,22 @@ The locks belong to one connection, so a process that dies lets go of them all.
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import SetupError, StorageError
-from bot.storage.batches import Batches
 from bot.storage.cluster import Cluster, Duty
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-# A table's id: its publishing claim was given up, or someone else has news for its holder.
+# Each notification carries a table's id. The first says that its publishing claim was given up,
+# and the second that another process has news for the claim's holder.
 _RELEASED, _CHANGED = "birdtable_released", "birdtable_changed"
-_OWNS_SHARD, _SHARD_IS_UP = 1, 2  # the first half of a two-part lock
-_LOOKS_BEFORE_WARNING = 3  # this process's own last session takes a moment to end
+_OWNS_SHARD, _SHARD_IS_UP = 1, 2  # A shard's lock is one of these and the shard's number.
+_CHECKS_BEFORE_WARNING = 3  # This process's own last session takes a moment to end.
 _SHARDS_UP = f"""
     SELECT coalesce(array_agg(objid::int), '{{}}') FROM pg_locks
     WHERE locktype = 'advisory' AND objsubid = 2 AND classid = {_SHARD_IS_UP} AND granted
@@ -39,26 +39,47 @@ _RELEASE = f"""
 """
 
 
+class _LockBatcher:
+    """Sends all waiting keys in one query, because a busy event loop makes every trip slow."""
+
+    def __init__(self, session: Callable[[], AbstractAsyncContextManager[Any]], query: str) -> None:
+        self._session, self._query = session, query
+        self._waiting: tuple[list[int], asyncio.Task[Any]] | None = None
+
+    async def submit(self, key: int) -> Any:
+        """Add a key to the batch that waits for the session, and return that batch's result."""
+        if self._waiting is None:
+            keys: list[int] = []
+            self._waiting = keys, asyncio.create_task(self._send(keys))
+        self._waiting[0].append(key)
+        return await asyncio.shield(self._waiting[1])
+
+    async def _send(self, keys: list[int]) -> Any:
+        try:
+            async with self._session() as session:
+                self._waiting = None
+                return await session.fetchval(self._query, keys)
+        finally:
+            if self._waiting and self._waiting[0] is keys:  # The session could not be opened.
+                self._waiting = None
+
+
 class PostgresCluster(Cluster):
     longest_sleep = 6.0
 
     def __init__(self, database: Database, shards: Sequence[int], now: Callable[[], float]) -> None:
         super().__init__(now)
         self._db, self._shards = database, shards
-        self._one_at_a_time = asyncio.Lock()
-        self._pooled: AsyncConnection | None = None
+        self._session_lock = asyncio.Lock()
+        self._connection: AsyncConnection | None = None
         self._session: Any = None
         self._identity: tuple[Any, ...] = ()
-        self._shard_locks: set[tuple[int, int]] = set()  # those that this session holds
-        self._looks_without = 0
-        self._wanted: set[int] = set()
-        self._held: set[int] = set()
-        self._taking: Batches[Any, int, list[int]] = Batches(
-            self._in_session, lambda session, keys: session.fetchval(_TAKE, keys)
-        )
-        self._releasing: Batches[Any, int, object] = Batches(
-            self._in_session, lambda session, keys: session.execute(_RELEASE, keys)
-        )
+        self._shard_locks: set[tuple[int, int]] = set()  # The current session holds these.
+        self._checks_without_shards = 0
+        self._awaited_claims: set[int] = set()
+        self._held_claims: set[int] = set()
+        self._taking = _LockBatcher(self._in_session, _TAKE)
+        self._releasing = _LockBatcher(self._in_session, _RELEASE)
 
     async def join(self) -> None:
         """Take this process's shards, or refuse to start beside one that has them."""
@@ -73,36 +94,36 @@ class PostgresCluster(Cluster):
         return [shard for shard in self._shards if (_OWNS_SHARD, shard) not in self._shard_locks]
 
     async def close(self) -> None:
-        if self._pooled:
-            await self._pooled.invalidate()
-            await self._pooled.close()
-            self._pooled = None
+        if self._connection:
+            await self._connection.invalidate()
+            await self._connection.close()
+            self._connection = None
 
     @asynccontextmanager
     async def _in_session(self) -> AsyncIterator[Any]:
-        async with self._one_at_a_time:
+        async with self._session_lock:
             with self._db.failures():
                 try:
                     if self._session is None or self._session.is_closed():
                         await self._connect()
                     yield self._session
                 except Exception:
-                    if self._session:  # or a lock that failed to be released would stay
+                    if self._session:  # Ending it frees any lock that failed to be released.
                         self._session.terminate()
                     raise
 
-    async def _ask(self, query: str, *values: Any) -> Any:
+    async def _fetch_value(self, query: str, *values: Any) -> Any:
         async with self._in_session() as session:
             return await session.fetchval(query, *values)
 
     async def _connect(self) -> None:
         await self.close()
         self._shard_locks.clear()
-        self._held.clear()
-        self._pooled = await self._db.session()
-        self._session = (await self._pooled.get_raw_connection()).driver_connection
+        self._held_claims.clear()
+        self._connection = await self._db.session()
+        self._session = (await self._connection.get_raw_connection()).driver_connection
         for channel in (_RELEASED, _CHANGED):
-            await self._session.add_listener(channel, self._heard)
+            await self._session.add_listener(channel, self._on_notification)
         if self._identity:
             # The server may not have noticed the loss, and would keep that session's locks.
             await self._session.execute(_END_SESSION, *self._identity)
@@ -128,9 +149,9 @@ class PostgresCluster(Cluster):
         async with self._in_session() as session:
             await self._match_shard_locks(session)
 
-    def _heard(self, session: object, pid: int, channel: str, payload: str) -> None:
-        if int(payload) in (self._wanted if channel == _RELEASED else self._held):
-            self._wanted.discard(int(payload))
+    def _on_notification(self, session: object, pid: int, channel: str, payload: str) -> None:
+        if int(payload) in (self._awaited_claims if channel == _RELEASED else self._held_claims):
+            self._awaited_claims.discard(int(payload))
             self.wake_publisher(int(payload))
 
     async def shard_up(self, shard: int) -> None:
@@ -145,33 +166,36 @@ class PostgresCluster(Cluster):
 
     async def look_around(self) -> None:
         await self._settle_shard_locks()
-        self._looks_without = self._looks_without + 1 if self._held_elsewhere() else 0
-        if self._looks_without == _LOOKS_BEFORE_WARNING:
+        self._checks_without_shards = (
+            self._checks_without_shards + 1 if self._held_elsewhere() else 0
+        )
+        if self._checks_without_shards == _CHECKS_BEFORE_WARNING:
             log.warning(
                 "another Birdtable has shards %s: stop one of the two", self._held_elsewhere()
             )
-        self.outages.shards_up(await self._ask(_SHARDS_UP))
+        self.outages.shards_up(await self._fetch_value(_SHARDS_UP))
         # A holder that died sent no notification.
-        wanted, self._wanted = self._wanted, set()
+        wanted, self._awaited_claims = self._awaited_claims, set()
         for table_id in wanted:
             self.wake_publisher(table_id)
 
     def still_publishes(self, table_id: int) -> bool:
-        return table_id in self._held and not self._session.is_closed()
+        return table_id in self._held_claims and not self._session.is_closed()
 
     @asynccontextmanager
     async def claim(self, duty: Duty, table_id: int) -> AsyncIterator[bool]:
         key = table_id if duty == "publish" else -table_id
         if duty == "publish":
-            self._wanted.add(table_id)  # before trying, or the holder's notice could slip past
-        if key not in await self._taking.join(key):
-            await self._ask("SELECT pg_notify($1, $2)", _CHANGED, str(key))
+            # This comes before the attempt, or the holder's notification could be missed.
+            self._awaited_claims.add(table_id)
+        if key not in await self._taking.submit(key):
+            await self._fetch_value("SELECT pg_notify($1, $2)", _CHANGED, str(key))
             yield False
             return
-        self._wanted.discard(key)
-        self._held.add(key)
+        self._awaited_claims.discard(key)
+        self._held_claims.add(key)
         try:
             yield True
         finally:
-            self._held.discard(key)
-            await self._releasing.join(key)
+            self._held_claims.discard(key)
+            await self._releasing.submit(key)

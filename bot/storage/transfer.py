@@ -22,7 +22,7 @@ _BATCH = 1000
 
 
 def back_up(source: Path, target: Path, stamp: bool = True) -> None:
-    """A consistent copy, even while the bot runs. `target` appears only once it is whole.
+    """Make a consistent copy, even while the bot runs. `target` appears only once it is whole.
 
     The stamp tells a bot which starts on the copy that it has been restored.
     """
@@ -33,19 +33,20 @@ def back_up(source: Path, target: Path, stamp: bool = True) -> None:
             raise SetupError(f"{target} already exists: give the backup a new name.")
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             partial = Path(folder, "backup.db")
-            partial.touch(mode=0o600)  # it holds every hand
+            partial.touch(mode=0o600)  # The copy holds every hand.
             with (
                 closing(sqlite3.connect(source)) as live,
                 closing(
                     sqlite3.connect(partial, isolation_level=None, check_same_thread=False)
                 ) as copy,
             ):
-                # In steps, so that a signal is heard; in one reading, or a move would restart it.
+                # The copy goes in steps, so that a signal is heard. It stays in one transaction,
+                # because otherwise every move would restart it.
                 live.execute("BEGIN")
                 names = live.execute("SELECT name FROM sqlite_master").fetchall()
                 live.backup(copy, pages=_BATCH, progress=lambda *_: None)
                 live.rollback()
-                copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no log beside it
+                copy.execute("PRAGMA journal_mode = DELETE")  # A backup needs no log beside it.
                 if not _is_sound(copy):
                     raise SetupError(f"{source} is damaged: restore an earlier backup.")
                 if stamp and (notes.name,) in names:
@@ -59,7 +60,7 @@ def back_up(source: Path, target: Path, stamp: bool = True) -> None:
 
 
 def _is_sound(copy: sqlite3.Connection) -> bool:
-    """Checked in a thread, as a signal cannot interrupt the one long call."""
+    """Check the copy in a thread, because a signal cannot interrupt the one long call."""
     with ThreadPoolExecutor(1) as thread:
         try:
             check = thread.submit(lambda: copy.execute("PRAGMA quick_check").fetchall())
@@ -83,7 +84,7 @@ async def copy_to_postgres(source: Path, url: str) -> dict[str, int]:
     """Copy every row, in one transaction that commits only if both sides then agree."""
     with process_lock(str(source)), tempfile.TemporaryDirectory() as folder:
         snapshot = Path(folder, "snapshot.db")
-        back_up(source, snapshot, stamp=False)  # so that migrating leaves the original alone
+        back_up(source, snapshot, stamp=False)  # Migrating must leave the original alone.
         async with connect(str(snapshot)) as old:
             await migrate(old)
             async with old.connection() as reading, connect(url) as new:
@@ -126,7 +127,7 @@ async def _batches(
 
 
 async def _fingerprint(table: sa.Table, connection: AsyncConnection) -> tuple[int, int]:
-    """The count of rows and a sum of their hashes, as the two databases sort text differently."""
+    """Count the rows and sum their hashes. A sum ignores order, in which the databases differ."""
     count = total = 0
     async for rows in _batches(table, connection):
         count += len(rows)

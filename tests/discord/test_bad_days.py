@@ -11,7 +11,7 @@ import discord
 import pytest
 import sqlalchemy as sa
 
-from bot.storage.heartbeat import Heartbeat
+from bot.storage.notes import Heartbeat
 from bot.storage.schema import metadata
 from bot.storage.transfer import back_up
 from bot.tables.paces import DAY, HOUR, MINUTE
