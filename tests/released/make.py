@@ -8,59 +8,70 @@ from pathlib import Path
 
 from bot.storage.transfer import back_up
 from tests.harness.club import Club
-from tests.harness.ladder import beat
-from tests.harness.positions import astrobirdz, cubirds
+from tests.released.parties import gather, ids
+from tests.released.scenes import SCENES, SIZES
 from tests.released.surface import required_options, surface
 
-CHANNELS = ("slow", "series", "lobby", "clockless")
+_OF_A_MESSAGE = (
+    "id",
+    "channel_id",
+    "flags",
+    "content",
+    "embeds",
+    "attachments",
+    "components",
+    "interaction_metadata",
+    "webhook_id",
+)
 
 
-def _posted(club):
+def _posted(backend):
     return [
-        {
-            "id": message.id,
-            "channel_id": message.channel_id,
-            "flags": message.flags,
-            "content": message.content,
-            "embeds": message.embeds,
-            "attachments": message.attachments,
-            "components": message.components,
-        }
-        for messages in club.env.backend.messages.values()
+        {name: getattr(message, name) for name in _OF_A_MESSAGE}
+        for messages in backend.messages.values()
         for message in messages.values()
-        if message.components
+        if not message.system_metadata
     ]
 
 
-async def _play(club):
-    slow, series, lobby, clockless = map(club.guild.create_text_channel, CHANNELS)
-    await beat(club, club.ann, club.bob)
-    match = cubirds(("2 robin 3 owl", "parrot duck", "toucan magpie"))
-    await club.start(match, club.people, slow, pace="slow")
-    await club.ann.tap(club.ann.hand, "2 robins", "Row 2 left")
-    await club.start(astrobirdz(), [club.bob, club.ann], clockless, pace="none")
-    with club.dealing():
-        await club.cat.slash("play", series, game="astrobirdz", computers=2, hands=2)
-    await club.play(4, series)
-    await club.bob.tap(await club.bob.slash("play", lobby, game="cubirds"), "Add computer", "Hard")
-    await club.ann.slash("learn", game="astrobirdz")
-    await club.ann.slash("rules", game="astrobirdz")
+async def _world(club, parties):
+    """What Discord knows, beside the messages."""
+    backend = club.env.backend
+    stored = str([tuple(row) for row in await club.rows("SELECT * FROM tables")])
+    return {
+        "sizes": SIZES,
+        "ids": ids(parties),
+        "threads": [
+            {"message_id": channel.id, "parent_id": channel.parent_id, "name": channel.name}
+            for channel in backend.channels.values()
+            if channel.is_thread
+        ],
+        "interactions": [
+            {name: value for name, value in vars(record).items() if value}
+            for record in backend.interactions.values()
+            if record.token in stored
+        ],
+    }
 
 
 async def make(folder):
     with tempfile.TemporaryDirectory() as scratch:
         database = Path(scratch, "birdtable.db")
         async with Club(database).open() as club:
-            await _play(club)
+            parties = gather(club, SIZES)
+            await club.env.settle()
+            for name, play in SCENES.items():
+                await play(club, parties[name])
             pinned = surface(club.env.bot)
             pinned["required options"] = sorted(required_options(club.env.bot))
-            posted = _posted(club)
-        back_up(database, folder / "birdtable.db")
-    return {"surface.json": pinned, "messages.json": posted}
+            posted, world = _posted(club.env.backend), await _world(club, parties)
+        # A stamp would make it a restored backup, which refuses the buttons from before.
+        back_up(database, folder / "birdtable.db", stamp=False)
+    return {"surface.json": pinned, "messages.json": posted, "world.json": world}
 
 
 if __name__ == "__main__":
     target = Path(__file__).with_name(sys.argv[1])
-    target.mkdir(exist_ok=True)
+    target.mkdir()
     for name, content in asyncio.run(make(target)).items():
         (target / name).write_text(json.dumps(content, indent=1, ensure_ascii=False), "utf-8")

@@ -1,6 +1,8 @@
 """What a release promises to keep, as sets of lines that a later one must still have."""
 
 import inspect
+import re
+from importlib import import_module
 from typing import Literal, get_args, get_origin, get_type_hints
 
 import typer.main
@@ -8,6 +10,18 @@ from prometheus_client import REGISTRY
 
 from bot.cli import app
 from bot.settings import Settings
+
+_PYTHON_NAMES = (
+    ("games.base", "Game"),
+    ("games.chance", "Luck"),
+    ("games.computers", "choose"),
+    ("games.match", "Match"),
+    ("games.records", "FORMAT"),
+    ("games.records", "outcome"),
+    ("games.records", "read_record"),
+    ("games.records", "write_record"),
+    ("games.registry", "GAMES"),
+)
 
 
 def _command_lines(path, command):
@@ -25,7 +39,9 @@ def _command_lines(path, command):
         yield from (f"{here}: choice {choice['value']}" for choice in option.get("choices", ()))
         if option["type"] == 4:
             allowed = range(option["min_value"], option["max_value"] + 1)
-            yield from (f"{here}: takes {number}" for number in allowed)
+            # Of the large numbers, 999 and its like stand for the rest.
+            sample = (number for number in allowed if number < 100 or not str(number).strip("9"))
+            yield from (f"{here}: takes {number}" for number in sample)
 
 
 def slash_commands(bot):
@@ -79,6 +95,22 @@ def command_line():
             yield from (f"{name} {parameter}={choice}" for choice in choices)
 
 
+def _public(owner):
+    declared = {*vars(owner), *getattr(owner, "__annotations__", ())}
+    return (name for name in declared if not name.startswith("_"))
+
+
+def python_names():
+    """Those that docs/architecture.md promises."""
+    for module, name in _PYTHON_NAMES:
+        found = getattr(import_module(module), name, None)
+        if inspect.isclass(found):
+            yield name
+            yield from (f"{name}.{member}" for member in _public(found))
+        elif found is not None:
+            yield f"{module}.{name}"
+
+
 def surface(bot):
     parts = {
         "slash commands": slash_commands(bot),
@@ -86,5 +118,25 @@ def surface(bot):
         "settings": settings(),
         "metrics": metrics(),
         "command line": command_line(),
+        "python names": python_names(),
     }
     return {name: sorted(set(lines)) for name, lines in parts.items()}
+
+
+def _names(part, line):
+    """What a line is about, as a changelog would write it: the line, and each start of it."""
+    if part == "metrics":
+        line = re.sub(r" counter$", "_total", line)
+    prefix = {"command line": "birdtable ", "button actions": "bt:"}.get(part, "")
+    ends = (found.start() for found in re.finditer(r"(?<=\w)[ :/.=]|$", line))
+    return {prefix + line[:end] for end in ends}
+
+
+def dropped_in_silence(part, then, now, changelog):
+    """The lines that are gone, but for those whose lost name the changelog has in backticks.
+
+    Naming something that is still there, such as `/play`, excuses no loss within it.
+    """
+    kept = {name for line in now for name in _names(part, line)}
+    excused = set(re.findall(r"`([^`\n]+)`", changelog)) - kept
+    return [line for line in then if line not in now and not _names(part, line) & excused]

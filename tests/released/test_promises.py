@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 from pathlib import Path
 
 import pytest
@@ -12,68 +11,44 @@ from games.chance import Luck
 from games.computers import choose
 from games.match import Match
 from games.registry import GAMES
-from tests.harness import simulator
-from tests.harness.club import controls, text
-from tests.harness.positions import cubirds
-from tests.released.make import CHANNELS
-from tests.released.surface import required_options, surface
+from tests.released.pins import RELEASES, pinned
+from tests.released.surface import dropped_in_silence, required_options, surface
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
-each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
 
 
-def pinned(release, name):
-    return json.loads((release / name).read_text("utf-8"))
+async def test_nothing_is_dropped_in_silence_and_no_option_becomes_required(club):
+    now, changelog = surface(club.env.bot), CHANGELOG.read_text("utf-8")
+    assert RELEASES
+    for release in RELEASES:
+        then = pinned(release, "surface.json")
+        required = required_options(club.env.bot) - set(then.pop("required options"))
+        assert [o for o in required if o.rpartition(" ")[0] in then["slash commands"]] == []
+        for part, lines in then.items():
+            assert lines, part
+            assert dropped_in_silence(part, lines, now[part], changelog) == [], (release.name, part)
 
 
-@each_release
-async def test_nothing_is_dropped_and_no_option_becomes_required(club, release):
-    then, now = pinned(release, "surface.json"), surface(club.env.bot)
-    for part, lines in now.items():
-        assert then[part], part
-        assert [line for line in then[part] if line not in lines] == [], part
-    required = required_options(club.env.bot) - set(then["required options"])
-    assert [o for o in required if o.rpartition(" ")[0] in then["slash commands"]] == []
+@pytest.mark.parametrize(
+    ("part", "gone", "kept", "name", "too_wide"),
+    [
+        ("settings", "BIRDTABLE_SHARDS", "BIRDTABLE_WORKERS", "BIRDTABLE_SHARDS", "BIRDTABLE"),
+        ("metrics", "birdtable_turns counter", "birdtable_a gauge", "birdtable_turns_total", "a"),
+        ("metrics", "birdtable_a_b gauge", "birdtable_a gauge", "birdtable_a_b", "birdtable_a"),
+        ("slash commands", "/hand table: type 3", "/play", "/hand", "/play"),
+        ("slash commands", "/play pace: optional", "/play", "/play pace", "/play"),
+        ("slash commands", "/a b: takes 9", "/a b: takes 8", "/a b: takes 9", "/a b"),
+        ("button actions", "undo/2", "move/3", "bt:undo", "bt"),
+        ("command line", "demo --game", "demo", "birdtable demo --game", "birdtable demo"),
+        ("python names", "Match.deal", "Match", "Match.deal", "Match"),
+    ],
+)
+def test_only_its_own_name_in_backticks_lets_something_go(part, gone, kept, name, too_wide):
+    def dropped(changelog):
+        return dropped_in_silence(part, [gone, kept], [kept], changelog)
 
-
-@each_release
-async def test_its_database_plays_on_from_the_buttons_that_it_posted(club, release, tmp_path):
-    slow, series, lobby, clockless = map(club.guild.create_text_channel, CHANNELS)
-    database = shutil.copy(release / "birdtable.db", tmp_path / "released.db")
-    posted = pinned(release, "messages.json")
-    messages = {each["id"]: simulator.plant(club.env, **each) for each in posted}
-    await club.restart(600, database=str(database))
-
-    async def press(person, label, where):
-        """By the id that the release gave it, whatever the message has become since."""
-        ((message_id, custom_id),) = (
-            (each["id"], part["custom_id"])
-            for each in posted
-            for row in each["components"]
-            for part in row["components"]
-            if each["channel_id"] == where.id and part.get("label") == label
-        )
-        return await person.press(messages[message_id], custom_id)
-
-    await press(club.ann, "Draw 2 cards", club.ann.dm)
-    assert (await club.table(slow)).match.moves == ("lay robin 2 left", "draw")
-    await press(club.bob, "Go first", club.bob.dm)
-    assert (await club.table(clockless)).match.moves == ("go-first",)
-    assert "Medium computer 2" in text(await press(club.cat, "My hand", series))
-    await press(club.cat, "Join", lobby)
-    with club.dealing(cubirds(("robin owl", "duck owl", "parrot owl"))):
-        await press(club.bob, "Start", lobby)
-    assert "Hard computer" in text(club.board(lobby))
-    assert "Astrobirdz" in text(await press(club.ann, "Next", club.channel))
-    lesson = await press(club.ann, "green 8", club.channel)
-    assert any(part["custom_id"].startswith("bt:learn-move:1:0:1:") for part in controls(lesson))
-    assert "replay" in text(await press(club.cat, "Replay", club.channel))
-    for person in (club.ann, club.bob):
-        await press(person, "Rematch", club.channel)
-    assert (await club.table()).rematches == 1
-    assert "1605" in text(await club.ann.slash("leaderboard", game="cubirds"))
-    for channel in (slow, series, clockless):
-        assert (await club.play(channel=channel, by_taps=False)).status == "finished"
+    assert dropped(f"Removed `{name}`.") == []
+    assert dropped(f"Removed {name}.") == dropped(f"Changed `{too_wide}`.") == [gone]
 
 
 @pytest.mark.parametrize("game_id", ["cubirds", "astrobirdz"])
