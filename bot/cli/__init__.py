@@ -1,5 +1,8 @@
 """The `birdtable` command."""
 
+from importlib import metadata
+from typing import Annotated
+
 import typer
 
 from bot.cli.arena import arena
@@ -18,3 +21,21 @@ app = typer.Typer(
 )
 for command in (run, demo, doctor, backup, mark_restored, copy_database, replay, suggest, arena):
     app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"birdtable {metadata.version('birdtable')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Show the version and exit."
+        ),
+    ] = False,
+) -> None:
+    """Typer takes the options that come before a command from this signature."""

@@ -81,7 +81,9 @@ def metrics():
 
 
 def command_line():
-    for name, command in typer.main.get_command(app).commands.items():
+    root = typer.main.get_command(app)
+    yield from (flag for each in root.params for flag in each.opts)
+    for name, command in root.commands.items():
         yield name
         arguments = [each for each in command.params if each.param_type_name == "argument"]
         yield from (f"{name} argument {n}: {each.name}" for n, each in enumerate(arguments, 1))
