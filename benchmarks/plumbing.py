@@ -2,18 +2,15 @@
 
 import asyncio
 import io
-import multiprocessing
 import statistics
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from unittest.mock import patch
 
 import aiosqlite
 import numpy as np
-import psutil
 import sqlalchemy as sa
 import uvloop
 from PIL import Image
@@ -22,7 +19,6 @@ from benchmarks.pictures import positions
 from bot.storage import sqlite_driver
 from bot.storage.database import Database
 from bot.storage.prepared import Prepared
-from bot.workers.pool import Pool
 from cogs.games.cubirds import pictures
 from cogs.pictures import png
 
@@ -32,20 +28,15 @@ TURNS, ROUNDS = 40, 7
 Turn = Callable[[int], Awaitable[None]]  # does this plumbing's share of the turn of that number
 
 
-def cpu_seconds() -> float:
-    children = (child.cpu_times() for child in psutil.Process().children())
-    return time.process_time() + sum(used.user + used.system for used in children)
-
-
 async def compare(name: str, ours: Turn, theirs: Turn) -> None:
     """The two take turns, so that a change in the machine's speed falls on both."""
     times: dict[Turn, list[float]] = {ours: [], theirs: []}
     for _ in range(1 + ROUNDS):
         for turn, taken in times.items():
-            before = cpu_seconds()
+            before = time.process_time()
             for number in range(TURNS):
                 await turn(number)
-            taken.append((cpu_seconds() - before) * 1000 / TURNS)
+            taken.append((time.process_time() - before) * 1000 / TURNS)
     own, library = (statistics.median(taken[1:]) for taken in times.values())  # once warm
     print(f"| {name} | {own:.1f} | {library:.1f} | {library - own:.1f} |", flush=True)
 
@@ -56,20 +47,6 @@ def pictures_by_turn() -> list[list[Callable[[], bytes]]]:
         + [partial(pictures.hand, match.view(match.state.to_act))] * HANDS_A_TURN
         for match in positions("cubirds", 3)[:TURNS]
     ]
-
-
-async def compare_pools() -> None:
-    turns, loop = pictures_by_turn(), asyncio.get_running_loop()
-    pool = Pool("drawing", 1, queue=1, timeout=60, niceness=0)
-
-    async def draw(run: Callable[..., Awaitable[bytes]], number: int) -> None:
-        for picture in turns[number]:
-            await run(picture)
-
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
-        theirs = partial(loop.run_in_executor, executor)
-        await compare("process pool, with drawing", partial(draw, pool.run), partial(draw, theirs))
-    await pool.close()
 
 
 async def compare_encoders() -> None:
@@ -136,7 +113,6 @@ async def rounds_of_a_busy_loop(work: Awaitable[None]) -> int:
 async def main() -> None:
     print("| CPU ms a turn | ours | the library | ours saves |\n|---|--:|--:|--:|")
     await compare_encoders()
-    await compare_pools()
     with tempfile.TemporaryDirectory() as folder:
         await compare_cursors(folder)
 

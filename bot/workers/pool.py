@@ -1,23 +1,34 @@
 """Worker processes behind a bounded queue, for work that would hold up the event loop.
 
-The loop itself feeds their pipes, which costs less CPU than ProcessPoolExecutor does.
+Pebble starts the processes, carries jobs to them, and kills a worker whose job runs too long.
 """
 
 import asyncio
+import faulthandler
 import logging
-import pickle
+import multiprocessing
+import os
+import signal
 import sys
-from collections import deque
+import threading
+import traceback
 from collections.abc import Callable
-from typing import TypeVar, cast
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar, cast
+
+from pebble import ProcessExpired, ProcessPool
 
 from bot import metrics
 from bot.errors import RefusalError
-from bot.workers.child import LENGTH, Outcome, attempt
 from games.words import tr
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+
+Outcome = tuple[Any, str | None]  # The job's result, and a description of its failure if it failed.
+
+_SECRET_VARIABLES = {"DISCORD_TOKEN", "BIRDTABLE_DATABASE"}
+_CHECK_SECONDS = 0.5
 
 
 class BusyError(RefusalError):
@@ -25,64 +36,16 @@ class BusyError(RefusalError):
         return tr("I couldn't work that out just now. Try again in a minute.")
 
 
-class _Process(asyncio.SubprocessProtocol):
-    """One worker, which answers its jobs in order, and is killed if one outlasts the timeout."""
-
-    transport: asyncio.SubprocessTransport
-
-    def __init__(self, timeout: float) -> None:
-        self.unanswered: deque[asyncio.Future[bytes | None]] = deque()
-        self.ended = asyncio.Event()
-        self._timeout = timeout
-        self._kill: asyncio.TimerHandle | None = None
-        self._received = bytearray()
-
-    def ask(self, job: bytes) -> "asyncio.Future[bytes | None]":
-        cast(asyncio.WriteTransport, self.transport.get_pipe_transport(0)).write(job)
-        self.unanswered.append(asyncio.get_running_loop().create_future())
-        self._time_current_job()
-        return self.unanswered[-1]
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self.transport = cast(asyncio.SubprocessTransport, transport)
-
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self._received += data
-        while len(self._received) >= LENGTH.size:
-            end = LENGTH.size + LENGTH.unpack_from(self._received)[0]
-            if len(self._received) < end:
-                return
-            self._answer(bytes(self._received[LENGTH.size : end]))
-            del self._received[:end]
-            self._time_current_job()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self.transport.close()
-        self.ended.set()
-        while self.unanswered:
-            self._answer(None)
-
-    def _time_current_job(self) -> None:
-        if self.unanswered and self._kill is None:
-            self._kill = asyncio.get_running_loop().call_later(self._timeout, self.transport.close)
-
-    def _answer(self, outcome: bytes | None) -> None:
-        if self._kill:
-            self._kill.cancel()
-            self._kill = None
-        waiter = self.unanswered.popleft()
-        if not waiter.done():
-            waiter.set_result(outcome)
-
-
 class Pool:
-    """With a size of 0, threads stand in for processes."""
+    """The workers start at the first job. With a size of 0, jobs run in threads instead.
+
+    `timeout` limits the seconds that a job runs in a worker. Queueing and start-up do not count.
+    """
 
     def __init__(self, name: str, size: int, *, queue: int, timeout: float, niceness: int) -> None:
         self._name, self._size, self._queue = name, size, queue
         self._timeout, self._niceness = timeout, niceness
-        self._processes: list[_Process] = []
-        self._starting = asyncio.Lock()
+        self._processes: ProcessPool | None = None
         self._jobs = 0
         self.low_priority_jobs = 0
         self._low_priority_turn = asyncio.Lock()
@@ -92,11 +55,11 @@ class Pool:
 
     @property
     def waiting(self) -> int:
-        """How many jobs a new one would wait for, leaving out any of low priority."""
+        """The number of jobs that a new job would wait for, not counting low-priority ones."""
         return self._jobs // max(1, self._size)
 
     async def run(self, job: Callable[[], T]) -> T:
-        """BusyError if the queue is full, the job failed, or its worker died or hung."""
+        """Raise BusyError if the queue is full, the job fails, or its worker dies or hangs."""
         if self.waiting >= self._queue:
             raise BusyError
         self._jobs += 1
@@ -107,7 +70,7 @@ class Pool:
             self._job_ended.set()
 
     async def run_at_low_priority(self, job: Callable[[], T]) -> T:
-        """Such jobs queue apart, and begin one at a time, only when a worker is free."""
+        """Low-priority jobs have their own queue, and begin one by one when a worker is free."""
         if self.low_priority_jobs >= self._queue:
             raise BusyError
         self.low_priority_jobs += 1
@@ -126,7 +89,7 @@ class Pool:
     async def _result_of(self, job: Callable[[], T]) -> T:
         if self._closed:
             raise BusyError
-        running = self._in_process(job) if self._size else asyncio.to_thread(attempt, job)
+        running = self._in_process(job) if self._size else asyncio.to_thread(_attempt, job)
         result, failure = await running
         if failure:
             if not self._closed:
@@ -135,29 +98,84 @@ class Pool:
         return cast(T, result)
 
     async def _in_process(self, job: Callable[[], T]) -> Outcome:
+        if self._processes and not self._processes.active:
+            await self._stop_processes()  # Pebble gives up on a pool if an idle worker dies.
+        if self._closed:
+            raise BusyError
         try:
-            process = await self._least_busy()
-        except OSError as error:
-            return None, f"could not be started: {error.strerror}"
-        outcome = await process.ask(pickle.dumps(job))
-        if outcome is None:
-            return None, "died or hung, and will be replaced"
-        return cast(Outcome, pickle.loads(outcome))
+            processes = self._processes = self._processes or _start(self._size, self._niceness)
+        except (OSError, BrokenProcessPool) as error:
+            return None, f"could not be started: {error.__cause__ or error}"
+        try:
+            return await _outcome(processes, job, self._timeout)
+        except TimeoutError:
+            return None, "hung, and will be replaced"
+        except (ProcessExpired, BrokenProcessPool):
+            # The dead worker may have held the lock on the pipe that all the workers share.
+            if processes is self._processes:
+                await self._stop_processes()
+            return None, "died, and will be replaced"
 
-    async def _least_busy(self) -> _Process:
-        async with self._starting:
-            self._processes = living = [p for p in self._processes if not p.ended.is_set()]
-            if len(living) < self._size and all(process.unanswered for process in living):
-                command = (sys.executable, "-P", "-m", "bot.workers.child", str(self._niceness))
-                _, process = await asyncio.get_running_loop().subprocess_exec(
-                    lambda: _Process(self._timeout), *command, stderr=None
-                )
-                living.append(process)
-            return min(living, key=lambda process: len(process.unanswered))
+    async def _stop_processes(self) -> None:
+        processes, self._processes = self._processes, None
+        if processes:
+            processes.stop()  # type: ignore[no-untyped-call]
+            await asyncio.to_thread(processes.join)
 
     async def close(self) -> None:
         self._closed = True
-        async with self._starting:
-            for process in self._processes:
-                process.transport.close()
-                await process.ended.wait()
+        await self._stop_processes()
+
+
+def _start(size: int, niceness: int) -> ProcessPool:
+    # Workers inherit the environment, and the bot has read its settings from it by now.
+    for name in [name for name in os.environ if name.upper() in _SECRET_VARIABLES]:
+        del os.environ[name]
+    # A forked worker would hold a copy of the bot's memory and its connections.
+    spawn = multiprocessing.get_context("spawn")
+    processes = ProcessPool(size, initializer=_prepare_worker, initargs=[niceness], context=spawn)
+    if not processes.active:  # Reading this property starts the workers.
+        raise BrokenProcessPool("it stopped at once")
+    return processes
+
+
+async def _outcome(processes: ProcessPool, job: Callable[[], object], timeout: float) -> Outcome:
+    """A job runs on if its caller is cancelled, because cancelling it would kill its worker."""
+    try:
+        future = asyncio.wrap_future(processes.schedule(_attempt, [job], timeout=timeout))
+    except RuntimeError as error:
+        raise BrokenProcessPool from error
+    # Without this, asyncio would log the exception of a job that nobody is waiting for.
+    future.add_done_callback(asyncio.Future.exception)
+    while processes.active and not future.done():
+        await asyncio.wait([future], timeout=_CHECK_SECONDS)
+    # A pool that has stopped leaves its jobs unanswered, or fails them with arbitrary errors.
+    if not processes.active and (not future.done() or future.exception()):
+        raise BrokenProcessPool
+    return future.result()
+
+
+def _attempt(job: Callable[[], object]) -> Outcome:
+    try:
+        return job(), None
+    except Exception as error:
+        # The error's message is left out, because it could name a card in someone's hand.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        return None, f"failed\nTraceback (most recent call last):\n{frames}{type(error).__name__}"
+
+
+def _prepare_worker(niceness: int) -> None:
+    faulthandler.enable()  # A crash in compiled code then prints a traceback too.
+    # A service manager signals every process at once, but the bot needs its workers until it stops.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(niceness)
+    threading.Thread(target=_exit_with_the_bot, daemon=True).start()
+
+
+def _exit_with_the_bot() -> None:
+    """If the bot is killed, a worker ends at once, even in the middle of a job."""
+    bot = multiprocessing.parent_process()
+    assert bot
+    bot.join()
+    os._exit(1)
