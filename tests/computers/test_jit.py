@@ -1,34 +1,67 @@
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from games import jit
 
-MODULES = {
-    "__init__": "",
-    "constants": "STEP = 1",
-    "inner": "from games.constants import STEP\nfrom games.jit import compiled\n"
+FILES = {
+    "data/step.toml": "1",
+    "games/__init__.py": "",
+    "games/constants.py": "STEP = int(open('data/step.toml').read())",
+    "games/inner.py": "from games.constants import STEP\nfrom games.jit import compiled\n"
     "@compiled\ndef step(x): return x + STEP",
-    "outer": "from games import inner\nfrom games.jit import compiled\n"
+    "games/outer.py": "from games import inner\nfrom games.jit import compiled\n"
     "@compiled\ndef twice(x): return 2 * inner.step(x)",
 }
 SCRIPT = "from games.outer import twice; print(twice(0), len(twice.stats.cache_hits))"
+PLACES = ("chosen", "games/__pycache__", "users")
 
 
-def test_the_cache_is_used_until_anything_that_went_into_it_changes(tmp_path):
-    games = tmp_path / "games"
-    games.mkdir()
-    shutil.copy(Path(jit.__file__), games)
-    for name, source in MODULES.items():
-        (games / f"{name}.py").write_text(source)
+@pytest.fixture
+def install(tmp_path):
+    """This is a tiny project, whose compiled function depends on three other files."""
+    for name, text in FILES.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    shutil.copy(Path(jit.__file__), tmp_path / "games")
+    return tmp_path
 
-    def result_and_hits():
-        command = [sys.executable, "-B", "-c", SCRIPT]
-        return subprocess.check_output(command, cwd=tmp_path, text=True).split()
 
-    assert result_and_hits() == ["2", "0"]
-    (games / "unrelated.py").write_text("STEP = 3")
-    assert result_and_hits() == ["2", "1"]
-    (games / "constants.py").write_text("STEP = 5")
-    assert result_and_hits() == ["10", "0"]
+def result_and_hits(install):
+    places = {"NUMBA_CACHE_DIR": str(install / "chosen"), "XDG_CACHE_HOME": str(install / "users")}
+    command = [sys.executable, "-B", "-c", SCRIPT]
+    output = subprocess.check_output(command, cwd=install, env=os.environ | places)
+    return tuple(map(int, output.split()))
+
+
+def test_the_cache_is_used_until_a_source_or_a_table_changes(install):
+    assert result_and_hits(install) == (2, 0)
+    assert result_and_hits(install) == (2, 1)
+    (install / "data/step.toml").write_text("3")
+    assert result_and_hits(install) == (6, 0)
+    (install / "games/constants.py").write_text("STEP = 5")
+    assert result_and_hits(install) == (10, 0)
+
+
+def test_only_the_folders_used_most_recently_are_kept(install):
+    cache = install / "chosen" / "birdtable-compiled"
+    for last_used in range(4):
+        (cache / f"old {last_used}" / "code").mkdir(parents=True)
+        os.utime(cache / f"old {last_used}", (last_used, last_used))
+    (install / "chosen" / "another program").mkdir()
+    result_and_hits(install)
+    assert sorted(folder.name for folder in cache.glob("old *")) == ["old 2", "old 3"]
+    assert (install / "chosen" / "another program").exists()
+
+
+@pytest.mark.parametrize("unwritable", [1, 2, 3])
+def test_the_first_writable_place_is_used_and_none_is_needed(install, unwritable):
+    for place in PLACES[:unwritable]:
+        (install / place).touch()  # A file in the folder's way stops even root from writing.
+    assert result_and_hits(install) == (2, 0)
+    used = [place for place in PLACES if list(install.glob(f"{place}/**/*.nbi"))]
+    assert used == list(PLACES[unwritable : unwritable + 1])
