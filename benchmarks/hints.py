@@ -11,7 +11,7 @@ import typer
 from games.base import AnyGame
 from games.chance import Luck
 from games.coach import explain
-from games.computers import choose_move
+from games.computers import choose
 from games.match import Match
 from games.registry import GAMES
 
@@ -33,7 +33,7 @@ def choices(game: AnyGame, players: int, rng: random.Random) -> list[Match]:
 def _best(match: Match, rng: random.Random, effort: float) -> str:
     seat = match.state.to_act
     knowledge = (match.view(seat), match.events_for(seat))
-    return choose_move(match.game, *knowledge, "hard", rng.getrandbits(31), effort)
+    return choose(match.game, *knowledge, "hard", rng.getrandbits(31), effort)
 
 
 def hints(seed: int, games: int) -> Iterator[str]:

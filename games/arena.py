@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 
 from games.base import AnyGame
 from games.chance import Luck
-from games.computers import Level, choose_move, warm_up
+from games.computers import Level, choose, warm_up
 from games.match import Match
 
 
@@ -28,7 +28,7 @@ class Computer:
     effort: float = 1.0
 
     def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:
-        return choose_move(game, view, events, self.level, seed, self.effort)
+        return choose(game, view, events, self.level, seed, self.effort)
 
 
 def random_player(game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:

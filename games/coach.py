@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple, Protocol, cast
 
 from games.base import AnyGame, Event, View
-from games.computers import Player, check_effort, choose_move, computer_module
+from games.computers import Player, check_effort, choose, computer_module
 from games.errors import IllegalMoveError
 from games.match import Match
 from games.words import percent, tr, translatable
@@ -157,7 +157,7 @@ def judge(
     if move not in view.legal or (best and best not in view.legal):
         raise IllegalMoveError(tr("That move was not open to you then."))
     analyst = cast(Analyst, computer_module(match.game, "hard"))
-    best = best or choose_move(match.game, view, events, "hard", seed, effort)
+    best = best or choose(match.game, view, events, "hard", seed, effort)
 
     def gain(one: str, other: str) -> float:
         if one == other:

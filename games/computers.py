@@ -35,18 +35,20 @@ def check_effort(effort: float) -> None:
 
 
 def choose(
-    game_id: str, view: View, events: Sequence[Event], level: Level, seed: int, effort: float = 1.0
+    game_id: str | AnyGame,
+    view: View,
+    events: Sequence[Event],
+    level: Level,
+    seed: int,
+    effort: float = 1.0,
 ) -> str:
-    """`choose_move`, for a game in the registry."""
-    if game_id not in GAMES:
+    """Return the move for the seat whose view this is. `effort` scales how much hard searches.
+
+    `game_id` is the id of a game in the registry, or else the game itself.
+    """
+    game = GAMES.get(game_id) if isinstance(game_id, str) else game_id
+    if game is None:
         raise ValueError(f"there is no game called {game_id!r}")
-    return choose_move(GAMES[game_id], view, events, level, seed, effort)
-
-
-def choose_move(
-    game: AnyGame, view: View, events: Sequence[Event], level: Level, seed: int, effort: float = 1.0
-) -> str:
-    """The move for the seat whose view this is. `effort` scales how much hard searches."""
     if level not in LEVELS:
         raise ValueError(f"there is no level called {level!r}")
     check_effort(effort)
@@ -66,5 +68,5 @@ def warm_up(games: Iterable[AnyGame]) -> None:
         for players in (game.min_players, game.max_players):
             match = Match.deal(game, [0] * players, rng=random.Random(0))
             while (seat := match.state.to_act) is not None and len(match.moves) < 4:
-                move = choose_move(game, match.view(seat), match.events_for(seat), "hard", 0, 0.01)
+                move = choose(game, match.view(seat), match.events_for(seat), "hard", 0, 0.01)
                 match = match.play(move, Luck(random.Random(0)))

@@ -6,7 +6,7 @@ import typer
 
 from bot.cli.exits import fail
 from bot.cli.replay import RecordFile, read_matches
-from games.computers import Level, choose_move
+from games.computers import Level, choose
 
 
 def suggest(
@@ -19,4 +19,4 @@ def suggest(
         seat = match.state.to_act
         if seat is None:
             fail("the game is over, so there is no move to suggest")
-        typer.echo(choose_move(match.game, match.view(seat), match.events_for(seat), level, seed))
+        typer.echo(choose(match.game, match.view(seat), match.events_for(seat), level, seed))

@@ -115,4 +115,4 @@ def _choice(
     knowledge = (match.game, match.view(seat), match.events_for(seat))
     effort = 1 / (1 + jobs_ahead)
     seed = secrets.randbits(31) if seed is None else seed
-    return partial(computers.choose_move, *knowledge, level, seed, effort)
+    return partial(computers.choose, *knowledge, level, seed, effort)

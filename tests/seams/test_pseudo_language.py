@@ -48,7 +48,7 @@ async def whole_game(club, game):
 async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
     manager = club.person("Ж", manage_guild=True)
     club.people = [Person(club, "Я"), Person(club, "Ю"), manager]
-    sent, choose = len(club.env.http_requests), computers.choose_move
+    sent, choose = len(club.env.http_requests), computers.choose
     mistake = coach.Mistake(1, "", "", 0.1, 0)
 
     def review(match, seat, *_, **__):
@@ -66,7 +66,7 @@ async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
         patch.multiple(sprites.STORE, _sprites={}, weight=0),  # so that every word is drawn anew
         patch.object(lettering, "mask", wraps=lettering.mask) as drawn,
         patch.object(coach, "review", review),  # the searches are slow, and have no words
-        patch.object(computers, "choose_move", lambda *a: choose(*a[:3], "medium", 0)),
+        patch.object(computers, "choose", lambda *a: choose(*a[:3], "medium", 0)),
     ):
         await whole_game(club, game)
     said = {

@@ -22,7 +22,7 @@ def searches(monkeypatch):
     """Each search's seat, level and effort, in the order that they began."""
     begun = []
 
-    def choose_move(game, view, events, level, seed, effort):
+    def choose(game, view, events, level, seed, effort):
         begun.append((view.seat, level, effort))
         return "a move"
 
@@ -32,7 +32,7 @@ def searches(monkeypatch):
 
     to_thread = asyncio.to_thread
     monkeypatch.setattr(asyncio, "to_thread", after_the_rest_have_asked)
-    monkeypatch.setattr(computers, "choose_move", choose_move)
+    monkeypatch.setattr(computers, "choose", choose)
     return begun
 
 
