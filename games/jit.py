@@ -20,7 +20,7 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ROOT = Path(__file__).parents[1]
-_INPUTS = ("games/**/*.py", "data/*.py", "data/*.toml")
+_INPUTS = ("games/**/*.py", "data/*.toml")
 _FOLDERS_KEPT = 3  # Two versions may share the cache during an upgrade.
 
 

@@ -139,10 +139,10 @@ def _start(size: int, niceness: int) -> ProcessPool:
     return processes
 
 
-async def _outcome(processes: ProcessPool, job: Callable[[], object], timeout: float) -> Outcome:
+async def _outcome(processes: ProcessPool, job: Callable[[], object], seconds: float) -> Outcome:
     """A job runs on if its caller is cancelled, because cancelling it would kill its worker."""
     try:
-        future = asyncio.wrap_future(processes.schedule(_attempt, [job], timeout=timeout))
+        future = asyncio.wrap_future(processes.schedule(_attempt, [job], timeout=seconds))
     except RuntimeError as error:
         raise BrokenProcessPool from error
     # Without this, asyncio would log the exception of a job that nobody is waiting for.
