@@ -1,3 +1,4 @@
-"""Rules, views, records and computer players. Knows no Discord, database or clock."""
+"""The games' rules, views, records and computer players. They use no Discord, database or clock."""
 
-__all__: list[str] = []  # no Python name is public: docs/architecture.md says what is
+# This package exports nothing. docs/architecture.md lists the names that are public.
+__all__: list[str] = []

@@ -17,7 +17,7 @@ from games.match import Match
 
 
 class Contestant(Protocol):
-    """Anything that chooses moves. It must pickle, to reach the other processes."""
+    """A contestant chooses moves. It must pickle, because it is sent to other processes."""
 
     def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str: ...
 
@@ -37,7 +37,7 @@ def random_player(game: AnyGame, view: Any, events: Sequence[Any], seed: int) ->
 
 
 class Contest(NamedTuple):
-    """One challenger, with the opponent in every other seat."""
+    """In a contest, one challenger plays against the opponent, who takes every other seat."""
 
     game: AnyGame
     challenger: Contestant
@@ -48,14 +48,15 @@ class Contest(NamedTuple):
 
 
 class Result(NamedTuple):
-    share: float  # the challenger's: winners split one point
-    thinking: tuple[float, ...]  # its CPU seconds on each move where it had a choice
+    share: float  # This is the challenger's share of one point, which the winners split.
+    # These are the challenger's CPU seconds for each move that offered a choice.
+    thinking: tuple[float, ...]
 
 
 class Summary(NamedTuple):
     games: int
     score: float
-    low: float  # the 95% Wilson interval
+    low: float  # `low` and `high` bound the score's 95% Wilson interval.
     high: float
     mean_thinking: float
     p99_thinking: float
@@ -63,7 +64,7 @@ class Summary(NamedTuple):
 
 def play_game(contest: Contest, number: int) -> Result:
     deal, challenger_seat = divmod(number, contest.players)
-    # Apart, so that the players' seeds tell nothing of the cards.
+    # The cards and the players have separate generators, so a player's seed reveals no card.
     cards = random.Random(f"cards {contest.seed} {deal}")
     seeds = random.Random(f"players {contest.seed} {number}")
     match = Match.deal(contest.game, [0] * contest.players, rng=cards)
@@ -81,11 +82,11 @@ def play_game(contest: Contest, number: int) -> Result:
 
 
 def play_games(contest: Contest, jobs: int) -> Iterator[Result]:
-    """Every game's result in order, from `jobs` processes."""
+    """Yield every game's result in order, playing them in `jobs` processes."""
     contestants = (contest.challenger, contest.opponent)
     searches = any(isinstance(each, Computer) and each.level == "hard" for each in contestants)
     prepare = partial(warm_up, [contest.game] if searches else [])
-    prepare()  # once here, so that the workers find it cached and no move is timed with it
+    prepare()  # This fills the cache for the workers, and keeps compiling out of the moves' times.
     play, numbers = partial(play_game, contest), range(contest.games)
     if jobs == 1:
         yield from map(play, numbers)

@@ -10,7 +10,7 @@ from games.chance import Chance, Outcomes
 
 
 class Position(Protocol):
-    """What every state and every view tells."""
+    """Every state and every view has these members."""
 
     @property
     def to_act(self) -> int | None:
@@ -18,14 +18,17 @@ class Position(Protocol):
 
     @property
     def turns(self) -> int:
-        """Finished turns. Unlike the count of moves, this is public."""
+        """This counts the finished turns. Unlike the count of moves, it is public."""
 
     @property
     def winners(self) -> tuple[int, ...]: ...
 
 
 class View(Position, Protocol):
-    """What one seat or a spectator may see. No state has these members, so none passes for one."""
+    """A view is what one seat or a spectator may see.
+
+    No state has these members, so the type checker rejects a state where a view is needed.
+    """
 
     @property
     def seat(self) -> int | None:
@@ -37,7 +40,7 @@ class View(Position, Protocol):
 
 
 class Event(Protocol):
-    """Something that happened."""
+    """An event is something that happened in a game. It may be hidden from some seats."""
 
     def seen_by(self, seat: int | None) -> bool: ...
 
@@ -46,10 +49,12 @@ class DailyRules(NamedTuple):
     """How a game's daily deal is set up and scored."""
 
     options: Mapping[str, Any]
-    aim: str  # one translatable sentence
-    # Of a last state, all events and a seat. More is better, among wins and among losses.
+    aim: str  # The aim is one translatable sentence.
+    # This scores a final state, all the events and a seat. More points rank higher, both among wins
+    # and among losses.
     points: Callable[[Any, Sequence[Any], int], int]
-    in_words: Callable[[bool, int], str]  # of whether it won, and its points; it must spoil nothing
+    # This words a result from whether it won and its points. It must not reveal the deal.
+    in_words: Callable[[bool, int], str]
 
 
 StateT = TypeVar("StateT", bound=Position)
@@ -64,12 +69,12 @@ class Game(Protocol[StateT, ViewT, EventT]):
     name: str
     min_players: int
     max_players: int
-    computer_package: str  # holds the modules easy, medium, hard and reasons
+    computer_package: str  # This package holds the modules easy, medium, hard and reasons.
     daily: DailyRules
 
     @property
     def options_model(self) -> type[BaseModel]:
-        """What a host may choose. Its fields' descriptions are marked for translation."""
+        """This model lists what a host may choose. Its fields' descriptions are translatable."""
 
     @property
     def match_options(self) -> Mapping[str, Any]:
@@ -78,29 +83,29 @@ class Game(Protocol[StateT, ViewT, EventT]):
     def start(
         self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
     ) -> StateT:
-        """Deal a game. `experience` has one entry a seat: games finished, infinite if computer."""
+        """Deal a game. `experience` is each seat's games finished, or infinity for a computer."""
 
     def players(self, state: StateT) -> int: ...
 
     def legal_moves(self, state: StateT) -> tuple[str, ...]: ...
 
     def parse(self, text: str) -> str:
-        """A move as a person may type it, in its one spelling; or MalformedMoveError."""
+        """Return the standard spelling of a typed move, or raise MalformedMoveError."""
 
     def apply(self, state: StateT, move: str, chance: Chance) -> tuple[StateT, tuple[EventT, ...]]:
-        """The next state and what happened; or IllegalMoveError, which says why."""
+        """Return the next state and its events, or raise an IllegalMoveError that says why not."""
 
     def view(self, state: StateT, seat: int | None) -> ViewT:
-        """What a seat, or with None a spectator, may see."""
+        """Return what a seat may see, or what a spectator may see if `seat` is None."""
 
     def undoable_moves(self, state: StateT) -> int:
         """How many of the latest moves the seat to act may take back."""
 
     def why_no_take_back(self, state: StateT) -> str:
-        """For the seat to act, where `undoable_moves` is 0."""
+        """Explain to the seat to act why `undoable_moves` is 0."""
 
     def scores(self, state: StateT) -> tuple[int, ...]:
-        """By seat, higher being better. They place the losers; a winner's need not be the best."""
+        """Return each seat's score, by which the losers are ranked. A winner's may be lower."""
 
     def house_rules(self, players: int, options: Mapping[str, Any]) -> str:
         """The house rules in use, or nothing for the standard game."""
@@ -112,25 +117,25 @@ class Game(Protocol[StateT, ViewT, EventT]):
         """A few plain sentences."""
 
     def opens_turn(self, event: EventT) -> bool:
-        """Whether this is the first event of its turn. Every turn has one, seen by everyone."""
+        """Return whether the event is the first of its turn. Every turn opens with a public one."""
 
     def headline(self, events: Sequence[EventT], names: Sequence[str]) -> str:
-        """One short sentence on one turn, from all its public events."""
+        """Sum up one turn in a short sentence, given all its public events."""
 
     def seen(self, view: ViewT, events: Sequence[EventT], names: Sequence[str]) -> str:
-        """All that the view's seat, or a spectator, can know of the cards out of sight."""
+        """Describe all that the view's seat, or a spectator, can know of the hidden cards."""
 
     def verdict(self, state: StateT, names: Sequence[str]) -> str:
         """Who won a finished game, and why."""
 
     def outcome(self, state: StateT) -> dict[str, Any]:
-        """This game's own keys for `birdtable replay --json`."""
+        """Return this game's own keys for `birdtable replay --json`."""
 
     def read(self, record: Mapping[str, Any]) -> tuple[StateT, Outcomes]:
-        """The start and the outcomes of chance in a record; or pydantic's ValidationError."""
+        """Return a record's start and outcomes of chance, or raise pydantic's ValidationError."""
 
     def write(self, start: StateT, outcomes: Outcomes) -> dict[str, Any]:
-        """This game's own keys for a record."""
+        """Return this game's own keys for a record."""
 
 
 AnyGame = Game[Any, Any, Any]

@@ -13,11 +13,11 @@ Outcomes = Mapping[str, tuple[Any, ...]]
 
 class Chance(Protocol):
     def draw(self, occasion: str, cards: Sequence[Card], count: int) -> tuple[Card, ...]:
-        """`count` of `cards` in random order. `occasion` is unique within a game."""
+        """Return `count` of `cards` in random order. `occasion` names this draw within the game."""
 
 
 class Luck:
-    """Fresh chance, remembered for the record. Secure unless given a generator."""
+    """This draws at random and notes each outcome. It is secure unless given a generator."""
 
     def __init__(self, rng: random.Random | None = None) -> None:
         self._rng = rng or random.SystemRandom()
@@ -29,7 +29,7 @@ class Luck:
 
 
 class RecordedLuck:
-    """Chance as a record tells it, checked against the cards that were really there."""
+    """This replays a record's draws, and checks each against the cards that were there."""
 
     def __init__(self, told: Outcomes) -> None:
         self._told = told

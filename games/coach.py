@@ -12,29 +12,30 @@ from games.match import Match
 from games.words import percent, tr, translatable
 
 MOST_MISTAKES = 3
-SMALLEST_MISTAKE = 0.02  # in chance of winning
-STANDARD_ERRORS = 3  # by which a loss must exceed nothing
-# A review's work is fixed, however long the game: this many full searches, shared among all
-# the seat's decisions, and then a closer look at a few suspects.
+SMALLEST_MISTAKE = 0.02  # A smaller loss in the chance of winning is not a mistake.
+STANDARD_ERRORS = 3  # A loss counts only if it is at least this many standard errors.
+# A review's work is fixed, however long the game. It shares the effort of SCREENING_SEARCHES full
+# searches among all the seat's decisions, and then searches the SUSPECTS worst in full.
 SCREENING_SEARCHES = 10
 SUSPECTS = 6
 
 
 class Mistake(NamedTuple):
-    turn: int  # from 1, so `chances[turn]` is the position after it
+    turn: int  # Turns count from 1, so `chances[turn]` is the position after this one.
     played: str
     better: str
-    loss: float  # in chance of winning
-    move_index: int  # of `played` in `match.moves`: `match.before(move_index)` is its position
+    loss: float  # The move lost this much of the chance of winning.
+    move_index: int  # This is the index of `played` in `match.moves`.
 
 
 class Review(NamedTuple):
-    chances: tuple[tuple[float, ...], ...]  # at the start and after each whole turn, by seat
-    mistakes: tuple[Mistake, ...]  # costliest first
+    # Each seat has a chance at the start, and one after each whole turn.
+    chances: tuple[tuple[float, ...], ...]
+    mistakes: tuple[Mistake, ...]  # The costliest comes first.
 
 
 class Judgement(NamedTuple):
-    """How one move compares, in chance of winning. A difference too small to trust is 0."""
+    """This compares a move's chance of winning. A difference too small to trust is 0."""
 
     move: str
     played: str
@@ -43,7 +44,7 @@ class Judgement(NamedTuple):
     behind_best: float
 
     def words(self) -> str:
-        """In the reader's language, so call it outside the worker that judged."""
+        """Call this outside the worker process, which does not know the reader's language."""
         values = {"gain": percent(abs(self.over_played)), "loss": percent(self.behind_best)}
         if self.move == self.played:
             return tr("That is the move that you played.")
@@ -74,14 +75,14 @@ _CAUSES: dict[Cause, str] = {
 
 class Swing(NamedTuple):
     turn: int  # from 1
-    before: float  # the seat's chance
+    before: float  # `before` and `after` are the seat's chances of winning.
     after: float
     cause: Cause
-    sentence: str  # the change, what happened, and its likeliest cause
+    sentence: str  # This tells the change, what happened, and its likeliest cause.
 
 
 class Analyst(Player, Protocol):
-    """What a game's `hard` module offers beside its move."""
+    """A game's `hard` module offers these functions as well as `choose`."""
 
     def compare(
         self, view: Any, events: Sequence[Any], move: str, other: str, seed: int, effort: float
@@ -93,7 +94,7 @@ class Analyst(Player, Protocol):
 
 
 class Explainer(Protocol):
-    """A game's `reasons` module."""
+    """A game's `reasons` module offers these functions."""
 
     def explain(
         self, view: Any, events: Sequence[Any], move: str, instead_of: str | None
@@ -111,9 +112,10 @@ class _Decision(NamedTuple):
 def explain(
     game: AnyGame, view: View, events: Sequence[Event], move: str, instead_of: str | None = None
 ) -> str:
-    """What a legal move gains over `instead_of`, or else over the obvious alternative.
+    """Say what a legal move gains over `instead_of`, or else over the obvious alternative.
 
-    One or two sentences in the reader's language. Cheap, and loads no NumPy or Numba.
+    The answer is one or two sentences in the reader's language. It is cheap, and loads neither
+    NumPy nor Numba.
     """
     explainer = cast(Explainer, computer_module(game, "reasons"))
     return explainer.explain(view, events, move, None if instead_of == move else instead_of)
@@ -145,7 +147,7 @@ def judge(
     effort: float = 1.0,
     best: str | None = None,
 ) -> Judgement:
-    """Compare another move with the one that `seat` played, on what it knew then. It searches.
+    """Search to compare another move with the one that `seat` played, on what it knew then.
 
     Pass a Mistake's `better` as `best`, so that both name the same move.
     """
@@ -170,7 +172,7 @@ def judge(
 def largest_swing(
     match: Match, review: Review, seat: int, names: Sequence[str] | None = None
 ) -> Swing | None:
-    """The turn that changed the seat's chance most, unless none did. It does not search."""
+    """Return the turn that changed the seat's chance most, if any did. This does not search."""
     own = [chances[seat] for chances in review.chances]
     turn = max(range(1, len(own)), key=lambda at: abs(own[at] - own[at - 1]), default=0)
     if not turn or abs(own[turn] - own[turn - 1]) < SMALLEST_MISTAKE:
@@ -211,7 +213,7 @@ def _mistakes(
         better = analyst.choose(view, events, rng.getrandbits(62), effort * share)
         loss = error = 0.0
         if better != played:
-            # On fresh samples, since the best of many noisy estimates flatters itself.
+            # The comparison uses fresh samples, since the best of many noisy estimates is too high.
             seed = rng.getrandbits(62)
             loss, error = analyst.compare(view, events, better, played, seed, effort * share)
         return Mistake(before.state.turns + 1, played, better, loss, len(before.moves)), error

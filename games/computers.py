@@ -22,7 +22,7 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 class Player(Protocol):
     def choose(self, view: Any, events: Sequence[Any], seed: int, effort: float) -> str:
-        """One of `view.legal`, which holds at least two moves."""
+        """Return one of `view.legal`, which holds at least two moves."""
 
 
 def computer_module(game: AnyGame, name: str) -> object:

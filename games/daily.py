@@ -14,7 +14,7 @@ from games.chance import Card, Luck
 from games.computers import Level
 from games.match import Match
 
-PLAYER = 0  # the person's seat
+PLAYER = 0  # The person takes this seat.
 OPPONENT: Level = "medium"
 CARELESS: tuple[Contestant, ...] = (Computer("easy"),) * 3 + (random_player,)
 _MOST_CANDIDATES = 100
@@ -22,7 +22,7 @@ _MOST_CANDIDATES = 100
 
 @dataclass(frozen=True, slots=True)
 class Secret:
-    """Only one-way digests of it are handed on, so no seed tells anything of another."""
+    """A deal's seeds are one-way digests of its secret, so no seed reveals another."""
 
     key: str = field(repr=False, default_factory=lambda: secrets.token_hex(32))
 
@@ -37,7 +37,7 @@ class Secret:
         return _FixedLuck(self)
 
     def seed(self, match: Match, purpose: str = "reply") -> int:
-        """For the computer that is to move in `match`."""
+        """Return the seed for the computer that is to move in `match`."""
         return self.number(f"{purpose} {len(match.moves)}", 31)
 
 
@@ -52,7 +52,7 @@ class _FixedLuck(Luck):
 
 
 class Score(NamedTuple):
-    """The greater is the better, so any win beats any loss."""
+    """Scores compare as tuples, so any win beats any loss."""
 
     won: bool
     points: int
@@ -64,7 +64,7 @@ def score(match: Match) -> Score:
 
 
 def play_out(start: Match, secret: Secret, player: Contestant, number: int = 0) -> Match:
-    """As it would go for a person who chose as `player` does. Each `number` has its own whims."""
+    """Play the deal with `player` in the person's seat. `number` varies that player's seeds."""
     match = start
     while (seat := match.state.to_act) is not None:
         knowledge = (match.game, match.view(seat), match.events_for(seat))
@@ -78,8 +78,8 @@ def play_out(start: Match, secret: Secret, player: Contestant, number: int = 0) 
 
 class Candidate(NamedTuple):
     secret: Secret
-    par: Score  # what the expert made of it
-    punishes: bool  # every careless player lost
+    par: Score  # Par is the expert's score on this deal.
+    punishes: bool  # This is true if every careless player lost.
 
     @property
     def suits(self) -> bool:
@@ -87,7 +87,7 @@ class Candidate(NamedTuple):
 
 
 def find_candidate(game: AnyGame, options: Mapping[str, Any], expert: Contestant) -> Candidate:
-    """A fresh deal that careless play loses, played once by the expert, who costs far more."""
+    """Look for a deal that careless players lose. Only then does the slow expert play it."""
     for _ in range(_MOST_CANDIDATES):
         secret = Secret()
         start = secret.deal(game, options)

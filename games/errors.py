@@ -14,7 +14,7 @@ class MalformedMoveError(GameError):
 
 
 class IllegalMoveError(GameError):
-    """A real move that the rules do not allow now."""
+    """The move is well formed, but the rules do not allow it now."""
 
 
 class RecordError(GameError):
@@ -22,7 +22,7 @@ class RecordError(GameError):
 
 
 class NewerRecordError(RecordError):
-    """A record of an unknown game or a higher format: not damaged, but not for this version."""
+    """The record is of an unknown game or a later format, so it needs a newer version."""
 
 
 class DeckError(GameError):
@@ -30,7 +30,7 @@ class DeckError(GameError):
 
 
 def name_field(error: ValidationError) -> str:
-    """The first fault, as `start.rows.2: what is wrong`."""
+    """Describe the first fault in the form `start.rows.2: what is wrong`."""
     first = error.errors(include_url=False)[0]
     field = ".".join(str(part) for part in first["loc"])
     cause = first["msg"].removeprefix("Value error, ")

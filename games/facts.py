@@ -7,11 +7,14 @@ from typing import Protocol
 
 class Fact(Protocol):
     def words(self) -> str:
-        """One short sentence, in the reader's language."""
+        """Return the fact as one short sentence in the reader's language."""
 
 
 def two_facts(gains: Iterable[Fact], drawbacks: Iterable[Fact]) -> list[Fact]:
-    """A move's first gain and its alternative's first drawback; failing one, more of the other."""
+    """Pick a move's first gain and its alternative's first drawback.
+
+    If there is no gain or no drawback, both facts come from the other list.
+    """
     gains, drawbacks = iter(gains), iter(drawbacks)
     by_kind: dict[type[Fact], Fact] = {}
     for fact in chain(islice(gains, 1), islice(drawbacks, 1), gains, drawbacks):

@@ -41,12 +41,15 @@ class Match(NamedTuple):
         return self.game.legal_moves(self.state)
 
     def parse(self, text: str) -> str:
-        """As the game parses, but a legal move stands: a deck's `rose` is not French for pink."""
+        """Parse a typed move. A legal move is kept as typed, before any translation is tried.
+
+        A custom deck's colour `rose` must not be read as the French for pink.
+        """
         written = " ".join(text.lower().split())
         return next((move for move in self.legal if move == written), "") or self.game.parse(text)
 
     def play(self, move: str, chance: Luck | RecordedLuck | None = None) -> "Match":
-        """The match after `move`. Pass a `chance` that no other match uses, or none."""
+        """Return the match after `move`. If `chance` is given, no other match may use it."""
         chance = chance or Luck()
         state, events = self.game.apply(self.state, move, chance)
         outcomes = {**self.outcomes, **chance.outcomes} if chance.outcomes else self.outcomes
@@ -61,7 +64,7 @@ class Match(NamedTuple):
         return tuple(event for event in self.events if event.seen_by(seat))
 
     def story(self, seat: int | None) -> list[tuple[int, Event]]:
-        """What the seat saw, in order, each event with its turn's number, from 1."""
+        """Return the events that the seat saw, in order, each with its turn's number from 1."""
         events = self.events_for(seat)
         return list(
             zip(accumulate(map(int, map(self.game.opens_turn, events))), events, strict=True)
@@ -85,7 +88,7 @@ class Match(NamedTuple):
         return self.game.headline(last, names) if last else ""
 
     def seen(self, seat: int | None, names: Sequence[str]) -> str:
-        """All that the hard computer would remember in this seat, in lines of words."""
+        """Describe all that the hard computer would remember in this seat."""
         return self.game.seen(self.view(seat), self.events_for(seat), names)
 
     def positions(self) -> Iterator["Match"]:

@@ -31,7 +31,7 @@ class _Envelope(BaseModel):
 
 @in_language(ENGLISH)
 def read_record(text: str, games: Mapping[str, AnyGame] = GAMES) -> Match:
-    """Replay a record, or raise RecordError naming the field or the move. All in English."""
+    """Replay a record, or raise a RecordError, in English, that names the field or the move."""
     if len(text) > MAX_FILE_BYTES:
         raise RecordError("the record is over 1 MB")
     try:

@@ -56,7 +56,7 @@ def in_language(language: str) -> Iterator[None]:
 
 
 def kept_by_language(most: int) -> Callable[[Callable[P, str]], Callable[P, str]]:
-    """Remember the words that a function gives, for each language. Its arguments are positional."""
+    """Cache a function's text for each language. The function takes only positional arguments."""
 
     def decorate(words: Callable[P, str]) -> Callable[P, str]:
         kept = lru_cache(most)(lambda language, *values: cast(Any, words)(*values))
@@ -66,7 +66,7 @@ def kept_by_language(most: int) -> Callable[[Callable[P, str]], Callable[P, str]
 
 
 def language_name(language: str) -> str:
-    """In that language, for whoever is looking for it."""
+    """Return the language's name in that language, so that its speakers can find it."""
     name = Locale.parse(language, sep="-").get_display_name() or language
     return name[0].upper() + name[1:]
 
@@ -77,10 +77,11 @@ def catalogue_source(language: str) -> bytes:
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
-    """Compiled in memory, so that no way of installing needs a build step."""
+    """The catalogue is compiled in memory, so that installing needs no build step."""
     if language == ENGLISH or language not in languages():
         return gettext.NullTranslations()
-    from babel.messages import mofile, pofile  # slow to import, and English needs neither
+    # These are slow to import, and English needs neither.
+    from babel.messages import mofile, pofile
 
     compiled = io.BytesIO()
     mofile.write_mo(compiled, pofile.read_po(io.BytesIO(catalogue_source(language))))
@@ -93,13 +94,13 @@ def tr(message: str, /, **values: object) -> str:
 
 
 def tr_plural(singular: str, plural: str, count: int, /, **values: object) -> str:
-    """The form that suits `count`, which is also the placeholder `{count}`."""
+    """Translate into the plural form for `count`, which also fills the placeholder `{count}`."""
     message = catalogue(_language.get()).ngettext(singular, plural, count)
     return message.format(count=count, **values)
 
 
 def tr_in(context: str, message: str, /, **values: object) -> str:
-    """For a short message that English also uses in another sense."""
+    """Translate a short message that has several senses in English. `context` says which."""
     return catalogue(_language.get()).pgettext(context, message).format_map(values)
 
 
@@ -124,12 +125,12 @@ def percent(share: float) -> str:
 
 @cache
 def _locale(language: str) -> Locale:
-    # British English, which puts no comma before the last item.
+    # English lists follow British usage, which puts no comma before the last item.
     known = language in languages() and language != ENGLISH
     return Locale.parse(language if known else "en-GB", sep="-")
 
 
 def folded(text: str) -> str:
-    """A typed name without its case, accents, spaces, digits and inner hyphens, for matching."""
+    """Strip a typed name of case, accents, spaces, digits and inner hyphens, for matching."""
     plain = unicodedata.normalize("NFKD", text.casefold())
     return re.sub(r"[\u0300-\u036f\s0-9]|\b-\b", "", plain)

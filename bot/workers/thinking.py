@@ -20,9 +20,9 @@ from games.words import tr
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-REVIEWS_KEPT = 200  # each is about 10 kB
+REVIEWS_KEPT = 200  # Each takes about 10 kB.
 
-# Taps come before thinking. The timeout allows for compiling the search after an install.
+# Searches run at a lower priority than the bot. The timeout allows for compiling after an install.
 _ThinkingPool = partial(Pool, queue=8, timeout=120.0, niceness=10)
 
 
@@ -34,7 +34,7 @@ class AlreadyAskedError(RefusalError):
 class Workers:
     def __init__(self, size: int) -> None:
         self._moves = _ThinkingPool("thinking", size)
-        # Apart, so that a review holds up no game.
+        # Reviews have their own worker, so that they hold up no game.
         self._studies = _ThinkingPool("reviewing", min(size, 1))
         self._askers: set[int] = set()
         self._reviews: OrderedDict[tuple[int, int], asyncio.Task[coach.Review]] = OrderedDict()
@@ -48,35 +48,35 @@ class Workers:
     async def choose(
         self, match: Match, seat: int, level: computers.Level, seed: int | None = None
     ) -> str:
-        """A move, come what may: without a worker, hard plays this one as medium."""
+        """Always return a move. If no worker can search, hard plays this move as medium."""
         if level == "hard":
-            for _ in range(2):  # a worker that died is replaced for the second try
+            for _ in range(2):  # A worker that died is replaced for the second try.
                 with suppress(BusyError):
                     job = _choice(match, seat, level, self._moves.waiting, seed)
                     return await self._moves.run(job)
             log.warning("a hard computer plays a move as medium: the workers are busy or failing")
             metrics.HARD_FALLBACKS.inc()
             level = "medium"
-        # These take a millisecond or so, and must not queue behind searches.
+        # Easy and medium take about a millisecond, and must not queue behind searches.
         return await asyncio.to_thread(_choice(match, seat, level, 0, seed))
 
     async def best_move(self, user_id: int, match: Match, seat: int) -> str:
-        """For a hint, which waits for every computer's move."""
+        """Find the move for a hint. The search waits until no computer has a move to find."""
         with self._one_job(user_id):
             job = _choice(match, seat, "hard", self._moves.low_priority_jobs)
             return await self._moves.run_at_low_priority(job)
 
     async def in_spare_time(self, job: Callable[[], T]) -> T:
-        """A second or two of search that nobody has asked for, on a worker that is warm already."""
+        """Run a short background search when a worker for computers' moves is free."""
         return await self._moves.run_at_low_priority(job)
 
     async def study(self, user_id: int, job: Callable[[], T]) -> T:
-        """Any long job that a person asks for. It goes to another process, so it must pickle."""
+        """Run a long job that a person asked for. It must pickle, to reach the worker."""
         with self._one_job(user_id):
             return await self._studies.run(job)
 
     async def review(self, user_id: int, table_id: int, match: Match, seat: int) -> coach.Review:
-        """Of a finished game. Its seed and effort are fixed, so it is the same every time."""
+        """Review a finished game. The seed and effort are fixed, so the result never varies."""
         key = table_id, seat
         if key in self._reviews:
             self._reviews.move_to_end(key)

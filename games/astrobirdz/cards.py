@@ -40,12 +40,12 @@ class Rule(NamedTuple):
     parity: Literal["even", "odd"] | None = None
 
     def card_bonus(self, cards: Iterable[Card]) -> int:
-        """What these cards pay whoever wins them in a trick."""
+        """Return the extra points that these cards pay to whoever wins them in a trick."""
         matching = (card.number in self.numbers or card.colour == self.colour for card in cards)
         return self.points * sum(matching)
 
     def parity_bonus(self, tricks: int) -> int:
-        """What this count of tricks pays after the last one."""
+        """Return the extra points for ending a hand with this many tricks."""
         return self.points if self.parity == ("even", "odd")[tricks % 2] else 0
 
 

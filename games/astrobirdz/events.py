@@ -7,7 +7,7 @@ from games.astrobirdz.cards import Card, Rule
 
 class Power(NamedTuple):
     seat: int
-    exchanged: int  # 0 for going first
+    exchanged: int  # This counts the cards exchanged, and is 0 for going first.
     leader: int
 
     def seen_by(self, seat: int | None) -> bool:
@@ -15,7 +15,7 @@ class Power(NamedTuple):
 
 
 class Exchange(NamedTuple):
-    """The cards behind a Power, known to the two who swapped them."""
+    """These cards were exchanged in a Power event. Only the two who swapped them see it."""
 
     seat: int
     other: int
@@ -54,7 +54,7 @@ class ParityPaid(NamedTuple):
 
 
 class HandScored(NamedTuple):
-    """A finished hand. Only a series tells it as an event: a single hand has its verdict."""
+    """A hand has ended. Only a series has this event, because a single hand ends the game."""
 
     number: int  # from 1
     last_trick: Trick

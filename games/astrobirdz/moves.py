@@ -28,7 +28,7 @@ def parse(text: str) -> str:
 
 
 def notation(text: str, read_card: Callable[[str], Card] = parse_card) -> str:
-    """A move in its one spelling. By default, its colours are taken as they are written."""
+    """Return a move in its standard spelling. By default, colours are taken as written."""
     move = " ".join(text.lower().split())
     verb, _, cards = move.partition(" ")
     if move == GO_FIRST:

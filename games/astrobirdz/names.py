@@ -13,7 +13,7 @@ class _Phrases(NamedTuple):
     name: Callable[[], str]
     card: Callable[[int], str]
     any_card: Callable[[], str]
-    typed: Callable[[], str]  # plurals and genders, with commas between
+    typed: Callable[[], str]  # A player may type any of these comma-separated plurals and genders.
 
 
 _PHRASES = {
@@ -69,12 +69,12 @@ _PHRASES = {
 
 
 def colour_in_words(colour: str) -> str:
-    """`blue`, as a noun."""
+    """Return the colour as a noun, such as `blue`."""
     return _PHRASES[colour].name() if colour in _PHRASES else colour
 
 
 def card_in_words(card: Card) -> str:
-    """`blue 7`."""
+    """Return the card's name, such as `blue 7`."""
     return _PHRASES[card.colour].card(card.number) if card.colour in _PHRASES else str(card)
 
 
@@ -83,12 +83,12 @@ def cards_in_words(cards: Iterable[Card], joiner: Literal["and", "or"] = "and") 
 
 
 def card_of_colour(colour: str) -> str:
-    """`blue card`, as in "for each blue card"."""
+    """Return a phrase such as `blue card`, as in "for each blue card"."""
     return _PHRASES[colour].any_card() if colour in _PHRASES else tr("{colour} card", colour=colour)
 
 
 def typed_card(text: str) -> Card:
-    """The card that a person means, in English or this language; or MalformedMoveError."""
+    """Read a card typed in English or the reader's language, or raise MalformedMoveError."""
     key, numbers = folded(text), re.findall(r"[0-9]+", text)
     colour = _spellings(ENGLISH).get(key) or _spellings(current_language()).get(key)
     return parse_card(f"{colour} {numbers[0]}" if colour and len(numbers) == 1 else text)

@@ -23,7 +23,7 @@ def points_in_words(points: int) -> str:
 
 
 def rule_in_words(rule: Rule) -> str:
-    """A noun phrase: `2 extra points for each blue card in the tricks you win`."""
+    """Return a noun phrase, such as `2 extra points for each blue card in the tricks you win`."""
     if rule.parity == "even":
         return tr_plural(
             "{count} extra point for ending with an even number of tricks (none is even)",

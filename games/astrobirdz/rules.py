@@ -55,7 +55,7 @@ def playable(hand: Hand, trick: Sequence[Card]) -> Hand:
 
 
 def best_of(trick: Sequence[Card], trump: str) -> int:
-    """The index of the card that wins. Between twins, the earlier one does."""
+    """Return the index of the winning card. Of two identical cards, the earlier wins."""
     led = trick[0].colour
     ranks = [(card.colour == trump, card.colour == led, card.number) for card in trick]
     return ranks.index(max(ranks))

@@ -31,7 +31,7 @@ def _lines(view: View, memory: Memory, names: Sequence[str]) -> Iterator[str]:
 
 
 def _by_colour(cards: Iterable[Card]) -> str:
-    """`blue 1, 4; pink 9`, which keeps the largest deck short."""
+    """Group the cards, as in `blue 1, 4; pink 9`, so that even the largest deck stays short."""
     return "; ".join(
         f"{colour_in_words(colour)} {', '.join(str(card.number) for card in alike)}"
         for colour, alike in groupby(sorted(cards), lambda card: card.colour)

@@ -1,4 +1,4 @@
-"""An Astrobirdz position, secrets and all."""
+"""The full state of an Astrobirdz game, including the hidden cards."""
 
 from typing import Literal, NamedTuple
 
@@ -21,7 +21,7 @@ class Deal(NamedTuple):
 
 class State(NamedTuple):
     deck: Deck
-    # A series is dealt whole at the start, so it owes nothing to a later house deck.
+    # A series is dealt whole at the start, so a later change to the house deck cannot alter it.
     deals: tuple[Deal, ...]
     hand_number: int  # from 1
     hands: tuple[Hand, ...]

@@ -1,4 +1,4 @@
-"""What happens in CuBirds. A turn's events all come at its end, so a pause in it shows nowhere."""
+"""The events of CuBirds. A turn's events all come at its end, so they reveal no pause within it."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ class Turn(NamedTuple):
     side: Side
     taken: tuple[int, ...]
     refill: tuple[int, ...]
-    reshuffled: bool  # during the refill or the draw, so before any flock was discarded
+    # The discards were reshuffled during the refill or the draw, before any flock joined them.
+    reshuffled: bool
     drew: int = 0
     flock: int | None = None
     flock_size: int = 0
@@ -26,7 +27,7 @@ class Turn(NamedTuple):
 
 
 class Drew(NamedTuple):
-    """The cards drawn in the Turn just before."""
+    """The player drew these cards in the Turn event just before this one."""
 
     seat: int
     cards: tuple[int, ...]
@@ -45,7 +46,7 @@ class WentOut(NamedTuple):
 
 
 class Discarded(NamedTuple):
-    """A hand given up at the end of a round."""
+    """A player gave up this hand at the end of a round."""
 
     seat: int
     hand: Counts

@@ -1,4 +1,4 @@
-"""The notation of moves, all built once."""
+"""The notation of CuBirds moves. Every possible move's text is built once, at import."""
 
 from typing import Literal, NamedTuple
 
@@ -15,7 +15,7 @@ DRAW, NO_DRAW, NO_FLOCK = "draw", "no-draw", "no-flock"
 
 class Lay(NamedTuple):
     bird: int
-    row: int  # from 0; the notation counts from 1
+    row: int  # Rows count from 0 here, and from 1 in the notation.
     side: Side
 
 
@@ -45,7 +45,7 @@ def parse(text: str) -> str:
             raise MalformedMoveError(
                 tr("A move is lay SPECIES ROW SIDE, draw, no-draw, flock SPECIES or no-flock.")
             )
-    return ALL_MOVES[move]  # the shared string, so that stored games cost little memory
+    return ALL_MOVES[move]  # Sharing one string for each move keeps stored games small in memory.
 
 
 def _species(words: list[str]) -> str:

@@ -96,39 +96,39 @@ _PHRASES = {
 
 
 def species_name(bird: int) -> str:
-    """`Reed warbler`, standing alone, as on a card."""
+    """Return the name as it stands on a card, such as `Reed warbler`."""
     return _PHRASES[IDS[bird]].name()
 
 
 def species_word(bird: int) -> str:
-    """`warbler`, in a list of species or of cards."""
+    """Return the short name for a list of species or cards, such as `warbler`."""
     return _PHRASES[IDS[bird]].word()
 
 
 def species_plural(bird: int) -> str:
-    """`reed warblers`, with no article."""
+    """Return the plural with no article, such as `reed warblers`."""
     return _PHRASES[IDS[bird]].plural()
 
 
 def your_birds(bird: int) -> str:
-    """`your reed warblers`, as the object of a verb."""
+    """Return the object of a verb, such as `your reed warblers`."""
     return _PHRASES[IDS[bird]].yours()
 
 
 @kept_by_language(1000)
 def birds_in_words(bird: int, count: int) -> str:
-    """`2 reed warblers`."""
+    """Return a count and a name, such as `2 reed warblers`."""
     return _PHRASES[IDS[bird]].counted(count)
 
 
 @kept_by_language(1000)
 def short_name(bird: int, count: int) -> str:
-    """`2 warblers`, for a button."""
+    """Return a button's label, such as `2 warblers`."""
     return _PHRASES[IDS[bird]].short(count)
 
 
 def cards_in_words(birds: Iterable[int]) -> str:
-    """`1 owl and 2 ducks`."""
+    """Return a list, such as `1 owl and 2 ducks`."""
     return _counts_in_words(tally(birds))
 
 
@@ -148,7 +148,8 @@ def _spellings(language: str) -> dict[str, int]:
     with in_language(language):
         return {
             folded(spelling) + ending: bird
-            for ending in ("es", "s", "")  # exact spellings last, so that they prevail
+            # Exact spellings come last, so that they overwrite the others.
+            for ending in ("es", "s", "")
             for bird in BIRDS
             for spelling in (
                 species_name(bird),

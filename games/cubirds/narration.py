@@ -18,7 +18,7 @@ def introduce(state: State) -> str:
 
 
 def place_in_words(row: int, side: Side) -> str:
-    """`on the left of row 1`, for row 0."""
+    """Return a phrase such as `on the left of row 1`, which is row 0 in the code."""
     if side == "left":
         return tr("on the left of row {row}", row=row + 1)
     return tr("on the right of row {row}", row=row + 1)

@@ -7,7 +7,7 @@ from games.cubirds.species import NOTHING, Counts, spread
 
 
 class HasPiles(Protocol):
-    """A state, or its piles alone, which cost far less to build."""
+    """A State fits this, and so does Piles, which is much cheaper to build."""
 
     @property
     def draw_pile(self) -> tuple[int, ...]: ...
@@ -26,7 +26,7 @@ class Piles(NamedTuple):
 
 
 def take(piles: HasPiles, count: int, chance: Chance) -> tuple[Piles, tuple[int, ...]]:
-    """Up to `count` cards off the draw pile, reshuffling only when one is needed."""
+    """Take up to `count` cards from the draw pile, reshuffling only when a card is needed."""
     pile, discard, shuffles = piles.draw_pile, piles.discard, piles.shuffles
     if len(pile) < count and any(discard):
         cards, discard, shuffles = spread(discard), NOTHING, shuffles + 1

@@ -1,4 +1,4 @@
-"""A CuBirds position, secrets and all."""
+"""The full state of a CuBirds game, including the hidden cards."""
 
 from typing import Literal, NamedTuple
 
@@ -28,15 +28,15 @@ class State(NamedTuple):
     turns: int = 0
     last: Turn | None = None
     phase: Phase = "lay"
-    # The turn in progress: the state before it, its public part, and the cards it drew.
+    # During a turn, these hold the state before it, its public part, and the cards it drew.
     before: "State | None" = None
     so_far: Turn | None = None
     drawn: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
     ending: Ending | None = None
 
-    # Nearly every move makes one of these two, so they list the fields in their order,
-    # which is several times as fast as `_replace`.
+    # Nearly every move calls one of the next two methods. They list the fields in order, because
+    # that is several times as fast as `_replace`.
 
     def mid_turn(
         self,

@@ -34,7 +34,8 @@ class View(NamedTuple):
 def view(state: State, seat: int | None) -> View:
     acting = seat is not None and seat == state.to_act
     if state.before and not acting:
-        state = state.before  # a pause to choose a flock is itself a secret
+        # Others must not see a pause, which would show that a flock is possible.
+        state = state.before
     return View(
         seat=seat,
         hand=NOTHING if seat is None else state.hands[seat],

@@ -1,4 +1,4 @@
-"""Facts about what another Astrobirdz move would cost, and their words. `other` is its card."""
+"""Facts about what an alternative Astrobirdz move would cost. `other` is the card it plays."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from games.words import tr, tr_plural
 
 class Loses(NamedTuple):
     other: Card
-    points: int  # in the trick with that card
+    points: int  # The trick would be worth this many points with the other card in it.
 
     def words(self) -> str:
         values = {"card": card_in_words(self.other), "points": points_in_words(self.points)}
@@ -69,7 +69,7 @@ class SpendsTrump(NamedTuple):
 
 class SpendsStronger(NamedTuple):
     other: Card
-    higher: int  # of its colour, still out
+    higher: int  # A rival could hold this many higher cards of its colour.
 
     def words(self) -> str:
         card = card_in_words(self.other)
@@ -96,7 +96,7 @@ class SpendsLoser(NamedTuple):
 
 
 class SpendsSpare(NamedTuple):
-    """The other card can follow its colour, so that a better one need not."""
+    """The other card is worth keeping to follow its colour, so that a better card is spared."""
 
     other: Card
     guards: Card
@@ -115,7 +115,7 @@ class AsGood(NamedTuple):
 
 
 class GivesUpLead(NamedTuple):
-    """What an exchange would cost, at the least."""
+    """Exchanging even the weakest card would give up the lead."""
 
     weakest: Card
 

@@ -1,4 +1,4 @@
-"""A beginner: goes first, mostly plays its highest card, and forgets the special rule."""
+"""The easy player goes first, mostly plays its highest card, and ignores the special rule."""
 
 import random
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from games.astrobirdz.events import Event
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.view import View
 
-WHIMS = 0.5  # the share of cards that it plays at random
+WHIMS = 0.5  # It plays this share of its cards at random.
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:

@@ -71,7 +71,7 @@ class GivesTrick(NamedTuple):
 
 
 class KeepsParity(NamedTuple):
-    """The count of tricks pays as it stands, and this card cannot or may well not change it."""
+    """The player's count of tricks earns the parity bonus, and this card is likely to keep it."""
 
     tricks: int
     points: int
@@ -117,7 +117,7 @@ class ForcesTrumps(NamedTuple):
 
 
 class PlaysLast(NamedTuple):
-    """After an exchange."""
+    """After an exchange the next player leads, so this player plays last to the first trick."""
 
     players: int
 
@@ -128,7 +128,7 @@ class PlaysLast(NamedTuple):
 
 
 class Outranked(NamedTuple):
-    """Unseen cards that are a trump to its side colour, or otherwise higher."""
+    """`cards` of the unseen cards beat this one, by being a trump or else by being higher."""
 
     card: Card
     cards: int

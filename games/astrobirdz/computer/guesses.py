@@ -1,6 +1,6 @@
-"""A view as arrays: the deck, and many guesses at the hidden hands.
+"""Turn a view into arrays for the search: the deck, and many guesses at the hidden hands.
 
-Seats are turned so that the player whose view it is comes first.
+The seats are rotated so that the player whose view it is comes first.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,12 +20,12 @@ def seats_from_own(view: View) -> list[int]:
 
 
 def cards_in_trick(view: View) -> dict[int, Card]:
-    """The cards played to this trick, by seat before turning."""
+    """Return the cards played to this trick, keyed by their real, unrotated seats."""
     return {(view.leader + at) % len(view.hand_sizes): card for at, card in enumerate(view.trick)}
 
 
 def pack_of(view: View) -> tuple[Pack, dict[Card, int]]:
-    """The deck under this hand's trump and rule, and each card's index in it."""
+    """Return the deck as arrays, under this hand's trump and rule, and each card's index."""
     cards, colours = sorted({card for card, _ in view.deck}), view.colours
     pack = Pack(
         np.array([colours.index(card.colour) for card in cards], np.int64),
@@ -44,7 +44,10 @@ def guess_hands(
     rng: np.random.Generator,
     guesses: int,
 ) -> Integers:
-    """`[guess, seat, place]` as the trick began. A card played to it comes first in its hand."""
+    """Guess the hands as they were when this trick began, indexed `[guess, seat, place]`.
+
+    A card that has been played to this trick comes first in its hand.
+    """
     memory, in_trick, order = recall(view, events), cards_in_trick(view), seats_from_own(view)
     cards = len(view.hand) + (view.seat in in_trick)
     unseen = np.array([index[card] for card in memory.unseen], np.int64)

@@ -18,13 +18,13 @@ from games.match import Match
 
 Chances: TypeAlias = NDArray[np.float64]
 
-GUESSES = 600  # at the hidden hands, for one decision at full effort
-POWER_GUESSES = 300  # fewer, since each is solved again for every power
-FINALISTS = 4  # of the sixteen powers, after a first look with a fifth of the guesses
-PLAYOUTS_A_SOLVE = 5  # with three or more players
-CHART_GUESSES = 40_000  # for a whole game's chart
-# How unsure a lead in points is: a little, since nobody plays with open hands, and more for
-# each hand of a series still to come.
+GUESSES = 600  # One decision at full effort makes this many guesses at the hidden hands.
+POWER_GUESSES = 300  # Choosing a power makes fewer, since each guess is solved for every power.
+FINALISTS = 4  # This many of the sixteen powers survive a first look with a fifth of the guesses.
+PLAYOUTS_A_SOLVE = 5  # With three or more players, this many playouts replace each exact solution.
+CHART_GUESSES = 40_000  # A review's chart shares this many guesses over the whole game.
+# These say how uncertain a lead in points is. It is a little uncertain because nobody plays with
+# open hands, and more so for each hand of a series that is still to come.
 DOUBT = 0.5
 DOUBT_A_HAND = 3.5
 
@@ -48,7 +48,7 @@ def compare(
 
 
 def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[float, ...]]:
-    """Each seat's hope from what it knew. With all hands open, there would be no suspense."""
+    """Estimate each seat's chance from what it knew, since open hands would fix the result."""
     seats = range(turns[0].players)
     guesses = max(2, min(GUESSES, round(effort * CHART_GUESSES / len(turns) / len(seats))))
     chart = []
@@ -69,7 +69,7 @@ def _guesses(view: View, effort: float) -> int:
 
 
 class _Trial:
-    """Guesses at every hand, with this player as seat 0, on which moves can be tried."""
+    """A trial holds guesses at every hand, on which moves are tried. This player is seat 0."""
 
     def __init__(self, view: View, events: Sequence[Event], seed: int, guesses: int) -> None:
         rng = np.random.default_rng(abs(seed))
@@ -89,7 +89,7 @@ class _Trial:
         return self._finish(self._deals, self._leader, places)
 
     def outlook(self) -> float:
-        """The chance of winning, whoever is to act. An unchosen power counts as going first."""
+        """Return this player's chance of winning. A power not yet chosen counts as going first."""
         view = self._view
         if view.legal:
             return float(self.chances(view.legal).mean(axis=0).max())
@@ -109,7 +109,10 @@ class _Trial:
         return self._finish(deals, 1, [ANY_CARD])[:, 0]
 
     def _finish(self, deals: Integers, leader: int, places: Sequence[int]) -> Chances:
-        """Chances by guess, for each place in the hand to play from; ANY_CARD leaves that open."""
+        """Return the chance of winning in each guess, for each place in the hand to play from.
+
+        The place ANY_CARD leaves the choice of card open.
+        """
         view = self._view
         tricks, scores = np.array(view.tricks)[self._order], np.array(view.scores)[self._order]
         if len(self._order) == 2:

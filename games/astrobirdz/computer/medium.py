@@ -9,8 +9,8 @@ from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move
 from games.astrobirdz.rules import best_of
 from games.astrobirdz.view import View
 
-KEEPING = 0.7  # the share of a card's strength that it is expected to make good later
-WORTH_SWAPPING = 0.1  # how far below the average unseen card's strength one must be
+KEEPING = 0.7  # A card that is kept is expected to deliver this share of its strength later.
+WORTH_SWAPPING = 0.1  # A card is exchanged if it is this much weaker than the average unseen card.
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
@@ -59,7 +59,7 @@ def _chance_of_trick(view: View, memory: Memory, card: Card) -> float:
 def _worth(view: View, memory: Memory, card: Card) -> float:
     assert view.seat is not None
     rule, chance = view.rule, _chance_of_trick(view, memory, card)
-    # What this player gains by taking the trick, a rival gains otherwise.
+    # If this player does not take the trick, a rival gains the same points.
     now = (1 + rule.card_bonus((*view.trick, card))) * (2 * chance - 1)
     later = (1 + rule.card_bonus([card])) * (2 * KEEPING * _strength(view, memory, card) - 1)
     if len(view.hand) == 2 and rule.parity:

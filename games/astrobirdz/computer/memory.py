@@ -10,9 +10,9 @@ from games.astrobirdz.view import View
 
 
 class Memory(NamedTuple):
-    known: list[list[Card]]  # by seat: the player's own hand, and cards it handed over
-    voids: list[set[str]]  # by seat: colours not followed
-    unseen: list[Card]  # all the cards that could be anywhere else
+    known: list[list[Card]]  # For each seat, these are the cards that it is known to hold.
+    voids: list[set[str]]  # For each seat, these are the colours that it failed to follow.
+    unseen: list[Card]  # These cards could be in the deck or in a rival's hand.
     played: list[Card]
 
 

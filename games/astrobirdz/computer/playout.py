@@ -6,9 +6,9 @@ With several rivals there is no one best play to solve for: each has interests o
 from games.astrobirdz.computer.solver import Integers, Pack, beats
 from games.jit import compiled
 
-NO_CARD = -1  # in a hand, where a card was played; in a trick, before the lead
-ANY_CARD = -1  # for a place in a hand, when the choice is open
-WHIMS = 5  # one card in this many is played at random
+NO_CARD = -1  # This marks a played card's place in a hand, or a trick that has no lead yet.
+ANY_CARD = -1  # This stands for a place in a hand when any card may be played.
+WHIMS = 5  # One card in this many is played at random.
 
 
 @compiled
@@ -51,9 +51,10 @@ def play_deals(
     tricks: Integers,
     scores: Integers,
 ) -> None:
-    """Play out `deals[deal, seat]`, using it up and adding to `tricks` and `scores` alike.
+    """Play out `deals[deal, seat]`, emptying it and adding the results to `tricks` and `scores`.
 
-    In the first trick, a seat plays the place in its hand that `fixed` gives, unless ANY_CARD.
+    In the first trick, each seat plays the place in its hand that `fixed` gives, unless that is
+    ANY_CARD.
     """
     seats, cards = deals.shape[1], deals.shape[2]
     for deal in range(len(deals)):

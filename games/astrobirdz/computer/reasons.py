@@ -43,7 +43,7 @@ def dealt_cards(turn: Sequence[Event]) -> bool:
 
 
 class _Seat:
-    """All that the seat to act knows."""
+    """This holds all that the seat to act knows."""
 
     def __init__(self, view: View, events: Sequence[Event]) -> None:
         assert view.seat is not None
@@ -66,11 +66,11 @@ class _Seat:
         return card.colour == self.trump, card.number
 
     def ahead(self, card: Card) -> bool:
-        """Whether it beats the cards played so far."""
+        """Return whether the card beats those played to this trick so far."""
         return best_of((*self.view.trick, card), self.trump) == len(self.view.trick)
 
     def beaters(self, card: Card) -> list[Card]:
-        """The cards that could yet take the trick from one that is ahead."""
+        """Return the cards that could still take the trick from a card that is winning it."""
         trick = (*self.view.trick, card)
         return [c for c in self.out_later if best_of((*trick, c), self.trump) == len(trick)]
 
@@ -78,7 +78,11 @@ class _Seat:
         return gains.FewBeat(len(self.beaters(card)), len(self.out_later))
 
     def obvious_card(self, card: Card) -> Card:
-        """The strongest other lead; to a trick, the cheapest that is ahead, or else the weakest."""
+        """Return the alternative that a player would think of first.
+
+        For a lead, it is the strongest other card. Otherwise it is the cheapest card that would be
+        winning the trick, or else the weakest.
+        """
         others = [c for c in playable(self.view.hand, self.view.trick) if c != card]
         if not self.view.trick:
             return max(others, key=self.strength)

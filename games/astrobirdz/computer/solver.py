@@ -1,4 +1,4 @@
-"""Two open hands, solved exactly: the last trick first, for every pair of remaining cards."""
+"""Solve two open hands exactly, working back from the last trick over all remaining cards."""
 
 from typing import NamedTuple, TypeAlias
 
@@ -9,21 +9,22 @@ from games.jit import compiled
 
 Integers: TypeAlias = NDArray[np.int64]
 
-NEVER = 1 << 30  # a margin that no play reaches
+NEVER = 1 << 30  # No play reaches a margin this large.
 
 
 class Pack(NamedTuple):
-    """The deck under one turned card. A card is an index into these arrays."""
+    """A pack is the deck under one trump and rule. A card is an index into these arrays."""
 
     colours: Integers
     numbers: Integers
     bonuses: Integers
     trump: int
-    parity_bonuses: Integers  # for an even count of tricks, and an odd one
+    # These are the bonuses for an even count of tricks and for an odd one.
+    parity_bonuses: Integers
 
 
 class Solution(NamedTuple):
-    """Room to solve in. Side 0 maximises the margin of its points over side 1's."""
+    """These are the solver's working arrays. Side 0 maximises its points less side 1's."""
 
     margins: Integers  # [side 0's cards as bits, side 1's, leader, side 0's tricks mod 2]
     followers: Integers  # [leader, card led]: the other side's cards of that colour, as bits
@@ -61,7 +62,7 @@ def after_trick(
 
 @compiled
 def after_lead(solution: Solution, ours: int, theirs: int, leader: int, odd: int, led: int) -> int:
-    """The margin when the other side makes its best reply."""
+    """Return side 0's margin when the side that did not lead makes its best reply."""
     hand = ours if leader else theirs
     replies = hand & solution.followers[leader, led] or hand
     best = -NEVER if leader else NEVER
@@ -92,7 +93,7 @@ def solve(pack: Pack, hands: Integers, cards: int, solution: Solution) -> None:
         # Of five tricks, one side takes an odd number and the other an even one.
         bonus = pack.parity_bonuses[odd] - pack.parity_bonuses[1 - odd]
         solution.margins[0, 0, 0, odd] = solution.margins[0, 0, 1, odd] = bonus
-    # Without a parity rule the count of tricks is all one, which halves the work.
+    # Without a parity rule the count of tricks does not matter, which halves the work.
     parities = 2 if pack.parity_bonuses[0] != pack.parity_bonuses[1] else 1
     for ours in range(1, 1 << cards):
         for theirs in range(1, 1 << cards):

@@ -15,7 +15,7 @@ def _lay(move: str) -> dict[str, str]:
 
 
 class LetsRivalFlock(NamedTuple):
-    """With cards that everyone saw the next player take."""
+    """The other lay lets the next player flock, with cards that everyone saw them take."""
 
     other: str
     bird: int
@@ -30,7 +30,7 @@ class LetsRivalFlock(NamedTuple):
 
 
 class Collects(NamedTuple):
-    """The most that a flock collects after the other lay, before any draw."""
+    """After the other lay, and before any draw, a flock collects at most this many birds."""
 
     other: str
     birds: int
@@ -88,7 +88,7 @@ class FewerOf(NamedTuple):
 
 
 class StaysShort(NamedTuple):
-    """Of the birds that the other lay takes, the species that comes nearest to a flock."""
+    """The other lay completes no flock. `bird` is the species taken that comes nearest."""
 
     other: str
     bird: int
@@ -118,7 +118,7 @@ class PassingKeeps(NamedTuple):
 
 
 class RefillsRivals(NamedTuple):
-    """What ending the round would do."""
+    """Ending the round would deal a new hand to a rival who holds only `fewest` cards."""
 
     fewest: int
 
@@ -144,7 +144,7 @@ class DrawClutters(NamedTuple):
 
 
 class DrawPlaysOn(NamedTuple):
-    """Said after EndsRound. Only two flamingos, flocked at once, would still end it."""
+    """This follows EndsRound. A draw would end the round only if it flocked two flamingos."""
 
     def words(self) -> str:
         return tr("A draw would most likely keep the round going, and those cards in play.")

@@ -1,4 +1,4 @@
-"""A beginner: gathers whatever is nearest to a flock, and shows every flock at once."""
+"""The easy player gathers whatever is nearest to a flock, and shows every flock at once."""
 
 import random
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from games.cubirds.rules import enclosed, winning_way, with_count
 from games.cubirds.species import SPECIES, flock_keeps, tally
 from games.cubirds.view import View
 
-WHIM = 0.2  # the most that luck adds to a lay's appeal
+WHIM = 0.2  # Luck adds at most this much to a lay's appeal.
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
@@ -29,7 +29,7 @@ def _pride(view: View, move: str) -> tuple[bool, int]:
 
 
 def _appeal(view: View, move: str) -> float:
-    """How near to flocks the hand would be, whatever the collection needs."""
+    """Score how near to flocks the hand would be, ignoring what the collection needs."""
     bird, row, side = LAYS[move]
     hand = tally(enclosed(view.rows[row], bird, side), with_count(view.hand, bird, 0))
     return sum((held / kind.small_flock) ** 2 for held, kind in zip(hand, SPECIES, strict=True))

@@ -1,4 +1,4 @@
-"""What the network is told of a table: only what the actor knows, as rows of its weights."""
+"""Describe a table to the network, as rows of its weights, from only what the actor knows."""
 
 from itertools import accumulate
 from typing import TypeAlias
@@ -46,7 +46,7 @@ _SPECIES_START = (0, *accumulate(_SPECIES_RANGES))
 _FAMILY_ROWS = _SPECIES_START[-1]
 _TABLE_START = tuple(accumulate(_TABLE_RANGES, initial=_FAMILIES * _FAMILY_ROWS))
 
-GROUP = 8  # facts about each species, and about the table as a whole
+GROUP = 8  # There are this many facts about each species, and about the table as a whole.
 FEATURES = GROUP * (KINDS + 1)
 TABLE_ROWS = sum(_TABLE_RANGES)
 FEATURE_ROWS = _TABLE_START[-1]
@@ -59,7 +59,7 @@ def _capped(heap: int, most: int) -> int:
 
 @compiled
 def _progress(collection: int) -> int:
-    """Species collected, and birds toward two sets of three, as one number below 56."""
+    """Encode the species collected and the birds toward two sets of three as a number below 56."""
     kinds = size(present(collection))
     pairs = size(at_least(collection, 2 * ONE_OF_EACH))
     triples = size(at_least(collection, 3 * ONE_OF_EACH))
@@ -82,7 +82,7 @@ def _within_reach(table: Table, hand: int) -> int:
 
 @compiled
 def _after_taking(hand: int, blocks: int) -> int:
-    """How many of each species the hand would then hold; none where there is no block."""
+    """Return how many of each species the hand would hold with its block, or 0 if it has none."""
     return only(_capped(hand + blocks, 9), present(blocks))
 
 
@@ -124,7 +124,7 @@ def describe(table: Table, drawing: bool, out: Features) -> None:
     mine = _capped(table[COLLECTION + me], 3)
     theirs = _capped(table[COLLECTION + rival], 3)
 
-    # Each fact is worked out for all eight species at once, a byte each.
+    # Each fact is worked out for all eight species at once, with a byte for each.
     facts = (
         4 * _capped(hand, 9) + mine,
         4 * _capped(known, 9) + theirs,

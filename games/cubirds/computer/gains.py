@@ -36,7 +36,7 @@ class EndsRound(NamedTuple):
 
 
 class RivalHoldsFlock(NamedTuple):
-    """Said after EndsRound."""
+    """This follows EndsRound: a rival would lose a flock that they are known to hold."""
 
     bird: int
     at_least: int
@@ -62,7 +62,7 @@ class LastRound(NamedTuple):
 class CanFlock(NamedTuple):
     bird: int
     held: int
-    collected: int  # of that species, afterwards
+    collected: int  # The collection would hold this many of that species afterwards.
 
     def words(self) -> str:
         birds = birds_in_words(self.bird, self.held)
@@ -108,7 +108,7 @@ class FurthestFromFlock(NamedTuple):
 
 
 class MayDraw(NamedTuple):
-    keeping: int  # the species nearest to a flock
+    keeping: int  # This species is the nearest to a flock.
     held: int
 
     def words(self) -> str:
@@ -117,7 +117,7 @@ class MayDraw(NamedTuple):
 
 
 class Outs(NamedTuple):
-    """The unseen cards of which one would make a flock, or a small one big."""
+    """Any one of `cards` unseen cards would complete a flock, or make a small flock big."""
 
     cards: int
     unseen: int
@@ -146,7 +146,7 @@ class Needs(NamedTuple):
 
 
 class NewSpecies(NamedTuple):
-    species: int  # in the collection afterwards
+    species: int  # The collection would hold this many species afterwards.
 
     def words(self) -> str:
         return tr("That gives you {number} of the 7 species that win.", number=self.species)

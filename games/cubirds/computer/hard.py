@@ -20,15 +20,17 @@ from games.cubirds.state import Row, State
 from games.cubirds.view import View
 from games.match import Match
 
-TURNS = 10_000  # played out for one decision at full effort
-OWN_TURNS = 2  # after this one, at which a playout stops and takes the network's word
+TURNS = 10_000  # One decision at full effort plays out this many turns.
+OWN_TURNS = 2  # A playout stops after this many more of the searcher's turns, and asks the network.
 SHORTLIST = 32
-HOPELESS = 1.5  # log-odds behind the network's favourite move
-FEWEST_GUESSES = 12  # a move and round; with too little effort for that, the shortlist shrinks
-TRUST = 20  # the network's own opinion of a move counts as this many playouts
-DECISIVE = 3.0  # standard errors behind the leader at which a move is dropped
-BACKSTOP_SECONDS = 2.0  # of CPU time, which only a very slow machine reaches
-CHART_TURNS = 40_000  # played out for a whole game's chart
+HOPELESS = 1.5  # A move this far behind the network's favourite, in log-odds, is not tried.
+# Each move gets this many guesses a round. At low effort, the shortlist shrinks to allow it.
+FEWEST_GUESSES = 12
+TRUST = 20  # The network's own opinion of a move counts as this many playouts.
+DECISIVE = 3.0  # A move is dropped when it is this many standard errors behind the leader.
+# A search stops after this much CPU time, which only a very slow machine needs.
+BACKSTOP_SECONDS = 2.0
+CHART_TURNS = 40_000  # A review's chart plays out this many turns for the whole game.
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
@@ -75,7 +77,7 @@ def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[floa
 
 
 def _survivors(chances: Chances, opinions: Chances) -> list[int]:
-    """The better half of the moves, best first, less any that are surely not the best."""
+    """Return the better half of the moves, best first, without any that are clearly behind."""
     estimates = (chances.sum(axis=0) + TRUST * opinions) / (len(chances) + TRUST)
     ranked = np.argsort(-estimates, kind="stable")
     errors = (chances[:, ranked[:1]] - chances).std(axis=0, ddof=1) / math.sqrt(len(chances))
@@ -84,7 +86,7 @@ def _survivors(chances: Chances, opinions: Chances) -> list[int]:
 
 
 def _distinct_moves(view: View) -> list[str]:
-    """The legal moves, less any lay that meets the same cards in the same order as another."""
+    """Return the legal moves, with only one of the lays that meet the same cards in one order."""
     if view.phase != "lay":
         return list(view.legal)
     moves: dict[tuple[int, Row], str] = {}
@@ -130,7 +132,7 @@ def knowledge_of(view: View, events: Sequence[Event]) -> Knowledge:
 
 
 class _Trial:
-    """One decision's knowledge, on which moves can be tried."""
+    """A trial holds what the player knows at one decision, and tries moves on it."""
 
     def __init__(self, view: View, events: Sequence[Event], seed: int) -> None:
         seats = len(view.hand_sizes)

@@ -13,14 +13,14 @@ from games.cubirds.view import View
 
 # Everything is priced in flocks: 1 is a small flock that the collection needs.
 WIN = 1000.0
-SET_BIRD = 2.2  # a bird toward two sets of three, against one toward seven species
+SET_BIRD = 2.2  # A bird toward two sets of three counts this many times one toward seven species.
 ANY_BIRD = 0.55
-IN_HAND = 0.68  # the share of a flock's worth that it has before it is shown
+IN_HAND = 0.68  # A flock has this share of its worth while it is still in the hand.
 TWO_CARDS = 0.3
 GOING_OUT = 1.65
-RIVALS_CARD = 0.035  # what going out gains for each card that the average rival loses
-ONE_LAY_LEFT = 0.36  # the share of going out that a hand of one species has
-GIFT = 0.19  # the share of a laid block's promise that the next player is feared to get
+RIVALS_CARD = 0.035  # Going out gains this much for each card that the average rival loses.
+ONE_LAY_LEFT = 0.36  # A hand of one species has this share of the worth of going out.
+GIFT = 0.19  # The next player is assumed to gain this share of a laid block's worth.
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
@@ -31,12 +31,12 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
         declining = planner.best_ending(view.hand)[0]
         return DRAW if planner.best_ending(view.hand, drawing=True)[0] > declining else NO_DRAW
     moves = list(view.legal)
-    random.Random(seed).shuffle(moves)  # so that equal lays are chosen by lot
+    random.Random(seed).shuffle(moves)  # Shuffling breaks ties between equal lays at random.
     return max(moves, key=planner.lay)
 
 
 def _standing(collection: Counts) -> float:
-    """Minus the flocks still needed: a soft minimum of the two ways to win."""
+    """Return minus the flocks still needed, as a soft minimum over the two ways to win."""
     if winning_way(collection):
         return WIN
     species_short = collection.count(0) - 1
@@ -46,7 +46,7 @@ def _standing(collection: Counts) -> float:
 
 @lru_cache(maxsize=256)
 def _gains(collection: Counts) -> tuple[tuple[float, ...], ...]:
-    """By species, what keeping no bird, one or two would be worth."""
+    """Return, for each species, the worth of collecting no bird, one bird or two."""
     now = _standing(collection)
     return tuple(
         tuple(
@@ -64,7 +64,7 @@ def _nearness(bird: int, held: int) -> tuple[float, float]:
 
 
 def _promise(gains: Sequence[float], bird: int, held: int) -> float:
-    """What cards not yet shown are worth. A win in the hand is still only a hope."""
+    """Return the worth of cards still in the hand. It is capped, as a win is not yet certain."""
     small, big = _nearness(bird, held)
     one, two = min(gains[1], 3), min(gains[2], 3.5)
     return IN_HAND * (one * small + (two - one) * big)
@@ -93,7 +93,7 @@ class _Planner:
         return worth - GIFT * _promise(self._next_players_gains[bird], bird, block + 1)
 
     def best_ending(self, hand: Counts, drawing: bool = False) -> tuple[float, str]:
-        """The worth of the best flock to show from this hand, or of none, and that move."""
+        """Return the worth of the best way to end the turn, flocking or not, and its move."""
         if (hand, drawing) not in self._endings:
             self._endings[hand, drawing] = max(self._ways_to_end(hand, drawing))
         return self._endings[hand, drawing]

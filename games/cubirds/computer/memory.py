@@ -9,11 +9,12 @@ from games.cubirds.view import View
 
 class Memory:
     def __init__(self, seats: int) -> None:
-        # By seat and species: cards taken from a row and still held, and how many of the
-        # seat's newest other cards could be one. Laying a species shows that no more are held.
+        # `known[seat][bird]` counts the cards that a seat took from the rows and still holds.
+        # `maybe[seat][bird]` counts how many of its newest other cards could be that species.
+        # Laying a species shows that no more of it are held.
         self.known = [[0 for _ in BIRDS] for _ in range(seats)]
         self.maybe = [[sum(FULL_DECK) for _ in BIRDS] for _ in range(seats)]
-        # Cards in the discard pile that everyone can name, and those only this player can.
+        # Everyone can name the public discards. Only this player can name its own.
         self.public_discards = [0 for _ in BIRDS]
         self.own_discards = [0 for _ in BIRDS]
         self._known_at_round_end = self.known
@@ -32,7 +33,7 @@ class Memory:
                 self._forget_discards()
 
     def unseen(self, view: View) -> Counts:
-        """The cards that the view's seat cannot place."""
+        """Count the cards whose place the view's seat does not know."""
         hands = (view.hand if seat == view.seat else known for seat, known in enumerate(self.known))
         discards = (self.public_discards, self.own_discards)
         placed = zip(*hands, *view.collections, *map(tally, view.rows), *discards, strict=True)
@@ -52,7 +53,8 @@ class Memory:
             self.public_discards[turn.flock] += turn.flock_size - kept
 
     def _show(self, seat: int, bird: int, shown: int) -> None:
-        # The surprises count as the oldest cards they could have been: that rules out no true hand.
+        # Shown cards that were not known are taken to be the oldest that they could have been, so
+        # that the real hand is never ruled out.
         maybe, surprises = self.maybe[seat], shown - self.known[seat][bird]
         if surprises:
             limit = maybe[bird]

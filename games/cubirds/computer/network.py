@@ -25,7 +25,7 @@ DENSE = FEATURE_ROWS + TABLE_ROWS
 OUTPUT = DENSE + HIDDEN
 WEIGHT_ROWS = OUTPUT + 1
 
-# Rows of the activations, which a forward pass fills and training reads back.
+# These are the rows of the activations, which a forward pass fills and training reads.
 CONTEXT = 0
 POOLED = 1
 DENSE_OUT = 2
@@ -54,7 +54,7 @@ def aligned_zeros(rows: int) -> Matrix:
 
 @compiled
 def _sum_table_rows(weights: Matrix, features: Features, offset: int, out: Matrix) -> None:
-    # The rows are named before the loop, here and in `forward`, so that it is vectorised.
+    # The rows are named before the loop, here and in `forward`, so that the loop is vectorised.
     at, rows = GROUP * KINDS, weights[offset:]
     a, b, c, d = features[at], features[at + 1], features[at + 2], features[at + 3]
     e, f, g, h = features[at + 4], features[at + 5], features[at + 6], features[at + 7]
@@ -67,7 +67,7 @@ def _sum_table_rows(weights: Matrix, features: Features, offset: int, out: Matri
 def forward(weights: Matrix, features: Features, activations: Matrix) -> float:
     """The log-odds that the actor wins."""
     zero = np.float32(0)
-    # A width that the compiler cannot see is vectorised; a constant one is merely unrolled.
+    # The compiler vectorises a loop of unknown width, but only unrolls one of constant width.
     width = weights.shape[1]
     _sum_table_rows(weights, features, 0, activations[CONTEXT])
     _sum_table_rows(weights, features, TABLE_ROWS, activations[POOLED])

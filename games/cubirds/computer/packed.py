@@ -1,4 +1,4 @@
-"""A heap of birds as one integer: a byte a species, so heaps add and subtract in one step."""
+"""A heap is a set of birds in one integer, with a byte a species, so heaps add in one step."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _TOP_BITS = ONE_OF_EACH * 0x80 - 2**64
 
 @compiled
 def wrapped(value: int, times: int, plus: int) -> int:
-    """Arithmetic that may overflow. Numba assumes that signed arithmetic never does."""
+    """Multiply and add with wrap-around. Numba assumes that signed arithmetic never overflows."""
     return np.int64(np.uint64(value) * np.uint64(times) + np.uint64(plus))  # type: ignore[return-value]
 
 
@@ -38,7 +38,7 @@ def size(heap: int) -> int:
 
 @compiled
 def at_least(heap: int, other: int) -> int:
-    """One bird of each species of which `heap` has as many as `other`, or more."""
+    """Return one bird of each species of which `heap` has at least as many as `other`."""
     return (wrapped(other, -1, heap | _TOP_BITS) >> 7) & ONE_OF_EACH
 
 

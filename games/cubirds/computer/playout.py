@@ -24,31 +24,31 @@ from games.jit import compiled
 
 Table: TypeAlias = NDArray[np.int64]
 
-# Heaps, with the flamingo in the lowest byte and the robin in the highest.
+# These are heaps (see `packed`), with the flamingo in the lowest byte and the robin in the highest.
 DECK = 0x1414110D0D0A0A07
 SMALL_FLOCK = 0x0606050404030302
 BIG_FLOCK = 0x0909070606040403
 HAND_SIZE = 8
 LAST_TURN = 500
 
-# A table's fields. One a row:
+# The constants below are indexes into a table's array. Each of the four rows has these:
 ROW = 0  # heap
-ORDER = 4  # its blocks from the left, four bits each, as species + 1
-# One a seat:
+ORDER = 4  # A row's blocks run from the left, in four bits each, as species + 1.
+# Each seat has these:
 HAND = 8  # heap
 COLLECTION = 13  # heap
-KNOWN = 18  # heap: the cards that everyone saw this seat take
-MAYBE = 23  # by species, how many of its newest other cards could be one
-SEEN_DISCARDED = 28  # heap: the discards that this seat can name
-# One a table:
+KNOWN = 18  # This heap holds the cards that everyone saw the seat take.
+MAYBE = 23  # This heap counts how many of the seat's newest other cards could be each species.
+SEEN_DISCARDED = 28  # This heap holds the discards that the seat can name.
+# The table has one of each of these:
 PILE = 33  # heap
 DISCARD = 34  # heap
 SEATS = 35
 ACTOR = 36
 TURNS = 37
-WINNERS = 38  # a bit a seat
+WINNERS = 38  # Each seat has one bit.
 REFILL_LEFT = 39
-LUCK = 40  # the random generator's state
+LUCK = 40  # This is the random generator's state.
 FIELDS = 41
 
 
@@ -97,7 +97,8 @@ def _show(table: Table, species: int) -> int:
     known = count(table[KNOWN + seat], species)
     table[HAND + seat] -= birds(species, shown)
     table[KNOWN + seat] -= birds(species, known)
-    # The surprises count as the oldest cards they could have been, which rules out no true hand.
+    # Shown cards that were not known are taken to be the oldest that they could have been, so that
+    # the real hand is never ruled out.
     limit = count(table[MAYBE + seat], species)
     surprises = shown - known
     maybe = 0
@@ -227,7 +228,7 @@ def end_turn(table: Table) -> None:
 
 @compiled
 def share_of_win(table: Table, seat: int) -> float:
-    """What a finished game is worth to a seat: winners split one point."""
+    """Return the seat's share of a finished game's one point, which the winners split."""
     winners = 0
     for other in range(table[SEATS]):
         winners += (table[WINNERS] >> other) & 1

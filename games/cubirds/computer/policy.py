@@ -13,11 +13,11 @@ from games.cubirds.computer.playout import ACTOR, FIELDS, HAND, ORDER, ROW, WINN
 from games.jit import compiled
 
 NO_FLOCK = -1
-WON = 30.0  # log-odds that no estimate reaches
+WON = 30.0  # No estimate reaches these log-odds.
 
 
 class Judge(NamedTuple):
-    """The network, and room for it to work in."""
+    """A judge holds the network's weights and its scratch arrays."""
 
     weights: Matrix
     activations: Matrix
@@ -70,7 +70,7 @@ def best_draw(judge: Judge, table: Table) -> tuple[bool, float]:
     if not playout.can_draw(table):
         return False, best_flock(judge, table)[1]
     drawing = appraise(judge, table, True)
-    # Declining only pays when the hand is nearly gone.
+    # Declining the draw pays only when the hand is nearly empty.
     if size(present(table[HAND + table[ACTOR]])) > 3:
         return True, drawing
     declining = best_flock(judge, table)[1]
@@ -97,7 +97,11 @@ def _takes(table: Table, species: int, row: int, left: bool) -> bool:
 
 @compiled
 def best_lay(judge: Judge, table: Table) -> tuple[int, int, bool]:
-    """Try every lay that takes, each species in one quiet place, and the best of them in all."""
+    """Return the best lay as its species, row and side.
+
+    Every lay that takes cards is tried. Of those that take nothing, each species is tried in one
+    place, and only the best species is tried in the other rows.
+    """
     best, best_odds = (0, 0, False), -math.inf
     quiet, quiet_row, quiet_odds = -1, 0, -math.inf
     for species in range(KINDS):

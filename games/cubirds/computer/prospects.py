@@ -21,14 +21,14 @@ class Flock(NamedTuple):
 
 
 class Laid(NamedTuple):
-    """A lay's result, before any refill or draw."""
+    """This is a lay's result, before any refill or draw."""
 
     move: str
     bird: int
     taken: Row
     hand: Counts
     rows: tuple[Row, ...]
-    together: int  # of the species laid, side by side in its row
+    together: int  # This many birds of the species laid lie side by side in its row.
 
 
 def laid(view: View, move: str) -> Laid:
@@ -60,7 +60,7 @@ def flock_of(bird: int, cards: int, collection: Counts) -> Flock:
 
 
 def flocks(hand: Counts, collection: Counts) -> list[Flock]:
-    """Best first."""
+    """Return the flocks that the hand could show, best first."""
     ready = (bird for bird in BIRDS if flock_keeps(bird, hand[bird]))
     return sorted((flock_of(bird, hand[bird], collection) for bird in ready), reverse=True)
 

@@ -27,9 +27,9 @@ from games.cubirds.state import HAND_SIZE, TURN_LIMIT
 from games.cubirds.view import View
 from games.facts import Fact, in_words, two_facts
 
-FEW_CARDS = 4  # in a rival's hand, at which the round's end is a threat
-FEW_SPECIES = 2  # in one's own, at which it is a prospect
-NEAR = 2  # cards from a flock
+FEW_CARDS = 4  # A rival with this few cards threatens to end the round.
+FEW_SPECIES = 2  # A player with this few species in hand can hope to end the round.
+NEAR = 2  # A species is near a flock when it is at most this many cards short.
 
 
 def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None = None) -> str:
@@ -74,7 +74,7 @@ def _nearest(birds: Sequence[int], hand: Counts) -> int:
 
 
 class _Seat:
-    """All that the seat to act knows."""
+    """This holds all that the seat to act knows."""
 
     def __init__(self, view: View, events: Sequence[Event]) -> None:
         assert view.seat is not None
@@ -88,7 +88,7 @@ class _Seat:
         self.game_goes_on = view.turns + 1 < TURN_LIMIT
 
     def obvious_lays(self, own: Laid) -> list[Laid]:
-        """The other lays: first those that leave another hand, and of them, that take most."""
+        """Return the other lays. Those that leave a different hand and take most come first."""
         others = (laid(self.view, move) for move in self.view.legal if move != own.move)
         return sorted(others, key=lambda lay: (lay.hand == own.hand, -len(lay.taken), lay.together))
 
@@ -222,7 +222,7 @@ class _Seat:
             yield gains.EndsRound(sum(self.view.hand_sizes) - sum(self.hand), at_once)
 
     def _lost_flock(self, hand: Counts) -> list[Fact]:
-        """A flock that a rival is known to hold, and would discard if the round ended."""
+        """Find a flock that a rival is known to hold, and would discard if the round ended."""
         ready = flocks(hand, self.collection)
         if not self.game_goes_on or (ready and ready[0].wins):
             return []
@@ -236,7 +236,7 @@ class _Seat:
         return threat(lay.rows, self.memory.known[following], self.view.collections[following])
 
     def _last_round(self) -> gains.LastRound | None:
-        """If emptying the hand now, with its flock if it has one, would leave too few to deal."""
+        """Find whether emptying the hand now, flock included, would leave too few cards to deal."""
         view, kept = self.view, sum(flock.kept for flock in self.flocks)
         cards = view.draw_size + view.discard_size + sum(view.hand_sizes) - kept
         if cards >= HAND_SIZE * len(view.hand_sizes) and self.game_goes_on:

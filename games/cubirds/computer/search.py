@@ -17,27 +17,27 @@ Chances: TypeAlias = NDArray[np.float64]
 # A move is a row of four integers: one of these kinds, a species, a row, and 1 for the left side.
 LAY, DRAW, NO_DRAW, FLOCK = range(4)
 
-GUESSES = 6  # at most, to find hidden hands that fit how their owners played
+GUESSES = 6  # Hidden hands are dealt at most this many times, to fit how their owners played.
 # Of guesses in which a rival passed up a clearly good flock, one in this many is kept.
 DOUBT = 6
-CLEARLY = 0.1  # in log-odds
+CLEARLY = 0.1  # A flock is clearly good if it gains this much in log-odds.
 
 
 class Knowledge(NamedTuple):
-    table: Table  # from `known_table`
+    table: Table  # `known_table` builds this.
     hand_sizes: Integers
     draw_size: int
-    showed_no_flock: int  # a bit for each rival whose last turn of this round ended without one
+    showed_no_flock: int  # A rival's bit is set if their last turn in this round showed no flock.
 
 
 @compiled
 def deal_unseen(knowledge: Knowledge, table: Table, luck: int) -> None:
-    """Make `table` one way that the cards could lie."""
+    """Fill `table` with one random guess at where the unseen cards lie."""
     playout.copy(knowledge.table, table)
     table[LUCK] = luck
     for seat in range(table[SEATS]):
         hidden = knowledge.hand_sizes[seat] - size(table[HAND + seat])
-        # Oldest first, since most is known about what those cards are not.
+        # The oldest cards are dealt first, since most is known about what they cannot be.
         for age in range(hidden, 0, -1):
             allowed = only(table[PILE], at_least(table[playout.MAYBE + seat], age * ONE_OF_EACH))
             card = birds(playout.pick(table, allowed if allowed else table[PILE]), 1)
@@ -101,10 +101,10 @@ def _finish_turn(judge: Judge, table: Table, move: Integers) -> None:
 
 @compiled
 def _play_on(judge: Judge, table: Table, seat: int, own_turns: int, luck: Integers) -> float:
-    """A seat's chance as it stands after some more turns of its own."""
+    """Play on until the seat has had `own_turns` more turns, and return its chance of winning."""
     chance, turn = 0.0, 0
     while own_turns and not table[WINNERS]:
-        # Each turn starts from luck of its own, so the moves compared meet the same cards.
+        # Each turn reseeds the generator, so that the moves being compared meet the same cards.
         table[LUCK] = luck[turn % len(luck)] + turn
         turn += 1
         mine = table[ACTOR] == seat
@@ -125,7 +125,7 @@ def try_moves(
     tables: Integers,
     chances: Chances,
 ) -> None:
-    """Fill `chances[guess, move]`. Each guess has a row of `luck`; `tables` is room for two."""
+    """Fill `chances[guess, move]`. Each guess has a row of `luck`. `tables` is scratch space."""
     guessed, table = tables[0], tables[1]
     for guess in range(len(luck)):
         deal_unseen(knowledge, guessed, luck[guess, 0])

@@ -1,4 +1,4 @@
-"""From the rules' values to the playout engine's tables."""
+"""Convert the rules' states and views into the playout engine's arrays."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -37,7 +37,7 @@ def _public_table(position: State | View, hand_sizes: Sequence[int], memory: Mem
 
 
 def true_table(state: State, memory: Memory) -> Table:
-    """Every card where it really is. For reviewing a game, never for playing one."""
+    """Put every card where it really is. Only a review may use this, never a player."""
     table = _public_table(state, [sum(hand) for hand in state.hands], memory)
     for seat, hand in enumerate(state.hands):
         table[playout.HAND + seat] = pack(hand)
@@ -47,7 +47,7 @@ def true_table(state: State, memory: Memory) -> Table:
 
 
 def known_table(view: View, memory: Memory) -> Table:
-    """The cards that the actor can place. All others lie in the draw pile, for `deal_unseen`."""
+    """Place the cards that the actor knows. The rest lie in the draw pile, for `deal_unseen`."""
     assert view.seat is not None
     table = _public_table(view, view.hand_sizes, memory)
     for seat, known in enumerate(memory.known):
