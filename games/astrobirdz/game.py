@@ -1,16 +1,53 @@
-"""Astrobirdz behind the Game interface."""
+"""Astrobirdz behind the Game interface, with a host's options and the daily deal's scoring."""
 
 import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.astrobirdz import moves, narration, record, rules, seen, view
-from games.astrobirdz.daily import DAILY
+from pydantic import BaseModel, ConfigDict, Field
+
+from games.astrobirdz import moves, narration, record, rules, view
+from games.astrobirdz.computer import memory
 from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.events import Event, Played, Power
-from games.astrobirdz.options import Options
-from games.astrobirdz.state import MAX_PLAYERS, State
-from games.words import tr
+from games.astrobirdz.state import MAX_HANDS, MAX_PLAYERS, State
+from games.base import DailyRules
+from games.words import tr, tr_plural, translatable
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    hands: int = Field(
+        default=1,
+        ge=1,
+        le=MAX_HANDS,
+        description=translatable(
+            "Astrobirdz house rule: a series of this many hands, for total points"
+        ),
+    )
+
+
+def _daily_points(state: State, events: Sequence[Event], seat: int) -> int:
+    """A daily deal is a short series, scored by the margin over the best rival."""
+    others = (points for index, points in enumerate(state.scores) if index != seat)
+    return state.scores[seat] - max(others)
+
+
+def _daily_result_in_words(won: bool, points: int) -> str:
+    if won:
+        return tr_plural("Won by {count} point", "Won by {count} points", points)
+    if points == 0:
+        return tr("Level on points")
+    return tr_plural("Lost by {count} point", "Lost by {count} points", -points)
+
+
+_DAILY = DailyRules(
+    {"hands": 3},
+    translatable("Win the series by as many points as you can."),
+    _daily_points,
+    _daily_result_in_words,
+)
 
 
 class Astrobirdz:
@@ -20,7 +57,7 @@ class Astrobirdz:
     max_players = MAX_PLAYERS
     computer_package = "games.astrobirdz.computer"
     options_model = Options
-    daily = DAILY
+    daily = _DAILY
     match_options: Mapping[str, Any] = {"hands": 3}
 
     legal_moves = staticmethod(rules.legal_moves)
@@ -30,7 +67,7 @@ class Astrobirdz:
     introduce = staticmethod(narration.introduce)
     narrate = staticmethod(narration.narrate)
     headline = staticmethod(narration.headline)
-    seen = staticmethod(seen.seen)
+    seen = staticmethod(memory.seen)
     verdict = staticmethod(narration.verdict)
     outcome = staticmethod(record.position)
     read = staticmethod(record.read)

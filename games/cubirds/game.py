@@ -1,14 +1,39 @@
-"""CuBirds behind the Game interface."""
+"""CuBirds behind the Game interface, with a host's options and the daily deal's scoring."""
 
 import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.cubirds import moves, narration, record, refusals, rules, seen, view
-from games.cubirds.daily import DAILY
+from pydantic import BaseModel, ConfigDict
+
+from games.base import DailyRules
+from games.cubirds import moves, narration, record, refusals, rules, view
+from games.cubirds.computer import memory
 from games.cubirds.events import Event, Turn
-from games.cubirds.options import Options
 from games.cubirds.state import State
+from games.words import tr_plural, translatable
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def _daily_points(state: State, events: Sequence[Event], seat: int) -> int:
+    """A daily deal is won in as few turns as possible. A loss scores its collection."""
+    if state.winners != (seat,):
+        return sum(state.collections[seat])
+    return -sum(isinstance(event, Turn) and event.seat == seat for event in events)
+
+
+def _daily_result_in_words(won: bool, points: int) -> str:
+    if won:
+        return tr_plural("Won in {count} turn", "Won in {count} turns", -points)
+    return tr_plural("No win, {count} bird collected", "No win, {count} birds collected", points)
+
+
+_DAILY = DailyRules(
+    {}, translatable("Win in as few turns as you can."), _daily_points, _daily_result_in_words
+)
 
 
 class CuBirds:
@@ -18,7 +43,7 @@ class CuBirds:
     max_players = 5
     computer_package = "games.cubirds.computer"
     options_model = Options
-    daily = DAILY
+    daily = _DAILY
     match_options: Mapping[str, Any] = {}
 
     legal_moves = staticmethod(rules.legal_moves)
@@ -30,7 +55,7 @@ class CuBirds:
     introduce = staticmethod(narration.introduce)
     narrate = staticmethod(narration.narrate)
     headline = staticmethod(narration.headline)
-    seen = staticmethod(seen.seen)
+    seen = staticmethod(memory.seen)
     verdict = staticmethod(narration.verdict)
     outcome = staticmethod(record.position)
     read = staticmethod(record.read)

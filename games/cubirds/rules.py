@@ -18,10 +18,9 @@ from games.cubirds.moves import (
     Lay,
     Side,
 )
-from games.cubirds.piles import HasPiles, take
 from games.cubirds.refusals import refusal
 from games.cubirds.species import FULL_DECK, NOTHING, SPECIES, Counts, flock_keeps, spread, tally
-from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, Row, State
+from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, HasPiles, Row, State, take
 
 Step = tuple[State, tuple[Event, ...]]
 _SMALL_FLOCKS = tuple(species.small_flock for species in SPECIES)

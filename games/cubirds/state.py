@@ -1,11 +1,11 @@
-"""The full state of a CuBirds game, including the hidden cards."""
+"""The full state of a CuBirds game, including the hidden cards and the piles."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
+from games.chance import Chance
 from games.cubirds.events import Turn
 from games.cubirds.moves import Side
-from games.cubirds.piles import HasPiles
-from games.cubirds.species import Counts
+from games.cubirds.species import NOTHING, Counts, spread
 
 Phase = Literal["lay", "draw", "flock"]
 Ending = Literal["species", "sets", "no-cards", "turn-limit"]
@@ -13,6 +13,34 @@ Row = tuple[int, ...]
 
 HAND_SIZE = 8
 TURN_LIMIT = 500
+
+
+class HasPiles(Protocol):
+    """A State fits this, and so does Piles, which is much cheaper to build."""
+
+    @property
+    def draw_pile(self) -> tuple[int, ...]: ...
+
+    @property
+    def discard(self) -> Counts: ...
+
+    @property
+    def shuffles(self) -> int: ...
+
+
+class Piles(NamedTuple):
+    draw_pile: tuple[int, ...]
+    discard: Counts
+    shuffles: int
+
+
+def take(piles: HasPiles, count: int, chance: Chance) -> tuple[Piles, tuple[int, ...]]:
+    """Take up to `count` cards from the draw pile, reshuffling only when a card is needed."""
+    pile, discard, shuffles = piles.draw_pile, piles.discard, piles.shuffles
+    if len(pile) < count and any(discard):
+        cards, discard, shuffles = spread(discard), NOTHING, shuffles + 1
+        pile += chance.draw(f"shuffle {shuffles}", cards, len(cards))
+    return Piles(pile[count:], discard, shuffles), pile[:count]
 
 
 class State(NamedTuple):
