@@ -1,11 +1,11 @@
-"""A CuBirds position, secrets and all."""
+"""The full state of a CuBirds game, including the hidden cards and the piles."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
+from games.chance import Chance
 from games.cubirds.events import Turn
 from games.cubirds.moves import Side
-from games.cubirds.piles import HasPiles
-from games.cubirds.species import Counts
+from games.cubirds.species import NOTHING, Counts, spread
 
 Phase = Literal["lay", "draw", "flock"]
 Ending = Literal["species", "sets", "no-cards", "turn-limit"]
@@ -13,6 +13,34 @@ Row = tuple[int, ...]
 
 HAND_SIZE = 8
 TURN_LIMIT = 500
+
+
+class HasPiles(Protocol):
+    """A State fits this, and so does Piles, which is much cheaper to build."""
+
+    @property
+    def draw_pile(self) -> tuple[int, ...]: ...
+
+    @property
+    def discard(self) -> Counts: ...
+
+    @property
+    def shuffles(self) -> int: ...
+
+
+class Piles(NamedTuple):
+    draw_pile: tuple[int, ...]
+    discard: Counts
+    shuffles: int
+
+
+def take(piles: HasPiles, count: int, chance: Chance) -> tuple[Piles, tuple[int, ...]]:
+    """Take up to `count` cards from the draw pile, reshuffling only when a card is needed."""
+    pile, discard, shuffles = piles.draw_pile, piles.discard, piles.shuffles
+    if len(pile) < count and any(discard):
+        cards, discard, shuffles = spread(discard), NOTHING, shuffles + 1
+        pile += chance.draw(f"shuffle {shuffles}", cards, len(cards))
+    return Piles(pile[count:], discard, shuffles), pile[:count]
 
 
 class State(NamedTuple):
@@ -28,15 +56,15 @@ class State(NamedTuple):
     turns: int = 0
     last: Turn | None = None
     phase: Phase = "lay"
-    # The turn in progress: the state before it, its public part, and the cards it drew.
+    # During a turn, these hold the state before it, its public part, and the cards it drew.
     before: "State | None" = None
     so_far: Turn | None = None
     drawn: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
     ending: Ending | None = None
 
-    # Nearly every move makes one of these two, so they list the fields in their order,
-    # which is several times as fast as `_replace`.
+    # Nearly every move calls one of the next two methods. They list the fields in order, because
+    # that is several times as fast as `_replace`.
 
     def mid_turn(
         self,
