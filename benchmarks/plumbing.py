@@ -85,7 +85,7 @@ async def compare_encoders() -> None:
 
     async def ours(number: int) -> None:
         for lines, palette in canvases[number]:
-            png.encode(lines, palette)
+            png.join([png.compress(lines)], lines.shape[1] - 1, palette)
 
     async def theirs(number: int) -> None:
         for image in turns[number]:

@@ -1,5 +1,7 @@
 """Fast drawing: paste sprites in one palette, and encode the result."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cogs.pictures import pieces, png, theme
@@ -17,10 +19,10 @@ class Canvas:
         self.pixels = self._lines[:, 1:]
 
     def paste(self, sprite: Sprite, left: int, top: int) -> None:
-        pixels, mask = sprite
-        height, width = pixels.shape
-        place = self._within(left, top, width, height)
-        if place.shape != pixels.shape:  # what hangs over an edge is cut off
+        pixels, mask = sprite.pixels, sprite.mask
+        place = self.pixels[top : top + sprite.height, left : left + sprite.width]
+        if left < 0 or top < 0 or place.shape != pixels.shape:  # An overhang is cut off.
+            place = self._within(left, top, sprite.width, sprite.height)
             y, x = max(0, -top), max(0, -left)
             part = np.s_[y : y + place.shape[0], x : x + place.shape[1]]
             pixels, mask = pixels[part], None if mask is None else mask[part]
@@ -71,5 +73,13 @@ class Canvas:
             for bottom, y in ((False, top), (True, top + height - radius)):
                 self.paste(pieces.corner(radius, right, bottom, colour, ground, framed), x, y)
 
+    def band(self) -> png.Band:
+        return png.compress(self._lines)
+
     def png(self) -> bytes:
-        return png.encode(self._lines, self._palette.entries)
+        return join_bands([self.band()])
+
+
+def join_bands(bands: Sequence[png.Band]) -> bytes:
+    """The PNG file that shows these bands from top to bottom, in the current palette."""
+    return png.join(bands, theme.WIDTH, current_palette().entries)

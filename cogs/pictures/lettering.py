@@ -22,10 +22,15 @@ def mask(text: str, size: int) -> Image.Image:
     return image
 
 
-@lru_cache(maxsize=8192)
 def width(text: str, size: int) -> int:
+    """The basic layout does not kern this font, so a text is as wide as its characters."""
+    return round(sum(_advance(character, size) for character in text)) + 2
+
+
+@lru_cache(maxsize=8192)
+def _advance(character: str, size: int) -> float:
     with _face_lock:
-        return round(_font(size).getlength(text)) + 2
+        return _font(size).getlength(character)
 
 
 @lru_cache(maxsize=2048)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import NamedTuple, ParamSpec
+from typing import ParamSpec
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,23 +16,14 @@ BUDGET_BYTES = 6_000_000
 _OVERHEAD_BYTES = 600  # its key, and its arrays themselves
 
 
-class Sprite(NamedTuple):
-    """Pixels in one palette, their edges already blended with the ground they suit."""
+class Sprite:
+    """Pixels in one palette, whose edges are already blended with a background colour."""
 
-    pixels: Pixels
-    mask: NDArray[np.bool_] | None = None
-
-    @property
-    def width(self) -> int:
-        return int(self.pixels.shape[1])
-
-    @property
-    def height(self) -> int:
-        return len(self.pixels)
-
-    @property
-    def weight(self) -> int:
-        return self.pixels.size * (1 if self.mask is None else 2) + _OVERHEAD_BYTES
+    def __init__(self, pixels: Pixels, mask: NDArray[np.bool_] | None = None) -> None:
+        self.pixels, self.mask = pixels, mask
+        self.height: int = pixels.shape[0]
+        self.width: int = pixels.shape[1]
+        self.weight = pixels.size * (1 if mask is None else 2) + _OVERHEAD_BYTES
 
 
 class SpriteStore:

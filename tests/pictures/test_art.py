@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import zlib
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from cogs.games.astrobirdz.pictures.colours import PALETTE as SPACE
 from cogs.games.astrobirdz.suits import SUITS, suit_emoji, suit_of
 from cogs.games.cubirds import pictures as cubirds
 from cogs.games.cubirds.pictures.colours import PALETTE as FOREST
-from cogs.pictures import art
+from cogs.pictures import art, lettering, png
 from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
 from cogs.pictures.palette import SHARED
 from cogs.pictures.sprites import Sprite, SpriteStore
@@ -68,6 +69,22 @@ def test_colours_are_swapped_all_at_once():
     assert (globe, shadow) == ((0x1C, 0x20, 0x33, 255), (255, 255, 255, 255))
 
 
+@pytest.mark.parametrize("cuts", [[], [1], [7, 100, 101, 299]])
+def test_bands_join_into_one_valid_png(cuts):
+    lines = np.random.default_rng(0).integers(0, 256, (300, 1 + 90), np.uint8)
+    lines[:, 0] = 0
+    joined = png.join([png.compress(part) for part in np.split(lines, cuts)], 90, bytes(768))
+    assert np.array_equal(np.asarray(Image.open(io.BytesIO(joined))), lines[:, 1:])
+    # Unlike Pillow, zlib refuses a stream whose ending or checksum is wrong.
+    assert zlib.decompress(joined.partition(b"IDAT")[2]) == lines.tobytes()
+
+
+@pytest.mark.parametrize("text", ["AVATAR To, fi", "Дмитрий…2", "Deck 71 · discards 4"])
+@pytest.mark.parametrize("size", [22, 33])
+def test_a_text_is_as_wide_as_its_characters(text, size):
+    assert lettering.width(text, size) == round(lettering._font(size).getlength(text)) + 2
+
+
 def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
     sprite = Sprite(np.zeros((10, 10), np.uint8))
     store, made = SpriteStore(2 * sprite.weight), []
@@ -90,8 +107,8 @@ def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
 def test_emojis_are_128_pixels_with_clear_corners(pictures, names):
     emojis = pictures.emojis()
     assert set(emojis) == names
-    for png in emojis.values():
-        image = Image.open(io.BytesIO(png))
+    for emoji in emojis.values():
+        image = Image.open(io.BytesIO(emoji))
         assert image.size == (128, 128)
         assert (image.getpixel((0, 0))[3], image.getpixel((64, 64))[3]) == (0, 255)
 

@@ -89,7 +89,7 @@ class Wordy(gettext.NullTranslations):
 @pytest.mark.parametrize(("game", "options"), [("cubirds", {}), ("astrobirdz", {"hands": 2})])
 def test_longer_words_are_neither_clipped_nor_drawn_over_each_other(game, options, monkeypatch):
     monkeypatch.setattr(words, "catalogue", lambda language: Wordy())
-    label, paste, texts, boxes = pieces.label, Canvas.paste, [], []
+    label, paste, texts, boxes = pieces.label, Canvas.paste, [], {}
 
     def noting_label(*args):
         texts.append(label(*args))
@@ -98,7 +98,8 @@ def test_longer_words_are_neither_clipped_nor_drawn_over_each_other(game, option
     def noting_paste(canvas, sprite, left, top):
         if any(sprite is text for text in texts):
             margin = sprite.height // 8  # a label's own, above and below its letters
-            boxes.append((left, top + margin, left + sprite.width, top + sprite.height - margin))
+            box = (left, top + margin, left + sprite.width, top + sprite.height - margin)
+            boxes.setdefault(canvas, []).append(box)
         paste(canvas, sprite, left, top)
 
     monkeypatch.setattr(pieces, "label", noting_label)
@@ -113,5 +114,6 @@ def test_longer_words_are_neither_clipped_nor_drawn_over_each_other(game, option
     ]:
         texts.clear(), boxes.clear()
         draw(view, overlay)
-        for a, b in itertools.combinations(boxes, 2):
-            assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+        for band in boxes.values():
+            for a, b in itertools.combinations(band, 2):
+                assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]

@@ -9,6 +9,7 @@ import pytest
 
 from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.cubirds import pictures as cubirds
+from cogs.games.cubirds.pictures import rows, seats
 from cogs.pictures.sprites import BUDGET_BYTES, STORE
 from games import words
 from games.astrobirdz.moves import play_move
@@ -125,6 +126,16 @@ def test_only_cards_that_may_not_be_played_are_dimmed():
     assert astrobirdz.hand(view) != undimmed
     assert astrobirdz.hand(view._replace(legal=())) == undimmed
     assert astrobirdz.hand(view._replace(phase="power", legal=("go-first",))) == undimmed
+
+
+def test_a_board_from_cached_bands_is_the_board_drawn_afresh():
+    views = [match.view(0) for match in random_game("cubirds", 3, seed=4, moves=60)]
+    cached = [cubirds.board(view) for view in views]
+    assert rows._band.cache_info().hits
+    for view, board in zip(views, cached, strict=True):
+        rows._band.cache_clear()
+        seats._heading.cache_clear()
+        assert cubirds.board(view) == board
 
 
 def test_threads_draw_the_same_bytes():

@@ -1,13 +1,15 @@
 """The four rows, each species' run as one stack on a perch, and the places where birds may go."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from cogs.games.cubirds.pictures import cards
 from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_TEXT, LEAF, WOOD
 from cogs.pictures import markers, marks, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.png import Band
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.cubirds.events import Turn
@@ -15,6 +17,8 @@ from games.cubirds.moves import Side
 from games.cubirds.rules import enclosed
 from games.cubirds.state import Row
 
+TOP = 14
+_OVERHANG = 10  # A row's badges stand this far above its cards.
 _LEFT, _RIGHT = 58, 792
 _MIN_GAP, _MAX_GAP = 6, 18
 _MIN_FAN, _MAX_FAN = 5, 12
@@ -22,6 +26,8 @@ _MAX_EDGES = 4
 _MARGIN = 18
 _PLACE, _PLACE_GAP = 76, 10
 _TILE_WIDTHS = (cards.TILE_WIDTH, 72, 62)
+
+_Lay = tuple[int, int]  # the bird, and the seat that laid it
 
 
 class Place(NamedTuple):
@@ -48,16 +54,48 @@ class _Stack(NamedTuple):
         return self.top_card_left + self.width
 
 
-def draw_row(
+def bands(
+    rows: tuple[Row, ...], pitch: int, latest: Turn | None, places: tuple[tuple[Place, ...], ...]
+) -> list[Band]:
+    """The rows, with the `latest` lay framed. `places` are given row by row."""
+    lays = {latest.row: (latest.bird, latest.seat)} if latest else {}
+    # The marker on a lay hangs into the next row, so those two rows share a band.
+    starts = [index for index in range(len(rows)) if index - 1 not in lays]
+    # A row with places is seldom drawn twice, so it stays out of the cache.
+    draw = _band.__wrapped__ if any(places) else _band
+    return [
+        draw(rows[start:end], places[start:end], start, end == len(rows), pitch, lays.get(start))
+        for start, end in pairwise([*starts, len(rows)])
+    ]
+
+
+@lru_cache(maxsize=512)  # A row takes about 7 kB.
+def _band(
+    rows: tuple[Row, ...],
+    places: tuple[tuple[Place, ...], ...],
+    start: int,
+    last: bool,
+    pitch: int,
+    lay: _Lay | None,
+) -> Band:
+    """These rows, of which the first has the index `start` and holds the `lay`."""
+    top = _OVERHANG if start else TOP
+    canvas = Canvas(top + len(rows) * pitch - (4 if last else _OVERHANG), cards.GROUND)
+    for index, row in enumerate(rows):
+        number, own_lay = start + index + 1, None if index else lay
+        _draw_row(canvas, number, row, top + index * pitch, pitch, own_lay, places[index])
+    return canvas.band()
+
+
+def _draw_row(
     canvas: Canvas,
     number: int,
     row: Row,
     top: int,
     pitch: int,
-    lay: Turn | None,
-    places: Sequence[Place] = (),
+    lay: _Lay | None,
+    places: Sequence[Place],
 ) -> None:
-    """`lay` is the latest turn, if it was in this row."""
     height = pitch - _MARGIN
     lit = lay or any(place.mark for place in places)
     badge = pieces.badge(
@@ -70,7 +108,7 @@ def draw_row(
     stacks = _arrange(row, _LEFT + step * len(lefts), _RIGHT - step * len(rights))
     ends = [(place, _LEFT + step * order) for order, place in enumerate(lefts)]
     ends += [(place, _RIGHT - _PLACE - step * order) for order, place in enumerate(rights)]
-    laid = next((stack for stack in stacks if lay and stack.bird == lay.bird), None)
+    laid = next((stack for stack in stacks if lay and stack.bird == lay[0]), None)
     if laid:
         # The frame's foot is hidden behind the perch.
         box = (laid.left - 4, top - 6, laid.right - laid.left + 8, height + 12)
@@ -86,7 +124,7 @@ def draw_row(
     for place, left in ends:
         _draw_place(canvas, place, len(enclosed(row, place.bird, place.side)), left, top, height)
     if lay and laid:
-        canvas.paste(_token(lay.seat), laid.right - 30, top + height - 24)
+        canvas.paste(_token(lay[1]), laid.right - 30, top + height - 24)
 
 
 def _arrange(row: Row, left: int, right: int) -> list[_Stack]:
@@ -117,7 +155,7 @@ def _draw_stack(canvas: Canvas, stack: _Stack, top: int, height: int, *, framed:
     canvas.paste(cards.tile(stack.bird, stack.width, height, overlapping=overlapping), front, top)
     if stack.cards > 1:
         badge = cards.count_badge(stack.cards)
-        canvas.paste(badge, max(stack.left - 8, front + 14 - badge.width), top - 10)
+        canvas.paste(badge, max(stack.left - 8, front + 14 - badge.width), top - _OVERHANG)
 
 
 def _draw_catch(

@@ -1,18 +1,20 @@
 """Each seat's line: its name, hand size and collection, and how near it is to winning."""
 
 from collections.abc import Container
+from functools import lru_cache
 
 from cogs.games.cubirds.pictures import cards
 from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_LIGHT, FOREST_TEXT
 from cogs.pictures import lettering, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.overlay import Overlay
+from cogs.pictures.png import Band
 from games.cubirds.species import Counts
 from games.cubirds.view import View
 from games.words import tr
 
 GROUND = FOREST_DEEP
-HEADING = 46
+HEADING, HEADING_Y = 45, 23
 _PITCH = 50
 _NAME_X, _BIRDS_END, _SPECIES_X, _SETS_X = 54, 682, 714, 768
 _HAND_WIDTH, _BIRD_PITCH = 62, 54
@@ -24,20 +26,26 @@ def height_of(players: int) -> int:
     return players * _PITCH + 4
 
 
-def draw_heading(canvas: Canvas, view: View, y: int) -> None:
+def heading(view: View) -> Band:
     piles = tr("Deck {deck} · discards {discards}", deck=view.draw_size, discards=view.discard_size)
-    # A word at a time, since a sprite for each pair of counts would crowd the store.
+    return _heading(piles, tr("Win: 7 species or 3+3"))
+
+
+@lru_cache(maxsize=512)  # A heading takes about 3 kB.
+def _heading(piles: str, goal: str) -> Band:
+    canvas = Canvas(HEADING, GROUND)
+    # Each word is a sprite, since one for each pair of counts would crowd the store.
     size = lettering.fitting_size(piles, 28, 360)
     words = (pieces.label(word, size, FOREST_TEXT, GROUND) for word in piles.split())
-    canvas.line(14, y, *words, gap=size // 5)
-    aim = pieces.label(tr("Win: 7 species or 3+3"), 28, FOREST_TEXT, GROUND, 390)
-    canvas.line(theme.WIDTH - 12 - aim.width, y, aim)
+    canvas.line(14, HEADING_Y, *words, gap=size // 5)
+    label = pieces.label(goal, 28, FOREST_TEXT, GROUND, 390)
+    canvas.line(theme.WIDTH - 12 - label.width, HEADING_Y, label)
+    return canvas.band()
 
 
-def draw_seats(
-    canvas: Canvas, view: View, overlay: Overlay, top: int, framed: Container[int]
-) -> None:
-    canvas.fill((0, top, theme.WIDTH, height_of(len(view.collections))), GROUND)
+def band(view: View, overlay: Overlay, top: int, framed: Container[int]) -> Band:
+    """The seats' lines, below a margin of `top` pixels."""
+    canvas = Canvas(top + height_of(len(view.collections)), GROUND)
     # Names have what room the longest collection leaves.
     most = max(len(collection) - collection.count(0) for collection in view.collections)
     spare = _BIRDS_END - _NAME_X - 8 - _HAND_WIDTH - most * _BIRD_PITCH
@@ -57,6 +65,7 @@ def draw_seats(
         for order, (bird, count) in enumerate(held):
             canvas.line(birds_x + order * pitch, y, cards.collected(bird, count))
         _draw_progress(canvas, collection, y)
+    return canvas.band()
 
 
 def _draw_progress(canvas: Canvas, collection: Counts, y: int) -> None:

@@ -28,9 +28,10 @@ def hand(view: View, overlay: Overlay = BARE) -> bytes:
         return canvas.png()
     pitch = min(width + _GAP, (theme.WIDTH - 8) // len(held))
     left = (theme.WIDTH - pitch * (len(held) - 1) - width) // 2
+    picked = _bird_of(overlay.picked)
     for bird, count in held:
         kinds = [kind for move, kind in overlay.marks if _bird_of(move) == bird]
-        if kinds or _bird_of(overlay.picked) == bird:
+        if kinds or bird == picked:
             box = (left - 7, _TOP - 7, width + 14, height + 14)
             canvas.frame(box, 16, cards.GROUND, cards.GROUND)
         canvas.paste(cards.card(bird, width, height), left, _TOP)

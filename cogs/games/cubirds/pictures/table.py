@@ -1,12 +1,10 @@
 """The table in play, and at the end."""
 
-from collections.abc import Sequence
-
 from cogs.games.cubirds.pictures import cards, rows, seats
 from cogs.games.cubirds.pictures.colours import PALETTE
 from cogs.games.cubirds.text import move_in_words
 from cogs.pictures import celebration, marks, pieces, theme
-from cogs.pictures.canvas import Canvas
+from cogs.pictures.canvas import Canvas, join_bands
 from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
 from games.cubirds.moves import LAYS, SIDES
@@ -15,7 +13,6 @@ from games.cubirds.state import Ending
 from games.cubirds.view import View
 from games.words import tr, translatable
 
-_TOP = 14
 _ROW_PITCH = 102
 _REASONS: dict[Ending | None, str] = {
     "species": translatable("Seven species"),
@@ -27,33 +24,28 @@ _REASONS: dict[Ending | None, str] = {
 
 @in_palette(PALETTE)
 def board(view: View, overlay: Overlay = BARE) -> bytes:
-    foot = seats.HEADING + seats.height_of(len(view.collections))
-    pitch = min(_ROW_PITCH, (theme.MAX_HEIGHT - _TOP - foot + 4) // len(view.rows))
-    heading_top = _TOP + len(view.rows) * pitch - 4
-    canvas = Canvas(heading_top + foot, cards.GROUND)
+    foot = seats.HEADING + 1 + seats.height_of(len(view.collections))
+    pitch = min(_ROW_PITCH, (theme.MAX_HEIGHT - rows.TOP - foot + 4) // len(view.rows))
     latest = None if overlay.picked in LAYS or overlay.marks else view.so_far or view.last
-    for index, row in enumerate(view.rows):
-        lay = latest if latest and latest.row == index else None
-        top = _TOP + index * pitch
-        rows.draw_row(canvas, index + 1, row, top, pitch, lay, _places(overlay, index))
-    canvas.fill((0, heading_top, theme.WIDTH, seats.HEADING), seats.GROUND)
-    y = heading_top + seats.HEADING // 2
+    places = tuple(_places(overlay, index) for index in range(len(view.rows)))
+    bands = rows.bands(view.rows, pitch, latest, places)
     if placeless := [mark for mark in overlay.marks if mark.move not in LAYS]:
-        marks.draw_legend(canvas, placeless, move_in_words, y, seats.GROUND)
+        legend = Canvas(seats.HEADING, seats.GROUND)
+        marks.draw_legend(legend, placeless, move_in_words, seats.HEADING_Y, seats.GROUND)
+        bands.append(legend.band())
     else:
-        seats.draw_heading(canvas, view, y)
+        bands.append(seats.heading(view))
     framed = view.winners if view.to_act is None else (view.to_act,)
-    seats.draw_seats(canvas, view, overlay, heading_top + seats.HEADING, framed)
-    return canvas.png()
+    return join_bands([*bands, seats.band(view, overlay, 1, framed)])
 
 
-def _places(overlay: Overlay, row: int) -> Sequence[rows.Place]:
+def _places(overlay: Overlay, row: int) -> tuple[rows.Place, ...]:
     lays = [(LAYS[move], kind) for move, kind in overlay.marks if move in LAYS]
     places = [rows.Place(lay.bird, lay.side, kind) for lay, kind in lays if lay.row == row]
     if overlay.picked in LAYS:
         bird, marked = LAYS[overlay.picked].bird, {place.side for place in places}
         places += [rows.Place(bird, side) for side in SIDES if side not in marked]
-    return places
+    return tuple(places)
 
 
 @in_palette(PALETTE)
@@ -63,16 +55,14 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
     reason_top = celebration.HEIGHT
     parade_top = reason_top + (42 if reason else 0)
     seats_top = parade_top + (108 if len(winners) == 1 else 12)
-    canvas = Canvas(seats_top + 6 + seats.height_of(len(view.collections)), cards.GROUND)
+    canvas = Canvas(seats_top, cards.GROUND)
     celebration.celebrate(canvas, winners, overlay, cards.GROUND)
     if reason:
         line = pieces.label(tr(reason), 33, theme.CREAM, cards.GROUND, theme.WIDTH - 24)
         canvas.centre(line, theme.WIDTH // 2, reason_top + 16)
     if len(winners) == 1:
         _draw_parade(canvas, view.collections[winners[0]], parade_top + 12)
-    canvas.fill((0, seats_top, theme.WIDTH, 6), seats.GROUND)
-    seats.draw_seats(canvas, view, overlay, seats_top + 6, winners)
-    return canvas.png()
+    return join_bands([canvas.band(), seats.band(view, overlay, 6, winners)])
 
 
 def _draw_parade(canvas: Canvas, collection: Counts, top: int) -> None:
