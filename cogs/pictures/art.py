@@ -8,16 +8,13 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 import resvg_py
-from PIL import Image, ImageDraw
+from PIL import Image
 
-Point = tuple[float, float]
-
-OVERSAMPLING = 4  # for shapes drawn by Pillow, which does not smooth edges
 _COLOUR = re.compile(r'(?<=")#[0-9a-f]{6}(?=")')
 
 
 def names() -> list[str]:
-    """Every drawing, as `birds/owl`."""
+    """The names of all the drawings, such as `birds/owl`."""
     return sorted(_names_under(files("data") / "art", ""))
 
 
@@ -26,7 +23,7 @@ def colours(name: str) -> set[str]:
 
 
 def rasterise(name: str, size: int, recolour: Mapping[str, str] | None = None) -> Image.Image:
-    """A smooth RGBA square. `recolour` swaps colours of the source for others."""
+    """Render the drawing as an RGBA square. `recolour` maps its colours to others."""
     swaps = recolour or {}
     source = _COLOUR.sub(lambda colour: swaps.get(colour[0], colour[0]), _source(name))
     png = resvg_py.svg_to_bytes(source, width=size, height=size, skip_system_fonts=True)
@@ -44,11 +41,3 @@ def _names_under(folder: Traversable, prefix: str) -> Iterator[str]:
 @cache
 def _source(name: str) -> str:
     return files("data").joinpath(f"art/{name}.svg").read_text("utf-8")
-
-
-def stroke(draw: ImageDraw.ImageDraw, points: list[Point], colour: str, width: float) -> None:
-    """A line with round caps and joins; Pillow's own joins leave cracks."""
-    draw.line(points, fill=colour, width=round(width))
-    radius = (width - 1) / 2
-    for x, y in points:
-        draw.ellipse((x - radius, y - radius, x + radius, y + radius), fill=colour)

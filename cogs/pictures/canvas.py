@@ -13,7 +13,7 @@ from cogs.pictures.sprites import Sprite
 class Canvas:
     def __init__(self, height: int, ground: str) -> None:
         self._palette = current_palette()
-        # Laid out as PNG wants it: fresh memory for a copy would cost more than the drawing.
+        # Each line begins with PNG's filter byte, so that the encoder needs no copy of the array.
         self._lines = np.full((height, 1 + theme.WIDTH), self._palette.index(ground), np.uint8)
         self._lines[:, 0] = 0
         self.pixels = self._lines[:, 1:]
@@ -33,7 +33,7 @@ class Canvas:
 
     def _within(self, left: int, top: int, width: int, height: int) -> Pixels:
         right, bottom = left + width, top + height
-        if left < 0 or top < 0:  # which NumPy would count from the far edge
+        if left < 0 or top < 0:  # NumPy would count a negative index from the far edge.
             left, top, right, bottom = (max(0, edge) for edge in (left, top, right, bottom))
         return self.pixels[top:bottom, left:right]
 
@@ -41,7 +41,7 @@ class Canvas:
         self.paste(sprite, x - sprite.width // 2, y - sprite.height // 2)
 
     def line(self, left: int, y: int, *sprites: Sprite, gap: int = 8) -> int:
-        """Sets sprites side by side, centred on `y`, and gives the place for the next."""
+        """Paste sprites side by side, centred on `y`, and return the left edge for the next."""
         for sprite in sprites:
             self.paste(sprite, left, y - sprite.height // 2)
             left += sprite.width + gap
@@ -55,12 +55,12 @@ class Canvas:
         self._within(*box)[:] = self._palette.index(colour)
 
     def panel(self, box: Box, radius: int, colour: str, ground: str) -> None:
-        """A rounded rectangle."""
+        """Draw a rounded rectangle."""
         self.fill(box, colour)
         self._round_off(box, radius, colour, ground, framed=False)
 
     def frame(self, box: Box, radius: int, inside: str, ground: str) -> None:
-        """A panel with a gold border: how every picture says "look here"."""
+        """Draw a rounded rectangle with a gold border, which highlights what is inside it."""
         left, top, width, height = box
         self.fill(box, theme.GOLD)
         edge = pieces.BORDER

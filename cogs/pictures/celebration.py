@@ -1,4 +1,4 @@
-"""The head of a closing picture: confetti, and the winners' names, their markers crowned."""
+"""The top of a closing picture, with confetti and each winner's name and crowned marker."""
 
 import random
 
@@ -27,7 +27,7 @@ def celebrate(canvas: Canvas, winners: tuple[int, ...], overlay: Overlay, ground
     canvas.paste(_confetti(2, ground), theme.WIDTH - _CONFETTI_WIDTH, 0)
     room = (_ROOM - len(winners) * (_CROWNED + 2 * _GAP)) // len(winners)
     plates = [names.drawable(overlay.name(seat)) for seat in winners]
-    if room < _LEAST_NAME_ROOM:  # so many winners are named only in the standings below
+    if room < _LEAST_NAME_ROOM:  # The names do not fit, but the standings below show them.
         plates = [""] * len(winners)
     large = all(lettering.width(name, _LARGE_NAME) <= room for name in plates)
     labels = [names.label(n, room, ground, _LARGE_NAME if large else names.SIZE) for n in plates]

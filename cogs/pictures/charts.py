@@ -5,10 +5,9 @@ import math
 from collections.abc import Sequence
 
 from cogs.pictures import markers, pieces, theme
-from cogs.pictures.art import Point
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.palette import Palette, blends, in_palette
-from cogs.pictures.sketch import Sketch
+from cogs.pictures.sketch import Point, Sketch
 from games.words import tr
 
 _HEIGHT = 420
@@ -24,7 +23,7 @@ _MAX_POINTS = 300
 
 @in_palette(_PALETTE)
 def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int] = ()) -> bytes:
-    """`chances[turn][seat]`, from 0 to 1. `marked_turns` are indices, as the axis shows them."""
+    """Each `chances[turn][seat]` is from 0 to 1. `marked_turns` are indices into `chances`."""
     if not chances:
         raise ValueError("A chart of chances needs at least one turn.")
     last_turn = len(chances) - 1
@@ -52,7 +51,7 @@ def chances_chart(chances: Sequence[Sequence[float]], marked_turns: Sequence[int
 
 @in_palette(_PALETTE)
 def rating_chart(ratings: Sequence[float], games: int | None = None) -> bytes:
-    """The rating before the first game, and then at even steps through that many `games`."""
+    """`ratings` begin before the first game, and are evenly spaced over that many `games`."""
     if not ratings:
         raise ValueError("A rating chart needs at least one rating.")
     margin = max(2.0, (max(ratings) - min(ratings)) / 10)
@@ -91,14 +90,14 @@ def _points(values: Sequence[float], low: float, high: float) -> list[Point]:
 
 
 def _ticks(low: float, high: float) -> range:
-    """Up to six round whole numbers from low to high."""
+    """Choose up to six round numbers between `low` and `high` to label an axis."""
     steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     step: int = next(step for step in steps if (high - low) / step < 6)
     return range(math.ceil(low / step) * step, math.floor(high) + 1, step)
 
 
 def _spread(heights: Sequence[float]) -> list[float]:
-    """The heights, moved apart until markers placed at them do not overlap."""
+    """Move the heights apart until markers placed at them do not overlap."""
     placed = list(heights)
     order = sorted(range(len(placed)), key=placed.__getitem__)
     for above, below in itertools.pairwise(order):

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-_SMALL_CUT, _TIGHT_CUT = 14, 22  # optical sizes; the tight one fits more of a name
+_SMALL_CUT, _TIGHT_CUT = 14, 22  # These are optical sizes. The tight one fits more of a name.
 _TIGHT_FROM = 33
 _WEIGHT = 720
 # A FreeType face may be used by one thread at a time.
@@ -14,12 +14,16 @@ _face_lock = threading.Lock()
 
 
 def mask(text: str, size: int) -> Image.Image:
-    """The text's coverage, with its capitals centred vertically."""
-    image = Image.new("L", (max(1, width(text, size)), round(size * 0.6) * 2))
+    """Render the text as an alpha mask, with its capitals centred vertically."""
+    image = Image.new("L", (max(1, width(text, size)), line_height(size)))
     baseline = round(image.height / 2 + size * 0.36)
     with _face_lock:
         ImageDraw.Draw(image).text((1, baseline), text, 255, _font(size), anchor="ls")
     return image
+
+
+def line_height(size: int) -> int:
+    return round(size * 0.6) * 2
 
 
 def width(text: str, size: int) -> int:
@@ -35,13 +39,13 @@ def _advance(character: str, size: int) -> float:
 
 @lru_cache(maxsize=2048)
 def has(character: str) -> bool:
-    """A font draws whatever it lacks as one and the same box."""
+    """Whether the font has this character. It draws all those that it lacks as the same box."""
     return mask(character, 16) != mask("\U0010ffff", 16)
 
 
 @lru_cache(maxsize=1024)
 def fitting_size(text: str, largest: int, room: int) -> int:
-    """The largest size, at which the text is no wider than `room`."""
+    """The largest font size at which the text is at most `room` pixels wide."""
     return next((size for size in range(largest, 8, -1) if width(text, size) <= room), 8)
 
 
@@ -55,7 +59,7 @@ def wrap(text: str, size: int, room: int) -> list[str]:
     return lines
 
 
-@lru_cache(maxsize=6)  # each size maps the whole file
+@lru_cache(maxsize=6)  # Each size maps the whole font file into memory.
 def _font(size: int) -> ImageFont.FreeTypeFont:
     # The basic layout is there on every machine, so the pixels do not depend on libraqm.
     path = str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf")

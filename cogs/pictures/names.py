@@ -1,4 +1,4 @@
-"""Players' names in pictures: never shrunk, so cut short where they must be."""
+"""Players' names in pictures. A name that does not fit is cut short, and never shrunk."""
 
 import re
 import unicodedata
@@ -7,13 +7,12 @@ from functools import lru_cache
 import numpy as np
 from isal import isal_zlib
 
-from cogs.pictures import lettering, theme
+from cogs.pictures import lettering, pieces, theme
 from cogs.pictures.palette import Palette, current_palette
-from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite
 
-SIZE = 33  # 11 px where a phone shows the picture 270 px wide
-_KEPT = 5000  # the names at a thousand full tables, at about 2 kB each
+SIZE = 33  # This is 11 px on a phone that shows the picture 270 px wide.
+_KEPT = 5000  # A thousand full tables have this many names, which take about 2 kB each.
 
 
 @lru_cache(maxsize=_KEPT)
@@ -31,7 +30,7 @@ def drawable(name: str) -> str:
 
 @lru_cache(maxsize=_KEPT)
 def shortened(text: str, room: int, size: int = SIZE) -> str:
-    """The text within `room`. A closing number stays, as it may be all that tells two apart."""
+    """Cut the text to fit `room`. A final number stays, as two names may differ only in that."""
     if lettering.width(text, size) <= room:
         return text
     number = found[0] if (found := re.search(r" ?\d{1,2}$", text)) else ""
@@ -51,7 +50,6 @@ def label(name: str, room: int, ground: str, size: int = SIZE) -> Sprite:
 
 @lru_cache(maxsize=_KEPT)
 def _packed(text: str, size: int, ground: str, _: Palette) -> tuple[int, bytes]:
-    """Compressed, and apart from the other sprites, so that a crowd's names all fit."""
-    sketch = Sketch(lettering.width(text, size), round(size * 0.6) * 2)
-    sketch.text(sketch.image.width // 2, sketch.image.height // 2, text, size, theme.CREAM)
-    return sketch.image.height, isal_zlib.compress(sketch.sprite(ground).pixels.tobytes())
+    """Names are cached compressed, and outside the sprite store, which they would overflow."""
+    sprite = pieces.uncached_label(text, size, theme.CREAM, ground)
+    return sprite.height, isal_zlib.compress(sprite.pixels.tobytes())

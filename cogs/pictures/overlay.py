@@ -11,9 +11,9 @@ class Mark(NamedTuple):
 
 
 class Overlay(NamedTuple):
-    names: tuple[str, ...] = ()  # by seat, with no markup
-    picked: str | None = None  # as given to the game's prompt
-    marks: tuple[Mark, ...] = ()  # one or two
+    names: tuple[str, ...] = ()  # The names are in seat order, and have no markup.
+    picked: str | None = None  # This is the move that the player has selected, but not yet made.
+    marks: tuple[Mark, ...] = ()  # A picture has room for two marks at most.
 
     def name(self, seat: int) -> str:
         return self.names[seat] if self.names else ""

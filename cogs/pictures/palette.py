@@ -19,7 +19,7 @@ from PIL import Image, ImageColor
 from cogs.pictures import art, theme
 
 Rgb = tuple[int, ...]
-Pixels = NDArray[np.uint8]  # places in a palette, by row
+Pixels = NDArray[np.uint8]  # Each value is an index into a palette.
 
 _SIZE = 256
 # Pillow looks colours up in cells four levels wide; a blend any nearer could steal a flat colour.
@@ -31,7 +31,7 @@ _lookup_lock = threading.Lock()
 
 
 class Palette:
-    """The shared colours, these `colours` and those of the drawings under `art_folder`, exactly.
+    """A palette holds the shared colours, `colours`, and those drawn under `art_folder`, exactly.
 
     The rest is blends for smooth edges: first those of `edges`, then each flat colour with the
     first of `colours`, which is the ground.
@@ -52,14 +52,14 @@ class Palette:
         drawn = (art.colours(name) for name in art.names() if name.startswith(self._art))
         return sorted({*_SHARED_COLOURS, *self._colours}.union(*drawn))
 
-    def reduce(self, image: Image.Image) -> Pixels:
-        """An RGB image in this palette."""
+    def quantise(self, image: Image.Image) -> Pixels:
+        """Map an RGB image to the nearest colours in this palette."""
         with _lookup_lock:
             return np.asarray(image.quantize(palette=self._reference, dither=Image.Dither.NONE))
 
     def index(self, colour: str) -> int:
         if colour not in self._indices:
-            self._indices[colour] = self.reduce(Image.new("RGB", (1, 1), colour)).item()
+            self._indices[colour] = self.quantise(Image.new("RGB", (1, 1), colour)).item()
         return self._indices[colour]
 
     @cached_property
@@ -82,7 +82,7 @@ class Palette:
 
 
 def blends(first: str, second: str, count: int) -> list[Rgb]:
-    """That many evenly spaced colours between the two."""
+    """Return `count` evenly spaced colours between the two."""
     channels = list(zip(ImageColor.getrgb(first), ImageColor.getrgb(second), strict=True))
     return [
         tuple(round(start + (end - start) * step / (count + 1)) for start, end in channels)

@@ -7,13 +7,13 @@ from functools import cache, wraps
 from games.words import current_language, in_language
 
 
-@dataclass(frozen=True)  # with slots, it would be several times slower to pickle
+@dataclass(frozen=True)  # Slots would make it several times slower to pickle.
 class Picture:
     filename: str
     alt: str
-    # A module's function, or a `partial` of one with plain values: it goes to another process.
+    # `draw` is pickled, so it must be a module's function, or a `partial` of one with plain values.
     draw: Callable[[], bytes]
-    public: bool = False  # drawn from what anyone may see, so messages may share one drawing
+    public: bool = False  # A public picture holds no secret, so messages may share one drawing.
     language: str = field(default_factory=current_language)
 
     def png(self) -> bytes:
@@ -26,6 +26,6 @@ def draw_all(pictures: Sequence[Picture]) -> list[bytes]:
 
 
 def once_a_language(draw: Callable[[], bytes]) -> Callable[[], bytes]:
-    """Keep a picture that changes only with its words."""
+    """Cache a picture that depends on nothing but the language."""
     drawn = cache(lambda language: draw())
     return wraps(draw)(lambda: drawn(current_language()))

@@ -1,6 +1,6 @@
 """Small sprites that every game uses."""
 
-from cogs.pictures import art, lettering, theme
+from cogs.pictures import lettering, theme
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 
@@ -10,8 +10,11 @@ BORDER = 4
 @cached
 def label(text: str, size: int, colour: str, ground: str, room: int = theme.WIDTH) -> Sprite:
     """The text shrinks until it is no wider than `room`."""
-    size = lettering.fitting_size(text, size, room)
-    sketch = Sketch(lettering.width(text, size), round(size * 0.6) * 2)
+    return uncached_label(text, lettering.fitting_size(text, size, room), colour, ground)
+
+
+def uncached_label(text: str, size: int, colour: str, ground: str) -> Sprite:
+    sketch = Sketch(lettering.width(text, size), lettering.line_height(size))
     sketch.text(sketch.image.width // 2, sketch.image.height // 2, text, size, colour)
     return sketch.sprite(ground)
 
@@ -20,7 +23,7 @@ def label(text: str, size: int, colour: str, ground: str, room: int = theme.WIDT
 def badge(
     text: str, size: int, colour: str, fill: str, ground: str, room: int = theme.WIDTH
 ) -> Sprite:
-    """Text on a pill, which is a disc for a single character."""
+    """A badge is text on a pill, or on a disc if the text is a single character."""
     height = round(size * 0.65) * 2
     size = lettering.fitting_size(text, size, room - size // 2)
     width = height if len(text) == 1 else lettering.width(text, size) + size // 2
@@ -31,16 +34,8 @@ def badge(
 
 
 @cached
-def drawing(name: str, size: int, ground: str, silhouette: str | None = None) -> Sprite:
-    recolour = dict.fromkeys(art.colours(name), silhouette) if silhouette else None
-    sketch = Sketch(size, size)
-    sketch.drawing(size // 2, size // 2, name, size, recolour)
-    return sketch.sprite(ground)
-
-
-@cached
 def pips(filled: int, total: int, diameter: int, colour: str, empty: str, ground: str) -> Sprite:
-    """A line of dots. The empty ones are smaller too, so that they differ in greyscale."""
+    """Pips are dots in a line. The empty ones are smaller, so that they differ in greyscale."""
     pitch = diameter + 3
     radius = diameter // 2
     sketch = Sketch(total * pitch - 3, diameter)

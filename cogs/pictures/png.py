@@ -11,7 +11,7 @@ from isal import isal_zlib
 
 from cogs.pictures.palette import Pixels
 
-Band = tuple[int, int, bytes]  # its height, its Adler-32 checksum, and its DEFLATE blocks
+Band = tuple[int, int, bytes]  # A band is its height, Adler-32 checksum and DEFLATE blocks.
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _EIGHT_BIT_PALETTE = (8, 3, 0, 0, 0)
@@ -34,23 +34,11 @@ def join(bands: Sequence[Band], width: int, palette: bytes) -> bytes:
         height += lines
         high = (high + (checksum >> 16) + lines * (1 + width) * (low - 1)) % _ADLER_MODULUS
         low = (low + (checksum & 0xFFFF) - 1) % _ADLER_MODULUS
-    stream = (
-        _ZLIB_HEADER,
-        *(band[2] for band in bands),
-        _FINAL_BLOCK,
-        struct.pack("!HH", high, low),
-    )
-    return b"".join(
-        (
-            _SIGNATURE,
-            *_chunk(b"IHDR", struct.pack("!II5B", width, height, *_EIGHT_BIT_PALETTE)),
-            *_chunk(b"PLTE", palette),
-            *_chunk(b"IDAT", b"".join(stream)),
-            *_chunk(b"IEND", b""),
-        )
-    )
-
-
-def _chunk(kind: bytes, content: bytes) -> tuple[bytes, ...]:
-    checksum = isal_zlib.crc32(content, isal_zlib.crc32(kind))
-    return struct.pack("!I", len(content)), kind, content, struct.pack("!I", checksum)
+    blocks = (band[2] for band in bands)
+    stream = b"".join((_ZLIB_HEADER, *blocks, _FINAL_BLOCK, struct.pack("!HH", high, low)))
+    header = struct.pack("!II5B", width, height, *_EIGHT_BIT_PALETTE)
+    parts = [_SIGNATURE]
+    for kind, content in (b"IHDR", header), (b"PLTE", palette), (b"IDAT", stream), (b"IEND", b""):
+        crc = isal_zlib.crc32(content, isal_zlib.crc32(kind))
+        parts += struct.pack("!I", len(content)), kind, content, struct.pack("!I", crc)
+    return b"".join(parts)

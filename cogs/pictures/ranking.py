@@ -15,7 +15,7 @@ _NAME_LEFT, _NAME_ROOM, _SCORE_X, _ASIDE_X = 100, 370, 570, 710
 class Line(NamedTuple):
     place: int
     name: str
-    handle: str  # stands in for a name that the typeface cannot write
+    handle: str  # The username is drawn if the font lacks a letter of the name.
     score: str
     aside: str
     crowned: bool = False

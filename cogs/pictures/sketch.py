@@ -1,4 +1,4 @@
-"""Smooth, full-colour drawing: slow, so it makes sprites and the pictures that never change."""
+"""Antialiased drawing in full colour. It is slow, so it makes only sprites and rare pictures."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -7,22 +7,22 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from cogs.pictures import art, lettering
-from cogs.pictures.art import Point
 from cogs.pictures.palette import current_palette
 from cogs.pictures.sprites import Sprite
 
 Box = tuple[int, int, int, int]  # left, top, width, height
+Point = tuple[float, float]
 
 
 class Sketch:
-    """A sheet, clear unless given a ground. Text and drawings are placed by their centres."""
+    """A sketch is clear unless given a ground. Text and drawings are placed by their centres."""
 
     def __init__(self, width: int, height: int, ground: str | None = None) -> None:
         self.image = Image.new("RGBA", (width, height), ground or 0)
 
     def rounded(self, box: Box, radius: int, colour: str) -> None:
         left, top, width, height = box
-        scale = art.OVERSAMPLING
+        scale = 4  # Pillow does not antialias shapes, so they are drawn large and then reduced.
         mask = Image.new("L", (width * scale, height * scale))
         corners = (0, 0, mask.width - 1, mask.height - 1)
         ImageDraw.Draw(mask).rounded_rectangle(corners, radius * scale, 255)
@@ -35,7 +35,10 @@ class Sketch:
         scale = 3
         mask = Image.new("L", (self.image.width * scale, self.image.height * scale))
         scaled = [(x * scale, y * scale) for x, y in points]
-        art.stroke(ImageDraw.Draw(mask), scaled, "white", width * scale)
+        draw, radius = ImageDraw.Draw(mask), (width * scale - 1) / 2
+        draw.line(scaled, fill=255, width=width * scale)
+        for x, y in scaled:  # Discs round the joins, where Pillow's own joins leave cracks.
+            draw.ellipse((x - radius, y - radius, x + radius, y + radius), fill=255)
         self._tint(mask.reduce(scale), 0, 0, colour)
 
     def text(self, x: int, y: int, text: str, size: int, colour: str, room: int = 0) -> None:
@@ -52,19 +55,19 @@ class Sketch:
         self.image.alpha_composite(image, (x - image.width // 2, y - image.height // 2))
 
     def tilted(self, degrees: float) -> Image.Image:
-        """The sheet turned anticlockwise."""
-        # Without a clear margin the sheet's own edges would come out jagged.
+        """Return the image rotated anticlockwise."""
+        # Without a clear margin the image's own edges would come out jagged.
         padded = self.image.crop((-2, -2, self.image.width + 2, self.image.height + 2))
         return padded.rotate(degrees, Image.Resampling.BICUBIC, expand=True)
 
     def sprite(self, ground: str) -> Sprite:
-        """A rectangle that brings its ground with it: the fastest kind to paste."""
+        """Make an opaque sprite on this background colour. It is the fastest kind to paste."""
         flat = Image.new("RGB", self.image.size, ground)
         flat.paste(self.image, mask=self.image)
-        return Sprite(current_palette().reduce(flat))
+        return Sprite(current_palette().quantise(flat))
 
     def cutout(self, ground: str) -> Sprite:
-        """A sprite that leaves what is around it showing."""
+        """Make a sprite with a mask, so that pasting it leaves its surroundings showing."""
         return Sprite(self.sprite(ground).pixels, np.asarray(self.image.getchannel("A")) >= 48)
 
     def png(self) -> bytes:
@@ -73,7 +76,7 @@ class Sketch:
         return output.getvalue()
 
     def compact_png(self) -> bytes:
-        """An opaque sheet in a palette of its own, at a third of the size."""
+        """Encode an opaque sketch with a palette of its own, in a third of the bytes."""
         output = io.BytesIO()
         reduced = self.image.convert("RGB").quantize(dither=Image.Dither.NONE)
         reduced.save(output, "PNG")

@@ -13,7 +13,7 @@ from cogs.pictures.palette import Pixels, current_palette
 _Arguments = ParamSpec("_Arguments")
 
 BUDGET_BYTES = 6_000_000
-_OVERHEAD_BYTES = 600  # its key, and its arrays themselves
+_OVERHEAD_BYTES = 600  # A sprite's key and objects take this much, besides its pixels.
 
 
 class Sprite:

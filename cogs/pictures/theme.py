@@ -1,7 +1,7 @@
 """The size of every picture, and the colours that all of them may use."""
 
 WIDTH = 800
-MAX_HEIGHT = 600  # Discord shrinks what is taller than 4:3
+MAX_HEIGHT = 600  # Discord shrinks a picture that is taller than 4:3.
 
 INK = "#1c2033"
 WHITE = "#ffffff"

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image, ImageChops, ImageColor
 
 from cogs.games.astrobirdz import pictures as astrobirdz
-from cogs.games.astrobirdz.pictures.colours import PALETTE as SPACE
+from cogs.games.astrobirdz.pictures.cards import PALETTE as SPACE
 from cogs.games.astrobirdz.suits import SUITS, suit_emoji, suit_of
 from cogs.games.cubirds import pictures as cubirds
-from cogs.games.cubirds.pictures.colours import PALETTE as FOREST
+from cogs.games.cubirds.pictures.cards import PALETTE as FOREST
 from cogs.pictures import art, lettering, png
 from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
 from cogs.pictures.palette import SHARED

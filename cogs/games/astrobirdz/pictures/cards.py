@@ -1,26 +1,48 @@
-"""The cards: a number over a window on space, where the colour's symbol floats."""
+"""The colours of Astrobirdz, and its cards, which show a number above a suit's symbol."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from cogs.games.astrobirdz.pictures.colours import (
-    SPACE,
-    SPACE_DIM,
-    SPACE_LIGHT,
-    SUIT_TINTS,
-)
 from cogs.games.astrobirdz.suits import Suit, suit_of
 from cogs.pictures import lettering, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.palette import Palette, Rgb, blends
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.astrobirdz.cards import Card
 from games.astrobirdz.names import colour_in_words
 
+SPACE = "#1a1a45"
+SPACE_LIGHT = "#32326e"
+SPACE_DIM = "#70709e"
+SPACE_TEXT = "#b4b4e0"
 GROUND = SPACE
 PANEL = SPACE_LIGHT
 LARGE = 108
-# Across and down, as shares of a card's width and height.
+# Each star's position is given as fractions of a card's width and height.
 _STARS = ((0.17, 0.47), (0.84, 0.5), (0.15, 0.74), (0.86, 0.77))
+
+SUIT_TINTS = {
+    "blue": "#5cb8ff",
+    "green": "#6fdc8c",
+    "pink": "#ff8fc7",
+    "yellow": "#ffdf52",
+    "red": "#ff6f61",
+    "white": "#dfe8ee",
+    "orange": "#ffa347",
+    "purple": "#b38ee8",
+}
+
+
+def _edges() -> Iterator[Rgb]:
+    for pair in ((theme.CREAM, SPACE), (SPACE_TEXT, SPACE), (theme.GOLD, SPACE)):
+        yield from blends(*pair, 5)
+    for tint in SUIT_TINTS.values():
+        yield from blends(tint, theme.INK, 5)
+
+
+PALETTE = Palette(
+    (SPACE, SPACE_LIGHT, SPACE_DIM, SPACE_TEXT, *SUIT_TINTS.values()), "space", _edges
+)
 
 
 def height_of(width: int) -> int:
@@ -60,7 +82,7 @@ def draw_card(
 
 @cached
 def chip(suit: Suit, number: int, ground: str) -> Sprite:
-    """A card at its smallest: symbol and number side by side."""
+    """A chip is the smallest form of a card, with its symbol and number side by side."""
     sketch = Sketch(92, 48)
     sketch.rounded((0, 0, 92, 48), 10, tint_of(suit))
     draw_symbol(sketch, 25, 24, suit, 38, tint_of(suit), theme.INK)
@@ -70,7 +92,7 @@ def chip(suit: Suit, number: int, ground: str) -> Sprite:
 
 @cached
 def empty_place(width: int, waiting: bool) -> Sprite:
-    """Where a seat's card will go. The astrobird hovers over the one that the table waits for."""
+    """Draw the slot for a seat's card, with the astrobird in it if that seat is to play."""
     height = height_of(width)
     sketch = Sketch(width, height)
     sketch.rounded((0, 0, width, height), width // 9, GROUND)
@@ -81,7 +103,7 @@ def empty_place(width: int, waiting: bool) -> Sprite:
 
 @cached
 def _number(number: int, width: int, tint: str) -> Sprite:
-    """Cut close, so that its ground stays clear of the card's corners and window."""
+    """The sprite is cropped tightly, so that it does not cover the card's corners or window."""
     text, size = str(number), _number_size(width)
     sketch = Sketch(lettering.width(text, size), size)
     sketch.text(sketch.image.width // 2, size // 2, text, size, theme.INK)

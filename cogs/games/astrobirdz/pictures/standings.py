@@ -1,7 +1,6 @@
 """The closing picture: the winners, and every seat's points, as a bar or hand by hand."""
 
 from cogs.games.astrobirdz.pictures import cards
-from cogs.games.astrobirdz.pictures.colours import PALETTE, SPACE_DIM, SPACE_TEXT
 from cogs.pictures import celebration, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.overlay import BARE, Overlay
@@ -16,7 +15,7 @@ _BAR_MIN, _POINTS_ROOM = 16, 190
 _TOTAL_WIDTH, _HAND_WIDTH = 96, (44, 90)
 
 
-@in_palette(PALETTE)
+@in_palette(cards.PALETTE)
 def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> bytes:
     players = len(view.scores)
     by_hand = view.series_length > 1 and bool(view.finished_hands)
@@ -33,9 +32,9 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
     order = sorted(range(players), key=lambda seat: (seat not in winners, -view.scores[seat]))
     if by_hand:
         numbers = [str(hand.number) for hand in view.finished_hands]
-        title = pieces.label(tr("By hand"), 28, SPACE_TEXT, cards.GROUND, max(left, 150) - 20)
+        title = pieces.label(tr("By hand"), 28, cards.SPACE_TEXT, cards.GROUND, max(left, 150) - 20)
         canvas.line(14, top - _HEADING // 2, title)
-        _draw_cells(canvas, numbers, tr("Total"), left, top - _HEADING // 2, SPACE_TEXT, 28)
+        _draw_cells(canvas, numbers, tr("Total"), left, top - _HEADING // 2, cards.SPACE_TEXT, 28)
     for place, seat in enumerate(order):
         y = top + place * _PITCH + _PITCH // 2
         canvas.centre(markers.marker(seat, 36, cards.GROUND), 32, y)
@@ -47,7 +46,7 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
         else:
             _draw_bar(canvas, view, seat, seat in winners, left + 8, y)
     if house_rules:
-        note = pieces.label(tr("House rules"), 26, SPACE_TEXT, cards.GROUND, 780)
+        note = pieces.label(tr("House rules"), 26, cards.SPACE_TEXT, cards.GROUND, 780)
         canvas.centre(note, theme.WIDTH // 2, height - _NOTE // 2)
     return canvas.png()
 
@@ -55,7 +54,9 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
 def _draw_bar(canvas: Canvas, view: View, seat: int, won: bool, left: int, y: int) -> None:
     longest = _RIGHT - _POINTS_ROOM - 12 - left
     length = _BAR_MIN + (longest - _BAR_MIN) * view.scores[seat] // max(1, *view.scores)
-    canvas.panel((left, y - 18, length, 36), 8, theme.GOLD if won else SPACE_DIM, cards.GROUND)
+    canvas.panel(
+        (left, y - 18, length, 36), 8, theme.GOLD if won else cards.SPACE_DIM, cards.GROUND
+    )
     text = points_in_words(view.scores[seat])
     points = pieces.label(text, 33, theme.CREAM, cards.GROUND, _POINTS_ROOM)
     canvas.line(left + length + 12, y, points)
@@ -69,6 +70,6 @@ def _draw_cells(
     for index, cell in enumerate(cells):
         x = end - (len(cells) - index) * width + width // 2
         canvas.centre(pieces.label(cell, size, colour, cards.GROUND, width - 6), x, y)
-    canvas.fill((end + 2, y - _PITCH // 2, 2, _PITCH), SPACE_DIM)
+    canvas.fill((end + 2, y - _PITCH // 2, 2, _PITCH), cards.SPACE_DIM)
     label = pieces.label(total, size, colour, cards.GROUND, _TOTAL_WIDTH - 10)
     canvas.centre(label, end + 4 + _TOTAL_WIDTH // 2, y)

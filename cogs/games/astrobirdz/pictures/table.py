@@ -1,38 +1,42 @@
-"""The table in play: a column for each seat, with the last trick beneath."""
+"""The board: the turned card, a column for each seat, and the last trick beneath."""
 
 from collections.abc import Sequence
 
-from cogs.games.astrobirdz.pictures import cards, turned
-from cogs.games.astrobirdz.pictures.colours import PALETTE, SPACE_TEXT
+from cogs.games.astrobirdz.pictures import cards
 from cogs.games.astrobirdz.suits import suit_of
 from cogs.games.astrobirdz.text import move_in_words
-from cogs.pictures import markers, marks, names, pieces, theme
+from cogs.pictures import lettering, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.overlay import BARE, Mark, Overlay
 from cogs.pictures.palette import in_palette
+from games.astrobirdz.cards import Rule
 from games.astrobirdz.events import Trick
 from games.astrobirdz.moves import cards_in
+from games.astrobirdz.names import card_of_colour, colour_in_words
+from games.astrobirdz.state import HAND_SIZE
 from games.astrobirdz.view import View
-from games.words import tr, tr_plural
+from games.words import listed, tr, tr_plural
 
 _LEFT, _RIGHT = 4, theme.WIDTH - 4
-_TOP, _COLUMN_HEIGHT = turned.HEIGHT, 346
+_TOP, _COLUMN_HEIGHT = 146, 346
 _CARD_Y = _TOP + 162
 _CAPTION_Y, _LAST_Y = 515, 567
 _MARKER = 32
+_TURNED_WIDTH, _TEXT_LEFT, _TEXT_RIGHT = 92, 122, theme.WIDTH - 12
+_HEADING_Y, _RULE_Y, _RULE_HEIGHT = 32, 98, 80
 
 
-@in_palette(PALETTE)
+@in_palette(cards.PALETTE)
 def board(view: View, overlay: Overlay = BARE) -> bytes:
     canvas = Canvas(theme.MAX_HEIGHT, cards.GROUND)
-    turned.draw_turned(canvas, view)
+    _draw_header(canvas, view)
     players = len(view.scores)
     pitch = (_RIGHT - _LEFT) // players
     middles = [_LEFT + seat * pitch + pitch // 2 for seat in range(players)]
     for seat, x in enumerate(middles):
         _draw_seat(canvas, view, overlay, seat, x, pitch - 6)
     if overlay.marks and view.phase == "power":
-        marks.draw_legend(canvas, overlay.marks, move_in_words, _LAST_Y, cards.GROUND)
+        markers.draw_legend(canvas, overlay.marks, move_in_words, _LAST_Y, cards.GROUND)
     elif view.last_trick:
         _draw_last_trick(canvas, view, tr("Last trick"), view.last_trick, middles)
     elif view.finished_hands:
@@ -40,10 +44,10 @@ def board(view: View, overlay: Overlay = BARE) -> bytes:
         caption = tr("Last trick of hand {number}", number=hand.number)
         _draw_last_trick(canvas, view, caption, hand.last_trick, middles)
     else:
-        note = pieces.label(tr("No trick won yet"), 30, SPACE_TEXT, cards.GROUND, 780)
+        note = pieces.label(tr("No trick won yet"), 30, cards.SPACE_TEXT, cards.GROUND, 780)
         canvas.centre(note, theme.WIDTH // 2, _LAST_Y - 8)
     if players > 2 or view.series_length > 1:
-        note = pieces.label(tr("House rules"), 26, SPACE_TEXT, cards.GROUND, 220)
+        note = pieces.label(tr("House rules"), 26, cards.SPACE_TEXT, cards.GROUND, 220)
         canvas.line(_RIGHT - 8 - note.width, _CAPTION_Y, note)
     return canvas.png()
 
@@ -74,11 +78,11 @@ def _draw_seat(canvas: Canvas, view: View, overlay: Overlay, seat: int, x: int, 
     if view.finished_hands and not any(view.tricks):
         hand = view.finished_hands[-1]
         won = tr("Hand {number}: +{points}", number=hand.number, points=hand.points[seat])
-    canvas.centre(pieces.label(won, 28, SPACE_TEXT, cards.PANEL, room), x, _TOP + 323)
+    canvas.centre(pieces.label(won, 28, cards.SPACE_TEXT, cards.PANEL, room), x, _TOP + 323)
 
 
 def _draw_name(canvas: Canvas, seat: int, name: str, x: int, room: int) -> None:
-    """Beside the marker if it fits. If not, it goes on below, from the first word that does not."""
+    """The name stands beside the marker. Words that do not fit there go on a second line."""
     marker, words = markers.marker(seat, _MARKER, cards.PANEL), names.drawable(name).split()
     beside = room - _MARKER - 4
     count = sum(names.width(" ".join(words[: n + 1])) <= beside for n in range(len(words)))
@@ -90,7 +94,7 @@ def _draw_name(canvas: Canvas, seat: int, name: str, x: int, room: int) -> None:
 
 
 def _draw_marked(canvas: Canvas, view: View, marked: Sequence[Mark], x: int) -> None:
-    """The cards under discussion, where the one played would lie."""
+    """Draw the marked cards in the slot where the seat's card would be played."""
     for index, (move, kind) in enumerate(marked):
         (card,) = cards_in(move)
         if len(marked) == 1:
@@ -101,13 +105,13 @@ def _draw_marked(canvas: Canvas, view: View, marked: Sequence[Mark], x: int) -> 
             top = _CARD_Y - 60 + index * 82
             chip = cards.chip(suit_of(card.colour, view.colours), card.number, cards.PANEL)
             canvas.paste(chip, x - chip.width // 2, top)
-        canvas.centre(marks.tag(kind), x - 44, top + (10 if len(marked) == 1 else -6))
+        canvas.centre(markers.tag(kind), x - 44, top + (10 if len(marked) == 1 else -6))
 
 
 def _draw_last_trick(
     canvas: Canvas, view: View, title: str, trick: Trick, middles: list[int]
 ) -> None:
-    caption = pieces.label(title, 28, SPACE_TEXT, cards.GROUND, 420)
+    caption = pieces.label(title, 28, cards.SPACE_TEXT, cards.GROUND, 420)
     winner = markers.marker(trick.winner, 28, cards.GROUND)
     points = pieces.label(f"+{trick.points}", 28, theme.GOLD, cards.GROUND)
     canvas.line(_LEFT + 8, _CAPTION_Y, caption, winner, points)
@@ -120,3 +124,54 @@ def _draw_last_trick(
             )
         chip = cards.chip(suit_of(card.colour, colours), card.number, cards.GROUND)
         canvas.centre(chip, middles[seat], _LAST_Y)
+
+
+def _draw_header(canvas: Canvas, view: View) -> None:
+    """The header shows the turned card, its trump and special rule, and the stage of play."""
+    colours = view.colours
+    cards.draw_card(canvas, view.turned, colours, (14, 10), _TURNED_WIDTH, cards.GROUND)
+    trump = tr("Trump: {colour}", colour=colour_in_words(view.turned.colour))
+    tint = cards.tint_of(suit_of(view.turned.colour, colours))
+    end = canvas.line(_TEXT_LEFT, _HEADING_Y, pieces.label(trump, 36, tint, cards.GROUND, 320))
+    stage = pieces.label(_stage(view), 30, cards.SPACE_TEXT, cards.GROUND, _TEXT_RIGHT - end - 12)
+    canvas.line(_TEXT_RIGHT - stage.width, _HEADING_Y, stage)
+    reward = [pieces.label(f"+{view.rule.points}", 52, theme.GOLD, cards.GROUND)]
+    # A record's rule may name a colour that its deck lacks.
+    if view.rule.colour is not None and view.rule.colour in colours:
+        reward.append(cards.symbol(suit_of(view.rule.colour, colours), 48))
+    left = canvas.line(_TEXT_LEFT, _RULE_Y, *reward) + 4
+    size, lines = _fit(_condition(view.rule), _TEXT_RIGHT - left)
+    for index, line in enumerate(lines):
+        y = _RULE_Y + (2 * index + 1 - len(lines)) * lettering.line_height(size) // 2
+        canvas.line(left, y, pieces.label(line, size, theme.CREAM, cards.GROUND))
+
+
+def _stage(view: View) -> str:
+    if view.to_act is None:
+        return tr("Game over")
+    trick = tr("Trick {number}/{total}", number=sum(view.tricks) + 1, total=HAND_SIZE)
+    stage = tr("Pick a power") if view.phase == "power" else trick
+    if view.series_length == 1:
+        return stage
+    hand = tr("Hand {number}/{total}", number=view.hand_number, total=view.series_length)
+    return f"{hand} · {stage}"
+
+
+def _condition(rule: Rule) -> str:
+    if rule.parity == "even":
+        return tr("if you win an even number of tricks")
+    if rule.parity == "odd":
+        return tr("if you win an odd number of tricks")
+    if rule.colour:
+        return tr("for each {coloured_card} you win", coloured_card=card_of_colour(rule.colour))
+    return tr("for each {numbers} you win", numbers=listed(map(str, rule.numbers), "or"))
+
+
+def _fit(text: str, room: int) -> tuple[int, list[str]]:
+    """Wrap the rule at the largest size that fits. A custom deck's may name twenty numbers."""
+    for size in range(33, 14, -2):
+        lines = lettering.wrap(text, size, room)
+        narrow_enough = all(lettering.width(line, size) <= room for line in lines)
+        if narrow_enough and len(lines) * lettering.line_height(size) <= _RULE_HEIGHT:
+            break
+    return size, lines

@@ -1,21 +1,51 @@
-"""The bird cards, in each shape that the pictures need."""
+"""The colours of CuBirds, and its cards in each shape that the pictures need."""
 
-from cogs.games.cubirds.pictures.colours import (
-    BIRD_GROUNDS,
-    FOREST,
-    FOREST_DEEP,
-    FOREST_LIGHT,
-    FOREST_TEXT,
-)
-from cogs.pictures import theme
+from collections.abc import Iterator
+
+from cogs.pictures import art, theme
+from cogs.pictures.palette import Palette, Rgb, blends
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.cubirds.names import species_name
 from games.cubirds.species import IDS, SPECIES
 
+FOREST = "#17444a"
+FOREST_DEEP = "#0e2c33"
+FOREST_LIGHT = "#2b6166"
+FOREST_TEXT = "#a5c9c6"
+WOOD = "#c9935a"
+LEAF = "#4fce7f"
 GROUND = FOREST
 TILE_WIDTH = 84
 _RADIUS = 10
+
+BIRD_GROUNDS = {
+    "flamingo": "#b5e8e2",
+    "owl": "#cbc0f2",
+    "toucan": "#bfe38a",
+    "duck": "#a9d8f7",
+    "parrot": "#ffe79a",
+    "magpie": "#f9c4cf",
+    "warbler": "#ffd0a1",
+    "robin": "#dfe8ee",
+}
+
+
+def _edges() -> Iterator[Rgb]:
+    texts = (theme.CREAM, FOREST_TEXT, theme.GOLD, theme.INK)
+    for text, ground in zip(texts, (FOREST, FOREST_DEEP, FOREST, LEAF), strict=True):
+        yield from blends(text, ground, 5)
+    for species, ground in BIRD_GROUNDS.items():
+        yield from blends(ground, FOREST, 2)
+        for colour in sorted(art.colours(f"birds/{species}")):
+            yield from blends(ground, colour, 1)
+
+
+PALETTE = Palette(
+    (FOREST, FOREST_DEEP, FOREST_LIGHT, FOREST_TEXT, WOOD, LEAF, *BIRD_GROUNDS.values()),
+    "birds",
+    _edges,
+)
 
 
 def drawing_of(bird: int) -> str:
@@ -27,7 +57,7 @@ def colour_of(bird: int) -> str:
 
 
 def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
-    """A whole card: the bird, and at its foot the small and the big flock."""
+    """Draw a whole card: the bird, and below it the sizes of its small and big flocks."""
     species = SPECIES[bird]
     foot = round(width * 0.26) if named else 36
     sketch = Sketch(width, height)
@@ -41,7 +71,7 @@ def face(bird: int, width: int, height: int, *, named: bool = False) -> Sketch:
     if named:
         y = height - foot - caption * 2 // 3
         sketch.text(width // 2, y, species_name(bird), width // 8, theme.INK, width - 4 * rim)
-    # Not "4/6", which would read as four cards held out of six.
+    # The sizes get a box each, because "4/6" would read as four cards held out of six.
     half, y = width // 2, height - foot // 2
     big_flock = (half, height - foot + rim, half - rim, foot - 2 * rim)
     sketch.rounded(big_flock, width // 9 - rim, theme.GOLD)
@@ -58,7 +88,7 @@ def card(bird: int, width: int, height: int) -> Sprite:
 
 @cached
 def tile(bird: int, width: int, height: int, *, overlapping: bool = False) -> Sprite:
-    """The top card of a stack in a row."""
+    """A tile is the top card of a stack in a row."""
     sketch = _blank_tile(bird, width, height, width)
     sketch.drawing(width // 2, height // 2, drawing_of(bird), min(width, height) - 6)
     return sketch.cutout(GROUND) if overlapping else sketch.sprite(GROUND)
@@ -66,7 +96,7 @@ def tile(bird: int, width: int, height: int, *, overlapping: bool = False) -> Sp
 
 @cached
 def tile_edge(bird: int, height: int) -> Sprite:
-    """What shows, to the left, of a card lower in a stack."""
+    """A card that is lower in a stack shows only its left edge."""
     return _blank_tile(bird, TILE_WIDTH, height, 2 * _RADIUS + 2).cutout(GROUND)
 
 
@@ -85,12 +115,12 @@ def count_badge(count: int) -> Sprite:
     sketch.rounded((0, 0, width, 38), 19, theme.CREAM)
     sketch.rounded((2, 2, width - 4, 34), 17, theme.INK)
     sketch.text(width // 2, 19, str(count), 30, theme.WHITE)
-    return sketch.cutout(theme.CREAM)  # it lies half on a card: a dark fringe would show
+    return sketch.cutout(theme.CREAM)  # A dark fringe would show where it overlaps a card.
 
 
 @cached
 def collected(bird: int, count: int) -> Sprite:
-    """One species of a collection. A single bird needs no number."""
+    """Draw one species of a collection, with its count if that is more than one."""
     sketch = Sketch(51, 42)
     sketch.rounded((0, 0, 51, 42), 7, colour_of(bird))
     if count == 1:
@@ -103,7 +133,7 @@ def collected(bird: int, count: int) -> Sprite:
 
 @cached
 def hand_size(count: int) -> Sprite:
-    """Card backs, with how many cards a seat holds."""
+    """Draw two card backs, with the number of cards that a seat holds."""
     sketch = Sketch(50, 42)
     sketch.rounded((0, 3, 30, 36), 6, FOREST_TEXT)
     sketch.rounded((4, 0, 46, 42), 8, FOREST_DEEP)

@@ -6,8 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from cogs.games.cubirds.pictures import cards
-from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_TEXT, LEAF, WOOD
-from cogs.pictures import markers, marks, pieces, theme
+from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.png import Band
 from cogs.pictures.sketch import Sketch
@@ -27,23 +26,23 @@ _MARGIN = 18
 _PLACE, _PLACE_GAP = 76, 10
 _TILE_WIDTHS = (cards.TILE_WIDTH, 72, 62)
 
-_Lay = tuple[int, int]  # the bird, and the seat that laid it
+_Lay = tuple[int, int]  # A lay is a bird, and the seat that laid it.
 
 
 class Place(NamedTuple):
-    """An end of a row, shown with what that bird would take there."""
+    """A place is one end of a row. It shows how many cards this bird would take there."""
 
     bird: int
     side: Side
-    mark: str | None = None  # the kind of Mark
+    mark: str | None = None  # This is the kind of Mark, if the move is marked.
 
 
 class _Stack(NamedTuple):
     bird: int
     cards: int
     left: int
-    width: int  # of one card
-    fan: int  # how much shows of each card under the top one
+    width: int  # This is the width of one card.
+    fan: int  # Each card under the top one shows this many pixels.
 
     @property
     def top_card_left(self) -> int:
@@ -113,7 +112,7 @@ def _draw_row(
         # The frame's foot is hidden behind the perch.
         box = (laid.left - 4, top - 6, laid.right - laid.left + 8, height + 12)
         canvas.frame(box, 14, cards.GROUND, cards.GROUND)
-    # Two birds' bands in one row could not be told apart, so the advised one shows its own.
+    # Two birds' strips in one row could not be told apart, so the advised one shows its own.
     advised = next((place.bird for place in places if place.mark == "advised"), None)
     for place, left in ends:
         if advised in (None, place.bird) or place.mark is None:
@@ -161,7 +160,7 @@ def _draw_stack(canvas: Canvas, stack: _Stack, top: int, height: int, *, framed:
 def _draw_catch(
     canvas: Canvas, place: Place, left: int, row: Row, stacks: list[_Stack], top: int, height: int
 ) -> None:
-    """A band from the place, behind the birds that it would take."""
+    """Draw a green strip from the place, behind the birds that it would take."""
     caught = len(list(groupby(enclosed(row, place.bird, place.side))))
     if not caught:
         return
@@ -169,16 +168,16 @@ def _draw_catch(
         start, end = left, stacks[caught - 1].right + 4
     else:
         start, end = stacks[-caught].left - 4, left + _PLACE
-    canvas.panel((start, top - 6, end - start, height + 12), 12, LEAF, cards.GROUND)
+    canvas.panel((start, top - 6, end - start, height + 12), 12, cards.LEAF, cards.GROUND)
 
 
 def _draw_place(canvas: Canvas, place: Place, takes: int, left: int, top: int, height: int) -> None:
     if place.mark:
         canvas.paste(_marked_place(place.bird, place.mark, height), left - 2, top - 6)
         x = left + _PLACE - 4 if place.side == "left" else left + 4
-        canvas.centre(marks.tag(place.mark), x, top + 12)
+        canvas.centre(markers.tag(place.mark), x, top + 12)
     elif takes:
-        count = pieces.label(f"+{takes}", 44, theme.INK, LEAF, _PLACE - 4)
+        count = pieces.label(f"+{takes}", 44, theme.INK, cards.LEAF, _PLACE - 4)
         canvas.centre(count, left + _PLACE // 2, top + height // 2 - 2)
     else:
         canvas.paste(_empty_place(height - 4), left, top)
@@ -187,15 +186,15 @@ def _draw_place(canvas: Canvas, place: Place, takes: int, left: int, top: int, h
 @cached
 def _perch() -> Sprite:
     sketch = Sketch(_RIGHT - _LEFT + 8, 6)
-    sketch.rounded((0, 0, *sketch.image.size), 3, WOOD)
+    sketch.rounded((0, 0, *sketch.image.size), 3, cards.WOOD)
     return sketch.sprite(cards.GROUND)
 
 
 @cached
 def _empty_place(height: int) -> Sprite:
     sketch = Sketch(_PLACE, height)
-    sketch.rounded((0, 0, _PLACE, height), 12, FOREST_DEEP)
-    sketch.text(_PLACE // 2, height // 2, "0", 33, FOREST_TEXT)
+    sketch.rounded((0, 0, _PLACE, height), 12, cards.FOREST_DEEP)
+    sketch.text(_PLACE // 2, height // 2, "0", 33, cards.FOREST_TEXT)
     return sketch.sprite(cards.GROUND)
 
 
@@ -203,10 +202,10 @@ def _empty_place(height: int) -> Sprite:
 def _marked_place(bird: int, kind: str, height: int) -> Sprite:
     width, height = _PLACE + 4, height + 10
     sketch = Sketch(width, height)
-    sketch.rounded((0, 0, width, height), 14, marks.COLOURS[kind])
+    sketch.rounded((0, 0, width, height), 14, markers.MARK_COLOURS[kind])
     sketch.rounded((6, 6, width - 12, height - 12), 9, cards.colour_of(bird))
     sketch.drawing(width // 2, height // 2, cards.drawing_of(bird), min(width, height) - 16)
-    return sketch.cutout(marks.COLOURS[kind])
+    return sketch.cutout(markers.MARK_COLOURS[kind])
 
 
 @cached

@@ -4,7 +4,6 @@ from collections.abc import Container
 from functools import lru_cache
 
 from cogs.games.cubirds.pictures import cards
-from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_LIGHT, FOREST_TEXT
 from cogs.pictures import lettering, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.overlay import Overlay
@@ -13,7 +12,7 @@ from games.cubirds.species import Counts
 from games.cubirds.view import View
 from games.words import tr
 
-GROUND = FOREST_DEEP
+GROUND = cards.FOREST_DEEP
 HEADING, HEADING_Y = 45, 23
 _PITCH = 50
 _NAME_X, _BIRDS_END, _SPECIES_X, _SETS_X = 54, 682, 714, 768
@@ -36,9 +35,9 @@ def _heading(piles: str, goal: str) -> Band:
     canvas = Canvas(HEADING, GROUND)
     # Each word is a sprite, since one for each pair of counts would crowd the store.
     size = lettering.fitting_size(piles, 28, 360)
-    words = (pieces.label(word, size, FOREST_TEXT, GROUND) for word in piles.split())
+    words = (pieces.label(word, size, cards.FOREST_TEXT, GROUND) for word in piles.split())
     canvas.line(14, HEADING_Y, *words, gap=size // 5)
-    label = pieces.label(goal, 28, FOREST_TEXT, GROUND, 390)
+    label = pieces.label(goal, 28, cards.FOREST_TEXT, GROUND, 390)
     canvas.line(theme.WIDTH - 12 - label.width, HEADING_Y, label)
     return canvas.band()
 
@@ -46,7 +45,7 @@ def _heading(piles: str, goal: str) -> Band:
 def band(view: View, overlay: Overlay, top: int, framed: Container[int]) -> Band:
     """The seats' lines, below a margin of `top` pixels."""
     canvas = Canvas(top + height_of(len(view.collections)), GROUND)
-    # Names have what room the longest collection leaves.
+    # The names get the room that the longest collection leaves.
     most = max(len(collection) - collection.count(0) for collection in view.collections)
     spare = _BIRDS_END - _NAME_X - 8 - _HAND_WIDTH - most * _BIRD_PITCH
     room = max(_NAME_ROOM[0], min(spare, _NAME_ROOM[1]))
@@ -76,5 +75,5 @@ def _draw_progress(canvas: Canvas, collection: Counts, y: int) -> None:
     best, second = (min(count, _SET_SIZE) for count in sorted(collection, reverse=True)[:2])
     colour = theme.GOLD if best == _SET_SIZE and second else theme.CREAM
     for filled, offset in ((best, -8), (second, 8)):
-        pips = pieces.pips(filled, _SET_SIZE, 12, colour, FOREST_LIGHT, GROUND)
+        pips = pieces.pips(filled, _SET_SIZE, 12, colour, cards.FOREST_LIGHT, GROUND)
         canvas.centre(pips, _SETS_X, y + offset)

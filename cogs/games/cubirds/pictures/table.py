@@ -1,9 +1,8 @@
-"""The table in play, and at the end."""
+"""The board during play, and the closing picture."""
 
 from cogs.games.cubirds.pictures import cards, rows, seats
-from cogs.games.cubirds.pictures.colours import PALETTE
 from cogs.games.cubirds.text import move_in_words
-from cogs.pictures import celebration, marks, pieces, theme
+from cogs.pictures import celebration, markers, pieces, theme
 from cogs.pictures.canvas import Canvas, join_bands
 from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
@@ -14,6 +13,7 @@ from games.cubirds.view import View
 from games.words import tr, translatable
 
 _ROW_PITCH = 102
+_SEATS_MARGIN = 1  # The first seat's frame reaches this far above its line.
 _REASONS: dict[Ending | None, str] = {
     "species": translatable("Seven species"),
     "sets": translatable("Three each of two species"),
@@ -22,21 +22,21 @@ _REASONS: dict[Ending | None, str] = {
 }
 
 
-@in_palette(PALETTE)
+@in_palette(cards.PALETTE)
 def board(view: View, overlay: Overlay = BARE) -> bytes:
-    foot = seats.HEADING + 1 + seats.height_of(len(view.collections))
+    foot = seats.HEADING + _SEATS_MARGIN + seats.height_of(len(view.collections))
     pitch = min(_ROW_PITCH, (theme.MAX_HEIGHT - rows.TOP - foot + 4) // len(view.rows))
     latest = None if overlay.picked in LAYS or overlay.marks else view.so_far or view.last
     places = tuple(_places(overlay, index) for index in range(len(view.rows)))
     bands = rows.bands(view.rows, pitch, latest, places)
     if placeless := [mark for mark in overlay.marks if mark.move not in LAYS]:
         legend = Canvas(seats.HEADING, seats.GROUND)
-        marks.draw_legend(legend, placeless, move_in_words, seats.HEADING_Y, seats.GROUND)
+        markers.draw_legend(legend, placeless, move_in_words, seats.HEADING_Y, seats.GROUND)
         bands.append(legend.band())
     else:
         bands.append(seats.heading(view))
     framed = view.winners if view.to_act is None else (view.to_act,)
-    return join_bands([*bands, seats.band(view, overlay, 1, framed)])
+    return join_bands([*bands, seats.band(view, overlay, _SEATS_MARGIN, framed)])
 
 
 def _places(overlay: Overlay, row: int) -> tuple[rows.Place, ...]:
@@ -48,7 +48,7 @@ def _places(overlay: Overlay, row: int) -> tuple[rows.Place, ...]:
     return tuple(places)
 
 
-@in_palette(PALETTE)
+@in_palette(cards.PALETTE)
 def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> bytes:
     """`winners` may differ from the view's after a forfeit; then no reason is given."""
     reason = _REASONS.get(view.ending) if winners == view.winners else None

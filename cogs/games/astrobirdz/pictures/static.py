@@ -3,7 +3,6 @@
 import random
 
 from cogs.games.astrobirdz.pictures import cards
-from cogs.games.astrobirdz.pictures.colours import SPACE_TEXT
 from cogs.games.astrobirdz.suits import HOUSE_SUITS
 from cogs.pictures import theme
 from cogs.pictures.picture import once_a_language
@@ -17,8 +16,8 @@ def cover() -> bytes:
     scatter = random.Random(4)
     for index in range(90):
         x, y = int(scatter.random() * theme.WIDTH), int(scatter.random() * 400)
-        if x < 250 or y > 150:  # clear of the title
-            sketch.disc(x, y, 1 + index % 2, SPACE_TEXT)
+        if x < 250 or y > 150:  # The stars keep clear of the title.
+            sketch.disc(x, y, 1 + index % 2, cards.SPACE_TEXT)
     sketch.disc(110, 560, 250, cards.PANEL)
     for x, y, radius in ((48, 362, 20), (150, 378, 28), (232, 380, 12)):
         sketch.disc(x, y, radius, cards.GROUND)
@@ -39,7 +38,7 @@ def deck_chart() -> bytes:
     for place, (suit, number) in enumerate(zip(HOUSE_SUITS, (1, 4, 6, 9), strict=True)):
         x = 109 + place * 194
         sketch.overlay(x, 132, cards.face(suit, suit.tint, number, 168).image)
-        sketch.text(x, 270, symbols[place], 24, SPACE_TEXT, 184)
+        sketch.text(x, 270, symbols[place], 24, cards.SPACE_TEXT, 184)
     sketch.rounded((0, 298, theme.WIDTH, 42), 0, cards.PANEL)
     sketch.text(
         theme.WIDTH // 2, 319, tr("The house deck: 1 to 9 in each colour"), 24, theme.CREAM, 780

@@ -1,8 +1,7 @@
 """A player's hand. Cards that may not be played are greyed and set lower."""
 
 from cogs.games.astrobirdz.pictures import cards
-from cogs.games.astrobirdz.pictures.colours import PALETTE, SPACE_TEXT
-from cogs.pictures import marks, pieces, theme
+from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
@@ -15,11 +14,11 @@ _HEIGHT, _TOP, _PITCH = 192, 10, 150
 _DROP = 14
 
 
-@in_palette(PALETTE)
+@in_palette(cards.PALETTE)
 def hand(view: View, overlay: Overlay = BARE) -> bytes:
     canvas = Canvas(_HEIGHT, cards.GROUND)
     if not view.hand:
-        empty = pieces.label(tr("No cards in hand"), 33, SPACE_TEXT, cards.GROUND, 780)
+        empty = pieces.label(tr("No cards in hand"), 33, cards.SPACE_TEXT, cards.GROUND, 780)
         canvas.centre(empty, theme.WIDTH // 2, _HEIGHT // 2)
     choosing = view.phase == "play" and bool(view.legal)
     colours = view.colours
@@ -30,7 +29,7 @@ def hand(view: View, overlay: Overlay = BARE) -> bytes:
         top = _TOP + _DROP * dimmed
         kinds = [kind for move, kind in overlay.marks if card in _cards_of(move)]
         if card in picked:
-            picked.remove(card)  # which leaves its twin, if any, unpicked
+            picked.remove(card)  # An identical second card stays unpicked.
             box = (left - 8, top - 8, cards.LARGE + 16, cards.height_of(cards.LARGE) + 16)
             canvas.frame(box, 18, cards.GROUND, cards.GROUND)
         cards.draw_card(
@@ -43,7 +42,7 @@ def hand(view: View, overlay: Overlay = BARE) -> bytes:
             badge = pieces.badge(f"+{bonus}", 26, theme.INK, theme.CREAM, theme.CREAM)
             canvas.centre(badge, left + cards.LARGE, top + 76)
         for order, kind in enumerate(kinds):
-            canvas.centre(marks.tag(kind), left, top + 14 + 42 * order)
+            canvas.centre(markers.tag(kind), left, top + 14 + 42 * order)
         left += _PITCH
     return canvas.png()
 

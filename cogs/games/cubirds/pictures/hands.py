@@ -1,8 +1,7 @@
 """A player's hand: one card for each species, with its count and how near it is to a flock."""
 
 from cogs.games.cubirds.pictures import cards
-from cogs.games.cubirds.pictures.colours import FOREST_TEXT, PALETTE
-from cogs.pictures import marks, pieces, theme
+from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
@@ -17,13 +16,13 @@ _LARGE, _SMALL = (108, 132), (88, 132)
 _MOST_LARGE = 6
 
 
-@in_palette(PALETTE)
+@in_palette(cards.PALETTE)
 def hand(view: View, overlay: Overlay = BARE) -> bytes:
     held = [(bird, count) for bird, count in enumerate(view.hand) if count]
     width, height = _LARGE if len(held) <= _MOST_LARGE else _SMALL
     canvas = Canvas(_HEIGHT, cards.GROUND)
     if not held:
-        empty = pieces.label(tr("No cards in hand"), 33, FOREST_TEXT, cards.GROUND, 780)
+        empty = pieces.label(tr("No cards in hand"), 33, cards.FOREST_TEXT, cards.GROUND, 780)
         canvas.centre(empty, theme.WIDTH // 2, _HEIGHT // 2)
         return canvas.png()
     pitch = min(width + _GAP, (theme.WIDTH - 8) // len(held))
@@ -37,7 +36,7 @@ def hand(view: View, overlay: Overlay = BARE) -> bytes:
         canvas.paste(cards.card(bird, width, height), left, _TOP)
         canvas.paste(cards.count_badge(count), left - 7, _TOP - 12)
         for order, kind in enumerate(kinds):
-            canvas.centre(marks.tag(kind), left + width - 14, _TOP + 10 + 42 * order)
+            canvas.centre(markers.tag(kind), left + width - 14, _TOP + 10 + 42 * order)
         canvas.centre(_nearness(bird, count, pitch - 4), left + width // 2, _HEIGHT - 20)
         left += pitch
     return canvas.png()
@@ -53,4 +52,6 @@ def _nearness(bird: int, count: int, room: int) -> Sprite:
         return pieces.badge(text, 28, theme.INK, theme.GOLD, cards.GROUND, room)
     missing = SPECIES[bird].small_flock - count
     text = tr_plural("need {count}", "need {count}", missing)
-    return pieces.label(text, 30, theme.CREAM if missing == 1 else FOREST_TEXT, cards.GROUND, room)
+    return pieces.label(
+        text, 30, theme.CREAM if missing == 1 else cards.FOREST_TEXT, cards.GROUND, room
+    )

@@ -3,7 +3,6 @@
 from PIL import ImageOps
 
 from cogs.games.cubirds.pictures import cards
-from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_TEXT
 from cogs.pictures import art, theme
 from cogs.pictures.picture import once_a_language
 from cogs.pictures.sketch import Sketch
@@ -15,7 +14,7 @@ _POSTER = (("flamingo", "toucan", "owl", "parrot"), ("robin", "duck", "warbler",
 
 @once_a_language
 def cover() -> bytes:
-    """The eight birds, all facing in toward the title."""
+    """The banner shows the eight birds, all facing in toward the title."""
     width, height, band = theme.WIDTH // 4, 170, 120
     sketch = Sketch(theme.WIDTH, 2 * height + band, cards.GROUND)
     for top, line in zip((0, height + band), _POSTER, strict=True):
@@ -44,9 +43,9 @@ def species_chart() -> bytes:
             y + 134,
             tr_plural("{count} card", "{count} cards", SPECIES[bird].cards),
             22,
-            FOREST_TEXT,
+            cards.FOREST_TEXT,
         )
-    sketch.rounded((0, 558, theme.WIDTH, 42), 0, FOREST_DEEP)
+    sketch.rounded((0, 558, theme.WIDTH, 42), 0, cards.FOREST_DEEP)
     sketch.rounded((24, 565, 368, 28), 8, theme.CREAM)
     sketch.text(208, 579, tr("Small flock: keep 1 bird"), 22, theme.INK, 356)
     sketch.rounded((412, 565, 364, 28), 8, theme.GOLD)
