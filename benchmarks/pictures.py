@@ -10,7 +10,7 @@ from typing import Any
 from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.cubirds import pictures as cubirds
 from cogs.pictures.charts import chances_chart, rating_chart
-from cogs.pictures.overlay import Mark, Overlay
+from cogs.pictures.picture import Mark, Overlay
 from cogs.pictures.sprites import STORE
 from games.chance import Luck
 from games.match import Match

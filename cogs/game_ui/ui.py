@@ -12,7 +12,7 @@ from cogs.game_ui.icons import Icons, draw_emojis
 from cogs.game_ui.lesson import Lesson
 from cogs.game_ui.page import Page
 from cogs.game_ui.prompt import Prompt
-from cogs.pictures.overlay import Overlay
+from cogs.pictures.picture import Overlay
 from games.base import Game, View
 
 ViewT = TypeVar("ViewT", bound=View)

@@ -14,7 +14,7 @@ from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.scene import Scene
 from cogs.messages.text import lines, paragraphs
 from cogs.messages.text_only import shown
-from cogs.pictures.overlay import Mark, Overlay
+from cogs.pictures.picture import Mark, Overlay
 from games.base import View
 from games.match import Match
 from games.words import tr, tr_in

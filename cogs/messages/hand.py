@@ -25,7 +25,7 @@ from cogs.messages.text import countdown, lines, link, paragraphs
 from cogs.messages.text_only import shown
 from cogs.messages.trouble import warnings
 from cogs.pictures.markers import SEAT_MARKERS
-from cogs.pictures.overlay import Mark
+from cogs.pictures.picture import Mark
 from games.coach import explain
 from games.words import tr
 

@@ -15,8 +15,7 @@ from cogs.messages.scene import Scene
 from cogs.messages.text import lines, paragraphs
 from cogs.messages.text_only import shown
 from cogs.pictures.charts import chances_chart
-from cogs.pictures.overlay import Mark
-from cogs.pictures.picture import Picture
+from cogs.pictures.picture import Mark, Picture
 from games.coach import Judgement, Mistake, Review, explain, largest_swing
 from games.match import Match
 from games.words import percent, tr

@@ -9,8 +9,7 @@ from cogs.game_ui.icons import Icons
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.text import escape, lines, paragraphs, seat_name
 from cogs.pictures.markers import SEAT_MARKERS
-from cogs.pictures.overlay import Overlay
-from cogs.pictures.picture import Picture
+from cogs.pictures.picture import Overlay, Picture
 from games.base import View
 from games.words import listed, tr, tr_in
 

@@ -4,7 +4,7 @@ import random
 
 from cogs.pictures import lettering, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import Overlay
+from cogs.pictures.picture import Overlay
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.words import tr

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from cogs.pictures import art, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import Mark
+from cogs.pictures.picture import Mark
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 

@@ -1,10 +1,30 @@
-"""A picture that has not been drawn yet."""
+"""A picture that has not been drawn yet, and the names and moves to draw over a position."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, wraps
+from typing import Literal, NamedTuple
 
 from games.words import current_language, in_language
+
+
+class Mark(NamedTuple):
+    """A legal move of the view's seat: the advised one gets a star, and the played one a cross."""
+
+    move: str
+    kind: Literal["advised", "played"] = "advised"
+
+
+class Overlay(NamedTuple):
+    names: tuple[str, ...] = ()  # The names are in seat order, and have no markup.
+    picked: str | None = None  # This is the move that the player has selected, but not yet made.
+    marks: tuple[Mark, ...] = ()  # A picture has room for two marks at most.
+
+    def name(self, seat: int) -> str:
+        return self.names[seat] if self.names else ""
+
+
+BARE = Overlay()
 
 
 @dataclass(frozen=True)  # Slots would make it several times slower to pickle.

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from cogs.games.cubirds import pictures
-from cogs.pictures.overlay import Overlay
+from cogs.pictures.picture import Overlay
 from tests.harness.club import Person, controls, labels, text
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
 

@@ -7,7 +7,7 @@ import pytest
 
 from cogs.pictures import lettering, names, pieces
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import Mark, Overlay
+from cogs.pictures.picture import Mark, Overlay
 from games import words
 from tests.pictures.scenes import CROWDED, PICTURES, TABLES, assert_fits_discord, random_game
 

@@ -9,7 +9,7 @@ from cogs.game_ui.ui import GameUI
 from cogs.interactions.cog import GameCog, answered
 from cogs.pictures import pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import BARE
+from cogs.pictures.picture import BARE
 from tests.toy.game import Crumbs
 
 RULES = Crumbs()

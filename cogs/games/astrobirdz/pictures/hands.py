@@ -3,8 +3,8 @@
 from cogs.games.astrobirdz.pictures import cards
 from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
+from cogs.pictures.picture import BARE, Overlay
 from games.astrobirdz.cards import Card
 from games.astrobirdz.moves import GO_FIRST, cards_in, play_move
 from games.astrobirdz.view import View

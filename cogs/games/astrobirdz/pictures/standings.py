@@ -3,8 +3,8 @@
 from cogs.games.astrobirdz.pictures import cards
 from cogs.pictures import celebration, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
+from cogs.pictures.picture import BARE, Overlay
 from games.astrobirdz.narration import points_in_words
 from games.astrobirdz.view import View
 from games.words import tr

@@ -7,8 +7,8 @@ from cogs.games.astrobirdz.suits import suit_of
 from cogs.games.astrobirdz.text import move_in_words
 from cogs.pictures import lettering, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import BARE, Mark, Overlay
 from cogs.pictures.palette import in_palette
+from cogs.pictures.picture import BARE, Mark, Overlay
 from games.astrobirdz.cards import Rule
 from games.astrobirdz.events import Trick
 from games.astrobirdz.moves import cards_in

@@ -3,8 +3,8 @@
 from cogs.games.cubirds.pictures import cards
 from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
+from cogs.pictures.picture import BARE, Overlay
 from cogs.pictures.sprites import Sprite
 from games.cubirds.moves import FLOCKS, LAYS
 from games.cubirds.species import SPECIES, flock_keeps

@@ -6,7 +6,7 @@ from functools import lru_cache
 from cogs.games.cubirds.pictures import cards
 from cogs.pictures import lettering, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.overlay import Overlay
+from cogs.pictures.picture import Overlay
 from cogs.pictures.png import Band
 from games.cubirds.species import Counts
 from games.cubirds.view import View

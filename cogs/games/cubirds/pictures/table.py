@@ -4,8 +4,8 @@ from cogs.games.cubirds.pictures import cards, rows, seats
 from cogs.games.cubirds.text import move_in_words
 from cogs.pictures import celebration, markers, pieces, theme
 from cogs.pictures.canvas import Canvas, join_bands
-from cogs.pictures.overlay import BARE, Overlay
 from cogs.pictures.palette import in_palette
+from cogs.pictures.picture import BARE, Overlay
 from games.cubirds.moves import LAYS, SIDES
 from games.cubirds.species import Counts
 from games.cubirds.state import Ending
