@@ -1,5 +1,7 @@
 """Fast drawing: paste sprites in one palette, and encode the result."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cogs.pictures import pieces, png, theme
@@ -11,16 +13,16 @@ from cogs.pictures.sprites import Sprite
 class Canvas:
     def __init__(self, height: int, ground: str) -> None:
         self._palette = current_palette()
-        # Laid out as PNG wants it: fresh memory for a copy would cost more than the drawing.
+        # Each line begins with PNG's filter byte, so that the encoder needs no copy of the array.
         self._lines = np.full((height, 1 + theme.WIDTH), self._palette.index(ground), np.uint8)
         self._lines[:, 0] = 0
         self.pixels = self._lines[:, 1:]
 
     def paste(self, sprite: Sprite, left: int, top: int) -> None:
-        pixels, mask = sprite
-        height, width = pixels.shape
-        place = self._within(left, top, width, height)
-        if place.shape != pixels.shape:  # what hangs over an edge is cut off
+        pixels, mask = sprite.pixels, sprite.mask
+        place = self.pixels[top : top + sprite.height, left : left + sprite.width]
+        if left < 0 or top < 0 or place.shape != pixels.shape:  # An overhang is cut off.
+            place = self._within(left, top, sprite.width, sprite.height)
             y, x = max(0, -top), max(0, -left)
             part = np.s_[y : y + place.shape[0], x : x + place.shape[1]]
             pixels, mask = pixels[part], None if mask is None else mask[part]
@@ -31,7 +33,7 @@ class Canvas:
 
     def _within(self, left: int, top: int, width: int, height: int) -> Pixels:
         right, bottom = left + width, top + height
-        if left < 0 or top < 0:  # which NumPy would count from the far edge
+        if left < 0 or top < 0:  # NumPy would count a negative index from the far edge.
             left, top, right, bottom = (max(0, edge) for edge in (left, top, right, bottom))
         return self.pixels[top:bottom, left:right]
 
@@ -39,7 +41,7 @@ class Canvas:
         self.paste(sprite, x - sprite.width // 2, y - sprite.height // 2)
 
     def line(self, left: int, y: int, *sprites: Sprite, gap: int = 8) -> int:
-        """Sets sprites side by side, centred on `y`, and gives the place for the next."""
+        """Paste sprites side by side, centred on `y`, and return the left edge for the next."""
         for sprite in sprites:
             self.paste(sprite, left, y - sprite.height // 2)
             left += sprite.width + gap
@@ -53,12 +55,12 @@ class Canvas:
         self._within(*box)[:] = self._palette.index(colour)
 
     def panel(self, box: Box, radius: int, colour: str, ground: str) -> None:
-        """A rounded rectangle."""
+        """Draw a rounded rectangle."""
         self.fill(box, colour)
         self._round_off(box, radius, colour, ground, framed=False)
 
     def frame(self, box: Box, radius: int, inside: str, ground: str) -> None:
-        """A panel with a gold border: how every picture says "look here"."""
+        """Draw a rounded rectangle with a gold border, which highlights what is inside it."""
         left, top, width, height = box
         self.fill(box, theme.GOLD)
         edge = pieces.BORDER
@@ -71,5 +73,13 @@ class Canvas:
             for bottom, y in ((False, top), (True, top + height - radius)):
                 self.paste(pieces.corner(radius, right, bottom, colour, ground, framed), x, y)
 
+    def band(self) -> png.Band:
+        return png.compress(self._lines)
+
     def png(self) -> bytes:
-        return png.encode(self._lines, self._palette.entries)
+        return join_bands([self.band()])
+
+
+def join_bands(bands: Sequence[png.Band]) -> bytes:
+    """The PNG file that shows these bands from top to bottom, in the current palette."""
+    return png.join(bands, theme.WIDTH, current_palette().entries)

@@ -1,19 +1,39 @@
-"""A picture that has not been drawn yet."""
+"""A picture that has not been drawn yet, and the names and moves to draw over a position."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, wraps
+from typing import Literal, NamedTuple
 
 from games.words import current_language, in_language
 
 
-@dataclass(frozen=True)  # with slots, it would be several times slower to pickle
+class Mark(NamedTuple):
+    """A legal move of the view's seat: the advised one gets a star, and the played one a cross."""
+
+    move: str
+    kind: Literal["advised", "played"] = "advised"
+
+
+class Overlay(NamedTuple):
+    names: tuple[str, ...] = ()  # The names are in seat order, and have no markup.
+    picked: str | None = None  # This is the move that the player has selected, but not yet made.
+    marks: tuple[Mark, ...] = ()  # A picture has room for two marks at most.
+
+    def name(self, seat: int) -> str:
+        return self.names[seat] if self.names else ""
+
+
+BARE = Overlay()
+
+
+@dataclass(frozen=True)  # Slots would make it several times slower to pickle.
 class Picture:
     filename: str
     alt: str
-    # A module's function, or a `partial` of one with plain values: it goes to another process.
+    # `draw` is pickled, so it must be a module's function, or a `partial` of one with plain values.
     draw: Callable[[], bytes]
-    public: bool = False  # drawn from what anyone may see, so messages may share one drawing
+    public: bool = False  # A public picture holds no secret, so messages may share one drawing.
     language: str = field(default_factory=current_language)
 
     def png(self) -> bytes:
@@ -26,6 +46,6 @@ def draw_all(pictures: Sequence[Picture]) -> list[bytes]:
 
 
 def once_a_language(draw: Callable[[], bytes]) -> Callable[[], bytes]:
-    """Keep a picture that changes only with its words."""
+    """Cache a picture that depends on nothing but the language."""
     drawn = cache(lambda language: draw())
     return wraps(draw)(lambda: drawn(current_language()))

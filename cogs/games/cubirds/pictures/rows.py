@@ -1,13 +1,14 @@
 """The four rows, each species' run as one stack on a perch, and the places where birds may go."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from cogs.games.cubirds.pictures import cards
-from cogs.games.cubirds.pictures.colours import FOREST_DEEP, FOREST_TEXT, LEAF, WOOD
-from cogs.pictures import markers, marks, pieces, theme
+from cogs.pictures import markers, pieces, theme
 from cogs.pictures.canvas import Canvas
+from cogs.pictures.png import Band
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 from games.cubirds.events import Turn
@@ -15,6 +16,8 @@ from games.cubirds.moves import Side
 from games.cubirds.rules import enclosed
 from games.cubirds.state import Row
 
+TOP = 14
+_OVERHANG = 10  # A row's badges stand this far above its cards.
 _LEFT, _RIGHT = 58, 792
 _MIN_GAP, _MAX_GAP = 6, 18
 _MIN_FAN, _MAX_FAN = 5, 12
@@ -23,21 +26,23 @@ _MARGIN = 18
 _PLACE, _PLACE_GAP = 76, 10
 _TILE_WIDTHS = (cards.TILE_WIDTH, 72, 62)
 
+_Lay = tuple[int, int]  # A lay is a bird, and the seat that laid it.
+
 
 class Place(NamedTuple):
-    """An end of a row, shown with what that bird would take there."""
+    """A place is one end of a row. It shows how many cards this bird would take there."""
 
     bird: int
     side: Side
-    mark: str | None = None  # the kind of Mark
+    mark: str | None = None  # This is the kind of Mark, if the move is marked.
 
 
 class _Stack(NamedTuple):
     bird: int
     cards: int
     left: int
-    width: int  # of one card
-    fan: int  # how much shows of each card under the top one
+    width: int  # This is the width of one card.
+    fan: int  # Each card under the top one shows this many pixels.
 
     @property
     def top_card_left(self) -> int:
@@ -48,16 +53,48 @@ class _Stack(NamedTuple):
         return self.top_card_left + self.width
 
 
-def draw_row(
+def bands(
+    rows: tuple[Row, ...], pitch: int, latest: Turn | None, places: tuple[tuple[Place, ...], ...]
+) -> list[Band]:
+    """The rows, with the `latest` lay framed. `places` are given row by row."""
+    lays = {latest.row: (latest.bird, latest.seat)} if latest else {}
+    # The marker on a lay hangs into the next row, so those two rows share a band.
+    starts = [index for index in range(len(rows)) if index - 1 not in lays]
+    # A row with places is seldom drawn twice, so it stays out of the cache.
+    draw = _band.__wrapped__ if any(places) else _band
+    return [
+        draw(rows[start:end], places[start:end], start, end == len(rows), pitch, lays.get(start))
+        for start, end in pairwise([*starts, len(rows)])
+    ]
+
+
+@lru_cache(maxsize=512)  # A row takes about 7 kB.
+def _band(
+    rows: tuple[Row, ...],
+    places: tuple[tuple[Place, ...], ...],
+    start: int,
+    last: bool,
+    pitch: int,
+    lay: _Lay | None,
+) -> Band:
+    """These rows, of which the first has the index `start` and holds the `lay`."""
+    top = _OVERHANG if start else TOP
+    canvas = Canvas(top + len(rows) * pitch - (4 if last else _OVERHANG), cards.GROUND)
+    for index, row in enumerate(rows):
+        number, own_lay = start + index + 1, None if index else lay
+        _draw_row(canvas, number, row, top + index * pitch, pitch, own_lay, places[index])
+    return canvas.band()
+
+
+def _draw_row(
     canvas: Canvas,
     number: int,
     row: Row,
     top: int,
     pitch: int,
-    lay: Turn | None,
-    places: Sequence[Place] = (),
+    lay: _Lay | None,
+    places: Sequence[Place],
 ) -> None:
-    """`lay` is the latest turn, if it was in this row."""
     height = pitch - _MARGIN
     lit = lay or any(place.mark for place in places)
     badge = pieces.badge(
@@ -70,12 +107,12 @@ def draw_row(
     stacks = _arrange(row, _LEFT + step * len(lefts), _RIGHT - step * len(rights))
     ends = [(place, _LEFT + step * order) for order, place in enumerate(lefts)]
     ends += [(place, _RIGHT - _PLACE - step * order) for order, place in enumerate(rights)]
-    laid = next((stack for stack in stacks if lay and stack.bird == lay.bird), None)
+    laid = next((stack for stack in stacks if lay and stack.bird == lay[0]), None)
     if laid:
         # The frame's foot is hidden behind the perch.
         box = (laid.left - 4, top - 6, laid.right - laid.left + 8, height + 12)
         canvas.frame(box, 14, cards.GROUND, cards.GROUND)
-    # Two birds' bands in one row could not be told apart, so the advised one shows its own.
+    # Two birds' strips in one row could not be told apart, so the advised one shows its own.
     advised = next((place.bird for place in places if place.mark == "advised"), None)
     for place, left in ends:
         if advised in (None, place.bird) or place.mark is None:
@@ -86,7 +123,7 @@ def draw_row(
     for place, left in ends:
         _draw_place(canvas, place, len(enclosed(row, place.bird, place.side)), left, top, height)
     if lay and laid:
-        canvas.paste(_token(lay.seat), laid.right - 30, top + height - 24)
+        canvas.paste(_token(lay[1]), laid.right - 30, top + height - 24)
 
 
 def _arrange(row: Row, left: int, right: int) -> list[_Stack]:
@@ -117,13 +154,13 @@ def _draw_stack(canvas: Canvas, stack: _Stack, top: int, height: int, *, framed:
     canvas.paste(cards.tile(stack.bird, stack.width, height, overlapping=overlapping), front, top)
     if stack.cards > 1:
         badge = cards.count_badge(stack.cards)
-        canvas.paste(badge, max(stack.left - 8, front + 14 - badge.width), top - 10)
+        canvas.paste(badge, max(stack.left - 8, front + 14 - badge.width), top - _OVERHANG)
 
 
 def _draw_catch(
     canvas: Canvas, place: Place, left: int, row: Row, stacks: list[_Stack], top: int, height: int
 ) -> None:
-    """A band from the place, behind the birds that it would take."""
+    """Draw a green strip from the place, behind the birds that it would take."""
     caught = len(list(groupby(enclosed(row, place.bird, place.side))))
     if not caught:
         return
@@ -131,16 +168,16 @@ def _draw_catch(
         start, end = left, stacks[caught - 1].right + 4
     else:
         start, end = stacks[-caught].left - 4, left + _PLACE
-    canvas.panel((start, top - 6, end - start, height + 12), 12, LEAF, cards.GROUND)
+    canvas.panel((start, top - 6, end - start, height + 12), 12, cards.LEAF, cards.GROUND)
 
 
 def _draw_place(canvas: Canvas, place: Place, takes: int, left: int, top: int, height: int) -> None:
     if place.mark:
         canvas.paste(_marked_place(place.bird, place.mark, height), left - 2, top - 6)
         x = left + _PLACE - 4 if place.side == "left" else left + 4
-        canvas.centre(marks.tag(place.mark), x, top + 12)
+        canvas.centre(markers.tag(place.mark), x, top + 12)
     elif takes:
-        count = pieces.label(f"+{takes}", 44, theme.INK, LEAF, _PLACE - 4)
+        count = pieces.label(f"+{takes}", 44, theme.INK, cards.LEAF, _PLACE - 4)
         canvas.centre(count, left + _PLACE // 2, top + height // 2 - 2)
     else:
         canvas.paste(_empty_place(height - 4), left, top)
@@ -149,15 +186,15 @@ def _draw_place(canvas: Canvas, place: Place, takes: int, left: int, top: int, h
 @cached
 def _perch() -> Sprite:
     sketch = Sketch(_RIGHT - _LEFT + 8, 6)
-    sketch.rounded((0, 0, *sketch.image.size), 3, WOOD)
+    sketch.rounded((0, 0, *sketch.image.size), 3, cards.WOOD)
     return sketch.sprite(cards.GROUND)
 
 
 @cached
 def _empty_place(height: int) -> Sprite:
     sketch = Sketch(_PLACE, height)
-    sketch.rounded((0, 0, _PLACE, height), 12, FOREST_DEEP)
-    sketch.text(_PLACE // 2, height // 2, "0", 33, FOREST_TEXT)
+    sketch.rounded((0, 0, _PLACE, height), 12, cards.FOREST_DEEP)
+    sketch.text(_PLACE // 2, height // 2, "0", 33, cards.FOREST_TEXT)
     return sketch.sprite(cards.GROUND)
 
 
@@ -165,10 +202,10 @@ def _empty_place(height: int) -> Sprite:
 def _marked_place(bird: int, kind: str, height: int) -> Sprite:
     width, height = _PLACE + 4, height + 10
     sketch = Sketch(width, height)
-    sketch.rounded((0, 0, width, height), 14, marks.COLOURS[kind])
+    sketch.rounded((0, 0, width, height), 14, markers.MARK_COLOURS[kind])
     sketch.rounded((6, 6, width - 12, height - 12), 9, cards.colour_of(bird))
     sketch.drawing(width // 2, height // 2, cards.drawing_of(bird), min(width, height) - 16)
-    return sketch.cutout(marks.COLOURS[kind])
+    return sketch.cutout(markers.MARK_COLOURS[kind])
 
 
 @cached
