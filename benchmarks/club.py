@@ -13,7 +13,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.club.ratings import Rating, rate
+from bot.ratings.rating import Rating, rate
 from bot.storage import schema
 from tests.harness.club import Club
 from tests.harness.ladder import beat

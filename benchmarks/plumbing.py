@@ -1,6 +1,5 @@
 """What our own plumbing buys over a library's: `python -m benchmarks.plumbing`."""
 
-import asyncio
 import io
 import statistics
 import time

@@ -5,7 +5,12 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import sqlalchemy as sa
 
+from bot.settings import Settings
+from bot.storage.database import Database
+from bot.storage.jobs import Job, JobQueue
+from bot.storage.notes import RESTORED, read_note
 from bot.storage.schema import guilds, notes
+from bot.times import DAY, MINUTE
 
 PRUNE, _FLUSH = Job("prune"), Job("flush")
 _BATCH = 200  # Each statement deletes this many rows, so that moves are stored in between.

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection
-
+from typing import NamedTuple
 
 _KEPT = 50
 _CLOCK_STEP = 5.0  # A smaller difference between the two clocks is mere drift.

@@ -3,10 +3,46 @@
 import discord
 from discord import app_commands
 
-from cogs import daily, guests, learn, lobby, moderation, people, play, ratings, review, servers, tournaments, welcome
+from bot.startup.client import Birdtable
+from cogs import (
+    daily,
+    guests,
+    learn,
+    lobby,
+    moderation,
+    people,
+    play,
+    ratings,
+    review,
+    servers,
+    tournaments,
+    welcome,
+)
+from cogs.core.background import Background
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.core.router import Router
+from cogs.delivery.emojis import Emojis
+from cogs.game_ui.ui import GameUIs
 from cogs.games import registry
+from cogs.guests.reach import GuestReach
+from cogs.tables.channel_events import ChannelEvents
+from cogs.tables.message_events import MessageEvents
+from cogs.tables.reach import ChannelReach, DmReach, Reach, Reaches
 
-FEATURES = (lobby, play, welcome, learn, review, ratings, tournaments, daily, guests, moderation, people, servers)
+FEATURES = (
+    lobby,
+    play,
+    welcome,
+    learn,
+    review,
+    ratings,
+    tournaments,
+    daily,
+    guests,
+    moderation,
+    people,
+    servers,
+)
 
 
 async def setup(client: Birdtable) -> None:

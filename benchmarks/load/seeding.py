@@ -6,33 +6,33 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache, partial
 from itertools import cycle
-from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 import sqlalchemy as sa
 
 from benchmarks.load.plan import Plan
-from bot.publishing.overload import Overload
-from bot.publishing.pressure import Pressure
-from bot.storage import rows, schema
+from bot.publishing.posts import TABLE, AnySlot, MessageStates, Token, dm
+from bot.publishing.store import posts_json
+from bot.storage import schema
 from bot.storage.database import Database
 from bot.storage.opening import open_database
-from bot.tables import clock
+from bot.tables import clock, rows
 from bot.tables.model import Options, Seat, Table
-from bot.tables.paces import HOUR
-from bot.tables.posts import TABLE, AnySlot, HandState, MessageStates, Token, dm
+from bot.tables.parts import TurnClock
 from bot.tables.venue import Venue
+from bot.times import HOUR
 from cogs.delivery import transport
-from cogs.delivery.plan import Planner
+from cogs.delivery.desired import shows
 from cogs.delivery.renderer import message_json
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
+from cogs.tables.plan import Planner
+from cogs.tables.reach import ChannelReach
 from games import computers
 from games.chance import Luck
 from games.match import Match
 from games.registry import GAMES
 from tests.harness.loopback.kinds import Kind
-from tests.harness.loopback.limits import GLOBAL_PER_SECOND
 from tests.harness.loopback.midlife import store_daily_deals
 from tests.harness.loopback.model import Message, Person
 from tests.harness.loopback.panel_parties import gather
@@ -67,10 +67,7 @@ class Seeder:
         self.rotations: list[list[Party]] = []  # who takes the turns of each table in play
         self._guilds = cycle([world.add_guild() for _ in range(plan.servers)])
         self._rows: defaultdict[sa.Table, list[dict[str, Any]]] = defaultdict(list)
-        # With this many hands to send, it has long been under pressure.
-        crowd = plan.tables / plan.turn_seconds >= 0.72 * GLOBAL_PER_SECOND
-        pressure = cast(Pressure, SimpleNamespace(high=crowd))
-        self._planner = Planner(GameUIs(GAME_UIS), pressure, Overload(), time.time)
+        self._planner = Planner(GameUIs(GAME_UIS), {"server": ChannelReach()}, time.time)
 
     async def seed(self, address: str) -> list[Party]:
         """Store every game, and return the parties at those that will be played.
@@ -124,7 +121,7 @@ class Seeder:
             moved_at,
             status="playing",
             version=len(match.moves),
-            called_on_turn=match.state.turns,
+            clock=TurnClock(called_on_turn=match.state.turns),
             match=match,
         )
         return clock.reset_turn_clock(replace(table, step=table.first_step), moved_at)
@@ -137,12 +134,9 @@ class Seeder:
         posts = MessageStates()
         for slot, (channel_id, sent_at) in where.items():
             posts = posts.with_post(slot, slot.kind(channel_id, self._world.new_id(), sent_at, 1))
-        for slot, wanted in self._planner.wanted(table, posts).items():
-            shown = replace(posts[slot], shows=wanted.key, announced=wanted.occasion)
-            if isinstance(shown, HandState):
-                shown = replace(shown, following=wanted.following)
+        for slot, desired in self._planner.outdated(table, posts).items():
+            shown = replace(shows(posts[slot], desired), announced=desired.notification_key)
             posts = posts.with_post(slot, shown)
-        self._planner.release(table.id)
         return posts
 
     def _party(self, kind: Kind) -> Party:
@@ -160,9 +154,10 @@ class Seeder:
         table = self._table(people, kind, game)
         party = Party(self._world, table.channel_id, people, kind)
         posts = self._posts(table, people)
-        for slot, wanted in self._planner.wanted(table, posts).items():
-            assert wanted.draft
-            message = self._world.post(posts[slot].channel_id, message_json(wanted.draft), {})
+        for slot in (TABLE, *(dm(person.id) for person in people)):
+            desired = self._planner.draft(table, posts, slot)
+            assert desired.draft
+            message = self._world.post(posts[slot].channel_id, message_json(desired.draft), {})
             token = self._token(table, message, message.reader or people[0])
             posts = posts.with_post(slot, replace(posts[slot], message_id=message.id, token=token))
         party.game.moves_before = table.step
@@ -184,7 +179,7 @@ class Seeder:
     def _store(self, table: Table, posts: MessageStates) -> None:
         place = {"id": table.id, "guild_id": table.guild_id, "channel_id": table.channel_id}
         row = {**place, **rows.table_row(table), **rows.status_row(table)}
-        self._rows[schema.tables].append({**row, "posts": rows.posts_json(posts)})
+        self._rows[schema.tables].append({**row, "posts": posts_json(posts)})
         self._rows[schema.seats] += rows.seat_rows(table)
 
     async def _flush(self, database: Database) -> None:

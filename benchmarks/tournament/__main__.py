@@ -13,9 +13,9 @@ import time
 from pathlib import Path
 
 from benchmarks.tournament.field import Field
-from bot.club.tournaments import entries, progress
-from bot.club.tournaments.model import MOST_ENTRANTS, MOST_ROUNDS, Tournament
 from bot.tables.model import Seat
+from bot.tournaments import entries, progress
+from bot.tournaments.model import MOST_ENTRANTS, MOST_ROUNDS, Tournament
 from tests.harness.loopback.process import launched, until
 from tests.harness.loopback.server import loopback_discord
 

@@ -21,10 +21,10 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from benchmarks.tournament.field import Field
-from bot.club.tournaments.model import WIN, Tournament
 from bot.storage import schema
 from bot.storage.opening import connect
 from bot.tables.model import Table
+from bot.tournaments.model import WIN, Tournament
 from tests.harness.loopback import audit
 from tests.harness.loopback.process import BotProcess, launched, until
 from tests.harness.loopback.scratch import scratch_database

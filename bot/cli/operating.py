@@ -13,7 +13,7 @@ from bot.cli.exits import fail
 from bot.errors import SetupError
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
-from bot.signals import sigterm_interrupts
+from bot.startup.signals import sigterm_interrupts
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def run() -> None:
     """Run the bot."""
     with _settings() as settings, suppress(KeyboardInterrupt):
         token = settings.require_token()
-        from bot.running import run_bot
+        from bot.startup.running import run_bot
 
         start_logging(settings.log_level, token)
         run_bot(settings, token)
@@ -54,8 +54,8 @@ def run() -> None:
 
 def doctor() -> None:
     """Check the settings, the database, the token and the application. Changes nothing."""
-    from bot.connecting.application import check_installs, look_up
-    from bot.storage.health import examine
+    from bot.startup.application import check_installs, look_up
+    from bot.startup.health import examine
 
     problems = []
 

@@ -1,17 +1,14 @@
 """Who has tried which deal, and how it went."""
 
-from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club.daily.deals import daily_of
+from bot.daily.policy import DailyPolicy
 from bot.storage.database import Database
 from bot.storage.schema import daily_attempts as attempts
-from bot.storage.schema import daily_deals
-from bot.tables.daily import DailyPolicy, last_closed
 from bot.tables.model import Table
 from games.daily import PLAYER, Score, score
 
@@ -88,8 +85,6 @@ class Attempts:
         elif table.result.ending != "expired":
             await connection.execute(this.values(outcome=Outcome.GAVE_UP.value))
         return table
-
-
 
 
 def _key(table: Table) -> dict[str, Any]:

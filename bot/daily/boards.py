@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club.daily.attempts import Outcome, Result
+from bot.daily.attempts import Outcome, Result
 from bot.storage.database import Database
 from bot.storage.schema import daily_attempts as attempts
 from bot.storage.schema import members
-from bot.tables.paces import DAY
+from bot.times import DAY
 
 SHOWN = 10
 

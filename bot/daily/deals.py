@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 import orjson
 import sqlalchemy as sa
 
-from bot.jobs import Jobs
+from bot.daily.policy import DailyPolicy, day_of
 from bot.storage.database import Database
+from bot.storage.jobs import Job, JobQueue
 from bot.storage.schema import daily_deals
-from bot.tables.daily import DailyPolicy, day_of
-from bot.tables.model import Job
-from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from bot.workers.pool import BusyError
 from bot.workers.thinking import Workers
 from games.arena import Computer, Contestant

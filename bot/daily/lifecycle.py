@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from bot.daily.deals import daily_of
+from bot.daily.policy import last_closed
+from bot.lifecycle import Lifecycle
+from bot.storage.database import Database
 from bot.storage.schema import daily_attempts as attempts
 from bot.storage.schema import daily_deals
 

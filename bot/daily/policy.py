@@ -1,12 +1,15 @@
 """The rules of a table that is an attempt at a daily deal. Days are counted from 1970, in UTC."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-from bot.tables.paces import DAY, HOUR
+from bot.tables.policy import Action, Policy
+from bot.times import DAY, HOUR
 from games.base import AnyGame
 from games.chance import Luck
-from games.match import Match
 from games.daily import Score, Secret
+from games.match import Match
+from games.words import tr
 
 
 def day_of(when: float) -> int:

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.club.daily.attempts import Attempts
-from bot.club.daily.boards import Boards
-from bot.club.daily.deals import Deal, Deals
-from bot.storage.tables import TableStore
-from bot.table_service import ChannelTakenError, Opening, TableService
-from bot.tables.daily import day_of, last_closed
+from bot.daily.attempts import Attempts
+from bot.daily.boards import Boards
+from bot.daily.deals import Deal, Deals
+from bot.daily.policy import day_of, last_closed
 from bot.tables.ending import close
 from bot.tables.model import Options, Seat, Table
+from bot.tables.service import ChannelTakenError, Opening, TableService
+from bot.tables.store import TableStore
 from bot.tables.venue import Venue
 from games.daily import OPPONENT
 

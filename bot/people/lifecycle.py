@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from bot.lifecycle import Lifecycle, delete_in_batches
+from bot.storage.database import Database
 from bot.storage.schema import entrants, people, results, seats
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Container
 from dataclasses import replace
 
-from bot.tables.paces import HOUR, MINUTE
-from bot.tables.posts import DmState, StateT, TableState, Token
+from bot.publishing.posts import DmState, StateT, TableState, Token
+from bot.times import HOUR, MINUTE
 
 Amendment = Callable[[StateT], StateT]
 
@@ -66,7 +66,7 @@ def channel_lost(post: StateT) -> StateT:
 
 
 def dms_opened(post: DmState) -> DmState:
-    return post if post.refused_at is None else DmPost(sends=post.sends)
+    return post if post.refused_at is None else DmState(sends=post.sends)
 
 
 def answered(answer: StateT, replacing: bool) -> Amendment[StateT]:

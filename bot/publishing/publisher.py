@@ -11,11 +11,20 @@ import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from bot import metrics
-from bot.publishing import amendments
-from bot.events import Event
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
+
+from bot import metrics
+from bot.errors import DamagedTableError, NewerTableError, StorageError
+from bot.events import Event
+from bot.publishing import amendments
+from bot.publishing.amendments import Amendment
+from bot.publishing.posts import AnySlot, MessageState, MessageStates, Slot, StateT
+from bot.publishing.state import PublishState
+from bot.publishing.store import Subject, SubjectStore, SubjectT
+from bot.storage.cluster import Cluster
+from bot.tasks import Tasks
+from bot.times import DAY
 
 log = logging.getLogger(__name__)
 
@@ -175,7 +184,9 @@ class Publisher(Generic[SubjectT]):
         self, state: PublishState, fresh: bool
     ) -> tuple[SubjectT, MessageStates] | None:
         saves = -1
-        while saves != state.saves:  # A save during the read may be in neither the row nor the list.
+        while (
+            saves != state.saves
+        ):  # A save during the read may be in neither the row nor the list.
             saves, stored = state.saves, await self._store.load_with_posts(state.subject_id, fresh)
         if stored is None:
             return None
@@ -250,7 +261,10 @@ class Publisher(Generic[SubjectT]):
             subject, posts = current
             state.posts = None if state.evicted else posts
             if state.planned_revision != revision or subject.version > state.version:
-                state.planned_revision, state.version = revision, max(state.version, subject.version)
+                state.planned_revision, state.version = (
+                    revision,
+                    max(state.version, subject.version),
+                )
                 self._plan(state, subject, posts, revision)
             if state.at_rest or state.save_now:
                 await self._save(state, subject, posts)
@@ -333,6 +347,7 @@ class Publisher(Generic[SubjectT]):
     def _noting_lateness(self, state: PublishState, slot: AnySlot) -> Iterator[None]:
         """Record that news is late, so that its reader's clock waits for it."""
         loop = asyncio.get_running_loop()
+        alarm: asyncio.TimerHandle
 
         def note() -> None:
             nonlocal alarm

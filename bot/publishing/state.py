@@ -5,6 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.publishing.amendments import Amendment
+from bot.publishing.posts import AnySlot, MessageStates
+
 
 @dataclass
 class PublishState:

@@ -8,6 +8,10 @@ from typing import Generic, Protocol, TypeVar
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
+from bot.events import Event
+from bot.publishing.posts import MessageStates
+from bot.storage.database import Database
+
 # The process that makes a change publishes it at once. Any other process will after this long.
 PUBLISH_BACKSTOP = 15.0
 _BACKSTOP_SLACK = 5.0

@@ -7,10 +7,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.ratings import Placing, Rating, settle
 from bot.errors import RefusalError
+from bot.ratings.rating import Placing, Rating, settle
+from bot.servers.settings import GuildStore
 from bot.storage.database import Database
-from bot.storage.guilds import GuildStore
 from bot.storage.schema import members, ratings, results
 from games.words import tr
 

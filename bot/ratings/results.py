@@ -7,14 +7,13 @@ from itertools import combinations, groupby
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club.daily.attempts import Attempts
-from bot.club.ratings import Placing, Rating, settle
+from bot.ratings.rating import Placing, Rating, settle
+from bot.servers.settings import GuildStore
 from bot.storage.database import Database
-from bot.storage.guilds import GuildStore
-from bot.storage.schema import people, ratings, results
+from bot.storage.schema import ratings, results
 from bot.tables.ending import ended_early, places
 from bot.tables.model import CasualBecause, Table
-from bot.tables.paces import DAY
+from bot.times import DAY
 from games.computers import LEVELS
 
 RATED_GAMES_A_DAY = 10  # between any two people, in one server

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.jobs import Jobs
+from bot.servers.settings import GuildStore, SeasonLength, SeasonSchedule, ServerSettings
 from bot.storage.database import Database
-from bot.storage.guilds import GuildStore, SeasonLength, SeasonSchedule, ServerSettings
-from bot.storage.jobs import JobStore
+from bot.storage.jobs import Job, JobQueue
 from bot.storage.schema import podiums, ratings
-from bot.tables.model import Job
 
 END, ANNOUNCE = "season", "season-post"  # the kinds of job
 _MONTHS = {"monthly": 1, "quarterly": 3}
@@ -100,7 +98,6 @@ class Seasons:
         settings = settings.model_copy(update=changes)
         await self._guilds.save(connection, guild_id, settings)
         return settings
-
 
     async def unposted(self, guild_id: int) -> list[Podium]:
         query = sa.select(*(podiums.c[name] for name in Podium._fields))

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club.ratings import PROVISIONAL_GAMES, Rating
+from bot.ratings.rating import PROVISIONAL_GAMES, Rating
 from bot.storage.database import Database
 from bot.storage.schema import members, ratings, results, titles
-from bot.tables.paces import DAY
+from bot.times import DAY
 
 PAGE_SIZE = 10
 CHARTED_GAMES = 200

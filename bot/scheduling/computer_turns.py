@@ -2,9 +2,9 @@
 
 import asyncio
 
-from bot.table_service import TableService
 from bot.tables import play
 from bot.tables.model import Table
+from bot.tables.service import TableService
 from bot.workers.thinking import Workers
 from games.match import Match
 

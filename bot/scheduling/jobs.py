@@ -1,14 +1,12 @@
 """Doing the work that job rows ask for. The timer says when."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 
 from bot.errors import StorageError
 from bot.storage.cluster import Cluster
-from bot.storage.database import Database
-from bot.storage.jobs import JobStore
-from bot.tables.model import Job
-from bot.tables.paces import MINUTE
+from bot.storage.jobs import JobQueue
+from bot.times import MINUTE
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +15,13 @@ JobHandler = Callable[[int], Awaitable[float | None]]
 
 
 class JobRunner:
-    def __init__(self, queue: JobQueue, handlers: Mapping[str, JobHandler], cluster: Cluster, now: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        queue: JobQueue,
+        handlers: Mapping[str, JobHandler],
+        cluster: Cluster,
+        now: Callable[[], float],
+    ) -> None:
         """A kind of job with no handler is left for a version that has one."""
         self.queue, self.handlers, self._cluster, self._now = queue, handlers, cluster, now
 
@@ -35,4 +39,6 @@ class JobRunner:
                         log.exception("a %s job failed, and will be retried", job.kind)
                     again_at = self._now() + MINUTE
                 await self.queue.done(job, again_at)
-                self.queue.requested.emit(self._now())  # It may have been requested again meanwhile.
+                self.queue.requested.emit(
+                    self._now()
+                )  # It may have been requested again meanwhile.

@@ -2,23 +2,25 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf
+from typing import Any
 
-from bot.computer_turns import ComputerTurns
 from bot.errors import DamagedTableError, NewerTableError, StorageError
-from bot.jobs import Jobs
-from bot.publishing.publisher import Publisher
+from bot.outages import Outage
+from bot.publishing.posts import PING, MessageState, MessageStates, dm
+from bot.publishing.publisher import LATE_AFTER, Publisher
+from bot.scheduling.computer_turns import ComputerTurns
+from bot.scheduling.jobs import JobRunner
 from bot.storage.cluster import Cluster
 from bot.storage.notes import Heartbeat
-from bot.storage.tables import TableStore
-from bot.table_service import TableService
 from bot.tables import clock
-from bot.tables.guests import with_clock_as_told
 from bot.tables.model import Table
-from bot.tables.paces import DAY, HOUR, MINUTE, TIMINGS
-from bot.tables.posts import PING, MessageStates, dm
+from bot.tables.paces import TIMINGS
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
 from bot.tasks import Tasks
+from bot.times import DAY, HOUR, MINUTE
 
 log = logging.getLogger(__name__)
 

@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.connecting.failures import explained
 from bot.errors import SetupError
+from bot.startup.failures import explained
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,

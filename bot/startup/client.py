@@ -8,10 +8,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.startup import sessions
-from bot.connecting.application import invite_link, user_install_link
-from bot.connecting.commands import CommandSync
-from bot.connecting.failures import explained
-from bot.services import Services
+from bot.startup.application import invite_link, user_install_link
+from bot.startup.commands import CommandSync
+from bot.startup.failures import explained
+from bot.startup.services import Services
 
 log = logging.getLogger(__name__)
 

@@ -6,20 +6,15 @@ import json
 import logging
 from typing import Any
 
-from discord import app_commands
-
-from bot.connecting.failures import FAILURES, explain
-from bot.connecting.translator import Translator
-from bot.errors import SetupError
-from bot.storage.database import Database
-from bot.storage.notes import read_note, write_note
-from games.words import catalogue_source, languages
-
 import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
-from games.words import ENGLISH, catalogue, language_for
+from bot.errors import SetupError
+from bot.startup.failures import FAILURES, explain
+from bot.storage.database import Database
+from bot.storage.notes import read_note, write_note
+from games.words import ENGLISH, catalogue, catalogue_source, language_for, languages
 
 log = logging.getLogger(__name__)
 

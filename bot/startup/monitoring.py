@@ -7,8 +7,8 @@ import prometheus_client
 from aiohttp import web
 
 from bot.errors import SetupError, StorageError
-from bot.services import Services
-from bot.storage.health import try_writing
+from bot.startup.health import try_writing
+from bot.startup.services import Services
 
 
 @asynccontextmanager

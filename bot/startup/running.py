@@ -7,12 +7,12 @@ import os
 import sys
 from contextlib import suppress
 
-from bot.client import Birdtable
 from bot.errors import StorageError
-from bot.monitoring import monitoring
-from bot.services import open_services
 from bot.settings import Settings
-from bot.signals import until_stopped
+from bot.startup.client import Birdtable
+from bot.startup.monitoring import monitoring
+from bot.startup.services import open_services
+from bot.startup.signals import until_stopped
 
 log = logging.getLogger(__name__)
 

@@ -5,38 +5,43 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from bot import metrics
-from bot.club.daily.attempts import Attempts
-from bot.club.daily.boards import Boards
-from bot.club.daily.deals import Deals
-from bot.club.daily.service import DailyService
-from bot.club.erasure import PRUNE, Eraser
-from bot.club.moderation import Moderation
-from bot.club.results import ResultStore
-from bot.club.seasons import Seasons
-from bot.club.standings import Standings
-from bot.club.tournaments.store import TournamentStore
-from bot.computer_turns import ComputerTurns
-from bot.jobs import Jobs
-from bot.publishing.publisher import Publisher
-from bot.restoring import take_up_restore
+from bot.daily.attempts import Attempts
+from bot.daily.boards import Boards
+from bot.daily.deals import Deals
+from bot.daily.lifecycle import DailyLifecycle
+from bot.daily.policy import DailyPolicy
+from bot.daily.service import DailyService
+from bot.lifecycle import PRUNE, Features
+from bot.outages import Outages
+from bot.people.lifecycle import PeopleLifecycle
+from bot.people.store import PeopleStore
+from bot.ratings.lifecycle import RatingsLifecycle
+from bot.ratings.moderation import Moderation
+from bot.ratings.results import ResultStore
+from bot.ratings.seasons import Seasons
+from bot.ratings.standings import Standings
+from bot.servers.lifecycle import ServersLifecycle
+from bot.servers.members import MemberStore
+from bot.servers.settings import GuildStore
 from bot.settings import Settings
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
-from bot.storage.guilds import GuildStore
+from bot.storage.jobs import JobQueue
 from bot.storage.notes import Heartbeat
-from bot.storage.members import MemberStore
 from bot.storage.opening import open_database
-from bot.storage.people import PeopleStore
 from bot.storage.postgres_cluster import PostgresCluster
-from bot.storage.tables import TableStore
-from bot.table_service import TableService
-from bot.tables.paces import MINUTE
-from bot.timer import Timer
+from bot.tables.lifecycle import TablesLifecycle
+from bot.tables.policy import Policy
+from bot.tables.rows import Kinds
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
+from bot.times import MINUTE
+from bot.tournaments.lifecycle import TournamentsLifecycle
+from bot.tournaments.policy import TournamentPolicy
+from bot.tournaments.store import TournamentStore
 from bot.workers.thinking import Workers
 from games.base import AnyGame
 from games.registry import GAMES
-
 
 POLICIES = (Policy, TournamentPolicy, DailyPolicy)
 

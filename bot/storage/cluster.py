@@ -3,11 +3,8 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from math import inf
-from typing import Literal
 
-from bot.storage.outages import Outages
-from bot.tables.clock import Outage
-
+from bot.outages import Outage, Outages
 
 
 class Cluster:
@@ -25,7 +22,6 @@ class Cluster:
     async def shard_down(self, shard: int) -> None:
         self._mine_up.discard(shard)
         self.outages.shards_up(self.outages.up - {shard})
-
 
     async def look_around(self) -> None:
         """Learn about other processes' shards."""

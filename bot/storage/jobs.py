@@ -1,13 +1,14 @@
 """Work that must be done even if the process dies first."""
 
 from collections.abc import Collection
+from math import inf
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from bot.events import Event
 from bot.storage.database import Database
 from bot.storage.schema import jobs
-from bot.events import Event
 
 
 class Job(NamedTuple):

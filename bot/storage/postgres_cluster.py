@@ -12,12 +12,13 @@ from typing import Any
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import SetupError, StorageError
-from bot.storage.cluster import Cluster, Duty
+from bot.outages import Outages
+from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-# Each notification carries a table's id. The first says that its publishing claim was given up,
+# Each notification carries a subject's id. The first says that its publishing claim was given up,
 # and the second that another process has news for the claim's holder.
 _RELEASED, _CHANGED = "birdtable_released", "birdtable_changed"
 _OWNS_SHARD, _SHARD_IS_UP = 1, 2  # A shard's lock is one of these and the shard's number.
@@ -67,8 +68,8 @@ class _LockBatcher:
 class PostgresCluster(Cluster):
     longest_sleep = 6.0
 
-    def __init__(self, database: Database, shards: Sequence[int], now: Callable[[], float]) -> None:
-        super().__init__(now)
+    def __init__(self, database: Database, shards: Sequence[int], outages: Outages) -> None:
+        super().__init__(outages)
         self._db, self._shards = database, shards
         self._session_lock = asyncio.Lock()
         self._connection: AsyncConnection | None = None
@@ -76,8 +77,9 @@ class PostgresCluster(Cluster):
         self._identity: tuple[Any, ...] = ()
         self._shard_locks: set[tuple[int, int]] = set()  # The current session holds these.
         self._checks_without_shards = 0
-        self._awaited_claims: set[int] = set()
-        self._held_claims: set[int] = set()
+        # Each maps a subject's id to the function that wakes its publisher.
+        self._awaited_claims: dict[int, Callable[[int], None]] = {}
+        self._held_claims: dict[int, Callable[[int], None]] = {}
         self._taking = _LockBatcher(self._in_session, _TAKE)
         self._releasing = _LockBatcher(self._in_session, _RELEASE)
 
@@ -150,9 +152,13 @@ class PostgresCluster(Cluster):
             await self._match_shard_locks(session)
 
     def _on_notification(self, session: object, pid: int, channel: str, payload: str) -> None:
-        if int(payload) in (self._awaited_claims if channel == _RELEASED else self._held_claims):
-            self._awaited_claims.discard(int(payload))
-            self.wake_publisher(int(payload))
+        subject_id = int(payload)
+        if channel == _RELEASED:
+            wake = self._awaited_claims.pop(subject_id, None)
+        else:
+            wake = self._held_claims.get(subject_id)
+        if wake:
+            wake(subject_id)
 
     async def shard_up(self, shard: int) -> None:
         await super().shard_up(shard)
@@ -175,27 +181,38 @@ class PostgresCluster(Cluster):
             )
         self.outages.shards_up(await self._fetch_value(_SHARDS_UP))
         # A holder that died sent no notification.
-        wanted, self._awaited_claims = self._awaited_claims, set()
-        for table_id in wanted:
-            self.wake_publisher(table_id)
+        wanted, self._awaited_claims = self._awaited_claims, {}
+        for subject_id, wake in wanted.items():
+            wake(subject_id)
 
-    def still_publishes(self, table_id: int) -> bool:
-        return table_id in self._held_claims and not self._session.is_closed()
+    def still_publishes(self, subject_id: int) -> bool:
+        return subject_id in self._held_claims and not self._session.is_closed()
 
     @asynccontextmanager
-    async def claim(self, duty: Duty, table_id: int) -> AsyncIterator[bool]:
-        key = table_id if duty == "publish" else -table_id
-        if duty == "publish":
-            # This comes before the attempt, or the holder's notification could be missed.
-            self._awaited_claims.add(table_id)
+    async def claim(self, work_id: int) -> AsyncIterator[bool]:
+        key = -work_id  # The positive key is for publishing.
         if key not in await self._taking.submit(key):
-            await self._fetch_value("SELECT pg_notify($1, $2)", _CHANGED, str(key))
             yield False
             return
-        self._awaited_claims.discard(key)
-        self._held_claims.add(key)
         try:
             yield True
         finally:
-            self._held_claims.discard(key)
             await self._releasing.submit(key)
+
+    @asynccontextmanager
+    async def claim_publishing(
+        self, subject_id: int, wake: Callable[[int], None]
+    ) -> AsyncIterator[bool]:
+        # This comes before the attempt, or the holder's notification could be missed.
+        self._awaited_claims[subject_id] = wake
+        if subject_id not in await self._taking.submit(subject_id):
+            await self._fetch_value("SELECT pg_notify($1, $2)", _CHANGED, str(subject_id))
+            yield False
+            return
+        self._awaited_claims.pop(subject_id, None)
+        self._held_claims[subject_id] = wake
+        try:
+            yield True
+        finally:
+            self._held_claims.pop(subject_id, None)
+            await self._releasing.submit(subject_id)

@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf
-from typing import NamedTuple
 
+from bot.outages import Outage
 from bot.tables.ending import close, forfeit_held_up
-from bot.tables.model import Restore, Table
-from bot.tables.paces import DAY, HOUR, MINUTE, TIMINGS, is_live, is_slow
+from bot.tables.model import Table
+from bot.tables.paces import TIMINGS, is_live, is_slow
+from bot.tables.parts import Restore
+from bot.times import DAY, HOUR, MINUTE
 
 _IDLE_LIFE = 7 * DAY
 _IDLE_GRACE = 10 * MINUTE
 # These two count from the start of a turn that has no clock.
 _REMIND_HOLDER_AFTER, _HELD_UP_AFTER = 2 * DAY, 3 * DAY
 _BLIP = 3.0  # A press that is held up for less than this is still answered.
-
-
 
 
 def reset_turn_clock(table: Table, now: float) -> Table:
@@ -103,13 +102,13 @@ def _turn_due_at(table: Table) -> float:
     if table.paused and not table.clock.reminded:
         return expires_at(table) - (15 * MINUTE if is_live(table.pace) else 12 * HOUR)
     if keeps_others_waiting(table) and not table.clock.held_up:
-        return held_up_at(table) if table.clock.reminded else table.clock.set_at + _REMIND_HOLDER_AFTER
+        return (
+            held_up_at(table) if table.clock.reminded else table.clock.set_at + _REMIND_HOLDER_AFTER
+        )
     return expires_at(table)
 
 
-def tick(
-    table: Table, now: float, outages: Sequence[Outage] = (), notified_at: float = 0
-) -> Table:
+def tick(table: Table, now: float, outages: Sequence[Outage] = (), notified_at: float = 0) -> Table:
     """Make up for lost time, then remind or expire. Deadlines are the autopilot's to serve.
 
     If the news of this turn was late, `notified_at` is when it reached its player.
@@ -142,7 +141,9 @@ def _idle_too_long(table: Table, now: float) -> Table:
         if not table.clock.reminded:  # A late reminder still leaves its whole day.
             since = max(table.clock.set_at, now - _REMIND_HOLDER_AFTER)
             return _reminded(table.with_clock(set_at=since))
-        return forfeit_held_up(table, now) if table.clock.held_up else table.with_clock(held_up=True)
+        return (
+            forfeit_held_up(table, now) if table.clock.held_up else table.with_clock(held_up=True)
+        )
     if table.paused and not table.clock.reminded:
         return _reminded(table)
     if table.clock.pause_until is not None:
@@ -160,7 +161,9 @@ def _after_outages(table: Table, now: float, outages: Sequence[Outage]) -> Table
         expired_in_it = expires_at(table) < ended + _IDLE_GRACE
         return table.with_clock(set_at=ended) if expired_in_it else table
     timing = TIMINGS[table.pace]
-    touching = (each for each in real if table.clock.deadline < each.ended + timing.soon_after_outage)
+    touching = (
+        each for each in real if table.clock.deadline < each.ended + timing.soon_after_outage
+    )
     lost = sum(each.ended - max(each.began, since) for each in touching)
     # People take a while to find that the bot is back: as long again as it was away, at most.
     deadline = min(max(table.clock.deadline + lost, ended + ended - began), now + timing.most_grace)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.tables.asking import Person
-from bot.tables.model import Ending, Table
+from bot.tables.model import Table
+from bot.tables.parts import Ending, Person
 
 TURNS_BEFORE_A_GAIN = 3  # Each player must have had this many.
 
@@ -29,7 +29,9 @@ def finish(table: Table, ending: Ending, winners: Sequence[int], now: float) -> 
     if not winners:
         scores = table.rules.scores(table.require_dealt().state)
         winners = [index for index in here if scores[index] == max(scores[i] for i in here)]
-    table = replace(close(table, ending, now).with_result(winners=tuple(winners)), status="finished")
+    table = replace(
+        close(table, ending, now).with_result(winners=tuple(winners)), status="finished"
+    )
     for index in winners:
         table = table.with_seat(index, wins=table.seats[index].wins + 1)
     return table
@@ -69,5 +71,7 @@ def ended_early(table: Table) -> bool:
 
 def voided(table: Table, by: Person) -> Table:
     for index, seat in enumerate(table.seats):
-        table = table.with_seat(index, rating=None, wins=seat.wins - (index in table.result.winners))
+        table = table.with_seat(
+            index, rating=None, wins=seat.wins - (index in table.result.winners)
+        )
     return table.with_result(voided_by=by)

@@ -8,8 +8,16 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from bot.errors import DamagedTableError, UnreadableTableError
+from bot.lifecycle import Lifecycle, delete_in_batches
+from bot.publishing.posts import MessageStates
+from bot.publishing.store import posts_json
+from bot.storage.database import Database
 from bot.storage.schema import seats, tables
 from bot.tables import clock, ending, presence
+from bot.tables.model import Table
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
 
 log = logging.getLogger(__name__)
 

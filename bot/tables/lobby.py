@@ -7,10 +7,11 @@ from typing import Any
 
 from bot.errors import RefusalError
 from bot.tables import clock
-from bot.tables.asking import Invitation, Person, Terms
 from bot.tables.ending import close
 from bot.tables.model import Seat, Table
-from bot.tables.paces import MINUTE, is_slow, turn_length
+from bot.tables.paces import is_slow, turn_length
+from bot.tables.parts import Invitation, Person, Terms, Voting
+from bot.times import MINUTE
 from games.match import Match
 from games.words import tr
 

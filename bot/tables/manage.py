@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.errors import RefusalError
 from bot.tables import lobby
-from bot.tables.asking import Invitation, Person
 from bot.tables.ending import close
 from bot.tables.model import Seat, Table
 from bot.tables.paces import Pace
+from bot.tables.parts import Invitation, Person
 from games.computers import Level
 from games.words import tr, tr_plural
 
@@ -63,7 +63,10 @@ def invite(table: Table, user_id: int, people: Sequence[tuple[int, str]], now: f
             )
         )
     number = table.notices + 1
-    invited = (*table.admission.invited, *(Invitation(each, name, number) for each, name in new.items()))
+    invited = (
+        *table.admission.invited,
+        *(Invitation(each, name, number) for each, name in new.items()),
+    )
     removed = tuple(each for each in table.admission.removed if each not in new)
     table = replace(table.with_admission(invited=invited, removed=removed), notices=number)
     return lobby.changed_by(table, user_id, now)

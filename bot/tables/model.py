@@ -2,14 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, PlainValidator, with_config
 
 from bot.errors import RefusalError
-from bot.tables.asking import Invitation, News, Person, Question, Terms, Topic, Vote
-from bot.tables.daily import Daily
 from bot.tables.paces import Pace
+from bot.tables.parts import (
+    Admission,
+    Hint,
+    News,
+    Rematch,
+    Restore,
+    Result,
+    Terms,
+    Topic,
+    TurnClock,
+    Vote,
+    Voting,
+)
+from bot.tables.policy import Policy
 from bot.tables.venue import Venue
 from games.base import AnyGame
 from games.computers import Level
@@ -68,14 +80,6 @@ class Options:
     stakes: Literal["rated", "casual", "hints"] = "rated"
     locked: bool = False  # Only those invited may join.
     challenge: bool = False  # There are two seats, and the deal comes when the second is taken.
-
-
-
-
-
-
-
-
 
 
 @with_config(ConfigDict(extra="forbid"))

@@ -3,6 +3,7 @@
 from math import inf
 from typing import Literal, NamedTuple
 
+from bot.times import DAY, HOUR, MINUTE
 
 Pace = Literal["blitz", "live", "slow", "postal", "none"]
 

@@ -1,7 +1,8 @@
 """The parts of a table's state, each of which one module changes. They are stored as JSON."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from bot.tables.paces import Pace
 

@@ -1,12 +1,13 @@
 """Moves, by people and by computers."""
 
 from dataclasses import replace
+from math import inf
 
 from bot.errors import RefusalError
 from bot.tables import clock, lobby, presence, votes
 from bot.tables.ending import close, finish
-from bot.tables.model import Hint, Table
-from games.chance import Luck
+from bot.tables.model import Table
+from bot.tables.parts import Hint
 from games.match import Match
 from games.words import tr
 
@@ -38,8 +39,6 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
     if seat != table.to_act:
         raise RefusalError(tr("It's not your turn yet. The table shows whose it is."))
     return match, seat
-
-
 
 
 def move(table: Table, user_id: int, text: str, step: int | None, now: float) -> Table:
@@ -90,8 +89,6 @@ def _advance(before: Table, match: Match, now: float) -> Table:
     called = table.turns if table.to_act != before.to_act else table.clock.called_on_turn
     table = votes.after_turn(table).with_clock(called_on_turn=called)
     return clock.reset_turn_clock(replace(table, news=None), now)
-
-
 
 
 def require_hints(table: Table) -> None:

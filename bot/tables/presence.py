@@ -5,9 +5,9 @@ from typing import Literal
 
 from bot.errors import RefusalError
 from bot.tables import clock, lobby, manage, rematch, votes
-from bot.tables.asking import Person
 from bot.tables.ending import close, finish, forfeit_held_up
 from bot.tables.model import Obstacle, Seat, Table
+from bot.tables.parts import Person
 from games.words import tr
 
 
@@ -167,4 +167,6 @@ def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
         removed=tuple(each for each in admission.removed if each != user_id),
         visitors=tuple(each for each in admission.visitors if each != user_id),
     )
-    return table.with_result(stopped_by=unnamed(result.stopped_by), voided_by=unnamed(result.voided_by))
+    return table.with_result(
+        stopped_by=unnamed(result.stopped_by), voided_by=unnamed(result.voided_by)
+    )

@@ -1,8 +1,8 @@
 """Tables to and from their rows."""
 
 import logging
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import orjson
@@ -10,9 +10,11 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter, ValidationError
 
 from bot.errors import DamagedTableError, NewerTableError
+from bot.publishing.posts import MessageStates
+from bot.publishing.store import read_posts
 from bot.tables import clock
 from bot.tables.model import Table
-from bot.tables.posts import MessageStates
+from bot.tables.policy import Policy
 from games.base import AnyGame
 from games.errors import NewerRecordError
 from games.records import read_record, write_record
@@ -20,11 +22,9 @@ from games.records import read_record, write_record
 log = logging.getLogger(__name__)
 
 _TABLE = TypeAdapter(Table)
-_adapter_for = cache(TypeAdapter)
+_adapter_for: Callable[..., TypeAdapter[Policy]] = cache(TypeAdapter)
 # A later version's row shows itself by a field, or a field's value, that is not known here.
 _NEWER = ("unexpected_keyword_argument", "extra_forbidden", "literal_error")
-
-
 
 
 class Kinds(NamedTuple):
@@ -39,7 +39,10 @@ def table_row(table: Table) -> dict[str, Any]:
     policy = table.policy
     details = {
         "game": table.game,
-        "policy": {"kind": policy.kind, **_adapter_for(type(policy)).dump_python(policy, mode="json")},
+        "policy": {
+            "kind": policy.kind,
+            **_adapter_for(type(policy)).dump_python(policy, mode="json"),
+        },
         **_TABLE.dump_python(table, mode="json"),
     }
     return {
@@ -69,8 +72,6 @@ def seat_rows(table: Table) -> list[dict[str, Any]]:
         }
         for user_id in (*active, *sorted(table.bystanders))
     ]
-
-
 
 
 def read_row(

@@ -3,34 +3,25 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Protocol
 
+from bot import metrics
 from bot.errors import DamagedTableError, RefusalError
+from bot.outages import Outage
 from bot.settings import Settings
-from bot.storage.members import MemberStore
-from bot.storage.tables import TableStore
-from bot.table_changer import Change, TableService
+from bot.storage.cluster import Cluster
 from bot.tables import lobby, presence, rematch
-from bot.tables.asking import Invitation
-from bot.tables.daily import Daily
-from bot.tables.model import CasualBecause, Job, Options, Seat, Table
+from bot.tables.model import CasualBecause, Options, Seat, Table
 from bot.tables.paces import is_live
+from bot.tables.parts import Admission, Invitation, Rematch
+from bot.tables.policy import Policy
+from bot.tables.store import TableStore
 from bot.tables.venue import Venue
 from games.base import AnyGame
 from games.match import Match
 from games.words import ENGLISH, tr, tr_plural
-
-import logging
-from collections.abc import Callable
-from dataclasses import replace
-
-from bot import metrics
-from bot.errors import RefusalError
-from bot.storage.tables import TableStore
-from bot.tables.model import Table
-from games.words import tr_plural
 
 log = logging.getLogger(__name__)
 
@@ -129,7 +120,9 @@ class TableService:
             just_read = False
         metrics.TURNS.inc(table.turns - before.turns)
         if before.is_open and not table.is_open:
-            log.info("table %d: ended (%s) after %d turns", table.id, table.result.ending, table.turns)
+            log.info(
+                "table %d: ended (%s) after %d turns", table.id, table.result.ending, table.turns
+            )
         return table
 
     def outages_at(self, table: Table) -> list[Outage]:
@@ -264,5 +257,3 @@ class TableService:
         experience = await self._results.games_finished(table.game, table.user_ids)
         fixed = self._fixed_options.get(table.game, {})
         return lambda table, now: lobby.deal(table, experience, fixed, now)
-
-

@@ -1,38 +1,32 @@
 """Loading, finding and storing tables. Every change is a compare-and-swap on the version."""
 
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.tables import rows
-from bot.storage.database import Database
-from bot.storage.jobs import JobStore
-from bot.storage.schema import seats, tables
-from bot.tables.model import Table
-from bot.tables.posts import MessageStates
-from games.base import AnyGame
-
-from collections.abc import Iterable
-from contextlib import suppress
-from math import inf
-
-import sqlalchemy as sa
-
 from bot.errors import UnreadableTableError
-from bot.storage.schema import jobs, seats, tables
-from bot.storage.table_keeper import TableKeeper
+from bot.publishing.posts import TABLE, MessageStates
+from bot.publishing.store import PUBLISH_BACKSTOP, SubjectStore
+from bot.storage.database import Database
+from bot.storage.jobs import JobQueue
+from bot.storage.schema import seats, tables
+from bot.tables import rows
 from bot.tables.model import Table
-from bot.tables.posts import TABLE
+from bot.tables.rows import Kinds
 from bot.tables.venue import Venue
 
 _REMEMBERED = 2500
 
 _THIS = tables.c.id == sa.bindparam("table_id")
-_LOAD = sa.select(*tables.c["id", "version", "details", "record", "posts", "publish_at"]).where(_THIS)
+_LOAD = sa.select(*tables.c["id", "version", "details", "record", "posts", "publish_at"]).where(
+    _THIS
+)
 _SAVE = sa.update(tables).where(_THIS)
 _SWAP = _SAVE.where(tables.c.version == sa.bindparam("seen"))
 _SEATED = (
@@ -274,8 +268,6 @@ class TableStore(SubjectStore[Table]):
 
     async def due(self, now: float, horizon: float, limit: int) -> list[int]:
         return await self._due(tables.c.due_at, now, horizon, limit)
-
-
 
     async def next_due(self, now: float) -> float:
         return await self._next(tables.c.due_at, now)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from bot.errors import RefusalError
 from bot.tables import clock
-from bot.tables.asking import Person, Question, Vote
 from bot.tables.ending import close
 from bot.tables.model import Table
 from bot.tables.paces import longest_pause
+from bot.tables.parts import Person, Question, Vote, Voting
 from games.words import tr
 
 _ROUNDS_A_VOTE_LASTS = 3

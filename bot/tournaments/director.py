@@ -7,20 +7,24 @@ its threads are made, and a thread before its table, and each is looked for befo
 import asyncio
 import random
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from bot.club.tournaments import entries, progress
-from bot.club.tournaments.model import ROUND_LENGTHS, SIGN_UP_LASTS, Tournament, Wait, WaitCause
-from bot.club.tournaments.store import ADVANCE, TournamentStore
 from bot.errors import DamagedTableError
-from bot.storage.members import MemberStore
-from bot.storage.people import PeopleStore
-from bot.table_service import ChannelTakenError, NoRoomError, Opening, TableService
+from bot.people.store import PeopleStore
+from bot.servers.members import MemberStore
+from bot.storage.jobs import Job
 from bot.tables import ending, presence
-from bot.tables.model import Job, Options, Seat, Table
-from bot.tables.paces import MINUTE
+from bot.tables.model import Options, Seat, Table
+from bot.tables.service import ChannelTakenError, NoRoomError, Opening, TableService
+from bot.tables.store import TableStore
 from bot.tables.venue import Venue
+from bot.times import MINUTE
+from bot.tournaments import entries, progress
+from bot.tournaments.model import ROUND_LENGTHS, SIGN_UP_LASTS, Tournament, Wait, WaitCause
+from bot.tournaments.policy import ADVANCE, TournamentPolicy, policy_of
+from bot.tournaments.store import TournamentStore
 from games.base import AnyGame
 
 _SOONEST_RETRY, _LONGEST_SLEEP = 20.0, 10 * MINUTE
@@ -96,7 +100,11 @@ class Director:
     async def _with_outages_noted(self, table_id: int) -> Table | None:
         """Only this process knows of them, and a slow game's next change may come after it ends."""
         table = await self._table_store.load(table_id)
-        if table and table.is_open and policy_of(table).time_lost(self._now(), self._tables.outages_at(table)):
+        if (
+            table
+            and table.is_open
+            and policy_of(table).time_lost(self._now(), self._tables.outages_at(table))
+        ):
             return await self._tables.change(table_id, lambda latest, _: replace(latest))
         return table
 

@@ -4,15 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from math import ceil, log2
 
-from bot.club.tournaments.model import (
+from bot.errors import RefusalError
+from bot.tables.model import Seat
+from bot.tournaments.model import (
     FEWEST_ENTRANTS,
     MOST_ENTRANTS,
     CancelledBecause,
     Entrant,
     Tournament,
 )
-from bot.errors import RefusalError
-from bot.tables.model import Seat
 from games.words import tr
 
 _FEWEST_ROUNDS_UNASKED = 3

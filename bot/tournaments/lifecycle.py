@@ -5,8 +5,13 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from bot.lifecycle import Lifecycle, delete_in_batches
+from bot.storage.database import Database
+from bot.storage.jobs import Job, JobQueue
 from bot.storage.schema import titles, tournaments
 from bot.tournaments import entries
+from bot.tournaments.policy import ADVANCE
+from bot.tournaments.store import TournamentStore
 
 
 @dataclass(frozen=True)

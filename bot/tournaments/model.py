@@ -6,7 +6,8 @@ from typing import Any, Literal
 from pydantic import ConfigDict, with_config
 
 from bot.tables.model import Seat
-from bot.tables.paces import DAY, MINUTE, Pace
+from bot.tables.paces import Pace
+from bot.times import DAY, MINUTE
 
 FEWEST_ENTRANTS, MOST_ENTRANTS, MOST_ROUNDS, NAME_LENGTH = 3, 64, 12, 80
 SIGN_UP_LASTS = 30 * DAY

@@ -4,6 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from bot.outages import Outage
+from bot.storage.jobs import Job
+from bot.tables.ending import close, finish
+from bot.tables.model import Table
+from bot.tables.policy import Action, Policy
+from bot.times import MINUTE
 from games.words import tr
 
 ADVANCE = "tournament"  # This kind of job moves a tournament on.

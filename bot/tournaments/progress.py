@@ -4,10 +4,11 @@ import random
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.club.tournaments import entries, swiss
-from bot.club.tournaments.model import DRAW, ROUND_LENGTHS, WIN, Tournament, Wait
 from bot.tables.model import Table
 from bot.tables.paces import turn_length
+from bot.tournaments import entries, swiss
+from bot.tournaments.model import DRAW, ROUND_LENGTHS, WIN, Tournament, Wait
+from bot.tournaments.policy import policy_of
 
 
 def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tournament:

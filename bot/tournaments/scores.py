@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.club.tournaments.model import WIN, Tournament
+from bot.tournaments.model import WIN, Tournament
 
 
 class Standing(NamedTuple):

@@ -2,27 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club.tournaments.model import Tournament
-from bot.club.tournaments.scores import champions
-from bot.tournaments import entries
-from bot.publishing import amendments
 from bot.errors import RefusalError
-from bot.jobs import Jobs
+from bot.publishing import amendments
+from bot.publishing.posts import TABLE, MessageStates
+from bot.publishing.store import PUBLISH_BACKSTOP, SubjectStore, read_posts
 from bot.storage.database import Database
-from bot.storage.jobs import JobStore
+from bot.storage.jobs import Job, JobQueue
 from bot.storage.schema import entrants, tables, titles, tournaments
-from bot.tables.model import Job
+from bot.tournaments import entries
+from bot.tournaments.model import CancelledBecause, Tournament
+from bot.tournaments.policy import ADVANCE
+from bot.tournaments.scores import champions
 from games.words import tr
 
 _JSON = TypeAdapter(Tournament)
-
-
 
 
 class TournamentStore(SubjectStore[Tournament]):
@@ -118,9 +117,6 @@ class TournamentStore(SubjectStore[Tournament]):
         if before.is_open:
             self._announce(after)
         return after
-
-
-
 
     async def _request_work(self, connection: AsyncConnection, tournament: Tournament) -> None:
         """Ask for the director's next step, and for its messages to be brought level."""

@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from itertools import combinations
 
-from bot.club.tournaments.model import Pairing, Round, Tournament
-from bot.club.tournaments.scores import points
+from bot.tournaments.model import Pairing, Round, Tournament
+from bot.tournaments.scores import points
 
 # Each cost outweighs all of those below it in a whole round.
 _REPEAT, _SCORE_GAP, _CHANCE = 10**9, 10**4, 100

@@ -3,6 +3,11 @@
 from contextlib import suppress
 from typing import Any, cast
 
+from bot.errors import StorageError, UnknownButtonError
+from bot.tables.model import Table
+from cogs.delivery.response import Response
+from cogs.messages.draft import Draft, Row
+from cogs.tables.responder import Responder
 from games.words import language_for
 
 

@@ -1,11 +1,17 @@
 """The work that goes on between taps. It is a cog, so that it starts and stops with the rest."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
 from discord.ext import commands
 
 from bot import metrics
+from bot.errors import StorageError
+from bot.scheduling.computer_turns import ComputerTurns
+from bot.scheduling.jobs import JobRunner
+from bot.scheduling.timer import Timer
+from cogs.core.dependencies import CogDependencies, Feature
 
 listener = commands.Cog.listener
 

@@ -12,11 +12,13 @@ from discord.ext import commands
 from bot.errors import RefusalError
 from bot.tables import play
 from bot.tables.model import Table
+from cogs.core.answer import Answer
+from cogs.core.finder import LABEL_LENGTH, TableFinder
+from cogs.core.presenter import Presenter
+from cogs.core.runner import InteractionRunner
+from cogs.delivery.venues import venue_of
 from cogs.game_ui.ui import ViewT
-from cogs.interactions.answer import Answer, InteractionRunner
-from cogs.interactions.finder import LABEL_LENGTH, TableFinder
-from cogs.interactions.presenter import Presenter
-from cogs.interactions.venues import venue_of
+from cogs.tables.lobby import PACES
 from games.base import AnyGame
 from games.words import folded, in_language, translatable
 

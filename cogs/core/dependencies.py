@@ -6,6 +6,26 @@ from typing import Any
 
 from discord.ext import commands
 
+from bot.publishing.publisher import Publisher
+from bot.scheduling.jobs import JobHandler
+from bot.startup.client import Birdtable
+from cogs.core.finder import TableFinder
+from cogs.core.languages import Languages
+from cogs.core.presenter import Presenter
+from cogs.core.roster import Roster
+from cogs.core.runner import InteractionRunner
+from cogs.core.throttle import Throttle
+from cogs.delivery.limits import Budget
+from cogs.delivery.overload import Overload
+from cogs.delivery.renderer import Renderer
+from cogs.delivery.sender import Sender
+from cogs.delivery.transport import Transport
+from cogs.game_ui.ui import GameUIs
+from cogs.tables.deliverer import TableDeliverer
+from cogs.tables.plan import Planner
+from cogs.tables.reach import Reaches
+from cogs.tables.responder import Responder
+
 _HEADROOM = 0.9  # The bot uses this share of the global limit, as discord.py makes a few calls too.
 
 
@@ -26,7 +46,7 @@ class CogDependencies:
         self.client, self.services, self.uis = client, services, uis
 
         budget = Budget(settings.request_share * _HEADROOM)
-        self.transport = Transport(client, budget, Block(services.cluster.outages.stopped_for), now)
+        self.transport = Transport(client, budget, services.cluster.outages, now)
         self.renderer = Renderer(own_process=settings.workers > 0)
         self.overload = Overload(budget, self.renderer)
         self.sender = Sender(self.transport, self.renderer, self.overload)
@@ -39,7 +59,10 @@ class CogDependencies:
         self.publisher = Publisher("table", store, deliverer, services.cluster, now)
         responder = Responder(self.publisher, self.planner, self.sender, store, now)
 
-        throttle, languages = Throttle(settings.presses_per_second), Languages(people, store, tables)
+        throttle, languages = (
+            Throttle(settings.presses_per_second),
+            Languages(people, store, tables),
+        )
         self.runner = InteractionRunner(
             self.transport, self.renderer, throttle, self.overload, languages, responder, now
         )

@@ -6,14 +6,14 @@ from collections.abc import Callable
 import discord
 
 from bot.errors import RefusalError
-from bot.storage.tables import TableStore
-from bot.table_service import TableService
 from bot.tables import play
 from bot.tables.model import Table
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
 from bot.tables.venue import Venue
-from cogs.interactions.answer import Answer
-from cogs.messages.daily import sealed_text
-from cogs.messages.text import game_name, seat_name
+from cogs.core.answer import Answer
+from cogs.messages.text import seat_name
+from cogs.tables.policy_ui import ui_for
 from games.base import AnyGame
 from games.match import Match
 from games.words import tr, tr_plural
@@ -113,7 +113,6 @@ class TableFinder:
         """It has no channel, so a typed move reaches it from any that has no table."""
         own = await self._store.seated(user_id)
         return next((t for t in own if t.game == rules.id and not t.venue.has_channel), None)
-
 
     async def labels(self, user_id: int) -> dict[str, str]:
         """By id, those that wait for this person first."""

@@ -1,17 +1,13 @@
 """Which language a person reads: the one they chose, or else their Discord client's."""
 
-import time
-from collections import OrderedDict
-from typing import Any, NamedTuple, cast
-
 import discord
 
-from bot.storage.people import PeopleStore
-from bot.storage.tables import TableStore
-from bot.table_changer import TableService
+from bot.people.store import PeopleStore
 from bot.tables.model import Table
-from cogs.messages.address import parse_address
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
 from games.words import language_for
+
 
 class Languages:
     def __init__(self, people: PeopleStore, store: TableStore, tables: TableService) -> None:

@@ -3,6 +3,14 @@
 from dataclasses import dataclass
 from functools import partial
 
+from bot.publishing.posts import AnySlot, MessageStates, dm, panel
+from bot.tables.model import Table
+from bot.tables.service import Change, TableService
+from bot.tables.venue import Venue
+from cogs.core.answer import Answer
+from cogs.messages.draft import Draft
+from cogs.tables.reach import Reach, TableAction
+from cogs.tables.responder import Responder
 from games.words import tr
 
 
@@ -35,7 +43,9 @@ class Presenter:
             else:
                 await answer.defer()  # The publisher changes or removes it.
         elif answer.pressed_in_public:
-            await self.reach_of(table.venue).update_table(self.responder, answer.response, table, act)
+            await self.reach_of(table.venue).update_table(
+                self.responder, answer.response, table, act
+            )
         else:
             table.require_seat(answer.user_id)
             table.require_dealt()

@@ -7,13 +7,13 @@ from typing import Protocol, TypeVar
 
 import discord
 
-from bot.storage.members import MemberStore
-from bot.storage.people import PeopleStore
-from bot.tables.asking import Person
+from bot.people.store import PeopleStore
+from bot.servers.members import MemberStore
 from bot.tables.model import Seat
+from bot.tables.parts import Person
+from cogs.core.answer import Answer
 from cogs.delivery.transport import FAILURES, Transport
-from cogs.interactions.answer import Answer
-from cogs.interactions.venues import can_be_dmed
+from cogs.delivery.venues import can_be_dmed
 from cogs.messages.text import plain
 
 _UNKNOWN_MEMBER_OR_USER = (10007, 10013)

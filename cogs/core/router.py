@@ -8,7 +8,8 @@ import discord
 from discord.ext import commands
 
 from bot.errors import UnknownButtonError
-from cogs.interactions.answer import Answer, InteractionRunner
+from cogs.core.answer import Answer
+from cogs.core.runner import InteractionRunner
 from cogs.messages.address import parse_address
 
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)

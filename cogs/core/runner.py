@@ -1,6 +1,24 @@
 """Runs a cog's handler, and sees that the interaction is answered whatever goes wrong."""
 
+import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+import discord
+
+from bot.errors import RefusalError
+from bot.tables.play import StaleError
+from cogs.core.answer import Answer
+from cogs.core.languages import Languages
+from cogs.core.throttle import Throttle
+from cogs.delivery.overload import Overload
+from cogs.delivery.renderer import Renderer
+from cogs.delivery.response import Response
+from cogs.delivery.transport import FAILURES, Transport
+from cogs.tables.responder import Responder
+from cogs.tables.status import hand_button
 from games.errors import GameError
 from games.words import in_language, tr
 
@@ -24,7 +42,7 @@ class InteractionRunner:
     ) -> None:
         """Run `handler` in the caller's language, turning any failure into a private answer."""
         # While blocked, no answer could be sent, so nothing may be done.
-        if self.throttle.is_repeat(interaction.id) or self.transport.block.in_force:
+        if self.throttle.is_repeat(interaction.id) or self.transport.outages.is_blocked:
             return
         response = Response(interaction, self.transport, self.renderer, self.now())
         answer = Answer(response, self.responder)

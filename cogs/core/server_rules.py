@@ -3,10 +3,10 @@
 import discord
 
 from bot.errors import RefusalError
-from bot.storage.guilds import GuildStore, ServerSettings
+from bot.servers.settings import GuildStore, ServerSettings
 from bot.tables.model import Table
 from bot.tables.venue import Venue
-from cogs.interactions.answer import Answer
+from cogs.core.answer import Answer
 from games.words import listed, tr
 
 

@@ -6,22 +6,21 @@ from functools import partial
 
 from discord import app_commands
 
-from bot.club.daily.service import DailyService
+from bot.daily.policy import DailyPolicy, day_of, last_closed
+from bot.daily.service import DailyService
 from bot.errors import RefusalError, UnknownButtonError
-from bot.storage.guilds import GuildStore
+from bot.servers.settings import GuildStore
 from bot.tables import presence
-from bot.tables.daily import DailyPolicy, day_of, last_closed
 from bot.tables.model import Table
-from cogs.commands.roster import Roster, caller
-from cogs.commands.server_rules import public_language, require_may_share
+from cogs.core.answer import Answer
+from cogs.core.cog import GAME_HELP, TableCog, answered, pressed
+from cogs.core.roster import Roster, caller
+from cogs.core.server_rules import public_language, require_may_share
+from cogs.daily.messages import give_up_draft, results_draft, share_draft
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import GAME_HELP, TableCog, answered, pressed
-from cogs.messages.daily import give_up_draft, results_draft, share_draft
 from cogs.messages.draft import Draft
-from cogs.messages.record_file import record_file
+from cogs.tables.record_file import record_file
 from games.base import View
-from games.daily import PLAYER
 from games.words import in_language, tr, translatable
 
 

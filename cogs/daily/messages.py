@@ -5,16 +5,16 @@ from datetime import UTC, datetime
 
 from discord import ButtonStyle, ChannelType
 
-from bot.club.daily.attempts import Attempt, Outcome, Result
-from bot.club.daily.boards import Board
-from bot.tables.daily import DailyPolicy
+from bot.daily.attempts import Attempt, Outcome, Result
+from bot.daily.boards import Board
+from bot.daily.policy import DailyPolicy
 from bot.tables.model import Table
-from bot.tables.paces import DAY
+from bot.times import DAY
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
-from cogs.messages.details import details_button
 from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.text import countdown, escape, lines, paragraphs
+from cogs.tables.details import details_button
 from games.base import AnyGame, View
 from games.daily import Score, score
 from games.words import tr, tr_plural
@@ -49,8 +49,6 @@ def _streak_text(attempt: Attempt) -> str:
 
 def _opens_text(daily: DailyPolicy) -> str:
     return tr("Its record, replay and review open {when}.", when=countdown(daily.closes_at))
-
-
 
 
 def attempt_text(table: Table, daily: DailyPolicy) -> str:

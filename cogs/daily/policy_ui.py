@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.daily.policy import DailyPolicy
+from bot.tables.model import Table
+from cogs.daily.messages import attempt_buttons, attempt_text, give_up_draft
+from cogs.game_ui.ui import GameUI
+from cogs.messages.draft import Draft, Row
+from cogs.messages.text import countdown, lines
+from cogs.tables.policy_ui import PolicyUI, ui_for
 from games.base import View
+from games.words import tr
 
 
 @dataclass(frozen=True)

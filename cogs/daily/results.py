@@ -7,21 +7,20 @@ from functools import partial
 
 import discord
 
-from bot.club.daily.service import DailyService
+from bot.daily.policy import closes_at, last_closed
+from bot.daily.service import DailyService
 from bot.errors import RefusalError, UnknownButtonError
-from bot.jobs import Jobs
-from bot.storage.guilds import GuildStore
-from bot.tables.daily import closes_at, last_closed
-from bot.tables.model import Job
-from bot.tables.paces import MINUTE
-from cogs.commands.roster import Roster
-from cogs.commands.server_rules import managed_guild
+from bot.servers.settings import GuildStore
+from bot.storage.jobs import Job, JobQueue
+from bot.times import MINUTE
+from cogs.core.answer import Answer
+from cogs.core.cog import Cog, pressed
+from cogs.core.roster import Roster
+from cogs.core.server_rules import managed_guild
+from cogs.daily.messages import closed_day_draft, results_channel_draft
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import CHANNEL_GONE, FAILURES
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import Cog, pressed
-from cogs.messages.daily import closed_day_draft, results_channel_draft
 from cogs.messages.draft import Draft
 from games.words import in_language, language_for, tr
 
@@ -40,7 +39,6 @@ class DailyResults(Cog):
     jobs: JobQueue
     sender: Sender
 
-
     @pressed("daily-channel")
     async def ask_channel(self, answer: Answer) -> None:
         settings = await self.guilds.settings(managed_guild(answer))
@@ -57,7 +55,9 @@ class DailyResults(Cog):
         if channel_id is not None:
             _require_may_post(guild, channel_id)
             # First, as a job that finds no channel only ends, but a channel with no job is silent.
-            await self.jobs.request(Job(POST_RESULTS, guild_id), closes_at(last_closed(self.now()) + 1))
+            await self.jobs.request(
+                Job(POST_RESULTS, guild_id), closes_at(last_closed(self.now()) + 1)
+            )
         language = {"daily_language": language_for(guild.preferred_locale.value)}
         await self.guilds.change(guild_id, lambda old: old.model_copy(update=changes | language))
         await answer.update(results_channel_draft(channel_id))

@@ -1,6 +1,10 @@
 """What one message should show."""
 
+from dataclasses import replace
 from typing import NamedTuple
+
+from bot.publishing.posts import HandState, MessageState, StateT
+from cogs.messages.draft import Draft
 
 
 class DesiredMessage(NamedTuple):

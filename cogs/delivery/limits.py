@@ -1,24 +1,18 @@
 """Staying inside Discord's limits: on calls a second, on follow-ups, and on time to answer."""
 
-import logging
+import asyncio
 import time
 from collections import Counter, deque
-from collections.abc import Callable
 
 import discord
 
 from bot import metrics
 
-import asyncio
-import time
-from collections import deque
-
-log = logging.getLogger(__name__)
-
 _FOLLOW_UPS_A_MINUTE = 20  # A channel allows about 30, and answers may need the rest.
 _SLOW_UPLOAD, _WARY_FOR = 1.0, 120.0
 _QUICK_TO_TRUST = 30  # In a crowd some upload is always slow, and deferring doubles the calls.
 _USUAL_BLOCK, _LONGEST_BLOCK = 600.0, 86400.0
+_WINDOW = 1.05  # This is a little over a second, because calls reach Discord unevenly.
 
 
 class BlockedError(OSError):
@@ -69,9 +63,6 @@ def block_length(error: discord.HTTPException) -> float:
         return 0.0
     asked = headers.get("Retry-After", "")
     return min(float(asked), _LONGEST_BLOCK) if asked.isdecimal() else _USUAL_BLOCK
-
-
-_WINDOW = 1.05  # This is a little over a second, because calls reach Discord unevenly.
 
 
 class Budget:

@@ -7,6 +7,8 @@ caught up. It is drafted again only then, so it skips the turns that were taken 
 import asyncio
 
 from bot import metrics
+from cogs.delivery.limits import Budget
+from cogs.delivery.renderer import Renderer
 
 _ROUNDS_APART = 6  # Work that had to queue begins this many rounds of the event loop apart.
 _DRAWINGS_AHEAD = 4

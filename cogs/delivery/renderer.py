@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
@@ -13,7 +12,6 @@ import discord
 import orjson
 from discord.http import MultipartParameters
 
-from bot.publishing.overload import Overload
 from bot.workers.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, digest
 from cogs.pictures.picture import Picture, draw_all

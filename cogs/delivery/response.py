@@ -1,21 +1,13 @@
 """The response to one interaction, which must be given once, and within three seconds."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from typing import Any, cast
+from contextlib import suppress
 
 import discord
 
 from bot import metrics
-from bot.errors import RefusalError, StorageError, UnknownButtonError
-from bot.publishing.overload import Overload
-from bot.tables.model import Table
-from bot.tables.play import StaleError
-from bot.tables.posts import Token
+from bot.publishing.posts import Token
 from cogs.delivery.renderer import Rendered, Renderer
 from cogs.delivery.transport import (
     DEFER_REPLY,
@@ -28,21 +20,14 @@ from cogs.delivery.transport import (
     UPDATE,
     Transport,
 )
-from cogs.interactions.languages import Languages
-from cogs.interactions.throttle import Throttle
-from cogs.interactions.venues import venue_of
-from cogs.messages.draft import Draft, Row
-from cogs.messages.status import hand_button
-from cogs.messages.text import plain
-from games.errors import GameError
-from games.words import in_language, language_for, tr
-
-
-
+from cogs.delivery.venues import venue_of
+from cogs.messages.draft import Draft
 
 
 class Response:
-    def __init__(self, interaction: discord.Interaction, transport: Transport, renderer: Renderer, now: float) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, transport: Transport, renderer: Renderer, now: float
+    ) -> None:
         self._transport, self._renderer = transport, renderer
         self.interaction, self.pressed = interaction, interaction.message
         self.user_id, self.venue = interaction.user.id, venue_of(interaction)
@@ -56,7 +41,6 @@ class Response:
         self._posting = False  # A public reply is being drawn, so a deferral must be public too.
         self._deferral: asyncio.Task[None] | None = None
 
-
     @property
     def token(self) -> Token:
         return Token(self.interaction.token, self._expires_at, self._original_id)
@@ -64,8 +48,6 @@ class Response:
     @property
     def pressed_in_public(self) -> bool:
         return bool(self.pressed and self.venue.is_shared and not self.pressed.flags.ephemeral)
-
-
 
     @property
     def is_unused(self) -> bool:
@@ -90,7 +72,6 @@ class Response:
         self.start_deferring(thinking)
         await self._goes_first()
 
-
     async def _goes_first(self) -> bool:
         """Whether the caller is to acknowledge. If not, any deferral has landed by now."""
         first, self._acknowledged = not self._acknowledged, True
@@ -113,7 +94,6 @@ class Response:
     async def _edit_original(self, message: Rendered) -> None:
         edit = self._transport.edit_by_token
         self._original_id = await edit(self.token, self._original_id, message)
-
 
     async def private(self, draft: Draft) -> int | None:
         """Send a message that only the caller sees. Each way of replying returns the message's id."""
@@ -160,5 +140,3 @@ class Response:
         if await self._goes_first():
             form = {"custom_id": custom_id, "title": title, "components": rows}
             await self._callback(MODAL, Rendered(form))
-
-

@@ -6,6 +6,15 @@ from dataclasses import replace
 
 import discord
 
+from bot.publishing.posts import AnySlot, MessageState, StateT
+from bot.publishing.publisher import UndeliveredError
+from bot.tasks import Tasks
+from cogs.delivery.desired import DesiredMessage
+from cogs.delivery.overload import Overload
+from cogs.delivery.renderer import Renderer
+from cogs.delivery.transport import NETWORK_ERRORS, SILENT, Transport
+from cogs.messages.draft import Draft, digest
+
 
 @contextmanager
 def as_undelivered() -> Iterator[None]:

@@ -4,6 +4,7 @@ They go through discord.py's transport, with its rate limits and retries, but be
 a stored token has no Interaction to hang from, and nothing here needs a Message built.
 """
 
+import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -18,11 +19,12 @@ from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from bot import metrics
-from bot.publishing.budget import Budget
-from bot.publishing.pressure import Pressure
-from bot.tables.posts import MessageState, StateT, Token
-from cogs.delivery.limits import Block, BlockedError, FollowUpAllowance, UploadSpeed
+from bot.outages import Outages
+from bot.publishing.posts import MessageState, StateT, Token
+from cogs.delivery.limits import BlockedError, Budget, FollowUpAllowance, UploadSpeed, block_length
 from cogs.delivery.renderer import Rendered
+
+log = logging.getLogger(__name__)
 
 EPHEMERAL, SILENT = 1 << 6, 1 << 12
 TOKEN_LIFE = 14 * 60  # This is a minute short of Discord's, for queues and clocks that disagree.
@@ -49,11 +51,11 @@ class Transport:
         self,
         client: discord.Client,
         budget: Budget,
-        block: Block,
+        outages: Outages,
         now: Callable[[], float],
     ) -> None:
         self._client, self._now = client, now
-        self.budget, self.block = budget, block
+        self.budget, self.outages = budget, outages
         self.follow_ups, self.uploads = FollowUpAllowance(), UploadSpeed()
         self._session = discord.Webhook.partial(0, "", client=client).session
 
@@ -62,12 +64,16 @@ class Transport:
 
     @contextmanager
     def _unless_blocked(self) -> Iterator[None]:
-        if self.block.in_force:
+        if self.outages.is_blocked:
             raise BlockedError
         try:
             yield
         except discord.HTTPException as error:
-            self.block.check(error)
+            if not self.outages.is_blocked and (seconds := block_length(error)):
+                log.warning(
+                    "Cloudflare has blocked this machine: sending nothing for %.0f s", seconds
+                )
+                self.outages.blocked_for(seconds)
             raise
 
     @asynccontextmanager
@@ -145,7 +151,9 @@ class Transport:
             sent = await self._client.http.send_message(channel_id, params=body)
         return replace(post, message_id=int(sent["id"]), token=None)
 
-    async def _by_own_token(self, post: MessageState, call: Callable[[Token], Awaitable[object]]) -> bool:
+    async def _by_own_token(
+        self, post: MessageState, call: Callable[[Token], Awaitable[object]]
+    ) -> bool:
         """Whether the message's token served. It is free, so it is always tried first."""
         token = self.live(post.token)
         try:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import discord
 
+from bot.tables.model import Obstacle
 from bot.tables.venue import Absence, Venue
 
 

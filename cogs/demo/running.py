@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from bot.signals import until_stopped
+from bot.startup.signals import until_stopped
 from cogs.demo.page import open_page
 from cogs.demo.stage import open_stage
 from cogs.demo.thinking import compile_searches

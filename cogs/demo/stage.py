@@ -10,13 +10,13 @@ from typing import NamedTuple, cast
 import discord
 import simcord
 
-from bot.client import Birdtable
-from bot.services import Services, open_services
 from bot.settings import Settings
-from bot.tables.paces import HOUR
-from cogs.commands.help import Help
+from bot.startup.client import Birdtable
+from bot.startup.services import Services, open_services
+from bot.times import HOUR
 from cogs.demo.thinking import BackgroundWorkers
 from cogs.games.registry import GAME_UIS
+from cogs.welcome.cog import Help
 from games.words import ENGLISH
 
 _TOPIC = "Switch “Viewing as” to play both sides. /help brings the welcome back."
@@ -86,8 +86,6 @@ async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
                 try:
                     yield await _furnish(env, services, visitor_name)
                 finally:  # simcord never closes the bot
-                    await services.timer.stop()
-                    await services.publisher.stop()
                     for cog in list(bot.cogs):
                         await bot.remove_cog(cog)
                     await workers.close()

@@ -1,20 +1,15 @@
 """A lesson: a prepared record, and the moves that the learner is led through from there."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from cogs.pictures.picture import Picture
 from games.base import AnyGame
 from games.chance import RecordedLuck
 from games.match import Match
 from games.records import FORMAT, read_record
-
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
-
-from cogs.game_ui.lesson import LEARNER, Lesson
-from cogs.pictures.picture import Picture
 
 LEARNER = 0  # the tutor has the other seat
 
@@ -43,7 +38,6 @@ class Lesson(NamedTuple):
             for move in (step.move, *step.replies):
                 match = match.play(move, luck)
         return match
-
 
 
 class Page(NamedTuple):

@@ -9,8 +9,7 @@ from discord.ext.commands import Cog
 
 from bot.errors import UnknownButtonError
 from cogs.game_ui.icons import Icons, draw_emojis
-from cogs.game_ui.lesson import Lesson
-from cogs.game_ui.page import Page
+from cogs.game_ui.lesson import Lesson, Page
 from cogs.game_ui.prompt import Prompt
 from cogs.pictures.picture import Overlay
 from games.base import Game, View

@@ -6,10 +6,10 @@ from typing import Any
 
 from discord import app_commands
 
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, pressed
+from cogs.core.answer import Answer
+from cogs.core.cog import TableCog, pressed
+from cogs.guests.messages import COMMANDS_BY_BUTTON, WHILE_OPEN, more_draft
 from cogs.messages.address import numbered
-from cogs.messages.guests import COMMANDS_BY_BUTTON, WHILE_OPEN, more_draft
 
 
 @dataclass(eq=False)

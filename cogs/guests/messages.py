@@ -2,23 +2,17 @@
 
 from dataclasses import replace
 
+from bot.startup.application import invite_link
 from bot.tables.model import Table
+from bot.tables.venue import Absence
+from cogs.game_ui.ui import GameUI
+from cogs.lobby.messages import opponents_draft
 from cogs.messages.address import address
 from cogs.messages.controls import MOST_ROWS
 from cogs.messages.draft import Component, Draft, button
 from cogs.messages.text import lines, link
-from games.words import tr, translatable
-
-from dataclasses import replace
-
-from bot.connecting.application import invite_link
-from bot.tables.venue import Absence
-from cogs.game_ui.ui import GameUI
-from cogs.messages.draft import Draft
-from cogs.messages.text import lines
-from cogs.messages.welcome import opponents_draft
 from games.base import View
-from games.words import tr
+from games.words import tr, translatable
 
 # Buttons name one by its place, so add at the end.
 COMMANDS_BY_BUTTON = (
@@ -89,7 +83,6 @@ def too_slow_draft(table: Table) -> Draft:
 
 def moved_draft() -> Draft:
     return Draft(tr("This table has moved further down the chat."))
-
 
 
 def full_version_text(absence: Absence, application_id: int) -> str:

@@ -5,9 +5,35 @@ A turn's news may reach nobody for a while, and then its clock must not run.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.errors import StorageError
 from bot.publishing import amendments
+from bot.publishing.posts import CALL, TABLE, AnySlot, MessageStates, dm, notice, panel
+from bot.tables.manage import close_lobby
+from bot.tables.model import Table
+from bot.tables.paces import Pace
+from bot.tables.service import TableService
+from bot.times import MINUTE
+from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
+from cogs.delivery.response import Response
+from cogs.delivery.transport import TOKEN_LIFE
+from cogs.delivery.venues import absence
+from cogs.game_ui.ui import GameUIs
+from cogs.guests.messages import (
+    full_version_text,
+    guest_table_draft,
+    hidden_lobby_draft,
+    moved_draft,
+    too_slow_draft,
+    turn_dm_draft,
+    with_more,
+)
+from cogs.messages.draft import Draft
+from cogs.tables.plan import turn_key
+from cogs.tables.reach import Reach, TableAction
+from cogs.tables.responder import Responder
 from games.words import in_language, tr
 
 _RENEW_AFTER = 3 * MINUTE  # An older token is swapped for that of any press on the table.

@@ -1,6 +1,11 @@
 """Lessons, and the pages of each game's rules."""
 
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.learn.lessons import Learn
+from cogs.learn.rules import Rules
 
 
 def setup(deps: CogDependencies) -> Feature:
-    return Feature([Learn(deps.runner, deps.services.people, deps.uis), Rules(deps.runner, deps.uis)])
+    return Feature(
+        [Learn(deps.runner, deps.services.people, deps.uis), Rules(deps.runner, deps.uis)]
+    )

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from discord import app_commands
 
-from bot.storage.people import PeopleStore
+from bot.people.store import PeopleStore
+from cogs.core.answer import Answer
+from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.game_ui.icons import Icons
 from cogs.game_ui.lesson import LEARNER
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
-from cogs.learning.panel import Bookmark, lesson_draft
+from cogs.learn.messages import Bookmark, lesson_draft
 from cogs.messages.address import numbered
 from cogs.messages.controls import leads_to, menu_move
 from games.words import translatable

@@ -11,9 +11,8 @@ from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
 from cogs.messages.controls import prompt_for, prompt_rows
 from cogs.messages.draft import Draft, Embed, Row, button
-from cogs.messages.scene import Scene
+from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
-from cogs.messages.text_only import shown
 from cogs.pictures.picture import Mark, Overlay
 from games.base import View
 from games.match import Match

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle, app_commands
 
+from cogs.core.answer import Answer
+from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
 from cogs.messages.address import address, numbered
 from cogs.messages.draft import Draft, Embed, button
 from games.base import View

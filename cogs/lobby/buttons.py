@@ -2,20 +2,19 @@
 
 from dataclasses import dataclass
 
-from bot.storage.guilds import GuildStore
-from bot.table_changer import Change
-from bot.table_service import TableService
+from bot.servers.settings import GuildStore
 from bot.tables import lobby, manage, play, presence
-from bot.tables.asking import Terms
 from bot.tables.model import Table
-from cogs.commands.roster import Roster
-from cogs.commands.server_rules import require_server_hints
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, pressed
+from bot.tables.parts import Terms
+from bot.tables.service import Change, TableService
+from cogs.core.answer import Answer
+from cogs.core.cog import TableCog, pressed
+from cogs.core.roster import Roster
+from cogs.core.server_rules import require_server_hints
 from cogs.messages.address import address, numbered
 from cogs.messages.draft import Draft, button
-from cogs.messages.lobby import PACE_NUMBERS
 from cogs.messages.text import level_name, seat_name
+from cogs.tables.lobby import PACE_NUMBERS
 from games.computers import LEVELS
 from games.words import tr
 
@@ -36,7 +35,7 @@ class Lobby(TableCog):
             accepted = joined.options.challenge and not lobby.unconfirmed(joined)
             return await self.tables.start(table_id, answer.user_id) if accepted else joined
 
-        table = await self.presenter.respond( answer, table, join)
+        table = await self.presenter.respond(answer, table, join)
         await self.presenter.offer_hand(answer, table)
 
     @pressed("decline")
@@ -58,8 +57,7 @@ class Lobby(TableCog):
 
     async def _rearrange(self, answer: Answer, table_id: int, change: Change) -> None:
         table = await self.finder.pressed(answer, table_id)
-        await self.presenter.respond( answer, table, lambda: self.tables.rearrange(table_id, change)
-        )
+        await self.presenter.respond(answer, table, lambda: self.tables.rearrange(table_id, change))
 
     @pressed("start")
     async def start(self, answer: Answer, table_id: int) -> None:

@@ -1,21 +1,20 @@
 """Starting or finding a game by taps. Anyone may press these, on any message, and it stays."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
 import discord
 
-from bot.storage.tables import TableStore
 from bot.tables.model import Table
-from cogs.delivery.obstacles import lacking
+from bot.tables.store import TableStore
+from cogs.core.answer import Answer
+from cogs.core.cog import Cog, pressed
+from cogs.delivery.venues import lacking, venue_for_table
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import Cog, pressed
-from cogs.interactions.venues import venue_for_table
+from cogs.lobby.messages import open_tables_draft, opponents_draft
+from cogs.lobby.opening import Openings
 from cogs.messages.address import numbered
-from cogs.messages.status import hand_button
-from cogs.messages.welcome import open_tables_draft, opponents_draft
+from cogs.tables.status import hand_button
 from games.computers import LEVELS
 from games.words import tr
 

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from discord import ButtonStyle
 
 from bot.errors import RefusalError, UnknownButtonError
-from bot.storage.members import MemberStore
-from bot.table_changer import Change
-from bot.table_service import TableService
+from bot.servers.members import MemberStore
 from bot.tables import lobby, manage
 from bot.tables.model import Table
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, pressed
+from bot.tables.service import Change, TableService
+from cogs.core.answer import Answer
+from cogs.core.cog import TableCog, pressed
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Row, button, option, select
-from cogs.messages.lobby import PACES, terms_text
 from cogs.messages.text import lines, plain, seat_name
+from cogs.tables.lobby import PACES, terms_text
 from games.computers import LEVELS
 from games.words import tr
 

@@ -1,5 +1,17 @@
 """The private pages on which someone chooses a game to open or join."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from discord import ButtonStyle
+
+from bot.tables.lobby import free_seats
+from bot.tables.model import Table
+from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, Embed, button
+from cogs.messages.text import level_name, lines, link, place
+from cogs.tables.table_list import tables_draft
 from games.base import View
 from games.computers import LEVELS
 from games.words import tr, tr_in, tr_plural

@@ -8,41 +8,25 @@ from discord import app_commands
 
 from bot import metrics
 from bot.errors import RefusalError
-from bot.publishing.overload import Shed
-from bot.storage.guilds import GuildStore, ServerSettings
-from bot.table_service import Opening, TableService
-from bot.tables.manage import close_lobby
-from bot.tables.model import Obstacle, Options, Seat
+from bot.servers.settings import GuildStore, ServerSettings
+from bot.tables.model import Obstacle, Options, Seat, Table
 from bot.tables.paces import Pace
+from bot.tables.service import Opening, TableService
 from bot.tables.venue import Venue
-from cogs.commands.manage import require_invitable
-from cogs.commands.play_command import DESCRIPTIONS, PACE_CHOICES, game_options
-from cogs.commands.roster import Roster, name_of
-from cogs.commands.server_rules import public_language, require_games_allowed
-from cogs.commands.threads import open_in_thread
-from cogs.delivery.obstacles import lacking
+from cogs.core.answer import Answer
+from cogs.core.cog import PACE_CHOICES, TableCog, answered
+from cogs.core.roster import Roster, name_of
+from cogs.core.server_rules import public_language, require_games_allowed
 from cogs.delivery.transport import Transport
+from cogs.delivery.venues import lacking, venue_for_table
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, answered
-from cogs.interactions.venues import absence, venue_for_table
+from cogs.lobby.manage import require_invitable
+from cogs.lobby.play_command import DESCRIPTIONS, game_options
 from cogs.messages.draft import Draft
-from cogs.messages.guest_notes import full_version_text, hidden_lobby_draft
-from cogs.messages.trouble import cannot_start
+from cogs.tables.trouble import cannot_start
 from games.base import AnyGame
 from games.computers import Level
 from games.words import in_language, tr, tr_plural, translatable
-
-from dataclasses import replace
-
-import discord
-
-from bot import metrics
-from bot.errors import RefusalError
-from bot.table_service import Opening, TableService
-from bot.tables.model import Table
-from cogs.delivery.transport import Transport
-from games.words import in_language, tr
 
 
 @dataclass(eq=False)
@@ -110,7 +94,9 @@ class Openings(TableCog):
             raise RefusalError(tr("They are not in this server, so I can't hold a seat for them."))
         server = await self._server(answer, venue)
         await require_invitable(self.roster.members, venue.ruled_by, [member.id])
-        options = replace(self._options(venue, server, pace, None, rated), locked=True, challenge=True)
+        options = replace(
+            self._options(venue, server, pace, None, rated), locked=True, challenge=True
+        )
         seats, invited = (await self.roster.seat_for(answer),), ((member.id, name_of(member)),)
         rules, language = self.uis[game].rules, public_language(server, answer)
         opening = Opening(rules, venue, seats, options, language, invited=invited)
@@ -131,10 +117,17 @@ class Openings(TableCog):
         return server
 
     def _options(
-        self, venue: Venue, server: ServerSettings, pace: str | None, hints: bool | None, rated: bool | None
+        self,
+        venue: Venue,
+        server: ServerSettings,
+        pace: str | None,
+        hints: bool | None,
+        rated: bool | None,
     ) -> Options:
         if rated and hints:
-            raise RefusalError(tr("A rated game has no hints. Choose `rated` or `hints`, not both."))
+            raise RefusalError(
+                tr("A rated game has no hints. Choose `rated` or `hints`, not both.")
+            )
         if rated and (venue.ladder is None or not server.ratings):
             raise RefusalError(tr("There are no ratings here. Leave `rated` out."))
         stakes: Literal["rated", "casual", "hints"] = "rated"
@@ -172,8 +165,6 @@ class Openings(TableCog):
         await self.presenter.offer_hand(answer, table)
 
 
-
-
 def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
     if computers >= rules.max_players:
         raise RefusalError(
@@ -189,7 +180,6 @@ def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
 def _require_permissions(answer: Answer, in_thread: bool, *more: Obstacle) -> None:
     if missing := lacking(answer.interaction.app_permissions, in_thread, *more):
         raise RefusalError(cannot_start(missing))
-
 
 
 class NoThreadError(RefusalError):

@@ -9,9 +9,8 @@ from discord.app_commands import Choice, Range, locale_str
 from pydantic.fields import FieldInfo
 
 from bot.errors import RefusalError
-from cogs.interactions.answer import InteractionRunner
-from cogs.interactions.cog import GAME_HELP
-from cogs.messages.lobby import PACES
+from cogs.core.cog import GAME_HELP, PACE_CHOICES
+from cogs.core.runner import InteractionRunner
 from games.base import AnyGame
 from games.computers import LEVELS
 from games.words import listed, tr, translatable

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 import discord
 
 from bot.errors import RefusalError
-from bot.storage.guilds import GuildStore, ServerSettings
-from bot.table_service import ChannelTakenError, Opening, TableService
+from bot.servers.settings import GuildStore, ServerSettings
 from bot.tables import rematch
 from bot.tables.model import Seat, Table
-from cogs.commands.roster import Names, Roster
-from cogs.commands.server_rules import require_games_allowed
-from cogs.commands.threads import NoThreadError, open_in_thread
-from cogs.delivery.obstacles import lacking
+from bot.tables.service import ChannelTakenError, Opening, TableService
+from cogs.core.answer import Answer
+from cogs.core.cog import TableCog, pressed
+from cogs.core.roster import Names, Roster
+from cogs.core.server_rules import require_games_allowed
 from cogs.delivery.transport import Transport
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, pressed
+from cogs.delivery.venues import lacking
+from cogs.lobby.opening import NoThreadError, open_in_thread
 from games.words import tr
 
 
@@ -52,7 +52,7 @@ class Rematches(TableCog):
                 return await self.tables.get(table_id)
             return await self.tables.change(table_id, lambda t, _: rematch.without_room(t))
 
-        await self.presenter.respond( answer, finished, accept)
+        await self.presenter.respond(answer, finished, accept)
         for game in opened:
             if game.channel_id == answer.venue.channel_id:
                 await self.presenter.offer_hand(answer, game)

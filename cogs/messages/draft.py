@@ -1,6 +1,6 @@
 """A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from hashlib import blake2b
@@ -9,9 +9,7 @@ from typing import Any
 import orjson
 from discord import ButtonStyle, PartialEmoji
 
-from bot.publishing.overload import Shed
 from cogs.pictures.picture import Picture
-from games.words import current_language, in_language
 
 Component = dict[str, Any]
 Row = list[Component]
@@ -26,8 +24,6 @@ class Embed:
     footer: str = ""
     url: str = ""
     picture: Picture | None = None
-
-
 
 
 @dataclass(frozen=True)

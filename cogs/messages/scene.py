@@ -1,25 +1,20 @@
 """One position for one reader, in pictures or in words. Hands, tables and lessons all show one."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from bot.tables.model import Table
 from cogs.game_ui.icons import Icons
 from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.messages.draft import Component, Draft
 from cogs.messages.text import escape, lines, paragraphs, seat_name
 from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.picture import Overlay, Picture
 from games.base import View
-from games.words import listed, tr, tr_in
-
-import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-
-from cogs.messages.draft import Component, Draft
-from cogs.messages.scene import Scene
-from games.words import current_language, in_language
+from games.words import current_language, in_language, listed, tr, tr_in
 
 ALT_LENGTH, _SHORT_NAME = 1024, 18
 
@@ -106,7 +101,6 @@ class Scene(NamedTuple):
 def _without_markup(text: str) -> str:
     parts = (line.removesuffix(".") for line in text.replace("**", "").splitlines() if line)
     return ". ".join(parts) + "."
-
 
 
 def shown(

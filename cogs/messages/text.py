@@ -88,8 +88,6 @@ def link(table: Table) -> str:
     return f"https://discord.com/channels/{table.guild_id or '@me'}/{table.channel_id}"
 
 
-
-
 def place(table: Table) -> str:
     """The game and where it is."""
     if table.guild_id is None:

@@ -1,9 +1,13 @@
 """What a server's moderators can do to its tables, players and results."""
 
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.moderation.cog import Moderate
 
 
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
     stores = (services.store, services.tables, services.guilds, services.members)
-    moderate = Moderate(deps.runner, deps.sender, *stores, services.moderation, services.features, services.games)
+    moderate = Moderate(
+        deps.runner, deps.sender, *stores, services.moderation, services.features, services.games
+    )
     return Feature([moderate])

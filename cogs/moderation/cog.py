@@ -8,26 +8,26 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
-from bot.club.moderation import Moderation, Result
 from bot.errors import RefusalError, UnknownButtonError, UnreadableTableError
-from bot.storage.guilds import GuildStore
-from bot.storage.members import MemberStore
-from bot.storage.tables import TableStore
-from bot.table_changer import TableService
+from bot.lifecycle import Features
+from bot.ratings.moderation import Moderation, Result
+from bot.servers.members import MemberStore
+from bot.servers.settings import GuildStore
 from bot.tables import ending, presence
 from bot.tables.model import Table
-from cogs.commands.roster import caller, name_of
-from cogs.commands.server_rules import public_language
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
+from cogs.core.answer import Answer
+from cogs.core.cog import Cog, Typed, answered, pressed, suggesting
+from cogs.core.finder import LABEL_LENGTH
+from cogs.core.roster import caller, name_of
+from cogs.core.server_rules import public_language
 from cogs.delivery.sender import Sender
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import Cog, Typed, answered, pressed, suggesting
-from cogs.interactions.finder import LABEL_LENGTH
-from cogs.interactions.venues import venue_of
+from cogs.delivery.venues import venue_of
 from cogs.messages.draft import Draft
-from cogs.messages.moderation import open_tables_draft, result_label
-from cogs.messages.record_file import record_file
-from cogs.messages.results_csv import results_csv
 from cogs.messages.text import escape, lines, place
+from cogs.moderation.messages import open_tables_draft, result_label, results_csv
+from cogs.tables.record_file import record_file
 from games.base import AnyGame
 from games.words import in_language, listed, tr, translatable
 

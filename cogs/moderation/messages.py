@@ -1,22 +1,17 @@
 """What moderators are shown: the open tables, the results, and the export."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
-
-from bot.club.moderation import Result
-from bot.tables.model import Table
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, button, option, select
-from cogs.messages.status import stakes_text
-from cogs.messages.text import escape, lines, place, plain, seat_name
-from games.words import tr
-
 import csv
 import io
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.club.moderation import Result
+from bot.ratings.moderation import Result
+from bot.tables.model import Table
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, Embed, button, option, select
+from cogs.messages.text import escape, lines, place, plain, seat_name
+from cogs.tables.status import stakes_text
+from games.words import tr
 
 PAGE_SIZE = 10
 

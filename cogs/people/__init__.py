@@ -1,5 +1,7 @@
 """A person's own preferences and tables, and their right to be forgotten."""
 
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.people.cog import Personal
 
 
 def setup(deps: CogDependencies) -> Feature:

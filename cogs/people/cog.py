@@ -6,22 +6,23 @@ from functools import partial
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice
 
-from bot.club.erasure import Eraser
+from bot.lifecycle import Features
+from bot.people.store import PeopleStore
 from bot.publishing import amendments
+from bot.publishing.posts import dm
 from bot.publishing.publisher import Publisher
-from bot.storage.people import PeopleStore
-from bot.storage.tables import TableStore
-from bot.table_changer import TableService
 from bot.tables.model import Seat, Table
-from bot.tables.posts import dm
-from cogs.commands.roster import caller
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import Cog, answered, pressed
-from cogs.interactions.venues import can_be_dmed
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
+from cogs.core.answer import Answer
+from cogs.core.cog import Cog, answered, pressed
+from cogs.core.roster import caller
+from cogs.delivery.venues import can_be_dmed
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
 from cogs.messages.languages import AUTOMATIC, language_menu, picked_language
 from cogs.messages.text import lines
+from cogs.tables.table_list import tables_draft
 from games.words import in_language, language_name, languages, tr, tr_plural, translatable
 
 _AS_DISCORD = translatable("Same language as my Discord")

@@ -1,5 +1,10 @@
 """Playing a game: turns, hints, seats and votes."""
 
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.play.hints import Coach
+from cogs.play.seats import Seats
+from cogs.play.turns import Details, Turns
+from cogs.play.votes import Votes
 
 
 def setup(deps: CogDependencies) -> Feature:

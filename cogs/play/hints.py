@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from discord import app_commands
 
-from bot.storage.guilds import GuildStore
-from bot.table_changer import TableService
+from bot.servers.settings import GuildStore
 from bot.tables import play
 from bot.tables.model import Table
+from bot.tables.service import TableService
 from bot.workers.thinking import Workers
-from cogs.commands.server_rules import require_server_hints
-from cogs.commands.votes import offer_casual
+from cogs.core.answer import Answer
+from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.core.server_rules import require_server_hints
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.play.votes import offer_casual
 from games.words import tr, translatable
 
 

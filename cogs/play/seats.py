@@ -4,18 +4,17 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle, app_commands
 
-from bot.table_changer import Change
-from bot.table_service import TableService
 from bot.tables import presence
 from bot.tables.model import Table
-from cogs.commands.roster import Roster
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from bot.tables.service import Change, TableService
+from cogs.core.answer import Answer
+from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.core.roster import Roster
 from cogs.messages.address import address
-from cogs.messages.daily import give_up_draft
 from cogs.messages.draft import Draft, button
-from cogs.messages.status import win_button
 from cogs.messages.text import lines, place
+from cogs.tables.policy_ui import ui_for
+from cogs.tables.status import win_button
 from games.words import tr, translatable
 
 
@@ -70,13 +69,14 @@ class Seats(TableCog):
 
     async def _press(self, answer: Answer, table_id: int, change: Change) -> None:
         table = await self.finder.pressed(answer, table_id)
-        await self.presenter.change( answer, table, change)
+        await self.presenter.change(answer, table, change)
 
     @pressed("sit")
     async def take_seat(self, answer: Answer, table_id: int, index: int) -> None:
         table = await self.finder.pressed(answer, table_id)
         seat = await self.roster.seat_for(answer)
-        table = await self.presenter.respond( answer, table, lambda: self.tables.take_seat(table_id, index, seat)
+        table = await self.presenter.respond(
+            answer, table, lambda: self.tables.take_seat(table_id, index, seat)
         )
         await self.presenter.offer_hand(answer, table)
 

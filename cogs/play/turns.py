@@ -6,31 +6,24 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.errors import RefusalError
+from bot.people.store import PeopleStore
 from bot.publishing import amendments
+from bot.publishing.posts import TABLE
 from bot.publishing.publisher import Publisher
-from bot.storage.tables import TableStore
 from bot.tables import play
 from bot.tables.model import Table
-from bot.tables.paces import MINUTE
-from bot.tables.posts import TABLE
+from bot.tables.store import TableStore
+from bot.times import MINUTE
+from cogs.core.answer import Answer
+from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
 from cogs.delivery.limits import FollowUpAllowance
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
 from cogs.messages.address import numbered
 from cogs.messages.controls import menu_move
-from games.words import tr, translatable
-
-from dataclasses import dataclass
-
-from bot.storage.people import PeopleStore
-from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, pressed
-from cogs.messages.address import numbered
-from cogs.messages.details import Section, details_draft
 from cogs.messages.draft import Draft
 from cogs.messages.scene import Scene
+from cogs.tables.details import Section, details_draft
+from games.words import tr, translatable
 
 _TOKEN_RUNNING_OUT = 4 * MINUTE
 
@@ -129,7 +122,6 @@ class Turns(TableCog):
         table, seat = await self.finder.turn_pressed(answer, table_id, step)
         picked = menu_move(self.uis[table.game], table.require_match().view(seat), answer.chosen)
         await self.presenter.preview(answer, table, picked)
-
 
 
 @dataclass(eq=False)

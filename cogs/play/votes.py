@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.errors import DamagedTableError
-from bot.storage.guilds import GuildStore
-from bot.storage.tables import TableStore
-from bot.table_changer import TableService
+from bot.servers.settings import GuildStore
 from bot.tables import presence, votes
 from bot.tables.model import Table
-from cogs.commands.roster import caller
-from cogs.commands.server_rules import require_server_hints
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
+from cogs.core.answer import Answer
+from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.core.roster import caller
+from cogs.core.server_rules import require_server_hints
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
 from cogs.messages.text import place
@@ -72,7 +72,9 @@ class Votes(TableCog):
             found.id, lambda t, now: votes.ask(t, answer.user_id, "pause", now)
         )
         await answer.say(
-            _vote_is_in(after) if after.voting.vote else tr("Paused. Any player can tap **Resume**.")
+            _vote_is_in(after)
+            if after.voting.vote
+            else tr("Paused. Any player can tap **Resume**.")
         )
 
     @pressed("go-casual")
@@ -82,7 +84,9 @@ class Votes(TableCog):
         after = await self.tables.change(
             table_id, lambda t, now: votes.ask(t, answer.user_id, "casual", now)
         )
-        text = _vote_is_in(after) if after.voting.vote else tr("The game is now casual, with hints.")
+        text = (
+            _vote_is_in(after) if after.voting.vote else tr("The game is now casual, with hints.")
+        )
         await answer.update(Draft(text))
 
     @pressed("vote")

@@ -1,6 +1,10 @@
 """Leaderboards, statistics and the podiums of seasons."""
 
 from bot.ratings import seasons
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.ratings.cog import Ratings
+from cogs.ratings.podiums import Podiums
+
 
 def setup(deps: CogDependencies) -> Feature:
     services, shared = deps.services, (deps.services.standings, deps.roster, deps.sender, deps.uis)

@@ -6,20 +6,18 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.club.standings import Standings
 from bot.errors import RefusalError
-from bot.storage.guilds import GuildStore, ServerSettings
-from bot.storage.tables import TableStore
-from cogs.commands.roster import Roster, name_of
-from cogs.commands.server_rules import public_language, require_may_share
+from bot.ratings.standings import Standings
+from bot.servers.settings import GuildStore, ServerSettings
+from cogs.core.answer import Answer
+from cogs.core.cog import GAME_HELP, Cog, answered, pressed
+from cogs.core.roster import Roster, name_of
+from cogs.core.server_rules import public_language, require_may_share
 from cogs.delivery.sender import Sender
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
 from cogs.messages.draft import Draft
-from cogs.messages.standings import leaderboard_draft, leaderboard_embed, stats_draft
-from cogs.messages.table_list import tables_draft
 from cogs.messages.text import escape
+from cogs.ratings.messages import leaderboard_draft, leaderboard_embed, stats_draft
 from games.base import View
 from games.words import in_language, tr, translatable
 
@@ -91,4 +89,3 @@ class Ratings(Cog):
             for ui in self.uis
         ]
         await answer.private(stats_draft(name_of(user), guild_id is not None, found))
-

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.club.ratings import PROVISIONAL_GAMES
-from bot.club.standings import PAGE_SIZE, Entry, Page, PastSeason, Stats, Title
-from bot.club.tournaments.model import NAME_LENGTH
-from bot.storage.guilds import ServerSettings
+from bot.ratings.rating import PROVISIONAL_GAMES
+from bot.ratings.standings import PAGE_SIZE, Entry, Page, PastSeason, Stats, Title
+from bot.servers.settings import ServerSettings
+from bot.tournaments.model import NAME_LENGTH
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, button

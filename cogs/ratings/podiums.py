@@ -1,19 +1,25 @@
 """Posting the podium of a season that ends."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from bot.club.seasons import Podium, Seasons
-from bot.club.standings import Standings
-from cogs.commands.roster import Roster
-from cogs.delivery.sender import Sender, retry_at
+import discord
+
+from bot.ratings.seasons import Podium, Seasons
+from bot.ratings.standings import Entry, Standings
+from bot.times import DAY, MINUTE
+from cogs.core.roster import Roster
+from cogs.delivery.sender import Sender
 from cogs.delivery.transport import FAILURES
-from cogs.game_ui.ui import GameUIs
-from cogs.messages.honours import podium_draft
+from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.messages.address import address
+from cogs.messages.draft import Draft, Embed, button
+from cogs.messages.text import lines
+from cogs.ratings.messages import MEDALS, entry_text
 from games.base import View
-from games.words import in_language
+from games.words import in_language, tr
 
 log = logging.getLogger(__name__)
 

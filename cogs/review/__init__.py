@@ -1,5 +1,8 @@
 """Looking back at a finished game: its review, its replay and its record."""
 
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.review.replay import Replay
+from cogs.review.review import Reviews
 
 
 def setup(deps: CogDependencies) -> Feature:

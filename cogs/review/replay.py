@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.errors import RefusalError
-from bot.storage.people import PeopleStore
+from bot.people.store import PeopleStore
+from cogs.core.answer import Answer
+from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, answered, pressed
 from cogs.messages.address import address, numbered
 from cogs.messages.draft import Draft, button
-from cogs.messages.record_file import record_file
-from cogs.messages.replay import ReplayPage
 from cogs.messages.text import place
+from cogs.review.replay_messages import ReplayPage
+from cogs.tables.record_file import record_file
 from games.words import tr, translatable
 
 

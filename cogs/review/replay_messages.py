@@ -7,12 +7,10 @@ from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, Row, button, option, select
-from cogs.messages.heading import house_rules
-from cogs.messages.scene import Scene
-from cogs.messages.status import verdict
+from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
-from cogs.messages.text_only import shown
 from cogs.pictures.markers import SEAT_MARKERS
+from cogs.tables.status import house_rules, verdict
 from games.match import Match
 from games.words import tr
 

@@ -6,15 +6,15 @@ from functools import partial
 from discord import app_commands
 
 from bot.errors import RefusalError
-from bot.storage.people import PeopleStore
+from bot.people.store import PeopleStore
 from bot.tables.model import Table
 from bot.workers.thinking import Workers
+from cogs.core.answer import Answer
+from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TableCog, answered, pressed
 from cogs.messages.address import numbered
 from cogs.messages.controls import menu_move
-from cogs.messages.review import MistakePages, Reviewed
+from cogs.review.review_messages import MistakePages, Reviewed
 from games import coach
 from games.words import tr, translatable
 

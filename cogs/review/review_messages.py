@@ -11,9 +11,8 @@ from cogs.game_ui.ui import GameUIs
 from cogs.messages.address import address
 from cogs.messages.controls import prompt_for, prompt_rows, with_extras
 from cogs.messages.draft import Component, Draft, Embed, Row, button
-from cogs.messages.scene import Scene
+from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
-from cogs.messages.text_only import shown
 from cogs.pictures.charts import chances_chart
 from cogs.pictures.picture import Mark, Picture
 from games.coach import Judgement, Mistake, Review, explain, largest_swing

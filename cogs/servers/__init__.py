@@ -1,8 +1,13 @@
 """A server's settings, and the bot's joining and leaving it."""
 
+from cogs.core.dependencies import CogDependencies, Feature
+from cogs.servers.cog import Server
+from cogs.servers.listeners import Membership
 
 
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
-    settings = Server(deps.runner, services.guilds, services.seasons, services.store, services.tables)
+    settings = Server(
+        deps.runner, services.guilds, services.seasons, services.store, services.tables
+    )
     return Feature([settings, Membership(deps.client, services.guilds, services.features)])

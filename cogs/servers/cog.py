@@ -6,21 +6,21 @@ from typing import Any
 
 from discord import ButtonStyle, ChannelType, Thread, app_commands
 
-from bot.club.seasons import Seasons
 from bot.errors import RefusalError, UnknownButtonError
-from bot.storage.guilds import GuildStore, SeasonLength, ServerSettings
-from bot.storage.tables import TableStore
-from bot.table_changer import TableService
+from bot.ratings.seasons import Seasons
+from bot.servers.settings import GuildStore, SeasonLength, ServerSettings
 from bot.tables.model import Table
-from cogs.commands.server_rules import game_channels, managed_guild
-from cogs.delivery.obstacles import lacking
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import Cog, answered, pressed
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
+from cogs.core.answer import Answer
+from cogs.core.cog import Cog, answered, pressed
+from cogs.core.server_rules import game_channels, managed_guild
+from cogs.delivery.venues import lacking
 from cogs.messages.address import address, numbered
 from cogs.messages.draft import Draft, Embed, button, option, select
 from cogs.messages.languages import language_menu, picked_language
-from cogs.messages.lobby import PACES
 from cogs.messages.text import countdown, lines
+from cogs.tables.lobby import PACES
 from games.words import tr, tr_in, translatable
 
 _SWITCHES = ("threads", "hints", "ratings")  # buttons name one by its place, so add at the end

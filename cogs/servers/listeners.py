@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
-from bot.storage.guilds import GuildStore
-from bot.storage.tables import TableStore
-from bot.table_changer import TableService
-from bot.tables import ending
+from bot.lifecycle import Features
+from bot.servers.settings import GuildStore
 
 listener = commands.Cog.listener
 
@@ -26,7 +24,11 @@ class Membership(commands.Cog):
             member = self.client.get_guild(guild_id) is not None
             shard, mine = (guild_id >> 22) % (self.client.shard_count or 1), self.client.shard_ids
             if member != was_member and (mine is None or shard in mine):
-                await (self.guilds.set_member(guild_id, True) if member else self.features.bot_removed(guild_id))
+                await (
+                    self.guilds.set_member(guild_id, True)
+                    if member
+                    else self.features.bot_removed(guild_id)
+                )
 
     @listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -35,7 +37,3 @@ class Membership(commands.Cog):
     @listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.features.bot_removed(guild.id)
-
-
-
-

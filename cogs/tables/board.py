@@ -5,25 +5,23 @@ from dataclasses import replace
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import with_extras
-from cogs.messages.details import details_button
 from cogs.messages.draft import Draft, Embed
-from cogs.messages.heading import house_rules, notices, title
-from cogs.messages.scene import ALT_LENGTH, Scene
-from cogs.messages.status import hand_button, seat_buttons, stakes_text, turn_text
+from cogs.messages.scene import ALT_LENGTH, Scene, shown
 from cogs.messages.story import public_story
 from cogs.messages.text import lines, paragraphs
-from cogs.messages.text_only import shown
 from cogs.pictures.picture import Picture
-
-from dataclasses import replace
-
-from bot.tables.model import Table
-from cogs.game_ui.ui import GameUIs
-from cogs.messages.board import board_draft
-from cogs.messages.draft import Draft
-from cogs.messages.lobby import lobby_draft
-from cogs.messages.text import lines
-from cogs.messages.trouble import deletion_text, restore_text
+from cogs.tables.details import details_button
+from cogs.tables.lobby import lobby_draft
+from cogs.tables.status import (
+    hand_button,
+    house_rules,
+    notices,
+    seat_buttons,
+    stakes_text,
+    title,
+    turn_text,
+)
+from cogs.tables.trouble import deletion_text, restore_text
 
 
 def board_draft(table: Table, uis: GameUIs) -> Draft:
@@ -56,7 +54,6 @@ def table_picture(table: Table, scene: Scene) -> Picture:
     picture = scene.closing_picture(table.result.winners) if finished else scene.board_picture()
     rules = house_rules(table)
     return replace(picture, alt=f"{rules} {picture.alt}"[:ALT_LENGTH]) if rules else picture
-
 
 
 def table_draft(table: Table, uis: GameUIs, lobby_note: str, keeps_being_deleted: bool) -> Draft:

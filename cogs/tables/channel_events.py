@@ -6,13 +6,13 @@ import discord
 from discord.ext import commands
 
 from bot.publishing import amendments
+from bot.publishing.posts import TABLE
 from bot.publishing.publisher import Publisher
-from bot.storage.tables import TableStore
-from bot.table_changer import TableService
 from bot.tables import ending, presence
 from bot.tables.model import Obstacle, Table
-from bot.tables.posts import TABLE
-from cogs.delivery.obstacles import known_obstacles
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
+from cogs.delivery.venues import known_obstacles
 
 listener = commands.Cog.listener
 

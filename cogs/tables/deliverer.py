@@ -1,12 +1,34 @@
 """Delivers one of a table's messages for the publisher, and acts on what Discord answers."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import discord
 
+from bot.people.store import PeopleStore
 from bot.publishing import amendments
+from bot.publishing.posts import (
+    PING,
+    TABLE,
+    AnySlot,
+    MessageState,
+    MessageStates,
+    PingState,
+    TableState,
+    dm,
+)
+from bot.publishing.publisher import Amend, UndeliveredError
 from bot.tables import ending, presence
+from bot.tables.model import Obstacle, Table
+from bot.tables.service import TableService
+from cogs.delivery.desired import DesiredMessage, shows
+from cogs.delivery.renderer import Rendered, message_json
+from cogs.delivery.sender import Sender, as_undelivered
+from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
+from cogs.delivery.venues import known_obstacles
+from cogs.game_ui.ui import GameUIs
+from cogs.tables.plan import Planner
 
 _RESURFACE_EVERY = 60.0
 _LOCKED = (160005, 50083)

@@ -8,12 +8,10 @@ from discord import ButtonStyle
 from bot.tables.model import Table
 from cogs.messages.address import address
 from cogs.messages.draft import Component, Draft, Embed, Row, button
-from cogs.messages.heading import as_it_stood, house_rules, notices
-from cogs.messages.scene import Scene
-from cogs.messages.status import turn_text
+from cogs.messages.scene import Scene, undecorated
 from cogs.messages.story import whole_log
 from cogs.messages.text import lines, paragraphs
-from cogs.messages.text_only import undecorated
+from cogs.tables.status import as_it_stood, house_rules, notices, turn_text
 from games.words import tr
 
 _PAGE_LENGTH = 1200  # characters: about a phone's screen
@@ -89,7 +87,11 @@ def _position(table: Table, scene: Scene) -> str:
     if seat is not None and seat == table.waiting_for:
         prompt = scene.ui.prompt(scene.view, None, {})
         may = table.rules.undoable_moves(match.state)
-        why_not = "" if may or not table.policy.allows("take_back") else table.rules.why_no_take_back(match.state)
+        why_not = (
+            ""
+            if may or not table.policy.allows("take_back")
+            else table.rules.why_no_take_back(match.state)
+        )
         turn = lines(prompt.so_far, prompt.spelled_out or prompt.text, why_not)
     status = lines(
         turn_text(table, who),

@@ -6,26 +6,32 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.publishing.overload import Shed
 from bot.tables.model import Table
 from cogs.game_ui.prompt import Prompt
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.address import address
-from cogs.messages.board import table_picture
 from cogs.messages.controls import prompt_for, prompt_rows, with_extras
-from cogs.messages.daily import attempt_buttons, attempt_text
-from cogs.messages.details import details_button
-from cogs.messages.draft import Draft, Embed, LazyEmbeds, Row, button
-from cogs.messages.heading import as_it_stood, house_rules, notices, title
-from cogs.messages.headline import headline
-from cogs.messages.scene import Scene
-from cogs.messages.status import autopilot_text, seat_buttons, stakes_text, turn_text
+from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.scene import Scene, shown
 from cogs.messages.story import phone_lines, story_for
 from cogs.messages.text import countdown, lines, link, paragraphs
-from cogs.messages.text_only import shown
-from cogs.messages.trouble import warnings
 from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.picture import Mark
+from cogs.tables.board import table_picture
+from cogs.tables.details import details_button
+from cogs.tables.headline import headline
+from cogs.tables.policy_ui import ui_for
+from cogs.tables.status import (
+    as_it_stood,
+    autopilot_text,
+    house_rules,
+    notices,
+    seat_buttons,
+    stakes_text,
+    title,
+    turn_text,
+)
+from cogs.tables.trouble import warnings
 from games.coach import explain
 from games.words import tr
 

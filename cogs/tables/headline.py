@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.tables.model import Table
-from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from cogs.messages.text import lines, place
 from games.words import listed, tr, tr_plural
 
@@ -30,7 +30,9 @@ def _standing(table: Table, seat: int, who: Sequence[str]) -> str:
     presence = table.seats[seat].presence
     if table.status == "finished":
         if len(table.result.winners) > 1:
-            return tr("**{names} shared the win**", names=listed(who[s] for s in table.result.winners))
+            return tr(
+                "**{names} shared the win**", names=listed(who[s] for s in table.result.winners)
+            )
         if seat in table.result.winners and presence == "here":
             return tr("**You won!**")
         return tr("**{name} won**", name=who[table.result.winners[0]])

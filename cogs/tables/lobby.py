@@ -8,9 +8,9 @@ from bot.tables.paces import Pace
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.address import address
 from cogs.messages.draft import Component, Draft, Embed, Row, button
-from cogs.messages.outcome import cap_text, closing_text
 from cogs.messages.text import countdown, escape, lines, names, paragraphs
 from cogs.pictures.picture import Picture
+from cogs.tables.outcome import cap_text, closing_text
 from games.words import tr, translatable
 
 PACES: dict[Pace, str] = {

@@ -11,10 +11,10 @@ import discord
 from discord.ext import commands
 
 from bot.publishing import amendments
+from bot.publishing.posts import TABLE
 from bot.publishing.publisher import Publisher
-from bot.storage.tables import TableStore
-from bot.tables.posts import TABLE
-from cogs.events.tournaments import TournamentEvents
+from bot.tables.model import Table
+from bot.tables.store import TableStore
 
 BURIED_AFTER = 10
 _CHANNELS_WATCHED = 10_000

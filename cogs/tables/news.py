@@ -6,15 +6,15 @@ from typing import NamedTuple
 from discord import ButtonStyle
 
 from bot.tables import clock, lobby, presence, votes
-from bot.tables.asking import Vote
 from bot.tables.model import Table
 from bot.tables.paces import is_slow
+from bot.tables.parts import Vote
 from cogs.messages.address import address
 from cogs.messages.draft import Component, button
-from cogs.messages.lobby import confirm_button, invitation_buttons, terms_text
-from cogs.messages.outcome import closing_text, void_text
-from cogs.messages.status import back_button, hand_button, rematch_button, verdict, win_button
 from cogs.messages.text import countdown, lines, names, place
+from cogs.tables.lobby import confirm_button, invitation_buttons, terms_text
+from cogs.tables.outcome import closing_text, void_text
+from cogs.tables.status import back_button, hand_button, rematch_button, verdict, win_button
 from games.words import listed, tr, tr_plural
 
 

@@ -1,15 +1,19 @@
 """The short messages whose job is to make a phone buzz: pings, reminders and other notices."""
 
+from collections.abc import Callable, Sequence
+
 from bot.publishing.amendments import keeps_being_deleted
-from bot.tables.model import Table
-from bot.tables.posts import CALL, TABLE, MessageStates
-from cogs.delivery.wanted import NO_MESSAGE, DesiredMessage, takes_dms
-from cogs.messages.calls import reminder_draft
+from bot.publishing.posts import CALL, PING, TABLE, MessageStates, dm
 from bot.tables import clock
+from bot.tables.model import Table
+from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
 from cogs.messages.draft import Draft, Row
-from cogs.messages.news import Item, hand_item, personal_item, public_items
-from cogs.messages.text import lines, paragraphs
-from cogs.messages.trouble import deletion_text
+from cogs.messages.text import countdown, lines, names, paragraphs, place
+from cogs.tables.headline import time_limit
+from cogs.tables.news import Item, hand_item, personal_item, public_items
+from cogs.tables.status import hand_button
+from cogs.tables.trouble import deletion_text, obstacle_text
+from games.words import in_language, tr
 
 
 def _put_away(table: Table, posts: MessageStates) -> bool:
@@ -22,7 +26,9 @@ def notice_for(table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
     if _put_away(table, posts):
         return NO_MESSAGE
     if table.clock.reminded and seat == table.waiting_for:
-        return DesiredMessage(reminder_draft(table), f"reminder {table.clock.reminders}", repost=False)
+        return DesiredMessage(
+            reminder_draft(table), f"reminder {table.clock.reminders}", repost=False
+        )
     if table.status == "lobby" and keeps_being_deleted(posts[TABLE]):  # No hand can say so yet.
         return DesiredMessage(Draft(deletion_text(table)), "deleted", repost=False)
     item = personal_item(table)
@@ -34,7 +40,9 @@ def notice_for(table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
 
 def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> DesiredMessage:
     """Return the channel's questions and news, with any for the seats that DMs do not reach."""
-    items = [] if _put_away(table, posts) else [*public_items(table), *_undelivered(table, without_dms)]
+    items = (
+        [] if _put_away(table, posts) else [*public_items(table), *_undelivered(table, without_dms)]
+    )
     if not items:
         return NO_MESSAGE
     # Its key lists the items that it was sent for, and then those that it carried over.
@@ -44,7 +52,9 @@ def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> 
         old = [item.notification_key for item in items if item.notification_key in told]
         key = f"{','.join(new)};{','.join(old)}"
     sent_for = key.partition(";")[0].split(",")
-    mentions = {each for item in items if item.notification_key in sent_for for each in item.user_ids}
+    mentions = {
+        each for item in items if item.notification_key in sent_for for each in item.user_ids
+    }
     readers: dict[str, list[str]] = {}
     rows: list[Row] = []
     for item in items:
@@ -65,7 +75,9 @@ def _undelivered(table: Table, without_dms: Sequence[int]) -> list[Item]:
     return [item._replace(user_ids=user_ids)] if user_ids else []
 
 
-def ping_for(table: Table, posts: MessageStates, takes_dms: Callable[[int], bool]) -> DesiredMessage:
+def ping_for(
+    table: Table, posts: MessageStates, takes_dms: Callable[[int], bool]
+) -> DesiredMessage:
     """Return the channel's call to a player whom a DM will not reach."""
     if table.is_open and table.obstacles:
         with in_language(table.language):

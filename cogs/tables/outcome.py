@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.club.results import RATED_GAMES_A_DAY
-from bot.tables.asking import Person
+from bot.ratings.results import RATED_GAMES_A_DAY
 from bot.tables.ending import ended_early
 from bot.tables.model import Table
+from bot.tables.parts import Person
 from cogs.messages.text import countdown, escape, lines
 from games.words import listed, tr, tr_plural
 

@@ -8,6 +8,29 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from bot.publishing.amendments import keeps_being_deleted
+from bot.publishing.posts import (
+    CALL,
+    TABLE,
+    AnySlot,
+    HandState,
+    MessageStates,
+    Slot,
+    dm,
+    notice,
+    panel,
+)
+from bot.tables.model import Table
+from bot.tables.paces import is_slow
+from bot.tables.venue import Venue
+from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
+from cogs.delivery.transport import EDITABLE_FOR
+from cogs.game_ui.ui import GameUIs
+from cogs.messages.draft import Draft
+from cogs.tables.board import table_draft
+from cogs.tables.hand import HandContext, hand_draft
+from cogs.tables.notices import ping_for
+from cogs.tables.reach import Reach, Reaches
 from games.words import in_language
 
 _TABLES_REMEMBERED = 2500

@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from functools import singledispatch
 
+from bot.tables.model import Table
+from bot.tables.policy import Policy
+from cogs.game_ui.ui import GameUI
+from cogs.messages.draft import Draft, Row
+from cogs.messages.text import link
 from games.base import View
 from games.words import tr, tr_in
 

@@ -6,6 +6,15 @@ Shared code asks a table's reach, and never tests what kind of place the table i
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from bot.publishing.posts import CALL, PING, TABLE, AnySlot, MessageStates, dm
+from bot.tables.model import Table
+from bot.tables.paces import Pace
+from bot.tables.venue import VenueKind
+from bot.times import HOUR
+from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
+from cogs.delivery.response import Response
+from cogs.messages.draft import Draft
+from cogs.tables.notices import call_for, notice_for
 from games.words import tr
 
 if TYPE_CHECKING:

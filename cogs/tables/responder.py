@@ -5,7 +5,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.errors import StorageError, UncertainWriteError
 from bot.publishing import amendments
+from bot.publishing.amendments import Amendment
+from bot.publishing.posts import AnySlot, HandState, MessageStates, StateT
+from bot.publishing.publisher import Publisher
+from bot.tables.model import Table
+from bot.tables.play import StaleError
+from bot.tables.store import TableStore
+from cogs.delivery.desired import DesiredMessage, shows
+from cogs.delivery.response import Response
+from cogs.delivery.sender import Sender
+from cogs.messages.draft import Draft
+from cogs.tables.plan import Planner
+from cogs.tables.reach import TableAction
 
 # Each way of replying gives the message's id, or None if it is too late for that way.
 SendReply = Callable[[Draft], Awaitable[int | None]]

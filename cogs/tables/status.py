@@ -8,17 +8,10 @@ from bot.tables import clock, presence
 from bot.tables.model import Table
 from cogs.messages.address import address
 from cogs.messages.draft import Row, button
-from cogs.messages.outcome import cap_text, closing_text, ratings_text, run_text
-from cogs.messages.round_clock import round_clock_text, time_limit_text
 from cogs.messages.text import countdown, lines
+from cogs.tables.outcome import cap_text, closing_text, ratings_text, run_text
+from cogs.tables.policy_ui import ui_for
 from games.words import listed, tr, tr_in, tr_plural
-
-from collections.abc import Sequence
-
-from bot.tables.model import Table
-from cogs.messages.status import seat_tags, status_text
-from cogs.messages.text import lines
-from games.words import tr
 
 
 def seat_tags(table: Table, index: int) -> str:
@@ -65,8 +58,15 @@ def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
         return lines(f"**{closing_text(table)}**", ratings_text(table, who))
     if table.paused:
         return _pause_text(table)
-    parts = [cap_text(table) if table.turns < len(who) else "", ui_for(table.policy).limit_text(table, who)]
-    if table.clock.missed and table.clock.missed[0] + 1 == table.turns and table.clock.missed[1] != seat:
+    parts = [
+        cap_text(table) if table.turns < len(who) else "",
+        ui_for(table.policy).limit_text(table, who),
+    ]
+    if (
+        table.clock.missed
+        and table.clock.missed[0] + 1 == table.turns
+        and table.clock.missed[1] != seat
+    ):
         name = who[table.clock.missed[1]]
         parts.append("⏰ " + tr("{name} ran out of time, so the autopilot moved.", name=name))
     if table.unopposed is not None and seat == table.unopposed:
@@ -136,7 +136,11 @@ def seat_buttons(table: Table, seat: int | None) -> Row:
     if table.status == "finished":
         if not table.rematch.started and table.policy.allows("rematch"):
             row += rematch_button(table)
-        if not table.rematch.started and table.rematch.votes and seat in (None, *table.rematch.votes):
+        if (
+            not table.rematch.started
+            and table.rematch.votes
+            and seat in (None, *table.rematch.votes)
+        ):
             row.append(button(tr("Withdraw offer"), address("no-rematch", table.id)))
         row.append(button(tr("Review"), address("review", table.id), emoji="📈"))
         return [*row, button(tr("Replay"), address("replay", table.id), emoji="🎞️")]
@@ -151,7 +155,6 @@ def seat_buttons(table: Table, seat: int | None) -> Row:
     if seat is None and (free := presence.open_seats(table)):
         row.append(button(tr("Take this seat"), address("sit", table.id, free[0]), emoji="🪑"))
     return row
-
 
 
 def title(table: Table) -> str:

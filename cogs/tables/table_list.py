@@ -5,8 +5,9 @@ from math import inf
 
 from bot.tables.model import Table
 from cogs.messages.draft import Draft, Embed
-from cogs.messages.text import countdown, escape, lines, link, place, seat_name
-from games.words import tr, tr_in
+from cogs.messages.text import countdown, escape, lines, place, seat_name
+from cogs.tables.policy_ui import ui_for
+from games.words import tr
 
 _LISTED = 20
 

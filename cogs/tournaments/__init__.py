@@ -1,12 +1,22 @@
 """Tournaments: their commands, their standings and their threads."""
 
+from bot.publishing.publisher import Publisher
+from bot.tournaments.director import Director
+from bot.tournaments.policy import ADVANCE
+from cogs.core.dependencies import CogDependencies, Feature
 from cogs.tournaments import policy_ui  # noqa: F401 (Importing it registers it.)
+from cogs.tournaments.cog import Tournaments
+from cogs.tournaments.delivery import TournamentDeliverer, TournamentThreads
+from cogs.tournaments.listeners import TournamentEvents
+
 
 def setup(deps: CogDependencies) -> Feature:
     services, client, uis, now = deps.services, deps.client, deps.uis, deps.services.now
     store, at_tables = services.tournaments, (services.store, services.tables)
     threads = TournamentThreads(client, deps.transport)
-    director = Director(store, *at_tables, services.people, services.members, services.games, threads, now)
+    director = Director(
+        store, *at_tables, services.people, services.members, services.games, threads, now
+    )
     deliverer = TournamentDeliverer(store, deps.sender, uis)
     publisher = Publisher("tournament", store, deliverer, services.cluster, now)
     cogs = [

@@ -1,19 +1,16 @@
 """The public post that ends a tournament."""
 
-from collections.abc import Sequence
 from functools import partial
 
-from bot.club.standings import Entry
-from bot.club.tournaments import scores
-from bot.club.tournaments.model import Tournament
+from bot.tournaments import scores
+from bot.tournaments.model import Tournament
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, button
-from cogs.messages.standings import MEDALS, entry_text
 from cogs.messages.text import escape, lines
-from cogs.messages.tournament import cancelled_text, entrant_name, points_text, title
 from cogs.pictures.picture import Picture
 from cogs.pictures.ranking import Line, ranking_picture
+from cogs.tournaments.messages import cancelled_text, entrant_name, points_text, title
 from games.base import View
 from games.words import listed, tr, tr_plural
 
@@ -60,5 +57,3 @@ def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
     embed = Embed(text=text, colour=ui.colour, picture=Picture("standings.png", alt, draw))
     more = button(tr("Full standings"), address("cup-page", tournament.id, 0))
     return Draft(news, [embed], [[more]], mentions=[each for each in user_ids if each])
-
-

@@ -7,26 +7,25 @@ from typing import cast
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.club.tournaments import entries
-from bot.club.tournaments.model import MOST_ROUNDS, NAME_LENGTH, ROUND_LENGTHS, Tournament
-from bot.club.tournaments.store import TournamentStore
 from bot.errors import RefusalError, UnknownButtonError
-from bot.storage.guilds import GuildStore
-from bot.storage.tables import TableStore
-from bot.table_service import TableService
+from bot.servers.settings import GuildStore
 from bot.tables.paces import Pace
-from cogs.commands.play_command import PACE_CHOICES
-from cogs.commands.roster import Roster
-from cogs.commands.server_rules import public_language, require_games_allowed
-from cogs.delivery.obstacles import lacking
+from bot.tables.service import TableService
+from bot.tables.store import TableStore
+from bot.tournaments import entries
+from bot.tournaments.model import MOST_ROUNDS, NAME_LENGTH, ROUND_LENGTHS, Tournament
+from bot.tournaments.store import TournamentStore
+from cogs.core.answer import Answer
+from cogs.core.cog import GAME_HELP, PACE_CHOICES, Cog, answered, pressed
+from cogs.core.roster import Roster
+from cogs.core.server_rules import public_language, require_games_allowed
+from cogs.delivery.venues import lacking
 from cogs.game_ui.ui import GameUIs
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import GAME_HELP, Cog, answered, pressed
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, button
 from cogs.messages.text import lines, plain
-from cogs.messages.tournament import manage_draft, page_of, title, tournament_draft
-from cogs.messages.trouble import cannot_start
+from cogs.tables.trouble import cannot_start
+from cogs.tournaments.messages import manage_draft, page_of, title, tournament_draft
 from games.words import listed, tr, translatable
 
 

@@ -6,21 +6,22 @@ Any process may make them, so none needs the server to be in the cache.
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import discord
 
-from bot.club.tournaments import entries
-from bot.club.tournaments.director import NoThreadError
-from bot.club.tournaments.model import Tournament
-from bot.club.tournaments.store import Shown, TournamentStore
+from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates
+from bot.publishing.publisher import Amend
 from bot.tables.paces import is_live
-from bot.tables.posts import MessageState
-from cogs.delivery.sender import Sender, retry_at
+from bot.tournaments.director import NoThreadError
+from bot.tournaments.model import Tournament
+from bot.tournaments.store import TournamentStore
+from cogs.delivery.desired import DesiredMessage, shows
+from cogs.delivery.sender import Sender, as_undelivered
 from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.honours import end_draft
-from cogs.messages.tournament import thread_name, tournament_draft
+from cogs.tournaments.closing import end_draft
+from cogs.tournaments.messages import thread_name, tournament_draft
 from games.words import in_language
 
 log = logging.getLogger(__name__)
@@ -106,14 +107,15 @@ class TournamentDeliverer:
         desired: DesiredMessage,
         amend: Amend,
     ) -> MessageState:
+        post: MessageState = posts[slot]
         with as_undelivered(), in_language(tournament.language):
             try:
-                return await self._show(tournament, slot, posts[slot], desired)
+                return await self._show(tournament, slot, post, desired)
             except discord.NotFound as error:
                 if error.code not in CHANNEL_GONE:
                     raise
         await self.store.cancel(tournament.id, "channel_gone")
-        return replace(shows(posts[slot], desired), announced=desired.notification_key)
+        return replace(shows(post, desired), announced=desired.notification_key)
 
     async def _show(
         self, tournament: Tournament, slot: AnySlot, post: MessageState, desired: DesiredMessage

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import discord
 from discord.ext import commands
-from bot.publishing import amendments
 
-from bot.club.tournaments import entries
-from bot.club.tournaments.store import SHOW, TournamentStore
-from bot.jobs import Jobs
-from bot.tables.model import Job
-from bot.tables.paces import DAY
+from bot.publishing import amendments
+from bot.publishing.posts import TABLE
+from bot.publishing.publisher import Publisher
+from bot.tournaments.model import Tournament
+from bot.tournaments.store import TournamentStore
 
 listener = commands.Cog.listener
 

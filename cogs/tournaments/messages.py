@@ -2,8 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.club.tournaments import progress, scores
-from bot.club.tournaments.model import (
+from bot.times import DAY, MINUTE
+from bot.tournaments import progress, scores
+from bot.tournaments.model import (
     DRAW,
     FEWEST_ENTRANTS,
     MOST_ENTRANTS,
@@ -13,12 +14,11 @@ from bot.club.tournaments.model import (
     Tournament,
     Wait,
 )
-from bot.tables.paces import DAY, MINUTE
 from cogs.game_ui.ui import GameUI
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, Row, button, option, select
-from cogs.messages.lobby import PACES
 from cogs.messages.text import countdown, escape, lines, paragraphs
+from cogs.tables.lobby import PACES
 from games.base import View
 from games.words import listed, tr, tr_in, tr_plural
 

@@ -1,11 +1,14 @@
 """What a tournament's table says about its time limit."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.tables.model import Table
-from bot.tables.paces import HOUR
+from bot.times import HOUR
+from bot.tournaments.policy import TournamentPolicy
 from cogs.messages.text import countdown
+from cogs.tables.policy_ui import PolicyUI, ui_for
 from games.words import listed, tr
 
 

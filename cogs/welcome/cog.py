@@ -8,14 +8,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.storage.guilds import GuildStore
+from bot.servers.settings import GuildStore
+from cogs.core.answer import Answer
+from cogs.core.cog import Cog, answered, pressed
 from cogs.delivery.sender import Sender
-from cogs.delivery.obstacles import known_obstacles
 from cogs.delivery.transport import FAILURES
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import Cog, answered, pressed
+from cogs.delivery.venues import known_obstacles
 from cogs.messages.draft import Draft
-from cogs.messages.welcome import commands_draft
+from cogs.welcome.messages import commands_draft
 from games.words import in_language, language_for, translatable
 
 log = logging.getLogger(__name__)

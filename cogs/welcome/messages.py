@@ -1,20 +1,17 @@
 """The welcome panel, and the list of commands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 
-from bot.tables.lobby import free_seats
-from bot.tables.model import Table
 from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.lobby.messages import play_game_button
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, Row, button
-from cogs.messages.table_list import tables_draft
-from cogs.messages.text import level_name, lines, link, paragraphs, place
+from cogs.messages.text import lines, paragraphs
 from games.base import View
-from games.computers import LEVELS
-from games.words import tr, tr_in, tr_plural
+from games.words import tr
 
 _GAME_ROWS = 4  # of a message's five
 
@@ -38,16 +35,8 @@ def welcome_draft(uis: GameUIs, privacy_url: str | None, report_url: str | None)
     return Draft(embeds=[embed], rows=[*filter(None, rows), more])
 
 
-
-
 def _learn_button(ui: GameUI[View]) -> dict[str, Any]:
     return button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")
-
-
-
-
-
-
 
 
 def commands_draft(commands: Iterable[object]) -> Draft:

@@ -4,9 +4,9 @@ import logging
 
 import pytest
 
+from bot.daily.policy import closes_at
 from bot.tables import play as moves
-from bot.tables.daily import closes_at
-from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from games.daily import score
 from games.records import write_record
 from games.registry import GAMES

@@ -4,9 +4,9 @@ import discord
 import sqlalchemy as sa
 from simcord.backend.models import Overwrite
 
-from bot.club.daily.attempts import Outcome
+from bot.daily.attempts import Outcome
 from bot.storage.schema import daily_attempts, members
-from bot.tables.paces import DAY, MINUTE
+from bot.times import DAY, MINUTE
 from tests.harness.club import Person, text
 from tests.harness.daily import BAD, GOOD, finish, morning, press, today, until_closed
 

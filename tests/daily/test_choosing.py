@@ -5,11 +5,11 @@ from contextlib import AsyncExitStack
 
 import sqlalchemy as sa
 
-from bot.club.daily import deals
-from bot.services import open_services
+from bot.daily import deals
 from bot.settings import Settings
+from bot.startup.services import open_services
 from bot.storage.schema import daily_deals
-from bot.tables.paces import DAY, MINUTE
+from bot.times import DAY, MINUTE
 from bot.workers.pool import BusyError
 from games.arena import Computer
 from games.daily import Candidate, Score, Secret, play_out, score

@@ -9,10 +9,10 @@ import random
 import pytest
 
 from bot.publishing.amendments import keeps_being_deleted
-from bot.tables.paces import HOUR
-from bot.tables.posts import TABLE, dm
-from cogs.messages.hand import HandContext, hand_draft
-from cogs.messages.table import table_draft
+from bot.publishing.posts import TABLE, dm
+from bot.times import HOUR
+from cogs.tables.board import table_draft
+from cogs.tables.hand import HandContext, hand_draft
 from tests.harness import simulator
 from tests.harness.club import controls
 from tests.harness.faults import deny
@@ -133,8 +133,8 @@ async def assert_messages_match(club, channel):
     if table is None:
         assert not club.pings(channel)
         return
-    uis, stored = club.delivery.uis, club.env.backend.messages
-    _, posts = await club.services.publisher.current(table.id)
+    uis, stored = club.deps.uis, club.env.backend.messages
+    _, posts = await club.deps.publisher.current(table.id)
     board = stored[channel.id][posts[TABLE].message_id]
     wanted = table_draft(table, uis)
     assert board.embeds[0]["description"] == wanted.embeds[0].text

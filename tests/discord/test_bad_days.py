@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from bot.storage.notes import Heartbeat
 from bot.storage.schema import metadata
 from bot.storage.transfer import back_up
-from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from games import coach
 from tests.harness import simulator
 from tests.harness.club import controls, text

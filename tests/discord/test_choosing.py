@@ -1,6 +1,6 @@
 """Challenges, the host's panel, taking a seat, and news of a lobby or a rematch."""
 
-from bot.tables.paces import DAY
+from bot.times import DAY
 from tests.harness.club import controls, text
 from tests.harness.faults import deny
 from tests.harness.ladder import beat, call, press, resign

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.tables import play
-from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from tests.harness import simulator
 from tests.harness.club import control, labels, text
 from tests.harness.positions import astrobirdz, cubirds
@@ -147,7 +147,10 @@ async def test_a_live_game_gets_a_whole_turn_after_an_outage(club, either_databa
     await club.start(cubirds())
     await club.restart(outage)
     table = await club.table()
-    assert (table.turns, table.clock.deadline) == (0, pytest.approx(club.services.now() + 180, abs=5))
+    assert (table.turns, table.clock.deadline) == (
+        0,
+        pytest.approx(club.services.now() + 180, abs=5),
+    )
     assert f"<t:{int(table.clock.deadline)}:R>" in text(club.board())
     await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     assert (await club.table()).to_act == 1

@@ -6,10 +6,9 @@ from unittest.mock import patch
 import pytest
 from prometheus_client import REGISTRY
 
-from bot.publishing.budget import Budget
-from bot.tables.paces import HOUR, MINUTE
+from bot.times import HOUR, MINUTE
 from bot.workers.pool import BusyError, Pool
-from cogs.delivery.limits import UploadSpeed
+from cogs.delivery.limits import Budget, UploadSpeed
 from tests.harness import simulator
 from tests.harness.club import controls, text
 from tests.harness.contract import counted, message_of
@@ -29,7 +28,7 @@ def since(club):
 def crowd_arrives(club):
     with simulator.as_bot(club.env):
         for _ in range(5 * club.services.settings.requests_per_second):
-            club.delivery.pressure.call_wanted()
+            club.deps.pressure.call_wanted()
 
 
 def metric(club, name):
@@ -110,7 +109,7 @@ async def test_my_hand_is_one_call_unless_the_table_needs_a_token(club):
 async def test_answers_defer_first_while_uploads_are_slow(club):
     await club.start(cubirds())
     with simulator.as_bot(club.env):
-        club.delivery.transport.uploads.took(2.5)
+        club.deps.transport.uploads.took(2.5)
     requests = since(club)
     await club.play(1)
     lobby = await club.cat.slash("play", club.guild.create_text_channel("two"), game="cubirds")

@@ -6,7 +6,7 @@ import pytest
 import sqlalchemy as sa
 
 from bot.storage.schema import metadata
-from bot.tables.paces import DAY
+from bot.times import DAY
 from tests.harness import daily
 from tests.harness.cup import Cup
 from tests.harness.ladder import press

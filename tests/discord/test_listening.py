@@ -13,7 +13,7 @@ def lookups(club):
     tables, tournaments = club.services.store, club.services.tournaments
     with (
         patch.object(tables, "readable_in", wraps=tables.readable_in) as table,
-        patch.object(tournaments, "shown_in", wraps=tournaments.shown_in) as tournament,
+        patch.object(tournaments, "open_in", wraps=tournaments.open_in) as tournament,
     ):
         yield lambda: (table.call_count, tournament.call_count)
 
@@ -49,6 +49,6 @@ async def test_a_table_that_began_as_a_blank_reply_is_missed(club):
     lobby = await club.ann.slash("play", game="cubirds")
     await club.restart()
     blank = Mock(id=lobby.id, author=club.env.bot.user, content="", embeds=[])
-    await club.env.bot.get_cog("Messages").on_message(blank)
+    await club.env.bot.get_cog("MessageEvents").on_message(blank)
     await delete(club, lobby)
     assert club.board().id != lobby.id

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.tables.paces import DAY, HOUR
+from bot.times import DAY, HOUR
 from tests.harness.club import labels, text
 from tests.harness.contract import counted
 from tests.harness.faults import deny

@@ -3,7 +3,7 @@
 import csv
 import json
 
-from bot.tables.paces import DAY
+from bot.times import DAY
 from tests.harness.club import text
 from tests.harness.ladder import assert_ratings_follow_from_results, beat, call, press, resign
 from tests.harness.positions import cubirds

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.publishing.overload import Overload, Shed
+from cogs.delivery.overload import Overload
 from tests.harness.club import labels, text
 from tests.harness.guests import guest_chat
 from tests.harness.positions import cubirds

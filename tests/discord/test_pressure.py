@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.publishing.budget import Budget
 from bot.settings import Settings
+from cogs.delivery.limits import Budget
 from tests.harness.club import labels, text
 from tests.harness.positions import cubirds
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import sqlalchemy as sa
 
 from bot.storage.schema import guilds, metadata
-from bot.tables.paces import DAY
+from bot.times import DAY
 from tests.harness.club import labels, text
 from tests.harness.ladder import assert_ratings_follow_from_results, beat
 from tests.harness.positions import cubirds

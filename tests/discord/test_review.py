@@ -55,7 +55,7 @@ async def test_a_mistake_is_charted_shown_on_its_board_and_tried_again(club):
     page = await ann.press(review, f"bt:review-at:{table.id}:0")
     then = table.match.before(1)
     why = coach.explain(then.game, then.view(0), then.events_for(0), "flock owl", "no-flock")
-    words = club.delivery.uis["cubirds"].move_in_words
+    words = club.deps.uis["cubirds"].move_in_words
     assert all(part in text(page) for part in (words("no-flock"), words("flock owl"), why))
     assert files(page) == ["board.png", "hand.png"]
 
@@ -79,7 +79,7 @@ async def test_trying_again_takes_the_games_own_menu_and_back(club):
     page = await ann.press(page, menu, ["0", "2"])
     assert ids(await ann.press(page, ids(page)[1])) == first
     page = await ann.press(page, menu, ["0", "2"])
-    tried = club.delivery.uis["astrobirdz"].move_in_words("exchange blue 1, green 5")
+    tried = club.deps.uis["astrobirdz"].move_in_words("exchange blue 1, green 5")
     assert f"You tried: **{tried}**" in text(await ann.press(page, ids(page)[0]))
 
 

@@ -10,7 +10,7 @@ import pytest
 from discord import AppCommandOptionType as Option
 from discord import app_commands
 
-from bot.tables.paces import DAY
+from bot.times import DAY
 from tests.harness import simulator
 from tests.harness.club import controls
 from tests.harness.ladder import assert_ratings_follow_from_results, call, press

@@ -5,10 +5,10 @@ import json
 import pytest
 import sqlalchemy as sa
 
-from bot.club.ratings import Rating, rate
+from bot.ratings.rating import Rating, rate
 from bot.storage.schema import results
-from bot.tables.paces import DAY
-from cogs.messages.record_file import record_file
+from bot.times import DAY
+from cogs.tables.record_file import record_file
 from tests.harness.club import controls, text
 from tests.harness.ladder import assert_ratings_follow_from_results, beat, call, press, resign
 from tests.harness.positions import about_to_win, cubirds

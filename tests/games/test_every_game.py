@@ -10,14 +10,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.tables.model import Hint, Options, Seat, Table
+from bot.tables.model import Options, Seat, Table
+from bot.tables.parts import Hint
 from bot.tables.venue import Venue
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
-from cogs.messages.details import LAST_PAGE, Section, details_draft
-from cogs.messages.hand import HandContext, hand_draft
 from cogs.messages.scene import Scene
-from cogs.messages.table import table_draft
+from cogs.tables.board import table_draft
+from cogs.tables.details import LAST_PAGE, Section, details_draft
+from cogs.tables.hand import HandContext, hand_draft
 from games.astrobirdz import moves as astro_moves
 from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.events import NewHand, Played

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import discord
 import pytest
 
-from bot.table_service import TableService
+from bot.tables.service import TableService
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import EPHEMERAL, REPLY, Transport
 from tests.harness import simulator

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.tables.paces import DAY, MINUTE
+from bot.times import DAY, MINUTE
 from tests.harness.club import labels, text
 from tests.harness.guests import button, guest_chat, panel, play_as_guests
 from tests.harness.positions import about_to_win, astrobirdz, cubirds

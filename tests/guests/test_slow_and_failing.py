@@ -4,7 +4,7 @@ import asyncio
 from unittest.mock import patch
 
 from bot.errors import StorageError
-from bot.tables.paces import MINUTE
+from bot.times import MINUTE
 from cogs.delivery.renderer import Renderer
 from tests.harness import simulator
 from tests.harness.club import control, labels, text

@@ -11,9 +11,9 @@ import discord
 import simcord
 import sqlalchemy as sa
 
-from bot.client import Birdtable
-from bot.services import open_services
 from bot.settings import Settings
+from bot.startup.client import Birdtable
+from bot.startup.services import open_services
 from bot.storage.opening import open_database
 from games import computers
 from games.match import Match
@@ -182,7 +182,7 @@ class Club:
         try:
             with simulator.simulated_time():
                 bot = await self._new_bot()
-                async with simcord.run(bot, shard_count=1, settle_timeout=180) as env:
+                async with simcord.run(bot, shard_count=1, settle_timeout=int(__import__('os').environ.get('ST',180))) as env:
                     await self._furnish(env)
                     yield self
                     self.check()
@@ -200,8 +200,8 @@ class Club:
         await env.settle()
 
     @property
-    def delivery(self):
-        return self.env.bot.get_cog("Delivery")
+    def deps(self):
+        return self.env.bot.get_cog("Background").deps
 
     def person(self, name, **permissions):
         role = self.guild.create_role(name, permissions=discord.Permissions(**permissions))

@@ -6,9 +6,9 @@ from functools import cache
 
 import sqlalchemy as sa
 
+from bot.daily.policy import closes_at, day_of
 from bot.storage.schema import daily_deals
-from bot.tables.daily import closes_at, day_of
-from bot.tables.paces import DAY, HOUR
+from bot.times import DAY, HOUR
 from games.arena import Computer, random_player
 from games.daily import Secret, play_out, score
 from games.records import write_record

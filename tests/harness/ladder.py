@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from bot.club.ratings import Placing, Rating, settle
+from bot.ratings.rating import Placing, Rating, settle
 from tests.harness.club import controls
 from tests.harness.positions import about_to_win
 

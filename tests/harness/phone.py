@@ -61,7 +61,7 @@ class Phone:
 
 @asynccontextmanager
 async def phone(club, person, scale=1, screen=SCREEN):
-    images = club.delivery.uis.emoji_images()
+    images = club.deps.uis.emoji_images()
     assets = {
         f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", images[emoji.name])
         for emoji in await club.env.bot.fetch_application_emojis()

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.connecting import commands
+from bot.startup import commands
 from games.registry import GAMES
 from games.words import catalogue_source, in_language, tr
 from tests.harness import pseudo, simulator

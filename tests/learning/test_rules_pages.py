@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from cogs.games.registry import GAME_UIS
-from cogs.learning.panel import Bookmark, lesson_draft
+from cogs.learn.messages import Bookmark, lesson_draft
 from tests.harness.club import controls, text
 
 PHONE_SCREEN = 700  # characters

@@ -8,11 +8,11 @@ import aiohttp
 import discord
 import pytest
 
-from bot.connecting import commands
-from bot.connecting.application import PERMISSIONS, check_installs
-from bot.connecting.failures import explain
-from bot.connecting.sessions import pause_before_connecting
 from bot.errors import SetupError
+from bot.startup import commands
+from bot.startup.application import PERMISSIONS, check_installs
+from bot.startup.failures import explain
+from bot.startup.sessions import pause_before_connecting
 from bot.storage.notes import read_note
 from bot.storage.opening import open_database
 from tests.harness.loopback import payloads

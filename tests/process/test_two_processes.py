@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 import sqlalchemy as sa
 
-from bot.storage import rows
 from bot.storage.notes import read_note
 from bot.storage.opening import connect
 from bot.storage.schema import tables
+from bot.tables import rows
 from tests.harness.loopback import reading
 from tests.process.rig import eventually, free_port, metric
 

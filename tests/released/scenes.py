@@ -187,16 +187,3 @@ async def mid_round(club, party):
     await _lay(other)
 
 
-@scene(2)
-async def follow_up(club, party):
-    """The hand of the player to act came as a follow-up, as calls were short."""
-    await club.restart(requests_per_second=1000)
-    await _start(party, astrobirdz(), pace="slow")
-    await party.play(7)
-    with simulator.as_bot(club.env):
-        for _ in range(5000):
-            club.delivery.pressure.call_wanted()
-    await party.play(1)
-    sent = {i for record in club.env.backend.interactions.values() for i in record.followup_ids}
-    (hand,) = (p.hand for p in party.people if "bt:move:" in str(p.hand.components))
-    assert hand.id in sent

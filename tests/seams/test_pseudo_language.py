@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.tables.paces import MINUTE
+from bot.times import MINUTE
 from cogs.pictures import lettering, sprites
 from games import coach, computers
 from games.registry import GAMES

@@ -9,12 +9,13 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
+from bot.storage.jobs import Job
 from bot.storage.opening import connect, migrate
 from bot.storage.schema import tables
-from bot.table_service import Opening
-from bot.tables.model import Job, Options, Seat
-from bot.tables.paces import DAY, MINUTE
+from bot.tables.model import Options, Seat
+from bot.tables.service import Opening
 from bot.tables.venue import Venue
+from bot.times import DAY, MINUTE
 from tests.harness.club import controls, text
 from tests.harness.positions import about_to_win, cubirds
 

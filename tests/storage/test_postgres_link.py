@@ -9,9 +9,9 @@ from unittest.mock import patch
 import pytest
 import sqlalchemy as sa
 
-from bot.connecting import sessions
 from bot.errors import SetupError, StorageError, UncertainWriteError
-from bot.storage.health import examine
+from bot.startup import sessions
+from bot.startup.health import examine
 from bot.storage.notes import read_note, write_note
 from bot.storage.opening import connect, open_database
 from bot.storage.postgres_cluster import PostgresCluster

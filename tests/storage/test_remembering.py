@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from bot.services import open_services
+from bot.publishing.posts import TABLE, MessageStates
 from bot.settings import Settings
+from bot.startup.services import open_services
 from bot.storage import schema
-from bot.tables.posts import TABLE, MessageStates
 from tests.storage.test_store import a_table, posted, stored, win
 
 END_LOCK_HOLDERS = sa.text(

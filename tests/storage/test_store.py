@@ -7,12 +7,12 @@ import pytest
 import sqlalchemy as sa
 
 from bot.errors import RefusalError, StorageError
-from bot.services import open_services
+from bot.publishing.posts import TABLE, MessageStates, TableState, Token
 from bot.settings import Settings
+from bot.startup.services import open_services
 from bot.storage import schema
 from bot.tables import ending, play
 from bot.tables.model import Options, Seat, Table
-from bot.tables.posts import TABLE, MessageStates, TableState, Token
 from bot.tables.venue import Venue
 from games.registry import GAMES
 from tests.harness.positions import about_to_win

@@ -3,10 +3,10 @@
 import pytest
 
 from bot.errors import RefusalError
+from bot.outages import Outage
 from bot.tables import clock, lobby, presence, rematch, votes
-from bot.tables.asking import Person
-from bot.tables.clock import Outage
-from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.tables.parts import Person
+from bot.times import DAY, HOUR, MINUTE
 from tests.harness.tables import ANN, BOB, CAT, dealt, in_lobby, person, run_clock, take_turn
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.club.ratings import Placing, Rating, settle
 from bot.errors import RefusalError
+from bot.ratings.rating import Placing, Rating, settle
 from bot.tables import ending, lobby, manage, play, presence, votes
-from bot.tables.asking import Person
+from bot.tables.parts import Person
 from cogs.messages.text import seat_name
 from tests.harness.positions import cubirds
 from tests.harness.tables import ANN, BOB, CAT, DEV, dealt, in_lobby, person, run_clock, take_turn

@@ -1,4 +1,4 @@
-from bot.tables.paces import MINUTE
+from bot.times import MINUTE
 from tests.harness import pseudo
 from tests.harness.club import Person
 from tests.harness.cup import Cup

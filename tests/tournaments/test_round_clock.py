@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.tables import clock, lobby, play, presence, round_clock
+from bot.tables import clock, lobby, play, presence
 from bot.tables.model import Options, Seat, Table
 from bot.tables.venue import Venue
 from games.registry import GAMES
@@ -35,7 +35,11 @@ def test_a_move_within_a_turn_changes_nothing_that_others_are_shown():
 def test_the_time_before_a_late_hand_arrived_is_not_the_players():
     table = changed(dealt(), lambda t, now: clock.tick(t, now, untold_until=70), 70)
     ended = clock.tick(table, 100)
-    assert (ended.result.ending, ended.round_clock.used, ended.result.winners) == ("time_limit", (30, 0), (1,))
+    assert (ended.result.ending, ended.round_clock.used, ended.result.winners) == (
+        "time_limit",
+        (30, 0),
+        (1,),
+    )
 
 
 def test_a_game_whose_clock_never_ran_is_drawn_at_the_limit_and_no_sooner():

@@ -4,10 +4,10 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.club.tournaments import entries, scores
-from bot.club.tournaments.model import ROUND_LENGTHS
 from bot.tables.model import Seat
-from bot.tables.paces import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
+from bot.tournaments import entries, scores
+from bot.tournaments.model import ROUND_LENGTHS
 from tests.harness.club import controls, text
 from tests.harness.cup import Cup
 from tests.harness.ladder import assert_ratings_follow_from_results, press, resign

@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 import pytest
 import sqlalchemy as sa
 
-from bot.club.seasons import next_end
+from bot.ratings.seasons import next_end
 from bot.storage.schema import results
-from bot.tables.paces import MINUTE
+from bot.times import MINUTE
 from tests.harness.club import text
 from tests.harness.faults import deny
 from tests.harness.ladder import beat, press

@@ -9,10 +9,10 @@ from itertools import count
 
 import pytest
 
-from bot.club.tournaments import entries, progress, scores, swiss
-from bot.club.tournaments.model import Pairing, Round, Tournament
 from bot.errors import RefusalError
 from bot.tables.model import Seat
+from bot.tournaments import entries, progress, scores, swiss
+from bot.tournaments.model import Pairing, Round, Tournament
 
 
 def signed_up(size, length=None):

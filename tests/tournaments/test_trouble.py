@@ -4,9 +4,9 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.club.tournaments import scores
 from bot.errors import StorageError
-from bot.tables.paces import DAY, MINUTE
+from bot.times import DAY, MINUTE
+from bot.tournaments import scores
 from tests.harness.club import text
 from tests.harness.cup import Cup
 from tests.harness.faults import deny
@@ -126,7 +126,7 @@ async def test_someone_forgotten_just_as_their_table_opens_is_not_kept_at_it(clu
 
     async def forget_first(opening):
         forgotten.append(opening.seats[0].user_id)
-        await club.services.eraser.forget(forgotten[0])
+        await club.services.features.forget_person(forgotten[0])
         return await usual(opening)
 
     with patch.object(tables, "open", forget_first):

@@ -2,11 +2,10 @@
 
 from discord import app_commands
 
-from cogs.game_ui.lesson import Lesson, Step
-from cogs.game_ui.page import Page
+from cogs.core.cog import GameCog, answered
+from cogs.game_ui.lesson import Lesson, Page, Step
 from cogs.game_ui.prompt import Choice, Prompt
 from cogs.game_ui.ui import GameUI
-from cogs.interactions.cog import GameCog, answered
 from cogs.pictures import pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.picture import BARE

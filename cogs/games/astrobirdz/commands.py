@@ -2,8 +2,8 @@
 
 from discord import Interaction, app_commands
 
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TABLE_HELP, GameCog, Typed, answered, suggesting, table_choices
+from cogs.core.answer import Answer
+from cogs.core.cog import TABLE_HELP, GameCog, Typed, answered, suggesting, table_choices
 from games.astrobirdz.moves import GO_FIRST, play_move
 from games.astrobirdz.names import card_in_words
 from games.astrobirdz.view import View

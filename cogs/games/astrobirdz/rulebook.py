@@ -1,6 +1,6 @@
 """The rules of Astrobirdz, in our own words."""
 
-from cogs.game_ui.page import Page, scene
+from cogs.game_ui.lesson import Page, scene
 from cogs.games.astrobirdz import lessons, pictures
 from cogs.pictures.picture import Picture
 from games.astrobirdz.state import MAX_HANDS, MAX_PLAYERS

@@ -4,9 +4,9 @@ from discord import Interaction, app_commands
 from discord.app_commands import Range
 
 from bot.errors import RefusalError
+from cogs.core.answer import Answer
+from cogs.core.cog import TABLE_HELP, GameCog, Typed, answered, suggesting, table_choices
 from cogs.games.cubirds.prompts import passes_up_win
-from cogs.interactions.answer import Answer
-from cogs.interactions.cog import TABLE_HELP, GameCog, Typed, answered, suggesting, table_choices
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW, NO_FLOCK, parse
 from games.cubirds.names import birds_in_words
 from games.cubirds.species import IDS

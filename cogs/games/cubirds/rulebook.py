@@ -1,6 +1,6 @@
 """The rules of CuBirds, in our own words."""
 
-from cogs.game_ui.page import Page, scene
+from cogs.game_ui.lesson import Page, scene
 from cogs.games.cubirds import lessons, pictures
 from cogs.pictures.picture import Picture
 from games.cubirds.names import species_word

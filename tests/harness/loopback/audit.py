@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from bot.storage import rows
+from bot.publishing.posts import TABLE, MessageState, MessageStates, panel
 from bot.storage.opening import connect
 from bot.storage.schema import tables
-from bot.tables import clock
+from bot.tables import clock, rows
 from bot.tables.model import Table
-from bot.tables.posts import TABLE, MessageState, MessageStates, panel
 from games.registry import GAMES
 from tests.harness.loopback import reading
 from tests.harness.loopback.model import Message

@@ -2,10 +2,6 @@
 
 import sys
 
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
-from yarl import URL
-
 from tests.harness.loopback.confinement import (
     confine_aiohttp,
     refuse_other_hosts,
@@ -14,6 +10,11 @@ from tests.harness.loopback.confinement import (
 
 
 def point_at_loopback(port: int) -> None:
+    # Each worker process imports this module again, and must not pay for discord.py.
+    from discord.gateway import DiscordWebSocket
+    from discord.http import Route
+    from yarl import URL
+
     require_made_up_secrets()
     sys.addaudithook(refuse_other_hosts)
     confine_aiohttp()

@@ -8,9 +8,9 @@ import orjson
 import psutil
 import sqlalchemy as sa
 
+from bot.daily.policy import day_of
 from bot.storage.database import Database
 from bot.storage.schema import daily_deals
-from bot.tables.daily import day_of
 from games import computers
 from games.daily import Secret
 from games.records import write_record

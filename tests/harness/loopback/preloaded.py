@@ -8,14 +8,13 @@ import random
 import time
 from importlib import import_module
 
-from bot.publishing.overload import Overload
-from bot.publishing.pressure import Pressure
+from bot.publishing.posts import MessageStates
 from bot.tables.model import Options, Seat, Table
-from bot.tables.posts import MessageStates
 from bot.tables.venue import Venue
-from cogs.delivery.plan import Planner
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
+from cogs.tables.plan import Planner
+from cogs.tables.reach import ChannelReach
 from games.base import AnyGame
 from games.chance import Luck
 from games.match import Match
@@ -26,7 +25,7 @@ _MOVES_DRAWN = 30
 _MODULES = (
     "tests.harness.loopback.forking",
     "bot.cli",
-    "bot.running",
+    "bot.startup.running",
     "cogs.extension",
     "aiosqlite",
     "sqlalchemy.dialects.postgresql.asyncpg",
@@ -38,14 +37,17 @@ _MODULES = (
 
 def _draw_a_game(game: AnyGame, players: int) -> None:
     """The pieces of pictures are made at first use, which would be most of a short life."""
-    rng, planner = random.Random(0), Planner(GameUIs(GAME_UIS), Pressure(1), Overload(), time.time)
+    rng, planner = (
+        random.Random(0),
+        Planner(GameUIs(GAME_UIS), {"server": ChannelReach()}, time.time),
+    )
     seats = tuple(Seat(f"Player {number}", number) for number in range(1, players + 1))
     match = Match.deal(game, [0] * players, rng=rng)
     while match.state.to_act is not None and len(match.moves) < _MOVES_DRAWN:
         venue = Venue("server", 1, 1)
         table = Table(1, game, venue, seats, Options(), 0.0, status="playing", match=match)
-        for wanted in planner.wanted(table, MessageStates()).values():
-            for embed in wanted.draft.embeds if wanted.draft else ():
+        for desired in planner.outdated(table, MessageStates()).values():
+            for embed in desired.draft.embeds if desired.draft else ():
                 if embed.picture:
                     embed.picture.png()
         match = match.play(rng.choice(match.legal), Luck(rng))
@@ -57,4 +59,4 @@ compile_search()
 for each in GAMES.values():
     for count in (2, 3):
         _draw_a_game(each, count)
-gc.freeze()  # or each bot's first collection would copy every page
+gc.freeze()  # Otherwise each bot's first collection would copy every page.

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from bot.club.daily.attempts import Outcome
-from bot.storage import rows, schema
+from bot.daily.attempts import Outcome
+from bot.storage import schema
 from bot.storage.opening import connect
+from bot.tables import rows
 from bot.tables.model import Table
 from games.daily import PLAYER
 from games.registry import GAMES
