@@ -57,5 +57,5 @@ class DailyPolicy(Policy):
         return closes_at(self.day)
 
     def mark(self, user_id: int) -> int:
-        """Return the number that stands for one person's attempt. It is negative, so nobody's id."""
+        """Return the number that stands for a person's attempt. It is negative, unlike an id."""
         return -1 - self.secret.number(f"attempt {user_id}", 62)

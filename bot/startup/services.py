@@ -43,7 +43,7 @@ from bot.workers.thinking import Workers
 from games.base import AnyGame
 from games.registry import GAMES
 
-POLICIES = (Policy, TournamentPolicy, DailyPolicy)
+KINDS = Kinds(GAMES, policies=(Policy, TournamentPolicy, DailyPolicy))
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ async def open_services(
         jobs = JobQueue(database)
         guilds, members = GuildStore(database, now), MemberStore(database, now)
         attempts, results = Attempts(database), ResultStore(database, guilds)
-        kinds = Kinds(games, POLICIES)
+        kinds = KINDS._replace(games=games)
         store = TableStore(database, kinds, (attempts.end, results.add), jobs, shards[0], now)
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
         tournaments = TournamentStore(database, jobs, now)

@@ -218,7 +218,7 @@ class TableService:
         return await self.change(table_id, lambda table, now: stakes(change(table, now), now))
 
     async def start(self, table_id: int, user_id: int) -> Table:
-        # This is stored first, so that if the game has become rated its players are asked to confirm.
+        # This is stored first, so that players are asked to confirm a game that has become rated.
         seen = await self.rearrange(table_id, lambda table, _: table)
         deal = await self._dealer(seen)
 
@@ -242,7 +242,7 @@ class TableService:
                         await self.change(table_id, partial(withdraw, user_id))
 
     async def _stakes(self, table: Table) -> Change:
-        """Return the change that notes in a lobby what would keep these people's game from being rated."""
+        """Return the change that notes in a lobby why these people's game would be casual."""
         users = table.user_ids if table.venue.ladder and len(table.people) > 1 else []
         under_way = [each for user_id in users for each in await self._store.seated(user_id)]
         because = await self._results.why_casual(table, under_way, self._now())

@@ -1,6 +1,7 @@
 """Staying inside Discord's limits: on calls a second, on follow-ups, and on time to answer."""
 
 import asyncio
+import math
 import time
 from collections import Counter, deque
 
@@ -13,6 +14,7 @@ _SLOW_UPLOAD, _WARY_FOR = 1.0, 120.0
 _QUICK_TO_TRUST = 30  # In a crowd some upload is always slow, and deferring doubles the calls.
 _USUAL_BLOCK, _LONGEST_BLOCK = 600.0, 86400.0
 _WINDOW = 1.05  # This is a little over a second, because calls reach Discord unevenly.
+_SLACK_BURST = 0.2  # Calls that can wait may take this many seconds' worth of the limit at once.
 
 
 class BlockedError(OSError):
@@ -74,7 +76,7 @@ class Budget:
         self._gap = self._window / calls
         self._spent: deque[float] = deque(maxlen=calls)
         self._queue, self._slack_queue = asyncio.Lock(), asyncio.Lock()
-        self._queued, self._slack_at = 0, 0.0
+        self._queued, self._slack_at = 0, -math.inf
         metrics.QUEUED_CALLS.set_function(lambda: self._queued)
 
     @property
@@ -99,13 +101,13 @@ class Budget:
     async def wait_for_slack(self) -> None:
         """Hold back a call that can wait until nothing is queued. It must still `spend`.
 
-        Such calls are spaced evenly, or a burst of them would fill the second ahead of a hand.
+        Such calls are spaced out, or a crowd of them would fill the second ahead of a hand.
         """
         async with self._slack_queue:
-            await _sleep_until(self._slack_at + self._gap)
+            self._slack_at = max(self._slack_at + self._gap, time.monotonic() - _SLACK_BURST)
+            await _sleep_until(self._slack_at)
             while self._queued:  # noqa: ASYNC110
                 await asyncio.sleep(self._gap)
-            self._slack_at = time.monotonic()
 
 
 async def _sleep_until(moment: float) -> None:

@@ -11,8 +11,6 @@ from cogs.delivery.limits import Budget
 from cogs.delivery.renderer import Renderer
 
 _ROUNDS_APART = 6  # Work that had to queue begins this many rounds of the event loop apart.
-_DRAWINGS_AHEAD = 4
-_LOOK_AGAIN = 0.01
 # Past either of these, the games in progress are themselves falling behind.
 _MOST_TAPS_WAITING, _LONGEST_CALL_QUEUE = 50, 10.0
 
@@ -21,7 +19,8 @@ class Overload:
     def __init__(self, budget: Budget, renderer: Renderer) -> None:
         self._budget, self._renderer = budget, renderer
         self._taps, self._background = asyncio.Lock(), asyncio.Lock()
-        self._taps_waiting = 0
+        self._taps_waiting, self._no_taps = 0, asyncio.Event()
+        self._no_taps.set()
         metrics.QUEUED_TAPS.set_function(lambda: self._taps_waiting)
 
     async def admit_tap(self) -> None:
@@ -30,6 +29,7 @@ class Overload:
         Begun all at once, they would make the loop's rounds too long to defer any of them in time.
         """
         self._taps_waiting += 1
+        self._no_taps.clear()
         try:
             rounds = _ROUNDS_APART if self._taps.locked() else 1
             async with self._taps:
@@ -37,13 +37,15 @@ class Overload:
                     await asyncio.sleep(0)
         finally:
             self._taps_waiting -= 1
+            if not self._taps_waiting:
+                self._no_taps.set()
 
     async def wait_for_cpu(self) -> None:
         """Hold back a message that can wait, for as long as taps or pictures are queueing."""
         async with self._background:
             await asyncio.sleep(0)  # The message before this one gets to join the drawing queue.
-            while self._taps_waiting or self._renderer.drawing > _DRAWINGS_AHEAD:  # noqa: ASYNC110
-                await asyncio.sleep(_LOOK_AGAIN)
+            await self._renderer.caught_up.wait()
+            await self._no_taps.wait()
 
     @property
     def refuses_lobbies(self) -> bool:

@@ -19,6 +19,7 @@ from cogs.pictures.picture import Picture, draw_all
 T = TypeVar("T")
 
 _PUBLIC_KEPT = 100
+_SHORT_QUEUE = 4
 _QUEUE = 100_000  # No picture is refused. `Overload` keeps the queue short.
 
 
@@ -54,7 +55,9 @@ class Rendered(NamedTuple):
 
 class Renderer:
     def __init__(self, own_process: bool) -> None:
-        self.drawing = 0  # This many jobs are queued or running.
+        self._drawing = 0  # This many jobs are queued or running.
+        self.caught_up = asyncio.Event()
+        self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
         self._pool = Pool("drawing", int(own_process), queue=_QUEUE, timeout=20.0, niceness=0)
         self._public: OrderedDict[str, asyncio.Task[bytes | None]] = OrderedDict()
@@ -97,13 +100,17 @@ class Renderer:
         return drawing
 
     async def draw(self, draw: Callable[[], T]) -> T | None:
-        self.drawing += 1
+        self._drawing += 1
+        if self._drawing > _SHORT_QUEUE:
+            self.caught_up.clear()
         try:
             return await self._pool.run(draw)
         except BusyError:
             return None  # The drawing failed, so the words go alone.
         finally:
-            self.drawing -= 1
+            self._drawing -= 1
+            if self._drawing <= _SHORT_QUEUE:
+                self.caught_up.set()
 
 
 def _in_words(words: Draft, content: str) -> Rendered:

@@ -96,7 +96,7 @@ class Response:
         self._original_id = await edit(self.token, self._original_id, message)
 
     async def private(self, draft: Draft) -> int | None:
-        """Send a message that only the caller sees. Each way of replying returns the message's id."""
+        """Send a message that only the caller sees. Each way of replying returns its id."""
         message = await self._renderer.render(draft)
         if await self._goes_first():
             await self._callback(REPLY, message, EPHEMERAL)
@@ -109,7 +109,7 @@ class Response:
         return self._original_id
 
     async def public(self, draft: Draft) -> int | None:
-        """Send a message for all to see, or return None if a private deferral has already gone out."""
+        """Send a message for all to see, or return None if a private deferral has gone out."""
         if self._acknowledged:
             return None
         self._posting = self.shows_public = True
@@ -134,7 +134,7 @@ class Response:
         return self._original_id
 
     async def ask(self, custom_id: str, title: str, label: str) -> None:
-        """Open a form with one short line. It comes back as a press, whose text is `Answer.typed`."""
+        """Open a form with one short line. It comes back as a press, with `Answer.typed`."""
         line = {"type": 4, "custom_id": "line", "style": 1, "label": label, "max_length": 10}
         rows = [{"type": 1, "components": [line]}]
         if await self._goes_first():

@@ -1,4 +1,4 @@
-"""Lends an interaction's response to the publisher, to show a table or a hand with no extra call."""
+"""Lends a tap's response to the publisher, which shows a table or a hand with it."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager

@@ -139,14 +139,14 @@ async def test_it_counts_until_one_the_next_morning(club):
     await until_closed(club, day, early=5 * MINUTE)
     await store_deal(club)
     table, panel = await finish(club, club.ann)
-    assert (table.daily.day, table.status) == (day, "finished")
+    assert (table.policy.day, table.status) == (day, "finished")
     too_late = moves.move(late, club.bob.id, late.match.legal[0], None, closes_at(day))
     assert (too_late.result.ending, too_late.match) == ("expired", late.match)
     await until_closed(club, day)
     assert (await club.services.store.load(late.id)).result.ending == "expired"
     assert "1 player in" in text(await press(club.ann, panel, "daily-results"))
     await club.bob.slash("daily", game=GAME)
-    assert ((await attempt_of(club, club.bob)).daily.day, club.bob.dms) == (day + 1, [])
+    assert ((await attempt_of(club, club.bob)).policy.day, club.bob.dms) == (day + 1, [])
 
 
 async def test_nothing_looks_back_until_the_deal_closes(club):

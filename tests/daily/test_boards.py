@@ -43,7 +43,7 @@ async def test_a_shared_result_is_only_a_score(club):
     loud = Person(club, "@everyone **x**")
     table, panel = await finish(club, loud)
     shared = await press(loud, panel, "daily-share")
-    margin = table.rules.daily.in_words(*table.daily.par)
+    margin = table.rules.daily.in_words(*table.policy.par)
     assert text(shared).splitlines()[1:] == [
         f"🏆 **\\@\u200beveryone \\*\\*x\\*\\*** · {margin}",
         f"The hard computer, on the same deal: {margin}",

@@ -182,7 +182,7 @@ class Club:
         try:
             with simulator.simulated_time():
                 bot = await self._new_bot()
-                async with simcord.run(bot, shard_count=1, settle_timeout=int(__import__('os').environ.get('ST',180))) as env:
+                async with simcord.run(bot, shard_count=1, settle_timeout=180) as env:
                     await self._furnish(env)
                     yield self
                     self.check()

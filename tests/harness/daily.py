@@ -72,8 +72,12 @@ def latest(club, message):
     return club.env.backend.get_message(message.channel_id, message.id)
 
 
+def is_attempt(table):
+    return table.policy.kind == "daily"
+
+
 async def attempt_of(club, person):
-    (table,) = [t for t in await club.services.store.seated(person.id) if t.daily]
+    (table,) = [t for t in await club.services.store.seated(person.id) if is_attempt(t)]
     return table
 
 
@@ -82,7 +86,7 @@ async def play(club, person, panel, player=GOOD, moves=1000):
     table = await attempt_of(club, person)
     while table.is_open and (moves := moves - 1) >= 0:
         match = table.match
-        seed = table.daily.secret.seed(match, "player 0")
+        seed = table.policy.secret.seed(match, "player 0")
         move = player(match.game, match.view(0), match.events_for(0), seed)
         await person.press(panel, f"bt:move:{table.id}:{table.step}:{match.legal.index(move)}")
         table = await club.services.store.load(table.id)
@@ -94,7 +98,7 @@ async def finish(club, person, player=GOOD):
     """A daily of Astrobirdz, with only its last move tapped, which saves drawing the rest."""
     panel = await person.slash("daily", game="astrobirdz")
     table = await attempt_of(club, person)
-    positions = played_by(player, table.game, table.daily.secret).positions()
+    positions = played_by(player, table.game, table.policy.secret).positions()
     *_, last = (match for match in positions if match.state.to_act == 0)
     await club.services.store.swap(table, replace(table, match=last))
     return await play(club, person, panel, player)

@@ -90,16 +90,23 @@ def as_bot(env):
     return env._bot_scope()
 
 
+@contextmanager
 def publisher_may_wait(env):
-    """Or simcord would never settle while the publisher awaits a slow message or answer."""
-    wait = asyncio.Event.wait
+    """Without this, simcord never settles while the publisher awaits a slow message or answer."""
 
-    def parked(event):
-        if sys._getframe(1).f_code.co_name != "_converge":
-            return wait(event)
-        return env.external_wait(wait(event), reason="a slow message")
+    def parked(wait, callers):
+        def waiting(awaited):
+            if sys._getframe(1).f_code.co_name not in callers:
+                return wait(awaited)
+            return env.external_wait(wait(awaited), reason="a slow message")
 
-    return patch("asyncio.Event.wait", parked)
+        return waiting
+
+    with (
+        patch("asyncio.Event.wait", parked(asyncio.Event.wait, {"_converge"})),
+        patch("asyncio.Lock.__aenter__", parked(asyncio.Lock.__aenter__, {"_write"})),
+    ):
+        yield
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """What a release is left in the middle of. Most games are near their end, to keep tests quick."""
 
-from tests.harness import daily, simulator
+from tests.harness import daily
 from tests.harness.club import controls
 from tests.harness.guests import guest_chat
 from tests.harness.ladder import call, press
@@ -185,5 +185,3 @@ async def mid_round(club, party):
     winner, other = about_to_lay(party)
     await club.win_at_once(winner)
     await _lay(other)
-
-

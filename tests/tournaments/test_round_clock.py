@@ -5,20 +5,20 @@ from dataclasses import replace
 from bot.tables import clock, lobby, play, presence
 from bot.tables.model import Options, Seat, Table
 from bot.tables.venue import Venue
+from bot.tournaments.policy import TournamentPolicy
 from games.registry import GAMES
 from tests.harness.positions import about_to_win
 
 
 def dealt(limit=100):
-    seats, options = (Seat("Ann", 1), Seat("Bob", 2)), Options("live", tournament=True)
-    table = Table(1, GAMES["cubirds"], Venue("server", 1, 1), seats, options, 0)
-    return round_clock.started(
-        replace(lobby.deal(table, {}, {}, 0), match=about_to_win()), limit, 0
-    )
+    seats, policy = (Seat("Ann", 1), Seat("Bob", 2)), TournamentPolicy(1, limit, 0, (0, 0))
+    table = Table(1, GAMES["cubirds"], Venue("server", 1, 1), seats, Options("live"), 0)
+    return replace(lobby.deal(replace(table, policy=policy), {}, {}, 0), match=about_to_win())
 
 
 def changed(table, change, now, outages=()):
-    return round_clock.counted(table, change(table, now), now, outages)
+    after = change(table, now)
+    return after.policy.on_change(table, after, now, outages)
 
 
 def test_a_move_within_a_turn_changes_nothing_that_others_are_shown():
@@ -27,15 +27,15 @@ def test_a_move_within_a_turn_changes_nothing_that_others_are_shown():
         before, lambda t, now: play.move(t, 1, "lay robin 1 left", None, now), 30, [(5, 15)]
     )
     assert after.turns == before.turns
-    assert (after.round_clock.used, after.round_clock.ends_at) == ((0, 0), 100)
+    assert (after.policy.used, after.policy.ends_at) == ((0, 0), 100)
     later = clock.tick(after, 100)
-    assert (later.is_open, later.round_clock.used) == (True, (90, 0))
+    assert (later.is_open, later.policy.used) == (True, (90, 0))
 
 
 def test_the_time_before_a_late_hand_arrived_is_not_the_players():
     table = changed(dealt(), lambda t, now: clock.tick(t, now, untold_until=70), 70)
     ended = clock.tick(table, 100)
-    assert (ended.result.ending, ended.round_clock.used, ended.result.winners) == (
+    assert (ended.result.ending, ended.policy.used, ended.result.winners) == (
         "time_limit",
         (30, 0),
         (1,),
@@ -47,4 +47,4 @@ def test_a_game_whose_clock_never_ran_is_drawn_at_the_limit_and_no_sooner():
     table = changed(dealt(month), lambda t, now: presence.obstruct(t, ("locked",), now), 0)
     assert clock.due_at(table) == month
     assert clock.tick(table, month - 1).is_open
-    assert clock.tick(table, month).winners == (0, 1)
+    assert clock.tick(table, month).result.winners == (0, 1)

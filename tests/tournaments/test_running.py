@@ -190,7 +190,7 @@ async def test_at_the_time_limit_whoever_has_used_more_clock_loses(club):
                 )
                 table = await club.table(thread)
     assert (table.result.ending, table.result.winners) == ("time_limit", (1 - slower,))
-    assert sum(table.round_clock.used) == pytest.approx(3 * MINUTE, abs=5)
+    assert sum(table.policy.used) == pytest.approx(3 * MINUTE, abs=5)
     assert "using less clock" in text(club.board(thread))
     assert (await cup.stored()).pairings[0].points[slower] == 0
     await assert_ratings_follow_from_results(club)
@@ -204,8 +204,8 @@ async def test_an_outage_is_nobodys_time_and_lengthens_the_round(club):
     await club.restart(5 * HOUR)
     await club.restart()
     after = await club.play(1, cup.threads[0])
-    assert after.round_clock.used[before.to_act] == pytest.approx(HOUR, abs=MINUTE)
-    assert after.round_clock.ends_at - before.round_clock.ends_at == pytest.approx(5 * HOUR, abs=60)
+    assert after.policy.used[before.to_act] == pytest.approx(HOUR, abs=MINUTE)
+    assert after.policy.ends_at - before.policy.ends_at == pytest.approx(5 * HOUR, abs=60)
 
 
 async def test_a_round_does_not_run_out_while_the_bot_is_away(club):
@@ -214,7 +214,7 @@ async def test_a_round_does_not_run_out_while_the_bot_is_away(club):
     await club.restart(DAY)
     (table,) = await cup.tables()
     assert table.is_open
-    assert table.round_clock.ends_at - club.services.now() == pytest.approx(45 * MINUTE, abs=60)
+    assert table.policy.ends_at - club.services.now() == pytest.approx(45 * MINUTE, abs=60)
 
 
 async def test_a_full_field_fits_discords_messages(club):

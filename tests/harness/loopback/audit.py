@@ -6,11 +6,11 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from bot.publishing.posts import TABLE, MessageState, MessageStates, panel
+from bot.startup.services import KINDS
 from bot.storage.opening import connect
 from bot.storage.schema import tables
 from bot.tables import clock, rows
 from bot.tables.model import Table
-from games.registry import GAMES
 from tests.harness.loopback import reading
 from tests.harness.loopback.model import Message
 from tests.harness.loopback.party import Game, Party
@@ -22,7 +22,7 @@ async def _stored(address: str, table_ids: Sequence[int]) -> dict[int, tuple[Tab
     async with connect(address) as database:
         for first in range(0, len(table_ids), 500):
             query = sa.select(tables).where(tables.c.id.in_(table_ids[first : first + 500]))
-            found |= {row.id: rows.read_row(row, GAMES) for row in await database.read(query)}
+            found |= {row.id: rows.read_row(row, KINDS) for row in await database.read(query)}
     return found
 
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from bot.daily.attempts import Outcome
+from bot.startup.services import KINDS
 from bot.storage import schema
 from bot.storage.opening import connect
 from bot.tables import rows
 from bot.tables.model import Table
 from games.daily import PLAYER
-from games.registry import GAMES
 
 
 async def wrong_results(address: str) -> list[str]:
     """For a database at rest, in which every game that ended was played to its end."""
     async with connect(address) as database:
         ended = sa.select(schema.tables).where(schema.tables.c.status == "finished")
-        finished = {row.id: rows.read_row(row, GAMES)[0] for row in await database.read(ended)}
+        finished = {row.id: rows.read_row(row, KINDS)[0] for row in await database.read(ended)}
         results = await database.read(sa.select(schema.results))
         attempts = await database.read(sa.select(schema.daily_attempts))
         ratings = await database.read(sa.select(schema.ratings))
@@ -55,5 +55,5 @@ def _wrong_result(
     if stored != [(seat, seat in table.result.winners) for seat in table.people]:
         yield f"seats {table.result.winners} won, and its results by seat are {sorted(places)}"
     outcome = Outcome.WON if table.result.winners == (PLAYER,) else Outcome.LOST
-    if outcomes != ([outcome] if table.daily else []):
+    if outcomes != ([outcome] if table.policy.kind == "daily" else []):
         yield f"its daily results are {[each.name for each in outcomes]}"

@@ -74,7 +74,8 @@ def _give_tournaments_posts() -> None:
         connection.execute(update, {"id": row.id, "posts": json.dumps(posts)})
     pending = "FROM jobs WHERE kind = 'tournament-post'"
     op.execute(
-        f"UPDATE tournaments SET publish_at = (SELECT due_at {pending} AND subject = tournaments.id)"
+        "UPDATE tournaments SET publish_at = "
+        f"(SELECT due_at {pending} AND subject = tournaments.id)"
     )
     op.execute(f"DELETE {pending}")
     for column in ("message_id", "shows", "sends", "end_announced"):

@@ -30,7 +30,7 @@ async def test_a_budget_lets_through_no_more_than_its_calls_in_any_second():
         now += seconds
 
     clock = SimpleNamespace(monotonic=lambda: now)
-    with patch("bot.publishing.budget.time", clock), patch("asyncio.sleep", sleep):
+    with patch("cogs.delivery.limits.time", clock), patch("asyncio.sleep", sleep):
         for _ in range(20):
             await budget.spend()
             times.append(now)
