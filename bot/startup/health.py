@@ -8,12 +8,11 @@ import sqlalchemy as sa
 
 from bot.errors import SetupError, UnreadableTableError
 from bot.pasted import is_postgres
-from bot.startup.services import POLICIES
+from bot.startup.services import KINDS
 from bot.storage.database import Database
 from bot.storage.opening import connect, revision, unusable
 from bot.storage.schema import REVISIONS, notes, tables
-from bot.tables.rows import Kinds, read_row
-from games.registry import GAMES
+from bot.tables.rows import read_row
 
 # The trial is larger than a move, because a full disk may still have room for something smaller.
 _TRIAL_BYTES = 32_000
@@ -71,7 +70,7 @@ async def _read_open_tables(database: Database) -> tuple[int, list[int]]:
         count, after = count + len(found), found[-1].open_channel_id
         for row in found:
             try:
-                read_row(row, Kinds(GAMES, POLICIES))
+                read_row(row, KINDS)
             except UnreadableTableError:
                 unreadable.append(row.id)
     return count, unreadable
