@@ -13,7 +13,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.daily.boards import Boards
+from bot.daily.attempts import Boards
 from bot.storage.database import Database
 from bot.storage.opening import open_database
 from bot.storage.schema import daily_attempts, daily_deals, members

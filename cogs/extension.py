@@ -25,8 +25,7 @@ from cogs.delivery.emojis import Emojis
 from cogs.game_ui.ui import GameUIs
 from cogs.games import registry
 from cogs.guests.reach import GuestReach
-from cogs.tables.channel_events import ChannelEvents
-from cogs.tables.message_events import MessageEvents
+from cogs.tables.listeners import TableEvents
 from cogs.tables.reach import ChannelReach, DmReach, Reach, Reaches
 
 FEATURES = (
@@ -61,8 +60,7 @@ async def setup(client: Birdtable) -> None:
         *cogs,
         Router(deps.runner, cogs),
         Emojis(client, deps.transport, deps.renderer, uis),
-        MessageEvents(client, services.store, deps.publisher, services.now),
-        ChannelEvents(client, services.store, services.tables, deps.publisher),
+        TableEvents(client, services.store, services.tables, deps.publisher, services.now),
         Background(deps, features),
     ):
         await client.add_cog(cog)

@@ -18,8 +18,7 @@ from bot.storage.database import Database
 from bot.storage.opening import open_database
 from bot.tables import clock, rows
 from bot.tables.model import Options, Seat, Table
-from bot.tables.parts import TurnClock
-from bot.tables.venue import Venue
+from bot.tables.parts import TurnClock, Venue
 from bot.times import HOUR
 from cogs.delivery import transport
 from cogs.delivery.desired import shows

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.daily.attempts import Attempts
-from bot.daily.boards import Boards
+from bot.daily.attempts import Attempts, Boards
 from bot.daily.deals import Deal, Deals
 from bot.daily.policy import day_of, last_closed
 from bot.tables.ending import close
 from bot.tables.model import Options, Seat, Table
+from bot.tables.parts import Venue
 from bot.tables.service import ChannelTakenError, Opening, TableService
 from bot.tables.store import TableStore
-from bot.tables.venue import Venue
 from games.daily import OPPONENT
 
 

@@ -16,7 +16,7 @@ from bot.storage.cluster import Cluster
 from bot.storage.notes import Heartbeat
 from bot.tables import clock
 from bot.tables.model import Table
-from bot.tables.paces import TIMINGS
+from bot.tables.parts import TIMINGS
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from bot.tasks import Tasks

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database
 from bot.storage.schema import guilds
-from bot.tables.paces import Pace
+from bot.tables.parts import Pace
 from games.words import ENGLISH
 
 SeasonLength = Literal["monthly", "quarterly"]

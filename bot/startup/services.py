@@ -5,8 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from bot.daily.attempts import Attempts
-from bot.daily.boards import Boards
+from bot.daily.attempts import Attempts, Boards
 from bot.daily.deals import Deals
 from bot.daily.lifecycle import DailyLifecycle
 from bot.daily.policy import DailyPolicy

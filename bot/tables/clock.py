@@ -6,8 +6,7 @@ from dataclasses import replace
 from bot.outages import Outage
 from bot.tables.ending import close, forfeit_held_up
 from bot.tables.model import Table
-from bot.tables.paces import TIMINGS, is_live, is_slow
-from bot.tables.parts import Restore
+from bot.tables.parts import TIMINGS, Restore, is_live, is_slow
 from bot.times import DAY, HOUR, MINUTE
 
 _IDLE_LIFE = 7 * DAY

@@ -7,22 +7,22 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, PlainValidator, with_config
 
 from bot.errors import RefusalError
-from bot.tables.paces import Pace
 from bot.tables.parts import (
     Admission,
     Hint,
     News,
+    Pace,
     Rematch,
     Restore,
     Result,
     Terms,
     Topic,
     TurnClock,
+    Venue,
     Vote,
     Voting,
 )
 from bot.tables.policy import Policy
-from bot.tables.venue import Venue
 from games.base import AnyGame
 from games.computers import Level
 from games.match import Match

@@ -1,11 +1,19 @@
-"""The parts of a table's state, each of which one module changes. They are stored as JSON."""
+"""The values that a table is made of: its venue, its pace, and the state of each of its rules.
+
+They are stored as JSON, so a new field needs a default.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal, NamedTuple
 
-from bot.tables.paces import Pace
+from bot.times import DAY, HOUR, MINUTE
 
+VenueKind = Literal["server", "dm", "guest", "private"]
+# These keep the bot from posting in a server's channel, though no moderator has forbidden it to.
+Absence = Literal["not_a_member", "private_thread", "voice"]
+Pace = Literal["blitz", "live", "slow", "postal", "none"]
 Ending = Literal[
     "played",
     "forfeit",
@@ -19,6 +27,72 @@ Ending = Literal[
 ]
 Question = Literal["stop", "pause", "casual"]
 Topic = Literal["joined", "resumed", "rematch", "no_room"]
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    # A "server" table is in a server's channel, and a "dm" table in the bot's DM with one person.
+    # A "guest" table is in a chat where the bot can only answer interactions.
+    # A "private" table shows only in its player's panel, and its channel id is a negative stand-in.
+    kind: VenueKind
+    channel_id: int
+    guild_id: int | None = None
+    bot_in_guild: bool = True
+
+    @property
+    def has_channel(self) -> bool:
+        return self.kind != "private"
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether others can see the channel, so that no hand may be shown in it."""
+        return self.kind in ("server", "guest")
+
+    @property
+    def bot_can_post(self) -> bool:
+        return self.kind in ("server", "dm")
+
+    @property
+    def ruled_by(self) -> int | None:
+        """The server whose settings and bars apply. One without the bot can set none."""
+        return self.guild_id if self.bot_in_guild else None
+
+    @property
+    def ladder(self) -> int | None:
+        """The server whose results and ratings a game here counts toward."""
+        return self.guild_id if self.kind == "server" else None
+
+
+class Timing(NamedTuple):
+    turn: float
+    reminder: float  # The reminder comes this long before the deadline.
+    soon_after_outage: float  # An outage counts if the deadline fell in it, or this soon after.
+    most_grace: float  # An outage gives a player this much more time at most.
+
+
+TIMINGS: dict[Pace, Timing] = {
+    "blitz": Timing(MINUTE, 20, MINUTE, MINUTE),
+    "live": Timing(3 * MINUTE, MINUTE, 3 * MINUTE, 3 * MINUTE),
+    "slow": Timing(DAY, 4 * HOUR, HOUR, 12 * HOUR),
+    "postal": Timing(3 * DAY, 12 * HOUR, HOUR, 12 * HOUR),
+}
+
+
+def is_live(pace: Pace) -> bool:
+    """Whether the players are all there at once."""
+    return pace in ("blitz", "live")
+
+
+def is_slow(pace: Pace) -> bool:
+    return pace in ("slow", "postal")
+
+
+def turn_length(pace: Pace) -> float:
+    return TIMINGS[pace].turn if pace in TIMINGS else inf
+
+
+def longest_pause(pace: Pace) -> float:
+    return DAY if is_live(pace) else 14 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +168,7 @@ class TurnClock:
 
 @dataclass(frozen=True, slots=True)
 class Admission:
-    """Who may sit down, as `lobby.py` and `manage.py` keep it. The numbers are user ids."""
+    """Who may sit down, as `lobby.py` keeps it. The numbers are user ids."""
 
     invited: tuple[Invitation, ...] = ()
     removed: tuple[int, ...] = ()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.errors import RefusalError
-from bot.tables import clock, lobby, manage, rematch, votes
+from bot.tables import clock, lobby, rematch, votes
 from bot.tables.ending import close, finish, forfeit_held_up
 from bot.tables.model import Obstacle, Seat, Table
 from bot.tables.parts import Person
@@ -106,7 +106,7 @@ def stop(table: Table, by: Person, moderator: bool, now: float) -> Table:
     if seat is None and moderator:
         return close(table, "moderated", now, by)
     if seat == table.host and table.status == "lobby":
-        return manage.close_lobby(table, user_id, now)
+        return lobby.close_lobby(table, user_id, now)
     if seat is None and table.clock.held_up:
         return forfeit_held_up(table, now)
     if clock.abandoned(table, now) and (seat is None or not (table.rated or table.active)):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.errors import RefusalError
 from bot.tables.model import Seat, Table
-from bot.tables.paces import is_live
+from bot.tables.parts import is_live
 from bot.times import DAY, MINUTE
 from games.words import tr
 

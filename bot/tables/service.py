@@ -14,11 +14,9 @@ from bot.settings import Settings
 from bot.storage.cluster import Cluster
 from bot.tables import lobby, presence, rematch
 from bot.tables.model import CasualBecause, Options, Seat, Table
-from bot.tables.paces import is_live
-from bot.tables.parts import Admission, Invitation, Rematch
+from bot.tables.parts import Admission, Invitation, Rematch, Venue, is_live
 from bot.tables.policy import Policy
 from bot.tables.store import TableStore
-from bot.tables.venue import Venue
 from games.base import AnyGame
 from games.match import Match
 from games.words import ENGLISH, tr, tr_plural

@@ -18,8 +18,8 @@ from bot.storage.jobs import JobQueue
 from bot.storage.schema import seats, tables
 from bot.tables import rows
 from bot.tables.model import Table
+from bot.tables.parts import Venue
 from bot.tables.rows import Kinds
-from bot.tables.venue import Venue
 
 _REMEMBERED = 2500
 

@@ -6,8 +6,7 @@ from bot.errors import RefusalError
 from bot.tables import clock
 from bot.tables.ending import close
 from bot.tables.model import Table
-from bot.tables.paces import longest_pause
-from bot.tables.parts import Person, Question, Vote, Voting
+from bot.tables.parts import Person, Question, Vote, Voting, longest_pause
 from games.words import tr
 
 _ROUNDS_A_VOTE_LASTS = 3

@@ -17,9 +17,9 @@ from bot.servers.members import MemberStore
 from bot.storage.jobs import Job
 from bot.tables import ending, presence
 from bot.tables.model import Options, Seat, Table
+from bot.tables.parts import Venue
 from bot.tables.service import ChannelTakenError, NoRoomError, Opening, TableService
 from bot.tables.store import TableStore
-from bot.tables.venue import Venue
 from bot.times import MINUTE
 from bot.tournaments import entries, progress
 from bot.tournaments.model import ROUND_LENGTHS, SIGN_UP_LASTS, Tournament, Wait, WaitCause

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, with_config
 
 from bot.tables.model import Seat
-from bot.tables.paces import Pace
+from bot.tables.parts import Pace
 from bot.times import DAY, MINUTE
 
 FEWEST_ENTRANTS, MOST_ENTRANTS, MOST_ROUNDS, NAME_LENGTH = 3, 64, 12, 80

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bot.tables.model import Table
-from bot.tables.paces import turn_length
+from bot.tables.parts import turn_length
 from bot.tournaments import entries, swiss
 from bot.tournaments.model import DRAW, ROUND_LENGTHS, WIN, Tournament, Wait
 from bot.tournaments.policy import policy_of

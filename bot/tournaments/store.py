@@ -18,7 +18,7 @@ from bot.storage.schema import entrants, tables, titles, tournaments
 from bot.tournaments import entries
 from bot.tournaments.model import CancelledBecause, Tournament
 from bot.tournaments.policy import ADVANCE
-from bot.tournaments.scores import champions
+from bot.tournaments.swiss import champions
 from games.words import tr
 
 _JSON = TypeAdapter(Tournament)

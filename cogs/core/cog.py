@@ -12,13 +12,14 @@ from discord.ext import commands
 from bot.errors import RefusalError
 from bot.tables import play
 from bot.tables.model import Table
+from bot.tables.service import Change, TableService
 from cogs.core.answer import Answer
 from cogs.core.finder import LABEL_LENGTH, TableFinder
 from cogs.core.presenter import Presenter
 from cogs.core.runner import InteractionRunner
 from cogs.delivery.venues import venue_of
 from cogs.game_ui.ui import ViewT
-from cogs.tables.lobby import PACES
+from cogs.tables.board import PACES
 from games.base import AnyGame
 from games.words import folded, in_language, translatable
 
@@ -89,6 +90,14 @@ class Cog(commands.Cog):
 class TableCog(Cog):
     finder: TableFinder
     presenter: Presenter
+
+    @property
+    def tables(self) -> TableService:
+        return self.presenter.tables
+
+    async def change_pressed(self, answer: Answer, table_id: int, change: Change) -> None:
+        """Store a change to the table that a button names, and answer by showing it."""
+        await self.presenter.change(answer, await self.finder.pressed(answer, table_id), change)
 
     async def table_labels(self, interaction: Interaction) -> Mapping[str, str]:
         return await self.finder.labels(interaction.user.id)

@@ -8,9 +8,9 @@ import discord
 from bot.errors import RefusalError
 from bot.tables import play
 from bot.tables.model import Table
+from bot.tables.parts import Venue
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
-from bot.tables.venue import Venue
 from cogs.core.answer import Answer
 from cogs.messages.text import seat_name
 from cogs.tables.policy_ui import ui_for

@@ -5,8 +5,8 @@ from functools import partial
 
 from bot.publishing.posts import AnySlot, MessageStates, dm, panel
 from bot.tables.model import Table
+from bot.tables.parts import Venue
 from bot.tables.service import Change, TableService
-from bot.tables.venue import Venue
 from cogs.core.answer import Answer
 from cogs.messages.draft import Draft
 from cogs.tables.reach import Reach, TableAction

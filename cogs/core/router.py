@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.errors import UnknownButtonError
 from cogs.core.answer import Answer
 from cogs.core.runner import InteractionRunner
-from cogs.messages.address import parse_address
+from cogs.messages.draft import parse_address
 
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 

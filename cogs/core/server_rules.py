@@ -5,7 +5,7 @@ import discord
 from bot.errors import RefusalError
 from bot.servers.settings import GuildStore, ServerSettings
 from bot.tables.model import Table
-from bot.tables.venue import Venue
+from bot.tables.parts import Venue
 from cogs.core.answer import Answer
 from games.words import listed, tr
 

@@ -1,20 +1,20 @@
 """The daily deal in words. A result is a score and a streak, and never names a card or a move."""
 
 from collections import Counter
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from discord import ButtonStyle, ChannelType
 
-from bot.daily.attempts import Attempt, Outcome, Result
-from bot.daily.boards import Board
+from bot.daily.attempts import Attempt, Board, Outcome, Result
 from bot.daily.policy import DailyPolicy
 from bot.tables.model import Table
 from bot.times import DAY
 from cogs.game_ui.ui import GameUI
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.draft import Draft, Embed, Row, address, button
 from cogs.messages.text import countdown, escape, lines, paragraphs
 from cogs.tables.details import details_button
+from cogs.tables.policy_ui import PolicyUI, ui_for
 from games.base import AnyGame, View
 from games.daily import Score, score
 from games.words import tr, tr_plural
@@ -189,3 +189,31 @@ def results_channel_draft(channel_id: int | None) -> Draft:
             channel=f"<#{channel_id}>",
         )
     return Draft(text, rows=[[menu]])
+
+
+@dataclass(frozen=True)
+class DailyUI(PolicyUI):
+    daily: DailyPolicy
+
+    def hand_status(self, table: Table, usual: str, notices: str) -> str:
+        verdict = notices if table.result.ending == "played" else ""
+        return lines(verdict, attempt_text(table, self.daily))
+
+    def hand_buttons(self, table: Table, ui: GameUI[View], usual: Row) -> Row:
+        return attempt_buttons(ui, table, self.daily.day)
+
+    def way_in(self, table: Table) -> str:
+        return "`/daily`"
+
+    def leave_question(self, table: Table) -> Draft:
+        return give_up_draft(table)
+
+    def sealed_text(self, table: Table) -> str:
+        return tr(
+            "Your attempt is over, but others are still playing this deal. "
+            "You can look back at it {when}.",
+            when=countdown(self.daily.closes_at),
+        )
+
+
+ui_for.register(DailyPolicy, DailyUI)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 
 from bot.tables.model import Obstacle
-from bot.tables.venue import Absence, Venue
+from bot.tables.parts import Absence, Venue
 
 
 def venue_of(interaction: discord.Interaction) -> Venue:

@@ -9,7 +9,7 @@ from discord import app_commands
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
 from cogs.guests.messages import COMMANDS_BY_BUTTON, WHILE_OPEN, more_draft
-from cogs.messages.address import numbered
+from cogs.messages.draft import numbered
 
 
 @dataclass(eq=False)

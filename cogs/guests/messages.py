@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from bot.startup.application import invite_link
 from bot.tables.model import Table
-from bot.tables.venue import Absence
+from bot.tables.parts import Absence
 from cogs.game_ui.ui import GameUI
 from cogs.lobby.messages import opponents_draft
-from cogs.messages.address import address
 from cogs.messages.controls import MOST_ROWS
-from cogs.messages.draft import Component, Draft, button
+from cogs.messages.draft import Component, Draft, address, button
 from cogs.messages.text import lines, link
 from games.base import View
 from games.words import tr, translatable

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from bot.errors import StorageError
 from bot.publishing import amendments
 from bot.publishing.posts import CALL, TABLE, AnySlot, MessageStates, dm, notice, panel
-from bot.tables.manage import close_lobby
+from bot.tables.lobby import close_lobby
 from bot.tables.model import Table
-from bot.tables.paces import Pace
+from bot.tables.parts import Pace
 from bot.tables.service import TableService
 from bot.times import MINUTE
 from cogs.delivery.desired import NO_MESSAGE, DesiredMessage

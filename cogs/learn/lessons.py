@@ -11,8 +11,8 @@ from cogs.game_ui.icons import Icons
 from cogs.game_ui.lesson import LEARNER
 from cogs.game_ui.ui import GameUIs
 from cogs.learn.messages import Bookmark, lesson_draft
-from cogs.messages.address import numbered
 from cogs.messages.controls import leads_to, menu_move
+from cogs.messages.draft import numbered
 from games.words import translatable
 
 

@@ -8,9 +8,8 @@ from discord import ButtonStyle
 from cogs.game_ui.icons import Icons
 from cogs.game_ui.lesson import LEARNER, Lesson
 from cogs.game_ui.ui import GameUI
-from cogs.messages.address import address
 from cogs.messages.controls import prompt_for, prompt_rows
-from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.draft import Draft, Embed, Row, address, button
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
 from cogs.pictures.picture import Mark, Overlay

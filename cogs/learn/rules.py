@@ -7,8 +7,7 @@ from discord import ButtonStyle, app_commands
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.messages.address import address, numbered
-from cogs.messages.draft import Draft, Embed, button
+from cogs.messages.draft import Draft, Embed, address, button, numbered
 from games.base import View
 from games.words import tr, translatable
 

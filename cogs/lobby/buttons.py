@@ -1,27 +1,29 @@
-"""The lobby's buttons."""
+"""The lobby's buttons, and the host's private **Manage** panel."""
 
 from dataclasses import dataclass
 
+from discord import ButtonStyle
+
+from bot.errors import RefusalError, UnknownButtonError
+from bot.servers.members import MemberStore
 from bot.servers.settings import GuildStore
-from bot.tables import lobby, manage, play, presence
+from bot.tables import lobby, play, presence
 from bot.tables.model import Table
 from bot.tables.parts import Terms
-from bot.tables.service import Change, TableService
+from bot.tables.service import Change
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
 from cogs.core.roster import Roster
 from cogs.core.server_rules import require_server_hints
-from cogs.messages.address import address, numbered
-from cogs.messages.draft import Draft, button
-from cogs.messages.text import level_name, seat_name
-from cogs.tables.lobby import PACE_NUMBERS
+from cogs.messages.draft import Draft, Row, address, button, numbered, option, select
+from cogs.messages.text import level_name, lines, plain, seat_name
+from cogs.tables.board import PACE_NUMBERS, PACES, terms_text
 from games.computers import LEVELS
 from games.words import tr
 
 
 @dataclass(eq=False)
 class Lobby(TableCog):
-    tables: TableService
     guilds: GuildStore
     roster: Roster
 
@@ -79,7 +81,7 @@ class Lobby(TableCog):
     @pressed("computer")
     async def choose_level(self, answer: Answer, table_id: int) -> None:
         table = await self.finder.pressed(answer, table_id)
-        manage.add_computer(table, answer.user_id, "easy", 0)  # only to refuse before asking
+        lobby.add_computer(table, answer.user_id, "easy", 0)  # only to refuse before asking
         levels = enumerate(LEVELS)
         row = [button(level_name(level), address("level", table_id, i)) for i, level in levels]
         await answer.say(
@@ -96,14 +98,129 @@ class Lobby(TableCog):
         chosen = numbered(LEVELS, level)
         await self.finder.pressed(answer, table_id)
         table = await self.tables.change(
-            table_id, lambda t, now: manage.add_computer(t, answer.user_id, chosen, now)
+            table_id, lambda t, now: lobby.add_computer(t, answer.user_id, chosen, now)
         )
         name = seat_name(table, len(table.seats) - 1)
         await answer.update(Draft(tr("{name} has a seat. Tap **Start** when ready.", name=name)))
 
     @pressed("no-computer")
     async def remove_computer(self, answer: Answer, table_id: int) -> None:
-        table = await self.finder.pressed(answer, table_id)
-        await self.presenter.change(
-            answer, table, lambda t, now: manage.remove_computer(t, answer.user_id, now)
+        await self.change_pressed(
+            answer, table_id, lambda t, now: lobby.remove_computer(t, answer.user_id, now)
         )
+
+    @pressed("manage")
+    async def open_panel(self, answer: Answer, table_id: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        lobby.require_manager(table, answer.user_id)
+        await answer.private(_panel(table))
+
+    async def _manage(self, answer: Answer, table_id: int, change: Change) -> None:
+        answer.require_private()
+        await self.finder.pressed(answer, table_id)
+        await answer.update(_panel(await self.tables.rearrange(table_id, change)))
+
+    @pressed("invite")
+    async def invite(self, answer: Answer, table_id: int) -> None:
+        people = _chosen_people(answer)
+        await require_invitable(
+            self.roster.members, answer.venue.ruled_by, [each for each, _ in people]
+        )
+        await self._manage(
+            answer, table_id, lambda t, now: lobby.invite(t, answer.user_id, people, now)
+        )
+
+    @pressed("remove")
+    async def remove(self, answer: Answer, table_id: int) -> None:
+        value = _one_value(answer)
+        level = next((level for level in LEVELS if value.partition(" ")[0] == level), None)
+        if level is None and not value.isdecimal():
+            raise UnknownButtonError
+        whom = level or int(value)
+        await self._manage(
+            answer, table_id, lambda t, now: lobby.remove(t, answer.user_id, whom, now)
+        )
+
+    @pressed("pace")
+    async def pace(self, answer: Answer, table_id: int) -> None:
+        pace = next((pace for pace in PACES if pace == _one_value(answer)), None)
+        if pace is None:
+            raise UnknownButtonError
+        await self._manage(
+            answer, table_id, lambda t, now: lobby.set_pace(t, answer.user_id, pace, now)
+        )
+
+    @pressed("lock")
+    async def lock(self, answer: Answer, table_id: int, locked: int) -> None:
+        await self._manage(
+            answer, table_id, lambda t, now: lobby.lock(t, answer.user_id, bool(locked), now)
+        )
+
+    @pressed("close-lobby")
+    async def close(self, answer: Answer, table_id: int) -> None:
+        await self._manage(
+            answer, table_id, lambda t, now: lobby.close_lobby(t, answer.user_id, now)
+        )
+
+
+async def require_invitable(members: MemberStore, table_guild: int | None, ids: list[int]) -> None:
+    if barred := await members.barred_among(table_guild, ids):
+        raise RefusalError(
+            tr("{mention} is barred from playing in this server.", mention=f"<@{barred[0]}>")
+        )
+
+
+def _one_value(answer: Answer) -> str:
+    if len(answer.chosen) != 1:
+        raise UnknownButtonError
+    return answer.chosen[0]
+
+
+def _chosen_people(answer: Answer) -> list[tuple[int, str]]:
+    """Those picked in a menu of users, which Discord describes along with the press."""
+    resolved, people = answer.data.get("resolved", {}), []
+    for value in answer.chosen:
+        user = resolved.get("users", {}).get(value)
+        member = resolved.get("members", {}).get(value)
+        if user is None:
+            raise UnknownButtonError
+        if user.get("bot") or (member is None and answer.venue.ruled_by is not None):
+            raise RefusalError(tr("Only people who are here can be invited, so nobody was."))
+        name = (member or {}).get("nick") or user.get("global_name") or ""
+        people.append((int(value), plain(name) or plain(user["username"])))
+    return people
+
+
+def _panel(table: Table) -> Draft:
+    if not table.is_open:
+        return Draft(tr("The lobby is closed."))
+    locked, rows = table.options.locked, list[Row]()
+    if (free := lobby.free_seats(table)) > 0:
+        menu = {"type": 5, "custom_id": address("invite", table.id), "max_values": free}
+        rows.append([{**menu, "placeholder": tr("Invite people"), "min_values": 1}])
+    removable = [
+        option(seat_name(table, index), str(seat.user_id or f"{seat.level} {index}"))
+        for index, seat in enumerate(table.seats)
+        if index != table.host
+    ]
+    removable += (
+        option(tr("{name} (invited)", name=each.name), str(each.user_id))
+        for each in lobby.awaited(table)
+    )
+    if removable:
+        rows.append(select(address("remove", table.id), tr("Remove someone"), removable))
+    current = lobby.terms(table).pace
+    paces = [option(tr(name), pace, chosen=pace == current) for pace, name in PACES.items()]
+    switches = [
+        button(
+            tr("Unlock") if locked else tr("Lock to those invited"),
+            address("lock", table.id, int(not locked)),
+        ),
+        button(tr("Close the lobby"), address("close-lobby", table.id), ButtonStyle.danger),
+    ]
+    text = lines(
+        terms_text(table),
+        tr("Only those invited can join.") if locked else tr("Anyone can join."),
+        tr("Someone you remove can't come back, unless you invite them."),
+    )
+    return Draft(text, rows=[*rows, select(address("pace", table.id), tr("Pace"), paces), switches])

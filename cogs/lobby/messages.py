@@ -1,6 +1,7 @@
-"""The private pages on which someone chooses a game to open or join."""
+"""The private pages on which someone finds their tables, or chooses a game to open or join."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from discord import ButtonStyle
@@ -8,15 +9,15 @@ from discord import ButtonStyle
 from bot.tables.lobby import free_seats
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, button
-from cogs.messages.text import level_name, lines, link, place
-from cogs.tables.table_list import tables_draft
+from cogs.messages.draft import Draft, Embed, address, button
+from cogs.messages.text import countdown, escape, level_name, lines, link, place, seat_name
+from cogs.tables.policy_ui import ui_for
 from games.base import View
 from games.computers import LEVELS
 from games.words import tr, tr_in, tr_plural
 
 _OTHERS_LISTED = 10
+_LISTED = 20
 
 
 def play_game_button(ui: GameUI[View]) -> dict[str, Any]:
@@ -69,3 +70,31 @@ def _other_line(table: Table) -> str:
     else:
         state = tr("playing turn {turn}", turn=table.turns + 1)
     return f"[{tr_in('link to a table', 'Open')}]({link(table)}) {place(table)} · {state}"
+
+
+def tables_draft(tables: Sequence[Table], user_id: int) -> Draft:
+    """Those that wait for them come first."""
+    if not tables:
+        return Draft(tr("You have no open tables. Start one with `/play`."))
+    ordered = sorted(tables, key=lambda t: (not t.waits_for(user_id), t.clock.deadline or inf))
+    text = lines(*(table_line(table, user_id) for table in ordered[:_LISTED]))
+    more = len(tables) - _LISTED
+    footer = tr("And {count} more.", count=more) if more > 0 else ""
+    return Draft(embeds=[Embed(tr("Your tables"), text, footer=footer)])
+
+
+def table_line(table: Table, user_id: int) -> str:
+    seat = table.seat_of(user_id)
+    if table.to_act is None:
+        state = tr("in the lobby")
+    elif seat is not None and not table.seats[seat].playing:
+        state = tr("the autopilot has your seat")
+    elif table.paused:
+        state = tr("paused")
+    elif table.to_act != seat:
+        state = tr("waiting for {name}", name=escape(seat_name(table, table.to_act)[:16]))
+    elif table.clock.deadline:
+        state = tr("**your turn**, ends {when}", when=countdown(table.clock.deadline))
+    else:
+        state = tr("**your turn**")
+    return f"{ui_for(table.policy).way_in(table)} {place(table)} · {state}"

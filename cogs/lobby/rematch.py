@@ -10,7 +10,7 @@ from bot.errors import RefusalError
 from bot.servers.settings import GuildStore, ServerSettings
 from bot.tables import rematch
 from bot.tables.model import Seat, Table
-from bot.tables.service import ChannelTakenError, Opening, TableService
+from bot.tables.service import ChannelTakenError, Opening
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
 from cogs.core.roster import Names, Roster
@@ -25,7 +25,6 @@ from games.words import tr
 class Rematches(TableCog):
     client: discord.Client
     transport: Transport
-    tables: TableService
     guilds: GuildStore
     roster: Roster
 

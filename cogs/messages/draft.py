@@ -1,18 +1,23 @@
 """A message before it is sent: text, embeds, controls, and pictures not yet drawn."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 from discord import ButtonStyle, PartialEmoji
 
+from bot.errors import UnknownButtonError
 from cogs.pictures.picture import Picture
 
 Component = dict[str, Any]
 Row = list[Component]
+T = TypeVar("T")
+_ADDRESS = re.compile(r"bt:([a-z-]{1,20})((?::[0-9]{1,19}){0,12})")
+_LARGEST_NUMBER = 2**63 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,3 +87,31 @@ def option(label: str, value: str, emoji: str | None = None, chosen: bool = Fals
 def select(custom_id: str, placeholder: str, options: Sequence[Component], most: int = 1) -> Row:
     menu = {"type": 3, "custom_id": custom_id, "placeholder": placeholder, "options": options}
     return [{**menu, "min_values": 1, "max_values": most}]
+
+
+class Address(NamedTuple):
+    action: str
+    numbers: tuple[int, ...]
+
+
+def address(action: str, *numbers: int) -> str:
+    """Return a control's id, which names an action and where it applies, and grants nothing.
+
+    Posted buttons outlive releases, so an action keeps its name and its numbers for ever.
+    """
+    return ":".join(["bt", action, *map(str, numbers)])
+
+
+def parse_address(custom_id: str) -> Address | None:
+    found = _ADDRESS.fullmatch(custom_id)
+    if found is None:
+        return None
+    numbers = tuple(map(int, found[2].split(":")[1:]))
+    return Address(found[1], numbers) if max(numbers, default=0) <= _LARGEST_NUMBER else None
+
+
+def numbered(items: Sequence[T], number: int) -> T:
+    """The item that a button names. The button may be forged, or from another release."""
+    if number >= len(items):
+        raise UnknownButtonError
+    return items[number]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from bot.errors import UnknownButtonError
-from cogs.messages.address import address
-from cogs.messages.draft import Row, option, select
+from cogs.messages.draft import Row, address, option, select
 from games.words import language_name, languages, tr
 
 AUTOMATIC = "auto"

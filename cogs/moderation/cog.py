@@ -27,7 +27,7 @@ from cogs.delivery.venues import venue_of
 from cogs.messages.draft import Draft
 from cogs.messages.text import escape, lines, place
 from cogs.moderation.messages import open_tables_draft, result_label, results_csv
-from cogs.tables.record_file import record_file
+from cogs.tables.details import record_file
 from games.base import AnyGame
 from games.words import in_language, listed, tr, translatable
 

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 
 from bot.ratings.moderation import Result
 from bot.tables.model import Table
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, button, option, select
+from cogs.messages.draft import Draft, Embed, address, button, option, select
 from cogs.messages.text import escape, lines, place, plain, seat_name
 from cogs.tables.status import stakes_text
 from games.words import tr

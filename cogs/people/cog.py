@@ -18,11 +18,10 @@ from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
 from cogs.core.roster import caller
 from cogs.delivery.venues import can_be_dmed
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, button
+from cogs.lobby.messages import tables_draft
+from cogs.messages.draft import Draft, address, button
 from cogs.messages.languages import AUTOMATIC, language_menu, picked_language
 from cogs.messages.text import lines
-from cogs.tables.table_list import tables_draft
 from games.words import in_language, language_name, languages, tr, tr_plural, translatable
 
 _AS_DISCORD = translatable("Same language as my Discord")

@@ -6,12 +6,10 @@ from discord import ButtonStyle, app_commands
 
 from bot.tables import presence
 from bot.tables.model import Table
-from bot.tables.service import Change, TableService
 from cogs.core.answer import Answer
 from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
 from cogs.core.roster import Roster
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, button
+from cogs.messages.draft import Draft, address, button
 from cogs.messages.text import lines, place
 from cogs.tables.policy_ui import ui_for
 from cogs.tables.status import win_button
@@ -20,7 +18,6 @@ from games.words import tr, translatable
 
 @dataclass(eq=False)
 class Seats(TableCog):
-    tables: TableService
     roster: Roster
 
     @app_commands.command(description=translatable("Give up your seat; in a game, this resigns"))
@@ -57,19 +54,15 @@ class Seats(TableCog):
 
     @pressed("back")
     async def back(self, answer: Answer, table_id: int) -> None:
-        await self._press(
+        await self.change_pressed(
             answer, table_id, lambda t, now: presence.come_back(t, answer.user_id, now)
         )
 
     @pressed("win")
     async def take_win(self, answer: Answer, table_id: int) -> None:
-        await self._press(
+        await self.change_pressed(
             answer, table_id, lambda t, now: presence.take_win(t, answer.user_id, now)
         )
-
-    async def _press(self, answer: Answer, table_id: int, change: Change) -> None:
-        table = await self.finder.pressed(answer, table_id)
-        await self.presenter.change(answer, table, change)
 
     @pressed("sit")
     async def take_seat(self, answer: Answer, table_id: int, index: int) -> None:

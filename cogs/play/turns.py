@@ -1,4 +1,4 @@
-"""Seeing your hand, the table and its details, and taking a turn by taps."""
+"""Seeing your hand, the table and its details, taking a turn by taps, and asking for a hint."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,17 +10,19 @@ from bot.people.store import PeopleStore
 from bot.publishing import amendments
 from bot.publishing.posts import TABLE
 from bot.publishing.publisher import Publisher
+from bot.servers.settings import GuildStore
 from bot.tables import play
 from bot.tables.model import Table
 from bot.tables.store import TableStore
 from bot.times import MINUTE
+from bot.workers.thinking import Workers
 from cogs.core.answer import Answer
 from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.core.server_rules import require_server_hints
 from cogs.delivery.limits import FollowUpAllowance
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.address import numbered
 from cogs.messages.controls import menu_move
-from cogs.messages.draft import Draft
+from cogs.messages.draft import Draft, address, button, numbered
 from cogs.messages.scene import Scene
 from cogs.tables.details import Section, details_draft
 from games.words import tr, translatable
@@ -35,6 +37,9 @@ class Turns(TableCog):
     follow_ups: FollowUpAllowance
     uis: GameUIs
     now: Callable[[], float]
+    people: PeopleStore
+    guilds: GuildStore
+    workers: Workers
 
     @app_commands.command(description=translatable("Show your hand, privately"))
     @app_commands.describe(table=TABLE_HELP)
@@ -123,12 +128,6 @@ class Turns(TableCog):
         picked = menu_move(self.uis[table.game], table.require_match().view(seat), answer.chosen)
         await self.presenter.preview(answer, table, picked)
 
-
-@dataclass(eq=False)
-class Details(TableCog):
-    people: PeopleStore
-    uis: GameUIs
-
     @pressed("details")
     async def open_details(self, answer: Answer, table_id: int) -> None:
         await answer.private(await self._page(answer, table_id, Section.POSITION, 0))
@@ -148,3 +147,57 @@ class Details(TableCog):
         text_only = await self.people.prefers_text(answer.user_id)
         scene = Scene.at(table, table.require_dealt().view(seat), self.uis, text_only)
         return details_draft(table, scene, section, page)
+
+    @app_commands.command(
+        description=translatable("Privately, the best move and why (in a casual game)")
+    )
+    @app_commands.describe(
+        allow=translatable("Host only: turn hints on or off at the table"), table=TABLE_HELP
+    )
+    @app_commands.autocomplete(table=table_choices)
+    @answered
+    async def hint(
+        self, answer: Answer, allow: bool | None = None, table: Typed | None = None
+    ) -> None:
+        found = await self.finder.find(answer, table)
+        if allow is None:
+            await self._advise(answer, found)
+            return
+        if allow:
+            await require_server_hints(self.guilds, found)
+        await self.tables.change(found.id, lambda t, _: play.allow_hints(t, answer.user_id, allow))
+        await answer.say(
+            tr("Hints are on at this table.") if allow else tr("Hints are off at this table.")
+        )
+
+    @pressed("hint")
+    async def hint_pressed(self, answer: Answer, table_id: int, step: int) -> None:
+        table, _ = await self.finder.turn_pressed(answer, table_id, step)
+        await self._advise(answer, table)
+
+    async def _advise(self, answer: Answer, table: Table) -> None:
+        await require_server_hints(self.guilds, table)
+        if table.rated:
+            await _offer_casual(answer, table)
+            return
+        match, seat = play.require_turn(table, answer.user_id)
+        play.require_hints(table)
+        await answer.defer()
+        move = await self.workers.best_move(answer.user_id, match, seat)
+        # The hand shows it once it is stored, and it is stored only if the position still stands.
+        await self.presenter.change(
+            answer, table, lambda t, _: play.give_hint(t, answer.user_id, table.step, move)
+        )
+
+
+async def _offer_casual(answer: Answer, table: Table) -> None:
+    """What asking for a hint does at a rated table."""
+    table.require_match()
+    table.require_seat(answer.user_id)
+    await answer.say(
+        tr(
+            "This game is rated, so it has no hints. If everyone agrees, it goes on as a casual "
+            "game, with hints for all."
+        ),
+        [button(tr("Ask to go casual"), address("go-casual", table.id))],
+    )

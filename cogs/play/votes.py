@@ -8,35 +8,19 @@ from bot.errors import DamagedTableError
 from bot.servers.settings import GuildStore
 from bot.tables import presence, votes
 from bot.tables.model import Table
-from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
 from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
 from cogs.core.roster import caller
 from cogs.core.server_rules import require_server_hints
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, button
+from cogs.messages.draft import Draft
 from cogs.messages.text import place
 from games.words import tr, tr_plural, translatable
-
-
-async def offer_casual(answer: Answer, table: Table) -> None:
-    """What asking for a hint does at a rated table."""
-    table.require_match()
-    table.require_seat(answer.user_id)
-    await answer.say(
-        tr(
-            "This game is rated, so it has no hints. If everyone agrees, it goes on as a casual "
-            "game, with hints for all."
-        ),
-        [button(tr("Ask to go casual"), address("go-casual", table.id))],
-    )
 
 
 @dataclass(eq=False)
 class Votes(TableCog):
     store: TableStore
-    tables: TableService
     guilds: GuildStore
 
     @app_commands.command(description=translatable("Ask to end the game with no result"))
@@ -99,11 +83,8 @@ class Votes(TableCog):
 
     @pressed("resume")
     async def resume(self, answer: Answer, table_id: int) -> None:
-        table = await self.finder.pressed(answer, table_id)
-        await self.presenter.change(
-            answer,
-            table,
-            lambda t, now: votes.resume(t, answer.user_id, now),
+        await self.change_pressed(
+            answer, table_id, lambda t, now: votes.resume(t, answer.user_id, now)
         )
 
 

@@ -8,8 +8,7 @@ from bot.ratings.standings import PAGE_SIZE, Entry, Page, PastSeason, Stats, Tit
 from bot.servers.settings import ServerSettings
 from bot.tournaments.model import NAME_LENGTH
 from cogs.game_ui.ui import GameUI
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, button
+from cogs.messages.draft import Draft, Embed, address, button
 from cogs.messages.text import countdown, escape, lines
 from cogs.pictures.charts import rating_chart
 from cogs.pictures.picture import Picture

@@ -14,8 +14,7 @@ from cogs.core.roster import Roster
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import FAILURES
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, button
+from cogs.messages.draft import Draft, Embed, address, button
 from cogs.messages.text import lines
 from cogs.ratings.messages import MEDALS, entry_text
 from games.base import View

@@ -10,11 +10,10 @@ from bot.people.store import PeopleStore
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.address import address, numbered
-from cogs.messages.draft import Draft, button
+from cogs.messages.draft import Draft, address, button, numbered
 from cogs.messages.text import place
 from cogs.review.replay_messages import ReplayPage
-from cogs.tables.record_file import record_file
+from cogs.tables.details import record_file
 from games.words import tr, translatable
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, Row, button, option, select
+from cogs.messages.draft import Draft, Embed, Row, address, button, option, select
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
 from cogs.pictures.markers import SEAT_MARKERS

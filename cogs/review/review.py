@@ -12,8 +12,8 @@ from bot.workers.thinking import Workers
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.address import numbered
 from cogs.messages.controls import menu_move
+from cogs.messages.draft import numbered
 from cogs.review.review_messages import MistakePages, Reviewed
 from games import coach
 from games.words import tr, translatable

@@ -8,9 +8,8 @@ from discord import ButtonStyle
 
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.address import address
 from cogs.messages.controls import prompt_for, prompt_rows, with_extras
-from cogs.messages.draft import Component, Draft, Embed, Row, button
+from cogs.messages.draft import Component, Draft, Embed, Row, address, button
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
 from cogs.pictures.charts import chances_chart

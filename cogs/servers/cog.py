@@ -16,11 +16,10 @@ from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
 from cogs.core.server_rules import game_channels, managed_guild
 from cogs.delivery.venues import lacking
-from cogs.messages.address import address, numbered
-from cogs.messages.draft import Draft, Embed, button, option, select
+from cogs.messages.draft import Draft, Embed, address, button, numbered, option, select
 from cogs.messages.languages import language_menu, picked_language
 from cogs.messages.text import countdown, lines
-from cogs.tables.lobby import PACES
+from cogs.tables.board import PACES
 from games.words import tr, tr_in, translatable
 
 _SWITCHES = ("threads", "hints", "ratings")  # buttons name one by its place, so add at the end

@@ -2,17 +2,22 @@
 
 from dataclasses import replace
 
+from discord import ButtonStyle
+
+from bot.tables import clock, lobby
 from bot.tables.model import Table
+from bot.tables.parts import Pace
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import with_extras
-from cogs.messages.draft import Draft, Embed
+from cogs.messages.draft import Component, Draft, Embed, Row, address, button
 from cogs.messages.scene import ALT_LENGTH, Scene, shown
 from cogs.messages.story import public_story
-from cogs.messages.text import lines, paragraphs
+from cogs.messages.text import countdown, escape, lines, names, paragraphs
 from cogs.pictures.picture import Picture
 from cogs.tables.details import details_button
-from cogs.tables.lobby import lobby_draft
 from cogs.tables.status import (
+    cap_text,
+    closing_text,
     hand_button,
     house_rules,
     notices,
@@ -22,6 +27,17 @@ from cogs.tables.status import (
     turn_text,
 )
 from cogs.tables.trouble import deletion_text, restore_text
+from games.words import tr, translatable
+
+PACES: dict[Pace, str] = {
+    "blitz": translatable("Blitz: 1 minute a turn"),
+    "live": translatable("Live: 3 minutes a turn"),
+    "slow": translatable("Slow: 24 hours a turn"),
+    "postal": translatable("Postal: 3 days a turn"),
+    "none": translatable("No clock"),
+}
+# Buttons name one by its place, so add at the end.
+PACE_NUMBERS: tuple[Pace, ...] = ("blitz", "live", "slow", "postal", "none")
 
 
 def board_draft(table: Table, uis: GameUIs) -> Draft:
@@ -62,3 +78,92 @@ def table_draft(table: Table, uis: GameUIs, lobby_note: str, keeps_being_deleted
         return draft
     deleted = deletion_text(table) if keeps_being_deleted else ""
     return replace(draft, content=lines(draft.content, deleted, restore_text(table)))
+
+
+def terms_text(table: Table) -> str:
+    terms = lobby.terms(table)
+    if terms.rated:
+        stakes = tr("**Rated**, with no hints")
+    elif table.options.hints:
+        stakes = tr("**Casual**, with hints")
+    else:
+        stakes = tr("**Casual**, with no hints")
+    return f"{stakes} · {tr(PACES[terms.pace])}"
+
+
+def lobby_draft(table: Table, uis: GameUIs, note: str) -> Draft:
+    ui, game = uis[table.game], table.rules
+    if not table.is_open:
+        text = f"{closing_text(table)} {tr('Open another with `/play`.')}"
+        return Draft(embeds=[Embed(game.name, text, ui.colour)])
+    alone = table.options.pace is None and table.solo and not table.admission.invited
+    notes = lines(
+        game.house_rules(len(table.seats), table.options.game),
+        terms_text(table),
+        cap_text(table),
+        tr("Alone against computers, there is no clock.") if alone else "",
+        tr("Only those invited can join.") if table.options.locked else "",
+        tr("This lobby closes {when}.", when=countdown(clock.expires_at(table))),
+    )
+    seated = tr(
+        "Players ({seated} of up to {most})", seated=len(table.seats), most=lobby.capacity(table)
+    )
+    alt = tr("The {game} banner, with some of its cards.", game=game.name)
+    embed = Embed(
+        title=tr("{game} · a challenge", game=game.name)
+        if table.options.challenge
+        else tr("{game} · who's in?", game=game.name),
+        text=paragraphs(tr(ui.pitch), notes),
+        colour=ui.colour,
+        fields=[(seated, _players(table))],
+        footer=note,
+        picture=Picture("cover.png", alt, ui.pictures.cover, public=True),
+    )
+    learn = button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")
+    return Draft(embeds=[embed], rows=_buttons(table, learn))
+
+
+def _players(table: Table) -> str:
+    who = names(table)
+    who[table.host] = tr("{name} (host)", name=who[table.host])
+    for seat in lobby.unconfirmed(table):
+        who[seat] = tr("{name} (yet to confirm)", name=who[seat])
+    invited = (tr("{name} (invited)", name=escape(each.name)) for each in lobby.awaited(table))
+    return lines(*who, *invited)
+
+
+def invitation_buttons(table: Table) -> Row:
+    return [
+        button(tr("Accept"), address("join", table.id), ButtonStyle.success),
+        button(tr("Decline"), address("decline", table.id)),
+    ]
+
+
+def confirm_button(table: Table) -> Component:
+    rated, pace = lobby.terms(table).rated, PACE_NUMBERS.index(lobby.terms(table).pace)
+    return button(
+        tr("Confirm"), address("confirm", table.id, int(rated), pace), ButtonStyle.success
+    )
+
+
+def _buttons(table: Table, learn: Component) -> list[Row]:
+    leave = button(tr("Leave"), address("leave", table.id))
+    if table.options.challenge and lobby.awaited(table):
+        return [invitation_buttons(table), [leave, learn]]
+    seating = [
+        button(tr("Join"), address("join", table.id), ButtonStyle.success),
+        leave,
+        button(tr("Start"), address("start", table.id), ButtonStyle.primary),
+    ]
+    hints = table.options.hints and not lobby.terms(table).rated
+    extras = [
+        button(tr("Add computer"), address("computer", table.id), emoji="🤖"),
+        button(
+            tr("Turn hints off") if hints else tr("Turn hints on"),
+            address("hints", table.id, int(not hints)),
+        ),
+    ]
+    if len(table.people) < len(table.seats):
+        extras.append(button(tr("Remove computer"), address("no-computer", table.id)))
+    last = [button(tr("Manage"), address("manage", table.id), emoji="⚙️"), learn]
+    return [seating, extras, [confirm_button(table), *last] if lobby.unconfirmed(table) else last]

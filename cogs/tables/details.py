@@ -1,17 +1,19 @@
-"""Details: all that one reader may know of a table, in words, on private pages."""
+"""All that one reader may know of a table: its Details pages, and its record once it is over."""
 
+import json
 from collections.abc import Iterable
 from enum import IntEnum
+from typing import Any
 
 from discord import ButtonStyle
 
 from bot.tables.model import Table
-from cogs.messages.address import address
-from cogs.messages.draft import Component, Draft, Embed, Row, button
+from cogs.messages.draft import Component, Draft, Embed, Row, address, button
 from cogs.messages.scene import Scene, undecorated
 from cogs.messages.story import whole_log
-from cogs.messages.text import lines, paragraphs
+from cogs.messages.text import lines, paragraphs, seat_name
 from cogs.tables.status import as_it_stood, house_rules, notices, turn_text
+from games.records import write_record
 from games.words import tr
 
 _PAGE_LENGTH = 1200  # characters: about a phone's screen
@@ -108,3 +110,15 @@ def _paged(entries: Iterable[str]) -> list[str]:
             pages.append("")
         pages[-1] = lines(pages[-1], entry)
     return pages
+
+
+def record_file(table: Table) -> tuple[str, bytes]:
+    """Its name and content. The moves keep what the cards did, and `result` notes who won."""
+    notes: dict[str, Any] = {
+        "players": [seat_name(table, seat) for seat in range(len(table.seats))],
+        "result": {"winners": list(table.result.winners), "ending": table.result.ending},
+    }
+    if table.result.ending == "forfeit":
+        notes["won_by_forfeit"] = list(table.result.winners)
+    content = json.dumps({**write_record(table.require_dealt()), **notes})
+    return f"{table.game}-{table.id}.json", content.encode()

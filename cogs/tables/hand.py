@@ -9,17 +9,15 @@ from typing import NamedTuple
 from bot.tables.model import Table
 from cogs.game_ui.prompt import Prompt
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.address import address
 from cogs.messages.controls import prompt_for, prompt_rows, with_extras
-from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.draft import Draft, Embed, Row, address, button
 from cogs.messages.scene import Scene, shown
 from cogs.messages.story import phone_lines, story_for
-from cogs.messages.text import countdown, lines, link, paragraphs
+from cogs.messages.text import countdown, lines, link, paragraphs, place
 from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.picture import Mark
 from cogs.tables.board import table_picture
 from cogs.tables.details import details_button
-from cogs.tables.headline import headline
 from cogs.tables.policy_ui import ui_for
 from cogs.tables.status import (
     as_it_stood,
@@ -28,12 +26,13 @@ from cogs.tables.status import (
     notices,
     seat_buttons,
     stakes_text,
+    time_limit,
     title,
     turn_text,
 )
 from cogs.tables.trouble import warnings
 from games.coach import explain
-from games.words import tr
+from games.words import listed, tr
 
 _PANEL_ACTIONS = {"back": "unpick"}  # "back" is the table's I'm back
 _PHONE_LINES = 19  # of text that fit in 850 px beside the pictures; a row of buttons takes two
@@ -175,3 +174,33 @@ class _Hand:
 
 def _address(table: Table, does: str, number: int) -> str:
     return address(_PANEL_ACTIONS.get(does, does), table.id, table.step, number)
+
+
+def headline(table: Table, seat: int, who: Sequence[str], with_news: bool) -> str:
+    """For the player to act, the news is the last turn, as anyone may know it."""
+    news = table.require_dealt().headline(who) if with_news and seat == table.waiting_for else ""
+    return lines(f"{_standing(table, seat, who)} · {place(table)}", news)
+
+
+def _standing(table: Table, seat: int, who: Sequence[str]) -> str:
+    presence = table.seats[seat].presence
+    if table.status == "finished":
+        if len(table.result.winners) > 1:
+            return tr(
+                "**{names} shared the win**", names=listed(who[s] for s in table.result.winners)
+            )
+        if seat in table.result.winners and presence == "here":
+            return tr("**You won!**")
+        return tr("**{name} won**", name=who[table.result.winners[0]])
+    if not table.is_open:
+        return tr("**The table has closed**")
+    if presence == "left":
+        return tr("**You left**, and the autopilot has your cards")
+    if presence == "away":
+        return tr("**You missed two turns**, so the autopilot plays until you tap **I'm back**")
+    if table.paused:
+        return tr("**The game is paused**")
+    if seat != table.to_act:
+        return tr("Waiting for your turn")
+    limit = time_limit(table)
+    return tr("**Your turn** ({time})", time=limit) if limit else tr("**Your turn**")

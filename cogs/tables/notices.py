@@ -1,19 +1,183 @@
-"""The short messages whose job is to make a phone buzz: pings, reminders and other notices."""
+"""The short messages that notify people: pings, reminders, votes, invitations and other news."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from discord import ButtonStyle
 
 from bot.publishing.amendments import keeps_being_deleted
 from bot.publishing.posts import CALL, PING, TABLE, MessageStates, dm
-from bot.tables import clock
+from bot.tables import clock, lobby, presence, votes
 from bot.tables.model import Table
+from bot.tables.parts import Vote, is_slow
 from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
-from cogs.messages.draft import Draft, Row
+from cogs.messages.draft import Component, Draft, Row, address, button
 from cogs.messages.text import countdown, lines, names, paragraphs, place
-from cogs.tables.headline import time_limit
-from cogs.tables.news import Item, hand_item, personal_item, public_items
-from cogs.tables.status import hand_button
+from cogs.tables.board import confirm_button, invitation_buttons, terms_text
+from cogs.tables.status import (
+    back_button,
+    closing_text,
+    hand_button,
+    rematch_button,
+    time_limit,
+    verdict,
+    void_text,
+    win_button,
+)
 from cogs.tables.trouble import deletion_text, obstacle_text
-from games.words import in_language, tr
+from games.words import in_language, listed, tr, tr_plural
+
+
+class Item(NamedTuple):
+    notification_key: str
+    text: str
+    user_ids: Sequence[int]
+    row: Sequence[Component] = ()
+
+
+def _ids(table: Table, seats: Sequence[int]) -> list[int]:
+    return [user_id for seat in seats if (user_id := table.seats[seat].user_id)]
+
+
+def public_items(table: Table) -> Iterator[Item]:
+    """Those that belong in the channel, whoever takes DMs."""
+    if table.voting.vote:
+        yield _vote(table, table.voting.vote)
+    if table.status == "lobby":
+        yield from _invitations(table)
+        if unsure := lobby.unconfirmed(table):
+            terms = lobby.terms(table)
+            text = lines(tr("This table has changed. Are you still in?"), terms_text(table))
+            row = [confirm_button(table), button(tr("Leave"), address("leave", table.id))]
+            yield Item(f"terms {terms.rated} {terms.pace}", text, _ids(table, unsure), row)
+    if table.result.voided_by:
+        yield Item("void", f"{table.rules.name}: {void_text(table)}", table.user_ids)
+    elif table.result.ending == "moderated":
+        yield Item("moderated", closing_text(table), table.user_ids)
+
+
+def _invitations(table: Table) -> Iterator[Item]:
+    awaited, about = lobby.awaited(table), {"game": table.rules.name}
+    about["name"] = names(table)[table.host]
+    text = (
+        tr("{name} challenges you to {game}.", **about)
+        if table.options.challenge
+        else tr("{name} invites you to play {game}.", **about)
+    )
+    for number in sorted({each.number for each in awaited}):
+        guests = [each.user_id for each in awaited if each.number == number]
+        yield Item(
+            f"invited {number}", lines(text, terms_text(table)), guests, invitation_buttons(table)
+        )
+
+
+def _vote(table: Table, vote: Vote) -> Item:
+    who, asker = names(table), vote.agreed[0]
+    if vote.failed and asker in vote.refused:
+        text = tr("{name} withdrew the vote. The game goes on.", name=who[asker])
+        return Item(f"vote {vote.number}", text, ())
+    if vote.failed:
+        refusers = listed(who[seat] for seat in vote.refused)
+        text = tr("The vote was refused by {names}. The game goes on.", names=refusers)
+        return Item(f"refusal {vote.number}", text, _ids(table, [asker]))
+    questions = {
+        "stop": tr("{name} asks to stop the game, with no result.", name=who[asker]),
+        "pause": tr("{name} asks to pause the game.", name=who[asker]),
+        "casual": tr("{name} asks to make the game casual: unrated, with hints.", name=who[asker]),
+    }
+    count = tr_plural(
+        "{votes} of {count} vote so far. Play goes on meanwhile.",
+        "{votes} of {count} votes so far. Play goes on meanwhile.",
+        votes.needed(table, vote.question),
+        votes=len(vote.agreed),
+    )
+    row = [
+        button(tr("Agree"), address("vote", table.id, vote.number, 1), ButtonStyle.success),
+        button(tr("Refuse"), address("vote", table.id, vote.number, 0), ButtonStyle.danger),
+    ]
+    undecided = [seat for seat in table.active if seat not in (*vote.agreed, *vote.refused)]
+    text = lines(f"✋ {questions[vote.question]}", count)
+    return Item(f"vote {vote.number}", text, _ids(table, undecided), row)
+
+
+def personal_item(table: Table) -> Item | None:
+    """What goes by DM to those who take them, and to the rest by a mention."""
+    if table.match is None:
+        return _about_lobby(table)
+    return _about_game(table) if table.is_open else _about_rematch(table)
+
+
+def hand_item(table: Table) -> Item | None:
+    """What a DM's hand says by itself, and so is only for those who have none."""
+    if table.rematch.channel_id not in (None, table.channel_id):
+        text = tr("The rematch is in {channel}.", channel=f"<#{table.rematch.channel_id}>")
+        return Item("moved", text, table.user_ids)
+    if table.result.ending == "forfeit" and not (table.rematch.askers or table.result.voided_by):
+        return Item("won", f"🏆 {verdict(table, names(table))}", _ids(table, table.result.winners))
+    return None
+
+
+def _about_lobby(table: Table) -> Item | None:
+    news, where = table.news, place(table)
+    if news and news.seat is not None:
+        name = names(table)[news.seat]
+        text = tr("{name} joined your table of {place}.", name=name, place=where)
+        return Item(f"news {news.number}", text, _ids(table, [table.host]))
+    if table.result.ending == "declined":
+        return Item("declined", f"{closing_text(table)} · {where}", table.user_ids)
+    if table.result.ending == "expired" and is_slow(lobby.terms(table).pace):
+        text = tr("Your table of {place} never started, so it has closed.", place=where)
+        return Item("expired", text, table.user_ids)
+    return None
+
+
+def _about_game(table: Table) -> Item | None:
+    if not (table.news or table.clock.reminded or table.clock.held_up):
+        return None
+    news, where = table.news, place(table)
+    staying = [seat for seat in table.people if table.seats[seat].presence != "left"]
+    if table.paused and table.clock.reminded:
+        about = {"place": where, "when": countdown(clock.expires_at(table))}
+        key, everyone = f"warning {table.clock.reminders}", _ids(table, staying)
+        if table.clock.pause_until is not None:
+            text = tr("The pause in {place} ends {when}, and play goes on.", **about)
+            return Item(key, text, everyone)
+        text = tr("Your paused game of {place} closes {when}, unless someone is back.", **about)
+        return Item(key, text, everyone, back_button(table))
+    if table.clock.held_up:
+        text = tr("Your game of {place} has waited three days for a move.", place=where)
+        others = _ids(table, presence.may_take_win(table))
+        return Item(f"held up {table.clock.reminders}", text, others, win_button(table))
+    if news is None:
+        return None
+    text = (
+        tr("The pause in {place} is over, and play goes on.", place=where)
+        if news.seat is None
+        else tr("{name} resumed {place}.", name=names(table)[news.seat], place=where)
+    )
+    rest = _ids(table, [seat for seat in staying if seat != news.seat])
+    return Item(f"news {news.number}", text, rest, hand_button(table.id))
+
+
+def _about_rematch(table: Table) -> Item | None:
+    news, where = table.news, place(table)
+    if news is None:
+        return None
+    if news.seat is None:
+        text = tr(
+            "Everyone is ready for a rematch of {place}, but another table has the channel, and I "
+            "can't open a thread. Tap **Rematch** once it is free.",
+            place=where,
+        )
+        return Item(f"news {news.number}", text, table.user_ids, rematch_button(table))
+    text = tr(
+        "{name} offers a rematch of {place}. The offer ends {when}.",
+        name=names(table)[news.seat],
+        place=where,
+        when=countdown(table.rematch.until),
+    )
+    undecided = _ids(table, [seat for seat in table.people if seat not in table.rematch.votes])
+    return Item(f"news {news.number}", text, undecided, rematch_button(table))
 
 
 def _put_away(table: Table, posts: MessageStates) -> bool:

@@ -21,8 +21,7 @@ from bot.publishing.posts import (
     panel,
 )
 from bot.tables.model import Table
-from bot.tables.paces import is_slow
-from bot.tables.venue import Venue
+from bot.tables.parts import Venue, is_slow
 from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
 from cogs.delivery.transport import EDITABLE_FOR
 from cogs.game_ui.ui import GameUIs

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.publishing.posts import CALL, PING, TABLE, AnySlot, MessageStates, dm
 from bot.tables.model import Table
-from bot.tables.paces import Pace
-from bot.tables.venue import VenueKind
+from bot.tables.parts import Pace, VenueKind
 from bot.times import HOUR
 from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
 from cogs.delivery.response import Response

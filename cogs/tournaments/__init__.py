@@ -6,8 +6,7 @@ from bot.tournaments.policy import ADVANCE
 from cogs.core.dependencies import CogDependencies, Feature
 from cogs.tournaments import policy_ui  # noqa: F401 (Importing it registers it.)
 from cogs.tournaments.cog import Tournaments
-from cogs.tournaments.delivery import TournamentDeliverer, TournamentThreads
-from cogs.tournaments.listeners import TournamentEvents
+from cogs.tournaments.delivery import TournamentDeliverer, TournamentEvents, TournamentThreads
 
 
 def setup(deps: CogDependencies) -> Feature:

@@ -9,7 +9,7 @@ from discord import ButtonStyle, app_commands
 
 from bot.errors import RefusalError, UnknownButtonError
 from bot.servers.settings import GuildStore
-from bot.tables.paces import Pace
+from bot.tables.parts import Pace
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from bot.tournaments import entries
@@ -21,8 +21,7 @@ from cogs.core.roster import Roster
 from cogs.core.server_rules import public_language, require_games_allowed
 from cogs.delivery.venues import lacking
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, button
+from cogs.messages.draft import Draft, address, button
 from cogs.messages.text import lines, plain
 from cogs.tables.trouble import cannot_start
 from cogs.tournaments.messages import manage_draft, page_of, title, tournament_draft

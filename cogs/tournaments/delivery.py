@@ -1,18 +1,20 @@
-"""A tournament's calls to Discord: its threads, its standings and its last post.
+"""A tournament's threads and messages on Discord: making them, and noticing their deletion.
 
-Any process may make them, so none needs the server to be in the cache.
+Any process may make these calls, so none needs the server to be in the cache.
 """
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import discord
+from discord.ext import commands
 
+from bot.publishing import amendments
 from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates
-from bot.publishing.publisher import Amend
-from bot.tables.paces import is_live
+from bot.publishing.publisher import Amend, Publisher
+from bot.tables.parts import is_live
 from bot.tournaments.director import NoThreadError
 from bot.tournaments.model import Tournament
 from bot.tournaments.store import TournamentStore
@@ -20,11 +22,11 @@ from cogs.delivery.desired import DesiredMessage, shows
 from cogs.delivery.sender import Sender, as_undelivered
 from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
 from cogs.game_ui.ui import GameUIs
-from cogs.tournaments.closing import end_draft
-from cogs.tournaments.messages import thread_name, tournament_draft
+from cogs.tournaments.messages import end_draft, thread_name, tournament_draft
 from games.words import in_language
 
 log = logging.getLogger(__name__)
+listener = commands.Cog.listener
 
 
 @contextmanager
@@ -137,3 +139,21 @@ class TournamentDeliverer:
             shows="",
             announced=desired.notification_key,
         )
+
+
+@dataclass(eq=False)
+class TournamentEvents(commands.Cog):
+    store: TournamentStore
+    publisher: Publisher[Tournament]
+    now: Callable[[], float]
+
+    @listener()
+    async def on_messages_deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
+        found = await self.store.open_in(channel_id)
+        if found and (await self.publisher.posts(found))[TABLE].message_id in message_ids:
+            self.publisher.amend(found, TABLE, amendments.deleted(message_ids, self.now()))
+
+    @listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        if found := await self.store.open_in(channel.id):
+            await self.store.cancel(found, "channel_gone")

@@ -1,9 +1,11 @@
-"""A tournament's one message: the sign-up, which becomes the standings."""
+"""A tournament's messages: the sign-up, which becomes the standings, and the post that ends it."""
+
+from functools import partial
 
 from discord import ButtonStyle
 
 from bot.times import DAY, MINUTE
-from bot.tournaments import progress, scores
+from bot.tournaments import progress, swiss
 from bot.tournaments.model import (
     DRAW,
     FEWEST_ENTRANTS,
@@ -15,15 +17,17 @@ from bot.tournaments.model import (
     Wait,
 )
 from cogs.game_ui.ui import GameUI
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, Row, button, option, select
+from cogs.messages.draft import Draft, Embed, Row, address, button, option, select
 from cogs.messages.text import countdown, escape, lines, paragraphs
-from cogs.tables.lobby import PACES
+from cogs.pictures.picture import Picture
+from cogs.pictures.ranking import Line, ranking_picture
+from cogs.tables.board import PACES
 from games.base import View
 from games.words import listed, tr, tr_in, tr_plural
 
 PAGE_SIZE = 16
 _MENU_SIZE = 25
+_PICTURED, _IN_WORDS = 8, 3  # more would make the picture so tall that Discord shrinks it
 
 
 def title(name: str, game: str) -> str:
@@ -47,7 +51,7 @@ def points_text(halves: int) -> str:
 
 
 def page_of(tournament: Tournament, user_id: int) -> int:
-    own, order = tournament.entrant_of(user_id), [s.entrant for s in scores.standings(tournament)]
+    own, order = tournament.entrant_of(user_id), [s.entrant for s in swiss.standings(tournament)]
     return order.index(own) // PAGE_SIZE if own is not None and own in order else 0
 
 
@@ -183,7 +187,7 @@ def _entrants(tournament: Tournament) -> list[str]:
 
 def _standings(tournament: Tournament) -> list[str]:
     found = []
-    for place, entrant, points, opponents in scores.standings(tournament):
+    for place, entrant, points, opponents in swiss.standings(tournament):
         score = f"**{points_text(points)}** ({points_text(opponents)})"
         parts = (_who(tournament, entrant), score, *_news(tournament, entrant))
         found.append(f"**{place}.** {' · '.join(parts)}")
@@ -240,3 +244,45 @@ def thread_name(tournament: Tournament, index: int) -> str:
         second=second,
     )
     return name.encode("utf-16-le")[:200].decode("utf-16-le", "ignore").strip()  # Discord's limit
+
+
+def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
+    name = title(tournament.name, ui.rules.name)
+    if tournament.status == "cancelled":
+        return Draft(embeds=[Embed(text=lines(f"**{name}**", cancelled_text(tournament)))])
+    champions, standings = swiss.champions(tournament), swiss.standings(tournament)
+    user_ids = [tournament.entrants[each].seat.user_id for each in champions]
+    news = tr("The tournament is over, with no champion.")
+    if champions:
+        news = "🏆 " + tr_plural(
+            "{names} is the champion!",
+            "{names} share the title!",
+            len(champions),
+            names=listed(f"<@{each}>" if each else tr("A former player") for each in user_ids),
+        )
+    rows = [
+        Line(
+            place,
+            entrant_name(tournament, entrant),
+            tournament.entrants[entrant].seat.handle,
+            points_text(points),
+            points_text(opponents),
+            entrant in champions,
+        )
+        for place, entrant, points, opponents in standings[:_PICTURED]
+    ]
+    text = lines(
+        f"**{name}**",
+        tr("It ended early, as too few players were left.")
+        if len(tournament.rounds) != tournament.length
+        else "",
+        *(f"**{row.place}.** {escape(row.name)} · **{row.score}**" for row in rows[:_IN_WORDS]),
+    )
+    rest = len(standings) - len(rows)
+    footer = tr_plural("and {count} more player", "and {count} more players", rest) if rest else ""
+    heading = tr("{game} · final standings", game=ui.rules.name)
+    draw = partial(ranking_picture, heading, (tr("Points"), tr("Tie-break")), rows, footer)
+    alt = tr("The final standings: {names}.", names=listed(row.name for row in rows))
+    embed = Embed(text=text, colour=ui.colour, picture=Picture("standings.png", alt, draw))
+    more = button(tr("Full standings"), address("cup-page", tournament.id, 0))
+    return Draft(news, [embed], [[more]], mentions=[each for each in user_ids if each])

@@ -7,8 +7,7 @@ from discord import app_commands
 
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.lobby.messages import play_game_button
-from cogs.messages.address import address
-from cogs.messages.draft import Draft, Embed, Row, button
+from cogs.messages.draft import Draft, Embed, Row, address, button
 from cogs.messages.text import lines, paragraphs
 from games.base import View
 from games.words import tr

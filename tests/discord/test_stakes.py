@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from bot.ratings.rating import Rating, rate
 from bot.storage.schema import results
 from bot.times import DAY
-from cogs.tables.record_file import record_file
+from cogs.tables.details import record_file
 from tests.harness.club import controls, text
 from tests.harness.ladder import assert_ratings_follow_from_results, beat, call, press, resign
 from tests.harness.positions import about_to_win, cubirds

@@ -11,8 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.tables.model import Options, Seat, Table
-from bot.tables.parts import Hint
-from bot.tables.venue import Venue
+from bot.tables.parts import Hint, Venue
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 from cogs.messages.scene import Scene

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.tables import clock, lobby, play
 from bot.tables.model import Options, Seat, Table
-from bot.tables.venue import Venue
+from bot.tables.parts import Venue
 from games import computers
 from games.match import Match
 from games.registry import GAMES

@@ -13,8 +13,8 @@ from bot.storage.jobs import Job
 from bot.storage.opening import connect, migrate
 from bot.storage.schema import tables
 from bot.tables.model import Options, Seat
+from bot.tables.parts import Venue
 from bot.tables.service import Opening
-from bot.tables.venue import Venue
 from bot.times import DAY, MINUTE
 from tests.harness.club import controls, text
 from tests.harness.positions import about_to_win, cubirds

@@ -13,7 +13,7 @@ from bot.startup.services import open_services
 from bot.storage import schema
 from bot.tables import ending, play
 from bot.tables.model import Options, Seat, Table
-from bot.tables.venue import Venue
+from bot.tables.parts import Venue
 from games.registry import GAMES
 from tests.harness.positions import about_to_win
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.errors import RefusalError
 from bot.ratings.rating import Placing, Rating, settle
-from bot.tables import ending, lobby, manage, play, presence, votes
+from bot.tables import ending, lobby, play, presence, votes
 from bot.tables.parts import Person
 from cogs.messages.text import seat_name
 from tests.harness.positions import cubirds
@@ -24,7 +24,7 @@ def test_a_game_is_rated_unless_something_makes_it_casual():
     assert not rated(hinted)
     assert rated(play.allow_hints(hinted, ANN, False))
     assert not rated(play.allow_hints(in_lobby(stakes="casual"), ANN, False))
-    assert not rated(manage.add_computer(in_lobby(), ANN, "easy", 0))
+    assert not rated(lobby.add_computer(in_lobby(), ANN, "easy", 0))
     assert not rated(replace(in_lobby(), casual_because="daily_cap"))
     assert not rated(replace(in_lobby(), venue=replace(in_lobby().venue, kind="guest")))
 
@@ -32,8 +32,8 @@ def test_a_game_is_rated_unless_something_makes_it_casual():
 @pytest.mark.parametrize(
     ("change", "asked"),
     [
-        (lambda t: manage.set_pace(t, ANN, "blitz", 0), [1]),
-        (lambda t: manage.set_pace(t, ANN, "slow", 0), []),
+        (lambda t: lobby.set_pace(t, ANN, "blitz", 0), [1]),
+        (lambda t: lobby.set_pace(t, ANN, "slow", 0), []),
         (lambda t: play.allow_hints(t, ANN, False), [1]),
         (lambda t: play.allow_hints(play.allow_hints(t, ANN, False), ANN, True), []),
     ],
@@ -49,21 +49,21 @@ def test_those_seated_confirm_a_lobby_that_becomes_rated_or_faster(change, asked
 
 
 def test_removing_the_last_computer_makes_a_lobby_rated():
-    table = lobby.join(manage.add_computer(in_lobby(1), ANN, "easy", 0), person(BOB), 0)
-    assert lobby.unconfirmed(manage.remove(table, ANN, "easy", 0)) == [1]
+    table = lobby.join(lobby.add_computer(in_lobby(1), ANN, "easy", 0), person(BOB), 0)
+    assert lobby.unconfirmed(lobby.remove(table, ANN, "easy", 0)) == [1]
 
 
 def test_an_invitation_holds_a_seat_and_a_removed_person_stays_out():
-    table = manage.invite(in_lobby(4), ANN, [(99, "Zed")], 0)
+    table = lobby.invite(in_lobby(4), ANN, [(99, "Zed")], 0)
     with pytest.raises(RefusalError, match="full"):
         lobby.join(table, person(98), 0)
     assert len(lobby.join(table, person(99), 0).seats) == 5
-    table = manage.remove(table, ANN, BOB, 0)
+    table = lobby.remove(table, ANN, BOB, 0)
     with pytest.raises(RefusalError, match="can't sit"):
         lobby.join(table, person(BOB), 0)
-    assert BOB in lobby.join(manage.invite(table, ANN, [(BOB, "")], 0), person(BOB), 0).user_ids
+    assert BOB in lobby.join(lobby.invite(table, ANN, [(BOB, "")], 0), person(BOB), 0).user_ids
     with pytest.raises(RefusalError, match="Only the host"):
-        manage.remove(table, CAT, ANN, 0)
+        lobby.remove(table, CAT, ANN, 0)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_a_left_seat_is_for_someone_new_in_a_casual_game():
 
 
 def test_every_seat_has_a_readable_name_of_its_own():
-    table = manage.add_computer(in_lobby(4), ANN, "easy", 0)
+    table = lobby.add_computer(in_lobby(4), ANN, "easy", 0)
     for index, name in enumerate(("Sam", "Sam\u200d", "\u3164\u200d", "Easy computer")):
         table = table.with_seat(index, name=name, handle=f"user{index}")
     assert [seat_name(table, index).replace("\u200d", "") for index in range(5)] == [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.tables import clock, lobby, play, presence
 from bot.tables.model import Options, Seat, Table
-from bot.tables.venue import Venue
+from bot.tables.parts import Venue
 from bot.tournaments.policy import TournamentPolicy
 from games.registry import GAMES
 from tests.harness.positions import about_to_win

@@ -6,7 +6,7 @@ import pytest
 
 from bot.tables.model import Seat
 from bot.times import DAY, HOUR, MINUTE
-from bot.tournaments import entries, scores
+from bot.tournaments import entries, swiss
 from bot.tournaments.model import ROUND_LENGTHS
 from tests.harness.club import controls, text
 from tests.harness.cup import Cup
@@ -86,7 +86,7 @@ async def test_a_name_is_only_ever_text(club):
     cup = await Cup(club).create(name=name, rounds=1)
     await cup.begin()
     await cup.play_out()
-    winners = scores.champions(await cup.stored())
+    winners = swiss.champions(await cup.stored())
     stats = await cup.entrants[winners[0]].slash("stats")
     for message in (*cup.posts, stats):
         said = text(message)
@@ -113,7 +113,7 @@ async def test_resigning_loses_one_game_and_no_more(club):
     await cup.begin()
     await resign(club.ann, cup.threads[0])
     stored = await cup.stored()
-    assert (stored.active, scores.points(stored)[0]) == ([0, 1, 2, 3], 0)
+    assert (stored.active, swiss.points(stored)[0]) == ([0, 1, 2, 3], 0)
     assert len(stored.undecided) == 1
 
 
@@ -126,7 +126,7 @@ async def test_an_organiser_removes_an_entrant_who_then_cannot_win(club):
     assert "removed you" in text(
         await club.ann.press(cup.message, f"bt:cup-enter:{(await cup.stored()).id}")
     )
-    last = scores.standings(await cup.play_out())[-1]
+    last = swiss.standings(await cup.play_out())[-1]
     assert (last.entrant, last.points) == (0, 4)
     assert club.ann.id not in [row.user_id for row in await club.rows("SELECT * FROM titles")]
 

@@ -11,7 +11,7 @@ import pytest
 
 from bot.errors import RefusalError
 from bot.tables.model import Seat
-from bot.tournaments import entries, progress, scores, swiss
+from bot.tournaments import entries, progress, swiss
 from bot.tournaments.model import Pairing, Round, Tournament
 
 
@@ -85,22 +85,22 @@ def test_every_round_pairs_everyone_once_and_the_standings_add_up(size):
             assert (tournament != before) == expected
         assert {
             user(each.entrant): (each.place, each.points / 2, each.opponents / 2)
-            for each in scores.standings(tournament)
+            for each in swiss.standings(tournament)
         } == recomputed(games, byes, field | playing, removed)
     assert len(tournament.rounds) == tournament.length or len(playing) < 2
-    assert not removed & set(map(user, scores.champions(tournament)))
+    assert not removed & set(map(user, swiss.champions(tournament)))
 
 
 @pytest.mark.parametrize("size", [8, 16, 64])
 def test_equal_scores_meet_and_one_player_wins_every_game(size):
     tournament, rng = entries.begin(signed_up(size)), random.Random(size)
     for _ in range(tournament.length):
-        before = scores.points(tournament)
+        before = swiss.points(tournament)
         tournament = play_round(tournament, rng)
         assert all(before[a] == before[b] for a, b in (p.players for p in tournament.pairings))
     tournament = progress.next_round(tournament, rng, 0)
-    (champion,) = scores.champions(tournament)
-    assert scores.points(tournament)[champion] == 2 * tournament.length
+    (champion,) = swiss.champions(tournament)
+    assert swiss.points(tournament)[champion] == 2 * tournament.length
 
 
 @pytest.mark.parametrize("size", [3, 4])

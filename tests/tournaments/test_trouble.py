@@ -6,7 +6,7 @@ import pytest
 
 from bot.errors import StorageError
 from bot.times import DAY, MINUTE
-from bot.tournaments import scores
+from bot.tournaments import swiss
 from tests.harness.club import text
 from tests.harness.cup import Cup
 from tests.harness.faults import deny
@@ -107,7 +107,7 @@ async def test_a_barred_entrant_finishes_their_game_and_is_out(club):
     assert "barred" in text(await cup.press(outsider, "enter"))
     await cup.play_round()
     assert all(club.ann.id not in table.user_ids for table in await cup.tables())
-    assert scores.standings(await cup.play_out())[-1].entrant == 0
+    assert swiss.standings(await cup.play_out())[-1].entrant == 0
 
 
 async def test_forget_me_in_mid_tournament_forfeits_and_leaves_no_name(club):

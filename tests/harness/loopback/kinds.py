@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from bot.tables.paces import Pace
+from bot.tables.parts import Pace
 from games.computers import Level
 
 

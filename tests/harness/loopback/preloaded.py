@@ -10,7 +10,7 @@ from importlib import import_module
 
 from bot.publishing.posts import MessageStates
 from bot.tables.model import Options, Seat, Table
-from bot.tables.venue import Venue
+from bot.tables.parts import Venue
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 from cogs.tables.plan import Planner
