@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -38,37 +39,33 @@ def daily_of(row: sa.Row[Any]) -> DailyPolicy:
     return DailyPolicy(row.day, Secret(row.secret), Score(row.par_won, row.par_points))
 
 
+@dataclass
 class Deals:
-    def __init__(
-        self,
-        database: Database,
-        games: Mapping[str, AnyGame],
-        fixed_options: Mapping[str, Mapping[str, Any]],
-        workers: Workers,
-        jobs: JobQueue,
-        now: Callable[[], float],
-    ) -> None:
-        self._db, self._games, self._fixed_options = database, games, fixed_options
-        self._workers, self._jobs, self._now = workers, jobs, now
-        self._choosing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.expert: Contestant = Computer("hard")
+    database: Database
+    games: Mapping[str, AnyGame]
+    fixed_options: Mapping[str, Mapping[str, Any]]
+    workers: Workers
+    jobs: JobQueue
+    now: Callable[[], float]
+    expert: Contestant = field(default_factory=lambda: Computer("hard"))
+    _choosing: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     async def keep_ahead(self) -> None:
-        await self._jobs.request(PREPARE, self._now() + MINUTE)
+        await self.jobs.request(PREPARE, self.now() + MINUTE)
 
     async def prepare(self, _: int) -> float:
-        today = day_of(self._now())
+        today = day_of(self.now())
         try:
             for day in (today, today + 1):
-                for game in self._games:
+                for game in self.games:
                     await self._stored_or_chosen(game, day)
         except BusyError:
-            return self._now() + 5 * MINUTE
+            return self.now() + 5 * MINUTE
         return (today + 1) * DAY + 3 * HOUR
 
     async def stored(self, game: str, day: int) -> Deal | None:
-        for row in await self._db.read(sa.select(daily_deals).filter_by(day=day, game=game)):
-            return Deal(daily_of(row), read_record(row.record, self._games))
+        for row in await self.database.read(sa.select(daily_deals).filter_by(day=day, game=game)):
+            return Deal(daily_of(row), read_record(row.record, self.games))
         return None
 
     async def get(self, game: str, day: int) -> Deal:
@@ -81,15 +78,15 @@ class Deals:
     async def _stored_or_chosen(self, game: str, day: int) -> Deal:
         async with self._choosing[game]:
             while not (deal := await self.stored(game, day)):
-                await self._choose(self._games[game], day)
+                await self._choose(self.games[game], day)
         return deal
 
     async def _choose(self, rules: AnyGame, day: int) -> None:
-        options = {**rules.daily.options, **self._fixed_options.get(rules.id, {})}
+        options = {**rules.daily.options, **self.fixed_options.get(rules.id, {})}
         job = partial(find_candidate, rules, options, self.expert)
         tried: list[Candidate] = []
         while len(tried) < MOST_TRIES and not any(each.suits for each in tried):
-            tried.append(await self._workers.in_spare_time(job))
+            tried.append(await self.workers.in_spare_time(job))
         best = max(tried, key=lambda each: (each.suits, each.par))
         if not best.suits:
             log.warning("no daily deal of %s told good play from careless play", rules.id)
@@ -97,6 +94,6 @@ class Deals:
         record = orjson.dumps(write_record(best.secret.deal(rules, options))).decode()
         row = {"day": day, "game": rules.id, "secret": best.secret.key, "record": record}
         par = {"par_won": best.par.won, "par_points": best.par.points}
-        await self._db.write(
-            self._db.insert(daily_deals).values(row | par).on_conflict_do_nothing()
+        await self.database.write(
+            self.database.insert(daily_deals).values(row | par).on_conflict_do_nothing()
         )

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
 
 from bot.errors import StorageError
 from bot.storage.cluster import Cluster
@@ -14,31 +15,26 @@ log = logging.getLogger(__name__)
 JobHandler = Callable[[int], Awaitable[float | None]]
 
 
+@dataclass
 class JobRunner:
-    def __init__(
-        self,
-        queue: JobQueue,
-        handlers: Mapping[str, JobHandler],
-        cluster: Cluster,
-        now: Callable[[], float],
-    ) -> None:
-        """A kind of job with no handler is left for a version that has one."""
-        self.queue, self.handlers, self._cluster, self._now = queue, handlers, cluster, now
+    queue: JobQueue
+    handlers: Mapping[str, JobHandler]  # A job with no handler is left for a version that has one.
+    cluster: Cluster
+    now: Callable[[], float]
 
     async def due(self) -> list[int]:
-        return [job.id for job in await self.queue.due(self.handlers, self._now())]
+        return [job.id for job in await self.queue.due(self.handlers, self.now())]
 
     async def run(self, job_id: int) -> None:
-        async with self._cluster.claim(job_id) as claimed:
+        async with self.cluster.claim(job_id) as claimed:
             # Read again, as another process may have just done it.
-            for job in await self.queue.due(self.handlers, self._now(), job_id) if claimed else ():
+            for job in await self.queue.due(self.handlers, self.now(), job_id) if claimed else ():
                 try:
                     again_at = await self.handlers[job.kind](job.subject)
                 except Exception as error:
                     if not isinstance(error, StorageError):
                         log.exception("a %s job failed, and will be retried", job.kind)
-                    again_at = self._now() + MINUTE
+                    again_at = self.now() + MINUTE
                 await self.queue.done(job, again_at)
-                self.queue.requested.emit(
-                    self._now()
-                )  # It may have been requested again meanwhile.
+                # It may have been requested again while it ran.
+                self.queue.requested.emit(self.now())

@@ -52,16 +52,16 @@ class Timer:
         self._heartbeat, self._now = heartbeat, now
         self._tasks = Tasks()
         self._serving: set[int] = set()
-        self._doing: set[int] = set()
+        self._running_jobs: set[int] = set()
         self._newer: set[int] = set()  # This version must leave these tables as they are.
-        self._alarm: asyncio.TimerHandle | None = None
-        self._rings_at = inf  # This is by the loop's clock, which never jumps.
+        self._handle: asyncio.TimerHandle | None = None
+        self._wakes_at = inf  # This is by the loop's clock, which never jumps.
         self._running = False
         store.changed.subscribe(self._changed)
         publisher.saved.subscribe(self._messages_saved)
-        jobs.queue.requested.subscribe(self._expect)
+        jobs.queue.requested.subscribe(self._wake_by)
         for each in self._publishers:
-            each.retry_due.subscribe(self._expect)
+            each.retry_due.subscribe(self._wake_by)
 
     def start(self) -> None:
         """Begin, or begin again after an outage, with a look at every live game's clock."""
@@ -70,8 +70,8 @@ class Timer:
 
     async def stop(self) -> None:
         was_running, self._running = self._running, False
-        if self._alarm:
-            self._alarm.cancel()
+        if self._handle:
+            self._handle.cancel()
         await self._tasks.cancel()
         if was_running:
             await self._heartbeat.last_beat()
@@ -80,11 +80,11 @@ class Timer:
         self._check_clock()
         due = clock.due_at(table)
         if due is not None and due <= self._now():
-            self._attend(table.id)
+            self._start_serving(table.id)
         elif due is not None:
-            self._expect(self._next_look(due))
+            self._wake_by(self._next_check(due))
         elif table.policy.on_end_job:
-            self._expect(self._now())
+            self._wake_by(self._now())
 
     def _messages_saved(self, saved: tuple[Table, MessageStates]) -> None:
         """Look at a clock that should start, stop or begin again because of a message."""
@@ -94,29 +94,29 @@ class Timer:
         # While news is still late, the clock begins again only now and then.
         margin = LATE_AFTER / 2 if any(post.late for post in _turn_news(table, posts)) else 0
         if was_late > margin or clock.start_clock_if_notified(table, notified, now) is not table:
-            self._attend(table.id)
+            self._start_serving(table.id)
 
-    def _expect(self, when: float) -> None:
+    def _wake_by(self, when: float) -> None:
         if not self._running or when == inf:
             return
         loop = asyncio.get_running_loop()
-        # The extra millisecond keeps rounding from making it ring too early, again and again.
+        # The extra millisecond keeps rounding from waking it too early, again and again.
         delay = max(0.0, when - self._now()) + 0.001
-        if loop.time() + delay < self._rings_at:
-            if self._alarm:
-                self._alarm.cancel()
-            self._rings_at, self._alarm = loop.time() + delay, loop.call_later(delay, self._ring)
+        if loop.time() + delay < self._wakes_at:
+            if self._handle:
+                self._handle.cancel()
+            self._wakes_at, self._handle = loop.time() + delay, loop.call_later(delay, self._wake)
 
-    def _attend(self, table_id: int) -> None:
+    def _start_serving(self, table_id: int) -> None:
         if self._running and table_id not in self._serving and table_id not in self._newer:
             self._serving.add(table_id)
             self._tasks.spawn(self._serve(table_id))
 
-    def _ring(self) -> None:
-        self._alarm, self._rings_at = None, inf
+    def _wake(self) -> None:
+        self._handle, self._wakes_at = None, inf
         self._tasks.spawn(self._sweep())
 
-    def _next_look(self, due: float) -> float:
+    def _next_check(self, due: float) -> float:
         return min(due, max(due - _NEAR, self._now() + _BEAT_EVERY))
 
     def _check_clock(self) -> None:
@@ -132,28 +132,28 @@ class Timer:
             # The tables that are due ahead are live games, which are few enough to take in one go.
             due = await self._store.due(now, now + ahead, _BATCH + len(self._serving) + passed_over)
             for table_id in due:
-                self._attend(table_id)
+                self._start_serving(table_id)
                 await asyncio.sleep(0)  # Each may need replaying, so taps come between.
-            for job_id in set(await self._jobs.due()) - self._doing:
-                self._doing.add(job_id)
-                self._tasks.spawn(self._do(job_id))
+            for job_id in set(await self._jobs.due()) - self._running_jobs:
+                self._running_jobs.add(job_id)
+                self._tasks.spawn(self._run_job(job_id))
             coming = [await each.catch_up(now, now + ahead) for each in self._publishers]
             coming += await self._store.next_due(now), await self._jobs.queue.next_due(now)
         except StorageError:
-            self._expect(now + _RETRY)
+            self._wake_by(now + _RETRY)
             return
         if len(due) >= _BATCH + passed_over:
-            self._expect(now + 1.0)
-        self._expect(min(self._next_look(min(coming)), now + self._cluster.longest_sleep))
+            self._wake_by(now + 1.0)
+        self._wake_by(min(self._next_check(min(coming)), now + self._cluster.longest_sleep))
         await self._heartbeat.beat()
 
-    async def _do(self, job_id: int) -> None:
+    async def _run_job(self, job_id: int) -> None:
         try:
             await self._jobs.run(job_id)
         except StorageError:
-            self._expect(self._now() + _RETRY)
+            self._wake_by(self._now() + _RETRY)
         finally:
-            self._doing.discard(job_id)
+            self._running_jobs.discard(job_id)
 
     async def _serve(self, table_id: int) -> None:
         table = None
@@ -169,7 +169,7 @@ class Timer:
         except Exception as error:
             if not isinstance(error, StorageError):
                 log.exception("table %d: its clock failed", table_id)
-            self._expect(self._now() + _RETRY)
+            self._wake_by(self._now() + _RETRY)
         finally:
             self._serving.discard(table_id)
         if table:

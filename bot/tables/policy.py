@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Action = Literal[
     "vote",
     "hint",
+    "turn_hints_on",
     "take_back",
     "rematch",
     "take_left_seat",

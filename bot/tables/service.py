@@ -74,24 +74,18 @@ class Opening:
     start: Match | None = None  # The deal gives these cards, in place of a shuffle.
 
 
+@dataclass
 class TableService:
-    def __init__(
-        self,
-        store: TableStore,
-        results: PastResults,
-        members: Bars,
-        cluster: Cluster,
-        settings: Settings,
-        fixed_options: Mapping[str, Mapping[str, Any]],
-        now: Callable[[], float],
-    ) -> None:
-        """`fixed_options` holds the options that the operator has set, by game."""
-        self._store, self._results, self._members = store, results, members
-        self._cluster, self._settings, self._now = cluster, settings, now
-        self._fixed_options = fixed_options
+    store: TableStore
+    results: PastResults
+    members: Bars
+    cluster: Cluster
+    settings: Settings
+    fixed_options: Mapping[str, Mapping[str, Any]]  # The operator sets these for each game.
+    now: Callable[[], float]
 
     async def get(self, table_id: int, fresh: bool = True) -> Table:
-        table = await self._store.load(table_id, fresh)
+        table = await self.store.load(table_id, fresh)
         if table is None:
             raise RefusalError(
                 tr_plural(
@@ -99,7 +93,7 @@ class TableService:
                     "Start another with `/play`.",
                     "That table no longer exists: games are kept for {count} days after they end. "
                     "Start another with `/play`.",
-                    self._settings.keep_games_days,
+                    self.settings.keep_games_days,
                 )
             )
         return table
@@ -108,12 +102,12 @@ class TableService:
         """Store `change(table, now)`. It is worked out afresh if another change lands first."""
         while True:
             before = await self.get(table_id, fresh=not just_read)
-            now = self._now()
+            now = self.now()
             after = change(before, now)
             if after is before:
                 return before
             after = after.policy.on_change(before, after, now, self.outages_at(before))
-            if table := await self._store.swap(before, after):
+            if table := await self.store.swap(before, after):
                 break
             just_read = False
         metrics.TURNS.inc(table.turns - before.turns)
@@ -126,7 +120,7 @@ class TableService:
     def outages_at(self, table: Table) -> list[Outage]:
         """Return the times when the presses of the player to act were not getting through."""
         by_dm = table.to_act is not None and table.seats[table.to_act].by_dm
-        return self._cluster.outages_in(None if by_dm else table.guild_id)
+        return self.cluster.outages_in(None if by_dm else table.guild_id)
 
     async def open(self, opening: Opening) -> Table:
         """Store a new table, once there is room for it and its players."""
@@ -138,12 +132,12 @@ class TableService:
             earlier = replace(earlier, news=None)
         invited = tuple(Invitation(user_id, name, 0) for user_id, name in opening.invited)
         table = Table(
-            await self._store.new_id(),
+            await self.store.new_id(),
             opening.rules,
             opening.venue,
             opening.seats,
             opening.options,
-            self._now(),
+            self.now(),
             opening.language,
             opening.host,
             opening.policy,
@@ -151,27 +145,27 @@ class TableService:
             admission=Admission(invited),
             rematch=Rematch(earlier.rematch.earlier_games + 1 if earlier else 0),
         )
-        table = (await self._stakes(table))(table, self._now())
+        table = (await self._stakes_change(table))(table, self.now())
         for user_id in table.user_ids:
             table = lobby.confirm(table, user_id)
         if opening.deal:
-            table = (await self._dealer(table))(table, self._now())
+            table = (await self._deal_change(table))(table, self.now())
             await self._lapse_offers(table, but=earlier)
-        if not await self._store.insert(table, earlier):
+        if not await self.store.insert(table, earlier):
             raise ChannelTakenError
         log.info("table %d: opened for %s", table.id, table.game)
         return table
 
     async def _require_free(self, channel_id: int) -> None:
         try:
-            if await self._store.open_in(channel_id):
+            if await self.store.open_in(channel_id):
                 raise ChannelTakenError
         except DamagedTableError as error:
-            await self._store.set_aside(error.table_id)
+            await self.store.set_aside(error.table_id)
 
     async def require_room(self, venue: Venue, seats: Iterable[Seat]) -> None:
-        limit = self._settings.tables_per_server
-        if venue.guild_id and await self._store.count_in_guild(venue.guild_id) >= limit:
+        limit = self.settings.tables_per_server
+        if venue.guild_id and await self.store.count_in_guild(venue.guild_id) >= limit:
             raise NoRoomError(
                 tr_plural(
                     "This server is at its limit of {count} open table. Finish one.",
@@ -183,12 +177,12 @@ class TableService:
             await self.require_may_sit(venue, seat)
 
     async def require_may_sit(self, venue: Venue, seat: Seat) -> None:
-        if seat.user_id and await self._members.barred_among(venue.guild_id, [seat.user_id]):
+        if seat.user_id and await self.members.barred_among(venue.guild_id, [seat.user_id]):
             raise NoRoomError(
                 tr("A moderator has barred you from playing in this server."), seat.user_id
             )
-        limit = self._settings.tables_per_person
-        if seat.user_id and await self._store.count_seated(seat.user_id) >= limit:
+        limit = self.settings.tables_per_person
+        if seat.user_id and await self.store.count_seated(seat.user_id) >= limit:
             raise NoRoomError(
                 tr_plural(
                     "A player can sit at {count} open table at most. "
@@ -203,7 +197,7 @@ class TableService:
     async def join(self, table_id: int, seat: Seat) -> Table:
         before = await self.get(table_id)
         await self.require_may_sit(before.venue, seat)
-        stakes = await self._stakes(lobby.join(before, seat, self._now()))
+        stakes = await self._stakes_change(lobby.join(before, seat, self.now()))
         return await self.change(table_id, lambda t, now: stakes(lobby.join(t, seat, now), now))
 
     async def take_seat(self, table_id: int, index: int, seat: Seat) -> Table:
@@ -212,13 +206,13 @@ class TableService:
 
     async def rearrange(self, table_id: int, change: Change) -> Table:
         """Change a lobby in a way that may alter who is in it, and so whether it can be rated."""
-        stakes = await self._stakes(change(await self.get(table_id), self._now()))
+        stakes = await self._stakes_change(change(await self.get(table_id), self.now()))
         return await self.change(table_id, lambda table, now: stakes(change(table, now), now))
 
     async def start(self, table_id: int, user_id: int) -> Table:
         # This is stored first, so that players are asked to confirm a game that has become rated.
         seen = await self.rearrange(table_id, lambda table, _: table)
-        deal = await self._dealer(seen)
+        deal = await self._deal_change(seen)
 
         def start(table: Table, now: float) -> Table:
             return deal(lobby.ready_to_start(table, user_id, now), now)
@@ -235,15 +229,15 @@ class TableService:
 
         with suppress(RefusalError):  # An offer also lapses by itself, in time.
             for user_id in table.user_ids if table.match and is_live(table.pace) else ():
-                for table_id in await self._store.offering_rematch(user_id):
+                for table_id in await self.store.offering_rematch(user_id):
                     if but is None or table_id != but.id:
                         await self.change(table_id, partial(withdraw, user_id))
 
-    async def _stakes(self, table: Table) -> Change:
+    async def _stakes_change(self, table: Table) -> Change:
         """Return the change that notes in a lobby why these people's game would be casual."""
         users = table.user_ids if table.venue.ladder and len(table.people) > 1 else []
-        under_way = [each for user_id in users for each in await self._store.seated(user_id)]
-        because = await self._results.why_casual(table, under_way, self._now())
+        under_way = [each for user_id in users for each in await self.store.seated(user_id)]
+        because = await self.results.why_casual(table, under_way, self.now())
 
         def note(latest: Table, _: float) -> Table:
             stands = latest.status != "lobby" or latest.casual_because == because
@@ -251,7 +245,7 @@ class TableService:
 
         return note
 
-    async def _dealer(self, table: Table) -> Change:
-        experience = await self._results.games_finished(table.game, table.user_ids)
-        fixed = self._fixed_options.get(table.game, {})
+    async def _deal_change(self, table: Table) -> Change:
+        experience = await self.results.games_finished(table.game, table.user_ids)
+        fixed = self.fixed_options.get(table.game, {})
         return lambda table, now: lobby.deal(table, experience, fixed, now)

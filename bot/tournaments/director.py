@@ -7,7 +7,7 @@ its threads are made, and a thread before its table, and each is looked for befo
 import asyncio
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
@@ -43,44 +43,40 @@ class Threads(Protocol):
     async def make(self, tournament: Tournament, index: int) -> int: ...
 
 
+@dataclass
 class Director:
-    def __init__(
-        self,
-        store: TournamentStore,
-        table_store: TableStore,
-        tables: TableService,
-        people: PeopleStore,
-        members: MemberStore,
-        games: Mapping[str, AnyGame],
-        threads: Threads,
-        now: Callable[[], float],
-    ) -> None:
-        self._store, self._tables, self._people, self._members = store, tables, people, members
-        self._table_store, self._games, self._threads, self._now = table_store, games, threads, now
+    store: TournamentStore
+    table_store: TableStore
+    tables: TableService
+    people: PeopleStore
+    members: MemberStore
+    games: Mapping[str, AnyGame]
+    threads: Threads
+    now: Callable[[], float]
 
     async def advance(self, tournament_id: int) -> float | None:
         """This is the job. Whatever it stores requests it again."""
-        tournament = await self._store.load(tournament_id)
+        tournament = await self.store.load(tournament_id)
         if tournament is None or not tournament.is_open:
             return None
-        barred = await self._members.barred_among(tournament.guild_id, tournament.user_ids)
+        barred = await self.members.barred_among(tournament.guild_id, tournament.user_ids)
         after = entries.without_barred(tournament, barred)
         expires_at = tournament.created_at + SIGN_UP_LASTS
-        if after.status == "sign_up" and self._now() >= expires_at:
-            after = entries.cancel(after, "never_begun", self._now())
+        if after.status == "sign_up" and self.now() >= expires_at:
+            after = entries.cancel(after, "never_begun", self.now())
         for index in after.undecided:
             after = await self._with_result(after, index)
         if after.status == "playing" and not after.undecided:
             rng = random.SystemRandom()
-            after = await asyncio.to_thread(progress.next_round, after, rng, self._now())
+            after = await asyncio.to_thread(progress.next_round, after, rng, self.now())
         if after != tournament:
-            await self._store.swap(tournament, after)
-            return self._now()
+            await self.store.swap(tournament, after)
+            return self.now()
         if tournament.status == "sign_up":
             return expires_at
         tournament = await self._open_tables(tournament)
-        waited = (self._now() - each.wait.since for each in tournament.pairings if each.wait)
-        return self._now() + min([_LONGEST_SLEEP, *(max(_SOONEST_RETRY, w / 4) for w in waited)])
+        waited = (self.now() - each.wait.since for each in tournament.pairings if each.wait)
+        return self.now() + min([_LONGEST_SLEEP, *(max(_SOONEST_RETRY, w / 4) for w in waited)])
 
     async def _with_result(self, tournament: Tournament, index: int) -> Tournament:
         pairing = tournament.pairings[index]
@@ -99,72 +95,72 @@ class Director:
 
     async def _with_outages_noted(self, table_id: int) -> Table | None:
         """Only this process knows of them, and a slow game's next change may come after it ends."""
-        table = await self._table_store.load(table_id)
+        table = await self.table_store.load(table_id)
         if (
             table
             and table.is_open
-            and policy_of(table).time_lost(self._now(), self._tables.outages_at(table))
+            and policy_of(table).time_lost(self.now(), self.tables.outages_at(table))
         ):
-            return await self._tables.change(table_id, lambda latest, _: replace(latest))
+            return await self.tables.change(table_id, lambda latest, _: replace(latest))
         return table
 
     async def _opened_before(self, tournament: Tournament, index: int) -> int | None:
         """A table that was opened just before a kill, and never noted."""
         thread_id = tournament.pairings[index].thread_id
-        for table_id in await self._store.tables_in(tournament, thread_id) if thread_id else ():
-            if (await self._tables.get(table_id)).policy.on_end_job == Job(ADVANCE, tournament.id):
+        for table_id in await self.store.tables_in(tournament, thread_id) if thread_id else ():
+            if (await self.tables.get(table_id)).policy.on_end_job == Job(ADVANCE, tournament.id):
                 return table_id
         return None
 
     async def _open_tables(self, tournament: Tournament) -> Tournament:
         """One at a time, as Discord limits how fast a channel's threads are made."""
-        change = partial(self._store.change, tournament.id)
+        change = partial(self.store.change, tournament.id)
         found: Mapping[int, int] | None = None
         for index in tournament.undecided:
             pairing = tournament.pairings[index]
             if pairing.table_id or not _can_be_played(tournament, index):
                 continue
             try:
-                await self._tables.require_room(_venue(tournament, 0), _seats(tournament, index))
+                await self.tables.require_room(_venue(tournament, 0), _seats(tournament, index))
                 if pairing.thread_id is None:
-                    found = await self._threads.find(tournament) if found is None else found
-                    thread_id = found.get(index) or await self._threads.make(tournament, index)
+                    found = await self.threads.find(tournament) if found is None else found
+                    thread_id = found.get(index) or await self.threads.make(tournament, index)
                     tournament = await change(
                         partial(Tournament.with_pairing, index=index, thread_id=thread_id)
                     )
                 if _can_be_played(tournament, index):
                     tournament = await self._open_table(tournament, index)
             except NoRoomError as refusal:
-                wait = _wait_for_room(tournament, index, refusal.user_id, self._now())
+                wait = _wait_for_room(tournament, index, refusal.user_id, self.now())
                 tournament = await change(partial(progress.kept_waiting, index=index, wait=wait))
             except ChannelTakenError:
                 tournament = await change(partial(progress.thread_lost, index=index))
             except NoThreadError as refusal:
                 if refusal.cause is None:
-                    return await self._store.cancel(tournament.id, "channel_gone")
-                wait = Wait(refusal.cause, self._now())
+                    return await self.store.cancel(tournament.id, "channel_gone")
+                wait = Wait(refusal.cause, self.now())
                 return await change(partial(progress.kept_waiting, index=index, wait=wait))
         return tournament
 
     async def _open_table(self, tournament: Tournament, index: int) -> Tournament:
-        rules, now = self._games[tournament.game], self._now()
+        rules, now = self.games[tournament.game], self.now()
         ends_at = now + ROUND_LENGTHS[tournament.pace]
         opening = Opening(
             rules,
             _venue(tournament, tournament.pairings[index].thread_id or 0),
-            tuple([await self._people.as_preferred(seat) for seat in _seats(tournament, index)]),
+            tuple([await self.people.as_preferred(seat) for seat in _seats(tournament, index)]),
             Options(tournament.pace, hints=False, game=rules.match_options),
             tournament.language,
             deal=True,
             policy=TournamentPolicy(tournament.id, ends_at, now, used=(0.0, 0.0)),
         )
-        table = await self._tables.open(opening)
-        tournament = await self._store.change(
+        table = await self.tables.open(opening)
+        tournament = await self.store.change(
             tournament.id, partial(progress.table_opened, index=index, table_id=table.id)
         )
         # Someone's erasure may have looked for their tables a moment too soon.
         for user_id in set(table.user_ids) - set(tournament.user_ids):
-            await self._tables.change(table.id, partial(_never_seated, user_id))
+            await self.tables.change(table.id, partial(_never_seated, user_id))
         return tournament
 
 

@@ -32,9 +32,9 @@ class TournamentPolicy(Policy):
 
     def refusal(self, action: Action) -> str | None:
         match action:
-            case "take_back":
+            case "take_back" | "hint":  # Its options already turn hints off.
                 return None
-            case "hint":
+            case "turn_hints_on":
                 return tr("A tournament game has no hints.")
             case "rematch":
                 return tr("That rematch is no longer on offer. Start a game with `/play`.")

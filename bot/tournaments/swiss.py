@@ -84,8 +84,8 @@ def pair(tournament: Tournament, rng: random.Random) -> Round:
         fewest, nobody = min(byes[each] for each in active), graph.add_node(None)
         for entrant in (each for each in active if byes[each] == fewest):
             graph.add_edge(nodes[entrant], nobody, cost(0, totals[entrant] + 1))
-    dearest = max(graph.edges()) + 1
-    matching = rustworkx.max_weight_matching(graph, True, lambda each: dearest - each)
+    highest_cost = max(graph.edges()) + 1
+    matching = rustworkx.max_weight_matching(graph, True, lambda each: highest_cost - each)
     matched = [sorted(e for e in (graph[a], graph[b]) if e is not None) for a, b in matching]
     games = sorted((each for each in matched if len(each) == 2), key=lambda each: each[0])
     games.sort(key=lambda each: -totals[each[0]] - totals[each[1]])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import discord
 
@@ -21,22 +22,18 @@ from games.words import tr, tr_plural
 LABEL_LENGTH = 100
 
 
+@dataclass
 class TableFinder:
-    def __init__(
-        self,
-        client: discord.Client,
-        store: TableStore,
-        tables: TableService,
-        keep_days: int,
-        now: Callable[[], float],
-    ) -> None:
-        self._now = now
-        self._client, self._store, self._tables, self._keep_days = client, store, tables, keep_days
+    client: discord.Client
+    store: TableStore
+    tables: TableService
+    keep_days: int
+    now: Callable[[], float]
 
     async def pressed(self, answer: Answer, table_id: int) -> Table:
         """The table that a button names, unless the button is somewhere it has no business."""
         answer.table_id = table_id
-        table = await self._tables.get(table_id)
+        table = await self.tables.get(table_id)
         stranger = answer.pressed_in_public or table.seat_of(answer.user_id) is None
         if answer.venue.channel_id != table.channel_id and stranger:
             raise RefusalError(tr("That button belongs to another table, so it did nothing."))
@@ -45,7 +42,7 @@ class TableFinder:
 
     def _unless_sealed(self, table: Table) -> Table:
         """Every look back at a game passes through here."""
-        if table.is_sealed(self._now()):
+        if table.is_sealed(self.now()):
             raise RefusalError(ui_for(table.policy).sealed_text(table))
         return table
 
@@ -56,7 +53,7 @@ class TableFinder:
         return table, play.require_turn(table, answer.user_id, step)[1]
 
     async def last_finished(self, answer: Answer) -> tuple[Table, Match]:
-        table = await self._store.last_finished(answer.user_id, answer.venue)
+        table = await self.store.last_finished(answer.user_id, answer.venue)
         if table is None or table.match is None:
             raise RefusalError(
                 tr_plural(
@@ -64,7 +61,7 @@ class TableFinder:
                     "kept for {count} day.",
                     "You have no finished game here. A game is secret until it ends, and is then "
                     "kept for {count} days.",
-                    self._keep_days,
+                    self.keep_days,
                 )
             )
         answer.table_id = table.id
@@ -94,10 +91,10 @@ class TableFinder:
             table = await self._named(user_id, named.strip())
         elif not venue.is_shared:
             table = await self._only_table(user_id, rules, prefer_waiting)
-        elif found := await self._store.open_in(venue.channel_id):
+        elif found := await self.store.open_in(venue.channel_id):
             table = found
-        elif rules and (attempt := await self._private_table(user_id, rules)):
-            table = attempt
+        elif rules and (private := await self._private_table(user_id, rules)):
+            table = private
         else:
             raise RefusalError(
                 tr("There is no game here. Start one with `/play`, or see `/games`.")
@@ -111,7 +108,7 @@ class TableFinder:
 
     async def _private_table(self, user_id: int, rules: AnyGame) -> Table | None:
         """It has no channel, so a typed move reaches it from any that has no table."""
-        own = await self._store.seated(user_id)
+        own = await self.store.seated(user_id)
         return next((t for t in own if t.game == rules.id and not t.venue.has_channel), None)
 
     async def labels(self, user_id: int) -> dict[str, str]:
@@ -122,7 +119,7 @@ class TableFinder:
     async def _labelled(self, user_id: int) -> list[tuple[Table, tuple[str, str]]]:
         """Each of their tables, with its label as it is out of their turn and in it."""
         found, seen = [], Counter[str]()
-        for table in await self._store.seated(user_id):
+        for table in await self.store.seated(user_id):
             label = self._label(table, user_id)[:70]
             seen[label] += 1
             label = label if seen[label] == 1 else f"{label} ({seen[label]})"
@@ -134,7 +131,7 @@ class TableFinder:
         others = (i for i, seat in enumerate(table.seats) if seat.user_id != user_id)
         names = ", ".join(seat_name(table, index) for index in others)
         place = table.policy.game_name(table.rules)
-        if channel := getattr(self._client.get_channel(table.channel_id), "name", None):
+        if channel := getattr(self.client.get_channel(table.channel_id), "name", None):
             place = tr("{game} in {channel}", game=place, channel=f"#{channel[:25]}")
         if not names:
             return tr("{place} with nobody yet", place=place)
@@ -147,7 +144,7 @@ class TableFinder:
         raise RefusalError(tr("You have no seat at that table. Pick `table` from the list."))
 
     async def _only_table(self, user_id: int, rules: AnyGame | None, prefer_waiting: bool) -> Table:
-        tables = [t for t in await self._store.seated(user_id) if not rules or rules.id == t.game]
+        tables = [t for t in await self.store.seated(user_id) if not rules or rules.id == t.game]
         if not tables:
             raise RefusalError(
                 tr("You have no {game} game going. Start one with `/play`.", game=rules.name)

@@ -123,10 +123,10 @@ def results_draft(
     daily: DailyPolicy,
     attempt: Attempt | None,
     board: Board | None,
-    open_to_view: Attempt | None,
+    last_closed: Attempt | None,
     now: float,
 ) -> Draft:
-    """For one person. `open_to_view` is their latest game of a deal that has closed."""
+    """For one person. `last_closed` is their latest game of a deal that has closed."""
     rules, row, played = ui.rules, Row(), bool(attempt and attempt.result.score)
     own = tr("You have had your attempt at this deal.") if attempt else ""
     if attempt and attempt.table_id:
@@ -144,18 +144,18 @@ def results_draft(
         row += _share_button(ui, daily.day)
     if now >= next_at:
         row += play_button(ui)
-    if open_to_view and open_to_view.day < daily.day:
-        earlier = address("daily-results", ui.number, open_to_view.day)
+    if last_closed and last_closed.day < daily.day:
+        earlier = address("daily-results", ui.number, last_closed.day)
         row.append(button(tr("Your previous deal"), earlier, emoji="⏮️"))
-    looking_back: Row = []
+    review_row: Row = []
     if attempt and attempt.table_id and played and now >= daily.closes_at:
-        looking_back = [
+        review_row = [
             button(tr("Replay"), address("replay", attempt.table_id), emoji="🎞️"),
             button(tr("Review"), address("review", attempt.table_id), emoji="🔍"),
             button(tr("Download the record"), address("daily-record", attempt.table_id)),
         ]
     embed = Embed(_title(rules, daily.day), text, ui.colour)
-    return Draft(embeds=[embed], rows=[each for each in (row, looking_back) if each])
+    return Draft(embeds=[embed], rows=[each for each in (row, review_row) if each])
 
 
 def closed_day_draft(boards: list[tuple[GameUI[View], DailyPolicy, Board]]) -> Draft:
@@ -202,7 +202,7 @@ class DailyUI(PolicyUI):
     def hand_buttons(self, table: Table, ui: GameUI[View], usual: Row) -> Row:
         return attempt_buttons(ui, table, self.daily.day)
 
-    def way_in(self, table: Table) -> str:
+    def list_link(self, table: Table) -> str:
         return "`/daily`"
 
     def leave_question(self, table: Table) -> Draft:

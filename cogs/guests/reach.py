@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from bot.errors import StorageError
 from bot.publishing import amendments
-from bot.publishing.posts import CALL, TABLE, AnySlot, MessageStates, dm, notice, panel
+from bot.publishing.posts import CALL, TABLE, AnySlot, MessageStates, notice, panel
 from bot.tables.lobby import close_lobby
 from bot.tables.model import Table
 from bot.tables.parts import Pace
@@ -32,7 +32,7 @@ from cogs.guests.messages import (
 )
 from cogs.messages.draft import Draft
 from cogs.tables.plan import turn_key
-from cogs.tables.reach import Reach, TableAction
+from cogs.tables.reach import Reach, TableAction, accepts_dms
 from cogs.tables.responder import Responder
 from games.words import in_language, tr
 
@@ -50,7 +50,7 @@ class GuestReach(Reach):
 
     def notice(self, table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
         """Whoever can be DMed is told of their turn that way, unless they are at their panel."""
-        if seat != table.waiting_for or table.solo or not _can_be_dmed(table, posts, seat):
+        if seat != table.waiting_for or table.solo or not accepts_dms(table, posts, seat):
             return NO_MESSAGE
         unsent = posts[notice(table.seats[seat].user_id or 0)].message_id is None
         if unsent and _is_watching(table, posts, seat):
@@ -148,18 +148,12 @@ class GuestReach(Reach):
         if call.is_news(posts[CALL]):
             owed[CALL] = call.notification_key
         seat = table.waiting_for
-        if seat is not None and not table.solo and not _can_be_dmed(table, posts, seat):
+        if seat is not None and not table.solo and not accepts_dms(table, posts, seat):
             user_id = table.seats[seat].user_id or 0
             watching = user_id == presser or _is_watching(table, posts, seat)
             if not watching and posts[notice(user_id)].announced != turn_key(table):
                 owed[notice(user_id)] = turn_key(table)
         return owed
-
-
-def _can_be_dmed(table: Table, posts: MessageStates, seat: int) -> bool:
-    """Whether a short DM may tell a guest of their turn. Their hand never comes that way."""
-    own = table.seats[seat]
-    return own.by_dm and posts[dm(own.user_id or 0)].refused_at is None
 
 
 def _is_watching(table: Table, posts: MessageStates, seat: int) -> bool:

@@ -97,4 +97,4 @@ def table_line(table: Table, user_id: int) -> str:
         state = tr("**your turn**, ends {when}", when=countdown(table.clock.deadline))
     else:
         state = tr("**your turn**")
-    return f"{ui_for(table.policy).way_in(table)} {place(table)} · {state}"
+    return f"{ui_for(table.policy).list_link(table)} {place(table)} · {state}"

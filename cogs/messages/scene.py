@@ -46,12 +46,12 @@ class Scene(NamedTuple):
     def who(self) -> list[str]:
         """Each seat's name, for Discord's markup, behind its marker if there are pictures."""
         if self.text_only:
-            return self._told_apart([escape(name) for name in self.overlay.names])
+            return self._disambiguated([escape(name) for name in self.overlay.names])
         names = zip(SEAT_MARKERS, self.overlay.names, strict=False)
         return [f"{marker} {escape(name)}" for marker, name in names]
 
     @staticmethod
-    def _told_apart(names: Sequence[str]) -> list[str]:
+    def _disambiguated(names: Sequence[str]) -> list[str]:
         return [
             name
             if names.count(name) == 1
@@ -72,14 +72,14 @@ class Scene(NamedTuple):
     def board_picture(self) -> Picture:
         draw = partial(self.ui.pictures.board, self.view, self.overlay)
         return self._picture(
-            "board.png", tr("The table. {position}", position=self._spoken()), draw
+            "board.png", tr("The table. {position}", position=self._alt_text()), draw
         )
 
     def closing_picture(self, winners: tuple[int, ...]) -> Picture:
         alt = tr(
             "The end of the game: a crown for {names}. {position}",
             names=listed(self.overlay.names[seat] for seat in winners),
-            position=self._spoken(),
+            position=self._alt_text(),
         )
         draw = partial(self.ui.pictures.closing, self.view, winners, self.overlay)
         return self._picture("closing.png", alt, draw)
@@ -90,8 +90,8 @@ class Scene(NamedTuple):
             "hand.png", alt, partial(self.ui.pictures.hand, self.view, self.overlay)
         )
 
-    def _spoken(self) -> str:
-        return _without_markup(self._position(self._told_apart(self.overlay.names), None))
+    def _alt_text(self) -> str:
+        return _without_markup(self._position(self._disambiguated(self.overlay.names), None))
 
     def _picture(self, filename: str, alt: str, draw: partial[bytes]) -> Picture:
         public = self.view.seat is None and not (self.overlay.picked or self.overlay.marks)

@@ -19,7 +19,7 @@ _CHANNEL, _COUNTDOWN = re.compile(r"<#\d+>"), re.compile(r"<t:\d+:R>")
 _Turn = Sequence[Event]
 
 
-class _Tale(NamedTuple):
+class _Narration(NamedTuple):
     whole: str
     brief: str
 
@@ -32,7 +32,9 @@ def phone_lines(text: str) -> int:
 
 def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[int, str]]:
     by_turn = groupby(match.story(seat), lambda entry: entry[0])
-    return [(number, _told(match, [event for _, event in turn], who)) for number, turn in by_turn]
+    return [
+        (number, _narrated(match, [event for _, event in turn], who)) for number, turn in by_turn
+    ]
 
 
 def public_story(match: Match, who: Sequence[str]) -> str:
@@ -40,20 +42,22 @@ def public_story(match: Match, who: Sequence[str]) -> str:
     turns = _since_turn_of(match, None, match.state.to_act, len(who))
     if not any(_seat_of(turn) == match.state.to_act for turn in turns):
         turns = turns[-len(who) :]
-    return _fitted([_tale(match, turn, who) for turn in turns], math.inf)
+    return _fitted([_narration(match, turn, who) for turn in turns], math.inf)
 
 
 def story_for(match: Match, seat: int, who: Sequence[str], room: float, by_autopilot: bool) -> str:
     """The seat's last turn and all since. Past `room` lines, turns are told by their headlines."""
     turns = _since_turn_of(match, seat, seat)
-    tales = [_tale(match, turn, who) for turn in turns]
+    narrations = [_narration(match, turn, who) for turn in turns]
     own_first = len(turns) > 1 and _seat_of(turns[0]) == seat
     if match.state.to_act == seat and own_first and not by_autopilot:
         # They know what they did themselves, but perhaps not what came of it.
         outcome = turns[0][1:]
         public = any(event.seen_by(None) for event in outcome)
-        tales[0] = _Tale(_told(match, outcome, who), tales[0].brief if public else "")
-    return _fitted(tales, room)
+        narrations[0] = _Narration(
+            _narrated(match, outcome, who), narrations[0].brief if public else ""
+        )
+    return _fitted(narrations, room)
 
 
 def _since_turn_of(
@@ -74,23 +78,25 @@ def _seat_of(turn: _Turn) -> int | None:
     return getattr(turn[0], "seat", None)
 
 
-def _told(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:
+def _narrated(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:
     return lines(*(match.game.narrate(event, who) for event in events))
 
 
-def _tale(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Tale:
+def _narration(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Narration:
     public = [event for event in events if event.seen_by(None)]
-    private = _told(match, [event for event in events if not event.seen_by(None)], who)
+    private = _narrated(match, [event for event in events if not event.seen_by(None)], who)
     brief = lines(match.game.headline(public, who), private)  # such as the cards of an exchange
-    return _Tale(_told(match, events, who), brief)
+    return _Narration(_narrated(match, events, who), brief)
 
 
-def _fitted(tales: Sequence[_Tale], room: float) -> str:
+def _fitted(narrations: Sequence[_Narration], room: float) -> str:
     """No turn is left out. The eventful ones, which take most words, are first to be told whole."""
-    told = [tale.brief for tale in tales]
+    told = [each.brief for each in narrations]
     spare_lines = room - sum(map(phone_lines, told))
     spare_characters = _MOST_CHARACTERS - sum(map(len, told))
-    for index, (whole, brief) in sorted(enumerate(tales), key=lambda pair: -len(pair[1].whole)):
+    for index, (whole, brief) in sorted(
+        enumerate(narrations), key=lambda pair: -len(pair[1].whole)
+    ):
         more_lines, more = phone_lines(whole) - phone_lines(brief), len(whole) - len(brief)
         if more_lines <= max(0, spare_lines) and more <= spare_characters:
             told[index] = whole

@@ -22,11 +22,11 @@ def plain(name: str, longest: int = NAME_LENGTH) -> str:
     """A name for places that show no markup: one line, and empty if nothing of it would show."""
     kept = (c for c in name if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
     line = " ".join("".join(c for c in kept if c not in _BLANK_LETTERS).split())[:longest]
-    return line if _looks(line) else ""
+    return line if _visible_part(line) else ""
 
 
 @lru_cache(maxsize=4096)
-def _looks(name: str) -> str:
+def _visible_part(name: str) -> str:
     """What a reader could tell two names apart by."""
     return "".join(c for c in name if unicodedata.category(c)[0] in "LNPS")
 
@@ -48,7 +48,7 @@ def seat_name(table: Table, index: int) -> str:
     """With no markup, not yet escaped, and unlike any other seat's."""
     given = [_given_name(seat) for seat in table.seats]
     name, seat = given[index], table.seats[index]
-    alike = [i for i, other in enumerate(given) if _looks(other) == _looks(name)]
+    alike = [i for i, other in enumerate(given) if _visible_part(other) == _visible_part(name)]
     if len(alike) > 1 and seat.handle:
         handle = seat.handle[: NAME_LENGTH - 8]
         name = f"{name[: NAME_LENGTH - len(handle) - 3]} ({handle})"

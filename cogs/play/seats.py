@@ -38,7 +38,7 @@ class Seats(TableCog):
         if after.status == "playing" and not after.solo:
             await answer.private(_resign_draft(after, after.require_seat(answer.user_id)))
         else:
-            await answer.say(_farewell(after))
+            await answer.say(_left_text(after))
 
     @pressed("resign")
     async def resign(self, answer: Answer, table_id: int, sure: int) -> None:
@@ -50,7 +50,7 @@ class Seats(TableCog):
         left = await self.tables.change(
             table_id, lambda t, now: presence.leave(t, answer.user_id, now)
         )
-        await answer.update(Draft(_farewell(left)))
+        await answer.update(Draft(_left_text(left)))
 
     @pressed("back")
     async def back(self, answer: Answer, table_id: int) -> None:
@@ -88,7 +88,7 @@ def _resign_draft(table: Table, seat: int) -> Draft:
     return Draft(text, rows=[win_button(table) + row if may_win else row])
 
 
-def _farewell(table: Table) -> str:
+def _left_text(table: Table) -> str:
     if table.status == "finished":
         return tr("You resigned {place}, and the game is over.", place=place(table))
     if not table.is_open:

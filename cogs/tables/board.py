@@ -20,11 +20,10 @@ from cogs.tables.status import (
     closing_text,
     hand_button,
     house_rules,
-    notices,
     seat_buttons,
     stakes_text,
+    summary_text,
     title,
-    turn_text,
 )
 from cogs.tables.trouble import deletion_text, restore_text
 from games.words import tr, translatable
@@ -36,8 +35,7 @@ PACES: dict[Pace, str] = {
     "postal": translatable("Postal: 3 days a turn"),
     "none": translatable("No clock"),
 }
-# Buttons name one by its place, so add at the end.
-PACE_NUMBERS: tuple[Pace, ...] = ("blitz", "live", "slow", "postal", "none")
+PACE_NUMBERS = tuple(PACES)  # Posted buttons name a pace by its index, so add new ones at the end.
 
 
 def board_draft(table: Table, uis: GameUIs) -> Draft:
@@ -47,11 +45,7 @@ def board_draft(table: Table, uis: GameUIs) -> Draft:
 
     def draft(scene: Scene) -> Draft:
         who = scene.who
-        status = lines(
-            turn_text(table, who),
-            notices(table, who, None),
-            house_rules(table),
-        )
+        status = summary_text(table, who, None)
         position = scene.position_text() if scene.text_only else ""
         embed = Embed(
             title=title(table),

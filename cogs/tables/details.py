@@ -12,7 +12,7 @@ from cogs.messages.draft import Component, Draft, Embed, Row, address, button
 from cogs.messages.scene import Scene, undecorated
 from cogs.messages.story import whole_log
 from cogs.messages.text import lines, paragraphs, seat_name
-from cogs.tables.status import as_it_stood, house_rules, notices, turn_text
+from cogs.tables.status import as_it_stood, summary_text
 from games.records import write_record
 from games.words import tr
 
@@ -32,7 +32,7 @@ def details_button(table_id: int) -> Component:
     return button(tr("Details"), address("details", table_id))
 
 
-def details_draft(table: Table, scene: Scene, section: Section, page: int = 0) -> Draft:
+def details_draft(table: Table, scene: Scene, section: Section, page: int) -> Draft:
     titles = {
         Section.POSITION: tr("Position"),
         Section.SEEN: tr("Cards seen"),
@@ -44,7 +44,7 @@ def details_draft(table: Table, scene: Scene, section: Section, page: int = 0) -
     rows: list[Row] = []
     if len(pages) > 1:
         footer = lines(tr("Page {number} of {count}", number=page + 1, count=len(pages)), footer)
-        rows.append(_turning(table, section, page, len(pages)))
+        rows.append(_page_buttons(table, section, page, len(pages)))
     tabs = [
         button(
             label,
@@ -59,7 +59,7 @@ def details_draft(table: Table, scene: Scene, section: Section, page: int = 0) -
     return undecorated(draft, scene.who) if scene.text_only else draft
 
 
-def _turning(table: Table, section: Section, page: int, count: int) -> Row:
+def _page_buttons(table: Table, section: Section, page: int, count: int) -> Row:
     steps = ((tr("First"), 0), (tr("Previous"), page - 1), (tr("Next"), page + 1))
     return [
         button(
@@ -95,12 +95,7 @@ def _position(table: Table, scene: Scene) -> str:
             else table.rules.why_no_take_back(match.state)
         )
         turn = lines(prompt.so_far, prompt.spelled_out or prompt.text, why_not)
-    status = lines(
-        turn_text(table, who),
-        notices(table, who, seat),
-        house_rules(table),
-    )
-    return paragraphs(hand, status, scene.position_text(), turn)
+    return paragraphs(hand, summary_text(table, who, seat), scene.position_text(), turn)
 
 
 def _paged(entries: Iterable[str]) -> list[str]:

@@ -28,7 +28,7 @@ from cogs.tables.trouble import deletion_text, obstacle_text
 from games.words import in_language, listed, tr, tr_plural
 
 
-class Item(NamedTuple):
+class Notice(NamedTuple):
     notification_key: str
     text: str
     user_ids: Sequence[int]
@@ -39,7 +39,7 @@ def _ids(table: Table, seats: Sequence[int]) -> list[int]:
     return [user_id for seat in seats if (user_id := table.seats[seat].user_id)]
 
 
-def public_items(table: Table) -> Iterator[Item]:
+def public_items(table: Table) -> Iterator[Notice]:
     """Those that belong in the channel, whoever takes DMs."""
     if table.voting.vote:
         yield _vote(table, table.voting.vote)
@@ -49,14 +49,14 @@ def public_items(table: Table) -> Iterator[Item]:
             terms = lobby.terms(table)
             text = lines(tr("This table has changed. Are you still in?"), terms_text(table))
             row = [confirm_button(table), button(tr("Leave"), address("leave", table.id))]
-            yield Item(f"terms {terms.rated} {terms.pace}", text, _ids(table, unsure), row)
+            yield Notice(f"terms {terms.rated} {terms.pace}", text, _ids(table, unsure), row)
     if table.result.voided_by:
-        yield Item("void", f"{table.rules.name}: {void_text(table)}", table.user_ids)
+        yield Notice("void", f"{table.rules.name}: {void_text(table)}", table.user_ids)
     elif table.result.ending == "moderated":
-        yield Item("moderated", closing_text(table), table.user_ids)
+        yield Notice("moderated", closing_text(table), table.user_ids)
 
 
-def _invitations(table: Table) -> Iterator[Item]:
+def _invitations(table: Table) -> Iterator[Notice]:
     awaited, about = lobby.awaited(table), {"game": table.rules.name}
     about["name"] = names(table)[table.host]
     text = (
@@ -65,21 +65,21 @@ def _invitations(table: Table) -> Iterator[Item]:
         else tr("{name} invites you to play {game}.", **about)
     )
     for number in sorted({each.number for each in awaited}):
-        guests = [each.user_id for each in awaited if each.number == number]
-        yield Item(
-            f"invited {number}", lines(text, terms_text(table)), guests, invitation_buttons(table)
+        invitees = [each.user_id for each in awaited if each.number == number]
+        yield Notice(
+            f"invited {number}", lines(text, terms_text(table)), invitees, invitation_buttons(table)
         )
 
 
-def _vote(table: Table, vote: Vote) -> Item:
+def _vote(table: Table, vote: Vote) -> Notice:
     who, asker = names(table), vote.agreed[0]
     if vote.failed and asker in vote.refused:
         text = tr("{name} withdrew the vote. The game goes on.", name=who[asker])
-        return Item(f"vote {vote.number}", text, ())
+        return Notice(f"vote {vote.number}", text, ())
     if vote.failed:
         refusers = listed(who[seat] for seat in vote.refused)
         text = tr("The vote was refused by {names}. The game goes on.", names=refusers)
-        return Item(f"refusal {vote.number}", text, _ids(table, [asker]))
+        return Notice(f"refusal {vote.number}", text, _ids(table, [asker]))
     questions = {
         "stop": tr("{name} asks to stop the game, with no result.", name=who[asker]),
         "pause": tr("{name} asks to pause the game.", name=who[asker]),
@@ -97,41 +97,43 @@ def _vote(table: Table, vote: Vote) -> Item:
     ]
     undecided = [seat for seat in table.active if seat not in (*vote.agreed, *vote.refused)]
     text = lines(f"✋ {questions[vote.question]}", count)
-    return Item(f"vote {vote.number}", text, _ids(table, undecided), row)
+    return Notice(f"vote {vote.number}", text, _ids(table, undecided), row)
 
 
-def personal_item(table: Table) -> Item | None:
+def personal_item(table: Table) -> Notice | None:
     """What goes by DM to those who take them, and to the rest by a mention."""
     if table.match is None:
         return _about_lobby(table)
     return _about_game(table) if table.is_open else _about_rematch(table)
 
 
-def hand_item(table: Table) -> Item | None:
+def hand_item(table: Table) -> Notice | None:
     """What a DM's hand says by itself, and so is only for those who have none."""
     if table.rematch.channel_id not in (None, table.channel_id):
         text = tr("The rematch is in {channel}.", channel=f"<#{table.rematch.channel_id}>")
-        return Item("moved", text, table.user_ids)
+        return Notice("moved", text, table.user_ids)
     if table.result.ending == "forfeit" and not (table.rematch.askers or table.result.voided_by):
-        return Item("won", f"🏆 {verdict(table, names(table))}", _ids(table, table.result.winners))
+        return Notice(
+            "won", f"🏆 {verdict(table, names(table))}", _ids(table, table.result.winners)
+        )
     return None
 
 
-def _about_lobby(table: Table) -> Item | None:
+def _about_lobby(table: Table) -> Notice | None:
     news, where = table.news, place(table)
     if news and news.seat is not None:
         name = names(table)[news.seat]
         text = tr("{name} joined your table of {place}.", name=name, place=where)
-        return Item(f"news {news.number}", text, _ids(table, [table.host]))
+        return Notice(f"news {news.number}", text, _ids(table, [table.host]))
     if table.result.ending == "declined":
-        return Item("declined", f"{closing_text(table)} · {where}", table.user_ids)
+        return Notice("declined", f"{closing_text(table)} · {where}", table.user_ids)
     if table.result.ending == "expired" and is_slow(lobby.terms(table).pace):
         text = tr("Your table of {place} never started, so it has closed.", place=where)
-        return Item("expired", text, table.user_ids)
+        return Notice("expired", text, table.user_ids)
     return None
 
 
-def _about_game(table: Table) -> Item | None:
+def _about_game(table: Table) -> Notice | None:
     if not (table.news or table.clock.reminded or table.clock.held_up):
         return None
     news, where = table.news, place(table)
@@ -141,13 +143,13 @@ def _about_game(table: Table) -> Item | None:
         key, everyone = f"warning {table.clock.reminders}", _ids(table, staying)
         if table.clock.pause_until is not None:
             text = tr("The pause in {place} ends {when}, and play goes on.", **about)
-            return Item(key, text, everyone)
+            return Notice(key, text, everyone)
         text = tr("Your paused game of {place} closes {when}, unless someone is back.", **about)
-        return Item(key, text, everyone, back_button(table))
+        return Notice(key, text, everyone, back_button(table))
     if table.clock.held_up:
         text = tr("Your game of {place} has waited three days for a move.", place=where)
         others = _ids(table, presence.may_take_win(table))
-        return Item(f"held up {table.clock.reminders}", text, others, win_button(table))
+        return Notice(f"held up {table.clock.reminders}", text, others, win_button(table))
     if news is None:
         return None
     text = (
@@ -156,10 +158,10 @@ def _about_game(table: Table) -> Item | None:
         else tr("{name} resumed {place}.", name=names(table)[news.seat], place=where)
     )
     rest = _ids(table, [seat for seat in staying if seat != news.seat])
-    return Item(f"news {news.number}", text, rest, hand_button(table.id))
+    return Notice(f"news {news.number}", text, rest, hand_button(table.id))
 
 
-def _about_rematch(table: Table) -> Item | None:
+def _about_rematch(table: Table) -> Notice | None:
     news, where = table.news, place(table)
     if news is None:
         return None
@@ -169,7 +171,7 @@ def _about_rematch(table: Table) -> Item | None:
             "can't open a thread. Tap **Rematch** once it is free.",
             place=where,
         )
-        return Item(f"news {news.number}", text, table.user_ids, rematch_button(table))
+        return Notice(f"news {news.number}", text, table.user_ids, rematch_button(table))
     text = tr(
         "{name} offers a rematch of {place}. The offer ends {when}.",
         name=names(table)[news.seat],
@@ -177,17 +179,17 @@ def _about_rematch(table: Table) -> Item | None:
         when=countdown(table.rematch.until),
     )
     undecided = _ids(table, [seat for seat in table.people if seat not in table.rematch.votes])
-    return Item(f"news {news.number}", text, undecided, rematch_button(table))
+    return Notice(f"news {news.number}", text, undecided, rematch_button(table))
 
 
-def _put_away(table: Table, posts: MessageStates) -> bool:
+def _posts_erased(table: Table, posts: MessageStates) -> bool:
     """An old table whose posts were erased must not speak up again."""
     return not table.is_open and TABLE not in posts
 
 
 def notice_for(table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
     """Return the short DM for a seat that takes DMs."""
-    if _put_away(table, posts):
+    if _posts_erased(table, posts):
         return NO_MESSAGE
     if table.clock.reminded and seat == table.waiting_for:
         return DesiredMessage(
@@ -205,7 +207,9 @@ def notice_for(table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
 def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> DesiredMessage:
     """Return the channel's questions and news, with any for the seats that DMs do not reach."""
     items = (
-        [] if _put_away(table, posts) else [*public_items(table), *_undelivered(table, without_dms)]
+        []
+        if _posts_erased(table, posts)
+        else [*public_items(table), *_undelivered(table, without_dms)]
     )
     if not items:
         return NO_MESSAGE
@@ -230,7 +234,7 @@ def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> 
     return DesiredMessage(draft, key, repost=bool(rows) and table.is_open)
 
 
-def _undelivered(table: Table, without_dms: Sequence[int]) -> list[Item]:
+def _undelivered(table: Table, without_dms: Sequence[int]) -> list[Notice]:
     item = personal_item(table) or hand_item(table)
     if item is None:
         return []

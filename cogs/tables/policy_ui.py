@@ -33,7 +33,7 @@ class PolicyUI:
             "Miss one more of your next two and it keeps your seat."
         )
 
-    def way_in(self, table: Table) -> str:
+    def list_link(self, table: Table) -> str:
         """Return what leads to the table from a list."""
         return f"[{tr_in('link to a table', 'Open')}]({link(table)})"
 

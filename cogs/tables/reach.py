@@ -110,10 +110,15 @@ class ChannelReach(Reach):
         return (PING, CALL, TABLE) if table.is_open or TABLE in posts else (PING, CALL)
 
     def takes_dms(self, table: Table, posts: MessageStates, seat: int) -> bool:
-        own = table.seats[seat]
-        return own.by_dm and posts[dm(own.user_id or 0)].refused_at is None
+        return accepts_dms(table, posts, seat)
 
     def retries_dms(self, table: Table, posts: MessageStates, seat: int, now: float) -> bool:
         own = table.seats[seat]
         refused_at = posts[dm(own.user_id or 0)].refused_at or now
         return own.by_dm and seat == table.waiting_for and now - refused_at >= HOUR
+
+
+def accepts_dms(table: Table, posts: MessageStates, seat: int) -> bool:
+    """Whether this seat's person wants DMs, and Discord has not refused one to them."""
+    own = table.seats[seat]
+    return own.by_dm and posts[dm(own.user_id or 0)].refused_at is None

@@ -54,7 +54,7 @@ def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
     """The result, or whatever is out of the ordinary, for that seat or with None for everyone."""
     if table.status == "finished":
         return lines(
-            f"🏆 **{verdict(table, who)}**", ratings_text(table, who), run_text(table, who)
+            f"🏆 **{verdict(table, who)}**", ratings_text(table, who), series_text(table, who)
         )
     if not table.is_open:
         return lines(f"**{closing_text(table)}**", ratings_text(table, who))
@@ -236,7 +236,7 @@ def ratings_text(table: Table, who: Sequence[str]) -> str:
     return lines(*parts, cap_text(table), void_text(table))
 
 
-def run_text(table: Table, who: Sequence[str]) -> str:
+def series_text(table: Table, who: Sequence[str]) -> str:
     """The running score, and who is ready for another game."""
     parts = []
     if table.rematch.earlier_games:
@@ -270,3 +270,7 @@ def time_limit(table: Table) -> str:
     if seconds >= 2 * HOUR:
         return tr_plural("{count} hour", "{count} hours", round(seconds / HOUR))
     return tr("{count} min", count=minutes)
+
+
+def summary_text(table: Table, who: Sequence[str], seat: int | None) -> str:
+    return lines(turn_text(table, who), notices(table, who, seat), house_rules(table))

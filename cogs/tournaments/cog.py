@@ -86,17 +86,17 @@ class Tournaments(Cog):
     @group.command(description=translatable("The standings of the tournament here"))
     @answered
     async def standings(self, answer: Answer) -> None:
-        tournament = await self._meant(answer)
+        tournament = await self._find(answer)
         await answer.private(self._draft(tournament, page_of(tournament, answer.user_id)))
 
     @group.command(description=translatable("Call off the tournament here (needs Manage Events)"))
     @answered
     async def cancel(self, answer: Answer) -> None:
-        tournament = await self._meant(answer)
+        tournament = await self._find(answer)
         _require_organiser(answer)
         await answer.private(self._cancel_question(tournament))
 
-    async def _meant(self, answer: Answer) -> Tournament:
+    async def _find(self, answer: Answer) -> Tournament:
         """The one open in this channel; else the server's only open one; else the latest."""
         guild_id, channel = _server(answer), answer.interaction.channel
         here = getattr(channel, "parent_id", None) or answer.venue.channel_id
