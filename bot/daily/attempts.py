@@ -19,7 +19,7 @@ SHOWN = 10
 
 
 class Outcome(IntEnum):
-    """Stored, and ranked by, as these numbers."""
+    """These numbers are stored, and boards are ranked by them."""
 
     UNFINISHED = 0
     GAVE_UP = 1
@@ -33,16 +33,16 @@ class Result(NamedTuple):
 
     @property
     def score(self) -> Score | None:
-        """If it was played to its end."""
+        """The score, or None unless the attempt was played to its end."""
         played = self.outcome >= Outcome.LOST
         return Score(self.outcome == Outcome.WON, self.points) if played else None
 
 
 class Attempt(NamedTuple):
     day: int
-    table_id: int | None  # None once its person has been forgotten
+    table_id: int | None  # This is None once its person has been forgotten.
     result: Result
-    streak: int  # days running that were played to the end, up to this one
+    streak: int  # This many days in a row, up to this one, were played to the end.
     win_streak: int
 
 
@@ -76,7 +76,8 @@ class Attempts:
         """Store the outcome, in the transaction that ends `table`, if that is an attempt."""
         if not isinstance(table.policy, DailyPolicy):
             return table
-        await connection.execute(self._beginning(table))  # a kill may have come between the two
+        # The process may have died after opening the table and before noting the attempt.
+        await connection.execute(self._beginning(table))
         this = sa.update(attempts).filter_by(**_key(table))
         if table.result.ending == "played":
             won, points = score(table.require_dealt())
@@ -99,18 +100,18 @@ def _key(table: Table) -> dict[str, Any]:
 
 
 class Line(NamedTuple):
-    place: int  # from 1, and shared by equal results
+    place: int  # Places count from 1, and equal results share one.
     user_id: int
     name: str
     handle: str
     result: Result
-    checked: bool  # Discord has said, within a day, that they are still a member
+    checked: bool  # Discord has said within a day that they are still a member.
 
 
 class Board(NamedTuple):
     players: int
     top: list[Line]
-    own: Line | None  # the reader's, if it is further down
+    own: Line | None  # This is the reader's line, if it is below the top ones.
 
     @property
     def unchecked(self) -> list[int]:
@@ -118,6 +119,8 @@ class Board(NamedTuple):
 
 
 class Boards:
+    """A server's board lists those who have used `/daily` there, wherever they played."""
+
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now = database, now
 
@@ -139,7 +142,7 @@ class Boards:
         best_first = [column.desc() for column in (*result, attempts.c.user_id)]
         top = await self._db.read(query.order_by(*best_first).limit(SHOWN))
         own = await self._db.read(query.where(attempts.c.user_id == reader)) if reader else []
-        # After the lines, so that it counts them all though someone finishes meanwhile.
+        # The tally is read last, so that it covers every line even if someone finishes meanwhile.
         tally = await self._db.read(
             query.with_only_columns(*result, sa.func.count()).group_by(*result)
         )

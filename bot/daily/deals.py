@@ -27,7 +27,7 @@ from games.records import read_record, write_record
 log = logging.getLogger(__name__)
 
 PREPARE = Job("daily-deals")
-MOST_TRIES = 40  # where one deal in five suits, all fail once in twenty years
+MOST_TRIES = 40  # If one deal in five suits, all of these fail once in twenty years.
 
 
 class Deal(NamedTuple):
@@ -69,7 +69,7 @@ class Deals:
         return None
 
     async def get(self, game: str, day: int) -> Deal:
-        """It takes seconds only if the job has not run, as on a new installation."""
+        """Return the day's deal. If the job has not yet chosen it, this takes some seconds."""
         if deal := await self.stored(game, day):
             return deal
         await self.keep_ahead()

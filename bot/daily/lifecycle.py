@@ -22,7 +22,7 @@ class DailyLifecycle(Lifecycle):
         """An attempt under way is a table of theirs alone, which is deleted with their others."""
 
     async def forget_person(self, user_id: int, alias: int) -> None:
-        """At a deal that is still open a mark stays, or being forgotten would be a second try."""
+        """An open deal keeps an anonymous mark, or being forgotten would give a second try."""
         tried = sa.select(daily_deals).join(attempts).where(attempts.c.user_id == user_id)
         tried = tried.where(daily_deals.c.day > last_closed(self.now()))
         async with self.database.transaction() as connection:

@@ -24,7 +24,7 @@ class DailyService:
     now: Callable[[], float]
 
     async def table_for(self, game: str, seat: Seat) -> Table | None:
-        """Their attempt under way, yesterday's first; or a new one; or None if today's is spent."""
+        """Return their oldest open attempt, or begin today's. Return None if today's is spent."""
         user_id, now = seat.user_id or 0, self.now()
         for day in range(last_closed(now) + 1, day_of(now)):
             deal = await self.deals.stored(game, day)

@@ -30,7 +30,7 @@ class ComputerTurns:
         return match
 
     def _pause_for(self, table: Table) -> float:
-        """Pause long enough to follow a turn. For a lone player, all fit in about three seconds."""
+        """Leave time to follow a turn. A lone player waits about three seconds for them all."""
         if table.waiting_for is not None:
             return 0.0
         computers = len(table.seats) - len(table.active)

@@ -11,7 +11,7 @@ from bot.times import MINUTE
 
 log = logging.getLogger(__name__)
 
-# A handler is given the subject, and returns when to run again, if ever. A kill may repeat it.
+# A handler is given the subject, and returns when to run again, if ever. A crash may repeat it.
 JobHandler = Callable[[int], Awaitable[float | None]]
 
 

@@ -39,7 +39,7 @@ def resumed(table: Table, by: int | None, now: float) -> Table:
 
 
 def expires_at(table: Table) -> float:
-    """When a table with no clock running closes, or an agreed pause ends."""
+    """Return when a table with no clock running closes, or when an agreed pause ends."""
     if table.policy.closes_at is not None:
         return table.policy.closes_at
     if table.status == "lobby":
@@ -108,7 +108,7 @@ def _turn_due_at(table: Table) -> float:
 
 
 def tick(table: Table, now: float, outages: Sequence[Outage] = (), notified_at: float = 0) -> Table:
-    """Make up for lost time, then remind or expire. Deadlines are the autopilot's to serve.
+    """Make up for lost time, then remind or expire. The timer handles a missed deadline.
 
     If the news of this turn was late, `notified_at` is when it reached its player.
     """

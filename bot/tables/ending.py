@@ -46,9 +46,10 @@ def forfeit_held_up(table: Table, now: float) -> Table:
 
 
 def places(table: Table) -> dict[int, int]:
-    """Return each seat's place: 0 for a win, then the rest by score, then those who went.
+    """Return each seat's place: 0 for a win, then the rest by score, then those who have gone.
 
-    A rated game that closes with no winner still counts against them, if anybody left it.
+    A rated game that closes with no winner still counts against those who have gone,
+    if anybody left it.
     """
     gone = [index for index in table.people if table.seats[index].presence != "here"]
     gone.sort(key=lambda index: -table.seats[index].departure_order)

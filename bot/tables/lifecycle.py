@@ -95,7 +95,7 @@ class TablesLifecycle(Lifecycle):
             await self._delete(this)
             return
         if not table.is_open:
-            # With no posts it is not shown again, so an old game cannot resurface in its channel.
+            # With no messages noted it is not shown again, so an old game cannot reappear.
             no_posts = posts_json(MessageStates())
             await self.database.write(sa.update(tables).where(this).values(posts=no_posts))
             self.store.evict(table_id)

@@ -44,7 +44,7 @@ def capacity(table: Table) -> int:
 
 
 def awaited(table: Table) -> list[Invitation]:
-    """Those invited who have yet to answer. Each has a seat held."""
+    """Return the invitations that are still unanswered. Each one holds a seat."""
     return [each for each in table.admission.invited if table.seat_of(each.user_id) is None]
 
 
@@ -59,7 +59,7 @@ def terms(table: Table) -> Terms:
 
 
 def unconfirmed(table: Table) -> list[int]:
-    """The seats of those who sat down before the lobby became rated, or faster."""
+    """Return the seats of those who sat down before the lobby became rated, or faster."""
     current = terms(table)
 
     def worse_than(agreed: Terms) -> bool:
@@ -153,7 +153,7 @@ def ready_to_start(table: Table, user_id: int, now: float) -> Table:
 def deal(
     table: Table, experience: Mapping[int, int], fixed: Mapping[str, Any], now: float
 ) -> Table:
-    """`experience` is each person's count of finished games, and `fixed` the operator's options."""
+    """Begin the game. `experience` counts each person's games, and `fixed` is the operator's."""
     games = [
         inf if seat.user_id is None else experience.get(seat.user_id, 0) for seat in table.seats
     ]
@@ -200,7 +200,7 @@ def remove(table: Table, user_id: int, whom: int | Level, now: float) -> Table:
 
 
 def invite(table: Table, user_id: int, people: Sequence[tuple[int, str]], now: float) -> Table:
-    """Hold a seat for each, by id and name. It also lets a removed person back in."""
+    """Hold a seat for each id and name. This also lets a removed person back in."""
     require_manager(table, user_id)
     known = {*table.user_ids, *(each.user_id for each in table.admission.invited)}
     new = {each: name for each, name in people if each not in known}

@@ -92,12 +92,13 @@ class Table:
     options: Options
     touched_at: float
     language: str = ENGLISH  # Its public messages are in this language.
-    host: int = 0  # This is a seat.
+    host: int = 0  # This is the index of the host's seat.
     policy: Annotated[Policy, *_NOT_IN_JSON] = field(default_factory=Policy)
     status: Status = "lobby"
     version: int = 0  # This counts every change.
     rated: bool = False  # The deal settles this.
-    casual_because: CasualBecause | None = None  # This is a reason beyond its seats and options.
+    # Something besides seats and options made it casual.
+    casual_because: CasualBecause | None = None
     match: Annotated[Match | None, *_NOT_IN_JSON] = None  # It is stored as a record.
     step: int = 0  # This rises with each move and take-back. See `first_step`.
     hint: Hint | None = None
@@ -235,7 +236,7 @@ class Table:
         return self.match
 
     def require_match(self) -> Match:
-        """The game in progress."""
+        """Return the match, or refuse unless it is in progress."""
         self.require_open()
         return self.require_dealt()
 

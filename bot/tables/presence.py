@@ -99,7 +99,7 @@ def take_win(table: Table, user_id: int, now: float) -> Table:
 
 
 def stop(table: Table, by: Person, moderator: bool, now: float) -> Table:
-    """Whoever has sat at the table is a player here, whatever their permissions."""
+    """Stop the game, or ask to. Anyone who has sat here counts as a player, not a moderator."""
     table.require_open()
     user_id = by.user_id or 0
     seat = table.seat_of(user_id)
@@ -140,7 +140,7 @@ def obstruct(table: Table, obstacles: tuple[Obstacle, ...], now: float) -> Table
 
 
 def leave_as(table: Table, user_id: int, alias: int, now: float) -> Table:
-    """The first step of being forgotten: any result still to come will go under `alias`."""
+    """Leave as the first step of being forgotten. Any result to come goes under `alias`."""
     seat = table.seat_of(user_id)
     if seat is None or not table.is_open:
         return table

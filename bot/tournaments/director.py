@@ -1,6 +1,6 @@
 """Keeping a tournament going: taking results, pairing rounds and opening tables.
 
-A kill can come between any two steps, so each starts from what is stored. A round is stored before
+A crash can come between any two steps, so each starts from what is stored. A round is stored before
 its threads are made, and a thread before its table, and each is looked for before it is made.
 """
 
@@ -32,7 +32,7 @@ _SOONEST_RETRY, _LONGEST_SLEEP = 20.0, 10 * MINUTE
 
 class NoThreadError(Exception):
     def __init__(self, cause: WaitCause | None) -> None:
-        self.cause = cause  # None if the channel is gone
+        self.cause = cause  # This is None if the channel is gone.
 
 
 class Threads(Protocol):
@@ -55,7 +55,7 @@ class Director:
     now: Callable[[], float]
 
     async def advance(self, tournament_id: int) -> float | None:
-        """This is the job. Whatever it stores requests it again."""
+        """Take the tournament's next step. Storing any change requests this job again."""
         tournament = await self.store.load(tournament_id)
         if tournament is None or not tournament.is_open:
             return None
@@ -87,14 +87,14 @@ class Director:
             return progress.decided(tournament, index)
         if table_id is None:
             return progress.walkover(tournament, index)
-        if table is None:  # pruned
+        if table is None:  # The table has been pruned.
             return progress.decided(tournament, index)
         if pairing.table_id is None:
             tournament = progress.table_opened(tournament, index, table_id)
         return tournament if table.is_open else progress.table_ended(tournament, index, table)
 
     async def _with_outages_noted(self, table_id: int) -> Table | None:
-        """Only this process knows of them, and a slow game's next change may come after it ends."""
+        """Store recent outages in the table now, since a restart would forget them."""
         table = await self.table_store.load(table_id)
         if (
             table
@@ -105,7 +105,7 @@ class Director:
         return table
 
     async def _opened_before(self, tournament: Tournament, index: int) -> int | None:
-        """A table that was opened just before a kill, and never noted."""
+        """Find a table that was opened just before the process died, and so was never noted."""
         thread_id = tournament.pairings[index].thread_id
         for table_id in await self.store.tables_in(tournament, thread_id) if thread_id else ():
             if (await self.tables.get(table_id)).policy.on_end_job == Job(ADVANCE, tournament.id):
@@ -113,7 +113,7 @@ class Director:
         return None
 
     async def _open_tables(self, tournament: Tournament) -> Tournament:
-        """One at a time, as Discord limits how fast a channel's threads are made."""
+        """Open the round's tables one at a time, as Discord limits how fast threads are made."""
         change = partial(self.store.change, tournament.id)
         found: Mapping[int, int] | None = None
         for index in tournament.undecided:

@@ -51,7 +51,7 @@ def withdraw(tournament: Tournament, user_id: int) -> Tournament:
 
 
 def _unlisted(tournament: Tournament, index: int) -> Tournament:
-    """Only before the first round, since pairings name entrants by their places in the list."""
+    """Delete an entrant. Pairings hold indexes, so this is safe only before the first round."""
     entrants = tournament.entrants
     return replace(tournament, entrants=(*entrants[:index], *entrants[index + 1 :]))
 
@@ -96,7 +96,8 @@ def begin(tournament: Tournament) -> Tournament:
                 number=count,
             )
         )
-    enough = max(_FEWEST_ROUNDS_UNASKED, ceil(log2(count)))  # to leave one player unbeaten at most
+    # This many rounds leave one player unbeaten at most.
+    enough = max(_FEWEST_ROUNDS_UNASKED, ceil(log2(count)))
     return replace(tournament, status="playing", length=tournament.length or enough)
 
 

@@ -17,7 +17,7 @@ ROUND_LENGTHS: dict[Pace, float] = {
     "slow": 14 * DAY,
     "postal": 30 * DAY,
 }
-WIN, DRAW = 2, 1  # points are kept in halves
+WIN, DRAW = 2, 1  # Points are kept in halves.
 
 Status = Literal["sign_up", "playing", "finished", "cancelled"]
 Out = Literal["withdrew", "no_show", "removed", "barred"]
@@ -27,7 +27,7 @@ WaitCause = Literal["server_full", "player_busy", "no_permission", "no_thread"]
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
-    seat: Seat  # a blank one, once they have asked to be forgotten
+    seat: Seat  # The seat is blank once they have asked to be forgotten.
     out: Out | None = None
 
 
@@ -37,16 +37,16 @@ class Wait:
 
     cause: WaitCause
     since: float
-    busy: tuple[int, ...] = ()  # entrants at their limit of open tables
+    busy: tuple[int, ...] = ()  # These entrants are at their limit of open tables.
 
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    players: tuple[int, int]  # entrants, by their place in the list, in the order of their seats
+    players: tuple[int, int]  # These are indexes of entrants, in the order of their seats.
     thread_id: int | None = None
     table_id: int | None = None
     wait: Wait | None = None
-    dealt_again: bool = False  # its first thread was deleted
+    dealt_again: bool = False  # Its first thread was deleted.
     points: tuple[int, int] | None = None
 
 
@@ -63,11 +63,11 @@ class Tournament:
     guild_id: int
     channel_id: int
     game: str
-    name: str  # as typed, or empty
+    name: str  # This is empty unless the organiser typed one.
     pace: Pace
     language: str
     created_at: float
-    length: int | None = None  # in rounds: as chosen, or else settled when it begins
+    length: int | None = None  # This counts rounds. Unless chosen, it is settled at the start.
     status: Status = "sign_up"
     entrants: tuple[Entrant, ...] = ()
     rounds: tuple[Round, ...] = ()
@@ -86,14 +86,14 @@ class Tournament:
 
     @property
     def field(self) -> list[int]:
-        """Those who are in, or have been in a round."""
+        """The entrants who are still in, or have been in a round."""
         paired = {each for r in self.rounds for p in r.pairings for each in p.players}
         byes = {r.bye for r in self.rounds if r.bye is not None}
         return sorted({*self.active, *paired, *byes})
 
     @property
     def pairings(self) -> tuple[Pairing, ...]:
-        """Of the latest round."""
+        """The pairings of the latest round."""
         return self.rounds[-1].pairings if self.rounds else ()
 
     @property
@@ -108,7 +108,7 @@ class Tournament:
 
     @property
     def takes_entries(self) -> bool:
-        """For as long as a newcomer would still play half of the rounds."""
+        """Whether a newcomer would still play at least half of the rounds."""
         return self.is_open and 2 * len(self.rounds) <= (self.length or 0)
 
     @property

@@ -12,7 +12,7 @@ from bot.tournaments.policy import policy_of
 
 
 def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tournament:
-    """Once every game is decided: the next round, or the end."""
+    """Once every game is decided, pair the next round or finish the tournament."""
     if tournament.status != "playing" or tournament.undecided:
         return tournament
     if len(tournament.rounds) == tournament.length or len(tournament.active) < 2:
@@ -21,7 +21,7 @@ def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tourna
 
 
 def decided(tournament: Tournament, index: int, losers: Collection[int] = ()) -> Tournament:
-    """With no `losers` it is a draw."""
+    """Score a pairing. With no `losers`, it is a draw."""
     players = tournament.pairings[index].players
     points = tuple(0 if each in losers else WIN if losers else DRAW for each in players)
     return tournament.with_pairing(index, points=points, wait=None)
@@ -69,7 +69,7 @@ def table_opened(tournament: Tournament, index: int, table_id: int) -> Tournamen
 
 
 def wait_ends_at(tournament: Tournament, wait: Wait) -> float:
-    if wait.cause == "player_busy":  # as long as a no-show has
+    if wait.cause == "player_busy":  # A player who does not show up gets the same time.
         return wait.since + 2 * turn_length(tournament.pace)
     return wait.since + ROUND_LENGTHS[tournament.pace]
 

@@ -1,4 +1,4 @@
-"""Storing tournaments. Every change is a compare-and-swap, and sets off the work that follows."""
+"""Storing tournaments. Every change is a compare-and-swap, and requests the work that follows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -110,7 +110,7 @@ class TournamentStore(SubjectStore[Tournament]):
                 await connection.execute(sa.delete(entrants).filter_by(tournament_id=after.id))
                 if rows := [{"tournament_id": after.id, "user_id": u} for u in after.user_ids]:
                     await connection.execute(sa.insert(entrants), rows)
-            if before.is_open:  # An old one is not shown again, since it would resurface.
+            if before.is_open:  # An old one is not shown again, since it would reappear.
                 if won := _titles(after):
                     await connection.execute(sa.insert(titles), won)
                 await self._request_work(connection, after)
@@ -119,7 +119,7 @@ class TournamentStore(SubjectStore[Tournament]):
         return after
 
     async def _request_work(self, connection: AsyncConnection, tournament: Tournament) -> None:
-        """Ask for the director's next step, and for its messages to be brought level."""
+        """Ask for the director's next step, and for its messages to be updated."""
         now, this = self._now(), sa.update(tournaments).filter_by(id=tournament.id)
         await connection.execute(self._jobs.requesting(Job(ADVANCE, tournament.id), now))
         await connection.execute(this.values(publish_at=now + PUBLISH_BACKSTOP))

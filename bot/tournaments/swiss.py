@@ -13,14 +13,14 @@ _REPEAT, _SCORE_GAP, _CHANCE = 10**9, 10**4, 100
 
 
 class Standing(NamedTuple):
-    place: int  # from 1, and shared by those whom nothing separates
+    place: int  # Places count from 1, and entrants who tie on everything share one.
     entrant: int
     points: int
-    opponents: int  # the sum of their opponents' points
+    opponents: int  # This is the sum of their opponents' points.
 
 
 def _results(tournament: Tournament) -> Iterator[tuple[int, int, int]]:
-    """Each decided game from both sides: an entrant, their opponent, and what they scored."""
+    """Yield each decided game from both sides, as an entrant, their opponent and their score."""
     for each in tournament.rounds:
         for pairing in each.pairings:
             if pairing.points is not None:
@@ -42,7 +42,7 @@ def _expelled(tournament: Tournament, entrant: int) -> bool:
 
 
 def standings(tournament: Tournament) -> list[Standing]:
-    """By points, then opponents' points, then the points of those beaten. The expelled are last."""
+    """Rank by points, then opponents' points, then beaten opponents'. The expelled come last."""
     totals, met, beaten = points(tournament), Counter[int](), Counter[int]()
     for entrant, opponent, scored in _results(tournament):
         met[entrant] += totals[opponent]
@@ -58,7 +58,7 @@ def standings(tournament: Tournament) -> list[Standing]:
 
 
 def champions(tournament: Tournament) -> list[int]:
-    """Nobody, unless it is finished and somebody won or drew a game."""
+    """Return the winners. There are none unless it is finished and somebody scored in a game."""
     if tournament.status != "finished" or not any(scored for *_, scored in _results(tournament)):
         return []
     first = (each for each in standings(tournament) if each.place == 1 and each.points)
@@ -66,8 +66,8 @@ def champions(tournament: Tournament) -> list[int]:
 
 
 def pair(tournament: Tournament, rng: random.Random) -> Round:
-    """The fewest repeated games, then the closest scores. A bye goes to one who has had fewest."""
-    import rustworkx  # it brings in numpy, which a bot with no tournaments has no use for
+    """Pair for the fewest repeated games, then the closest scores. Byes are spread evenly."""
+    import rustworkx  # It loads numpy, which a bot with no tournaments does not need.
 
     active, totals = tournament.active, points(tournament)
     met = Counter(frozenset(p.players) for each in tournament.rounds for p in each.pairings)

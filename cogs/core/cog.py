@@ -27,10 +27,10 @@ P = ParamSpec("P")
 CogT = TypeVar("CogT", bound="Cog")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
-# As long as any label, since clients sometimes send a suggestion's label in place of its value.
+# Any label must fit, since clients sometimes send a suggestion's label in place of its value.
 Typed = app_commands.Range[str, 1, LABEL_LENGTH]
 TABLE_HELP = translatable("Which of your tables, if you have several")
-GAME_HELP = translatable("Which game")  # an option called `game` is given the games as choices
+GAME_HELP = translatable("Which game")  # An option called `game` gets the games as choices.
 PACE_CHOICES = [Choice(name=locale_str(name), value=str(pace)) for pace, name in PACES.items()]
 _MOST_CHOICES = 25
 
@@ -67,7 +67,7 @@ def suggesting(
             if wanted in folded(label) or wanted.removesuffix("s") in value
         ][:_MOST_CHOICES]
 
-    callback.__qualname__ = labels.__qualname__  # by which discord.py knows a method
+    callback.__qualname__ = labels.__qualname__  # discord.py recognises a method by this.
     return callback
 
 
@@ -129,11 +129,11 @@ class GameCog(TableCog, commands.GroupCog, Generic[ViewT]):
         )
 
     async def view_to_act(self, interaction: Interaction) -> ViewT:
-        """For autocomplete: the caller's view, or a refusal if it is not their turn."""
+        """Return the caller's view for an autocomplete, or refuse if it is not their turn."""
         user_id, named = interaction.user.id, interaction.namespace.table
         table = await self.finder.meant_by(user_id, venue_of(interaction), named, self.rules)
         return self._view_to_act(table, user_id)
 
     def _view_to_act(self, table: Table, user_id: int) -> ViewT:
         match, seat = play.require_turn(table, user_id)
-        return cast(ViewT, match.view(seat))  # the finder gives only tables of this game
+        return cast(ViewT, match.view(seat))  # The finder returns only tables of this game.

@@ -31,7 +31,7 @@ class TableFinder:
     now: Callable[[], float]
 
     async def pressed(self, answer: Answer, table_id: int) -> Table:
-        """The table that a button names, unless the button is somewhere it has no business."""
+        """Return the table that a button names. Away from its channel, only a hand may name it."""
         answer.table_id = table_id
         table = await self.tables.get(table_id)
         stranger = answer.pressed_in_public or table.seat_of(answer.user_id) is None
@@ -41,13 +41,13 @@ class TableFinder:
         return self._unless_sealed(table)
 
     def _unless_sealed(self, table: Table) -> Table:
-        """Every look back at a game passes through here."""
+        """Refuse to show a game that is still secret. Every view of an ended game comes here."""
         if table.is_sealed(self.now()):
             raise RefusalError(ui_for(table.policy).sealed_text(table))
         return table
 
     async def turn_pressed(self, answer: Answer, table_id: int, step: int) -> tuple[Table, int]:
-        """The table and the presser's seat, if the pressed hand is theirs and still current."""
+        """Return the table and the presser's seat, if the pressed hand is theirs and current."""
         answer.require_private()
         table = await self.pressed(answer, table_id)
         return table, play.require_turn(table, answer.user_id, step)[1]
@@ -86,7 +86,7 @@ class TableFinder:
         rules: AnyGame | None = None,
         prefer_waiting: bool = True,
     ) -> Table:
-        """The one named; else the channel's; else, in the bot's DM, the only one that fits."""
+        """Return the table named, or else the channel's, or in a DM the only one that fits."""
         if named:
             table = await self._named(user_id, named.strip())
         elif not venue.is_shared:
@@ -107,17 +107,17 @@ class TableFinder:
         return table
 
     async def _private_table(self, user_id: int, rules: AnyGame) -> Table | None:
-        """It has no channel, so a typed move reaches it from any that has no table."""
+        """Find their table that has no channel. A typed move reaches it from any free channel."""
         own = await self.store.seated(user_id)
         return next((t for t in own if t.game == rules.id and not t.venue.has_channel), None)
 
     async def labels(self, user_id: int) -> dict[str, str]:
-        """By id, those that wait for this person first."""
+        """Return their tables' labels by id, starting with the tables that wait for them."""
         named = sorted(await self._labelled(user_id), key=lambda t: not t[0].waits_for(user_id))
         return {str(t.id): labels[t.waits_for(user_id)] for t, labels in named}
 
     async def _labelled(self, user_id: int) -> list[tuple[Table, tuple[str, str]]]:
-        """Each of their tables, with its label as it is out of their turn and in it."""
+        """Return each of their tables with two labels: one for waiting, and one for their turn."""
         found, seen = [], Counter[str]()
         for table in await self.store.seated(user_id):
             label = self._label(table, user_id)[:70]

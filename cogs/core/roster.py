@@ -17,8 +17,8 @@ from cogs.delivery.venues import can_be_dmed
 from cogs.messages.text import plain
 
 _UNKNOWN_MEMBER_OR_USER = (10007, 10013)
-_ROUNDS_OF_ASKING = 3  # each departure brings someone new into the ranking
-Names = tuple[str, str]  # as displayed, and the username
+_ROUNDS_OF_ASKING = 3  # Each departure brings someone new into the ranking.
+Names = tuple[str, str]  # These are the display name and the username.
 
 
 class Ranking(Protocol):
@@ -58,7 +58,7 @@ class Roster:
         await self.members.seen(guild_id, user.id, name_of(user), user.name)
 
     async def check(self, guild_id: int, user_ids: Iterable[int]) -> dict[int, Names | None]:
-        """Ask Discord, and remember. None for one who has gone; nothing for one it did not say."""
+        """Fetch and store their names. A leaver gets None, and a failed look-up is left out."""
         found: dict[int, Names | None] = {}
         await asyncio.gather(*(self._ask(guild_id, user_id, found) for user_id in user_ids))
         for user_id, names in found.items():

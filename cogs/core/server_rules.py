@@ -43,7 +43,7 @@ def public_language(server: ServerSettings, answer: Answer) -> str:
 
 
 def game_channels(guild: discord.Guild | None, server: ServerSettings) -> tuple[int, ...]:
-    """Those that games are kept to, less any since deleted. None means all."""
+    """Return the existing channels that games are kept to. If there are none, any will do."""
     if guild is None or guild.unavailable:
         return server.channels
     return tuple(each for each in server.channels if guild.get_channel(each))

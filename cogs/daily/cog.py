@@ -80,7 +80,7 @@ class DailyDeal(TableCog):
             raise RefusalError(tr("A moderator has barred you from playing in this server."))
 
     async def _deal(self, ui: GameUI[View], day: int) -> DailyPolicy:
-        if day > day_of(self.now()):  # tomorrow's is stored already
+        if day > day_of(self.now()):  # Tomorrow's deal is already stored, and must stay secret.
             raise UnknownButtonError
         deal = await self.service.deals.stored(ui.rules.id, day)
         if deal is None:
@@ -163,7 +163,7 @@ class DailyDeal(TableCog):
         changes = {"daily_channel": channel_id}
         if channel_id is not None:
             _require_may_post(guild, channel_id)
-            # First, as a job that finds no channel only ends, but a channel with no job is silent.
+            # The job is stored first, since a crash between the two must not leave it missing.
             await self.jobs.request(
                 Job(POST_RESULTS, guild_id), closes_at(last_closed(self.now()) + 1)
             )
@@ -193,7 +193,7 @@ class DailyDeal(TableCog):
         return closes_at(day + 1)
 
     async def _closed_day(self, guild_id: int, day: int) -> Draft | None:
-        """None if nobody there played."""
+        """Draft a closed day's boards, or return None if nobody in the server played."""
         boards = []
         for ui in self.uis:
             game = ui.rules.id

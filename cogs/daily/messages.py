@@ -52,7 +52,7 @@ def _opens_text(daily: DailyPolicy) -> str:
 
 
 def attempt_text(table: Table, daily: DailyPolicy) -> str:
-    """For the hand: the aim, and then how it went."""
+    """Return what the hand says of the attempt: its aim, or once it is over how it went."""
     rules = table.rules
     if table.is_open:
         terms = tr(
@@ -123,10 +123,10 @@ def results_draft(
     daily: DailyPolicy,
     attempt: Attempt | None,
     board: Board | None,
-    last_closed: Attempt | None,
+    previous: Attempt | None,
     now: float,
 ) -> Draft:
-    """For one person. `last_closed` is their latest game of a deal that has closed."""
+    """Draft one person's results. `previous` is their latest game of a closed deal."""
     rules, row, played = ui.rules, Row(), bool(attempt and attempt.result.score)
     own = tr("You have had your attempt at this deal.") if attempt else ""
     if attempt and attempt.table_id:
@@ -144,8 +144,8 @@ def results_draft(
         row += _share_button(ui, daily.day)
     if now >= next_at:
         row += play_button(ui)
-    if last_closed and last_closed.day < daily.day:
-        earlier = address("daily-results", ui.number, last_closed.day)
+    if previous and previous.day < daily.day:
+        earlier = address("daily-results", ui.number, previous.day)
         row.append(button(tr("Your previous deal"), earlier, emoji="⏮️"))
     review_row: Row = []
     if attempt and attempt.table_id and played and now >= daily.closes_at:

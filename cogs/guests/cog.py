@@ -24,7 +24,7 @@ class Guests(TableCog):
     async def run_command(self, answer: Answer, table_id: int, number: int) -> None:
         answer.require_private()
         name, _ = numbered(COMMANDS_BY_BUTTON, number)
-        if name in WHILE_OPEN:  # or an old menu would act on the channel's next table
+        if name in WHILE_OPEN:  # Otherwise an old menu would act on the channel's next table.
             (await self.finder.pressed(answer, table_id)).require_open()
         command = self.tree.get_command(name)
         assert isinstance(command, app_commands.Command)

@@ -13,7 +13,7 @@ from cogs.messages.text import lines, link
 from games.base import View
 from games.words import tr, translatable
 
-# Buttons name one by its place, so add at the end.
+# Posted buttons name a command by its index, so add new ones at the end.
 COMMANDS_BY_BUTTON = (
     ("table", translatable("Show the table")),
     ("preferences", translatable("Preferences")),
@@ -43,7 +43,7 @@ def _with_last(draft: Draft, more: Component) -> Draft:
 
 
 def guest_table_draft(draft: Draft, table: Table, call: Draft | None, until: float) -> Draft:
-    """The one public message that tokens can keep up, so it also does the calling."""
+    """Add mentions and questions to the table, the only public message that tokens can edit."""
     draft, call = with_more(draft, table), call or Draft()
     turn, mentions = "", list(call.mentions)
     if table.waiting_for is not None and not table.solo:

@@ -81,7 +81,8 @@ class Lobby(TableCog):
     @pressed("computer")
     async def choose_level(self, answer: Answer, table_id: int) -> None:
         table = await self.finder.pressed(answer, table_id)
-        lobby.add_computer(table, answer.user_id, "easy", 0)  # only to refuse before asking
+        # This only refuses early, before a level is asked for.
+        lobby.add_computer(table, answer.user_id, "easy", 0)
         levels = enumerate(LEVELS)
         row = [button(level_name(level), address("level", table_id, i)) for i, level in levels]
         await answer.say(
@@ -177,7 +178,7 @@ def _one_value(answer: Answer) -> str:
 
 
 def _chosen_people(answer: Answer) -> list[tuple[int, str]]:
-    """Those picked in a menu of users, which Discord describes along with the press."""
+    """Return the people picked in a menu of users. Discord describes them with the press."""
     resolved, people = answer.data.get("resolved", {}), []
     for value in answer.chosen:
         user = resolved.get("users", {}).get(value)

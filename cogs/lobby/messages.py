@@ -44,7 +44,7 @@ def opponents_draft(ui: GameUI[View], with_friends: bool) -> Draft:
 def open_tables_draft(
     own: Sequence[Table], others: Sequence[Table], user_id: int, uis: GameUIs
 ) -> Draft:
-    """Their own tables, and then the server's others, lobbies first."""
+    """List their own tables, and then the server's others, with lobbies first."""
     if not own and not others:
         plays = [play_game_button(ui) for ui in uis]
         rows = [plays[first : first + 2] for first in range(0, len(plays), 2)]
@@ -73,7 +73,7 @@ def _other_line(table: Table) -> str:
 
 
 def tables_draft(tables: Sequence[Table], user_id: int) -> Draft:
-    """Those that wait for them come first."""
+    """List a person's open tables, starting with those that wait for them."""
     if not tables:
         return Draft(tr("You have no open tables. Start one with `/play`."))
     ordered = sorted(tables, key=lambda t: (not t.waits_for(user_id), t.clock.deadline or inf))

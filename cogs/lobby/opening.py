@@ -52,7 +52,7 @@ class Openings(TableCog):
         rated: bool | None = None,
         **given: Any,
     ) -> None:
-        """For the command, or for a button that stands for it."""
+        """Open a table, for `/play` or for a button that stands for it."""
         rules = self.uis[game].rules
         own_options = game_options(rules, given, [ui.rules for ui in self.uis])
         venue = venue_for_table(answer.interaction)
@@ -105,7 +105,7 @@ class Openings(TableCog):
         await self._open(answer, server, opening, thread)
 
     async def _server(self, answer: Answer, venue: Venue) -> ServerSettings:
-        """Its settings, if a table may be opened here."""
+        """Return the server's settings, or refuse if no table may be opened here."""
         if self.runner.overload.refuses_lobbies:
             metrics.REFUSED_LOBBIES.inc()
             raise RefusalError(
@@ -165,6 +165,8 @@ class Openings(TableCog):
         await self.presenter.post_table(answer, table)
         table = await self.presenter.reach_of(venue).introduce(answer.response, table)
         await self.presenter.offer_hand(answer, table)
+
+    # Anyone may press the buttons below, on any message, so they never edit that message.
 
     @pressed("play")
     async def choose_opponents(self, answer: Answer, game: int) -> None:
@@ -262,7 +264,7 @@ def _may_see(interaction: discord.Interaction, table: Table) -> bool:
         return True
     guild, member = interaction.guild, interaction.user
     channel = guild.get_channel_or_thread(table.channel_id) if guild else None
-    if isinstance(channel, discord.Thread):  # who is in a private one is not known
+    if isinstance(channel, discord.Thread):  # The bot does not know who is in a private thread.
         channel = None if channel.is_private() else channel.parent
     if channel is None or not isinstance(member, discord.Member):
         return False

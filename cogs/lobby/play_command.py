@@ -52,7 +52,7 @@ def make_play_command(
         name="play", description=description, callback=callback
     )
     theirs = {name: field.description or name for name, field in own.items()}
-    # Only what is there when a command is made is marked for translation by itself.
+    # discord.py marks text for translation only while a command is being made.
     marked = {name: locale_str(text) for name, text in (DESCRIPTIONS | theirs).items()}
     app_commands.describe(**marked)(command)
     app_commands.choices(
@@ -81,7 +81,7 @@ def _annotation(field: FieldInfo) -> Any:
 def game_options(
     rules: AnyGame, given: Mapping[str, Any], games: Collection[AnyGame]
 ) -> dict[str, Any]:
-    """Those that differ from the game's defaults. Another game's is refused, unless it is idle."""
+    """Return the options that are not defaults. Refuse another game's, unless at its default."""
     chosen = {name: value for name, value in given.items() if value is not None}
     for name in chosen.keys() - _fields(rules).keys():
         owners = [game for game in games if name in _fields(game)]

@@ -36,7 +36,8 @@ class Rematches(TableCog):
         channel = self.client.get_channel(finished.channel_id) or answer.interaction.channel
         require_games_allowed(self.client, server, finished.venue, channel)
         await self._require_unbarred(finished)
-        proven = [answer.user_id] if answer.venue.guild_id else []  # by pressing in the server
+        # A press in the server proves that they are a member.
+        proven = [answer.user_id] if answer.venue.guild_id else []
         await self._members(finished, [] if proven else [answer.user_id])
         opened: list[Table] = []
 
@@ -70,7 +71,7 @@ class Rematches(TableCog):
             )
 
     async def _members(self, table: Table, user_ids: Sequence[int]) -> dict[int, Names]:
-        """Their names now. Discord is asked each time, as a ban is often minutes old."""
+        """Return their current names. Discord is asked each time, as a ban may be minutes old."""
         guild_id = table.venue.ladder
         found = await self.roster.check(guild_id, user_ids) if guild_id else {}
         if None in found.values():
@@ -96,13 +97,14 @@ class Rematches(TableCog):
         return replace(opening, deal=True, host=table.host, rematch_of=table)
 
     async def _open(self, opening: Opening, channel: object) -> Table | None:
-        """In its channel, or if that is taken in a thread. None if neither can be had."""
+        """Open the rematch in its channel, or else in a thread. Return None if both fail."""
         try:
             return await self.tables.open(opening)
         except ChannelTakenError:
             assert opening.rematch_of
             latest = await self.tables.get(opening.rematch_of.id)
-            if latest.version != opening.rematch_of.version:  # another tap, or a withdrawal
+            # Another tap or a withdrawal came first.
+            if latest.version != opening.rematch_of.version:
                 raise RefusalError(tr("That offer has just changed. Look at the table.")) from None
             if not opening.venue.is_shared:
                 raise

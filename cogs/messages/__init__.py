@@ -1,1 +1,1 @@
-"""What each message says, as drafts that nothing has sent yet."""
+"""The building blocks of messages: drafts, controls, names, positions and narration."""

@@ -16,12 +16,12 @@ from games.words import tr
 
 MOST_ROWS = MOST_IN_A_ROW = 5
 _LONGEST_LABEL = 80
-# Given what a control does (move, pick, back, menu or nothing) and a number, its custom id.
+# This makes a custom id from what a control does (move, pick, back, menu or nothing) and a number.
 Addresser = Callable[[str, int], str]
 
 
 def prompt_for(scene: Scene) -> Prompt:
-    """The game's prompt, spelled out if there are no pictures, with any advised move marked."""
+    """Return the game's prompt, spelled out if there are no pictures, with any hint marked."""
     prompt = scene.ui.prompt(scene.view, scene.overlay.picked, scene.icons or {})
     if scene.text_only:
         prompt = _spelled_out(prompt)
@@ -59,7 +59,8 @@ def _advising(scene: Scene, prompt: Prompt, advised: str) -> Prompt:
     choices = list(_choices(prompt))
     exact = [choice for choice in choices if choice.move == advised and choice.does == "move"]
     way = exact or [choice for choice in choices if on_the_way(choice)]
-    if not way and any(isinstance(row, Menu) for row in prompt.rows):  # a menu cannot be marked
+    # A menu cannot be marked, so the hint gets a button of its own.
+    if not way and any(isinstance(row, Menu) for row in prompt.rows):
         way = [Choice(scene.ui.move_in_words(advised), "pick", advised)]
         prompt = prompt._replace(rows=[way, *prompt.rows])
 
@@ -91,7 +92,7 @@ def prompt_rows(prompt: Prompt, legal: Sequence[str], addresser: Addresser) -> l
 
 
 def menu_move(ui: GameUI[View], view: View, values: Sequence[str]) -> str:
-    """The legal move that the values chosen in a prompt's menu stand for."""
+    """Return the legal move that the values chosen in a prompt's menu stand for."""
     chosen = [int(value) for value in values if value.isdecimal()]
     move = ui.menu_move(view, chosen) if ui.menu_move else None
     if move is None or move not in view.legal:
@@ -100,7 +101,7 @@ def menu_move(ui: GameUI[View], view: View, values: Sequence[str]) -> str:
 
 
 def with_extras(rows: list[Row], extras: Row) -> list[Row]:
-    """Below the prompt's controls, or beside the last of them if every row is taken."""
+    """Put `extras` below the prompt's controls, or in their last row if every row is taken."""
     if len(rows) == MOST_ROWS:
         rows, extras = rows[:-1], rows[-1] + extras
     firsts = range(0, len(extras), MOST_IN_A_ROW)

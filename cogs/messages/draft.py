@@ -40,18 +40,18 @@ class Draft:
     file: tuple[str, bytes] | None = None
     # If set, the embeds say which turn they show, and are worth an edit only when this changes.
     snapshot_of: str | None = None
-    # What to send instead if a picture cannot be drawn. It tells the same facts, in words.
+    # This is sent instead if a picture cannot be drawn. It tells the same facts, in words.
     without_pictures: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def key(self) -> str:
-        """Made from all that is rendered, so it changes whenever the message would."""
+        """A digest of all that is rendered, which changes whenever the message would."""
         shown = list(self.embeds) if self.snapshot_of is None else self.snapshot_of
         return digest(self.content, shown, self.rows, self.mentions, self.file)
 
 
 def digest(*facts: object) -> str:
-    """The same for the same facts in every process. JSON is several times faster than `repr`."""
+    """Hash the facts alike in every process. JSON is several times faster than `repr`."""
     return blake2b(
         orjson.dumps(facts, _as_json, orjson.OPT_NON_STR_KEYS), digest_size=10
     ).hexdigest()
@@ -111,7 +111,7 @@ def parse_address(custom_id: str) -> Address | None:
 
 
 def numbered(items: Sequence[T], number: int) -> T:
-    """The item that a button names. The button may be forged, or from another release."""
+    """Return the item that a button names. The button may be forged, or from another release."""
     if number >= len(items):
         raise UnknownButtonError
     return items[number]

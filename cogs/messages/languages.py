@@ -16,7 +16,7 @@ def language_menu(action: str, chosen: str | None, automatic: str) -> Row:
 
 
 def picked_language(values: Sequence[str]) -> str | None:
-    """None for automatic."""
+    """Return the language that was picked, or None for automatic."""
     if len(values) != 1 or values[0] not in (AUTOMATIC, *languages()):
         raise UnknownButtonError
     return None if values[0] == AUTOMATIC else values[0]

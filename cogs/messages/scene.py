@@ -23,7 +23,7 @@ class Scene(NamedTuple):
     ui: GameUI[View]
     view: View
     overlay: Overlay
-    icons: Icons | None  # None for text only, which has no emoji and no pictures
+    icons: Icons | None  # This is None for text only, which has no emoji and no pictures.
 
     @classmethod
     def at(cls, table: Table, view: View, uis: GameUIs, text_only: bool = False) -> "Scene":
@@ -31,7 +31,7 @@ class Scene(NamedTuple):
         return cls(uis[table.game], view, Overlay(names), None if text_only else uis.icons)
 
     def with_short_names(self) -> "Scene":
-        """For words that must share a phone's screen with the pictures."""
+        """Shorten the names, for text that must share a phone's screen with the pictures."""
         names = (
             n if len(n) <= _SHORT_NAME else f"{n[: _SHORT_NAME - 2].rstrip()}…"
             for n in self.overlay.names
@@ -106,7 +106,7 @@ def _without_markup(text: str) -> str:
 def shown(
     scene: Scene, pictured: Callable[[Scene], Draft], worded: Callable[[Scene], Draft]
 ) -> Draft:
-    """The message as its reader prefers it. One with pictures can fall back on words."""
+    """Draft the message as its reader prefers it. One with pictures can fall back on words."""
     language, bare = current_language(), scene._replace(icons=None)
 
     def in_words() -> Draft:
@@ -117,7 +117,7 @@ def shown(
 
 
 def undecorated(draft: Draft, names: Sequence[str]) -> Draft:
-    """With no emoji on a control or before a line, as a screen reader would read each one out."""
+    """Remove emoji from controls and the starts of lines, as a screen reader reads them out."""
 
     def bare_line(line: str) -> str:
         first, _, rest = line.partition(" ")

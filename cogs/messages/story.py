@@ -10,8 +10,8 @@ from cogs.messages.text import lines
 from games.base import Event
 from games.match import Match
 
-_PHONE_LINE = 36  # characters that an embed's line holds on a phone, allowing for ragged ends
-_MOST_CHARACTERS = 2400  # so that the position still fits beside it in Discord's limits
+_PHONE_LINE = 36  # An embed's line holds about this many characters on a phone.
+_MOST_CHARACTERS = 2400  # This leaves room for the position within Discord's limits.
 _MARKUP = re.compile(r"\*\*|\\")
 _CHANNEL, _COUNTDOWN = re.compile(r"<#\d+>"), re.compile(r"<t:\d+:R>")
 
@@ -25,7 +25,7 @@ class _Narration(NamedTuple):
 
 
 def phone_lines(text: str) -> int:
-    """About how many lines the text takes on a phone."""
+    """Estimate how many lines the text takes on a phone."""
     read = _COUNTDOWN.sub("in 3 minutes", _CHANNEL.sub("#games", _MARKUP.sub("", text)))
     return sum(math.ceil(len(line) / _PHONE_LINE) for line in read.splitlines())
 
@@ -38,7 +38,7 @@ def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[
 
 
 def public_story(match: Match, who: Sequence[str]) -> str:
-    """A turn for each player, or more if the one to act has missed more."""
+    """Narrate the last turn of each player, and any more that the one to act has missed."""
     turns = _since_turn_of(match, None, match.state.to_act, len(who))
     if not any(_seat_of(turn) == match.state.to_act for turn in turns):
         turns = turns[-len(who) :]
@@ -46,7 +46,7 @@ def public_story(match: Match, who: Sequence[str]) -> str:
 
 
 def story_for(match: Match, seat: int, who: Sequence[str], room: float, by_autopilot: bool) -> str:
-    """The seat's last turn and all since. Past `room` lines, turns are told by their headlines."""
+    """Narrate the seat's last turn and all since. Past `room` lines, turns become headlines."""
     turns = _since_turn_of(match, seat, seat)
     narrations = [_narration(match, turn, who) for turn in turns]
     own_first = len(turns) > 1 and _seat_of(turns[0]) == seat
@@ -63,7 +63,7 @@ def story_for(match: Match, seat: int, who: Sequence[str], room: float, by_autop
 def _since_turn_of(
     match: Match, reader: int | None, seat: int | None, least: int = 1
 ) -> list[_Turn]:
-    """What the reader saw, back to the seat's last turn, and to at least that many turns."""
+    """Return the turns that the reader saw since the seat's last, and at least `least`."""
     turns: list[_Turn] = []
     found = False
     for turn in match.turns_back(reader):
@@ -85,12 +85,13 @@ def _narrated(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:
 def _narration(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Narration:
     public = [event for event in events if event.seen_by(None)]
     private = _narrated(match, [event for event in events if not event.seen_by(None)], who)
-    brief = lines(match.game.headline(public, who), private)  # such as the cards of an exchange
+    # Private events, such as the cards of an exchange, are never shortened.
+    brief = lines(match.game.headline(public, who), private)
     return _Narration(_narrated(match, events, who), brief)
 
 
 def _fitted(narrations: Sequence[_Narration], room: float) -> str:
-    """No turn is left out. The eventful ones, which take most words, are first to be told whole."""
+    """Narrate every turn. As far as there is room, the longest are told in full first."""
     told = [each.brief for each in narrations]
     spare_lines = room - sum(map(phone_lines, told))
     spare_characters = _MOST_CHARACTERS - sum(map(len, told))

@@ -12,14 +12,14 @@ from games.words import tr, tr_in
 
 NAME_LENGTH = 32
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
-_JOINERS = "\u200c\u200d"  # emoji and several scripts need these
-_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # which show as nothing
+_JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # These show as nothing.
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
 
 
 @lru_cache(maxsize=4096)
 def plain(name: str, longest: int = NAME_LENGTH) -> str:
-    """A name for places that show no markup: one line, and empty if nothing of it would show."""
+    """Return a name on one line, for places with no markup. An invisible name becomes empty."""
     kept = (c for c in name if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
     line = " ".join("".join(c for c in kept if c not in _BLANK_LETTERS).split())[:longest]
     return line if _visible_part(line) else ""
@@ -27,13 +27,13 @@ def plain(name: str, longest: int = NAME_LENGTH) -> str:
 
 @lru_cache(maxsize=4096)
 def _visible_part(name: str) -> str:
-    """What a reader could tell two names apart by."""
+    """Return the characters by which a reader could tell two names apart."""
     return "".join(c for c in name if unicodedata.category(c)[0] in "LNPS")
 
 
 @lru_cache(maxsize=4096)
 def escape(name: str, longest: int = NAME_LENGTH) -> str:
-    """A name that can be no markup, link or mention, nor turn the line around it."""
+    """Escape a name, so that it cannot be markup, a link or a mention, or reverse its line."""
     text = _PUNCTUATION.sub(r"\\\g<0>", plain(name, longest)).replace("@", "@\u200b")
     if any(unicodedata.bidirectional(c) in _RIGHT_TO_LEFT for c in text):
         return f"\u2068{text}\u2069"
@@ -45,7 +45,7 @@ def level_name(level: Level) -> str:
 
 
 def seat_name(table: Table, index: int) -> str:
-    """With no markup, not yet escaped, and unlike any other seat's."""
+    """Return a seat's name, unescaped, and made different from every other seat's."""
     given = [_given_name(seat) for seat in table.seats]
     name, seat = given[index], table.seats[index]
     alike = [i for i, other in enumerate(given) if _visible_part(other) == _visible_part(name)]
@@ -73,7 +73,7 @@ def _given_name(seat: Seat) -> str:
 
 
 def names(table: Table) -> list[str]:
-    """Each seat's name, behind the marker that stands for it in pictures."""
+    """Return each seat's name, behind the marker that stands for it in pictures."""
     seats = range(len(table.seats))
     return [f"{SEAT_MARKERS[index]} {escape(seat_name(table, index))}" for index in seats]
 
@@ -89,7 +89,7 @@ def link(table: Table) -> str:
 
 
 def place(table: Table) -> str:
-    """The game and where it is."""
+    """Name the game and its channel."""
     if table.guild_id is None:
         return table.policy.game_name(table.rules)
     return tr("{game} in {channel}", game=table.rules.name, channel=f"<#{table.channel_id}>")

@@ -143,7 +143,7 @@ class Turns(TableCog):
         table = await self.finder.pressed(answer, table_id)
         seat = table.seat_of(answer.user_id)
         if seat is not None and table.is_open and table.seats[seat].presence == "left":
-            seat = None  # the autopilot's cards are no longer theirs to see
+            seat = None  # The autopilot's cards are no longer theirs to see.
         text_only = await self.people.prefers_text(answer.user_id)
         scene = Scene.at(table, table.require_dealt().view(seat), self.uis, text_only)
         return details_draft(table, scene, section, page)
@@ -191,7 +191,7 @@ class Turns(TableCog):
 
 
 async def _offer_casual(answer: Answer, table: Table) -> None:
-    """What asking for a hint does at a rated table."""
+    """Answer a request for a hint at a rated table, by offering a vote to go casual."""
     table.require_match()
     table.require_seat(answer.user_id)
     await answer.say(

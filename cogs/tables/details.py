@@ -16,12 +16,12 @@ from cogs.tables.status import as_it_stood, summary_text
 from games.records import write_record
 from games.words import tr
 
-_PAGE_LENGTH = 1200  # characters: about a phone's screen
+_PAGE_LENGTH = 1200  # This many characters about fill a phone's screen.
 LAST_PAGE = 999_999
 
 
 class Section(IntEnum):
-    """Numbered in posted buttons."""
+    """Posted buttons hold these numbers, so they never change."""
 
     POSITION = 0
     SEEN = 1
@@ -108,7 +108,7 @@ def _paged(entries: Iterable[str]) -> list[str]:
 
 
 def record_file(table: Table) -> tuple[str, bytes]:
-    """Its name and content. The moves keep what the cards did, and `result` notes who won."""
+    """Return the name and content of a game's record, with its players and result added."""
     notes: dict[str, Any] = {
         "players": [seat_name(table, seat) for seat in range(len(table.seats))],
         "result": {"winners": list(table.result.winners), "ending": table.result.ending},

@@ -34,8 +34,8 @@ from cogs.tables.trouble import warnings
 from games.coach import explain
 from games.words import listed, tr
 
-_PANEL_ACTIONS = {"back": "unpick"}  # "back" is the table's I'm back
-_PHONE_LINES = 19  # of text that fit in 850 px beside the pictures; a row of buttons takes two
+_PANEL_ACTIONS = {"back": "unpick"}  # The action "back" belongs to the **I'm back** button.
+_PHONE_LINES = 19  # This many lines fit in 850 px with the pictures. A row of buttons takes two.
 
 
 class HandContext(NamedTuple):
@@ -110,7 +110,8 @@ class _Hand:
         return Draft(self._content(scene), embeds, self._rows(scene, prompt))
 
     def _content(self, scene: Scene) -> str:
-        who = scene._replace(icons=None).who  # a notification has no picture for a marker to match
+        # A notification has no picture for a seat's marker to match.
+        who = scene._replace(icons=None).who
         trouble = warnings(self._table, self._context.table_deleted)
         return lines(headline(self._table, self._seat, who, not self._begun), trouble)
 
@@ -136,7 +137,7 @@ class _Hand:
         return story_for(self._match, self._seat, who, room, by_autopilot)
 
     def _fitting_story(self, who: Sequence[str], room: int) -> str:
-        """With names if they fit; else with markers; else with only what is public."""
+        """Narrate with names if they fit, or else with markers, or else only what is public."""
         markers = SEAT_MARKERS[: len(who)]
         named = self._story(who, room)
         if phone_lines(named) <= room:
@@ -161,7 +162,7 @@ class _Hand:
         undo = address("undo", table.id, table.step)
         if prompt and table.rules.undoable_moves(self._match.state):
             extras.append(button(tr("Take back"), undo, emoji="⏪"))
-        elif prompt and prompt.so_far:  # the press is refused, with the reason
+        elif prompt and prompt.so_far:  # Pressing this button explains why there is none.
             extras.append(button(tr("No take-back?"), undo))
         if prompt and table.options.hints and not table.hinted_move:
             extras.append(button(tr("Hint"), address("hint", table.id, table.step), emoji="💡"))
@@ -177,7 +178,7 @@ def _address(table: Table, does: str, number: int) -> str:
 
 
 def headline(table: Table, seat: int, who: Sequence[str], with_news: bool) -> str:
-    """For the player to act, the news is the last turn, as anyone may know it."""
+    """Return a hand's first lines, which a notification shows. They hold only public news."""
     news = table.require_dealt().headline(who) if with_news and seat == table.waiting_for else ""
     return lines(f"{_standing(table, seat, who)} · {place(table)}", news)
 

@@ -33,7 +33,7 @@ class TableEvents(commands.Cog):
     publisher: Publisher[Table]
     now: Callable[[], float]
     _chatter: OrderedDict[int, list[int]] = field(default_factory=OrderedDict)
-    # These recent messages are none that the bot keeps up, so their deletion needs no query.
+    # The bot maintains none of these recent messages, so their deletion needs no query.
     _expendable: OrderedDict[int, None] = field(default_factory=OrderedDict)
 
     @listener()
@@ -64,7 +64,7 @@ class TableEvents(commands.Cog):
             await self._chatted(message.channel.id, message.id)
 
     async def _chatted(self, channel_id: int, message_id: int) -> None:
-        """The database is asked once in ten messages at most."""
+        """Notice when chatter has buried a table. This queries once in ten messages at most."""
         recent = self._chatter[channel_id] = [*self._chatter.pop(channel_id, ()), message_id]
         if len(self._chatter) > _CHANNELS_WATCHED:
             self._chatter.popitem(last=False)
@@ -85,7 +85,7 @@ class TableEvents(commands.Cog):
     async def on_guild_channel_update(
         self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
     ) -> None:
-        await self._recheck_guild(after.guild)  # its threads take their permissions from it
+        await self._recheck_guild(after.guild)  # Its threads take their permissions from it.
 
     @listener()
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:

@@ -40,7 +40,7 @@ def _ids(table: Table, seats: Sequence[int]) -> list[int]:
 
 
 def public_items(table: Table) -> Iterator[Notice]:
-    """Those that belong in the channel, whoever takes DMs."""
+    """Yield the notices that belong in the channel, even for players who take DMs."""
     if table.voting.vote:
         yield _vote(table, table.voting.vote)
     if table.status == "lobby":
@@ -101,14 +101,14 @@ def _vote(table: Table, vote: Vote) -> Notice:
 
 
 def personal_item(table: Table) -> Notice | None:
-    """What goes by DM to those who take them, and to the rest by a mention."""
+    """Return the notice that goes by DM to those who take DMs, and by mention to the rest."""
     if table.match is None:
         return _about_lobby(table)
     return _about_game(table) if table.is_open else _about_rematch(table)
 
 
 def hand_item(table: Table) -> Notice | None:
-    """What a DM's hand says by itself, and so is only for those who have none."""
+    """Return news that a hand by DM already gives, for the players who have no such hand."""
     if table.rematch.channel_id not in (None, table.channel_id):
         text = tr("The rematch is in {channel}.", channel=f"<#{table.rematch.channel_id}>")
         return Notice("moved", text, table.user_ids)
@@ -183,7 +183,7 @@ def _about_rematch(table: Table) -> Notice | None:
 
 
 def _posts_erased(table: Table, posts: MessageStates) -> bool:
-    """An old table whose posts were erased must not speak up again."""
+    """Whether an old table's messages were erased, so that it must send no more."""
     return not table.is_open and TABLE not in posts
 
 

@@ -1,4 +1,4 @@
-"""Where a table stands, apart from its cards: whose turn it is, who has gone, and how it ended."""
+"""Where a table stands, apart from its cards: whose turn it is, who has gone, and its result."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from games.words import listed, tr, tr_in, tr_plural
 
 
 def seat_tags(table: Table, index: int) -> str:
-    """What follows a name, if anything, as in: (away, on autopilot)."""
+    """Return any note that follows a seat's name, such as "(away, on autopilot)"."""
     seat, tags = table.seats[index], []
     if seat.presence == "away":
         tags.append(tr("away, on autopilot") if table.is_open else tr("away"))
@@ -33,7 +33,7 @@ def stakes_text(table: Table) -> str:
 
 
 def autopilot_text(table: Table, seat: int) -> str:
-    """For a seat's own hand, after a turn that it lost to the clock."""
+    """Tell a player, in their own hand, that they lost a turn to the clock."""
     own = table.seats[seat]
     if not (table.is_open and own.playing and own.misses):
         return ""
@@ -41,7 +41,7 @@ def autopilot_text(table: Table, seat: int) -> str:
 
 
 def turn_text(table: Table, who: Sequence[str]) -> str:
-    """Whose turn it is, and until when."""
+    """Say whose turn it is, and until when."""
     if table.to_act is None or table.paused:
         return ""
     if table.clock.deadline is None:
@@ -51,7 +51,7 @@ def turn_text(table: Table, who: Sequence[str]) -> str:
 
 
 def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
-    """The result, or whatever is out of the ordinary, for that seat or with None for everyone."""
+    """Give the result or anything unusual, for one seat or, with None, for everyone."""
     if table.status == "finished":
         return lines(
             f"🏆 **{verdict(table, who)}**", ratings_text(table, who), series_text(table, who)
@@ -94,7 +94,7 @@ def _pause_text(table: Table) -> str:
 
 
 def verdict(table: Table, who: Sequence[str]) -> str:
-    """Who won, which is always `table.result.winners`, and why."""
+    """Say who won and why. The winners are always `table.result.winners`."""
     state, count = table.require_dealt().state, len(table.result.winners)
     names = listed(who[seat] for seat in table.result.winners)
     if table.result.ending == "time_limit":
@@ -133,7 +133,7 @@ def back_button(table: Table) -> Row:
 
 
 def seat_buttons(table: Table, seat: int | None) -> Row:
-    """Ways back in or out, for one seat's hand or, with None, for everyone."""
+    """Return the buttons besides moves, for one seat's hand or, with None, for everyone."""
     row: Row = []
     if table.status == "finished":
         if not table.rematch.started and table.policy.allows("rematch"):
@@ -166,12 +166,12 @@ def title(table: Table) -> str:
 
 
 def as_it_stood(table: Table) -> str:
-    """For a message that will not keep up with the game."""
+    """Say which turn is shown, in a message that will not keep up with the game."""
     return tr("As it stood at turn {turn}.", turn=table.turns + 1)
 
 
 def notices(table: Table, who: Sequence[str], seat: int | None) -> str:
-    """The result or whatever is out of the ordinary. A seat is spared the count of hints."""
+    """Give the status and the notes on seats. A hand leaves out present players' hint counts."""
     told = (i for i, each in enumerate(table.seats) if seat is None or each.presence != "here")
     tagged = ((who[index], seat_tags(table, index)) for index in told)
     return lines(
@@ -188,7 +188,7 @@ def person_name(person: Person) -> str:
 
 
 def closing_text(table: Table) -> str:
-    """Why a table ended with no winner."""
+    """Say why a table ended with no winner."""
     if table.result.stopped_by:
         name = person_name(table.result.stopped_by)
         if table.result.ending == "declined":
@@ -237,7 +237,7 @@ def ratings_text(table: Table, who: Sequence[str]) -> str:
 
 
 def series_text(table: Table, who: Sequence[str]) -> str:
-    """The running score, and who is ready for another game."""
+    """Give the score over a series of rematches, and say who is ready for another."""
     parts = []
     if table.rematch.earlier_games:
         score = ", ".join(f"{name} {s.wins}" for name, s in zip(who, table.seats, strict=True))
@@ -261,7 +261,7 @@ def series_text(table: Table, who: Sequence[str]) -> str:
 
 
 def time_limit(table: Table) -> str:
-    """How long the turn was given, in plain words, as a notification does not count down."""
+    """Say in words how long the turn may take, since a notification cannot count down."""
     if table.clock.deadline is None or table.clock.reminded:
         return ""
     minutes = max(1, round((table.clock.deadline - table.clock.set_at) / MINUTE))

@@ -62,7 +62,7 @@ def deletion_text(table: Table) -> str:
 
 
 def restore_text(table: Table) -> str:
-    """For the round after a restore, so that everyone's own turn tells them."""
+    """Warn of a restore for one round, so that every player sees it on their own turn."""
     if table.restored is None or table.turns >= table.restored.turn + len(table.seats):
         return ""
     return "⚠️ " + tr(

@@ -97,7 +97,7 @@ class Tournaments(Cog):
         await answer.private(self._cancel_question(tournament))
 
     async def _find(self, answer: Answer) -> Tournament:
-        """The one open in this channel; else the server's only open one; else the latest."""
+        """Return this channel's tournament, or the server's only open one, or else its latest."""
         guild_id, channel = _server(answer), answer.interaction.channel
         here = getattr(channel, "parent_id", None) or answer.venue.channel_id
         under_way = await self.store.open_in_guild(guild_id)
@@ -138,7 +138,7 @@ class Tournaments(Cog):
     async def enter(self, answer: Answer, tournament_id: int) -> None:
         tournament = await self._pressed(answer, tournament_id)
         seat = await self.roster.seat_for(answer)
-        entries.enter(tournament, seat)  # its refusals say more than those about tables
+        entries.enter(tournament, seat)  # This goes first, as its refusals are more helpful.
         await self.tables.require_may_sit(answer.venue, seat)
         tournament = await self.store.change(tournament_id, lambda t: entries.enter(t, seat))
         await answer.say(

@@ -46,7 +46,7 @@ class TournamentThreads:
     transport: Transport
 
     async def find(self, tournament: Tournament) -> Mapping[int, int]:
-        """Making a thread takes no nonce, so one made just before a kill is known by its name."""
+        """Making a thread takes no nonce, so one made just before a crash is found by name."""
         with _as_no_thread():
             async with self.transport.counted():
                 active = await self.client.http.get_active_threads(tournament.guild_id)
@@ -56,7 +56,7 @@ class TournamentThreads:
             if int(thread["parent_id"]) == tournament.channel_id
             and self.client.user
             and int(thread["owner_id"]) == self.client.user.id
-            and int(thread["id"]) > tournament.id  # both begin with their time
+            and int(thread["id"]) > tournament.id  # Both ids begin with their time of creation.
         }
         with in_language(tournament.language):
             names = {index: thread_name(tournament, index) for index in tournament.undecided}
@@ -128,7 +128,7 @@ class TournamentDeliverer:
         about = tournament.id, desired.notification_key or post.sends + 1
         sent = await self.sender.post(tournament.channel_id, desired.draft, *about)
         self.sender.remove(post)
-        # A nonce repeated after a kill gives back the first message as it was then, so the post
+        # A nonce repeated after a crash returns the first message as it was then, so the post
         # is not yet taken to show anything, and is edited next.
         return replace(
             post,

@@ -27,7 +27,7 @@ from games.words import listed, tr, tr_in, tr_plural
 
 PAGE_SIZE = 16
 _MENU_SIZE = 25
-_PICTURED, _IN_WORDS = 8, 3  # more would make the picture so tall that Discord shrinks it
+_PICTURED, _IN_WORDS = 8, 3  # More rows would make the picture so tall that Discord shrinks it.
 
 
 def title(name: str, game: str) -> str:
@@ -35,7 +35,7 @@ def title(name: str, game: str) -> str:
 
 
 def entrant_name(tournament: Tournament, entrant: int) -> str:
-    """With no markup, and not yet escaped."""
+    """Return an entrant's name, not yet escaped."""
     return tournament.entrants[entrant].seat.name or tr("A former player")
 
 
@@ -195,7 +195,7 @@ def _standings(tournament: Tournament) -> list[str]:
 
 
 def _news(tournament: Tournament, entrant: int) -> list[str]:
-    """Their game in this round, and whether they have dropped out."""
+    """Describe their game in this round, and say whether they have dropped out."""
     out, news = tournament.entrants[entrant].out, []
     pairing = next((each for each in tournament.pairings if entrant in each.players), None)
     if tournament.is_open and tournament.rounds[-1].bye == entrant:
@@ -213,7 +213,7 @@ def _news(tournament: Tournament, entrant: int) -> list[str]:
 
 
 def manage_draft(tournament: Tournament, note: str = "") -> Draft:
-    """For an organiser. Someone who has withdrawn can be removed too, or they could still win."""
+    """Draft the organiser's panel. It lists those who withdrew too, as they could still win."""
     entrants = (tournament.entrants[each] for each in tournament.field)
     seats = [each.seat for each in entrants if each.seat.user_id and each.out != "removed"]
     people = [option(f"{seat.name} ({seat.handle})", str(seat.user_id)) for seat in seats]
@@ -233,7 +233,7 @@ def manage_draft(tournament: Tournament, note: str = "") -> Draft:
 
 
 def thread_name(tournament: Tournament, index: int) -> str:
-    """No two of a tournament's threads share one, so it tells whether this one has been made."""
+    """Name a pairing's thread. The name is unique, so a thread can be found again by it."""
     pairing = tournament.pairings[index]
     first, second = (entrant_name(tournament, each) for each in pairing.players)
     name = tr(
@@ -243,7 +243,8 @@ def thread_name(tournament: Tournament, index: int) -> str:
         first=first,
         second=second,
     )
-    return name.encode("utf-16-le")[:200].decode("utf-16-le", "ignore").strip()  # Discord's limit
+    # Discord allows 100 UTF-16 code units.
+    return name.encode("utf-16-le")[:200].decode("utf-16-le", "ignore").strip()
 
 
 def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
