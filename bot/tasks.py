@@ -14,15 +14,16 @@ class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._finished)
+        return task
 
-    def _finished(self, task: "asyncio.Task[None]") -> None:
+    def _finished(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         error = None if task.cancelled() else task.exception()
-        if error and not isinstance(error, StorageError):  # the database has logged its own
+        if error and not isinstance(error, StorageError):  # The database has logged its own.
             log.error("a background task failed", exc_info=error)
 
     async def cancel(self, after: float = 0.0) -> None:

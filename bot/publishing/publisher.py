@@ -52,6 +52,9 @@ class Desired(Protocol):
     def is_news(self, post: MessageState) -> bool:
         """Whether its reader has yet to be notified of it."""
 
+    def can_wait(self, post: MessageState) -> bool:
+        """Whether it should give way to more urgent messages."""
+
 
 DesiredT = TypeVar("DesiredT", bound=Desired)
 SubjectT_contra = TypeVar("SubjectT_contra", bound=Subject, contravariant=True)
@@ -65,9 +68,6 @@ class Deliverer(Protocol[SubjectT_contra, DesiredT]):
     ) -> Mapping[AnySlot, DesiredT]:
         """Return what those slots should show, where they do not yet. The most urgent is first."""
 
-    async def give_way(self, post: MessageState, desired: DesiredT) -> None:
-        """Wait while more urgent messages need the calls or the CPU."""
-
     async def deliver(
         self,
         subject: SubjectT_contra,
@@ -76,6 +76,13 @@ class Deliverer(Protocol[SubjectT_contra, DesiredT]):
         desired: DesiredT,
         amend: Amend,
     ) -> MessageState: ...
+
+
+class Traffic(Protocol):
+    """What knows how busy the way to Discord is."""
+
+    async def give_way(self, post: MessageState) -> None:
+        """Wait while more urgent messages need the calls or the CPU."""
 
     def is_queueing(self) -> bool:
         """Whether messages are waiting at this end, so that sending more would not help."""
@@ -87,12 +94,13 @@ class Publisher(Generic[SubjectT]):
         name: str,
         store: SubjectStore[SubjectT],
         deliverer: Deliverer[SubjectT, Any],
+        traffic: Traffic,
         cluster: Cluster,
         now: Callable[[], float],
     ) -> None:
         """`name` is what the log calls a subject."""
         self._name, self._store, self._deliverer = name, store, deliverer
-        self._cluster, self._now = cluster, now
+        self._traffic, self._cluster, self._now = traffic, cluster, now
         self._states: dict[int, PublishState] = {}
         self._newer: set[int] = set()  # This version must leave these subjects as they are.
         self._tasks = Tasks()
@@ -107,7 +115,8 @@ class Publisher(Generic[SubjectT]):
         return len(self._states)
 
     def is_delivering(self, subject_id: int, slot: AnySlot) -> bool:
-        return subject_id in self._states and slot in self._states[subject_id].delivering
+        state = self._states.get(subject_id)
+        return state is not None and (slot in state.delivering or slot in state.waiting)
 
     async def stop(self) -> None:
         await self._tasks.cancel(after=3.0)
@@ -184,9 +193,8 @@ class Publisher(Generic[SubjectT]):
         self, state: PublishState, fresh: bool
     ) -> tuple[SubjectT, MessageStates] | None:
         saves = -1
-        while (
-            saves != state.saves
-        ):  # A save during the read may be in neither the row nor the list.
+        # A save during the read may be in neither the row nor the list.
+        while saves != state.saves:
             saves, stored = state.saves, await self._store.load_with_posts(state.subject_id, fresh)
         if stored is None:
             return None
@@ -261,10 +269,8 @@ class Publisher(Generic[SubjectT]):
             subject, posts = current
             state.posts = None if state.evicted else posts
             if state.planned_revision != revision or subject.version > state.version:
-                state.planned_revision, state.version = (
-                    revision,
-                    max(state.version, subject.version),
-                )
+                state.planned_revision = revision
+                state.version = max(state.version, subject.version)
                 self._plan(state, subject, posts, revision)
             if state.at_rest or state.save_now:
                 await self._save(state, subject, posts)
@@ -279,11 +285,17 @@ class Publisher(Generic[SubjectT]):
         retries = []
         for slot, desired in self._deliverer.outdated(subject, posts, state.is_free).items():
             post = posts[slot]
-            if post.retry_at <= self._now():
+            deliver = partial(self._deliver, state, slot, post, desired, revision)
+            if post.retry_at > self._now():
+                if subject.is_open or post.failures < _TRIES_ONCE_CLOSED:
+                    retries.append(post.retry_at)
+            elif not desired.can_wait(post):
+                if waiting := state.waiting.pop(slot, None):
+                    waiting.cancel()  # An edit that was giving way must not hold up news.
                 state.delivering.add(slot)
-                self._tasks.spawn(self._deliver(state, slot, post, desired, revision))
-            elif subject.is_open or post.failures < _TRIES_ONCE_CLOSED:
-                retries.append(post.retry_at)
+                self._tasks.spawn(deliver())
+            elif slot not in state.waiting:
+                state.waiting[slot] = self._tasks.spawn(self._give_way(state, slot, post, deliver))
         state.retry_at = min(retries, default=None)
 
     async def _save(self, state: PublishState, subject: SubjectT, posts: MessageStates) -> None:
@@ -313,6 +325,18 @@ class Publisher(Generic[SubjectT]):
         routine = after is not before and after.message_id is not None and after.shows
         return revision if routine and not (before.in_trouble or after.in_trouble) else None
 
+    async def _give_way(
+        self,
+        state: PublishState,
+        slot: AnySlot,
+        post: MessageState,
+        deliver: Callable[[], Awaitable[None]],
+    ) -> None:
+        await self._traffic.give_way(post)
+        del state.waiting[slot]
+        state.delivering.add(slot)
+        await deliver()
+
     async def _deliver(
         self, state: PublishState, slot: AnySlot, post: MessageState, planned: Any, revision: int
     ) -> None:
@@ -333,7 +357,6 @@ class Publisher(Generic[SubjectT]):
         news, level_at = planned.is_news(post), None
         try:
             with self._noting_lateness(state, slot) if news else nullcontext():
-                await self._deliverer.give_way(post, planned)
                 level_at = await self._write(state, slot, write)
         except Exception as error:
             self._log_failure(state.subject_id, slot, error)
@@ -351,7 +374,7 @@ class Publisher(Generic[SubjectT]):
 
         def note() -> None:
             nonlocal alarm
-            queued = self._deliverer.is_queueing()
+            queued = self._traffic.is_queueing()
             state.save_now = True  # Another process may serve the deadline.
             self.amend(state.subject_id, slot, amendments.running_late(stuck=not queued))
             if queued:

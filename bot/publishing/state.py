@@ -20,6 +20,7 @@ class PublishState:
     planned_revision: int | None = None
     retry_at: float | None = None  # The last plan left a message waiting until this time.
 
+    waiting: dict[AnySlot, asyncio.Task[None]] = field(default_factory=dict)  # These give way.
     delivering: set[AnySlot] = field(default_factory=set)
     lent: Counter[AnySlot] = field(default_factory=Counter)  # A tap has a response for these.
     locks: defaultdict[AnySlot, asyncio.Lock] = field(
@@ -36,7 +37,7 @@ class PublishState:
 
     @property
     def at_rest(self) -> bool:
-        return not self.delivering and not self.lent
+        return not (self.waiting or self.delivering or self.lent)
 
     def is_free(self, slot: AnySlot) -> bool:
         return slot not in self.delivering and slot not in self.lent

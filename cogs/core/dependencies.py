@@ -56,13 +56,11 @@ class CogDependencies:
         deliverer = TableDeliverer(
             client, self.planner, self.sender, self.transport, tables, people, uis, now
         )
-        self.publisher = Publisher("table", store, deliverer, services.cluster, now)
+        self.publisher = Publisher("table", store, deliverer, self.sender, services.cluster, now)
         responder = Responder(self.publisher, self.planner, self.sender, store, now)
 
-        throttle, languages = (
-            Throttle(settings.presses_per_second),
-            Languages(people, store, tables),
-        )
+        throttle = Throttle(settings.presses_per_second)
+        languages = Languages(people, store, tables)
         self.runner = InteractionRunner(
             self.transport, self.renderer, throttle, self.overload, languages, responder, now
         )

@@ -24,6 +24,10 @@ class DesiredMessage(NamedTuple):
     def is_news(self, post: MessageState) -> bool:
         return self.draft is not None and self.notification_key not in ("", post.announced)
 
+    def can_wait(self, post: MessageState) -> bool:
+        is_edit = self.draft is not None and post.message_id is not None and not self.is_news(post)
+        return is_edit and not self.urgent
+
 
 NO_MESSAGE = DesiredMessage(None)
 

@@ -41,14 +41,11 @@ class Sender:
     def is_queueing(self) -> bool:
         return self._transport.budget.has_queue
 
-    async def give_way(self, post: MessageState, desired: DesiredMessage) -> None:
+    async def give_way(self, post: MessageState) -> None:
         """An edit waits while new messages need the calls, or taps need the CPU."""
-        if desired.draft is None or desired.is_news(post) or post.message_id is None:
-            return
         if not self._transport.live(post.token):
             await self._transport.budget.wait_for_slack()
-        if not desired.urgent:
-            await self._overload.wait_for_cpu()
+        await self._overload.wait_for_cpu()
 
     async def show(
         self,

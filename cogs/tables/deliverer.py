@@ -51,12 +51,6 @@ class TableDeliverer:
     ) -> Mapping[AnySlot, DesiredMessage]:
         return self.planner.outdated(table, posts, among)
 
-    def is_queueing(self) -> bool:
-        return self.sender.is_queueing()
-
-    async def give_way(self, post: MessageState, desired: DesiredMessage) -> None:
-        await self.sender.give_way(post, desired)
-
     async def deliver(
         self,
         table: Table,

@@ -18,7 +18,7 @@ def setup(deps: CogDependencies) -> Feature:
         store, *at_tables, services.people, services.members, services.games, threads, now
     )
     deliverer = TournamentDeliverer(store, deps.sender, uis)
-    publisher = Publisher("tournament", store, deliverer, services.cluster, now)
+    publisher = Publisher("tournament", store, deliverer, deps.sender, services.cluster, now)
     cogs = [
         Tournaments(deps.runner, client, store, *at_tables, services.guilds, deps.roster, uis, now),
         TournamentEvents(store, publisher, now),

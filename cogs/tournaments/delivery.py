@@ -93,12 +93,6 @@ class TournamentDeliverer:
                 found[CALL] = DesiredMessage(end_draft(tournament, ui), "end")
         return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
 
-    def is_queueing(self) -> bool:
-        return self.sender.is_queueing()
-
-    async def give_way(self, post: MessageState, desired: DesiredMessage) -> None:
-        await self.sender.give_way(post, desired)
-
     async def deliver(
         self,
         tournament: Tournament,

@@ -69,4 +69,4 @@ async def test_the_search_is_bounded_and_a_failing_worker_is_told(club, monkeypa
     assert "Try again" in await club.ann.refused("daily", game="cubirds")
     monkeypatch.setattr(club.services.workers, "in_spare_time", hopeless)
     deal = await club.services.daily.deals.get("cubirds", today(club))
-    assert (len(asked), deal.policy.par) == (deals.MOST_TRIES, (False, -1))
+    assert (len(asked), deal.daily.par) == (deals.MOST_TRIES, (False, -1))

@@ -187,7 +187,7 @@ async def test_nobody_times_out_while_the_gateway_is_down(club):
 
 async def test_messages_left_behind_catch_up_after_a_restart(club, either_database):
     await club.start(cubirds())
-    club.services.publisher.deliverer = None  # as if killed between storing and showing
+    await club.deps.publisher.stop()  # This is like a kill between storing and showing.
     await club.ann.tap(club.ann.hand, "2 robins", "Row 1 left")
     assert "turn 1" in text(club.board())
     await club.restart()

@@ -1,10 +1,9 @@
-"""How messages travel: by what Discord documents while there is room, and under pressure."""
+"""How messages travel, and what happens when one is slow or refused."""
 
 import re
 from unittest.mock import patch
 
 import pytest
-from prometheus_client import REGISTRY
 
 from bot.times import HOUR, MINUTE
 from bot.workers.pool import BusyError, Pool
@@ -23,17 +22,6 @@ def since(club):
     """A function that gives the requests made from now on."""
     start = len(club.env.http_requests)
     return lambda: club.env.http_requests[start:]
-
-
-def crowd_arrives(club):
-    with simulator.as_bot(club.env):
-        for _ in range(5 * club.services.settings.requests_per_second):
-            club.deps.pressure.call_wanted()
-
-
-def metric(club, name):
-    with simulator.as_bot(club.env):
-        return REGISTRY.get_sample_value(f"birdtable_{name}")
 
 
 def turn_shown(message):
@@ -56,41 +44,28 @@ async def test_a_quiet_game_sends_no_follow_up_and_leaves_one_dm_each(club):
     assert len(tidying) > 20
 
 
-@pytest.mark.parametrize("plain_dms", [False, True])
-async def test_follow_ups_take_over_under_pressure_and_hand_back(club, caplog, plain_dms):
-    caplog.set_level("INFO")
-    await club.restart(requests_per_second=1000, plain_dms=plain_dms)
+async def test_short_of_calls_every_hand_is_still_a_new_message_that_notifies(club):
     await club.start("cubirds")
     await club.play(2)
-    crowd_arrives(club)
-    requests, before = since(club), metric(club, "follow_ups_total")
-    table = await club.play(2)
-    saved = metric(club, "follow_ups_total") - before
-    assert len(follow_ups(requests())) == saved == (0 if plain_dms else 2)
-    assert has_moves(club.at(table, table.to_act).dms[-1])
-    assert metric(club, "under_pressure") == 1
-
-    await club.wait(119)
-    crowd_arrives(club)
-    requests = since(club)
-    await club.wait(2)
-    assert [counted(r) for r in requests() if "⏰" in str(r.json)] == [True], "the reminder"
-    await club.wait(40)
-    await club.play(2)
-    assert follow_ups(requests()) == []
-    assert metric(club, "under_pressure") == 0
-    assert (caplog.text.count("take over"), caplog.text.count("room again")) == (2, 2)
+    with patch.object(Budget, "has_queue", True):
+        for _ in range(3):
+            requests = since(club)
+            table = await club.play(1)
+            person = club.at(table, table.to_act)
+            (sent,) = [r for r in requests() if r.method == "POST" and counted(r)]
+            assert sent.path == f"/channels/{person.dm.id}/messages"
+            assert message_of(sent)["flags"] == 0 and has_moves(person.hand)
+            assert follow_ups(requests()) == []
 
 
-async def test_follow_ups_stop_short_of_a_channels_limit(club):
-    await club.restart(requests_per_second=1000)
-    for person in (club.ann, club.bob):
-        await person.slash("preferences", hands="channel")
-    await club.start("astrobirdz", hands=6)
-    crowd_arrives(club)
-    table = await club.play(50, by_taps=False)
-    assert len(follow_ups(club.env.http_requests)) <= 25
-    assert [ping.mention_user_ids for ping in club.pings()] == [[club.at(table, table.to_act).id]]
+async def test_my_hand_stops_short_of_a_channels_limit_of_follow_ups(club):
+    table = await club.start(cubirds(), pace="slow")
+    await club.wait(20 * MINUTE)
+    for _ in range(20):
+        with simulator.as_bot(club.env):
+            club.deps.transport.follow_ups.spend(club.channel.id)
+    assert has_moves(await club.ann.press(club.board(), f"bt:hand:{table.id}"))
+    assert follow_ups(club.env.http_requests) == []
 
 
 async def test_my_hand_is_one_call_unless_the_table_needs_a_token(club):
@@ -211,16 +186,12 @@ async def test_a_waiting_hand_follows_a_live_game_and_is_never_reposted(club):
                 assert table.seats[table.to_act].name in text(person.hand)
 
 
-@pytest.mark.parametrize("why", ["slow", "pressure"])
-async def test_otherwise_it_says_which_turn_it_shows_and_costs_nothing(club, why):
-    await club.restart(requests_per_second=1000)
+async def test_in_a_slow_game_it_says_which_turn_it_shows_and_costs_nothing(club):
     match = cubirds(("2 robin owl toucan", "2 duck parrot owl", "2 magpie warbler owl"))
-    if why == "pressure":
-        crowd_arrives(club)
-    await club.start(match, pace="slow" if why == "slow" else "live")
+    await club.start(match, pace="slow")
     await club.play(1)
     dated, shown = club.ann.hand, text(club.ann.hand)
-    await club.wait(2 * HOUR if why == "slow" else 1)
+    await club.wait(2 * HOUR)
     await club.play(1)
     assert (club.ann.dms, text(dated), turn_shown(dated)) == ([dated], shown, 2)
     assert "<t:" not in shown

@@ -1,72 +1,30 @@
-"""What a bot that is short of CPU gives up, in what order, and how it comes back."""
+"""What a bot that is short of CPU or calls does first, what it skips, and how it comes back."""
 
 import asyncio
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 
+from cogs.delivery.limits import Budget
 from cogs.delivery.overload import Overload
+from tests.harness import simulator
 from tests.harness.club import labels, text
-from tests.harness.guests import guest_chat
 from tests.harness.positions import cubirds
 
 
-class Meter:
-    def __init__(self):
-        self.now = self.used = 0.0
-        self.overload = Overload(lambda: self.now, lambda: self.used)
-
-    def seconds(self, count, cpu, taps=(0.0,), drawings=(0.01,), people=30):
-        """The level after each second, in which taps and drawings waited those times by turns."""
-        levels = []
-        for _ in range(count):
-            for person in range(people):
-                self.overload.admitted(person, taps[person % len(taps)])
-                self.overload.drew_in(drawings[person % len(drawings)])
-            self.now, self.used = self.now + 1, self.used + cpu
-            levels.append(self.overload.level)
-        return levels
-
-
-@pytest.mark.parametrize("queue", [{"taps": [1.0]}, {"drawings": [1.0]}], ids=str)
-def test_it_sheds_one_thing_a_second_and_takes_each_back_after_a_calm(queue):
-    meter = Meter()
-    assert meter.seconds(3, cpu=0.8) == [0, 0, 0]
-    assert meter.seconds(6, cpu=0.6, **queue) == [1, 2, 3, 4, 4, 4]
-    assert meter.seconds(40, cpu=0.6) == [4] * 9 + [3] * 10 + [2] * 10 + [1] * 10 + [0]
-
-
-def test_a_busy_bot_that_keeps_up_opens_lobbies_and_holds_its_level():
-    meter = Meter()
-    assert meter.seconds(5, cpu=1.0, taps=[0.2]) == [1, 2, 3, 3, 3]
-    assert meter.seconds(30, cpu=0.8) == [3] * 30
-
-
-def test_it_recovers_when_everyone_has_gone():
-    meter = Meter()
-    meter.seconds(5, cpu=1.0, taps=[2.0])
-    meter.now += 41
-    assert meter.overload.level == 0
-
-
-def test_it_remembers_what_it_shed_lately():
-    meter = Meter()
-    meter.seconds(3, cpu=1.0)
-    meter.seconds(15, cpu=0.1)
-    shed = [meter.overload.sheds(Shed.PUBLIC_TABLES, within) for within in (0, 4, 6)]
-    assert shed == [False, False, True]
-
-
-def test_neither_a_few_people_nor_a_burst_sets_it_off():
-    assert Meter().seconds(5, cpu=1.0, taps=[5.0], people=12) == [0] * 5
-    assert Meter().seconds(5, cpu=0.8, taps=[0.0, 2.0], drawings=[0.01, 1.0]) == [0] * 5
+def overload(budget=None):
+    renderer = SimpleNamespace(caught_up=asyncio.Event())
+    renderer.caught_up.set()
+    return Overload(budget or Budget(50), renderer), renderer.caught_up
 
 
 async def test_of_a_flood_of_taps_few_are_worked_on_at_once_and_in_order():
-    overload, at_work, begun = Overload(), set(), []
+    (busy, _), at_work, begun = overload(), set(), []
 
     async def tap(person):
-        await overload.admit(person)
+        await busy.admit_tap()
         at_work.add(person)
         begun.append((person, len(at_work)))
         for _ in range(20):
@@ -78,56 +36,89 @@ async def test_of_a_flood_of_taps_few_are_worked_on_at_once_and_in_order():
     assert max(count for _, count in begun) <= 4
 
 
-def shedding(what):
-    return patch.object(Overload, "level", what)
+async def test_a_message_that_can_wait_goes_after_the_taps_and_the_drawing():
+    (busy, caught_up), done = overload(), []
+
+    async def do(name, wait):
+        await wait()
+        done.append(name)
+
+    caught_up.clear()
+    edit = asyncio.create_task(do("edit", busy.wait_for_cpu))
+    for _ in range(5):
+        await do("tap", busy.admit_tap)
+    assert not edit.done()
+    taps = asyncio.gather(*(do("tap", busy.admit_tap) for _ in range(3)))
+    caught_up.set()
+    await asyncio.gather(taps, edit)
+    assert done == ["tap"] * 8 + ["edit"]
 
 
-def pictured(message):
-    return bool(message.attachments)
+async def test_a_call_that_can_wait_goes_after_those_that_queue():
+    budget, done = Budget(100), []
+
+    async def call(name):
+        if name == "edit":
+            await budget.wait_for_slack()
+        await budget.spend()
+        done.append(name)
+
+    await asyncio.gather(*map(call, ["hand"] * 101 + ["edit", "hand"]))
+    assert done[-1] == "edit"
 
 
-@pytest.mark.parametrize("level", [0, *Shed])
-async def test_each_level_sheds_its_own_kind_and_those_before_it(club, level):
+@pytest.mark.parametrize("queue", ["taps", "calls"])
+async def test_lobbies_are_refused_only_while_a_long_queue_lasts(queue):
+    budget = Budget(5)
+    busy, _ = overload(budget)
+    join = busy.admit_tap if queue == "taps" else budget.spend
+    waiting, refused = [], []
+    for arrivals in (20, 60):
+        waiting += [asyncio.create_task(join()) for _ in range(arrivals)]
+        await asyncio.sleep(0)
+        refused.append(busy.refuses_lobbies)
+    for task in waiting:
+        task.cancel()
+    await asyncio.gather(*waiting, return_exceptions=True)
+    assert [*refused, busy.refuses_lobbies] == [False, True, False]
+
+
+@asynccontextmanager
+async def short_of_cpu(club):
+    """While this is open, no message that can wait gets its turn."""
+    over = asyncio.Event()
+
+    def wait(_):
+        return club.env.external_wait(over.wait(), reason="a busy process")
+
+    with patch.object(Overload, "wait_for_cpu", wait), simulator.publisher_may_wait(club.env):
+        yield
+        over.set()
+        await club.env.settle()
+
+
+async def test_a_busy_bot_skips_the_turns_not_yet_shown_and_nothing_else(club):
     await club.start(cubirds(["2 robin owl", "2 duck parrot", "2 toucan owl"]))
-    elsewhere = club.guild.create_text_channel("two")
-    with shedding(level):
+    start = len(club.env.http_requests)
+    async with short_of_cpu(club):
         preview = await club.ann.tap(club.ann.hand, "2 robins")
-        assert pictured(preview) == (level < Shed.PREVIEWS)
-        assert labels(preview)[0].startswith("Row 1 left")
-        assert "Row 1: owl, duck, robin" in text(preview).replace("**", "")
+        assert preview.attachments and labels(preview)[0].startswith("Row 1 left")
         await club.ann.tap(preview, "Row 1 left")
-        table = await club.table()
+        assert "Your turn" in club.bob.hand.content and club.bob.hand.attachments
+        await club.play(1)
+        assert "Your turn" in club.cat.hand.content and club.cat.hand.attachments
+        assert "turn 1" in text(club.board()) and "turn 2" in text(club.ann.hand)
+    assert "turn 3" in text(club.board()) and "turn 3" in text(club.ann.hand)
+    assert club.board().attachments and club.ann.hand.attachments
+    edits = [each for each in club.env.http_requests[start:] if each.method == "PATCH"]
+    assert len(edits) == 2, "one for the table, and one for the hand that waited"
 
-        assert (table.turns, table.to_act) == (1, 1)
-        assert ("Your turn" in club.bob.hand.content, pictured(club.bob.hand)) == (True, True)
-        assert pictured(club.ann.hand) == (level < Shed.WAITING_HANDS)
-        assert ("As it stood" in text(club.cat.hand)) == (level >= Shed.WAITING_HANDS)
-        assert ("turn 2" in text(club.board())) == (level < Shed.PUBLIC_TABLES)
+
+async def test_as_a_last_resort_new_lobbies_are_refused_and_games_go_on(club):
+    await club.start(cubirds())
+    elsewhere = club.guild.create_text_channel("two")
+    with patch.object(Overload, "refuses_lobbies", True):
         reply = await club.cat.slash("play", elsewhere, game="cubirds")
-        assert ("Try again in a minute" in text(reply)) == (level == Shed.NEW_LOBBIES)
-        assert len(await club.versions()) == (1 if level == Shed.NEW_LOBBIES else 2)
-
-
-async def test_a_shed_table_shows_every_fourth_turn_any_long_turn_and_the_end(club):
-    await club.start()
-    with shedding(Shed.NEW_LOBBIES):
-        shown = []
-        for _ in range(5):
-            await club.play(1)
-            shown.append(club.board().embeds[0]["title"].rpartition(" ")[2])
-        assert shown == ["1", "1", "1", "5", "5"]
-        await club.wait(36)
-        assert "turn 6" in text(club.board())
-        table = await club.play()
-        assert table.status == "finished"
-        assert "game over" in text(club.board())
-        assert pictured(club.ann.hand) and pictured(club.bob.hand)
-
-
-async def test_a_guests_hand_keeps_its_buttons_when_it_is_shed(club):
-    with guest_chat(club):
-        await club.start(cubirds())
-        with shedding(Shed.PUBLIC_TABLES):
-            hand = await club.ann.tap(club.board(), "My hand", "2 robins", "Row 1 left")
-        assert (pictured(hand), "More" in labels(hand)) == (False, True)
-        assert "turn 2" in text(club.board())
+        assert "Try again in a minute" in text(reply)
+        assert (await club.play(2)).turns == 2
+    assert "Join" in labels(await club.cat.slash("play", elsewhere, game="cubirds"))

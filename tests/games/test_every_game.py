@@ -174,7 +174,7 @@ def shown(match, seat):
     scene, last = Scene.at(table, match.view(seat), uis), match.view(seat).legal[-1:]
     drafts = [details_draft(table, scene, section, LAST_PAGE) for section in Section]
     if seat is None:
-        drafts.append(table_draft(table, uis))
+        drafts.append(table_draft(table, uis, "", keeps_being_deleted=False))
     else:
         drafts += [hand_draft(table, seat, uis, HandContext(picked=p)) for p in (None, *last)]
         hinted = (replace(table, hint=Hint(table.step, move, 1)) for move in last)

@@ -13,6 +13,7 @@ from games.arena import Computer, random_player
 from games.daily import Secret, play_out, score
 from games.records import write_record
 from games.registry import GAMES
+from tests.harness import simulator
 from tests.harness.club import controls
 
 GOOD, BAD = Computer("medium"), random_player
@@ -100,5 +101,7 @@ async def finish(club, person, player=GOOD):
     table = await attempt_of(club, person)
     positions = played_by(player, table.game, table.policy.secret).positions()
     *_, last = (match for match in positions if match.state.to_act == 0)
-    await club.services.store.swap(table, replace(table, match=last))
+    with simulator.as_bot(club.env):
+        await club.services.store.swap(table, replace(table, match=last))
+    await club.env.settle()
     return await play(club, person, panel, player)

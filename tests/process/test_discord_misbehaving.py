@@ -101,38 +101,23 @@ async def test_one_stuck_channel_delays_no_other(rig):
     await rig.caught_up(stuck)
 
 
-async def until_under_pressure(rig, port, crowd):
-    async def keep_playing(party):
-        while True:
-            await party.open_game("astrobirdz")
-            await party.play()
-
-    async def pressed():
-        assert await metric(port, "under_pressure") == 1
-
-    playing = [asyncio.create_task(keep_playing(party)) for party in crowd]
-    await eventually(pressed)
-    for task in playing:
-        task.cancel()
-
-
-async def test_under_pressure_a_game_finishes_and_a_502_makes_two_copies_at_most(rig):
-    party, crowd, port = rig.party(3), [rig.party() for _ in range(6)], free_port()
+async def test_short_of_calls_hands_queue_and_every_turn_is_told(rig):
+    parties, port = [rig.party() for _ in range(4)], free_port()
     await rig.start(BIRDTABLE_REQUESTS_PER_SECOND=5, BIRDTABLE_HTTP_PORT=port)
-    await party.open_game("astrobirdz")
-    await party.play(turns=4)
-    await until_under_pressure(rig, port, crowd)
-    dms = {person.dm_channel_id for person in party.people}
-    tokens = "|".join(t for t, tap in rig.world.interactions.items() if tap.channel_id in dms)
-    fault = rig.discord.inject("502-after", f"POST /webhooks/\\d+/({tokens})$", times=inf)
-    await party.play()
-    await rig.caught_up(party)
 
-    calls = [call for call in rig.discord.call_log if call.channel_id in dms]
-    assert 1 <= fault.hits <= 3, "once for each player's token"
-    assert any((call.route, call.status) == ("follow-up", 200) for call in calls)
-    told = party.game.hand_times.keys() - {reading.GAME_OVER}
-    assert told == set(range(1, (await rig.stored(party)).turns + 1))
+    async def play(party):
+        await party.open_game("astrobirdz")
+        await party.play(turns=6)
+        await rig.caught_up(party)
+
+    async def queueing():
+        assert await metric(port, "queued_calls") > 0
+
+    await asyncio.gather(eventually(queueing), *map(play, parties))
+    for party in parties:
+        assert set(party.game.hand_times) >= set(range(1, 7))
+        assert not any(seat.misses for seat in (await rig.stored(party)).seats)
+    assert not any(call.route == "follow-up" for call in rig.discord.call_log)
     assert rig.discord.routes.lost_pictures == 0
 
 

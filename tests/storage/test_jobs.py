@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from bot.storage.jobs import Job
 from bot.storage.opening import connect, migrate
 from bot.storage.schema import tables
 from bot.tables.model import Options, Seat
+from bot.tables.policy import Policy
 from bot.tables.service import Opening
 from bot.tables.venue import Venue
 from bot.times import DAY, MINUTE
@@ -22,10 +24,17 @@ from tests.harness.positions import about_to_win, cubirds
 SEQUEL = Job("sequel", 7)
 
 
+@pytest.fixture
+def sequel():
+    """The end of any game requests the job."""
+    with patch.object(Policy, "on_end_job", SEQUEL):
+        yield
+
+
 async def open_with_a_sequel(club):
     match, seats = about_to_win(), tuple(Seat(p.name, p.id) for p in (club.ann, club.bob))
     venue = Venue("server", club.channel.id, club.guild.id)
-    opening = Opening(match.game, venue, seats, Options(), deal=True, sets_off=SEQUEL)
+    opening = Opening(match.game, venue, seats, Options(), deal=True)
     with club.dealing(match):
         await club.services.tables.open(opening)
     await club.restart()  # which brings its messages up to date from inside the bot
@@ -37,9 +46,10 @@ def note_sequels(club, done, failures=0):
         if len(done) <= failures:
             raise LookupError("not yet")
 
-    club.services.jobs.handlers[SEQUEL.kind] = handle
+    club.env.bot.get_cog("Background").jobs.handlers[SEQUEL.kind] = handle
 
 
+@pytest.mark.usefixtures("sequel")
 async def test_a_result_sets_off_its_job_once_and_a_move_writes_none(club, either_database):
     await open_with_a_sequel(club)
     done, before = [], await club.rows("SELECT * FROM jobs")
@@ -51,6 +61,7 @@ async def test_a_result_sets_off_its_job_once_and_a_move_writes_none(club, eithe
     assert (done, await club.rows("SELECT * FROM jobs")) == ([7], before)
 
 
+@pytest.mark.usefixtures("sequel")
 async def test_a_job_outlives_its_process_and_its_own_failure(club, either_database, expect_error):
     await open_with_a_sequel(club)
     await club.play()  # no handler runs, as if killed just after the commit
@@ -62,6 +73,7 @@ async def test_a_job_outlives_its_process_and_its_own_failure(club, either_datab
     assert done == [7, 7]
 
 
+@pytest.mark.usefixtures("sequel")
 async def test_if_the_job_cannot_be_stored_the_game_does_not_end(club):
     await open_with_a_sequel(club)
     await club.move_by_taps(await club.table(), "lay robin 1 left")

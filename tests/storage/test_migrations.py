@@ -145,4 +145,4 @@ async def test_a_hint_taken_and_a_vote_cast_before_the_upgrade_stand(club, tmp_p
     await club.restart(600, database=str(old))
     assert not (await club.table()).rated
     await club.bob.slash("stop")
-    assert (await club.table()).stopped_by.name == "Ann"
+    assert (await club.table()).result.stopped_by.name == "Ann"

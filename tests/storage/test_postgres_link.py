@@ -10,6 +10,7 @@ import pytest
 import sqlalchemy as sa
 
 from bot.errors import SetupError, StorageError, UncertainWriteError
+from bot.outages import Outages
 from bot.startup import sessions
 from bot.startup.health import examine
 from bot.storage.notes import read_note, write_note
@@ -140,7 +141,7 @@ async def test_shard_locks_are_retaken_though_the_server_never_notices_the_reset
         relayed(postgres) as relay,
         open_database(relay.url) as database,
         connect(postgres) as direct,
-        aclosing(Cluster(database, [0], time.time)) as cluster,
+        aclosing(Cluster(database, [0], Outages(time.time))) as cluster,
     ):
         await cluster.join()
         await cluster.shard_up(0)
@@ -159,11 +160,11 @@ async def test_shard_locks_are_retaken_though_the_server_never_notices_the_reset
 async def test_a_shard_taken_meanwhile_is_reported_and_retaken_when_free(postgres, caplog):
     async with (
         open_database(postgres) as database,
-        aclosing(Cluster(database, [0], time.time)) as first,
+        aclosing(Cluster(database, [0], Outages(time.time))) as first,
     ):
         await first.join()
         await first.close()
-        async with aclosing(Cluster(database, [0], time.time)) as second:
+        async with aclosing(Cluster(database, [0], Outages(time.time))) as second:
 
             async def joined():
                 assert not await database.read(HOLDERS)

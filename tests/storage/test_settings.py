@@ -48,13 +48,12 @@ def test_every_kind_of_setting_may_be_quoted(load, tmp_path):
         BIRDTABLE_DATABASE='"~/my games.db"',
         BIRDTABLE_ASTROBIRDZ_DECK="'~/deck.toml'",
         BIRDTABLE_WORKERS='"2" ',
-        BIRDTABLE_PLAIN_DMS="'True'",
         BIRDTABLE_LOG_LEVEL='"warning"',
         BIRDTABLE_HTTP_PORT='""',
     )
     assert settings.database == str(tmp_path / "my games.db")
     assert settings.astrobirdz_deck == tmp_path / "deck.toml"
-    assert (settings.workers, settings.plain_dms, settings.log_level) == (2, True, "WARNING")
+    assert (settings.workers, settings.log_level) == (2, "WARNING")
     assert settings.http_port is None
 
 

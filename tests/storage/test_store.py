@@ -27,12 +27,12 @@ async def services(either_database):
         yield opened
 
 
-def a_table(table_id=1, channel_id=7, **changes):
+def a_table(table_id=1, channel_id=7):
     seats = (Seat("Ann'; DROP TABLE tables; --", 11), Seat("鳥 🦉", BIG))
     table = Table(
         table_id, GAMES["cubirds"], Venue("server", channel_id, BIG), seats, Options(), 1000.0
     )
-    return replace(table, status="playing", rated=True, match=about_to_win(), **changes)
+    return replace(table, status="playing", rated=True, match=about_to_win())
 
 
 async def stored(services, table):
@@ -54,7 +54,7 @@ async def test_a_table_and_its_posts_come_back_as_they_were(services):
         BIG, lambda t, now: play.move(t, 11, "lay robin 1 left", 0, now)
     )
     posts = posted(BIG, BIG, 1.5, token=Token("hush", 1767225600.125, BIG))
-    await services.store.save_posts(table, posts, resting=True, retry_at=None)
+    await services.store.save_posts(table, posts, level=True, retry_at=None)
     services.store.evict(BIG)
     assert await services.store.load_with_posts(BIG) == (table, posts)
     assert "hush" not in repr(posts)
@@ -84,7 +84,7 @@ async def test_a_channel_holds_one_open_table(services):
 async def test_a_result_is_stored_exactly_once(services):
     table = await stored(services, a_table())
     await asyncio.gather(*(services.store.swap(table, win(table, 0)) for _ in range(3)))
-    await services.tables.change(1, lambda t, _: replace(t, rematch_votes=(0,)))
+    await services.tables.change(1, lambda t, _: t.with_rematch(votes=(0,)))
     assert len(await services.database.read(sa.select(schema.results))) == 2
     assert await services.database.read(sa.select(schema.ratings.c.games)) == [(1,), (1,)]
 
@@ -125,7 +125,7 @@ async def test_a_table_stays_behind_until_its_latest_version_is_shown(services):
     first = await stored(services, a_table())
     latest = await services.tables.change(1, lambda t, _: replace(t, step=1))
     for shown, behind in ((first, [1]), (latest, [])):
-        await services.store.save_posts(shown, MessageStates(), resting=True, retry_at=None)
+        await services.store.save_posts(shown, MessageStates(), level=True, retry_at=None)
         assert await services.store.behind(2000, 2000, 10) == behind
 
 
@@ -133,7 +133,7 @@ async def test_posts_saved_together_each_reach_their_own_table(services):
     opened = [await stored(services, a_table(n, n)) for n in (1, 2, 3)]
     await asyncio.gather(
         *(
-            services.store.save_posts(t, posted(t.id), resting=t.id != 2, retry_at=None)
+            services.store.save_posts(t, posted(t.id), level=t.id != 2, retry_at=None)
             for t in opened
         )
     )
@@ -145,7 +145,7 @@ async def test_posts_saved_together_each_reach_their_own_table(services):
 
 async def test_deadlines_are_found_by_time(services):
     for number, deadline in enumerate((1100, 1200, 5000), 1):
-        await stored(services, a_table(number, number, deadline=deadline, reminded=True))
+        await stored(services, a_table(number, number).with_clock(deadline=deadline, reminded=True))
     assert await services.store.due(1200, 1200, 10) == [2, 1]
     assert await services.store.due(1200, 9000, 1) == [2, 3]
     assert await services.store.next_due(1200) == 1600, "the first pruning"

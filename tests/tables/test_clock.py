@@ -45,7 +45,7 @@ def test_an_outage_gives_back_the_time_that_it_took_once(pace, outages, now, dea
 
 
 def test_late_news_or_a_clock_put_back_gives_a_whole_turn():
-    assert clock.tick(dealt(), 100, untold_until=90).clock.deadline == 280
+    assert clock.tick(dealt(), 100, notified_at=90).clock.deadline == 280
     assert clock.tick(dealt(), -HOUR).clock.deadline == -HOUR + 180
 
 

@@ -8,9 +8,12 @@ from bot.errors import RefusalError
 from bot.ratings.rating import Placing, Rating, settle
 from bot.tables import ending, lobby, manage, play, presence, votes
 from bot.tables.parts import Person
+from bot.tournaments.policy import TournamentPolicy
 from cogs.messages.text import seat_name
 from tests.harness.positions import cubirds
 from tests.harness.tables import ANN, BOB, CAT, DEV, dealt, in_lobby, person, run_clock, take_turn
+
+IN_A_TOURNAMENT = TournamentPolicy(1, ends_at=3600, counted_to=0, used=(0, 0))
 
 
 def test_a_game_is_rated_unless_something_makes_it_casual():
@@ -96,7 +99,7 @@ def test_one_refusal_does_not_end_a_vote_that_a_majority_can_carry():
 @pytest.mark.parametrize("question", ["stop", "pause", "casual"])
 def test_a_tournament_game_takes_no_vote(question):
     with pytest.raises(RefusalError, match="tournament"):
-        votes.ask(dealt(tournament=True), ANN, question, 0)
+        votes.ask(replace(dealt(), policy=IN_A_TOURNAMENT), ANN, question, 0)
 
 
 def test_losers_are_placed_by_score_and_then_those_who_went_the_first_of_them_last():
@@ -119,7 +122,7 @@ def test_a_leavers_rated_loss_outlives_whatever_the_rest_do():
         run_clock(table, 10**7),
     ):
         assert ending.places(ended)[2] >= 2
-    assert presence.leave(table, BOB, 0).winners == (0,)
+    assert presence.leave(table, BOB, 0).result.winners == (0,)
 
 
 def test_a_leaver_loses_rating_even_from_above_another_leaver():
@@ -147,7 +150,7 @@ def test_a_left_seat_is_for_someone_new_in_a_casual_game():
         (table, 1, DEV),
         (presence.leave(taken, BOB, 0), 1, CAT),
         (presence.leave(dealt(3), CAT, 0), 2, DEV),
-        (replace(table, removed=(DEV,)), 2, DEV),
+        (table.with_admission(removed=(DEV,)), 2, DEV),
         (replace(table, options=replace(table.options, locked=True)), 2, DEV),
     ):
         with pytest.raises(RefusalError):
@@ -168,7 +171,7 @@ def test_every_seat_has_a_readable_name_of_its_own():
 
 
 def test_a_moderator_cannot_close_their_own_tournament_game_though_it_is_casual():
-    table = dealt(tournament=True, stakes="casual")
+    table = replace(dealt(stakes="casual"), policy=IN_A_TOURNAMENT)
     with pytest.raises(RefusalError, match="tournament"):
         presence.close_as_moderator(table, Person(ANN), 0)
     assert presence.close_as_moderator(table, Person(DEV), 0).result.ending == "moderated"

@@ -33,7 +33,7 @@ def test_a_move_within_a_turn_changes_nothing_that_others_are_shown():
 
 
 def test_the_time_before_a_late_hand_arrived_is_not_the_players():
-    table = changed(dealt(), lambda t, now: clock.tick(t, now, untold_until=70), 70)
+    table = changed(dealt(), lambda t, now: clock.tick(t, now, notified_at=70), 70)
     ended = clock.tick(table, 100)
     assert (ended.result.ending, ended.policy.used, ended.result.winners) == (
         "time_limit",
