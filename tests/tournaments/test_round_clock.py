@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import pytest
+
+from bot.errors import RefusalError
 from bot.tables import clock, lobby, play, presence
 from bot.tables.model import Options, Seat, Table
 from bot.tables.parts import Venue
@@ -48,3 +51,9 @@ def test_a_game_whose_clock_never_ran_is_drawn_at_the_limit_and_no_sooner():
     assert clock.due_at(table) == month
     assert clock.tick(table, month - 1).is_open
     assert clock.tick(table, month).result.winners == (0, 1)
+
+
+def test_the_host_may_turn_hints_off_but_never_on():
+    assert not play.allow_hints(dealt(), 1, False).options.hints
+    with pytest.raises(RefusalError, match="A tournament game has no hints"):
+        play.allow_hints(dealt(), 1, True)
