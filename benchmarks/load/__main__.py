@@ -2,7 +2,7 @@
 
 scenarios:
   steady   CuBirds tables take their turns, after an unmeasured ramp-up
-  double   twice as many tables, which then slow to the usual rate of turns
+  double   twice as many tables, which then slow to the turns of --tables, or of --then
   overload the same, with one and a half times as many
   mixed    both games, slow and guest tables, daily deals and computers
   stored   turns at slow games, with a tenth of --stored in the database and then with all
@@ -37,6 +37,7 @@ def _arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("scenario", nargs="?", choices=_DEFAULTS, default="steady")
     add("--tables", type=int, help="in play")
+    add("--then", type=int, help="after an overload, the turns of this many tables go on")
     add("--seconds", type=float, help="measured")
     add("--ramp", type=float, help="seconds of play before measuring")
     add("--turn", type=float, help="seconds a turn")
@@ -50,6 +51,8 @@ def _arguments() -> argparse.Namespace:
     given = parser.parse_args()
     if min(given.tables, given.seconds, given.turn) <= 0 or given.ramp < 0:
         parser.error("--tables, --seconds and --turn must be above 0, and --ramp not below")
+    if given.then is not None and (given.then <= 0 or given.scenario not in _OVERLOADS):
+        parser.error("--then must be above 0, and goes with double or overload")
     if given.processes > 1 and not given.database:
         parser.error("two processes need a PostgreSQL to share: give --database")
     if given.scenario == "mixed" and (given.expired or given.stored or given.players != 3):
@@ -63,10 +66,11 @@ def _plans(given: argparse.Namespace) -> list[Plan]:
     if given.scenario in _OVERLOADS:
         times, in_words = _OVERLOADS[given.scenario]
         tables = round(tables * times)
+        slowed = turn * tables / (given.then or given.tables)
         phases = (
             Phase(f"{in_words} the load", seconds, turn),
-            Phase("recovering", seconds, times * turn),
-            Phase("afterwards", seconds, times * turn),
+            Phase("recovering", seconds, slowed),
+            Phase("afterwards", seconds, slowed),
         )
     phases = (Phase("ramp-up", given.ramp, turn, measured=False), *phases)
     servers = ceil(max(tables / _LIVE_TABLES_A_SERVER, given.stored / _STORED_GAMES_A_SERVER))

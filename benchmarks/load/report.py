@@ -8,6 +8,9 @@ from benchmarks.load.traffic import Play, Tally, Turn, together
 from tests.harness.loopback.kinds import MIXED
 
 
+_LATE = 2.0
+
+
 def _percentile(times: list[float], share: float) -> float:
     return sorted(times)[ceil(share * len(times)) - 1] if times else inf
 
@@ -43,11 +46,22 @@ def _lag(turn: Turn, shown_at: Mapping[int, float]) -> float:
     return min(later, default=inf) - turn.last_tap_due
 
 
+def _last_late(tallies: list[Tally]) -> float:
+    """Return when a hand or a public table last arrived late."""
+    lags = (
+        (turn.last_tap_due, _lag(turn, shown_at))
+        for tally in tallies
+        for turn in tally.whole.turns
+        for shown_at in (turn.game.hand_times, turn.game.table_times)
+    )
+    return max((due + lag for due, lag in lags if lag > _LATE), default=0.0)
+
+
 def _line(name: str, value: str) -> str:
     return f"  {name:<24}{value}"
 
 
-def _phase(tally: Tally) -> Iterator[str]:
+def _phase(tally: Tally, empty_tap: float) -> Iterator[str]:
     seconds, whole, kinds = tally.phase.seconds, tally.whole, tally.by_kind.items()
     done, missed = len(whole.turns), sum(tap.acknowledged_at is None for _, tap in whole.taps)
     yield f"Birdtable, {tally.phase.name}: {seconds:g} s at {tally.phase.turn_seconds:g} s a turn"
@@ -65,7 +79,7 @@ def _phase(tally: Tally) -> Iterator[str]:
     public = together(play for kind, play in kinds if kind.venue != "daily")
     yield _line("table up to date", _spread(_tables(public)))
     yield from _sent(tally)
-    yield from _used(tally)
+    yield from _used(tally, empty_tap)
     for kind in MIXED if len(kinds) > 1 else ():
         if play := tally.by_kind.get(kind):
             yield _line(
@@ -90,13 +104,14 @@ def _sent(tally: Tally) -> Iterator[str]:
     )
 
 
-def _used(tally: Tally) -> Iterator[str]:
+def _used(tally: Tally, empty_tap: float) -> Iterator[str]:
     seconds, done, usages = tally.phase.seconds, max(1, len(tally.whole.turns)), tally.usages
 
     def a_turn(cpu: float) -> str:
         return f"{1000 * cpu / done:.1f} ms ({cpu / seconds:.0%} of a core)"
 
     yield _line("CPU a turn", a_turn(tally.bot_cpu))
+    yield _line("  in the empty bot's taps", f" {tally.bot_cpu / done / empty_tap:.1f}")
     yield _line("  main", a_turn(sum(usage.main_cpu for usage in usages)))
     yield _line("  drawing", a_turn(sum(usage.drawing_cpu for usage in usages)))
     yield _line("thinking, besides", a_turn(sum(usage.thinking_cpu for usage in usages)))
@@ -124,12 +139,17 @@ def report(outcome: Outcome) -> Iterator[str]:
     (empty,) = outcome.empty.tallies
     yield f"\nAn empty discord.py bot: {_start(outcome.empty)}"
     yield _line("acknowledged", _spread(_acknowledgements(empty.whole)))
-    yield _line("CPU a tap", f"{1000 * empty.bot_cpu / len(empty.whole.taps):.2f} ms")
+    empty_tap = empty.bot_cpu / len(empty.whole.taps)
+    yield _line("CPU a tap", f"{1000 * empty_tap:.2f} ms")
     yield _line("memory, at most", _megabytes(empty.memory))
     yield f"Birdtable: {_start(outcome.real)}"
     for tally in outcome.real.tallies:
         if tally.phase.measured:
-            yield from _phase(tally)
+            yield from _phase(tally, empty_tap)
+    _, first, *later = outcome.real.tallies
+    if later:
+        level = _last_late([first, *later]) - first.ends_at
+        yield f"Nothing was over {_LATE:g} s late from {max(0.0, level):.0f} s after the load fell."
     refused = (f"{n:,} of {status} (code {code})" for (status, code), n in outcome.refusals.items())
     yield f"Discord refused: {', '.join(refused) or 'nothing'}"
     yield f"429s for the global limit: {outcome.global_429s:,}"
@@ -141,7 +161,7 @@ def report(outcome: Outcome) -> Iterator[str]:
         yield from (f"  {fault}" for fault in outcome.faults[:10])
     else:
         yield (
-            "Against the database: no move lost or made up, one result for each finished game, "
+            "Against the database: no move lost, made up or made by the clock, one result for each finished game, "
             "and every message level with it "
             f"{outcome.settled_after:.0f} s after the last phase."
         )

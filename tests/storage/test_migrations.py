@@ -146,3 +146,14 @@ async def test_a_hint_taken_and_a_vote_cast_before_the_upgrade_stand(club, tmp_p
     assert not (await club.table()).rated
     await club.bob.slash("stop")
     assert (await club.table()).result.stopped_by.name == "Ann"
+
+
+async def test_a_damaged_row_is_kept_as_it_is_and_stops_no_other(club, tmp_path):
+    old = fixture_copy("7", tmp_path)
+    with closing(sqlite3.connect(old)) as database, database:
+        damaged, *rest = [row[0] for row in database.execute("SELECT id FROM tables ORDER BY id")]
+        database.execute("UPDATE tables SET details = '{\"seats\": 7' WHERE id = ?", (damaged,))
+    await club.restart(600, database=str(old))
+    assert await club.rows(f"SELECT details FROM tables WHERE id = {damaged}") == [('{"seats": 7',)]
+    kinds = [(await club.services.store.load(table_id)).policy.kind for table_id in rest]
+    assert kinds == ["ordinary"] * 3 + ["daily"] * 2

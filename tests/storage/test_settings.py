@@ -43,6 +43,13 @@ def test_a_token_with_more_in_it_is_refused_unquoted(load, pasted):
     assert "a.b" not in str(refusal.value)
 
 
+def test_a_file_with_a_setting_that_was_removed_still_loads():
+    Path(".env").write_text("BIRDTABLE_PLAIN_DMS=true\nBIRDTABLE_WORKERS=2\n")
+    warnings = []
+    assert load_settings(warnings.append).workers == 2
+    assert [line.partition(",")[0] for line in warnings] == ["BIRDTABLE_PLAIN_DMS is ignored"]
+
+
 def test_every_kind_of_setting_may_be_quoted(load, tmp_path):
     settings = load(
         BIRDTABLE_DATABASE='"~/my games.db"',

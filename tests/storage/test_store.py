@@ -148,8 +148,8 @@ async def test_deadlines_are_found_by_time(services):
         await stored(services, a_table(number, number).with_clock(deadline=deadline, reminded=True))
     assert await services.store.due(1200, 1200, 10) == [2, 1]
     assert await services.store.due(1200, 9000, 1) == [2, 3]
-    assert await services.store.next_due(1200) == 1600, "the first pruning"
-    assert await services.store.next_due(1600) == 5000
+    assert await services.store.next_due(1200) == 5000
+    assert await services.jobs.next_due(1200) == 1600, "the first pruning"
 
 
 async def test_a_missing_table_is_refused(services):
