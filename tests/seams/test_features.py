@@ -56,7 +56,10 @@ def test_a_feature_that_leaves_out_an_event_fails_the_type_check(tmp_path):
 
 def feature_tests(source):
     """Return the lines that name a feature in an identifier, or compare something with one."""
-    for node in ast.walk(ast.parse(source)):
+    tree = ast.parse(source)
+    # A venue says what each kind of place allows, so it alone may test its kind.
+    tree.body = [each for each in tree.body if getattr(each, "name", "") != "Venue"]
+    for node in ast.walk(tree):
         name = getattr(node, "id", None) or getattr(node, "attr", "")
         if re.search("tournament|daily|guest_(table|chat)|is_guest", name, re.I):
             yield node.lineno
