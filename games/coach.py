@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol, cast
 from games.base import AnyGame, Event, View
 from games.computers import Player, check_effort, choose, computer_module
 from games.errors import IllegalMoveError
+from games.facts import Fact
 from games.match import Match
 from games.words import percent, tr, translatable
 
@@ -96,9 +97,9 @@ class Analyst(Player, Protocol):
 class Explainer(Protocol):
     """A game's `reasons` module offers these functions."""
 
-    def explain(
+    def facts(
         self, view: Any, events: Sequence[Any], move: str, instead_of: str | None
-    ) -> str: ...
+    ) -> list[Fact]: ...
 
     def dealt_cards(self, turn: Sequence[Any]) -> bool:
         """Whether one turn's events brought anyone cards by chance."""
@@ -118,7 +119,8 @@ def explain(
     NumPy nor Numba.
     """
     explainer = cast(Explainer, computer_module(game, "reasons"))
-    return explainer.explain(view, events, move, None if instead_of == move else instead_of)
+    facts = explainer.facts(view, events, move, None if instead_of == move else instead_of)
+    return " ".join(fact.words() for fact in facts)
 
 
 def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:

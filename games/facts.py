@@ -1,13 +1,25 @@
-"""An explanation is a fact or two that the player can check, and only then words."""
+"""A move is explained by one or two facts that the player can check."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain, islice
-from typing import Protocol
+from typing import NamedTuple, ParamSpec
+
+P = ParamSpec("P")
 
 
-class Fact(Protocol):
-    def words(self) -> str:
-        """Return the fact as one short sentence in the reader's language."""
+class Fact(NamedTuple):
+    kind: Callable[..., "Fact"]  # This is the function that made the fact.
+    words: partial[str]  # This gives one short sentence in the reader's language.
+
+
+def fact(sentence: Callable[P, str]) -> Callable[P, Fact]:
+    """Turn a function that writes a sentence into one that makes a fact, to be worded later."""
+
+    def kind(*values: P.args, **named: P.kwargs) -> Fact:
+        return Fact(kind, partial(sentence, *values, **named))
+
+    return kind
 
 
 def two_facts(gains: Iterable[Fact], drawbacks: Iterable[Fact]) -> list[Fact]:
@@ -16,13 +28,9 @@ def two_facts(gains: Iterable[Fact], drawbacks: Iterable[Fact]) -> list[Fact]:
     If there is no gain or no drawback, both facts come from the other list.
     """
     gains, drawbacks = iter(gains), iter(drawbacks)
-    by_kind: dict[type[Fact], Fact] = {}
-    for fact in chain(islice(gains, 1), islice(drawbacks, 1), gains, drawbacks):
-        by_kind.setdefault(type(fact), fact)
+    by_kind: dict[object, Fact] = {}
+    for found in chain(islice(gains, 1), islice(drawbacks, 1), gains, drawbacks):
+        by_kind.setdefault(found.kind, found)
         if len(by_kind) == 2:
             break
     return list(by_kind.values())
-
-
-def in_words(facts: Iterable[Fact]) -> str:
-    return " ".join(fact.words() for fact in facts)

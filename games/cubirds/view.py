@@ -6,7 +6,7 @@ from games.cubirds.events import Turn
 from games.cubirds.moves import Side
 from games.cubirds.rules import legal_moves
 from games.cubirds.species import NOTHING, Counts
-from games.cubirds.state import Ending, Phase, Row, State
+from games.cubirds.state import HAND_SIZE, Ending, Phase, Row, State
 
 
 class View(NamedTuple):
@@ -29,6 +29,11 @@ class View(NamedTuple):
     so_far: Turn | None
     drawn: tuple[int, ...]
     legal: tuple[str, ...]
+
+    def can_deal(self, kept_from_piles: int) -> bool:
+        """Whether a new round can be dealt, if that many cards in hand are not discarded."""
+        cards = self.draw_size + self.discard_size + sum(self.hand_sizes) - kept_from_piles
+        return cards >= HAND_SIZE * len(self.hand_sizes)
 
 
 def view(state: State, seat: int | None) -> View:

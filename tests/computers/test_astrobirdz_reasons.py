@@ -9,6 +9,7 @@ from games.astrobirdz.computer.reasons import facts
 from games.astrobirdz.events import Exchange, NewHand, Played, Trick
 from games.astrobirdz.moves import cards_in
 from games.coach import explain
+from tests.computers.claims import claim_of, kinds_of_fact
 from tests.computers.positions import TWIN_DECK, astrobirdz, played
 
 
@@ -84,112 +85,112 @@ class Truth:
     def pays(self, tricks):
         return self.rule.points * (self.rule.parity == ("odd" if tricks % 2 else "even"))
 
-    def OnlyCard(self, fact):
+    def only_card(self, fact):
         followed = fact.must_follow is None or fact.must_follow == self.trick[0].colour
         return self.match.legal == (self.move,) and followed
 
-    def TakesTrick(self, fact):
+    def takes_trick(self, fact):
         ends = list(self.endings(self.card))
         exact = not fact.last_to_play or (ends[0].points == fact.points and not self.later)
         wins = all(end.winner == self.seat and end.points >= fact.points for end in ends)
         return wins and exact and not self.beaters(self.card)
 
-    def OnlyTrumpsBeat(self, fact):
+    def only_trumps_beat(self, fact):
         colours = {card.colour for card in self.beaters(self.card)}
         return self.ahead(self.card) and colours == {self.trump} and fact.colour == self.card.colour
 
-    def FewBeat(self, fact):
+    def few_beat(self, fact):
         counts = (len(self.beaters(self.card)), len(self.out(self.later)))
         return self.ahead(self.card) and fact == counts
 
-    def CannotWin(self, fact):
+    def cannot_win(self, fact):
         cards = [cards_in(move)[0] for move in self.match.legal]
         return fact.best in self.trick and not any(self.beats(card, fact.best) for card in cards)
 
-    def Weakest(self, fact):
+    def weakest(self, fact):
         return self.strength(self.card) == min(map(self.strength, self.hand)) and not self.bonus(
             self.card
         )
 
-    def GivesTrick(self, fact):
+    def gives_trick(self, fact):
         return self.kept and all(end.winner != self.seat for end in self.endings(self.card))
 
-    def KeepsParity(self, fact):
+    def keeps_parity(self, fact):
         return fact.tricks == self.state.tricks[self.seat] and self.pays(fact.tricks) == fact.points
 
-    def ReachesParity(self, fact):
+    def reaches_parity(self, fact):
         return (
             fact.tricks == self.state.tricks[self.seat] + 1
             and self.pays(fact.tricks) == fact.points
         )
 
-    def Voids(self, fact):
+    def voids(self, fact):
         colours = {card.colour for card in self.kept}
         return self.trump in colours and fact.colour in {c.colour for c in self.cards} - colours
 
-    def ForcesTrumps(self, fact):
+    def forces_trumps(self, fact):
         leads_trump = not self.trick and self.card.colour == self.trump != fact.protects.colour
         trumps_out = self.trump in {card.colour for card in self.out(self.rivals)}
         return leads_trump and trumps_out and fact.protects in self.kept
 
-    def PlaysLast(self, fact):
+    def plays_last(self, fact):
         return self.match.play(self.move).state.leader == self.rivals[0]
 
-    def Outranked(self, fact):
+    def outranked(self, fact):
         unseen = self.out(self.rivals)
         stronger = [card for card in unseen if self.strength(card) > self.strength(fact.card)]
         return fact.card in self.cards and fact[1:] == (len(stronger), len(unseen))
 
-    def PassesBonus(self, fact):
+    def passes_bonus(self, fact):
         return fact.card in self.cards and self.bonus(fact.card) == fact.points
 
-    def StrongLead(self, fact):
+    def strong_lead(self, fact):
         return fact.card in self.hand and len(self.beaters(fact.card)) == fact.beaten_by
 
-    def Loses(self, fact):
+    def loses(self, fact):
         return all(
             e.winner != self.seat and e.points >= fact.points for e in self.endings(fact.other)
         )
 
-    def RisksBonus(self, fact):
+    def risks_bonus(self, fact):
         at_risk = self.beaters(fact.other) if self.ahead(fact.other) else fact.surely
         sure = not fact.surely or all(e.winner != self.seat for e in self.endings(fact.other))
         return at_risk and sure and self.bonus(fact.other) == fact.points
 
-    def WinsLess(self, fact):
+    def wins_less(self, fact):
         return (
             self.ahead(fact.other) and self.bonus(self.card) - self.bonus(fact.other) == fact.points
         )
 
-    def MayBeTrumped(self, fact):
+    def may_be_trumped(self, fact):
         return any(fact.other.colour in self.could_not_follow(seat) for seat in self.later)
 
-    def MoreBeat(self, fact):
+    def more_beat(self, fact):
         return self.ahead(fact.other) and len(self.beaters(fact.other)) == fact.cards
 
-    def SpendsTrump(self, fact):
+    def spends_trump(self, fact):
         return fact.other in self.kept and fact.other.colour == self.trump
 
-    def SpendsStronger(self, fact):
+    def spends_stronger(self, fact):
         alike = [card for card in self.out(self.rivals) if card.colour == fact.other.colour]
         return fact.other in self.kept and sum(card > fact.other for card in alike) == fact.higher
 
-    def SpendsLoser(self, fact):
+    def spends_loser(self, fact):
         return self.rule.parity and fact.other in self.kept and fact.other.number < self.card.number
 
-    def SpendsSpare(self, fact):
+    def spends_spare(self, fact):
         alike = fact.other.colour == fact.guards.colour
         return alike and set(fact) <= set(self.kept) and fact.guards > fact.other
 
-    def AsGood(self, fact):
+    def as_good(self, fact):
         low, high = sorted((self.card, fact.other))
         between = [card for card in self.out(self.rivals) if low < card < high]
         return low.colour == high.colour and not between
 
-    def GivesUpLead(self, fact):
+    def gives_up_lead(self, fact):
         return self.match.play(f"exchange {fact.weakest}").state.leader != self.seat
 
-    def GivesAway(self, fact):
+    def gives_away(self, fact):
         stronger = all(self.strength(fact.other) > self.strength(card) for card in self.cards)
         return fact.other in self.kept and stronger
 
@@ -212,14 +213,10 @@ def test_every_fact_is_true_and_every_kind_is_met():
                 found = facts(view, events, move, other)
                 assert 1 <= len(found) <= 2
                 assert len(explain(match.game, view, events, move, other)) <= 170
-                for fact in found:
+                for fact in map(claim_of, found):
                     met[type(fact).__name__] += 1
                     assert getattr(truth, type(fact).__name__)(fact), (fact, move, match.moves)
-    modules = (gains, drawbacks)
-    kinds = {
-        name for each in modules for name, kind in vars(each).items() if hasattr(kind, "words")
-    }
-    assert set(met) == kinds
+    assert set(met) == kinds_of_fact(gains, drawbacks)
 
 
 def test_a_hint_names_the_gain_and_what_the_alternative_costs():

@@ -13,6 +13,7 @@ from games.cubirds.computer.reasons import facts
 from games.cubirds.events import NewRound, WentOut
 from games.cubirds.moves import FLOCK_OF, FLOCKS, LAYS
 from games.cubirds.species import BIRDS, SPECIES, flock_keeps, tally
+from tests.computers.claims import claim_of, kinds_of_fact
 from tests.computers.positions import cubirds, one_lay_from_winning, played
 
 
@@ -64,73 +65,73 @@ class Truth:
     def species(self, hand):
         return sum(map(bool, hand))
 
-    def Wins(self, fact):
+    def wins(self, fact):
         at_once = play(self.match, self.move).state.winners == (self.seat,)
         if self.move == "draw":
             return play(self.match, "draw", FLOCK_OF[fact.bird]).state.winners == (self.seat,)
         return self.flocked(fact.bird).winners == (self.seat,) and at_once == fact.at_once
 
-    def EndsRound(self, fact):
+    def ends_round(self, fact):
         now = play(self.match, self.move).events[len(self.match.events) :]
         ends_now = any(isinstance(event, WentOut) for event in now)
         ends = WentOut in self.gone_out(self.move)[1] and (ends_now or not fact.at_once)
         return ends and fact.rivals_cards == sum(map(sum, self.rivals))
 
-    def RivalHoldsFlock(self, fact):
+    def rival_holds_flock(self, fact):
         holds = any(hand[fact.bird] >= fact.at_least >= small(fact.bird) for hand in self.rivals)
         return holds and WentOut in self.gone_out(self.move)[1]
 
-    def LastRound(self, fact):
+    def last_round(self, fact):
         state = self.gone_out()[0].state
         return state.to_act is None and (self.seat in state.winners) == fact.winning
 
-    def CanFlock(self, fact):
+    def can_flock(self, fact):
         collected = self.flocked(fact.bird).collections[self.seat][fact.bird]
         held = self.hand_after(self.move)[fact.bird]
         return (held, collected) == fact[1:] and collected > self.collection[fact.bird]
 
-    def NearsFlock(self, fact):
+    def nears_flock(self, fact):
         return self.hand_after(self.move)[fact.bird] == fact.held < small(fact.bird)
 
-    def SpeciesLeft(self, fact):
+    def species_left(self, fact):
         return self.species(self.hand_after(self.move)) == fact.species
 
-    def FurthestFromFlock(self, fact):
+    def furthest_from_flock(self, fact):
         short = {bird: small(bird) - n for bird, n in enumerate(self.hand) if n}
         return short[LAYS[self.move].bird] == fact.short_by == max(short.values()) > 0
 
-    def MayDraw(self, fact):
+    def may_draw(self, fact):
         offered = "draw" in play(self.match, self.move).legal
         return offered and self.hand_after(self.move)[fact.keeping] == fact.held > 0
 
-    def Outs(self, fact):
+    def outs(self, fact):
         sizes = [(s.small_flock, s.big_flock) for s in SPECIES]
         return fact == (
             self.unseen(b for b in BIRDS if self.hand[b] + 1 in sizes[b]),
             self.unseen(),
         )
 
-    def Needs(self, fact):
+    def needs(self, fact):
         return fact[1:] == (small(fact.bird) - self.hand[fact.bird], self.unseen([fact.bird]))
 
-    def NewSpecies(self, fact):
+    def new_species(self, fact):
         after = self.species(play(self.match, self.move).state.collections[self.seat])
         return after == fact.species > self.species(self.collection)
 
-    def TowardSet(self, fact):
+    def toward_set(self, fact):
         return self.flocked(fact.bird).collections[self.seat][fact.bird] == fact.collected
 
-    def BigFlockNear(self, fact):
+    def big_flock_near(self, fact):
         held = self.hand[fact.bird]
-        return flock_keeps(fact.bird, held) == 1 and self.BigFlockFar(fact)
+        return flock_keeps(fact.bird, held) == 1 and self.big_flock_far(fact)
 
-    def InRows(self, fact):
+    def in_rows(self, fact):
         return sum(self.state.rows, ()).count(fact.bird) == fact.cards
 
-    def FlockCanWait(self, fact):
+    def flock_can_wait(self, fact):
         return FLOCK_OF[fact.bird] in set(self.match.legal) - {self.move}
 
-    def LetsRivalFlock(self, fact):
+    def lets_rival_flock(self, fact):
         after = play(self.match, fact.other, "no-draw", "no-flock")
         rival = after.state.to_act
         for lay in after.legal:
@@ -141,52 +142,52 @@ class Truth:
                     return True
         return False
 
-    def Collects(self, fact):
+    def collects(self, fact):
         return max(map(flock_keeps, BIRDS, self.hand_after(fact.other))) == fact.birds < 2
 
-    def GivesUp(self, fact):
+    def gives_up(self, fact):
         bird = LAYS[fact.other].bird
         return self.hand[bird] == fact.held and bird != LAYS[self.move].bird
 
-    def MoreToShed(self, fact):
+    def more_to_shed(self, fact):
         return fact[1:] == tuple(self.species(self.hand_after(m)) for m in (fact.other, self.move))
 
-    def LeavesTogether(self, fact):
+    def leaves_together(self, fact):
         bird, row, _ = LAYS[fact.other]
         return play(self.match, fact.other).state.rows[row].count(bird) >= fact.cards
 
-    def FewerOf(self, fact):
+    def fewer_of(self, fact):
         theirs, ours = (self.hand_after(move)[fact.bird] for move in (fact.other, self.move))
         return theirs == fact.held < ours
 
-    def StaysShort(self, fact):
+    def stays_short(self, fact):
         return small(fact.bird) - self.hand_after(fact.other)[fact.bird] == fact.short_by > 0
 
-    def TakesNothing(self, fact):
+    def takes_nothing(self, fact):
         return sum(self.hand_after(fact.other)) == sum(self.hand) - self.hand[LAYS[fact.other].bird]
 
-    def PassingKeeps(self, fact):
+    def passing_keeps(self, fact):
         return self.species(self.hand) == fact.species
 
-    def RefillsRivals(self, fact):
+    def refills_rivals(self, fact):
         return NewRound in self.gone_out()[1] and fact.fewest == min(map(sum, self.rivals))
 
-    def DrawClutters(self, fact):
+    def draw_clutters(self, fact):
         return fact == (self.unseen(b for b in BIRDS if not self.hand[b]), self.unseen())
 
-    def DrawPlaysOn(self, fact):
+    def draw_plays_on(self, fact):
         return WentOut not in map(type, play(self.match, "draw").events[len(self.match.events) :])
 
-    def RivalNearlyOut(self, fact):
+    def rival_nearly_out(self, fact):
         return fact.cards in map(sum, self.rivals)
 
-    def BigFlockFar(self, fact):
+    def big_flock_far(self, fact):
         return max(0, SPECIES[fact.bird].big_flock - self.hand[fact.bird]) == fact.short_by
 
-    def NoNewSpecies(self, fact):
-        return self.collection[fact.bird] > 0 and self.FlockCanWait(fact)
+    def no_new_species(self, fact):
+        return self.collection[fact.bird] > 0 and self.flock_can_wait(fact)
 
-    def SmallerFlock(self, fact):
+    def smaller_flock(self, fact):
         kept = [flock_keeps(bird, self.hand[bird]) for bird in (fact.bird, FLOCKS[self.move])]
         return kept == [1, 2]
 
@@ -221,15 +222,11 @@ def test_every_fact_is_true_and_every_kind_is_met():
                 found = facts(view, events, move, other)
                 assert 1 <= len(found) <= 2
                 assert len(explain(match.game, view, events, move, other)) <= 170
-                for fact in found:
+                for fact in map(claim_of, found):
                     met[type(fact).__name__] += 1
                     assert getattr(truth, type(fact).__name__)(fact), (fact, move, view)
                     assert other is None or getattr(fact, "other", other) == other
-    modules = (gains, drawbacks)
-    kinds = {
-        name for each in modules for name, kind in vars(each).items() if hasattr(kind, "words")
-    }
-    assert set(met) == kinds
+    assert set(met) == kinds_of_fact(gains, drawbacks)
 
 
 def words(match, move, instead_of=None):

@@ -9,7 +9,6 @@ from games.cubirds.moves import DRAW, FLOCKS, LAYS, LAYS_OF, NO_DRAW, NO_FLOCK
 from games.cubirds.names import birds_in_words, short_name, your_birds
 from games.cubirds.rules import enclosed, winning_way, with_count
 from games.cubirds.species import flock_keeps, tally
-from games.cubirds.state import HAND_SIZE
 from games.cubirds.view import View
 from games.words import tr, tr_in, tr_plural
 
@@ -45,7 +44,7 @@ def _places(view: View, bird: int) -> Prompt:
         otherwise = tr("If you take nothing, you may draw.")
     elif view.hand[bird] < sum(view.hand):
         otherwise = ""
-    elif _can_deal(view, view.hand[bird]):
+    elif view.can_deal(view.hand[bird]):
         otherwise = tr("If you take nothing, the round ends.")
     else:
         otherwise = tr("If you take nothing, the game ends.")
@@ -70,17 +69,11 @@ def _place(view: View, move: str) -> Choice:
     return Choice(f"{place} +{len(taken)}", "move", move, None, ButtonStyle.success, spelled_out)
 
 
-def _can_deal(view: View, kept_from_piles: int) -> bool:
-    """Whether a new round follows an empty hand, when that many cards miss the discards."""
-    cards = view.draw_size + view.discard_size + sum(view.hand_sizes) - kept_from_piles
-    return cards >= HAND_SIZE * len(view.hand_sizes)
-
-
 def _draw(view: View) -> Prompt:
     count = min(2, view.draw_size + view.discard_size)
     if any(view.hand):
         decline = tr("Don't draw")
-    elif _can_deal(view, 0):
+    elif view.can_deal(0):
         decline = tr("Don't draw: ends the round")
     else:
         decline = tr("Don't draw: ends the game")
@@ -116,7 +109,7 @@ def _flock(view: View, move: str, icons: Icons) -> Choice:
         label = tr("Flock {birds}: win!", birds=birds)
     elif count < sum(view.hand):
         label = tr("Flock {birds}: keep {kept}", birds=birds, kept=kept)
-    elif _can_deal(view, kept):
+    elif view.can_deal(kept):
         label = tr("Flock {birds}: keep {kept}, ends the round", birds=birds, kept=kept)
     else:
         label = tr("Flock {birds}: keep {kept}, ends the game", birds=birds, kept=kept)

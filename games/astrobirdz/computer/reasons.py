@@ -12,11 +12,7 @@ from games.astrobirdz.events import Event, Exchange, NewHand
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.rules import best_of, playable
 from games.astrobirdz.view import View
-from games.facts import Fact, in_words, two_facts
-
-
-def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None = None) -> str:
-    return in_words(facts(view, events, move, instead_of))
+from games.facts import Fact, two_facts
 
 
 def facts(
@@ -32,10 +28,10 @@ def facts(
     (card,) = cards_in(move)
     if len(view.legal) == 1:
         followed = len(set(view.hand)) > 1
-        return [gains.OnlyCard(card.colour if followed else None)]
+        return [gains.only_card(card.colour if followed else None)]
     other = others[0] if others else seat.obvious_card(card)
     found = two_facts(seat.play_gains(card, other), seat.play_drawbacks(card, other))
-    return found or [gains.GivesTrick() if not seat.ahead(card) else seat.risk(card)]
+    return found or [gains.gives_trick() if not seat.ahead(card) else seat.risk(card)]
 
 
 def dealt_cards(turn: Sequence[Event]) -> bool:
@@ -75,7 +71,7 @@ class _Seat:
         return [c for c in self.out_later if best_of((*trick, c), self.trump) == len(trick)]
 
     def risk(self, card: Card) -> Fact:
-        return gains.FewBeat(len(self.beaters(card)), len(self.out_later))
+        return gains.few_beat(len(self.beaters(card)), len(self.out_later))
 
     def obvious_card(self, card: Card) -> Card:
         """Return the alternative that a player would think of first.
@@ -93,34 +89,34 @@ class _Seat:
         beaters, side = self.beaters(card), [c for c in self.view.hand if c.colour != self.trump]
         likely = self.ahead(card) and len(beaters) * 3 <= len(self.out_later)
         if self.ahead(card) and not beaters:
-            yield gains.TakesTrick(1 + rule.card_bonus((*trick, card)), not self.later)
+            yield gains.takes_trick(1 + rule.card_bonus((*trick, card)), not self.later)
         elif not any(map(self.ahead, playable(self.view.hand, trick))):
-            yield gains.CannotWin(trick[best_of(trick, self.trump)])
+            yield gains.cannot_win(trick[best_of(trick, self.trump)])
         elif not likely and self.ahead(other) and (points := rule.parity_bonus(self.tricks)):
-            yield gains.KeepsParity(self.tricks, points)
+            yield gains.keeps_parity(self.tricks, points)
         elif likely and (points := rule.parity_bonus(self.tricks + 1)):
-            yield gains.ReachesParity(self.tricks + 1, points)
+            yield gains.reaches_parity(self.tricks + 1, points)
         elif not trick and card.colour == self.trump and side:
-            yield gains.ForcesTrumps(max(side, key=self.strength))
+            yield gains.forces_trumps(max(side, key=self.strength))
         elif likely and card.colour != self.trump and {c.colour for c in beaters} == {self.trump}:
-            yield gains.OnlyTrumpsBeat(card.colour)
+            yield gains.only_trumps_beat(card.colour)
         elif likely:
             yield self.risk(card)
         yield from self._voiding([card])
         weakest = min(self.view.hand, key=self.strength)
         if card == weakest and not likely and not rule.card_bonus([card]):
-            yield gains.Weakest()
+            yield gains.weakest()
 
     def play_drawbacks(self, card: Card, other: Card) -> Iterator[Fact]:
         rule, ahead, other_ahead = self.rule, self.ahead(card), self.ahead(other)
         risk, other_risk = len(self.beaters(card)), len(self.beaters(other))
         bonus, other_bonus = rule.card_bonus([card]), rule.card_bonus([other])
         if ahead and not other_ahead:
-            yield drawbacks.Loses(other, 1 + rule.card_bonus((*self.view.trick, other)))
+            yield drawbacks.loses(other, 1 + rule.card_bonus((*self.view.trick, other)))
         if other_bonus > bonus and (other_risk or not other_ahead):
-            yield drawbacks.RisksBonus(other, other_bonus, surely=not other_ahead)
+            yield drawbacks.risks_bonus(other, other_bonus, surely=not other_ahead)
         if ahead and other_ahead and not risk and bonus > other_bonus:
-            yield drawbacks.WinsLess(other, bonus)
+            yield drawbacks.wins_less(other, bonus)
         voids = (self.memory.voids[seat] for seat in self.later)
         trumpers = (other.colour in void and self.trump not in void for void in voids)
         if (
@@ -129,29 +125,29 @@ class _Seat:
             and any(trumpers)
             and self.trumps_out
         ):
-            yield drawbacks.MayBeTrumped(other)
+            yield drawbacks.may_be_trumped(other)
         if ahead and other_ahead and other_risk > risk:
-            yield drawbacks.MoreBeat(other, other_risk)
+            yield drawbacks.more_beat(other, other_risk)
         if ahead == other_ahead and bonus == other_bonus and self._touching(card, other):
-            yield drawbacks.AsGood(other)
+            yield drawbacks.as_good(other)
             return
         yield from self._keeping(card, other)
         if other_ahead and other_risk:
-            yield drawbacks.MoreBeat(other, other_risk)
+            yield drawbacks.more_beat(other, other_risk)
 
     def _keeping(self, card: Card, other: Card) -> Iterator[Fact]:
         alike = [c for c in self.view.hand if c.colour == other.colour and c != card]
         higher = sum(c.colour == other.colour and c.number > other.number for c in self.out)
         if other.colour == self.trump != card.colour:
-            yield drawbacks.SpendsTrump(other)
+            yield drawbacks.spends_trump(other)
         if self.strength(other) > self.strength(card):
-            yield drawbacks.SpendsStronger(other, higher)
+            yield drawbacks.spends_stronger(other, higher)
         elif self.rule.parity and other.number < card.number:
-            yield drawbacks.SpendsLoser(other)
+            yield drawbacks.spends_loser(other)
         if other.colour != card.colour and max(alike) > other:
-            yield drawbacks.SpendsSpare(other, max(alike))
+            yield drawbacks.spends_spare(other, max(alike))
         elif other.colour != card.colour:
-            yield drawbacks.SpendsStronger(other, higher)
+            yield drawbacks.spends_stronger(other, higher)
 
     def _touching(self, card: Card, other: Card) -> bool:
         low, high = sorted((card, other))
@@ -164,31 +160,31 @@ class _Seat:
             kept.remove(card)
         colours = {card.colour for card in kept}
         if self.trump in colours and len(kept) > 1:
-            yield from map(gains.Voids, sorted({card.colour for card in given} - colours))
+            yield from map(gains.voids, sorted({card.colour for card in given} - colours))
 
     def first_gains(self) -> Iterator[Fact]:
         card = min(self.view.hand, key=lambda held: len(self.beaters(held)))
-        yield gains.StrongLead(card, len(self.beaters(card)))
+        yield gains.strong_lead(card, len(self.beaters(card)))
 
     def exchange_drawbacks(self, cards: Sequence[Card]) -> Iterator[Fact]:
-        yield drawbacks.GivesUpLead(min(cards, key=self.strength))
+        yield drawbacks.gives_up_lead(min(cards, key=self.strength))
 
     def exchange_gains(self, given: Sequence[Card]) -> Iterator[Fact]:
         best, unseen = max(given, key=self.strength), self.memory.unseen
         stronger = sum(self.strength(card) > self.strength(best) for card in unseen)
         if stronger * 2 >= len(unseen):
-            yield gains.Outranked(best, stronger, len(unseen))
+            yield gains.outranked(best, stronger, len(unseen))
         for card in given:
             if points := self.rule.card_bonus([card]):
-                yield gains.PassesBonus(card, points)
+                yield gains.passes_bonus(card, points)
         yield from self._voiding(given)
-        yield gains.PlaysLast(len(self.view.hand_sizes))
+        yield gains.plays_last(len(self.view.hand_sizes))
 
     def other_power_drawbacks(
         self, given: Sequence[Card], others: Sequence[Card]
     ) -> Iterator[Fact]:
         if not others:
-            yield gains.PlaysLast(len(self.view.hand_sizes))
+            yield gains.plays_last(len(self.view.hand_sizes))
         for card in sorted(set(others) - set(given), key=self.strength, reverse=True):
             if self.strength(card) > max(map(self.strength, given)):
-                yield drawbacks.GivesAway(card)
+                yield drawbacks.gives_away(card)

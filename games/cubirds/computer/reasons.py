@@ -23,17 +23,13 @@ from games.cubirds.events import Drew, Event, NewRound
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.rules import with_count
 from games.cubirds.species import BIRDS, Counts, flock_keeps
-from games.cubirds.state import HAND_SIZE, TURN_LIMIT
+from games.cubirds.state import TURN_LIMIT
 from games.cubirds.view import View
-from games.facts import Fact, in_words, two_facts
+from games.facts import Fact, two_facts
 
 FEW_CARDS = 4  # A rival with this few cards threatens to end the round.
 FEW_SPECIES = 2  # A player with this few species in hand can hope to end the round.
 NEAR = 2  # A species is near a flock when it is at most this many cards short.
-
-
-def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None = None) -> str:
-    return in_words(facts(view, events, move, instead_of))
 
 
 def facts(
@@ -66,7 +62,7 @@ def dealt_cards(turn: Sequence[Event]) -> bool:
 
 def _unless_won(found: list[Fact]) -> list[Fact]:
     """A win needs no second reason."""
-    return found[:1] if isinstance(found[0], gains.Wins) else found
+    return found[:1] if found[0].kind is gains.wins else found
 
 
 def _nearest(birds: Sequence[int], hand: Counts) -> int:
@@ -97,92 +93,92 @@ class _Seat:
         yield from self._finishing(hand, at_once=False)
         if ready := flocks(hand, self.collection):
             best = ready[0]
-            yield gains.CanFlock(best.bird, best.held, self.collection[best.bird] + best.kept)
+            yield gains.can_flock(best.bird, best.held, self.collection[best.bird] + best.kept)
         growing = [bird for bird in set(own.taken) if short_by(bird, hand[bird])]
         nearest = _nearest(growing, hand) if growing else None
         if nearest is not None and short_by(nearest, hand[nearest]) <= NEAR:
-            yield gains.NearsFlock(nearest, hand[nearest])
+            yield gains.nears_flock(nearest, hand[nearest])
         if 0 < len(birds) <= FEW_SPECIES:
-            yield gains.SpeciesLeft(len(birds))
+            yield gains.species_left(len(birds))
         short = [short_by(bird, self.hand[bird]) for bird in held(self.hand)]
         if min(short) < max(short) == short_by(own.bird, self.hand[own.bird]):
-            yield gains.FurthestFromFlock(own.bird, max(short))
+            yield gains.furthest_from_flock(own.bird, max(short))
         if birds and not own.taken and self.view.draw_size + self.view.discard_size:
-            yield gains.MayDraw(keeping := _nearest(birds, hand), hand[keeping])
+            yield gains.may_draw(keeping := _nearest(birds, hand), hand[keeping])
         if nearest is not None:
-            yield gains.NearsFlock(nearest, hand[nearest])
+            yield gains.nears_flock(nearest, hand[nearest])
         if birds or not self.game_goes_on:
-            yield gains.SpeciesLeft(len(birds))
+            yield gains.species_left(len(birds))
 
     def lay_drawbacks(self, own: Laid, other: Laid) -> Iterator[Fact]:
         if can_go_out(own.hand):
             yield from self._lost_flock(own.hand)
         ours, theirs = self._threat(own), self._threat(other)
         if theirs and (not ours or theirs[:2] > ours[:2]):
-            yield drawbacks.LetsRivalFlock(other.move, theirs.bird, theirs.held, theirs.wins)
+            yield drawbacks.lets_rival_flock(other.move, theirs.bird, theirs.held, theirs.wins)
         kept, other_kept = (max(map(flock_keeps, BIRDS, lay.hand)) for lay in (own, other))
         if other_kept < kept:
-            yield drawbacks.Collects(other.move, other_kept)
+            yield drawbacks.collects(other.move, other_kept)
         given, other_given = (short_by(lay.bird, self.hand[lay.bird]) for lay in (own, other))
         if other_given < given and other_given <= NEAR:
-            yield drawbacks.GivesUp(other.move, self.hand[other.bird])
+            yield drawbacks.gives_up(other.move, self.hand[other.bird])
         species, other_species = len(held(own.hand)), len(held(other.hand))
         if 0 < species < other_species:
-            yield drawbacks.MoreToShed(other.move, other_species, species)
+            yield drawbacks.more_to_shed(other.move, other_species, species)
         left, other_left = (short_by(lay.bird, lay.together) for lay in (own, other))
         if other.together > 1 and other_left < left:
-            yield drawbacks.LeavesTogether(other.move, other.together)
+            yield drawbacks.leaves_together(other.move, other.together)
         for bird in sorted(set(own.taken) & set(other.taken)):
             if other.hand[bird] < own.hand[bird]:
-                yield drawbacks.FewerOf(other.move, bird, other.hand[bird])
+                yield drawbacks.fewer_of(other.move, bird, other.hand[bird])
         if other.taken:
             bird = _nearest(other.taken, other.hand)
             if short := short_by(bird, other.hand[bird]):
-                yield drawbacks.StaysShort(other.move, bird, short)
+                yield drawbacks.stays_short(other.move, bird, short)
         elif own.taken:
-            yield drawbacks.TakesNothing(other.move)
+            yield drawbacks.takes_nothing(other.move)
         if other_given < given:
-            yield drawbacks.GivesUp(other.move, self.hand[other.bird])
+            yield drawbacks.gives_up(other.move, self.hand[other.bird])
 
     def draw_gains(self) -> Iterator[Fact]:
         hand, unseen = self.hand, self.unseen
-        yield from (gains.Wins(flock.bird, at_once=False) for flock in self.flocks if flock.wins)
+        yield from (gains.wins(flock.bird, at_once=False) for flock in self.flocks if flock.wins)
         better = (b for b in BIRDS if flock_keeps(b, hand[b] + 1) > flock_keeps(b, hand[b]))
         if outs := sum(unseen[bird] for bird in better):
-            yield gains.Outs(outs, sum(unseen))
+            yield gains.outs(outs, sum(unseen))
         if wanted := [b for b in held(hand) if 0 < short_by(b, hand[b]) <= unseen[b]]:
             bird = _nearest(wanted, hand)
-            yield gains.Needs(bird, short_by(bird, hand[bird]), unseen[bird])
+            yield gains.needs(bird, short_by(bird, hand[bird]), unseen[bird])
 
     def pass_drawbacks(self) -> Iterator[Fact]:
         if can_go_out(self.hand):
             yield self._cost_of_going_out()
         else:
-            yield drawbacks.PassingKeeps(len(held(self.hand)))
+            yield drawbacks.passing_keeps(len(held(self.hand)))
 
     def pass_gains(self) -> Iterator[Fact]:
         yield from self._finishing(self.hand, at_once=not any(self.hand))
         if any(self.hand) or not self.game_goes_on:
-            yield gains.SpeciesLeft(len(held(self.hand)))
+            yield gains.species_left(len(held(self.hand)))
 
     def draw_drawbacks(self) -> Iterator[Fact]:
         if can_go_out(self.hand):
             yield from self._last_round_won()
             yield from self._lost_flock(self.hand)
         if not any(self.hand) and self.game_goes_on:
-            yield drawbacks.DrawPlaysOn()
+            yield drawbacks.draw_plays_on()
         elif strangers := sum(self.unseen[bird] for bird in BIRDS if not self.hand[bird]):
-            yield drawbacks.DrawClutters(strangers, sum(self.unseen))
+            yield drawbacks.draw_clutters(strangers, sum(self.unseen))
 
     def flock_gains(self, flock: Flock) -> Iterator[Fact]:
         if flock.wins:
-            yield gains.Wins(flock.bird, at_once=True)
+            yield gains.wins(flock.bird, at_once=True)
         elif can_go_out(self.hand):
             yield from self._finishing(with_count(self.hand, flock.bird, 0), at_once=True)
         if flock.new_species:
-            yield gains.NewSpecies(len(held(self.collection)) + 1)
+            yield gains.new_species(len(held(self.collection)) + 1)
         else:
-            yield gains.TowardSet(flock.bird, self.collection[flock.bird] + flock.kept)
+            yield gains.toward_set(flock.bird, self.collection[flock.bird] + flock.kept)
 
     def other_flock_drawbacks(self, flock: Flock, others: Sequence[Flock]) -> Iterator[Fact]:
         if can_go_out(self.hand):
@@ -191,20 +187,20 @@ class _Seat:
             return
         for other in others[:1]:
             if flock.new_species and not other.new_species:
-                yield drawbacks.NoNewSpecies(other.bird)
+                yield drawbacks.no_new_species(other.bird)
             if other.kept < flock.kept:
-                yield drawbacks.SmallerFlock(other.bird)
-            yield gains.FlockCanWait(other.bird)
+                yield drawbacks.smaller_flock(other.bird)
+            yield gains.flock_can_wait(other.bird)
         if self.fewest <= FEW_CARDS:
-            yield drawbacks.RivalNearlyOut(self.fewest)
-        yield drawbacks.BigFlockFar(flock.bird, short_of_big(flock.bird, flock.held))
+            yield drawbacks.rival_nearly_out(self.fewest)
+        yield drawbacks.big_flock_far(flock.bird, short_of_big(flock.bird, flock.held))
 
     def waiting_gains(self, flock: Flock) -> Iterator[Fact]:
         if short := short_of_big(flock.bird, flock.held):
-            yield gains.BigFlockNear(flock.bird, short)
+            yield gains.big_flock_near(flock.bird, short)
             if cards := sum(row.count(flock.bird) for row in self.view.rows):
-                yield gains.InRows(flock.bird, cards)
-        yield gains.FlockCanWait(flock.bird)
+                yield gains.in_rows(flock.bird, cards)
+        yield gains.flock_can_wait(flock.bird)
 
     def hasty_drawbacks(self, flock: Flock) -> Iterator[Fact]:
         if flock.wins:
@@ -212,14 +208,14 @@ class _Seat:
         if can_go_out(self.hand):
             yield self._cost_of_going_out()
         if not flock.new_species:
-            yield drawbacks.NoNewSpecies(flock.bird)
+            yield drawbacks.no_new_species(flock.bird)
 
     def _finishing(self, hand: Counts, at_once: bool) -> Iterator[Fact]:
         ready = flocks(hand, self.collection)
         if ready and ready[0].wins:
-            yield gains.Wins(ready[0].bird, at_once=False)
+            yield gains.wins(ready[0].bird, at_once=False)
         elif can_go_out(hand) and self.game_goes_on:
-            yield gains.EndsRound(sum(self.view.hand_sizes) - sum(self.hand), at_once)
+            yield gains.ends_round(sum(self.view.hand_sizes) - sum(self.hand), at_once)
 
     def _lost_flock(self, hand: Counts) -> list[Fact]:
         """Find a flock that a rival is known to hold, and would discard if the round ended."""
@@ -227,7 +223,9 @@ class _Seat:
         if not self.game_goes_on or (ready and ready[0].wins):
             return []
         known = (enumerate(self.memory.known[rival]) for rival in self.rivals)
-        return [gains.RivalHoldsFlock(b, n) for each in known for b, n in each if flock_keeps(b, n)]
+        return [
+            gains.rival_holds_flock(b, n) for each in known for b, n in each if flock_keeps(b, n)
+        ]
 
     def _threat(self, lay: Laid) -> Flock | None:
         if not (any(lay.hand) and self.game_goes_on):
@@ -235,18 +233,17 @@ class _Seat:
         following = self.rivals[0]
         return threat(lay.rows, self.memory.known[following], self.view.collections[following])
 
-    def _last_round(self) -> gains.LastRound | None:
-        """Find whether emptying the hand now, flock included, would leave too few cards to deal."""
+    def _wins_by_going_out(self) -> bool | None:
+        """Whether emptying the hand now would win the game. It is None if play would go on."""
         view, kept = self.view, sum(flock.kept for flock in self.flocks)
-        cards = view.draw_size + view.discard_size + sum(view.hand_sizes) - kept
-        if cards >= HAND_SIZE * len(view.hand_sizes) and self.game_goes_on:
+        if view.can_deal(kept) and self.game_goes_on:
             return None
         largest = max(sum(view.collections[rival]) for rival in self.rivals)
-        return gains.LastRound(sum(self.collection) + kept >= largest)
+        return sum(self.collection) + kept >= largest
 
     def _last_round_won(self) -> list[Fact]:
-        last = self._last_round()
-        return [last] if last and last.winning else []
+        return [gains.last_round(winning=True)] if self._wins_by_going_out() else []
 
     def _cost_of_going_out(self) -> Fact:
-        return self._last_round() or drawbacks.RefillsRivals(self.fewest)
+        wins = self._wins_by_going_out()
+        return drawbacks.refills_rivals(self.fewest) if wins is None else gains.last_round(wins)
