@@ -4,22 +4,20 @@ import math
 import multiprocessing
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from games.base import AnyGame
 from games.chance import Luck
 from games.computers import Level, choose, warm_up
 from games.match import Match
 
-
-class Contestant(Protocol):
-    """A contestant chooses moves. It must pickle, because it is sent to other processes."""
-
-    def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str: ...
+# A contestant chooses a move from a game, a view, its events and a seed. It must pickle, because it
+# is sent to other processes.
+Contestant = Callable[[AnyGame, Any, Sequence[Any], int], str]
 
 
 @dataclass(frozen=True)

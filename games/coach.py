@@ -105,11 +105,6 @@ class Explainer(Protocol):
         """Whether one turn's events brought anyone cards by chance."""
 
 
-class _Decision(NamedTuple):
-    before: Match
-    played: str
-
-
 def explain(
     game: AnyGame, view: View, events: Sequence[Event], move: str, instead_of: str | None = None
 ) -> str:
@@ -209,8 +204,7 @@ def _trusted(gain: float, error: float) -> float:
 def _mistakes(
     analyst: Analyst, match: Match, seat: int, rng: random.Random, effort: float
 ) -> Iterator[Mistake]:
-    def weigh(decision: _Decision, share: float) -> tuple[Mistake, float]:
-        before, played = decision
+    def weigh(before: Match, played: str, share: float) -> tuple[Mistake, float]:
         view, events = before.view(seat), before.events_for(seat)
         better = analyst.choose(view, events, rng.getrandbits(62), effort * share)
         loss = error = 0.0
@@ -221,14 +215,14 @@ def _mistakes(
         return Mistake(before.state.turns + 1, played, better, loss, len(before.moves)), error
 
     decisions = [
-        _Decision(before, after.moves[-1])
+        (before, after.moves[-1])
         for before, after in pairwise(match.positions())
         if before.state.to_act == seat and len(before.legal) > 1
     ]
     if len(decisions) > SUSPECTS:
         share = min(1, SCREENING_SEARCHES / len(decisions))
-        decisions.sort(key=lambda decision: -weigh(decision, share)[0].loss)
+        decisions.sort(key=lambda decision: -weigh(*decision, share)[0].loss)
     for decision in decisions[:SUSPECTS]:
-        mistake, error = weigh(decision, 1)
+        mistake, error = weigh(*decision, 1)
         if _trusted(mistake.loss, error) > 0:
             yield mistake

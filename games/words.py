@@ -3,7 +3,7 @@
 Whatever a player reads is one whole message with named placeholders, such as
 `tr("{name} drew {cards}.", name=..., cards=...)`. A placeholder takes a name, a number or a noun
 phrase, never a clause. Messages are looked up when they are used, in the language that
-`in_language` has set for this task, so keep their text only through `kept_by_language`. The
+`in_language` has set for this task, so keep their text only through `cached_by_language`. The
 default is English.
 """
 
@@ -16,13 +16,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
 from importlib.resources import files
-from typing import Any, Literal, ParamSpec, cast
+from typing import Any, Literal, ParamSpec, TypeVar, cast
 
 from babel import Locale
 from babel.lists import format_list
 from babel.numbers import format_percent
 
 P = ParamSpec("P")
+T = TypeVar("T")
 
 ENGLISH = "en"
 _CATALOGUES = files("data") / "locales"
@@ -55,12 +56,12 @@ def in_language(language: str) -> Iterator[None]:
         _language.reset(before)
 
 
-def kept_by_language(most: int) -> Callable[[Callable[P, str]], Callable[P, str]]:
-    """Cache a function's text for each language. The function takes only positional arguments."""
+def cached_by_language(most: int | None) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Cache a function's results for each language. The function takes only positional arguments."""
 
-    def decorate(words: Callable[P, str]) -> Callable[P, str]:
+    def decorate(words: Callable[P, T]) -> Callable[P, T]:
         kept = lru_cache(most)(lambda language, *values: cast(Any, words)(*values))
-        return cast(Callable[P, str], wraps(words)(lambda *values: kept(_language.get(), *values)))
+        return cast(Callable[P, T], wraps(words)(lambda *values: kept(_language.get(), *values)))
 
     return decorate
 

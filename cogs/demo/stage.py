@@ -75,7 +75,7 @@ def _bot(services: Services, workers: BackgroundWorkers) -> Birdtable:
 
 
 @asynccontextmanager
-async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
+async def open_stage() -> AsyncIterator[Stage]:
     with TemporaryDirectory(prefix="birdtable-demo-") as folder:
         settings = _settings(Path(folder))
         async with open_services(settings, lambda: discord.utils.utcnow().timestamp()) as services:
@@ -84,14 +84,14 @@ async def open_stage(visitor_name: str = "Visitor") -> AsyncIterator[Stage]:
             async with simcord.run(bot, shard_count=1, settle_timeout=_ANSWERING_SECONDS) as env:
                 workers.env = env
                 try:
-                    yield await _furnish(env, services, visitor_name)
+                    yield await _furnish(env, services)
                 finally:  # simcord never closes the bot
                     for cog in list(bot.cogs):
                         await bot.remove_cog(cog)
                     await workers.close()
 
 
-async def _furnish(env: simcord.Env, services: Services, visitor_name: str) -> Stage:
+async def _furnish(env: simcord.Env, services: Services) -> Stage:
     env.backend.bot_user.name = "Birdtable"
     guild = env.create_guild("Birdtable demo")
     # The page cannot open a thread.
@@ -100,7 +100,7 @@ async def _furnish(env: simcord.Env, services: Services, visitor_name: str) -> S
         "games", topic=_TOPIC, overwrites={guild.default_role: no_threads}
     )
     host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
-    visitor = guild.add_member(env.create_user(visitor_name), roles=[host])
+    visitor = guild.add_member(env.create_user("Visitor"), roles=[host])
     friend = guild.add_member(env.create_user("Friend"))
     # A click waits for any timer that is nearly due, so get the bot's first tidy-up over with.
     await env.advance_time(HOUR)

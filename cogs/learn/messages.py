@@ -61,7 +61,8 @@ def lesson_draft(
         nudge = f"💡 {tr('A real game would allow that, but try this first.')} {step.nudge}"
         teaching, task = (step.task, nudge) if mistaken else (teaching, task)
     else:
-        teaching, task = "", paragraphs(f"✅ {lesson.moral}", _farewell(at))
+        farewell = tr("**That's the whole game.** Try one now, against the easy computer.")
+        teaching, task = "", paragraphs(f"✅ {lesson.moral}", farewell if _is_last(at) else "")
 
     def controls(scene: Scene) -> tuple[str, list[Row]]:
         if step is None:
@@ -108,12 +109,6 @@ def _news(at: Bookmark, match: Match, who: Sequence[str]) -> str:
 
 def _is_last(at: Bookmark) -> bool:
     return at.chapter + 1 == len(at.ui.lessons())
-
-
-def _farewell(at: Bookmark) -> str:
-    if not _is_last(at):
-        return ""
-    return tr("**That's the whole game.** Try one now, against the easy computer.")
 
 
 def _onward(at: Bookmark) -> Row:

@@ -16,10 +16,6 @@ from games.words import tr
 PAGE_SIZE = 10
 
 
-def _players(table: Table) -> str:
-    return ", ".join(seat_name(table, index)[:16] for index in table.people)
-
-
 def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Draft:
     if not tables:
         return Draft(lines(note, tr("There are no open tables here that you moderate.")))
@@ -31,11 +27,11 @@ def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Dra
         state = tr("in the lobby")
         if table.match:
             state = f"{stakes_text(table)} · {tr('turn {turn}', turn=table.turns + 1)}"
-        who = ", ".join(escape(seat_name(table, index)[:16]) for index in table.people)
+        names = [seat_name(table, index)[:16] for index in table.people]
+        who = ", ".join(map(escape, names))
         text.append(f"**{number}.** {place(table)} · {state} · {who}")
-        options.append(
-            option(f"{number}. {table.rules.name}: {_players(table)}"[:100], str(table.id))
-        )
+        label = f"{number}. {table.rules.name}: {', '.join(names)}"
+        options.append(option(label[:100], str(table.id)))
     rows = [select(address("mod-close", page), tr("Close a table, with no result"), options)]
     if last:
         previous = button(tr("Previous"), address("mod-page", max(page - 1, 0)), disabled=not page)

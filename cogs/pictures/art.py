@@ -2,20 +2,23 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 import resvg_py
 from PIL import Image
 
+_FOLDER = Path(str(files("data") / "art"))
 _COLOUR = re.compile(r'(?<=")#[0-9a-f]{6}(?=")')
 
 
 def names() -> list[str]:
     """The names of all the drawings, such as `birds/owl`."""
-    return sorted(_names_under(files("data") / "art", ""))
+    return sorted(
+        file.relative_to(_FOLDER).with_suffix("").as_posix() for file in _FOLDER.rglob("*.svg")
+    )
 
 
 def colours(name: str) -> set[str]:
@@ -30,14 +33,6 @@ def rasterise(name: str, size: int, recolour: Mapping[str, str] | None = None) -
     return Image.open(io.BytesIO(png)).convert("RGBA")
 
 
-def _names_under(folder: Traversable, prefix: str) -> Iterator[str]:
-    for entry in folder.iterdir():
-        if entry.is_dir():
-            yield from _names_under(entry, f"{prefix}{entry.name}/")
-        elif entry.name.endswith(".svg"):
-            yield prefix + entry.name.removesuffix(".svg")
-
-
 @cache
 def _source(name: str) -> str:
-    return files("data").joinpath(f"art/{name}.svg").read_text("utf-8")
+    return (_FOLDER / f"{name}.svg").read_text("utf-8")

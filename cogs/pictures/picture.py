@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, wraps
 from typing import Literal, NamedTuple
 
 from games.words import current_language, in_language
@@ -43,9 +42,3 @@ class Picture:
 
 def draw_all(pictures: Sequence[Picture]) -> list[bytes]:
     return [picture.png() for picture in pictures]
-
-
-def once_a_language(draw: Callable[[], bytes]) -> Callable[[], bytes]:
-    """Cache a picture that depends on nothing but the language."""
-    drawn = cache(lambda language: draw())
-    return wraps(draw)(lambda: drawn(current_language()))

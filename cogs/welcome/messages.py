@@ -1,16 +1,14 @@
 """The welcome panel, and the list of commands."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from discord import app_commands
 
-from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.game_ui.ui import GameUIs
 from cogs.lobby.messages import play_game_button
 from cogs.messages.address import address
 from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.text import lines, paragraphs
-from games.base import View
 from games.words import tr
 
 _GAME_ROWS = 4  # of a message's five
@@ -26,17 +24,14 @@ def welcome_draft(uis: GameUIs, privacy_url: str | None, report_url: str | None)
     notice = " ".join([tr("An unofficial fan project, with its own art."), *credits])
     rows: list[Row] = [[] for _ in range(_GAME_ROWS)]
     for index, ui in enumerate(uis):
-        rows[index % _GAME_ROWS] += [play_game_button(ui), _learn_button(ui)]
+        learn = button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")
+        rows[index % _GAME_ROWS] += [play_game_button(ui), learn]
     more = [
         button(tr("Open tables"), address("open-tables")),
         button(tr("Commands"), address("commands")),
     ]
     embed = Embed(tr("Welcome to Birdtable"), text, footer=notice)
     return Draft(embeds=[embed], rows=[*filter(None, rows), more])
-
-
-def _learn_button(ui: GameUI[View]) -> dict[str, Any]:
-    return button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")
 
 
 def commands_draft(commands: Iterable[object]) -> Draft:

@@ -1,6 +1,5 @@
 """Astrobirdz behind the Game interface, with a host's options and the daily deal's scoring."""
 
-import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,7 +7,6 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from games.astrobirdz import moves, narration, record, rules, view
 from games.astrobirdz.computer import memory
-from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.events import Event, Played, Power
 from games.astrobirdz.state import MAX_HANDS, MAX_PLAYERS, State
 from games.base import DailyRules
@@ -42,14 +40,6 @@ def _daily_result_in_words(won: bool, points: int) -> str:
     return tr_plural("Lost by {count} point", "Lost by {count} points", -points)
 
 
-_DAILY = DailyRules(
-    {"hands": 3},
-    translatable("Win the series by as many points as you can."),
-    _daily_points,
-    _daily_result_in_words,
-)
-
-
 class Astrobirdz:
     id = "astrobirdz"
     name = "Astrobirdz"
@@ -57,9 +47,15 @@ class Astrobirdz:
     max_players = MAX_PLAYERS
     computer_package = "games.astrobirdz.computer"
     options_model = Options
-    daily = _DAILY
+    daily = DailyRules(
+        {"hands": 3},
+        translatable("Win the series by as many points as you can."),
+        _daily_points,
+        _daily_result_in_words,
+    )
     match_options: Mapping[str, Any] = {"hands": 3}
 
+    start = staticmethod(rules.start)
     legal_moves = staticmethod(rules.legal_moves)
     parse = staticmethod(moves.parse)
     apply = staticmethod(rules.apply)
@@ -72,13 +68,6 @@ class Astrobirdz:
     outcome = staticmethod(record.position)
     read = staticmethod(record.read)
     write = staticmethod(record.write)
-
-    def start(
-        self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
-    ) -> State:
-        return rules.start(
-            experience, options.get("deck", HOUSE_DECK), options.get("hands", 1), rng
-        )
 
     def players(self, state: State) -> int:
         return len(state.hands)

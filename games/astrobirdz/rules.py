@@ -2,10 +2,12 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 from games.astrobirdz.cards import Card, Deck
+from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.events import (
     Event,
     Exchange,
@@ -26,7 +28,8 @@ from games.words import tr, tr_plural
 Step = tuple[State, tuple[Event, ...]]
 
 
-def start(experience: Sequence[float], deck: Deck, hands: int, rng: random.Random) -> State:
+def start(experience: Sequence[float], options: Mapping[str, Any], rng: random.Random) -> State:
+    deck, hands = options.get("deck", HOUSE_DECK), options.get("hands", 1)
     players = len(experience)
     if len(deck) <= HAND_SIZE * players:
         most = (len(deck) - 1) // HAND_SIZE

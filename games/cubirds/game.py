@@ -1,6 +1,5 @@
 """CuBirds behind the Game interface, with a host's options and the daily deal's scoring."""
 
-import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -31,11 +30,6 @@ def _daily_result_in_words(won: bool, points: int) -> str:
     return tr_plural("No win, {count} bird collected", "No win, {count} birds collected", points)
 
 
-_DAILY = DailyRules(
-    {}, translatable("Win in as few turns as you can."), _daily_points, _daily_result_in_words
-)
-
-
 class CuBirds:
     id = "cubirds"
     name = "CuBirds"
@@ -43,9 +37,12 @@ class CuBirds:
     max_players = 5
     computer_package = "games.cubirds.computer"
     options_model = Options
-    daily = _DAILY
+    daily = DailyRules(
+        {}, translatable("Win in as few turns as you can."), _daily_points, _daily_result_in_words
+    )
     match_options: Mapping[str, Any] = {}
 
+    start = staticmethod(rules.start)
     legal_moves = staticmethod(rules.legal_moves)
     parse = staticmethod(moves.parse)
     apply = staticmethod(rules.apply)
@@ -60,11 +57,6 @@ class CuBirds:
     outcome = staticmethod(record.position)
     read = staticmethod(record.read)
     write = staticmethod(record.write)
-
-    def start(
-        self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
-    ) -> State:
-        return rules.start(len(experience), options.get("refill_side", "right"), rng)
 
     def players(self, state: State) -> int:
         return len(state.hands)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from games.cubirds.species import BIRDS, IDS, Counts, tally
 from games.words import (
     ENGLISH,
+    cached_by_language,
     current_language,
     folded,
     in_language,
-    kept_by_language,
     listed,
     tr,
     tr_plural,
@@ -115,13 +115,13 @@ def your_birds(bird: int) -> str:
     return _PHRASES[IDS[bird]].yours()
 
 
-@kept_by_language(1000)
+@cached_by_language(1000)
 def birds_in_words(bird: int, count: int) -> str:
     """Return a count and a name, such as `2 reed warblers`."""
     return _PHRASES[IDS[bird]].counted(count)
 
 
-@kept_by_language(1000)
+@cached_by_language(1000)
 def short_name(bird: int, count: int) -> str:
     """Return a button's label, such as `2 warblers`."""
     return _PHRASES[IDS[bird]].short(count)
@@ -132,7 +132,7 @@ def cards_in_words(birds: Iterable[int]) -> str:
     return _counts_in_words(tally(birds))
 
 
-@kept_by_language(2000)
+@cached_by_language(2000)
 def _counts_in_words(counts: Counts) -> str:
     return listed(birds_in_words(bird, n) for bird, n in enumerate(counts) if n)
 

@@ -1,8 +1,10 @@
 """The rules of CuBirds."""
 
 import random
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from operator import add, ge
+from typing import Any, TypeVar
 
 from games.chance import Chance
 from games.cubirds.events import Discarded, Drew, Event, NewRound, Turn, WentOut
@@ -20,13 +22,15 @@ from games.cubirds.moves import (
 )
 from games.cubirds.refusals import refusal
 from games.cubirds.species import FULL_DECK, NOTHING, SPECIES, Counts, flock_keeps, spread, tally
-from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, HasPiles, Row, State, take
+from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, Piles, Row, State, take
 
+T = TypeVar("T")
 Step = tuple[State, tuple[Event, ...]]
 _SMALL_FLOCKS = tuple(species.small_flock for species in SPECIES)
 
 
-def start(players: int, refill_side: Side, rng: random.Random) -> State:
+def start(experience: Sequence[float], options: Mapping[str, Any], rng: random.Random) -> State:
+    players, refill_side = len(experience), options.get("refill_side", "right")
     deck = spread(FULL_DECK)
     rng.shuffle(deck)
     rows: list[Row] = []
@@ -95,13 +99,13 @@ def winning_way(collection: Counts) -> Ending | None:
     return "sets" if sorted(collection)[-2] >= 3 else None
 
 
-def with_count(counts: Counts, bird: int, count: int) -> Counts:
-    changed = list(counts)
-    changed[bird] = count
-    return tuple(changed)
+def flock_wins(collection: Counts, bird: int, cards: int) -> bool:
+    """Whether flocking that many cards of a species would complete the collection."""
+    grown = with_item(collection, bird, collection[bird] + flock_keeps(bird, cards))
+    return winning_way(grown) is not None
 
 
-def _with_item(items: tuple[Counts, ...], index: int, item: Counts) -> tuple[Counts, ...]:
+def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     changed = list(items)
     changed[index] = item
     return tuple(changed)
@@ -113,7 +117,7 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
     taken = enclosed(row, bird, side)
     laid = (bird,) * hand[bird]
     row = laid + row[len(taken) :] if side == "left" else row[: len(row) - len(taken)] + laid
-    piles: HasPiles = before
+    piles: State | Piles = before
     refill: tuple[int, ...] = ()
     while taken and row.count(bird) == len(row):
         piles, card = take(piles, 1, chance)
@@ -124,9 +128,9 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
     turn = Turn(
         seat, bird, len(laid), index, side, taken, refill, piles.shuffles != before.shuffles
     )
-    rows = _with_item(before.rows, index, row)
-    hand = with_count(hand, bird, 0)
-    hands = _with_item(before.hands, seat, tally(taken, hand) if taken else hand)
+    rows = with_item(before.rows, index, row)
+    hand = with_item(hand, bird, 0)
+    hands = with_item(before.hands, seat, tally(taken, hand) if taken else hand)
     if not taken and (piles.draw_pile or any(piles.discard)):
         return before.mid_turn("draw", turn, rows, hands, piles), ()
     return _offer_flock(before.mid_turn("flock", turn, rows, hands, piles), turn, chance)
@@ -138,7 +142,7 @@ def _draw(state: State, turn: Turn, chance: Chance) -> Step:
     turn = Turn(
         turn.seat, turn.bird, turn.laid, turn.row, turn.side, (), (), reshuffled, len(cards)
     )
-    hands = _with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
+    hands = with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
     return _offer_flock(
         state.mid_turn("flock", turn, state.rows, hands, piles, cards), turn, chance
     )
@@ -160,11 +164,11 @@ def _flock(state: State, turn: Turn, bird: int, chance: Chance) -> Step:
     hand, collection = state.hands[turn.seat], state.collections[turn.seat]
     size = hand[bird]
     kept = flock_keeps(bird, size)
-    collection = with_count(collection, bird, collection[bird] + kept)
+    collection = with_item(collection, bird, collection[bird] + kept)
     state = state._replace(
-        hands=_with_item(state.hands, turn.seat, with_count(hand, bird, 0)),
-        collections=_with_item(state.collections, turn.seat, collection),
-        discard=with_count(state.discard, bird, state.discard[bird] + size - kept),
+        hands=with_item(state.hands, turn.seat, with_item(hand, bird, 0)),
+        collections=with_item(state.collections, turn.seat, collection),
+        discard=with_item(state.discard, bird, state.discard[bird] + size - kept),
     )
     return _end_turn(state, turn._replace(flock=bird, flock_size=size), chance)
 

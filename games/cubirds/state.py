@@ -1,6 +1,6 @@
 """The full state of a CuBirds game, including the hidden cards and the piles."""
 
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from games.chance import Chance
 from games.cubirds.events import Turn
@@ -15,26 +15,15 @@ HAND_SIZE = 8
 TURN_LIMIT = 500
 
 
-class HasPiles(Protocol):
-    """A State fits this, and so does Piles, which is much cheaper to build."""
-
-    @property
-    def draw_pile(self) -> tuple[int, ...]: ...
-
-    @property
-    def discard(self) -> Counts: ...
-
-    @property
-    def shuffles(self) -> int: ...
-
-
 class Piles(NamedTuple):
+    """These are the fields of a State that a draw changes. They are much cheaper to build."""
+
     draw_pile: tuple[int, ...]
     discard: Counts
     shuffles: int
 
 
-def take(piles: HasPiles, count: int, chance: Chance) -> tuple[Piles, tuple[int, ...]]:
+def take(piles: "State | Piles", count: int, chance: Chance) -> tuple[Piles, tuple[int, ...]]:
     """Take up to `count` cards from the draw pile, reshuffling only when a card is needed."""
     pile, discard, shuffles = piles.draw_pile, piles.discard, piles.shuffles
     if len(pile) < count and any(discard):
@@ -72,7 +61,7 @@ class State(NamedTuple):
         so_far: Turn,
         rows: tuple[Row, ...],
         hands: tuple[Counts, ...],
-        piles: HasPiles,
+        piles: "State | Piles",
         drawn: tuple[int, ...] = (),
     ) -> "State":
         fields = (

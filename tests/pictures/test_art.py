@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageColor
 
 from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.astrobirdz.pictures.cards import PALETTE as SPACE
-from cogs.games.astrobirdz.suits import SUITS, suit_emoji, suit_of
+from cogs.games.astrobirdz.suits import SUITS, suit_of
 from cogs.games.cubirds import pictures as cubirds
 from cogs.games.cubirds.pictures.cards import PALETTE as FOREST
 from cogs.pictures import art, lettering, png
@@ -123,7 +123,7 @@ def test_fixed_pictures_are_small_and_landscape(draw):
 
 
 def test_every_seat_and_colour_has_an_emoji_of_its_own():
-    emojis = [*SEAT_MARKERS, *(suit_emoji(colour, ODD_COLOURS) for colour in ODD_COLOURS)]
+    emojis = [*SEAT_MARKERS, *(suit_of(colour, ODD_COLOURS).emoji for colour in ODD_COLOURS)]
     assert len(set(emojis)) == MAX_PLAYERS + MAX_COLOURS
 
 

@@ -24,11 +24,6 @@ SUITS = (
 HOUSE_SUITS = SUITS[:4]
 
 
-def suit_emoji(colour: str, colours: Sequence[str]) -> str:
-    """The Unicode emoji for one of the deck's colours."""
-    return suit_of(colour, colours).emoji
-
-
 def suit_of(colour: str, colours: Sequence[str]) -> Suit:
     return _assign(tuple(colours))[colour]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from cogs.game_ui.icons import Icons
-from cogs.games.astrobirdz.suits import suit_emoji, suit_of
+from cogs.games.astrobirdz.suits import suit_of
 from games.astrobirdz.cards import Card
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
@@ -14,9 +14,8 @@ from games.words import tr, tr_plural
 
 
 def icon(view: View, card: Card, icons: Icons) -> str:
-    colours = view.colours
-    uploaded = icons.get(f"astrobirdz_{suit_of(card.colour, colours).tint}")
-    return uploaded or suit_emoji(card.colour, colours)
+    suit = suit_of(card.colour, view.colours)
+    return icons.get(f"astrobirdz_{suit.tint}") or suit.emoji
 
 
 def _with_icon(view: View, card: Card, words: str, icons: Icons | None) -> str:

@@ -7,7 +7,7 @@ from cogs.game_ui.prompt import Choice, Prompt, back, in_rows
 from cogs.games.cubirds.text import icon, so_far_text
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, LAYS_OF, NO_DRAW, NO_FLOCK
 from games.cubirds.names import birds_in_words, short_name, your_birds
-from games.cubirds.rules import enclosed, winning_way, with_count
+from games.cubirds.rules import enclosed, flock_wins
 from games.cubirds.species import flock_keeps, tally
 from games.cubirds.view import View
 from games.words import tr, tr_in, tr_plural
@@ -89,9 +89,7 @@ def _draw(view: View) -> Prompt:
 def _wins(view: View, move: str) -> bool:
     if move not in FLOCKS or view.seat is None:
         return False
-    bird, collection = FLOCKS[move], view.collections[view.seat]
-    grown = collection[bird] + flock_keeps(bird, view.hand[bird])
-    return winning_way(with_count(collection, bird, grown)) is not None
+    return flock_wins(view.collections[view.seat], FLOCKS[move], view.hand[FLOCKS[move]])
 
 
 def passes_up_win(view: View, move: str) -> bool:

@@ -8,7 +8,7 @@ from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.names import birds_in_words, cards_in_words, short_name, species_word, your_birds
 from games.cubirds.species import IDS, SPECIES, flock_keeps
 from games.cubirds.view import View
-from games.words import kept_by_language, tr, tr_plural
+from games.words import cached_by_language, tr, tr_plural
 
 # Unicode has no toucan, magpie or warbler, so those get a reminder beside their name.
 _UNICODE = ("🦩", "🦉", "🌴", "🦆", "🦜", "🪶", "🌾", "🐦")
@@ -22,7 +22,7 @@ def _with_icon(bird: int, words: str, icons: Icons | None) -> str:
     return words if icons is None else f"{icon(bird, icons)}\u00a0{words}"
 
 
-@kept_by_language(1000)
+@cached_by_language(1000)
 def _briefly(bird: int, count: int) -> str:
     """`owl` or `2 owls`, never split over two lines."""
     return (species_word(bird) if count == 1 else short_name(bird, count)).replace(" ", "\u00a0")
@@ -58,7 +58,7 @@ def hand_text(view: View, icons: Icons | None) -> str:
     return "\n".join(held) or tr("No cards.")
 
 
-@kept_by_language(1000)
+@cached_by_language(1000)
 def _held(bird: int, count: int) -> str:
     species = SPECIES[bird]
     nearness = (

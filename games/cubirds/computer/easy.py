@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from games.cubirds.events import Event
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
-from games.cubirds.rules import enclosed, winning_way, with_count
+from games.cubirds.rules import enclosed, flock_wins, with_item
 from games.cubirds.species import SPECIES, flock_keeps, tally
 from games.cubirds.view import View
 
@@ -24,12 +24,11 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
 def _pride(view: View, move: str) -> tuple[bool, int]:
     assert view.seat is not None
     bird, collection = FLOCKS[move], view.collections[view.seat]
-    kept = flock_keeps(bird, view.hand[bird])
-    return winning_way(with_count(collection, bird, collection[bird] + kept)) is not None, kept
+    return flock_wins(collection, bird, view.hand[bird]), flock_keeps(bird, view.hand[bird])
 
 
 def _appeal(view: View, move: str) -> float:
     """Score how near to flocks the hand would be, ignoring what the collection needs."""
     bird, row, side = LAYS[move]
-    hand = tally(enclosed(view.rows[row], bird, side), with_count(view.hand, bird, 0))
+    hand = tally(enclosed(view.rows[row], bird, side), with_item(view.hand, bird, 0))
     return sum((held / kind.small_flock) ** 2 for held, kind in zip(hand, SPECIES, strict=True))

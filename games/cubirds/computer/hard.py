@@ -62,7 +62,8 @@ def compare(
 
 def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[float, ...]]:
     seats = turns[0].players
-    judge, memory, rng = new_judge(load_weights(seats)), Memory(seats), _generator(seed)
+    judge, memory = new_judge(load_weights(seats)), Memory(seats)
+    rng = np.random.default_rng(abs(seed))
     turns_a_sample = len(turns) * seats * (seats + 1) / 2
     samples = max(1, min(200, round(effort * CHART_TURNS / turns_a_sample)))
     room = np.zeros(FIELDS, np.int64)
@@ -94,10 +95,6 @@ def _distinct_moves(view: View) -> list[str]:
         bird, row, side = LAYS[move]
         moves.setdefault((bird, view.rows[row][:: 1 if side == "left" else -1]), move)
     return list(moves.values())
-
-
-def _generator(seed: int) -> np.random.Generator:
-    return np.random.default_rng(abs(seed))
 
 
 def _luck(rng: np.random.Generator, rows: int) -> Integers:
@@ -139,7 +136,7 @@ class _Trial:
         self._view = view
         self._knowledge = knowledge_of(view, events)
         self._judge = new_judge(load_weights(seats))
-        self._rng = _generator(seed)
+        self._rng = np.random.default_rng(abs(seed))
         self._tables = np.zeros((2, FIELDS), np.int64)
 
     def playouts(self, effort: float) -> float:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from games.cubirds.events import Event
 from games.cubirds.moves import DRAW, FLOCK_OF, LAYS, NO_DRAW, NO_FLOCK
-from games.cubirds.rules import enclosed, winning_way, with_count
+from games.cubirds.rules import enclosed, winning_way, with_item
 from games.cubirds.species import BIRDS, SPECIES, Counts, flock_keeps, tally
 from games.cubirds.view import View
 
@@ -50,7 +50,7 @@ def _gains(collection: Counts) -> tuple[tuple[float, ...], ...]:
     now = _standing(collection)
     return tuple(
         tuple(
-            _standing(with_count(collection, bird, collection[bird] + kept)) - now + ANY_BIRD * kept
+            _standing(with_item(collection, bird, collection[bird] + kept)) - now + ANY_BIRD * kept
             for kept in range(3)
         )
         for bird in BIRDS
@@ -85,7 +85,7 @@ class _Planner:
         view = self._view
         bird, row, side = LAYS[move]
         taken = enclosed(view.rows[row], bird, side)
-        hand = tally(taken, with_count(view.hand, bird, 0))
+        hand = tally(taken, with_item(view.hand, bird, 0))
         worth = self.best_ending(hand)[0]
         if not taken and view.draw_size + view.discard_size:
             worth = max(worth, self.best_ending(hand, drawing=True)[0])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.cubirds.moves import LAYS, SIDES
-from games.cubirds.rules import enclosed, winning_way, with_count
+from games.cubirds.rules import enclosed, flock_wins, with_item
 from games.cubirds.species import BIRDS, SPECIES, Counts, flock_keeps, tally
 from games.cubirds.state import Row
 from games.cubirds.view import View
@@ -37,7 +37,7 @@ def laid(view: View, move: str) -> Laid:
     taken = enclosed(row, bird, side)
     row = cards + row[len(taken) :] if side == "left" else row[: len(row) - len(taken)] + cards
     rows = (*view.rows[:index], row, *view.rows[index + 1 :])
-    hand = tally(taken, with_count(view.hand, bird, 0))
+    hand = tally(taken, with_item(view.hand, bird, 0))
     return Laid(move, bird, taken, hand, rows, row.count(bird))
 
 
@@ -54,9 +54,8 @@ def short_of_big(bird: int, cards: int) -> int:
 
 
 def flock_of(bird: int, cards: int, collection: Counts) -> Flock:
-    kept = flock_keeps(bird, cards)
-    wins = winning_way(with_count(collection, bird, collection[bird] + kept)) is not None
-    return Flock(wins, kept, not collection[bird], bird, cards)
+    wins = flock_wins(collection, bird, cards)
+    return Flock(wins, flock_keeps(bird, cards), not collection[bird], bird, cards)
 
 
 def flocks(hand: Counts, collection: Counts) -> list[Flock]:

@@ -21,7 +21,7 @@ from games.cubirds.computer.prospects import (
 )
 from games.cubirds.events import Drew, Event, NewRound
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
-from games.cubirds.rules import with_count
+from games.cubirds.rules import with_item
 from games.cubirds.species import BIRDS, Counts, flock_keeps
 from games.cubirds.state import TURN_LIMIT
 from games.cubirds.view import View
@@ -174,7 +174,7 @@ class _Seat:
         if flock.wins:
             yield gains.wins(flock.bird, at_once=True)
         elif can_go_out(self.hand):
-            yield from self._finishing(with_count(self.hand, flock.bird, 0), at_once=True)
+            yield from self._finishing(with_item(self.hand, flock.bird, 0), at_once=True)
         if flock.new_species:
             yield gains.new_species(len(held(self.collection)) + 1)
         else:

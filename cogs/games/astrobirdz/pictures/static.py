@@ -5,12 +5,11 @@ import random
 from cogs.games.astrobirdz.pictures import cards
 from cogs.games.astrobirdz.suits import HOUSE_SUITS
 from cogs.pictures import theme
-from cogs.pictures.picture import once_a_language
 from cogs.pictures.sketch import Sketch
-from games.words import tr
+from games.words import cached_by_language, tr
 
 
-@once_a_language
+@cached_by_language(None)
 def cover() -> bytes:
     sketch = Sketch(theme.WIDTH, 400, cards.GROUND)
     scatter = random.Random(4)
@@ -31,7 +30,7 @@ def cover() -> bytes:
     return sketch.compact_png()
 
 
-@once_a_language
+@cached_by_language(None)
 def deck_chart() -> bytes:
     sketch = Sketch(theme.WIDTH, 340, cards.GROUND)
     symbols = (tr("comet"), tr("saucer"), tr("planet"), tr("star"))

@@ -4,15 +4,14 @@ from PIL import ImageOps
 
 from cogs.games.cubirds.pictures import cards
 from cogs.pictures import art, theme
-from cogs.pictures.picture import once_a_language
 from cogs.pictures.sketch import Sketch
 from games.cubirds.species import BIRDS, IDS, SPECIES
-from games.words import tr, tr_plural
+from games.words import cached_by_language, tr, tr_plural
 
 _POSTER = (("flamingo", "toucan", "owl", "parrot"), ("robin", "duck", "warbler", "magpie"))
 
 
-@once_a_language
+@cached_by_language(None)
 def cover() -> bytes:
     """The banner shows the eight birds, all facing in toward the title."""
     width, height, band = theme.WIDTH // 4, 170, 120
@@ -32,7 +31,7 @@ def cover() -> bytes:
     return sketch.compact_png()
 
 
-@once_a_language
+@cached_by_language(None)
 def species_chart() -> bytes:
     sketch = Sketch(theme.WIDTH, 600, cards.GROUND)
     for bird in BIRDS:
