@@ -8,8 +8,7 @@ import typer
 from bot.cli.arena import arena
 from bot.cli.demo import demo
 from bot.cli.operating import backup, copy_database, doctor, mark_restored, run
-from bot.cli.replay import replay
-from bot.cli.suggest import suggest
+from bot.cli.records import replay, suggest
 from games.registry import GAMES
 from games.words import listed
 

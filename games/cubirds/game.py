@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from games.base import DailyRules
-from games.cubirds import moves, narration, record, refusals, rules, view
+from games.cubirds import moves, narration, record, rules, view
 from games.cubirds.computer import memory
 from games.cubirds.events import Event, Turn
 from games.cubirds.state import State
@@ -48,7 +48,7 @@ class CuBirds:
     apply = staticmethod(rules.apply)
     view = staticmethod(view.view)
     undoable_moves = staticmethod(rules.undoable_moves)
-    why_no_take_back = staticmethod(refusals.why_no_take_back)
+    why_no_take_back = staticmethod(rules.why_no_take_back)
     introduce = staticmethod(narration.introduce)
     narrate = staticmethod(narration.narrate)
     headline = staticmethod(narration.headline)

@@ -1,4 +1,4 @@
-"""The rules of CuBirds."""
+"""The rules of CuBirds, and the reasons for which they refuse a move."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from games.chance import Chance
 from games.cubirds.events import Discarded, Drew, Event, NewRound, Turn, WentOut
 from games.cubirds.moves import (
+    ALL_MOVES,
     DRAW,
     FLOCK_OF,
     FLOCKS,
@@ -20,9 +21,11 @@ from games.cubirds.moves import (
     Lay,
     Side,
 )
-from games.cubirds.refusals import refusal
+from games.cubirds.names import cards_in_words, species_plural
 from games.cubirds.species import FULL_DECK, NOTHING, SPECIES, Counts, flock_keeps, spread, tally
 from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, Piles, Row, State, take
+from games.errors import GameError, IllegalMoveError, MalformedMoveError
+from games.words import tr
 
 T = TypeVar("T")
 Step = tuple[State, tuple[Event, ...]]
@@ -63,7 +66,7 @@ def legal_moves(state: State) -> tuple[str, ...]:
 def apply(state: State, move: str, chance: Chance) -> Step:
     seat, turn = state.to_act, state.so_far
     if seat is None:
-        raise refusal(state, move)
+        raise _refusal(state, move)
     if turn is None:
         lay = LAYS.get(move)
         if lay is not None and state.hands[seat][lay.bird]:
@@ -77,7 +80,7 @@ def apply(state: State, move: str, chance: Chance) -> Step:
         return _end_turn(state, turn, chance)
     elif move in FLOCKS and flock_keeps(FLOCKS[move], state.hands[seat][FLOCKS[move]]):
         return _flock(state, turn, FLOCKS[move], chance)
-    raise refusal(state, move)
+    raise _refusal(state, move)
 
 
 def enclosed(row: Row, bird: int, side: Side) -> Row:
@@ -216,3 +219,51 @@ def undoable_moves(state: State) -> int:
         state.phase == "flock" and not turn.taken and bool(state.draw_pile or any(state.discard))
     )
     return 1 + declined_draw
+
+
+def _refusal(state: State, move: str) -> GameError:
+    if move not in ALL_MOVES:
+        return MalformedMoveError(tr("That is not a CuBirds move."))
+    if state.to_act is None:
+        return IllegalMoveError(tr("The game is over."))
+    return IllegalMoveError(_cause(state, state.to_act, move))
+
+
+def why_no_take_back(state: State) -> str:
+    if state.to_act is None:
+        return tr("The game is over.")
+    if state.so_far is None:
+        return tr("Only a lay can be taken back, within its turn, and you have not laid yet.")
+    if state.so_far.refill:
+        return tr("Your lay turned up new cards to refill the row, so it cannot be taken back.")
+    return tr("You have seen the cards that you drew, so your lay cannot be taken back.")
+
+
+def _cause(state: State, seat: int, move: str) -> str:
+    hand = state.hands[seat]
+    if state.phase == "lay":
+        if move not in LAYS:
+            return tr("A turn begins by laying birds. Lay one species first.")
+        return tr(
+            "You hold no {species}. Lay a species you hold: {cards}.",
+            species=species_plural(LAYS[move].bird),
+            cards=cards_in_words(spread(hand)),
+        )
+    if state.phase == "draw":
+        if move in LAYS:
+            return tr(
+                "You have already laid this turn. First choose whether to draw two cards, or pass."
+            )
+        return tr("First choose whether to draw two cards, or pass.")
+    if move in FLOCKS:
+        bird = FLOCKS[move]
+        return tr(
+            "A flock of {species} needs {needed}, and you hold {held}. "
+            "Flock another species, or pass.",
+            species=species_plural(bird),
+            needed=SPECIES[bird].small_flock,
+            held=hand[bird],
+        )
+    if move in (DRAW, NO_DRAW):
+        return tr("There is no draw on offer now. Choose a flock, or pass.")
+    return tr("You have already laid. Choose a flock, or pass.")

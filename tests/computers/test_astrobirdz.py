@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from games.astrobirdz import rules
 from games.astrobirdz.cards import Rule
-from games.astrobirdz.computer.guesses import guess_hands, pack_of
+from games.astrobirdz.computer.hard import guess_hands, pack_of
 from games.astrobirdz.computer.playout import ANY_CARD, play_deals
 from games.astrobirdz.computer.solver import new_solution, solve_deals
 from games.astrobirdz.deck import HOUSE_DECK

@@ -8,8 +8,8 @@ import pytest
 from games.computers import LEVELS
 from games.cubirds.computer import hard, playout, search
 from games.cubirds.computer.features import FEATURE_ROWS, FEATURES, describe
+from games.cubirds.computer.hard import true_table
 from games.cubirds.computer.memory import Memory, recall
-from games.cubirds.computer.tables import true_table
 from games.cubirds.species import BIRDS, FULL_DECK, IDS
 from tests.computers.positions import cubirds, move_of, one_lay_from_winning, played
 

@@ -131,7 +131,7 @@ def test_the_same_seed_gives_the_same_moves_in_another_process():
 
 def test_only_hard_loads_numpy():
     code = """
-import sys, games.arena, games.coach, bot.cli.arena, bot.cli.suggest
+import sys, games.arena, games.coach, bot.cli.arena, bot.cli.records
 for level in ("easy", "medium"):
     played("cubirds", 2, level=level), played("astrobirdz", 2, level=level)
 for match in (played("cubirds", 2, moves=4), played("astrobirdz", 2, moves=4)):

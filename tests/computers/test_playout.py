@@ -8,8 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from games.cubirds.computer import playout
+from games.cubirds.computer.hard import pack, true_table
 from games.cubirds.computer.memory import Memory
-from games.cubirds.computer.tables import pack, true_table
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_FLOCK
 from games.cubirds.species import FULL_DECK, SPECIES, tally
 from games.cubirds.state import HAND_SIZE, TURN_LIMIT

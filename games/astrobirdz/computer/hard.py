@@ -1,16 +1,19 @@
-"""The strongest Astrobirdz player: it guesses the hidden hands many times and finishes each."""
+"""The strongest Astrobirdz player: it guesses the hidden hands many times and finishes each.
+
+In the search's arrays, the seats are rotated so that the player who is choosing comes first.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from games.astrobirdz.cards import Card
-from games.astrobirdz.computer.guesses import cards_in_trick, guess_hands, pack_of, seats_from_own
+from games.astrobirdz.computer.memory import recall
 from games.astrobirdz.computer.playout import ANY_CARD, play_deals
-from games.astrobirdz.computer.solver import Integers, new_solution, solve_deals
+from games.astrobirdz.computer.solver import Integers, Pack, new_solution, solve_deals
 from games.astrobirdz.events import Event
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.view import View
@@ -27,6 +30,61 @@ CHART_GUESSES = 40_000  # A review's chart shares this many guesses over the who
 # open hands, and more so for each hand of a series that is still to come.
 DOUBT = 0.5
 DOUBT_A_HAND = 3.5
+
+
+def seats_from_own(view: View) -> list[int]:
+    assert view.seat is not None
+    return [*range(view.seat, len(view.hand_sizes)), *range(view.seat)]
+
+
+def cards_in_trick(view: View) -> dict[int, Card]:
+    """Return the cards played to this trick, keyed by their real, unrotated seats."""
+    return {(view.leader + at) % len(view.hand_sizes): card for at, card in enumerate(view.trick)}
+
+
+def pack_of(view: View) -> tuple[Pack, dict[Card, int]]:
+    """Return the deck as arrays, under this hand's trump and rule, and each card's index."""
+    cards, colours = sorted({card for card, _ in view.deck}), view.colours
+    pack = Pack(
+        np.array([colours.index(card.colour) for card in cards], np.int64),
+        np.array([card.number for card in cards], np.int64),
+        np.array([view.rule.card_bonus([card]) for card in cards], np.int64),
+        colours.index(view.turned.colour),
+        np.array([view.rule.parity_bonus(tricks) for tricks in (0, 1)], np.int64),
+    )
+    return pack, {card: index for index, card in enumerate(cards)}
+
+
+def guess_hands(
+    view: View,
+    events: Sequence[Event],
+    index: Mapping[Card, int],
+    rng: np.random.Generator,
+    guesses: int,
+) -> Integers:
+    """Guess the hands as they were when this trick began, indexed `[guess, seat, place]`.
+
+    A card that has been played to this trick comes first in its hand.
+    """
+    memory, in_trick, order = recall(view, events), cards_in_trick(view), seats_from_own(view)
+    cards = len(view.hand) + (view.seat in in_trick)
+    unseen = np.array([index[card] for card in memory.unseen], np.int64)
+    deals = np.empty((guesses, len(order), cards), np.int64)
+    dealt = np.zeros((guesses, len(unseen)), bool)
+    # Each hand takes the unseen cards with the lowest random keys. Seats with most voids go
+    # first, and a void is broken only if the others have left nothing else.
+    for seat in sorted(order, key=lambda seat: -len(memory.voids[seat])):
+        played = [in_trick[seat]] if seat in in_trick else []
+        known = [index[card] for card in (*played, *memory.known[seat])]
+        hands = deals[:, order.index(seat)]
+        hands[:, : len(known)] = known
+        if len(known) < cards:
+            void = np.array([card.colour in memory.voids[seat] for card in memory.unseen])
+            keys = rng.random(dealt.shape) + void + 2 * dealt
+            places = np.argsort(keys, axis=1)[:, : cards - len(known)]
+            np.put_along_axis(dealt, places, True, axis=1)
+            hands[:, len(known) :] = unseen[places]
+    return deals
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:

@@ -4,32 +4,95 @@ Each generator yields true facts, the most telling first.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from games.cubirds.computer import drawbacks, gains
 from games.cubirds.computer.memory import recall
-from games.cubirds.computer.prospects import (
-    Flock,
-    Laid,
-    can_go_out,
-    flock_of,
-    flocks,
-    held,
-    laid,
-    short_by,
-    short_of_big,
-    threat,
-)
 from games.cubirds.events import Drew, Event, NewRound
-from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
-from games.cubirds.rules import with_item
-from games.cubirds.species import BIRDS, Counts, flock_keeps
-from games.cubirds.state import TURN_LIMIT
+from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW, SIDES
+from games.cubirds.rules import enclosed, flock_wins, with_item
+from games.cubirds.species import BIRDS, SPECIES, Counts, flock_keeps, tally
+from games.cubirds.state import TURN_LIMIT, Row
 from games.cubirds.view import View
 from games.facts import Fact, two_facts
 
 FEW_CARDS = 4  # A rival with this few cards threatens to end the round.
 FEW_SPECIES = 2  # A player with this few species in hand can hope to end the round.
 NEAR = 2  # A species is near a flock when it is at most this many cards short.
+
+
+class Flock(NamedTuple):
+    """The better of two flocks sorts higher."""
+
+    wins: bool
+    kept: int
+    new_species: bool
+    bird: int
+    held: int
+
+
+class Laid(NamedTuple):
+    """This is a lay's result, before any refill or draw."""
+
+    move: str
+    bird: int
+    taken: Row
+    hand: Counts
+    rows: tuple[Row, ...]
+    together: int  # This many birds of the species laid lie side by side in its row.
+
+
+def laid(view: View, move: str) -> Laid:
+    bird, index, side = LAYS[move]
+    row, cards = view.rows[index], (bird,) * view.hand[bird]
+    taken = enclosed(row, bird, side)
+    row = cards + row[len(taken) :] if side == "left" else row[: len(row) - len(taken)] + cards
+    rows = (*view.rows[:index], row, *view.rows[index + 1 :])
+    hand = tally(taken, with_item(view.hand, bird, 0))
+    return Laid(move, bird, taken, hand, rows, row.count(bird))
+
+
+def held(hand: Counts) -> list[int]:
+    return [bird for bird in BIRDS if hand[bird]]
+
+
+def short_by(bird: int, cards: int) -> int:
+    return max(0, SPECIES[bird].small_flock - cards)
+
+
+def short_of_big(bird: int, cards: int) -> int:
+    return max(0, SPECIES[bird].big_flock - cards)
+
+
+def flock_of(bird: int, cards: int, collection: Counts) -> Flock:
+    wins = flock_wins(collection, bird, cards)
+    return Flock(wins, flock_keeps(bird, cards), not collection[bird], bird, cards)
+
+
+def flocks(hand: Counts, collection: Counts) -> list[Flock]:
+    """Return the flocks that the hand could show, best first."""
+    ready = (bird for bird in BIRDS if flock_keeps(bird, hand[bird]))
+    return sorted((flock_of(bird, hand[bird], collection) for bird in ready), reverse=True)
+
+
+def can_go_out(hand: Counts) -> bool:
+    birds = held(hand)
+    return len(birds) <= 1 and all(flock_keeps(bird, hand[bird]) for bird in birds)
+
+
+def threat(rows: Sequence[Row], known: Sequence[int], collection: Counts) -> Flock | None:
+    """The best flock that a player could gain from these rows with the cards known to be theirs."""
+    takes = {
+        enclosed(row, bird, side) for bird in BIRDS if known[bird] for row in rows for side in SIDES
+    }
+    found = (
+        flock_of(bird, cards, collection)
+        for taken in takes
+        for bird in set(taken)
+        if flock_keeps(bird, cards := known[bird] + taken.count(bird))
+        > flock_keeps(bird, known[bird])
+    )
+    return max(found, default=None)
 
 
 def facts(

@@ -1,4 +1,4 @@
-"""`birdtable replay`, and the reading of records that `suggest` shares."""
+"""`birdtable replay` and `birdtable suggest`, which both read records of games."""
 
 import json
 import sys
@@ -12,6 +12,7 @@ import typer
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from bot.cli.exits import fail
+from games.computers import Level, choose
 from games.errors import MAX_FILE_BYTES, RecordError
 from games.match import Match
 from games.records import outcome, read_record
@@ -114,3 +115,16 @@ def _story(match: Match, text: str) -> Iterator[str]:
         yield f"{names[state.to_act]} is to move."
     if result:
         yield result
+
+
+def suggest(
+    file: RecordFile,
+    level: Annotated[Level, typer.Option(help="Which computer player to ask.")] = "hard",
+    seed: Annotated[int, typer.Option(help="The same knowledge and seed give the same move.")] = 0,
+) -> None:
+    """Print the move that the computer would make for the seat to act."""
+    for match, _ in read_matches(file):
+        seat = match.state.to_act
+        if seat is None:
+            fail("the game is over, so there is no move to suggest")
+        typer.echo(choose(match.game, match.view(seat), match.events_for(seat), level, seed))
