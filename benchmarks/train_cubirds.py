@@ -18,7 +18,7 @@ from games.cubirds.computer.features import FEATURES, GROUP, TABLE_ROWS, Feature
 from games.cubirds.computer.network import DENSE, HIDDEN, OUTPUT, WEIGHT_ROWS, Matrix
 from games.cubirds.computer.packed import KINDS, birds, present, without
 from games.cubirds.computer.playout import ACTOR, SEATS, WINNERS, Table
-from games.cubirds.computer.policy import Judge
+from games.cubirds.computer.policy import Evaluator
 from games.jit import compiled
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -66,12 +66,12 @@ def set_up(table: Table, seats: int) -> None:
 
 
 @compiled
-def note(judge: Judge, table: Table, drawing: bool, lessons: Lessons, at: int) -> int:
+def note(evaluator: Evaluator, table: Table, drawing: bool, lessons: Lessons, at: int) -> int:
     """Keep a position with the network's present opinion of it; return the next free place."""
     if table[WINNERS]:
         return at
     describe(table, drawing, lessons.features[at])
-    odds = network.forward(judge.weights, lessons.features[at], judge.activations)
+    odds = network.forward(evaluator.weights, lessons.features[at], evaluator.activations)
     lessons.targets[at] = policy.chance(odds)
     lessons.seats[at] = table[ACTOR]
     lessons.explored[at] = False
@@ -79,7 +79,7 @@ def note(judge: Judge, table: Table, drawing: bool, lessons: Lessons, at: int) -
 
 
 @compiled
-def play_turn(judge: Judge, table: Table, lessons: Lessons, at: int) -> int:
+def play_turn(evaluator: Evaluator, table: Table, lessons: Lessons, at: int) -> int:
     """Play as `policy.play_turn` does, with a few random lays, noting each position judged."""
     first = at
     exploring = playout.roll(table, EXPLORE_ONE_IN) == 0
@@ -87,23 +87,23 @@ def play_turn(judge: Judge, table: Table, lessons: Lessons, at: int) -> int:
         species = playout.pick(table, present(table[playout.HAND + table[ACTOR]]))
         row, left = playout.roll(table, 4), playout.roll(table, 2) == 0
     else:
-        species, row, left = policy.best_lay(judge, table)
+        species, row, left = policy.best_lay(evaluator, table)
     if playout.lay(table, species, row, left):
         if table[playout.ORDER + row] < 16:
             # A lay is chosen before its refill is seen, so such positions are judged too.
-            playout.copy(table, judge.after_lay)
-            flocked = policy.best_flock(judge, table)[0]
+            playout.copy(table, evaluator.after_lay)
+            flocked = policy.best_flock(evaluator, table)[0]
             if flocked != policy.NO_FLOCK:
-                playout.flock(judge.after_lay, flocked)
-            at = note(judge, judge.after_lay, False, lessons, at)
+                playout.flock(evaluator.after_lay, flocked)
+            at = note(evaluator, evaluator.after_lay, False, lessons, at)
         playout.refill(table, row)
-    elif policy.best_draw(judge, table)[0]:
-        at = note(judge, table, True, lessons, at)
+    elif policy.best_draw(evaluator, table)[0]:
+        at = note(evaluator, table, True, lessons, at)
         playout.draw(table, table[ACTOR], 2)
-    flocked = policy.best_flock(judge, table)[0]
+    flocked = policy.best_flock(evaluator, table)[0]
     if flocked != policy.NO_FLOCK:
         playout.flock(table, flocked)
-    at = note(judge, table, False, lessons, at)
+    at = note(evaluator, table, False, lessons, at)
     if at > first:
         lessons.explored[first] = exploring
     playout.end_turn(table)
@@ -132,14 +132,16 @@ def look_back(table: Table, lessons: Lessons, first: int, end: int) -> None:
 
 
 @compiled
-def self_play(judge: Judge, table: Table, lessons: Lessons, crowd: bool) -> tuple[int, int, int]:
+def self_play(
+    evaluator: Evaluator, table: Table, lessons: Lessons, crowd: bool
+) -> tuple[int, int, int]:
     """Fill `lessons`; return the numbers of positions, games and turns."""
     at = games = turns = 0
     while at < POSITIONS_A_ROUND:
         set_up(table, 3 + playout.roll(table, 3) if crowd else 2)
         first = at
         while not table[WINNERS]:
-            at = play_turn(judge, table, lessons, at)
+            at = play_turn(evaluator, table, lessons, at)
         look_back(table, lessons, first, at)
         games += 1
         turns += table[playout.TURNS]
@@ -148,10 +150,10 @@ def self_play(judge: Judge, table: Table, lessons: Lessons, crowd: bool) -> tupl
 
 @compiled
 def add_gradient(
-    judge: Judge, features: Features, target: float, gradient: Matrix, work: Matrix
+    evaluator: Evaluator, features: Features, target: float, gradient: Matrix, work: Matrix
 ) -> None:
     """Back-propagate one position's cross-entropy through `network.forward`."""
-    weights, activations = judge.weights, judge.activations
+    weights, activations = evaluator.weights, evaluator.activations
     width = weights.shape[1]
     error = np.float32(policy.chance(network.forward(weights, features, activations)) - target)
     pooled, context, one_species = work[0], work[1], work[2]
@@ -204,11 +206,11 @@ def adam_step(weights: Matrix, gradient: Matrix, mean: Matrix, square: Matrix, r
 
 @compiled
 def add_batch(
-    judge: Judge, lessons: Lessons, batch: Integers, gradient: Matrix, work: Matrix
+    evaluator: Evaluator, lessons: Lessons, batch: Integers, gradient: Matrix, work: Matrix
 ) -> None:
     for index in range(len(batch)):
         at = batch[index]
-        add_gradient(judge, lessons.features[at], lessons.targets[at], gradient, work)
+        add_gradient(evaluator, lessons.features[at], lessons.targets[at], gradient, work)
 
 
 def first_weights(rng: np.random.Generator, start: Path | None) -> Matrix:
@@ -232,7 +234,7 @@ def train(
     """Train the network for two players (duel) or for three to five (crowd)."""
     rng = np.random.default_rng(seed)
     crowd = which is Network.CROWD
-    judge = policy.new_judge(first_weights(rng, start))
+    evaluator = policy.new_evaluator(first_weights(rng, start))
     gradient, mean, square = (network.aligned_zeros(WEIGHT_ROWS) for _ in range(3))
     square += 1  # starts the steps small, in place of Adam's bias correction
     work = network.aligned_zeros(3)
@@ -247,15 +249,17 @@ def train(
     table[playout.LUCK] = rng.integers(2**63)
     played = rounds = 0
     while played < games:
-        positions, new_games, turns = self_play(judge, table, lessons, crowd)
+        positions, new_games, turns = self_play(evaluator, table, lessons, crowd)
         step = rate * max(0.02, 1 - played / games)
         for batch in np.array_split(rng.permutation(positions), positions // BATCH):
-            add_batch(judge, lessons, batch, gradient, work)
-            adam_step(judge.weights, gradient, mean, square, step)
+            add_batch(evaluator, lessons, batch, gradient, work)
+            adam_step(evaluator.weights, gradient, mean, square, step)
         played += new_games
         rounds += 1
         if rounds % 20 == 0 or played >= games:
-            np.save(folder / network.weights_file(3 if crowd else 2), judge.weights.astype("<f2"))
+            np.save(
+                folder / network.weights_file(3 if crowd else 2), evaluator.weights.astype("<f2")
+            )
             print(
                 f"{played} games, {turns / new_games:.0f} turns each, {time.process_time():.0f} s"
             )

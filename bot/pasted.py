@@ -15,18 +15,18 @@ _LEFT_OVER = re.compile(r"""^["'“‘`=$]|["'”’`]$|\s#""")
 
 
 def unquoted(text: str) -> str:
-    """`docker run --env-file` passes on the quotes that `.env` would drop."""
+    """Strip the quotes that `.env` would drop, but that `docker run --env-file` passes on."""
     text = text.strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _QUOTES else text
 
 
 def is_postgres(database: str) -> bool:
-    """Whichever driver the URL names."""
+    """Return whether this is a PostgreSQL URL, whichever driver it names."""
     return _POSTGRES.match(database) is not None
 
 
 def database_address(text: str) -> str:
-    """A PostgreSQL URL or a SQLite path; or ValueError, which never quotes it."""
+    """Return a PostgreSQL URL or a SQLite path, or raise a ValueError that does not quote it."""
     if is_postgres(text) or is_file(text):
         return text
     if _NO_PATH.search(text):
@@ -35,7 +35,7 @@ def database_address(text: str) -> str:
         raise ValueError("it has a hidden character (in .env, put a Windows path in single quotes)")
     if _LEFT_OVER.search(text):
         raise ValueError("it has a stray quote, =, $ or # comment in it")
-    os.fsencode(text)  # a ValueError if this system cannot spell it
+    os.fsencode(text)  # This raises ValueError if the file system cannot encode the name.
     return str(home_expanded(Path(text)))
 
 

@@ -27,13 +27,13 @@ from games.registry import GAMES
 
 _PREFIX = "BIRDTABLE_"
 _FILE, _ENCODING = ".env", "utf-8-sig"
-_LONGEST_LINK = 512  # Discord's limit for a link button
-# Of the global limit. Every press in a DM reaches shard 0, whose process then sends what follows.
+_LONGEST_LINK = 512  # Discord allows a link button this many characters.
+# Shard 0 gets this share of Discord's global limit, because every press in a DM reaches it.
 _DM_SHARE = 0.6
 
 
 def _link(text: str) -> str:
-    """Escaped so that it can stand in a Markdown link."""
+    """Check a link, and escape it so that it can stand in Markdown."""
     try:
         url = HttpUrl(text)
     except ValidationError:
@@ -62,7 +62,7 @@ class Settings(BaseSettings):
     )
 
     token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
-    # A URL may hold a password.
+    # The database is left out of the repr, because its URL may hold a password.
     database: Annotated[str, AfterValidator(database_address)] = Field("birdtable.db", repr=False)
     astrobirdz_deck: Annotated[Path, AfterValidator(home_expanded)] | None = None
     log_level: Annotated[Literal["INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
@@ -94,7 +94,7 @@ class Settings(BaseSettings):
 
     @property
     def request_share(self) -> float:
-        """This process's part of Discord's global limit, in requests a second."""
+        """Return this process's part of Discord's global limit, in requests a second."""
         if self.shard_ids is None or self.shard_count is None:
             return self.requests_per_second
         for_dms = _DM_SHARE if 0 in self.shard_ids else 0.0
@@ -129,7 +129,7 @@ class Settings(BaseSettings):
             raise SetupError(f"Mend the deck in {_PREFIX}ASTROBIRDZ_DECK: {error}.") from None
 
     def game_options(self) -> Mapping[str, Mapping[str, Any]]:
-        """The options that the operator fixes, by game id. Each call reads the deck file."""
+        """Return the options that the operator fixes, by game id. Each call reads the deck file."""
         return {"astrobirdz": {"deck": self.deck()}}
 
     def describe_game_options(self) -> str:
@@ -151,7 +151,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(warn: Callable[[str], None]) -> Settings:
-    """`warn` is told of each name that looks meant for Birdtable, and is no setting."""
+    """Load the settings, and `warn` of each name that looks like a setting but is not one."""
     try:
         in_file = _names_in_file()
         settings = Settings()
@@ -174,7 +174,7 @@ def load_settings(warn: Callable[[str], None]) -> Settings:
 
 
 def _names_in_file() -> set[str]:
-    """python-dotenv would skip a line that it cannot read, leaving that setting at its default."""
+    """Return the names in `.env`, and refuse any line that python-dotenv would silently skip."""
     if not is_file(_FILE):
         return set()
     with Path(_FILE).open(encoding=_ENCODING) as file:

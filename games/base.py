@@ -78,7 +78,7 @@ class Game(Protocol[StateT, ViewT, EventT]):
 
     @property
     def match_options(self) -> Mapping[str, Any]:
-        """The options for a contest, where luck should count for less than in a single game."""
+        """A contest uses these options, so that luck counts for less than in a single game."""
 
     def start(
         self, experience: Sequence[float], options: Mapping[str, Any], rng: random.Random
@@ -108,13 +108,13 @@ class Game(Protocol[StateT, ViewT, EventT]):
         """Return each seat's score, by which the losers are ranked. A winner's may be lower."""
 
     def house_rules(self, players: int, options: Mapping[str, Any]) -> str:
-        """The house rules in use, or nothing for the standard game."""
+        """Return the house rules in use, or nothing for the standard game."""
 
     def introduce(self, state: StateT) -> str:
         """What is public about a game at its start, in plain sentences."""
 
     def narrate(self, event: EventT, names: Sequence[str]) -> str:
-        """A few plain sentences."""
+        """Tell the event in a few plain sentences."""
 
     def opens_turn(self, event: EventT) -> bool:
         """Return whether the event is the first of its turn. Every turn opens with a public one."""
@@ -126,7 +126,7 @@ class Game(Protocol[StateT, ViewT, EventT]):
         """Describe all that the view's seat, or a spectator, can know of the hidden cards."""
 
     def verdict(self, state: StateT, names: Sequence[str]) -> str:
-        """Who won a finished game, and why."""
+        """Say who won a finished game, and why."""
 
     def outcome(self, state: StateT) -> dict[str, Any]:
         """Return this game's own keys for `birdtable replay --json`."""

@@ -31,12 +31,12 @@ class Luck:
 class RecordedLuck:
     """This replays a record's draws, and checks each against the cards that were there."""
 
-    def __init__(self, told: Outcomes) -> None:
-        self._told = told
+    def __init__(self, recorded: Outcomes) -> None:
+        self._recorded = recorded
         self.outcomes: dict[str, tuple[Any, ...]] = {}
 
     def draw(self, occasion: str, cards: Sequence[Card], count: int) -> tuple[Card, ...]:
-        drawn = self._told.get(occasion)
+        drawn = self._recorded.get(occasion)
         if not drawn:
             raise RecordError(f"{occasion} is missing from the record")
         if len(drawn) != count or Counter(drawn) - Counter(cards):

@@ -16,9 +16,9 @@ MOST_MISTAKES = 3
 SMALLEST_MISTAKE = 0.02  # A smaller loss in the chance of winning is not a mistake.
 STANDARD_ERRORS = 3  # A loss counts only if it is at least this many standard errors.
 # A review's work is fixed, however long the game. It shares the effort of SCREENING_SEARCHES full
-# searches among all the seat's decisions, and then searches the SUSPECTS worst in full.
+# searches among all the seat's decisions, and then searches the CANDIDATES worst in full.
 SCREENING_SEARCHES = 10
-SUSPECTS = 6
+CANDIDATES = 6
 
 
 class Mistake(NamedTuple):
@@ -75,7 +75,7 @@ _CAUSES: dict[Cause, str] = {
 
 
 class Swing(NamedTuple):
-    turn: int  # from 1
+    turn: int  # Turns count from 1.
     before: float  # `before` and `after` are the seat's chances of winning.
     after: float
     cause: Cause
@@ -88,10 +88,10 @@ class Analyst(Player, Protocol):
     def compare(
         self, view: Any, events: Sequence[Any], move: str, other: str, seed: int, effort: float
     ) -> tuple[float, float]:
-        """The chance of winning that `move` gains over `other`, and its standard error."""
+        """Return the chance of winning that `move` gains over `other`, and its standard error."""
 
     def chances(self, turns: Sequence[Match], seed: int, effort: float) -> list[tuple[float, ...]]:
-        """Every seat's chance at each of a game's successive unfinished positions."""
+        """Return every seat's chance at each of a game's successive unfinished positions."""
 
 
 class Explainer(Protocol):
@@ -102,7 +102,7 @@ class Explainer(Protocol):
     ) -> list[Fact]: ...
 
     def dealt_cards(self, turn: Sequence[Any]) -> bool:
-        """Whether one turn's events brought anyone cards by chance."""
+        """Return whether one turn's events brought anyone cards by chance."""
 
 
 def explain(
@@ -204,7 +204,8 @@ def _trusted(gain: float, error: float) -> float:
 def _mistakes(
     analyst: Analyst, match: Match, seat: int, rng: random.Random, effort: float
 ) -> Iterator[Mistake]:
-    def weigh(before: Match, played: str, share: float) -> tuple[Mistake, float]:
+    def measure(decision: tuple[Match, str], share: float) -> tuple[Mistake, float]:
+        before, played = decision
         view, events = before.view(seat), before.events_for(seat)
         better = analyst.choose(view, events, rng.getrandbits(62), effort * share)
         loss = error = 0.0
@@ -219,10 +220,10 @@ def _mistakes(
         for before, after in pairwise(match.positions())
         if before.state.to_act == seat and len(before.legal) > 1
     ]
-    if len(decisions) > SUSPECTS:
+    if len(decisions) > CANDIDATES:
         share = min(1, SCREENING_SEARCHES / len(decisions))
-        decisions.sort(key=lambda decision: -weigh(*decision, share)[0].loss)
-    for decision in decisions[:SUSPECTS]:
-        mistake, error = weigh(*decision, 1)
+        decisions.sort(key=lambda decision: -measure(decision, share)[0].loss)
+    for decision in decisions[:CANDIDATES]:
+        mistake, error = measure(decision, 1)
         if _trusted(mistake.loss, error) > 0:
             yield mistake

@@ -6,7 +6,7 @@ MAX_FILE_BYTES = 1_000_000
 
 
 class GameError(ValueError):
-    """The base of every refusal made by `games`."""
+    """Every refusal made by `games` derives from this."""
 
 
 class MalformedMoveError(GameError):
@@ -18,7 +18,7 @@ class IllegalMoveError(GameError):
 
 
 class RecordError(GameError):
-    """A record that cannot be replayed."""
+    """The record cannot be replayed."""
 
 
 class NewerRecordError(RecordError):
@@ -26,7 +26,7 @@ class NewerRecordError(RecordError):
 
 
 class DeckError(GameError):
-    """A deck file that cannot be used."""
+    """The deck file cannot be used."""
 
 
 def name_field(error: ValidationError) -> str:

@@ -71,7 +71,7 @@ class Match(NamedTuple):
         )
 
     def turns_back(self, seat: int | None) -> Iterator[list[Event]]:
-        """What the seat saw of each turn, the latest turn first."""
+        """Yield what the seat saw of each turn, the latest turn first."""
         turn: list[Event] = []
         for event in reversed(self.events):
             if event.seen_by(seat):
@@ -83,7 +83,7 @@ class Match(NamedTuple):
             yield turn
 
     def headline(self, names: Sequence[str]) -> str:
-        """The last whole turn in one short public sentence, or nothing before the first."""
+        """Sum up the last whole turn in one public sentence, or return nothing before the first."""
         last = [event for turn, event in self.story(None) if turn == self.state.turns]
         return self.game.headline(last, names) if last else ""
 
@@ -92,7 +92,7 @@ class Match(NamedTuple):
         return self.game.seen(self.view(seat), self.events_for(seat), names)
 
     def positions(self) -> Iterator["Match"]:
-        """The match at its start, and after each move."""
+        """Yield the match at its start, and after each move."""
         match, chance = Match.at(self.game, self.start), RecordedLuck(self.outcomes)
         yield match
         for move in self.moves:
@@ -100,11 +100,11 @@ class Match(NamedTuple):
             yield match
 
     def before(self, move_index: int) -> "Match":
-        """The match as it stood when `moves[move_index]` was chosen."""
+        """Return the match as it stood when `moves[move_index]` was chosen."""
         return next(islice(self.positions(), move_index, None))
 
     def turn_ends(self) -> list["Match"]:
-        """The match at its start, and after each whole turn."""
+        """Return the match at its start, and after each whole turn."""
         firsts: dict[int, Match] = {}
         for match in self.positions():
             firsts.setdefault(match.state.turns, match)

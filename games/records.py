@@ -39,14 +39,14 @@ def read_record(text: str, games: Mapping[str, AnyGame] = GAMES) -> Match:
         if envelope.game not in games:
             raise NewerRecordError(f"game: must be {' or '.join(games)}")
         game = games[envelope.game]
-        start, told = game.read(envelope.model_extra or {})
+        start, recorded = game.read(envelope.model_extra or {})
     except ValidationError as error:
         first = error.errors()[0]
         newer = (
             first["loc"] == ("format",) and type(first["input"]) is int and first["input"] > FORMAT
         )
         raise (NewerRecordError if newer else RecordError)(name_field(error)) from None
-    match, chance = Match.at(game, start), RecordedLuck(told)
+    match, chance = Match.at(game, start), RecordedLuck(recorded)
     for number, move in enumerate(envelope.moves, 1):
         try:
             match = match.play(match.parse(move), chance)
@@ -61,7 +61,7 @@ def write_record(match: Match) -> dict[str, Any]:
 
 
 def outcome(match: Match) -> dict[str, Any]:
-    """The position reached, as `birdtable replay --json` prints it."""
+    """Return the position reached, as `birdtable replay --json` prints it."""
     return {
         "to_act": match.state.to_act,
         "legal": sorted(match.legal),

@@ -38,7 +38,7 @@ def languages() -> tuple[str, ...]:
 
 
 def language_for(locale: str) -> str:
-    """The language for one of Discord's locales, such as `es-419`."""
+    """Return the language for one of Discord's locales, such as `es-419`."""
     family = locale.partition("-")[0]
     return next((each for each in languages() if each in (locale, family)), ENGLISH)
 
@@ -57,7 +57,7 @@ def in_language(language: str) -> Iterator[None]:
 
 
 def cached_by_language(most: int | None) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Cache a function's results for each language. The function takes only positional arguments."""
+    """Cache a function's results for each language. It must take only positional arguments."""
 
     def decorate(words: Callable[P, T]) -> Callable[P, T]:
         kept = lru_cache(most)(lambda language, *values: cast(Any, words)(*values))

@@ -16,7 +16,7 @@ app = typer.Typer(
     help=f"Play {listed(game.name for game in GAMES.values())} in Discord.",
     no_args_is_help=True,
     add_completion=False,
-    pretty_exceptions_enable=False,  # its tracebacks can show local values, such as the token
+    pretty_exceptions_enable=False,  # Typer's tracebacks could show the token.
 )
 for command in (run, demo, doctor, backup, mark_restored, copy_database, replay, suggest, arena):
     app.command()(command)

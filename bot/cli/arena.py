@@ -41,7 +41,7 @@ def arena(
         rules, _entrant(challenger, effort), _entrant(opponent, effort), games, players, seed
     )
     results = play_games(contest, jobs or os.cpu_count() or 1)
-    from rich.console import Console  # here, so that the running bot need not hold them
+    from rich.console import Console  # Rich is imported late, to save the bot's memory.
     from rich.progress import track
 
     console = Console(stderr=True)

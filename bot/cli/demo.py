@@ -31,7 +31,7 @@ def demo(
         typer.echo(f"The demo is at {url}")
         typer.echo("There, tap the buttons, or type / for commands.")
         typer.echo("Nothing is kept. Press Ctrl+C to stop.")
-        if browser:  # some browsers hold the call until they quit
+        if browser:  # A thread opens it, because some browsers block the call until they quit.
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     try:

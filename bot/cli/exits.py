@@ -1,4 +1,4 @@
-"""How every command gives up."""
+"""Every command reports a failure in the same way."""
 
 from typing import NoReturn
 
@@ -6,6 +6,6 @@ import typer
 
 
 def fail(message: str) -> NoReturn:
-    """One line on standard error, and a non-zero exit."""
+    """Print one line on standard error, and exit with status 1."""
     typer.echo(message, err=True)
     raise typer.Exit(1)

@@ -107,7 +107,7 @@ def copy_database(
     from bot.storage.transfer import copy_to_postgres
 
     with _settings() as settings, _leaving_nothing_if_stopped():
-        if ":/" in str(source)[2:]:  # a URL, whose password must not be printed as a path
+        if ":/" in str(source)[2:]:  # This is a URL, whose password must not be printed as a path.
             fail("Name the SQLite file here, and put the URL in BIRDTABLE_DATABASE.")
         if not settings.uses_postgres:
             fail("Set BIRDTABLE_DATABASE to the postgresql:// URL to copy into.")

@@ -39,7 +39,7 @@ class _Noted(BaseModel):
 
 
 def read_matches(file: str) -> Iterator[tuple[Match, str]]:
-    """Each record as it arrives, with its text. A bad one ends the command."""
+    """Yield each record as it arrives, with its text. A bad record ends the command."""
     if file != "-":
         try:
             with Path(file).open("rb") as opened:
@@ -78,7 +78,7 @@ def replay(
 
 
 def _names(text: str, players: int) -> list[str]:
-    """The record's names, without control characters. Notes that do not fit are ignored."""
+    """Return the record's names, without control characters. A malformed list is ignored."""
     given = [""] * players
     with suppress(ValidationError):
         if len(noted := _Players.model_validate_json(text).players) == players:
@@ -88,7 +88,7 @@ def _names(text: str, players: int) -> list[str]:
 
 
 def _result(text: str, names: list[str]) -> str | None:
-    """Who won at the table, where a player who left cannot, whatever their cards did."""
+    """Say who won at the table. This can differ from the cards, as a player who left cannot win."""
     try:
         result = _Noted.model_validate_json(text).result
     except ValidationError:

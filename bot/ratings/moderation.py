@@ -14,15 +14,15 @@ from bot.storage.database import Database
 from bot.storage.schema import members, ratings, results
 from games.words import tr
 
-Result = sa.Row[Any]  # one player's, in one game
+Result = sa.Row[Any]  # A row holds one player's result in one game.
 
 
-class Replayed:
-    """One ladder's ratings, worked out afresh from its results."""
+class RatingReplay:
+    """This works out one ladder's ratings afresh from its results."""
 
     def __init__(self) -> None:
         self.ratings: dict[int, Rating] = {}
-        self.corrections: list[dict[str, int]] = []  # to the rating stored with each result
+        self.corrections: list[dict[str, int]] = []  # These mend the ratings stored with results.
 
     def play(self, rows: Iterable[Result]) -> None:
         for _, game in groupby(rows, lambda row: row.table_id):
@@ -41,14 +41,14 @@ class Moderation:
         self._db, self._guilds = database, guilds
 
     async def latest(self, guild_id: int, limit: int) -> list[list[Result]]:
-        """The games in the last `limit` results, newest first, with their players' names."""
+        """Return the games in the last `limit` results, newest first, with players' names."""
         query = _named(guild_id).order_by(results.c.id.desc()).limit(limit + 1)
         rows = await self._db.read(query)
         games: dict[int, list[Result]] = {}
         for row in rows:
             games.setdefault(row.table_id, []).insert(0, row)
         if len(rows) > limit:
-            del games[rows[-1].table_id]  # it may be cut short
+            del games[rows[-1].table_id]  # The limit may have cut off some of this game's rows.
         return list(games.values())
 
     async def game(self, guild_id: int, table_id: int) -> Sequence[Result]:
@@ -85,7 +85,7 @@ class Moderation:
             raise RefusalError(
                 tr("You sat in that rated game and did not win it. Ask another moderator.")
             )
-        # `/forget-me` takes all of a person's results, so one as old as this shows it was not them.
+        # `/forget-me` takes all of a person's results, so having one this old clears the moderator.
         as_old = sa.exists().where(results.c.user_id == moderator, results.c.id <= game[-1].id)
         if min(losers, default=0) < 0 and not await self._db.scalar(sa.select(as_old)):
             raise RefusalError(
@@ -96,10 +96,10 @@ class Moderation:
             )
 
     async def _rerate(self, ladder: dict[str, Any], table_id: int, voiding: sa.Update) -> bool:
-        """The long replay holds no lock. False if a void or an erasure overtook it."""
+        """Replay the ratings without a lock. Return False if a void or an erasure came between."""
         standing = sa.select(results).filter_by(**ladder)
         standing = standing.where(~results.c.voided, results.c.table_id != table_id)
-        rows, replayed = await self._db.read(standing.order_by(results.c.id)), Replayed()
+        rows, replayed = await self._db.read(standing.order_by(results.c.id)), RatingReplay()
         await asyncio.to_thread(replayed.play, rows)
         last = rows[-1].id if rows else 0
         counts = standing.where(results.c.id <= last).with_only_columns(

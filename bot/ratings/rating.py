@@ -16,7 +16,7 @@ class Rating(NamedTuple):
 
     @property
     def shown(self) -> int:
-        """On the scale that chess players know. From mu alone, so that a loss never raises it."""
+        """Return the rating on a chess scale. It uses mu alone, so that a loss never raises it."""
         return round(1500 + 40 * (self.mu - _MODEL.mu))
 
     @property
@@ -32,15 +32,15 @@ def rate(before: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
 
 
 class Placing(NamedTuple):
-    """What is stored of one player's rated game, and all that their new rating depends on."""
+    """A placing holds all that a player's new rating depends on in one game."""
 
     place: int
-    gone: bool = False  # they left, or were away at the end
-    early: bool = False  # the game was too short to gain from
+    gone: bool = False  # The player left, or was away at the end.
+    early: bool = False  # The game was too short for anyone to gain from it.
 
 
 def settle(before: Sequence[Rating], placings: Sequence[Placing]) -> list[Rating]:
-    """As `rate`, but whoever went loses as if last, and nobody gains from a short game."""
+    """Rate a game so that a player who left loses as if last, and nobody gains from a short one."""
     everyone = [each.place for each in placings]
     by_place = rate(before, everyone) if len(before) > 1 else before
     after = []
@@ -48,7 +48,7 @@ def settle(before: Sequence[Rating], placings: Sequence[Placing]) -> list[Rating
         if not placing.gone:
             after.append(old if placing.early else by_place[index])
             continue
-        # With no other result in the game, against an equal.
+        # A player whose result is the game's only one loses to an imagined equal.
         others = [each for i, each in enumerate(before) if i != index] or [old]
         theirs = [each for i, each in enumerate(everyone) if i != index] or [0]
         after.append(rate([old, *others], [max(theirs) + 1, *theirs])[0])

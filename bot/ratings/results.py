@@ -16,7 +16,7 @@ from bot.tables.model import CasualBecause, Table
 from bot.times import DAY
 from games.computers import LEVELS
 
-RATED_GAMES_A_DAY = 10  # between any two people, in one server
+RATED_GAMES_A_DAY = 10  # This caps the games between any two people in one server.
 
 
 class ResultStore:
@@ -32,9 +32,10 @@ class ResultStore:
     async def why_casual(
         self, table: Table, under_way: Sequence[Table], now: float
     ) -> CasualBecause | None:
-        """What, beyond the table itself, would keep it from being rated.
+        """Return what would keep the table from being rated, apart from its own options.
 
-        `under_way` is its people's open tables, which count, or the cap could be outrun.
+        Its players' open tables are `under_way`. They count toward the daily cap, because
+        otherwise many games begun at once would all be rated.
         """
         guild_id = table.venue.ladder
         if guild_id is None:
@@ -47,7 +48,8 @@ class ResultStore:
         query = sa.select(results.c.table_id, results.c.user_id).order_by(results.c.table_id)
         query = query.where(
             results.c.user_id.in_(users),
-            results.c.guild_id + 0 == guild_id,  # keeps the planner on these few people's results
+            # The + 0 makes the planner use the index on people.
+            results.c.guild_id + 0 == guild_id,
             results.c.ended_at > now - DAY,
             results.c.season.is_not(None),
             ~results.c.tournament,
@@ -100,7 +102,7 @@ class ResultStore:
         users: Mapping[int, int],
         placings: Mapping[int, Placing],
     ) -> tuple[Table, dict[int, int]]:
-        """The table with its changes, and by seat the ratings now shown."""
+        """Return the table with its rating changes, and each seat's new rating."""
         ladder = {"guild_id": table.venue.ladder, "game": table.game, "season": season}
         query = sa.select(ratings).filter_by(**ladder).where(ratings.c.user_id.in_(users.values()))
         known = {r.user_id: Rating(r.mu, r.sigma, r.games) for r in await connection.execute(query)}
@@ -126,6 +128,6 @@ async def _stored_id(connection: AsyncConnection, table: Table, index: int) -> i
         return seat.alias or -(table.id + index)
     if seat.alias is None:
         return seat.user_id
-    # They are being forgotten just now. Any results still under their id have yet to be moved.
+    # This person is being forgotten now. Any results still under their id have yet to be moved.
     unmoved = sa.select(sa.exists().where(results.c.user_id == seat.user_id))
     return seat.user_id if await connection.scalar(unmoved) else seat.alias

@@ -12,12 +12,12 @@ from bot.storage.database import Database
 from bot.storage.jobs import Job, JobQueue
 from bot.storage.schema import podiums, ratings
 
-END, ANNOUNCE = "season", "season-post"  # the kinds of job
+END, ANNOUNCE = "season", "season-post"  # These name the two kinds of job.
 _MONTHS = {"monthly": 1, "quarterly": 3}
 
 
 class Podium(NamedTuple):
-    """A season's end that has yet to be posted."""
+    """A podium marks a season that has ended and has not yet been announced."""
 
     season: int
     channel_id: int
@@ -26,7 +26,7 @@ class Podium(NamedTuple):
 
 
 def next_end(length: SeasonLength, now: float) -> float:
-    """The start of the next month or quarter, in UTC."""
+    """Return the start of the next month or quarter, in UTC."""
     today, step = datetime.fromtimestamp(now, UTC), _MONTHS[length]
     years, month = divmod(((today.month - 1) // step + 1) * step, 12)
     return datetime(today.year + years, month + 1, 1, tzinfo=UTC).timestamp()
@@ -65,14 +65,14 @@ class Seasons:
 
     async def end_if_due(self, guild_id: int) -> float | None:
         if (await self._guilds.settings(guild_id)).season_schedule is None:
-            return None  # before locking, which would bring back a server that has been pruned
+            return None  # Locking first would bring back a server that has been pruned.
         async with self._db.transaction() as connection:
             settings = await self._guilds.lock(connection, guild_id)
             plan = settings.season_schedule
             if plan is None or plan.ends_at > self._now():
                 return plan.ends_at if plan else None
             played = sa.select(ratings).filter_by(guild_id=guild_id, season=settings.season)
-            if await connection.scalar(sa.select(played.exists())):  # an empty season runs on
+            if await connection.scalar(sa.select(played.exists())):  # An empty season goes on.
                 where = plan.channel_id, plan.language
                 settings = await self._end(connection, guild_id, settings, *where)
             plan = plan._replace(ends_at=next_end(plan.length, self._now()))

@@ -12,20 +12,20 @@ from bot.times import DAY
 
 PAGE_SIZE = 10
 CHARTED_GAMES = 200
-PAST_SEASONS = 12  # the latest that someone played in; the leaderboards keep them all
+PAST_SEASONS = 12  # `/stats` lists this many past seasons. The leaderboards keep them all.
 _ORDER = (ratings.c.games < PROVISIONAL_GAMES, ratings.c.mu.desc(), ratings.c.user_id)
 
 
 class Entry(NamedTuple):
     user_id: int
     name: str
-    handle: str  # empty unless another member has the same name
+    handle: str  # The username is given only if another member has the same name.
     rating: Rating
-    checked: bool  # Discord has said, within a day, that they are still a member
+    checked: bool  # Discord has confirmed within the last day that they are still a member.
 
 
 class Page(NamedTuple):
-    number: int  # from 0
+    number: int  # Pages count from 0.
     pages: int
     entries: list[Entry]
 
@@ -37,23 +37,24 @@ class Page(NamedTuple):
 class PastSeason(NamedTuple):
     number: int
     rating: int
-    place: int | None  # on its leaderboard, unless they are left off it
+    place: int | None  # The place is None if the player is left off that season's leaderboard.
     players: int
 
 
 class Title(NamedTuple):
-    name: str  # the tournament's, or empty
+    name: str  # This is the tournament's name, which may be empty.
     won_at: float
 
 
 class Stats(NamedTuple):
     games: int
     wins: int
-    streak: int  # wins running, up to the last game
-    against: dict[str, tuple[int, int]]  # wins and games, by the strongest computer seated
-    ratings: list[int]  # this season: where everyone starts, and then after each game
-    rated_games: int  # if there are many, `ratings` is an even sample of them
-    seasons: list[PastSeason]  # newest first, as are the titles
+    streak: int  # This counts the wins since the last loss.
+    against: dict[str, tuple[int, int]]  # Each level of computer has its wins and games.
+    # These are the season's starting rating, and then the rating after each game.
+    ratings: list[int]
+    rated_games: int  # If there are many rated games, `ratings` is an even sample of them.
+    seasons: list[PastSeason]  # The seasons and the titles are listed newest first.
     titles: list[Title]
 
 
@@ -62,7 +63,7 @@ class Standings:
         self._db, self._now = database, now
 
     def _ladder(self, guild_id: int, game: str, *seasons: int) -> sa.Select[*tuple[Any, ...]]:
-        """Someone known to have gone is left out for a day."""
+        """Select a leaderboard's rows. A player who has left the server is omitted for a day."""
         checked = sa.func.coalesce(members.c.checked_at, 0) > self._now() - DAY
         theirs = sa.and_(members.c.guild_id == guild_id, members.c.user_id == ratings.c.user_id)
         return (
@@ -97,7 +98,7 @@ class Standings:
         return Page(number, pages, entries)
 
     async def stats(self, user_id: int, game: str, guild_id: int | None, season: int) -> Stats:
-        """A person's games in one server, or with None everywhere."""
+        """Sum up a person's games in one server, or everywhere if `guild_id` is None."""
         theirs = [results.c.user_id == user_id, results.c.game == game, ~results.c.voided]
         if guild_id is not None:
             theirs.append(results.c.guild_id == guild_id)
@@ -132,7 +133,7 @@ class Standings:
         )
 
     async def _charted(self, *where: sa.ColumnElement[bool]) -> Sequence[sa.Row[Any]]:
-        """Every game, or every second, third and so on, counting back from the latest."""
+        """Sample the games evenly for the chart, counting back from the latest."""
         back = sa.func.row_number().over(order_by=results.c.id.desc()) - 1
         columns = results.c.rating, back.label("back"), sa.func.count().over().label("games")
         rated = sa.select(*columns).where(*where).subquery()

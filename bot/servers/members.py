@@ -19,7 +19,7 @@ class MemberStore:
         await self._db.write(upsert.on_conflict_do_update(index_elements=key, set_=changes))
 
     async def _update(self, guild_id: int, user_id: int, **changes: Any) -> int:
-        """It adds no row, so that nobody is stored for having looked, or after being erased."""
+        """Update without inserting, so that onlookers and erased people are not stored."""
         theirs = sa.update(members).filter_by(guild_id=guild_id, user_id=user_id)
         return await self._db.write(theirs.values(changes))
 
@@ -31,7 +31,7 @@ class MemberStore:
         await self._db.write(theirs.values(name=name, handle=handle, present=True))
 
     async def checked(self, guild_id: int, user_id: int, names: tuple[str, str] | None) -> None:
-        """Discord's answer: their name and username, or None if they are no longer a member."""
+        """Store the name and username that Discord gave. None means that the member has left."""
         named = {"name": names[0], "handle": names[1]} if names else {}
         await self._update(guild_id, user_id, present=bool(names), checked_at=self._now(), **named)
 

@@ -18,24 +18,24 @@ SeasonLength = Literal["monthly", "quarterly"]
 class SeasonSchedule(NamedTuple):
     length: SeasonLength
     ends_at: float
-    channel_id: int  # for the podium, which is in this language
+    channel_id: int  # The podium is posted in this channel, and in this language.
     language: str
 
 
 class ServerSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="allow")  # a later version's are kept
+    model_config = ConfigDict(frozen=True, extra="allow")  # A later version's settings are kept.
 
-    channels: tuple[int, ...] = ()  # none named means all
+    channels: tuple[int, ...] = ()  # If none is named, games are allowed in every channel.
     pace: Pace = "live"
     threads: bool = False
     hints: bool = True
     ratings: bool = True
-    language: str | None = None  # of public messages. With none, each table has its host's
+    language: str | None = None  # Public messages use this language, or else the host's.
     season: int = 1
-    season_schedule: SeasonSchedule | None = None  # with none, a season ends only by hand
-    daily_channel: int | None = None  # for yesterday's results
-    daily_language: str = ENGLISH  # Discord's for the server, when that channel was named
-    daily_posted: int = 0  # the last day whose results were dealt with
+    season_schedule: SeasonSchedule | None = None  # Without one, a season ends only by hand.
+    daily_channel: int | None = None  # Yesterday's daily results are posted here.
+    daily_language: str = ENGLISH  # This was the server's language when that channel was named.
+    daily_posted: int = 0  # This is the last day whose results were posted or skipped.
 
 
 class GuildStore:
@@ -47,7 +47,7 @@ class GuildStore:
         return ServerSettings.model_validate_json(stored or "{}")
 
     async def lock(self, connection: AsyncConnection, guild_id: int) -> ServerSettings:
-        """The settings, held against other writers until the transaction ends."""
+        """Read the settings, and lock them against other writers until the transaction ends."""
         await connection.execute(self._enrolment(guild_id))
         query = sa.select(guilds.c.settings).where(guilds.c.id == guild_id).with_for_update()
         return ServerSettings.model_validate_json(await connection.scalar(query) or "{}")
@@ -63,7 +63,7 @@ class GuildStore:
     async def save(
         self, connection: AsyncConnection, guild_id: int, settings: ServerSettings
     ) -> None:
-        """In the transaction that has locked them."""
+        """Store the settings, in the transaction that has locked them."""
         update = sa.update(guilds).where(guilds.c.id == guild_id)
         await connection.execute(update.values(settings=settings.model_dump_json()))
 
@@ -81,6 +81,6 @@ class GuildStore:
         )
 
     async def membership(self) -> dict[int, bool]:
-        """For each known server, whether the bot was last seen in it."""
+        """Return, for each known server, whether the bot was last seen in it."""
         found = await self._db.read(sa.select(guilds.c.id, guilds.c.left_at))
         return {row.id: row.left_at is None for row in found}

@@ -15,7 +15,7 @@ PERMISSIONS = discord.Permissions(
 )
 SCOPES = ("bot", "applications.commands")
 
-# There is no voice, so every client would otherwise warn of libraries that it does not need.
+# The bot has no voice features, so the warnings about missing voice libraries are turned off.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
@@ -29,7 +29,7 @@ def user_install_link(application_id: int) -> str:
 
 
 async def look_up(token: str) -> tuple[str, discord.AppInfo]:
-    """The name of the bot that this token belongs to, and its application."""
+    """Return the name of the bot that this token belongs to, and its application."""
     async with discord.Client(intents=discord.Intents.none()) as client:
         with explained():
             await client.login(token)
@@ -38,11 +38,11 @@ async def look_up(token: str) -> tuple[str, discord.AppInfo]:
 
 
 def check_installs(application: discord.AppInfo) -> str:
-    """A line on which installs are on, or SetupError with all that must change."""
+    """Say which kinds of install are on, or raise a SetupError that lists what must change."""
     guild, user = application.guild_integration_config, application.user_integration_config
     defaults = guild.oauth2_install_params if guild else None
     changes = []
-    if user and not guild:  # an application that lists neither has the guild install
+    if user and not guild:  # An application that lists neither kind has the guild install.
         changes.append("on the Installation page, tick Guild Install")
     if defaults and (lacking := _lacking(defaults)):
         changes.append(f"on the Installation page, give Guild Install {lacking}")

@@ -15,7 +15,7 @@ from bot.startup.services import Services
 
 log = logging.getLogger(__name__)
 
-# discord.py keeps no hold on the tasks that handle events and commands, but it does name them.
+# discord.py keeps no list of the tasks that handle events and commands, so they are found by name.
 _HANDLER_NAMES = ("discord.py: on_", "CommandTree-invoker")
 _TIME_TO_FINISH = 3.0
 
@@ -29,7 +29,7 @@ class _Tree(app_commands.CommandTree["Birdtable"]):
 class Birdtable(commands.AutoShardedBot):
     def __init__(self, services: Services) -> None:
         settings = services.settings
-        # Processes that share a database must agree on the count, so Discord is not asked.
+        # Processes that share a database must agree on the shard count, so Discord is not asked.
         shard_count = settings.shard_count or (1 if settings.uses_postgres else None)
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -59,13 +59,14 @@ class Birdtable(commands.AutoShardedBot):
             log.info("to play in any chat, add it to an account with %s", link)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        if self.shard_ids and len(self.shard_ids) != self.shard_count:  # others have the rest
+        # Other processes run the rest.
+        if self.shard_ids and len(self.shard_ids) != self.shard_count:
             await sessions.wait_to_identify(self.services.database)
         else:
             await super().before_identify_hook(shard_id, initial=initial)
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no text commands."""
+        """Ignore the message, because the bot has no text commands."""
 
     async def on_ready(self) -> None:
         log.info("ready as %s, in %d servers", self.user, len(self.guilds))
@@ -85,8 +86,8 @@ class Birdtable(commands.AutoShardedBot):
             )
             await self.connect()
 
-    async def wind_down(self) -> None:
-        """Take no more events, and see those in hand through while answers can still be sent."""
+    async def finish_handlers(self) -> None:
+        """Stop taking events, and let running handlers finish while they can still answer."""
         await self._command_sync.stop()
         if self.is_closed():
             return

@@ -1,4 +1,4 @@
-"""Telling Discord the slash commands, only when they have changed, as it rations this."""
+"""Send Discord the slash commands only when they have changed, because it limits these calls."""
 
 import asyncio
 import hashlib
@@ -19,7 +19,7 @@ from games.words import ENGLISH, catalogue, catalogue_source, language_for, lang
 log = logging.getLogger(__name__)
 
 _NOTE = "commands"
-_WAIT_SECONDS = 15.0  # discord.py sleeps through a 429, which here can last for hours
+_WAIT_SECONDS = 15.0  # discord.py sleeps through a rate limit, which here can last for hours.
 
 
 class CommandSync:
@@ -28,10 +28,10 @@ class CommandSync:
         self._syncing: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
-        """A failure stops the start only if Discord has no commands at all."""
+        """Sync the commands. A failure stops the start only if Discord has none at all."""
         tree = self._tree
         payload = [tree.client.application_id, *(c.to_dict(tree) for c in tree.get_commands())]
-        # With the catalogues whole, which is far quicker than translating the payload to hash it.
+        # Hashing the whole catalogues is far quicker than translating the payload to hash it.
         parts = [
             json.dumps(payload, sort_keys=True).encode(),
             *map(catalogue_source, languages()[1:]),

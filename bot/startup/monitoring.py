@@ -38,7 +38,7 @@ async def monitoring(services: Services, connected: Callable[[], bool]) -> Async
     try:
         try:
             await web.TCPSite(runner, host, port).start()
-        except (OSError, UnicodeError) as error:  # the second is for a malformed host name
+        except (OSError, UnicodeError) as error:  # A malformed host name raises UnicodeError.
             raise SetupError(
                 f"Cannot listen on {host}:{port} ({getattr(error, 'strerror', error)}): "
                 "change BIRDTABLE_HTTP_PORT or BIRDTABLE_HTTP_HOST."

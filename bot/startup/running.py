@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def run_bot(settings: Settings, token: str) -> None:
-    os.umask(0o077)  # the database holds every hand
+    os.umask(0o077)  # The database holds every hand, so only its owner may read it.
     if sys.platform == "win32":
         asyncio.run(_serve(settings, token))
     else:
@@ -42,18 +42,18 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
 
         async def prepare() -> None:
             await client.wait_until_ready()
-            gc.set_threshold(20_000)  # most garbage is freed by counting, long before this
-            gc.freeze()  # what start-up made is there for good, so the collector may skip it
+            gc.set_threshold(20_000)  # Reference counting frees most garbage anyway.
+            gc.freeze()  # What start-up made is never freed, so the collector may skip it.
             await services.workers.warm_up(services.games.values())
-            with suppress(StorageError):  # the next `/daily` asks again
+            with suppress(StorageError):  # The next `/daily` tries again.
                 await services.daily.deals.keep_ahead()
 
         serving = asyncio.create_task(client.serve(token))
         preparing = asyncio.create_task(prepare())
         try:
-            await asyncio.shield(serving)  # discord.py swallows a cancellation while reconnecting
+            await asyncio.shield(serving)  # discord.py swallows a cancellation while reconnecting.
         finally:
             for task in (serving, preparing):
                 task.cancel()
             await asyncio.wait([serving, preparing], timeout=1)
-            await client.wind_down()  # Closing it then unloads the cogs, while they can still send.
+            await client.finish_handlers()  # Closing the client then unloads the cogs.

@@ -13,7 +13,7 @@ from bot.storage.schema import notes
 log = logging.getLogger(__name__)
 
 _FEW = 100
-_SPARE = 10  # for reconnections, and for other processes that start at the same time
+_SPARE = 10  # These sessions are kept for reconnections, and for other processes that are starting.
 _IDENTIFY_GAP = 5.5
 _LOOK_AGAIN = 0.5
 
@@ -37,7 +37,7 @@ async def wait_for_sessions(remaining: int, reset_in: float, shards: int) -> Non
 
 
 async def wait_to_identify(database: Database) -> None:
-    """Take the next turn among the processes on this PostgreSQL, by its clock."""
+    """Wait for this process's turn to identify. PostgreSQL's clock spaces out the turns."""
     now = sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
     stamp = sa.cast(now, sa.Text)
     take_turn = (
@@ -46,12 +46,12 @@ async def wait_to_identify(database: Database) -> None:
         .on_conflict_do_update(
             index_elements=["name"],
             set_={"value": stamp},
-            # Either way round, in case the clock was put back.
+            # The gap counts in either direction, in case the clock was put back.
             where=sa.func.abs(now - sa.cast(notes.c.value, sa.Double)) >= _IDENTIFY_GAP,
         )
     )
     try:
         while not await database.write(take_turn):  # noqa: ASYNC110  (another process decides)
             await asyncio.sleep(_LOOK_AGAIN)
-    except StorageError:  # this process's own shards are still kept apart
+    except StorageError:  # Sleeping still spaces out this process's own shards.
         await asyncio.sleep(_IDENTIFY_GAP)

@@ -18,7 +18,7 @@ def until_stopped() -> Iterator[None]:
         if not stopped:
             stopped = task.cancel()
 
-    if sys.platform != "win32":  # there, asyncio itself cancels the task on Ctrl+C
+    if sys.platform != "win32":  # On Windows, asyncio itself cancels the task on Ctrl+C.
         for signum in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(signum, stop)
     try:
@@ -33,9 +33,9 @@ def until_stopped() -> Iterator[None]:
 
 @contextmanager
 def sigterm_interrupts() -> Iterator[None]:
-    """For blocking work: SIGTERM unwinds it as Ctrl+C does, where it would kill the process."""
+    """Make SIGTERM unwind blocking work as Ctrl+C does, instead of killing the process."""
     interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
-    # By way of SIGINT, which `asyncio.run` turns into a cancellation.
+    # SIGTERM is passed on as SIGINT, which `asyncio.run` turns into a cancellation.
     terminate = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         yield

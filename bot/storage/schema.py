@@ -27,7 +27,7 @@ tables = sa.Table(
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("guild_id", Id),
     sa.Column("channel_id", Id, nullable=False),
-    sa.Column("open_channel_id", Id),  # null once closed, so the unique index holds open tables
+    sa.Column("open_channel_id", Id),  # This is null once closed, so that the channel is free.
     sa.Column("due_at", sa.Double),
     sa.Column("publish_at", sa.Double),
     sa.Column("closed_at", sa.Double),
@@ -46,8 +46,8 @@ seats = sa.Table(
     metadata,
     sa.Column("table_id", Id, sa.ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("user_id", Id, primary_key=True),
-    sa.Column("active", sa.Boolean, nullable=False),  # the table is open, and they have not left
-    _flag("seated", True),  # otherwise the table only names them, as it does someone invited
+    sa.Column("active", sa.Boolean, nullable=False),  # The table is open, and they have not left.
+    _flag("seated", True),  # This is false for someone who is only named, such as an invitee.
     sa.Index("seats_user", "user_id", "active", "table_id"),
 )
 
@@ -60,7 +60,8 @@ people = sa.Table(
     sa.Column("text_only", sa.Boolean, nullable=False),
     sa.Column("dm_channel_id", Id),
     sa.Column("seen_at", sa.Double, nullable=False),
-    sa.Column("language", sa.Text, nullable=False, server_default="en"),  # as last answered in
+    # They were last answered in this language.
+    sa.Column("language", sa.Text, nullable=False, server_default="en"),
     sa.Column("chosen_language", sa.Text),
 )
 
@@ -72,9 +73,9 @@ members = sa.Table(
     sa.Column("name", sa.Text, nullable=False, server_default=""),
     sa.Column("handle", sa.Text, nullable=False, server_default=""),
     _flag("present", True),
-    sa.Column("checked_at", sa.Double),  # when Discord was last asked about them
+    sa.Column("checked_at", sa.Double),  # Discord was last asked about them at this time.
     _flag("barred"),
-    _flag("plays_daily"),  # they have used `/daily` there, and so are on its board
+    _flag("plays_daily"),  # They have used `/daily` in this server, and so are on its board.
     sa.Index("members_user", "user_id"),
 )
 
@@ -96,18 +97,18 @@ guilds = sa.Table(
 results = sa.Table(
     "results",
     metadata,
-    sa.Column("id", Id, primary_key=True),  # the order in which ratings were worked out
+    sa.Column("id", Id, primary_key=True),  # Ratings were worked out in the order of these ids.
     sa.Column("table_id", Id, nullable=False),
     sa.Column("seat", sa.Integer, nullable=False),
-    sa.Column("user_id", Id, nullable=False),  # negative for a forgotten person
+    sa.Column("user_id", Id, nullable=False),  # A forgotten person's id is negative.
     sa.Column("guild_id", Id),
     sa.Column("game", sa.Text, nullable=False),
     sa.Column("place", sa.Integer, nullable=False),
-    sa.Column("level", sa.Text),  # of the strongest computer at the table
-    sa.Column("season", sa.Integer),  # null when unrated, as is the rating after the game
+    sa.Column("level", sa.Text),  # This is the level of the strongest computer at the table.
+    sa.Column("season", sa.Integer),  # An unrated game has no season and no rating.
     sa.Column("rating", sa.Integer),
-    _flag("gone"),  # left, or away at the end
-    _flag("early"),  # too short a game to gain from
+    _flag("gone"),  # The player left, or was away at the end.
+    _flag("early"),  # The game was too short for anyone to gain from it.
     _flag("tournament"),
     _flag("voided"),
     sa.Column("ended_at", sa.Double),
@@ -136,7 +137,7 @@ jobs = sa.Table(
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("subject", Id, nullable=False),
     sa.Column("due_at", sa.Double, nullable=False),
-    sa.Column("requests", sa.Integer, nullable=False),  # so that one made in mid-run is not lost
+    sa.Column("requests", sa.Integer, nullable=False),  # Counting keeps a request made in mid-run.
     sa.Index("jobs_once", "kind", "subject", unique=True),
     sa.Index("jobs_due", "due_at"),
 )
@@ -148,7 +149,7 @@ tournaments = sa.Table(
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("guild_id", Id, nullable=False),
     sa.Column("channel_id", Id, nullable=False),
-    sa.Column("open_channel_id", Id),  # null once it is over
+    sa.Column("open_channel_id", Id),  # This is null once the tournament is over.
     sa.Column("closed_at", sa.Double),
     sa.Column("details", sa.Text, nullable=False),
     sa.Column("posts", sa.Text, nullable=False, server_default="{}"),
@@ -158,7 +159,7 @@ tournaments = sa.Table(
 )
 _partial("tournaments_publish", tournaments.c.publish_at)
 
-entrants = sa.Table(  # so that erasing someone can find their tournaments
+entrants = sa.Table(  # Erasing a person finds their tournaments through this table.
     "entrants",
     metadata,
     sa.Column(
@@ -168,7 +169,7 @@ entrants = sa.Table(  # so that erasing someone can find their tournaments
     sa.Index("entrants_user", "user_id"),
 )
 
-titles = sa.Table(  # these outlast their tournaments
+titles = sa.Table(  # A title is kept after its tournament has been pruned.
     "titles",
     metadata,
     sa.Column("user_id", Id, primary_key=True),
@@ -179,7 +180,7 @@ titles = sa.Table(  # these outlast their tournaments
     sa.Column("won_at", sa.Double, nullable=False),
 )
 
-podiums = sa.Table(  # of seasons that have ended, until each is posted
+podiums = sa.Table(  # A season that has ended stays here until its podium is posted.
     "podiums",
     metadata,
     sa.Column("guild_id", Id, primary_key=True),
@@ -192,10 +193,10 @@ podiums = sa.Table(  # of seasons that have ended, until each is posted
 daily_deals = sa.Table(
     "daily_deals",
     metadata,
-    sa.Column("day", sa.Integer, primary_key=True),  # from 1970, in UTC
+    sa.Column("day", sa.Integer, primary_key=True),  # Days count from 1970, in UTC.
     sa.Column("game", sa.Text, primary_key=True),
     sa.Column("secret", sa.Text, nullable=False),
-    sa.Column("record", sa.Text, nullable=False),  # with no moves
+    sa.Column("record", sa.Text, nullable=False),  # The record holds the deal, and no moves.
     sa.Column("par_won", sa.Boolean, nullable=False),
     sa.Column("par_points", sa.Integer, nullable=False),
 )
@@ -205,7 +206,7 @@ daily_attempts = sa.Table(
     metadata,
     sa.Column("day", sa.Integer, primary_key=True),
     sa.Column("game", sa.Text, primary_key=True),
-    sa.Column("user_id", Id, primary_key=True),  # negative for a forgotten person's mark
+    sa.Column("user_id", Id, primary_key=True),  # A forgotten person's id is negative.
     sa.Column("table_id", Id),
     *(
         sa.Column(name, sa.Integer, nullable=False, server_default="0")

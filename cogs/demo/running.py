@@ -12,7 +12,7 @@ from bot.errors import SetupError
 from bot.startup.signals import until_stopped
 from cogs.demo.stage import Stage, open_stage
 from cogs.demo.thinking import compile_searches
-from cogs.demo.workarounds import Retouching, TypedCommands, shorten_descriptions
+from cogs.demo.workarounds import PageFixes, TypedCommands, shorten_descriptions
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 
@@ -42,7 +42,7 @@ async def open_page(stage: Stage) -> AsyncIterator[Preview]:
     )
     try:
         await preview.__aenter__()
-    except simcord.SetupError as error:  # such as a part of the extra that is missing
+    except simcord.SetupError as error:  # Part of the `demo` extra may be missing.
         raise SetupError(f"The demo's page could not start. {error}") from None
     following = asyncio.create_task(_follow(stage, preview))
     try:
@@ -63,13 +63,14 @@ async def _emojis(stage: Stage) -> dict[str, tuple[str, bytes]]:
 
 
 async def _follow(stage: Stage, preview: Preview) -> None:
-    """The page misses what the bot sends between clicks. A needless refresh can swallow a click."""
-    typed, retouching, shown = TypedCommands(stage), Retouching(stage, preview), 0
+    """Refresh the page when the bot sends something. A needless refresh can swallow a click."""
+    typed, fixes, shown = TypedCommands(stage), PageFixes(stage, preview), 0
     while True:
-        with suppress(simcord.SetupError, TimeoutError):  # it is busy, so try again
+        # If the page is busy, the next pass retries.
+        with suppress(simcord.SetupError, TimeoutError):
             await typed.run_new()
             if (sent := len(stage.env.http_requests)) != shown:
-                retouching.apply()
+                fixes.apply()
                 await preview.refresh()
                 shown = sent
         await asyncio.sleep(_LOOK_EVERY)

@@ -21,7 +21,8 @@ from games.words import ENGLISH
 
 _TOPIC = "Switch “Viewing as” to play both sides. /help brings the welcome back."
 _UNLIMITED = 10**6
-_ANSWERING_SECONDS = 20  # no more, as a click also waits for any timer due within this
+# This is kept short, because a click also waits for any timer due within it.
+_ANSWERING_SECONDS = 20
 
 
 class Stage(NamedTuple):
@@ -41,7 +42,7 @@ class Stage(NamedTuple):
         return [self.visitor, self.friend]
 
     async def welcome(self) -> None:
-        """As on joining a server. This one had no channel yet when the bot joined it."""
+        """Post the welcome, which the bot could not do on joining, as there was no channel yet."""
         (guild,) = self.bot.guilds
         await cast(Help, self.bot.get_cog("Help")).on_guild_join(guild)
 
@@ -50,7 +51,7 @@ class Stage(NamedTuple):
 
 
 def _settings(folder: Path) -> Settings:
-    """Built without reading the environment or `.env`, which belong to the real bot."""
+    """Build the settings without reading the environment or `.env`, which are the real bot's."""
     return Settings.model_construct(
         database=str(folder / "demo.db"),
         computer_pause=0,
@@ -61,9 +62,9 @@ def _settings(folder: Path) -> Settings:
 
 
 def _bot(services: Services, workers: BackgroundWorkers) -> Birdtable:
-    """simcord gives it five seconds to start, too few on a busy machine to start a process in.
+    """Build the bot. simcord allows five seconds for its start, too few to start a process in.
 
-    So it draws in a thread, with the first pictures done beforehand. Thinking keeps its worker.
+    It therefore draws in a thread, with the first pictures cached. Searches keep their worker.
     """
     for ui in GAME_UIS:
         ui.pictures.cover()
@@ -84,14 +85,14 @@ async def open_stage() -> AsyncIterator[Stage]:
             async with simcord.run(bot, shard_count=1, settle_timeout=_ANSWERING_SECONDS) as env:
                 workers.env = env
                 try:
-                    yield await _furnish(env, services)
-                finally:  # simcord never closes the bot
+                    yield await _populate(env, services)
+                finally:  # simcord never closes the bot.
                     for cog in list(bot.cogs):
                         await bot.remove_cog(cog)
                     await workers.close()
 
 
-async def _furnish(env: simcord.Env, services: Services) -> Stage:
+async def _populate(env: simcord.Env, services: Services) -> Stage:
     env.backend.bot_user.name = "Birdtable"
     guild = env.create_guild("Birdtable demo")
     # The page cannot open a thread.
@@ -102,10 +103,10 @@ async def _furnish(env: simcord.Env, services: Services) -> Stage:
     host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
     visitor = guild.add_member(env.create_user("Visitor"), roles=[host])
     friend = guild.add_member(env.create_user("Friend"))
-    # A click waits for any timer that is nearly due, so get the bot's first tidy-up over with.
+    # A click waits for any timer that is nearly due, so the bot's first pruning is run now.
     await env.advance_time(HOUR)
-    for person in (visitor, friend):  # the page has no DMs
+    for person in (visitor, friend):  # The page cannot show DMs.
         await services.people.seat_for(person.id, person.name, ENGLISH, by_dm=False)
-    # One person plays both sides, at their leisure.
+    # One person plays both sides, so games have no clock.
     await services.guilds.change(guild.id, lambda now: now.model_copy(update={"pace": "none"}))
     return Stage(env, services, guild, channel, visitor, friend)

@@ -1,4 +1,4 @@
-"""Searches in the demo. After an install they compile for longer than the page waits for a tap."""
+"""The demo searches in the background, because compiling outlasts the page's wait for a tap."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -21,7 +21,7 @@ _COMPILING_SECONDS = 900.0
 
 
 class BackgroundWorkers(Workers):
-    """A tap does not wait for these: the page shows the bot thinking, as Discord would."""
+    """A tap does not wait for these searches, so the page can show that the bot is thinking."""
 
     env: simcord.Env
 

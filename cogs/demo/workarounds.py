@@ -1,4 +1,4 @@
-"""Where simcord's page differs from Discord, what the demo does about it. See docs/demo.md."""
+"""Make up for the ways in which simcord's page differs from Discord. docs/demo.md lists them."""
 
 import re
 from collections.abc import Iterator
@@ -12,22 +12,22 @@ from simcord.preview import Preview
 
 from cogs.demo.stage import Stage
 
-_COMMAND_LINE = 36  # characters of name and description that leave the send arrow on a phone
+_COMMAND_LINE = 36  # A name and description any longer push the send arrow off a phone.
 _SELECT = 3
-_FIRST_MENU_ID = 1000  # above any that a message's controls are given by default
+_FIRST_MENU_ID = 1000  # This is above any id that a message's controls get by default.
 _OPTION = re.compile(r"\s([\w-]+):\s*")
 _ADVICE = "I couldn't run that. Type `/`, pick a command from the list, and fill in what it asks."
 
 
 async def shorten_descriptions(stage: Stage) -> None:
-    """Only as the page lists them: the bot's own tree, which **Commands** reads, is left whole."""
+    """Shorten the descriptions that the page lists. The bot's own command tree is left whole."""
     bot = stage.bot
     listed: list[Any] = [_shortened(each.to_dict(bot.tree)) for each in bot.tree.get_commands()]
     await bot.http.bulk_upsert_global_commands(bot.application_id or 0, listed)
 
 
 def _shortened(entry: dict[str, Any], path: str = "") -> dict[str, Any]:
-    """A command, whose line shows its whole path, or an option, whose line shows its name."""
+    """Shorten a description to fit beside a command's whole path, or beside an option's name."""
     if "options" in entry:
         name = f"{path}{entry['name']} "
         entry = {**entry, "options": [_shortened(each, name) for each in entry["options"]]}
@@ -37,13 +37,13 @@ def _shortened(entry: dict[str, Any], path: str = "") -> dict[str, Any]:
     return {**entry, "description": shorten(entry["description"], room, placeholder="…")}
 
 
-class Retouching:
-    """Changes to the simulated channel and its pages, made before each refresh."""
+class PageFixes:
+    """This makes the changes that the simulated channel and its pages need before each refresh."""
 
     def __init__(self, stage: Stage, preview: Preview) -> None:
         self._stage, self._preview = stage, preview
         self._menu_ids = count(_FIRST_MENU_ID)
-        self._newest: dict[str, int] = {}  # by page
+        self._newest: dict[str, int] = {}  # This holds each page's newest message.
 
     def apply(self) -> None:
         for message in self._stage.env.backend.messages.get(self._stage.channel.id, {}).values():
@@ -52,16 +52,16 @@ class Retouching:
                 if menu.get("id", 0) < _FIRST_MENU_ID:
                     menu["id"] = next(self._menu_ids)
             for embed in message.embeds:
-                if "description" in embed:  # where the page resolves no mention
+                if "description" in embed:  # The page resolves no mentions in a description.
                     embed["description"] = self._with_channel_names(embed["description"])
-        self._bring_news_into_view()
+        self._scroll_to_newest()
 
     def _with_channel_names(self, text: str) -> str:
         names = {each.mention: f"#{name}" for name, each in self._stage.guild.channels.items()}
         return re.sub(r"<#\d+>", lambda found: names.get(found[0], found[0]), text)
 
-    def _bring_news_into_view(self) -> None:
-        """`Preview.show` moves no browser's page, so this reaches inside the pinned release."""
+    def _scroll_to_newest(self) -> None:
+        """Scroll each page to the newest message, through private fields as `show` cannot."""
         for page in self._preview._pages.values():
             history = self._stage.channel.history(viewer=page.viewer)
             if history and history[-1].id > self._newest.get(page.id, 0):
@@ -73,11 +73,13 @@ def _menus(rows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
 
 
 class TypedCommands:
+    """This runs commands that are typed out in full, which the page sends as mere chat."""
+
     def __init__(self, stage: Stage) -> None:
         self._stage, self._answered = stage, set[int]()
 
     async def run_new(self) -> None:
-        """SetupError if the page is busy, and then nothing is lost."""
+        """Run new commands. If the page is busy, raise SetupError and keep them for later."""
         stage = self._stage
         people = {person.id: person for person in stage.people}
         for message in list(stage.env.backend.messages.get(stage.channel.id, {}).values()):

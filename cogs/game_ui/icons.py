@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-Icons = Mapping[str, str]  # uploaded application emojis, by name
+Icons = Mapping[str, str]  # This maps each uploaded emoji's name to its markup.
 
 
 def draw_emojis(by_game: Mapping[str, Callable[[], dict[str, bytes]]]) -> dict[str, bytes]:

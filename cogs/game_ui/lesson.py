@@ -11,14 +11,14 @@ from games.chance import RecordedLuck
 from games.match import Match
 from games.records import FORMAT, read_record
 
-LEARNER = 0  # the tutor has the other seat
+LEARNER = 0  # The tutor has the other seat.
 
 
 class Step(NamedTuple):
     task: str
     move: str
-    nudge: str  # after a wrong tap: exactly what to tap instead
-    replies: tuple[str, ...] = ()  # the tutor's moves
+    correction: str  # This is shown after a wrong tap, and says exactly what to tap instead.
+    replies: tuple[str, ...] = ()  # The tutor makes these moves in reply.
 
 
 class Lesson(NamedTuple):
@@ -26,10 +26,10 @@ class Lesson(NamedTuple):
     title: str
     record: Mapping[str, Any]
     steps: Sequence[Step]
-    moral: str
+    summary: str
 
     def after(self, steps: int) -> Match:
-        """The game once that many steps are done. Its luck is recorded, so it never varies."""
+        """Return the game after that many steps. Its draws are recorded, so it never varies."""
         match = read_record(
             json.dumps({"format": FORMAT, **self.record}), {self.rules.id: self.rules}
         )
@@ -47,5 +47,5 @@ class Page(NamedTuple):
 
 
 def scene(draw: Callable[[Any], bytes], lesson: Lesson, steps: int, alt: str) -> Picture:
-    """A picture of a lesson after that many steps, so that the rules show real positions."""
+    """Picture a lesson after that many steps, so that the rules show real positions."""
     return Picture("example.png", alt, partial(draw, lesson.after(steps).view(LEARNER)))

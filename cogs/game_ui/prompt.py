@@ -7,31 +7,31 @@ from discord import ButtonStyle
 
 from games.words import tr
 
-PHONE_LABEL = 34  # characters of a button that a phone shows
+PHONE_LABEL = 34  # A phone shows this many characters of a button's label.
 
 
 class Choice(NamedTuple):
-    """A button: it makes a move, picks one for a closer look, goes back, or is greyed out."""
+    """A choice is a button that makes a move, selects one, goes back, or is greyed out."""
 
     label: str
     does: Literal["move", "pick", "back", "nothing"]
     move: str = ""
     emoji: str | None = None
     style: ButtonStyle = ButtonStyle.secondary
-    spelled_out: str = ""  # the label for when there is no picture, if `label` leans on one
+    spelled_out: str = ""  # This replaces a label that would be unclear without the picture.
 
 
 class Menu(NamedTuple):
     placeholder: str
-    options: Sequence[tuple[str, str]]  # label and emoji
+    options: Sequence[tuple[str, str]]  # Each option is a label and an emoji.
     most: int
 
 
 class Prompt(NamedTuple):
-    text: str  # one line, for under the pictures
+    text: str  # This is one line, shown under the pictures.
     rows: Sequence[Sequence[Choice] | Menu]
-    spelled_out: str = ""  # the text for when there is no picture, if it differs
-    so_far: str = ""  # in the middle of a turn, what the player has done in it
+    spelled_out: str = ""  # If given, this replaces the text when there is no picture.
+    so_far: str = ""  # This tells what the player has already done in this turn.
 
 
 def in_rows(choices: Sequence[Choice], width: int) -> list[Sequence[Choice]]:

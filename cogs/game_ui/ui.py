@@ -31,31 +31,31 @@ class Pictures(Protocol[ViewT_contra]):
 @dataclass(frozen=True)
 class GameUI(Generic[ViewT]):
     rules: Game[Any, ViewT, Any]
-    number: int  # names the game in posted buttons, so it never changes
+    number: int  # Posted buttons name the game by this number, so it never changes.
     colour: int
-    pitch: str  # translatable, as is the credit
+    pitch: str  # The pitch and the credit are translatable.
     credit: str
-    commands: Callable[..., Cog]  # its `GameCog`
+    commands: Callable[..., Cog]  # This is the game's `GameCog`.
     lessons: Callable[[], Sequence[Lesson]]
     pages: Callable[[], Sequence[Page]]
     pictures: Pictures[ViewT]
-    # The position in words, given the players' names. With no icons, it has no emoji at all.
+    # This puts the position in words, given the players' names. With no icons, it uses no emoji.
     board_text: Callable[[ViewT, Sequence[str], Icons | None], str]
     seat_text: Callable[[ViewT, int], str]
     hand_text: Callable[[ViewT, Icons | None], str]
-    # What to ask the seat to act, given the move that it has picked, if any.
+    # This says what to ask the seat to act, given the move that it has picked, if any.
     prompt: Callable[[ViewT, str | None, Icons], Prompt]
-    move_in_words: Callable[[str], str]  # a label that stands alone
-    # The move that the options chosen in a Menu stand for.
+    move_in_words: Callable[[str], str]  # The words must be clear without a picture.
+    # This gives the move that the options chosen in a Menu stand for.
     menu_move: Callable[[ViewT, Sequence[int]], str] | None = None
 
 
 class GameUIs:
-    """The games on offer. Shared code gets each as a `GameUI[View]`, which takes no state."""
+    """These are the games on offer. Shared code gets each as a `GameUI[View]`, with no state."""
 
     def __init__(self, uis: Iterable[GameUI[Any]]) -> None:
         self._by_id: dict[str, GameUI[View]] = {ui.rules.id: ui for ui in uis}
-        self.icons: dict[str, str] = {}  # filled in as the emojis are found or uploaded
+        self.icons: dict[str, str] = {}  # This fills as the emojis are found or uploaded.
         self.emoji_images = partial(draw_emojis, {ui.rules.id: ui.pictures.emojis for ui in self})
 
     def __getitem__(self, game: str) -> GameUI[View]:
@@ -65,7 +65,7 @@ class GameUIs:
         return iter(self._by_id.values())
 
     def numbered(self, number: int) -> GameUI[View]:
-        """The game that a button names."""
+        """Return the game that a button names."""
         for ui in self:
             if ui.number == number:
                 return ui

@@ -21,8 +21,8 @@ from games.words import tr, tr_in
 _TUTOR_COLOUR = 0xF2B632
 
 
-class Bookmark(NamedTuple):
-    """How far a learner has got. Every button carries it, and nothing else does."""
+class Progress(NamedTuple):
+    """This is how far a learner has got. It is kept only in the lesson's buttons."""
 
     ui: GameUI[View]
     chapter: int
@@ -41,9 +41,9 @@ class Bookmark(NamedTuple):
 
 
 def lesson_draft(
-    at: Bookmark, icons: Icons | None, picked: str | None = None, mistaken: bool = False
+    at: Progress, icons: Icons | None, picked: str | None = None, mistaken: bool = False
 ) -> Draft:
-    """With no `icons`, it is text only. After a mistake, the wanted move is marked."""
+    """Draft a lesson, as text if there are no `icons`. After a mistake, mark the right move."""
     lesson, match = at.lesson, at.match
     step = lesson.steps[at.steps_done] if at.steps_done < len(lesson.steps) else None
     marks = (Mark(step.move),) if step and mistaken else ()
@@ -58,15 +58,17 @@ def lesson_draft(
     if step:
         # The teaching goes above the board, and its last line, the task, just above the buttons.
         teaching, _, task = step.task.rpartition("\n")
-        nudge = f"💡 {tr('A real game would allow that, but try this first.')} {step.nudge}"
-        teaching, task = (step.task, nudge) if mistaken else (teaching, task)
+        correction = (
+            f"💡 {tr('A real game would allow that, but try this first.')} {step.correction}"
+        )
+        teaching, task = (step.task, correction) if mistaken else (teaching, task)
     else:
         farewell = tr("**That's the whole game.** Try one now, against the easy computer.")
-        teaching, task = "", paragraphs(f"✅ {lesson.moral}", farewell if _is_last(at) else "")
+        teaching, task = "", paragraphs(f"✅ {lesson.summary}", farewell if _is_last(at) else "")
 
     def controls(scene: Scene) -> tuple[str, list[Row]]:
         if step is None:
-            return "", [_onward(at)]
+            return "", [_next_buttons(at)]
         prompt = prompt_for(scene)
         return lines(prompt.so_far, prompt.text), prompt_rows(prompt, scene.view.legal, at.address)
 
@@ -96,8 +98,8 @@ def lesson_draft(
     return shown(Scene(at.ui, match.view(LEARNER), overlay, icons), pictured, worded)
 
 
-def _news(at: Bookmark, match: Match, who: Sequence[str]) -> str:
-    """What the last step did, as a real game would tell it."""
+def _news(at: Progress, match: Match, who: Sequence[str]) -> str:
+    """Tell what the last step did, as a real game would."""
     if not at.steps_done:
         return ""
     known = len(at.lesson.after(at.steps_done - 1).events)
@@ -107,11 +109,11 @@ def _news(at: Bookmark, match: Match, who: Sequence[str]) -> str:
     return lines(*told, verdict)
 
 
-def _is_last(at: Bookmark) -> bool:
+def _is_last(at: Progress) -> bool:
     return at.chapter + 1 == len(at.ui.lessons())
 
 
-def _onward(at: Bookmark) -> Row:
+def _next_buttons(at: Progress) -> Row:
     course = at.ui.number
     again = button(tr("Once more"), address("learn", course, at.chapter), emoji="🔁")
     if _is_last(at):

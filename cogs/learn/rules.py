@@ -39,7 +39,7 @@ def _page_draft(ui: GameUI[View], number: int) -> Draft:
         footer=tr("Page {number} of {count}", number=number + 1, count=count),
         picture=page.picture,
     )
-    # Past either end is a page that is not there, behind a disabled button.
+    # The disabled button at either end still needs a unique address, so it names a missing page.
     back, on = (address("rules", ui.number, (number + by) % (count + 2)) for by in (-1, 1))
     turning = [
         button(tr("Previous"), back, emoji="◀️", disabled=number == 0),

@@ -32,7 +32,7 @@ from games.base import AnyGame
 from games.words import in_language, listed, tr, translatable
 
 _SUGGESTED_ROWS = 400
-_EXPORTED_ROWS = 30_000  # which fits Discord's 10 MB with the longest names
+_EXPORTED_ROWS = 30_000  # This many rows fit Discord's 10 MB, even with the longest names.
 _RESULT_HELP = translatable("Type a player's name, or a table's number from the export")
 
 
@@ -77,7 +77,7 @@ class Moderate(Cog):
         await answer.update(open_tables_draft(tables, page, note))
 
     async def _moderated(self, answer: Answer) -> list[Table]:
-        """Manage Messages can be granted by channel, so it reaches only those channels' tables."""
+        """Return the caller's tables to moderate. Manage Messages counts channel by channel."""
         interaction, allowed = answer.interaction, answer.interaction.permissions
         if answer.venue.ladder is None or not (allowed.manage_guild or allowed.manage_messages):
             raise RefusalError(tr("That takes Manage Server or Manage Messages, in a server."))
@@ -133,7 +133,7 @@ class Moderate(Cog):
     async def _table_id(self, answer: Answer, typed: str) -> int:
         if (typed := typed.strip()).isdecimal() and int(typed) < 2**63:
             return int(typed)
-        labels = await self._labels(answer.interaction)  # a client may send one for its value
+        labels = await self._labels(answer.interaction)  # A client may send a label for its value.
         meant = [table_id for table_id, label in labels.items() if label == typed]
         if len(meant) != 1:
             raise RefusalError(tr("This server has no such result. Pick one from the list."))
@@ -160,7 +160,7 @@ class Moderate(Cog):
                 game=self._game_name(game),
                 players=listed(escape(row.name or "") or tr("A former player") for row in game),
             )
-        if table and await self.store.is_shown(table_id):  # it is then announced at the table
+        if table and await self.store.is_shown(table_id):  # The table itself announces the news.
             await answer.say(news)
         elif await answer.public(Draft(news)) is None:
             await answer.say(news)
@@ -173,7 +173,7 @@ class Moderate(Cog):
     async def record(self, answer: Answer, result: Typed) -> None:
         guild_id = _managed(answer.interaction)
         answer.table_id = table_id = await self._table_id(answer, result)
-        await self.moderation.game(guild_id, table_id)  # so it is this server's, and over
+        await self.moderation.game(guild_id, table_id)  # This refuses another server's game.
         table = await self.tables.get(table_id)
         text = tr("A game of {place}.", place=place(table))
         await answer.private(Draft(text, file=record_file(table)))

@@ -42,7 +42,7 @@ def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Dra
 
 
 def result_label(game_name: str, game: Sequence[Result]) -> str:
-    """With no markup. The best-placed come first."""
+    """Label a game without markup, naming the best-placed players first."""
     ranked = sorted(game, key=lambda row: row.place)
     names = ", ".join(plain(row.name or "")[:14] or tr("A former player") for row in ranked)
     ended_at = game[0].ended_at
@@ -59,16 +59,17 @@ def _as_text(name: str) -> str:
 
 
 def results_csv(games: Sequence[Sequence[Result]]) -> bytes:
-    """One row for each player of each game. Places count from 1."""
+    """Write one row for each player of each game. Places count from 1."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS.split())
     for game in games:
         for row in game:
             ended = row.ended_at and datetime.fromtimestamp(int(row.ended_at), UTC).isoformat()
-            nobody_won = min(each.place for each in game) > 0  # or a computer did
+            # This is also true if a computer won.
+            nobody_won = min(each.place for each in game) > 0
             place = 1 + nobody_won + sum(each.place < row.place for each in game)
             player = (row.user_id if row.user_id > 0 else "", _as_text(row.name or ""))
             facts = (place, int(row.gone), int(row.early), row.rating, int(row.voided))
             writer.writerow((row.table_id, ended, row.game, row.season, *player, *facts))
-    return out.getvalue().encode("utf-8-sig")  # by which a spreadsheet knows the encoding
+    return out.getvalue().encode("utf-8-sig")  # Spreadsheets need the byte order mark.

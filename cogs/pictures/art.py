@@ -15,7 +15,7 @@ _COLOUR = re.compile(r'(?<=")#[0-9a-f]{6}(?=")')
 
 
 def names() -> list[str]:
-    """The names of all the drawings, such as `birds/owl`."""
+    """Return the names of all the drawings, such as `birds/owl`."""
     return sorted(
         file.relative_to(_FOLDER).with_suffix("").as_posix() for file in _FOLDER.rglob("*.svg")
     )

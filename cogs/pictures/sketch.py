@@ -10,7 +10,7 @@ from cogs.pictures import art, lettering
 from cogs.pictures.palette import current_palette
 from cogs.pictures.sprites import Sprite
 
-Box = tuple[int, int, int, int]  # left, top, width, height
+Box = tuple[int, int, int, int]  # A box is its left, top, width and height.
 Point = tuple[float, float]
 
 

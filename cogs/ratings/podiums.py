@@ -36,7 +36,7 @@ class Podiums:
     now: Callable[[], float]
 
     async def post(self, guild_id: int) -> float | None:
-        """This is the job."""
+        """Post a server's waiting podiums, and return when the timer should try again, if ever."""
         again: list[float] = []
         for podium in await self.seasons.unposted(guild_id):
             try:
@@ -83,7 +83,7 @@ def podium_draft(season: int, podiums: Sequence[tuple[GameUI[View], Sequence[Ent
 
 
 def _retry_at(error: Exception, news_at: float, now: float) -> float | None:
-    """Return when to try again, if ever. Discord bans those who keep being refused."""
+    """Return when to try again, if ever. Discord bans a bot whose calls keep being refused."""
     if isinstance(error, discord.NotFound) or now > news_at + _WORTH_POSTING_FOR:
         return None
     return now + (10 * MINUTE if isinstance(error, discord.Forbidden) else MINUTE / 2)

@@ -18,10 +18,10 @@ from games.words import tr
 @dataclass(frozen=True)
 class ReplayPage:
     table: Table
-    turns: Sequence[Match]  # the deal, and then each turn's end
+    turns: Sequence[Match]  # These are the deal, and then the end of each turn.
     turn: int
-    seat: int | None  # the reader's
-    whose: int | None  # the hand that is shown
+    seat: int | None  # This is the reader's seat, if they played.
+    whose: int | None  # This seat's hand is shown.
 
     def draft(self, uis: GameUIs, text_only: bool) -> Draft:
         scene = Scene.at(self.table, self.turns[self.turn].view(None), uis, text_only)
@@ -30,7 +30,7 @@ class ReplayPage:
     def _pictured(self, scene: Scene) -> Draft:
         colour = scene.ui.colour
         embeds = [Embed(self._title(), self._story(scene), colour, picture=scene.board_picture())]
-        if self.whose is not None:  # the menu below says whose
+        if self.whose is not None:  # The menu below says whose hand it is.
             held = scene._replace(view=self.turns[self.turn].view(self.whose))
             cards = scene.ui.hand_text(held.view, None).replace("**", "")
             alt = lines(_hand_title(scene.overlay.names[self.whose]), cards)

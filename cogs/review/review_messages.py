@@ -22,7 +22,7 @@ from games.words import percent, tr
 
 @dataclass(frozen=True)
 class Reviewed:
-    """One seat's review of a finished game, and how that player reads it."""
+    """This holds one seat's review of a finished game, and how that player wants it shown."""
 
     table: Table
     seat: int
@@ -81,7 +81,7 @@ class Reviewed:
 
 @dataclass(frozen=True)
 class MistakePages:
-    """The pages about one mistake. Each shows the position as the player saw it then."""
+    """These pages are about one mistake. Each shows the position as the player saw it then."""
 
     of: Reviewed
     number: int
@@ -110,7 +110,7 @@ class MistakePages:
             self._why(better, played),
         )
         marks = (Mark(played, "played"), Mark(better))
-        return self._page(lambda _: (words, self._onward()), marks)
+        return self._page(lambda _: (words, self._next_buttons()), marks)
 
     def trying(self, picked: str | None) -> Draft:
         def asking(scene: Scene) -> tuple[str, list[Row]]:
@@ -126,10 +126,12 @@ class MistakePages:
         tried = lines(tr("You tried: **{move}**.", move=self._named(move)), judgement.words())
         if move != played and over_played >= 0 and not behind_best:
             words = lines(f"⭐ {tried}", self._why(move, played))
-            return self._page(lambda _: (words, self._onward()), (Mark(move),))
+            return self._page(lambda _: (words, self._next_buttons()), (Mark(move),))
         better = tr("Best: **{move}**.", move=self._named(best))
         words = lines(f"❌ {tried}", f"⭐ {better}", self._why(best, move))
-        return self._page(lambda _: (words, self._onward()), (Mark(move, "played"), Mark(best)))
+        return self._page(
+            lambda _: (words, self._next_buttons()), (Mark(move, "played"), Mark(best))
+        )
 
     def _page(
         self,
@@ -169,7 +171,7 @@ class MistakePages:
     def _try_address(self, does: str, number: int) -> str:
         return address(f"try-{does}", self.of.table.id, self.number, number)
 
-    def _onward(self) -> list[Row]:
+    def _next_buttons(self) -> list[Row]:
         table_id, following = self.of.table.id, self.number + 1
         row: list[Component] = [
             button(tr("Try again"), address("try", table_id, self.number), ButtonStyle.primary),

@@ -23,7 +23,7 @@ from cogs.messages.text import countdown, lines
 from cogs.tables.lobby import PACES
 from games.words import tr, tr_in, translatable
 
-_SWITCHES = ("threads", "hints", "ratings")  # buttons name one by its place, so add at the end
+_SWITCHES = ("threads", "hints", "ratings")  # Buttons name these by index, so add at the end.
 _SEASON_LENGTHS: dict[str, tuple[SeasonLength | None, str]] = {
     "manual": (None, translatable("Seasons end by hand")),
     "monthly": ("monthly", translatable("Seasons end monthly")),
@@ -106,7 +106,7 @@ class Server(Cog):
 
     @pressed("season")
     async def new_season(self, answer: Answer, ending: int) -> None:
-        # The button names the season that it ends, so a second tap starts no third.
+        # The button names the season that it ends, so that a second tap ends no other.
         guild_id = managed_guild(answer)
         answer.require_private()
         changed = await self.seasons.end(guild_id, ending, answer.venue.channel_id, answer.language)

@@ -20,7 +20,7 @@ from games.words import in_language, language_for, translatable
 
 log = logging.getLogger(__name__)
 
-# How many mentions are answered in a minute.
+# The bot answers this many mentions a minute, in a channel and in a server.
 _MENTION_LIMITS = ((1, commands.BucketType.channel), (5, commands.BucketType.guild))
 
 
@@ -51,7 +51,7 @@ class Help(Cog):
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         guild, channel_id = message.guild, message.channel.id
-        if guild is None or message.author.bot or not _calls_the_bot(message, guild):
+        if guild is None or message.author.bot or not _mentions_the_bot(message, guild):
             return
         if known_obstacles(self.client, channel_id):
             return
@@ -60,8 +60,9 @@ class Help(Cog):
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """A restart or an outage raises no such event, and the nonce absorbs a repeated one."""
-        for_games = (await self.guilds.settings(guild.id)).channels  # from an earlier stay
+        """Post the welcome. If Discord repeats the event, the message's nonce stops a duplicate."""
+        # An earlier stay may have set them.
+        for_games = (await self.guilds.settings(guild.id)).channels
         channels = [c for c in guild.text_channels if not known_obstacles(self.client, c.id)]
 
         def suitability(channel: discord.TextChannel) -> tuple[bool, ...]:
@@ -71,16 +72,16 @@ class Help(Cog):
         if channels and guild.me:
             await self._post(guild, max(channels, key=suitability).id, guild.id, guild.me.joined_at)
 
-    async def _post(self, guild: discord.Guild, channel_id: int, *occasion: object) -> None:
+    async def _post(self, guild: discord.Guild, channel_id: int, *nonce_parts: object) -> None:
         chosen = (await self.guilds.settings(guild.id)).language
         try:
             with in_language(chosen or language_for(guild.preferred_locale.value)):
-                await self.sender.post(channel_id, self.panel(), *occasion)
+                await self.sender.post(channel_id, self.panel(), *nonce_parts)
         except FAILURES as error:
             log.warning("a welcome did not reach Discord (%s)", type(error).__name__)
 
 
-def _calls_the_bot(message: discord.Message, guild: discord.Guild) -> bool:
-    """By its name, or its role's, which looks the same. A reply also pings it, but is chat."""
+def _mentions_the_bot(message: discord.Message, guild: discord.Guild) -> bool:
+    """Return whether the message mentions the bot or its role. A reply's ping does not count."""
     by_name = guild.me is not None and guild.me.id in message.raw_mentions
     return by_name or guild.self_role in message.role_mentions

@@ -11,7 +11,7 @@ from cogs.messages.draft import Draft, Embed, Row, button
 from cogs.messages.text import lines, paragraphs
 from games.words import tr
 
-_GAME_ROWS = 4  # of a message's five
+_GAME_ROWS = 4  # A message has five rows, and the last is for other buttons.
 
 
 def welcome_draft(uis: GameUIs, privacy_url: str | None, report_url: str | None) -> Draft:
@@ -35,7 +35,7 @@ def welcome_draft(uis: GameUIs, privacy_url: str | None, report_url: str | None)
 
 
 def commands_draft(commands: Iterable[object]) -> Draft:
-    """Every slash command in the tree, with a group's own commands named after it."""
+    """List every slash command, with each group's subcommands after it."""
     told = []
     for command in commands:
         if isinstance(command, app_commands.Command | app_commands.Group):

@@ -29,7 +29,7 @@ class Exchange(NamedTuple):
 class Played(NamedTuple):
     seat: int
     card: Card
-    led: Card | None  # None when this card leads
+    led: Card | None  # This is None when the card itself leads.
 
     def seen_by(self, seat: int | None) -> bool:
         return True
@@ -37,7 +37,7 @@ class Played(NamedTuple):
 
 class Trick(NamedTuple):
     leader: int
-    cards: tuple[Card, ...]  # in the order played
+    cards: tuple[Card, ...]  # The cards are in the order played.
     winner: int
     points: int
 
@@ -56,10 +56,10 @@ class ParityPaid(NamedTuple):
 class HandScored(NamedTuple):
     """A hand has ended. Only a series has this event, because a single hand ends the game."""
 
-    number: int  # from 1
+    number: int  # Hands count from 1.
     last_trick: Trick
-    tricks: tuple[int, ...]  # by seat
-    points: tuple[int, ...]  # by seat, in this hand alone
+    tricks: tuple[int, ...]  # Each seat won this many tricks.
+    points: tuple[int, ...]  # Each seat scored this many points in this hand alone.
 
     def seen_by(self, seat: int | None) -> bool:
         return True

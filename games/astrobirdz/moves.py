@@ -19,7 +19,7 @@ def exchange_move(cards: Iterable[Card]) -> str:
 
 
 def cards_in(move: str) -> tuple[Card, ...]:
-    """The cards that a play or an exchange names."""
+    """Return the cards that a play or an exchange names."""
     return tuple(map(parse_card, move.partition(" ")[2].split(",")))
 
 

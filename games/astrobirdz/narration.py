@@ -52,7 +52,7 @@ def rule_in_words(rule: Rule) -> str:
 
 
 def house_rules(players: int, hands: int) -> str:
-    """The house rules in use, or nothing for the standard game."""
+    """Return the house rules in use, or nothing for the standard game."""
     if hands > 1 and players > 2:
         return tr_plural(
             "House rules: {players} players and a series of {count} hand.",

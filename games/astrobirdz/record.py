@@ -79,8 +79,8 @@ def read(record: Mapping[str, Any]) -> tuple[State, Outcomes]:
     parsed = _Record.model_validate(record)
     deals = (parsed.start.deal(), *(hand.deal() for hand in parsed.later_hands))
     draws = enumerate([parsed.drawn, *(hand.drawn for hand in parsed.later_hands)], 1)
-    told = {draw_occasion(number): tuple(map(parse_card, drawn)) for number, drawn in draws}
-    return opening(parsed.deck(), deals, parsed.start.chooser), told
+    recorded = {draw_occasion(number): tuple(map(parse_card, drawn)) for number, drawn in draws}
+    return opening(parsed.deck(), deals, parsed.start.chooser), recorded
 
 
 def _texts(hands: tuple[Hand, ...]) -> list[list[str]]:

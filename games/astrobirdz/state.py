@@ -23,13 +23,13 @@ class State(NamedTuple):
     deck: Deck
     # A series is dealt whole at the start, so a later change to the house deck cannot alter it.
     deals: tuple[Deal, ...]
-    hand_number: int  # from 1
+    hand_number: int  # Hands count from 1.
     hands: tuple[Hand, ...]
     chooser: int
     to_act: int | None
     leader: int
-    tricks: tuple[int, ...]  # in this hand
-    scores: tuple[int, ...]  # over the series
+    tricks: tuple[int, ...]  # Each seat has won this many tricks in this hand.
+    scores: tuple[int, ...]  # The scores add up over the series.
     phase: Phase = "power"
     trick: tuple[Card, ...] = ()
     last_trick: Trick | None = None

@@ -10,21 +10,21 @@ from games.astrobirdz.state import Hand, Phase, State
 
 class View(NamedTuple):
     seat: int | None
-    hand: Hand  # empty for a spectator
+    hand: Hand  # A spectator's hand is empty.
     hand_sizes: tuple[int, ...]
-    deck: Deck  # every card of the game, in its printed order
+    deck: Deck  # This holds every card of the game, in its printed order.
     turned: Card
     rule: Rule
-    hand_number: int  # from 1
+    hand_number: int  # Hands count from 1.
     series_length: int
     chooser: int
     phase: Phase
     to_act: int | None
     leader: int
-    trick: tuple[Card, ...]  # in the order played, from the leader
+    trick: tuple[Card, ...]  # The cards are in the order played, starting with the leader's.
     last_trick: Trick | None
-    tricks: tuple[int, ...]  # in this hand
-    scores: tuple[int, ...]  # over the series
+    tricks: tuple[int, ...]  # Each seat has won this many tricks in this hand.
+    scores: tuple[int, ...]  # The scores add up over the series.
     turns: int
     winners: tuple[int, ...]
     legal: tuple[str, ...]

@@ -7,12 +7,12 @@ from games.cubirds.species import Counts
 
 
 class Turn(NamedTuple):
-    """Everything public about one turn."""
+    """This holds everything that is public about one turn."""
 
     seat: int
     bird: int
     laid: int
-    row: int  # from 0
+    row: int  # Rows count from 0.
     side: Side
     taken: tuple[int, ...]
     refill: tuple[int, ...]

@@ -84,7 +84,7 @@ def apply(state: State, move: str, chance: Chance) -> Step:
 
 
 def enclosed(row: Row, bird: int, side: Side) -> Row:
-    """The cards that laying `bird` on that side would take."""
+    """Return the cards that laying `bird` on that side would take."""
     if bird not in row:
         return ()
     if side == "left":
@@ -103,7 +103,7 @@ def winning_way(collection: Counts) -> Ending | None:
 
 
 def flock_wins(collection: Counts, bird: int, cards: int) -> bool:
-    """Whether flocking that many cards of a species would complete the collection."""
+    """Return whether flocking that many cards of a species would complete the collection."""
     grown = with_item(collection, bird, collection[bird] + flock_keeps(bird, cards))
     return winning_way(grown) is not None
 

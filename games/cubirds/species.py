@@ -38,6 +38,6 @@ def spread(counts: Iterable[int]) -> list[int]:
 
 
 def flock_keeps(bird: int, count: int) -> int:
-    """How many birds a flock of this size adds to a collection: 0, 1 or 2."""
+    """Return how many birds a flock of this size adds to a collection: 0, 1 or 2."""
     species = SPECIES[bird]
     return (count >= species.small_flock) + (count >= species.big_flock)

@@ -36,7 +36,7 @@ class State(NamedTuple):
     rows: tuple[Row, ...]
     hands: tuple[Counts, ...]
     collections: tuple[Counts, ...]
-    draw_pile: tuple[int, ...]  # top first
+    draw_pile: tuple[int, ...]  # The top card comes first.
     discard: Counts
     dealer: int
     to_act: int | None

@@ -11,7 +11,7 @@ from games.cubirds.state import HAND_SIZE, Ending, Phase, Row, State
 
 class View(NamedTuple):
     seat: int | None
-    hand: Counts  # all zeros for a spectator
+    hand: Counts  # A spectator's counts are all zero.
     rows: tuple[Row, ...]
     collections: tuple[Counts, ...]
     hand_sizes: tuple[int, ...]

@@ -156,7 +156,7 @@ async def test_a_button_for_something_that_does_not_exist_is_refused(club):
 def test_each_nudge_names_the_move_that_is_wanted(ui):
     for step in (step for lesson in ui.lessons() for step in lesson.steps):
         verb, _, rest = step.move.partition(" ")
-        named = " ".join(re.findall(r"\*\*(.+?)\*\*", step.nudge)).lower()
+        named = " ".join(re.findall(r"\*\*(.+?)\*\*", step.correction)).lower()
         if verb in ("play", "exchange"):
             wanted = [str(parse_card(card)) for card in rest.split(",")]
         else:

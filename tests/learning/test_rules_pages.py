@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from cogs.games.registry import GAME_UIS
-from cogs.learn.messages import Bookmark, lesson_draft
+from cogs.learn.messages import Progress, lesson_draft
 from tests.harness.club import controls, text
 
 PHONE_SCREEN = 700  # characters
@@ -46,7 +46,7 @@ async def test_pages_turn_back_and_lead_to_the_lessons(club):
 
 @pytest.mark.parametrize("ui", GAME_UIS, ids=lambda ui: ui.rules.id)
 def test_every_picture_can_be_sent_to_a_drawing_process(ui):
-    won = Bookmark(ui, len(ui.lessons()) - 1, len(ui.lessons()[-1].steps))
-    embeds = [embed for at in (Bookmark(ui, 0), won) for embed in lesson_draft(at, {}).embeds]
+    won = Progress(ui, len(ui.lessons()) - 1, len(ui.lessons()[-1].steps))
+    embeds = [embed for at in (Progress(ui, 0), won) for embed in lesson_draft(at, {}).embeds]
     for picture in filter(None, (part.picture for part in (*ui.pages(), *embeds))):
         assert pickle.loads(pickle.dumps(picture.draw))() == picture.draw()

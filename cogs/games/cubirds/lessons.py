@@ -35,7 +35,7 @@ def _record(rows: Sequence[str], hand: str, collections: Sequence[str], top: str
 
 
 def _lay(move: str, count: int) -> str:
-    """A nudge that names the two buttons as the prompts do."""
+    """Write a correction that names the two buttons as the prompts do."""
     birds, place = short_name(LAYS[move].bird, count), place_label(move)
     return tr("Lay **{birds}** at **{place}**.", birds=birds, place=place)
 

@@ -19,7 +19,7 @@ def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
     if view.phase == "draw":
         return _draw(view)
     if picked and passes_up_win(view, picked):
-        return _last_chance(view, picked, icons)
+        return _confirm_passing_up_win(view, picked, icons)
     return _flocks(view, icons)
 
 
@@ -33,7 +33,7 @@ def _species(view: View, icons: Icons) -> Prompt:
         "**Pick a species to lay.** You lay all of it at one end of a row, and take the birds "
         "between yours and the nearest of the same kind."
     )
-    rows = in_rows(choices, 2)  # three wrap raggedly on a phone
+    rows = in_rows(choices, 2)  # Three buttons in a row wrap raggedly on a phone.
     return Prompt(tr("**Pick a species to lay.**"), rows, spelled_out)
 
 
@@ -129,7 +129,7 @@ def _flocks(view: View, icons: Icons) -> Prompt:
     return Prompt(text, [*in_rows(flocks, 2), [decline]], spelled_out, so_far_text(view))
 
 
-def _last_chance(view: View, picked: str, icons: Icons) -> Prompt:
+def _confirm_passing_up_win(view: View, picked: str, icons: Icons) -> Prompt:
     winning = next(move for move in view.legal if _wins(view, move))
     anyway = Choice(tr("Pass up the win"), "move", picked, style=ButtonStyle.danger)
     text = tr(

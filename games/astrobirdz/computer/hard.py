@@ -28,8 +28,8 @@ PLAYOUTS_A_SOLVE = 5  # With three or more players, this many playouts replace e
 CHART_GUESSES = 40_000  # A review's chart shares this many guesses over the whole game.
 # These say how uncertain a lead in points is. It is a little uncertain because nobody plays with
 # open hands, and more so for each hand of a series that is still to come.
-DOUBT = 0.5
-DOUBT_A_HAND = 3.5
+UNCERTAINTY = 0.5
+UNCERTAINTY_A_HAND = 3.5
 
 
 def seats_from_own(view: View) -> list[int]:
@@ -89,7 +89,7 @@ def guess_hands(
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
     def ranked(moves: Sequence[str], seed: int, effort: float) -> list[str]:
-        chances = _Trial(view, events, seed, _guesses(view, effort)).chances(moves)
+        chances = _Search(view, events, seed, _guesses(view, effort)).chances(moves)
         return [moves[at] for at in np.argsort(-chances.mean(axis=0), kind="stable")]
 
     if view.phase == "power":
@@ -100,7 +100,7 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
 def compare(
     view: View, events: Sequence[Event], move: str, other: str, seed: int, effort: float
 ) -> tuple[float, float]:
-    chances = _Trial(view, events, seed, _guesses(view, effort)).chances([move, other])
+    chances = _Search(view, events, seed, _guesses(view, effort)).chances([move, other])
     gains = chances[:, 0] - chances[:, 1]
     return float(gains.mean()), float(gains.std(ddof=1)) / math.sqrt(len(gains))
 
@@ -111,9 +111,9 @@ def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[floa
     guesses = max(2, min(GUESSES, round(effort * CHART_GUESSES / len(turns) / len(seats))))
     chart = []
     for match in turns:
-        trials = (_Trial(*_knowledge(match, seat), seed, guesses) for seat in seats)
-        hopes = [trial.outlook() + 1e-9 for trial in trials]
-        chart.append(tuple(hope / sum(hopes) for hope in hopes))
+        searches = (_Search(*_knowledge(match, seat), seed, guesses) for seat in seats)
+        estimates = [search.win_chance() + 1e-9 for search in searches]
+        chart.append(tuple(each / sum(estimates) for each in estimates))
     return chart
 
 
@@ -126,8 +126,8 @@ def _guesses(view: View, effort: float) -> int:
     return max(2, round(effort * full * (1 if len(view.hand_sizes) == 2 else PLAYOUTS_A_SOLVE)))
 
 
-class _Trial:
-    """A trial holds guesses at every hand, on which moves are tried. This player is seat 0."""
+class _Search:
+    """A search holds guesses at every hand, on which moves are tried. This player is seat 0."""
 
     def __init__(self, view: View, events: Sequence[Event], seed: int, guesses: int) -> None:
         rng = np.random.default_rng(abs(seed))
@@ -140,13 +140,13 @@ class _Trial:
         self._luck = rng.integers(2**62, size=self._deals.shape)
 
     def chances(self, moves: Sequence[str]) -> Chances:
-        """The chance of winning after each move, in each guess."""
+        """Return the chance of winning after each move, in each guess."""
         if self._view.phase == "power":
             return np.column_stack([self._after_power(move) for move in moves])
         places = [self._view.hand.index(cards_in(move)[0]) for move in moves]
         return self._finish(self._deals, self._leader, places)
 
-    def outlook(self) -> float:
+    def win_chance(self) -> float:
         """Return this player's chance of winning. A power not yet chosen counts as going first."""
         view = self._view
         if view.legal:
@@ -191,7 +191,7 @@ class _Trial:
     def _chance(self, scores: Integers) -> Chances:
         """Seat 0's chance of winning the game, from everyone's scores after this hand."""
         hands_left = self._view.series_length - self._view.hand_number
-        doubt = DOUBT + DOUBT_A_HAND * math.sqrt(hands_left)
-        weights = np.exp((scores - scores.max(axis=-1, keepdims=True)) / doubt)
+        uncertainty = UNCERTAINTY + UNCERTAINTY_A_HAND * math.sqrt(hands_left)
+        weights = np.exp((scores - scores.max(axis=-1, keepdims=True)) / uncertainty)
         chance: Chances = weights[..., 0] / weights.sum(axis=-1)
         return chance

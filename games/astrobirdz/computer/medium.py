@@ -21,7 +21,7 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
 
 
 def _share_beaten(view: View, memory: Memory, card: Card) -> float:
-    """The share of the unseen cards that would lose to this one if it were led."""
+    """Return the share of the unseen cards that would lose to this one if it were led."""
     beaten = sum(best_of((card, other), view.turned.colour) == 0 for other in memory.unseen)
     return beaten / max(1, len(memory.unseen))
 

@@ -8,11 +8,11 @@ from games.jit import compiled
 
 NO_CARD = -1  # This marks a played card's place in a hand, or a trick that has no lead yet.
 ANY_CARD = -1  # This stands for a place in a hand when any card may be played.
-WHIMS = 5  # One card in this many is played at random.
+RANDOM_ONE_IN = 5  # One card in this many is played at random.
 
 
 @compiled
-def _appeal(pack: Pack, card: int, best: int, wants_trick: bool) -> int:
+def _card_score(pack: Pack, card: int, best: int, wants_trick: bool) -> int:
     """Lead high, win cheaply, or else throw the card that is weakest and gives least away."""
     rank = int(pack.numbers[card] + 100 * (pack.colours[card] == pack.trump))
     if best == NO_CARD:
@@ -34,10 +34,10 @@ def _pick(pack: Pack, hand: Integers, led: int, best: int, wants_trick: bool, lu
         card = hand[place]
         if card == NO_CARD or (must_follow and pack.colours[card] != pack.colours[led]):
             continue
-        whim = luck >> (8 * place + 8) & 0xFF
-        appeal = _appeal(pack, card, best, wants_trick) if luck % WHIMS else whim
-        if appeal > most:
-            choice, most = place, appeal
+        noise = luck >> (8 * place + 8) & 0xFF
+        score = _card_score(pack, card, best, wants_trick) if luck % RANDOM_ONE_IN else noise
+        if score > most:
+            choice, most = place, score
     return choice
 
 
@@ -69,8 +69,8 @@ def play_deals(
                     odd = tricks[deal, seat] & 1
                     at_stake = pack.parity_bonuses[odd] - pack.parity_bonuses[1 - odd]
                     wants_trick = trick < cards - 2 or at_stake <= 1
-                    whim = luck[deal, seat, trick]
-                    place = _pick(pack, deals[deal, seat], led, best, wants_trick, whim)
+                    noise = luck[deal, seat, trick]
+                    place = _pick(pack, deals[deal, seat], led, best, wants_trick, noise)
                 card = deals[deal, seat, place]
                 deals[deal, seat, place] = NO_CARD
                 points += pack.bonuses[card]

@@ -52,7 +52,7 @@ class _Seat:
         self.trumps_out = any(card.colour == self.trump for card in self.out)
 
     def _held_by(self, seats: Sequence[int]) -> list[Card]:
-        """The cards that those seats could hold."""
+        """Return the cards that those seats could hold."""
         known, voids = self.memory.known, self.memory.voids
         hiding = [seat for seat in seats if len(known[seat]) < self.view.hand_sizes[seat]]
         unseen = (c for c in self.memory.unseen if any(c.colour not in voids[s] for s in hiding))

@@ -13,7 +13,7 @@ NEVER = 1 << 30  # No play reaches a margin this large.
 
 
 class Pack(NamedTuple):
-    """A pack is the deck under one trump and rule. A card is an index into these arrays."""
+    """This is the deck under one trump and rule. A card is an index into these arrays."""
 
     colours: Integers
     numbers: Integers
@@ -26,9 +26,12 @@ class Pack(NamedTuple):
 class Solution(NamedTuple):
     """These are the solver's working arrays. Side 0 maximises its points less side 1's."""
 
-    margins: Integers  # [side 0's cards as bits, side 1's, leader, side 0's tricks mod 2]
-    followers: Integers  # [leader, card led]: the other side's cards of that colour, as bits
-    gains: Integers  # [leader, side 0's card, side 1's]: the trick's points, below 0 if 1 wins
+    # The indexes are side 0's cards as bits, side 1's, the leader, and side 0's tricks mod 2.
+    margins: Integers
+    # For a leader and the card led, these bits are the other side's cards of that colour.
+    followers: Integers
+    # For a leader and each side's card, this is the trick's points, negated if side 1 wins.
+    gains: Integers
 
 
 def new_solution() -> Solution:
@@ -38,7 +41,7 @@ def new_solution() -> Solution:
 
 @compiled
 def beats(pack: Pack, card: int, best: int) -> bool:
-    """Whether a card takes a trick from the best one so far."""
+    """Return whether a card takes a trick from the best one so far."""
     if pack.colours[card] == pack.colours[best]:
         return bool(pack.numbers[card] > pack.numbers[best])
     return bool(pack.colours[card] == pack.trump)

@@ -9,7 +9,7 @@ from games.cubirds.rules import enclosed, flock_wins, with_item
 from games.cubirds.species import SPECIES, flock_keeps, tally
 from games.cubirds.view import View
 
-WHIM = 0.2  # Luck adds at most this much to a lay's appeal.
+NOISE = 0.2  # Random noise adds at most this much to a lay's score.
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
@@ -17,17 +17,19 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
     if view.phase == "draw":
         return DRAW if any(view.hand) else NO_DRAW
     if view.phase == "flock":
-        return max((move for move in view.legal if move in FLOCKS), key=lambda m: _pride(view, m))
-    return max(view.legal, key=lambda move: _appeal(view, move) + WHIM * rng.random())
+        return max(
+            (move for move in view.legal if move in FLOCKS), key=lambda m: _flock_rank(view, m)
+        )
+    return max(view.legal, key=lambda move: _lay_score(view, move) + NOISE * rng.random())
 
 
-def _pride(view: View, move: str) -> tuple[bool, int]:
+def _flock_rank(view: View, move: str) -> tuple[bool, int]:
     assert view.seat is not None
     bird, collection = FLOCKS[move], view.collections[view.seat]
     return flock_wins(collection, bird, view.hand[bird]), flock_keeps(bird, view.hand[bird])
 
 
-def _appeal(view: View, move: str) -> float:
+def _lay_score(view: View, move: str) -> float:
     """Score how near to flocks the hand would be, ignoring what the collection needs."""
     bird, row, side = LAYS[move]
     hand = tally(enclosed(view.rows[row], bird, side), with_item(view.hand, bird, 0))

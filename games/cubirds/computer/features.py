@@ -53,8 +53,8 @@ FEATURE_ROWS = _TABLE_START[-1]
 
 
 @compiled
-def _capped(heap: int, most: int) -> int:
-    return heap + most * ONE_OF_EACH - larger(heap, most * ONE_OF_EACH)
+def _capped(counts: int, most: int) -> int:
+    return counts + most * ONE_OF_EACH - larger(counts, most * ONE_OF_EACH)
 
 
 @compiled
@@ -68,7 +68,7 @@ def _progress(collection: int) -> int:
 
 @compiled
 def _within_reach(table: Table, hand: int) -> int:
-    """The largest block of each species that one lay from this hand could take."""
+    """Return the largest block of each species that one lay from this hand could take."""
     held = present(hand)
     reach = 0
     for row in range(4):

@@ -12,7 +12,7 @@ from games.cubirds.computer import playout, search
 from games.cubirds.computer.memory import Memory, recall
 from games.cubirds.computer.network import load_weights
 from games.cubirds.computer.playout import FIELDS, Table
-from games.cubirds.computer.policy import NO_FLOCK, WON, new_judge
+from games.cubirds.computer.policy import NO_FLOCK, WON, new_evaluator
 from games.cubirds.computer.search import Chances, Integers, Knowledge
 from games.cubirds.events import Event, NewRound, Turn
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
@@ -24,11 +24,11 @@ from games.match import Match
 TURNS = 10_000  # One decision at full effort plays out this many turns.
 OWN_TURNS = 2  # A playout stops after this many more of the searcher's turns, and asks the network.
 SHORTLIST = 32
-HOPELESS = 1.5  # A move this far behind the network's favourite, in log-odds, is not tried.
+SHORTLIST_MARGIN = 1.5  # A move this far behind the network's favourite, in log-odds, is not tried.
 # Each move gets this many guesses a round. At low effort, the shortlist shrinks to allow it.
 FEWEST_GUESSES = 12
-TRUST = 20  # The network's own opinion of a move counts as this many playouts.
-DECISIVE = 3.0  # A move is dropped when it is this many standard errors behind the leader.
+PRIOR_PLAYOUTS = 20  # The network's own estimate of a move counts as this many playouts.
+ERRORS_TO_DROP = 3.0  # A move is dropped when it is this many standard errors behind the leader.
 # A search stops after this much CPU time, which only a very slow machine needs.
 BACKSTOP_SECONDS = 2.0
 CHART_TURNS = 40_000  # A review's chart plays out this many turns for the whole game.
@@ -82,35 +82,35 @@ def known_table(view: View, memory: Memory) -> Table:
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
-    trial = _Trial(view, events, seed)
+    searcher = _Search(view, events, seed)
     # Successive halving: every round costs the same, and the worse half drops out.
-    playouts_a_round = trial.playouts(effort) / math.log2(SHORTLIST)
+    playouts_a_round = searcher.playouts(effort) / math.log2(SHORTLIST)
     length = max(2, min(SHORTLIST, int(playouts_a_round / FEWEST_GUESSES)))
-    moves, opinions = trial.shortlist(length)
+    moves, priors = searcher.shortlist(length)
     chances = np.empty((0, len(moves)))
     deadline = math.inf
     while len(moves) > 1:
         guesses = max(2, round(playouts_a_round / len(moves)))
-        chances = np.vstack([chances, trial.play(moves, guesses)])
+        chances = np.vstack([chances, searcher.play(moves, guesses)])
         # The clock starts after the first round, which may have had to compile.
         deadline = min(deadline, time.thread_time() + BACKSTOP_SECONDS)
-        kept = _survivors(chances, opinions)[: 1 if time.thread_time() > deadline else None]
-        moves, opinions, chances = [moves[at] for at in kept], opinions[kept], chances[:, kept]
+        kept = _survivors(chances, priors)[: 1 if time.thread_time() > deadline else None]
+        moves, priors, chances = [moves[at] for at in kept], priors[kept], chances[:, kept]
     return moves[0]
 
 
 def compare(
     view: View, events: Sequence[Event], move: str, other: str, seed: int, effort: float
 ) -> tuple[float, float]:
-    trial = _Trial(view, events, seed)
-    chances = trial.play([move, other], max(2, round(trial.playouts(effort) / 2)))
+    searcher = _Search(view, events, seed)
+    chances = searcher.play([move, other], max(2, round(searcher.playouts(effort) / 2)))
     gains = chances[:, 0] - chances[:, 1]
     return float(gains.mean()), float(gains.std(ddof=1)) / math.sqrt(len(gains))
 
 
 def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[float, ...]]:
     seats = turns[0].players
-    judge, memory = new_judge(load_weights(seats)), Memory(seats)
+    evaluator, memory = new_evaluator(load_weights(seats)), Memory(seats)
     rng = np.random.default_rng(abs(seed))
     turns_a_sample = len(turns) * seats * (seats + 1) / 2
     samples = max(1, min(200, round(effort * CHART_TURNS / turns_a_sample)))
@@ -120,17 +120,17 @@ def chances(turns: Sequence[Match], seed: int, effort: float) -> list[tuple[floa
         memory.watch(cast(Event, event) for event in match.events[watched:] if event.seen_by(None))
         watched = len(match.events)
         table, luck = true_table(cast(State, match.state), memory), _luck(rng, samples)
-        hopes = [search.outlook(judge, table, seat, luck, room) for seat in range(seats)]
-        chart.append(tuple((hope + 1e-9) / (sum(hopes) + seats * 1e-9) for hope in hopes))
+        estimates = [search.win_chance(evaluator, table, seat, luck, room) for seat in range(seats)]
+        chart.append(tuple((each + 1e-9) / (sum(estimates) + seats * 1e-9) for each in estimates))
     return chart
 
 
-def _survivors(chances: Chances, opinions: Chances) -> list[int]:
+def _survivors(chances: Chances, priors: Chances) -> list[int]:
     """Return the better half of the moves, best first, without any that are clearly behind."""
-    estimates = (chances.sum(axis=0) + TRUST * opinions) / (len(chances) + TRUST)
+    estimates = (chances.sum(axis=0) + PRIOR_PLAYOUTS * priors) / (len(chances) + PRIOR_PLAYOUTS)
     ranked = np.argsort(-estimates, kind="stable")
     errors = (chances[:, ranked[:1]] - chances).std(axis=0, ddof=1) / math.sqrt(len(chances))
-    in_doubt = estimates.max() - estimates <= DECISIVE * errors
+    in_doubt = estimates.max() - estimates <= ERRORS_TO_DROP * errors
     return [int(move) for move in ranked[: (len(ranked) + 1) // 2] if in_doubt[move]]
 
 
@@ -176,14 +176,14 @@ def knowledge_of(view: View, events: Sequence[Event]) -> Knowledge:
     )
 
 
-class _Trial:
-    """A trial holds what the player knows at one decision, and tries moves on it."""
+class _Search:
+    """A search holds what the player knows at one decision, and tries moves on it."""
 
     def __init__(self, view: View, events: Sequence[Event], seed: int) -> None:
         seats = len(view.hand_sizes)
         self._view = view
         self._knowledge = knowledge_of(view, events)
-        self._judge = new_judge(load_weights(seats))
+        self._judge = new_evaluator(load_weights(seats))
         self._rng = np.random.default_rng(abs(seed))
         self._tables = np.zeros((2, FIELDS), np.int64)
 
@@ -191,14 +191,12 @@ class _Trial:
         return effort * TURNS / (OWN_TURNS * len(self._view.hand_sizes))
 
     def shortlist(self, length: int) -> tuple[list[str], Chances]:
-        """The moves worth playing out, best first, and the network's chance for each."""
+        """Return the moves worth playing out, best first, and the network's chance for each."""
         moves = _distinct_moves(self._view)
         odds = np.zeros(len(moves))
-        search.first_impressions(
-            self._judge, self._knowledge, _encode(moves), self._tables[0], odds
-        )
+        search.evaluate_moves(self._judge, self._knowledge, _encode(moves), self._tables[0], odds)
         ranked = np.argsort(-odds, kind="stable")[: 1 if odds.max() == WON else length]
-        ranked = ranked[odds[ranked] >= odds.max() - HOPELESS]
+        ranked = ranked[odds[ranked] >= odds.max() - SHORTLIST_MARGIN]
         return [moves[at] for at in ranked], 1 / (1 + np.exp(-odds[ranked]))
 
     def play(self, moves: Sequence[str], guesses: int) -> Chances:

@@ -35,7 +35,7 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
     return max(moves, key=planner.lay)
 
 
-def _standing(collection: Counts) -> float:
+def _collection_value(collection: Counts) -> float:
     """Return minus the flocks still needed, as a soft minimum over the two ways to win."""
     if winning_way(collection):
         return WIN
@@ -47,10 +47,12 @@ def _standing(collection: Counts) -> float:
 @lru_cache(maxsize=256)
 def _gains(collection: Counts) -> tuple[tuple[float, ...], ...]:
     """Return, for each species, the worth of collecting no bird, one bird or two."""
-    now = _standing(collection)
+    now = _collection_value(collection)
     return tuple(
         tuple(
-            _standing(with_item(collection, bird, collection[bird] + kept)) - now + ANY_BIRD * kept
+            _collection_value(with_item(collection, bird, collection[bird] + kept))
+            - now
+            + ANY_BIRD * kept
             for kept in range(3)
         )
         for bird in BIRDS
@@ -63,7 +65,7 @@ def _nearness(bird: int, held: int) -> tuple[float, float]:
     return min(1, held / species.small_flock) ** 2, min(1, held / species.big_flock) ** 3
 
 
-def _promise(gains: Sequence[float], bird: int, held: int) -> float:
+def _potential(gains: Sequence[float], bird: int, held: int) -> float:
     """Return the worth of cards still in the hand. It is capped, as a win is not yet certain."""
     small, big = _nearness(bird, held)
     one, two = min(gains[1], 3), min(gains[2], 3.5)
@@ -90,7 +92,7 @@ class _Planner:
         if not taken and view.draw_size + view.discard_size:
             worth = max(worth, self.best_ending(hand, drawing=True)[0])
         block = view.hand[bird] + view.rows[row].count(bird)
-        return worth - GIFT * _promise(self._next_players_gains[bird], bird, block + 1)
+        return worth - GIFT * _potential(self._next_players_gains[bird], bird, block + 1)
 
     def best_ending(self, hand: Counts, drawing: bool = False) -> tuple[float, str]:
         """Return the worth of the best way to end the turn, flocking or not, and its move."""
@@ -99,12 +101,12 @@ class _Planner:
         return self._endings[hand, drawing]
 
     def _ways_to_end(self, hand: Counts, drawing: bool) -> list[tuple[float, str]]:
-        promises = {b: _promise(self._gains[b], b, hand[b]) for b in BIRDS if hand[b]}
-        total, kinds = sum(promises.values()), len(promises)
+        potentials = {b: _potential(self._gains[b], b, hand[b]) for b in BIRDS if hand[b]}
+        total, kinds = sum(potentials.values()), len(potentials)
         ways = [(total + self._tempo(kinds, drawing), NO_FLOCK)]
-        for bird, promise in promises.items():
+        for bird, potential in potentials.items():
             if kept := flock_keeps(bird, hand[bird]):
-                rest = total - promise + self._tempo(kinds - 1, drawing)
+                rest = total - potential + self._tempo(kinds - 1, drawing)
                 ways.append((self._gains[bird][kept] + rest, FLOCK_OF[bird]))
         return ways
 

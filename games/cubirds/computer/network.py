@@ -46,7 +46,7 @@ def load_weights(seats: int) -> Matrix:
 
 
 def aligned_zeros(rows: int) -> Matrix:
-    """A matrix whose rows start on cache lines, so that no vector load straddles two."""
+    """Return a matrix whose rows start on cache lines, so that no vector load straddles two."""
     spare = np.zeros(rows * WIDTH + 16, np.float32)
     start = -spare.ctypes.data % 64 // 4
     return spare[start : start + rows * WIDTH].reshape(rows, WIDTH)
@@ -65,7 +65,7 @@ def _sum_table_rows(weights: Matrix, features: Features, offset: int, out: Matri
 
 @compiled
 def forward(weights: Matrix, features: Features, activations: Matrix) -> float:
-    """The log-odds that the actor wins."""
+    """Return the log-odds that the actor wins."""
     zero = np.float32(0)
     # The compiler vectorises a loop of unknown width, but only unrolls one of constant width.
     width = weights.shape[1]

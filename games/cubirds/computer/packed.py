@@ -1,4 +1,4 @@
-"""A heap is a set of birds in one integer, with a byte a species, so heaps add in one step."""
+"""Counts of birds are packed into one integer, a byte a species, so that they add in one step."""
 
 import numpy as np
 
@@ -16,51 +16,51 @@ def wrapped(value: int, times: int, plus: int) -> int:
 
 
 @compiled
-def count(heap: int, species: int) -> int:
-    return (heap >> (8 * species)) & 0xFF
+def count(counts: int, species: int) -> int:
+    return (counts >> (8 * species)) & 0xFF
 
 
 @compiled
 def birds(species: int, number: int) -> int:
-    """A heap of one species."""
+    """Return packed counts that hold only one species."""
     return number << (8 * species)
 
 
 @compiled
-def running_totals(heap: int) -> int:
-    return wrapped(heap, ONE_OF_EACH, 0)
+def running_totals(counts: int) -> int:
+    return wrapped(counts, ONE_OF_EACH, 0)
 
 
 @compiled
-def size(heap: int) -> int:
-    return count(running_totals(heap), KINDS - 1)
+def size(counts: int) -> int:
+    return count(running_totals(counts), KINDS - 1)
 
 
 @compiled
-def at_least(heap: int, other: int) -> int:
-    """Return one bird of each species of which `heap` has at least as many as `other`."""
-    return (wrapped(other, -1, heap | _TOP_BITS) >> 7) & ONE_OF_EACH
+def at_least(counts: int, other: int) -> int:
+    """Return one bird of each species of which `counts` has at least as many as `other`."""
+    return (wrapped(other, -1, counts | _TOP_BITS) >> 7) & ONE_OF_EACH
 
 
 @compiled
-def present(heap: int) -> int:
-    """One bird of each species in the heap."""
-    return at_least(heap, ONE_OF_EACH)
+def present(counts: int) -> int:
+    """Return one bird of each species that is counted."""
+    return at_least(counts, ONE_OF_EACH)
 
 
 @compiled
-def only(heap: int, kinds: int) -> int:
-    """The part of a heap whose species are among `kinds`, which holds one bird of each."""
-    return heap & wrapped(kinds, 0xFF, 0)
+def only(counts: int, kinds: int) -> int:
+    """Keep only the species that are among `kinds`, which holds one bird of each."""
+    return counts & wrapped(kinds, 0xFF, 0)
 
 
 @compiled
-def without(heap: int, kinds: int) -> int:
-    return only(heap, ONE_OF_EACH - kinds)
+def without(counts: int, kinds: int) -> int:
+    return only(counts, ONE_OF_EACH - kinds)
 
 
 @compiled
-def larger(heap: int, other: int) -> int:
-    """The larger count of each species."""
-    ahead = at_least(heap, other)
-    return only(heap, ahead) | without(other, ahead)
+def larger(counts: int, other: int) -> int:
+    """Return the larger count of each species."""
+    ahead = at_least(counts, other)
+    return only(counts, ahead) | without(other, ahead)

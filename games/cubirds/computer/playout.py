@@ -24,7 +24,7 @@ from games.jit import compiled
 
 Table: TypeAlias = NDArray[np.int64]
 
-# These are heaps (see `packed`), with the flamingo in the lowest byte and the robin in the highest.
+# These are packed counts, with the flamingo in the lowest byte and the robin in the highest.
 DECK = 0x1414110D0D0A0A07
 SMALL_FLOCK = 0x0606050404030302
 BIG_FLOCK = 0x0909070606040403
@@ -32,17 +32,17 @@ HAND_SIZE = 8
 LAST_TURN = 500
 
 # The constants below are indexes into a table's array. Each of the four rows has these:
-ROW = 0  # heap
+ROW = 0  # These packed counts are the row's cards.
 ORDER = 4  # A row's blocks run from the left, in four bits each, as species + 1.
 # Each seat has these:
-HAND = 8  # heap
-COLLECTION = 13  # heap
-KNOWN = 18  # This heap holds the cards that everyone saw the seat take.
-MAYBE = 23  # This heap counts how many of the seat's newest other cards could be each species.
-SEEN_DISCARDED = 28  # This heap holds the discards that the seat can name.
+HAND = 8  # These packed counts are the seat's hand.
+COLLECTION = 13  # These packed counts are the seat's collection.
+KNOWN = 18  # These packed counts are the cards that everyone saw the seat take.
+MAYBE = 23  # These count how many of the seat's newest other cards could be each species.
+SEEN_DISCARDED = 28  # These packed counts are the discards that the seat can name.
 # The table has one of each of these:
-PILE = 33  # heap
-DISCARD = 34  # heap
+PILE = 33  # These packed counts are the draw pile.
+DISCARD = 34  # These packed counts are the discards.
 SEATS = 35
 ACTOR = 36
 TURNS = 37
@@ -60,15 +60,15 @@ def copy(source: Table, target: Table) -> None:
 
 @compiled
 def roll(table: Table, sides: int) -> int:
-    """A random number below `sides`, from Knuth's 64-bit congruential generator."""
+    """Return a random number below `sides`, from Knuth's 64-bit congruential generator."""
     table[LUCK] = wrapped(table[LUCK], 6364136223846793005, 1442695040888963407)
     return int((((table[LUCK] >> 33) & 0x7FFFFFFF) * sides) >> 31)
 
 
 @compiled
-def pick(table: Table, heap: int) -> int:
-    """The species of a random card of a heap that is not empty."""
-    return size(at_least(roll(table, size(heap)) * ONE_OF_EACH, running_totals(heap)))
+def pick(table: Table, counts: int) -> int:
+    """Return the species of a random card among packed counts, which must not be empty."""
+    return size(at_least(roll(table, size(counts)) * ONE_OF_EACH, running_totals(counts)))
 
 
 @compiled
@@ -167,7 +167,7 @@ def draw(table: Table, seat: int, cards: int) -> None:
 
 @compiled
 def flocks(table: Table) -> int:
-    """One bird of each species that the actor could flock."""
+    """Return one bird of each species that the actor could flock."""
     return at_least(table[HAND + table[ACTOR]], SMALL_FLOCK)
 
 

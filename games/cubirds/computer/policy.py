@@ -16,8 +16,8 @@ NO_FLOCK = -1
 WON = 30.0  # No estimate reaches these log-odds.
 
 
-class Judge(NamedTuple):
-    """A judge holds the network's weights and its scratch arrays."""
+class Evaluator(NamedTuple):
+    """An evaluator holds the network's weights and its scratch arrays."""
 
     weights: Matrix
     activations: Matrix
@@ -26,8 +26,8 @@ class Judge(NamedTuple):
     after_flock: Table
 
 
-def new_judge(weights: Matrix) -> Judge:
-    return Judge(
+def new_evaluator(weights: Matrix) -> Evaluator:
+    return Evaluator(
         weights,
         aligned_zeros(ACTIVATION_ROWS),
         np.zeros(FEATURES, np.uint16),
@@ -42,47 +42,47 @@ def chance(log_odds: float) -> float:
 
 
 @compiled
-def appraise(judge: Judge, table: Table, drawing: bool) -> float:
+def evaluate(evaluator: Evaluator, table: Table, drawing: bool) -> float:
     if table[WINNERS]:
         return WON
-    describe(table, drawing, judge.features)
-    return forward(judge.weights, judge.features, judge.activations)
+    describe(table, drawing, evaluator.features)
+    return forward(evaluator.weights, evaluator.features, evaluator.activations)
 
 
 @compiled
-def best_flock(judge: Judge, table: Table) -> tuple[int, float]:
-    """The species to flock, or NO_FLOCK, and the log-odds of winning after that."""
-    best, best_odds = NO_FLOCK, appraise(judge, table, False)
+def best_flock(evaluator: Evaluator, table: Table) -> tuple[int, float]:
+    """Return the species to flock, or NO_FLOCK, and the log-odds of winning after that."""
+    best, best_odds = NO_FLOCK, evaluate(evaluator, table, False)
     possible = playout.flocks(table)
     for species in range(KINDS):
         if count(possible, species):
-            playout.copy(table, judge.after_flock)
-            playout.flock(judge.after_flock, species)
-            odds = appraise(judge, judge.after_flock, False)
+            playout.copy(table, evaluator.after_flock)
+            playout.flock(evaluator.after_flock, species)
+            odds = evaluate(evaluator, evaluator.after_flock, False)
             if odds > best_odds:
                 best, best_odds = species, odds
     return best, best_odds
 
 
 @compiled
-def best_draw(judge: Judge, table: Table) -> tuple[bool, float]:
-    """Whether to draw after a lay that took nothing, and the log-odds of winning."""
+def best_draw(evaluator: Evaluator, table: Table) -> tuple[bool, float]:
+    """Return whether to draw after a lay that took nothing, and the log-odds of winning."""
     if not playout.can_draw(table):
-        return False, best_flock(judge, table)[1]
-    drawing = appraise(judge, table, True)
+        return False, best_flock(evaluator, table)[1]
+    drawing = evaluate(evaluator, table, True)
     # Declining the draw pays only when the hand is nearly empty.
     if size(present(table[HAND + table[ACTOR]])) > 3:
         return True, drawing
-    declining = best_flock(judge, table)[1]
+    declining = best_flock(evaluator, table)[1]
     return drawing > declining, max(drawing, declining)
 
 
 @compiled
-def appraise_lay(judge: Judge, table: Table, species: int, row: int, left: bool) -> float:
-    playout.copy(table, judge.after_lay)
-    if playout.lay(judge.after_lay, species, row, left):
-        return best_flock(judge, judge.after_lay)[1]
-    return best_draw(judge, judge.after_lay)[1]
+def evaluate_lay(evaluator: Evaluator, table: Table, species: int, row: int, left: bool) -> float:
+    playout.copy(table, evaluator.after_lay)
+    if playout.lay(evaluator.after_lay, species, row, left):
+        return best_flock(evaluator, evaluator.after_lay)[1]
+    return best_draw(evaluator, evaluator.after_lay)[1]
 
 
 @compiled
@@ -96,7 +96,7 @@ def _takes(table: Table, species: int, row: int, left: bool) -> bool:
 
 
 @compiled
-def best_lay(judge: Judge, table: Table) -> tuple[int, int, bool]:
+def best_lay(evaluator: Evaluator, table: Table) -> tuple[int, int, bool]:
     """Return the best lay as its species, row and side.
 
     Every lay that takes cards is tried. Of those that take nothing, each species is tried in one
@@ -113,7 +113,7 @@ def best_lay(judge: Judge, table: Table) -> tuple[int, int, bool]:
             takes = _takes(table, species, row, left)
             if tried_quietly and not takes:
                 continue
-            odds = appraise_lay(judge, table, species, row, left)
+            odds = evaluate_lay(evaluator, table, species, row, left)
             if odds > best_odds:
                 best, best_odds = (species, row, left), odds
             if not takes:
@@ -124,16 +124,16 @@ def best_lay(judge: Judge, table: Table) -> tuple[int, int, bool]:
         for row in range(4):
             left = not _takes(table, quiet, row, True)
             if row != quiet_row and not _takes(table, quiet, row, left):
-                odds = appraise_lay(judge, table, quiet, row, left)
+                odds = evaluate_lay(evaluator, table, quiet, row, left)
                 if odds > best_odds:
                     best, best_odds = (quiet, row, left), odds
     return best
 
 
 @compiled
-def finish_from_flock(judge: Judge, table: Table) -> float:
+def finish_from_flock(evaluator: Evaluator, table: Table) -> float:
     """Flock if that is best and end the turn. Returns the actor's chance of winning."""
-    species, odds = best_flock(judge, table)
+    species, odds = best_flock(evaluator, table)
     if species != NO_FLOCK:
         playout.flock(table, species)
     playout.end_turn(table)
@@ -141,15 +141,17 @@ def finish_from_flock(judge: Judge, table: Table) -> float:
 
 
 @compiled
-def finish_from_lay(judge: Judge, table: Table, species: int, row: int, left: bool) -> float:
+def finish_from_lay(
+    evaluator: Evaluator, table: Table, species: int, row: int, left: bool
+) -> float:
     if playout.lay(table, species, row, left):
         playout.refill(table, row)
-    elif best_draw(judge, table)[0]:
+    elif best_draw(evaluator, table)[0]:
         playout.draw(table, table[ACTOR], 2)
-    return finish_from_flock(judge, table)
+    return finish_from_flock(evaluator, table)
 
 
 @compiled
-def play_turn(judge: Judge, table: Table) -> float:
-    species, row, left = best_lay(judge, table)
-    return finish_from_lay(judge, table, species, row, left)
+def play_turn(evaluator: Evaluator, table: Table) -> float:
+    species, row, left = best_lay(evaluator, table)
+    return finish_from_lay(evaluator, table, species, row, left)

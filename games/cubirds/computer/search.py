@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from games.cubirds.computer import playout, policy
 from games.cubirds.computer.packed import ONE_OF_EACH, at_least, birds, only, size
 from games.cubirds.computer.playout import ACTOR, HAND, LUCK, PILE, SEATS, WINNERS, Table
-from games.cubirds.computer.policy import NO_FLOCK, Judge
+from games.cubirds.computer.policy import NO_FLOCK, Evaluator
 from games.jit import compiled
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -19,8 +19,8 @@ LAY, DRAW, NO_DRAW, FLOCK = range(4)
 
 GUESSES = 6  # Hidden hands are dealt at most this many times, to fit how their owners played.
 # Of guesses in which a rival passed up a clearly good flock, one in this many is kept.
-DOUBT = 6
-CLEARLY = 0.1  # A flock is clearly good if it gains this much in log-odds.
+UNLIKELY_ONE_IN = 6
+CLEAR_GAIN = 0.1  # A flock is clearly good if it gains this much in log-odds.
 
 
 class Knowledge(NamedTuple):
@@ -50,22 +50,24 @@ def deal_unseen(knowledge: Knowledge, table: Table, luck: int) -> None:
 
 
 @compiled
-def _fits_their_play(judge: Judge, knowledge: Knowledge, table: Table) -> bool:
+def _fits_their_play(evaluator: Evaluator, knowledge: Knowledge, table: Table) -> bool:
     me, fits = table[ACTOR], True
     for seat in range(table[SEATS]):
         table[ACTOR] = seat
         if fits and (knowledge.showed_no_flock >> seat) & 1 and playout.flocks(table):
-            missed = policy.best_flock(judge, table)[1] - policy.appraise(judge, table, False)
-            fits = missed < CLEARLY or playout.roll(table, DOUBT) == 0
+            missed = policy.best_flock(evaluator, table)[1] - policy.evaluate(
+                evaluator, table, False
+            )
+            fits = missed < CLEAR_GAIN or playout.roll(table, UNLIKELY_ONE_IN) == 0
     table[ACTOR] = me
     return fits
 
 
 @compiled
-def first_impressions(
-    judge: Judge, knowledge: Knowledge, moves: Integers, table: Table, log_odds: Chances
+def evaluate_moves(
+    evaluator: Evaluator, knowledge: Knowledge, moves: Integers, table: Table, log_odds: Chances
 ) -> None:
-    """The network's opinion of each move, which is the same however the hidden cards lie."""
+    """Fill `log_odds` with the network's estimates, which do not depend on the hidden cards."""
     for index in range(len(moves)):
         deal_unseen(knowledge, table, 0)
         kind, species, row, left = (
@@ -75,20 +77,20 @@ def first_impressions(
             moves[index, 3],
         )
         if kind == LAY:
-            log_odds[index] = policy.appraise_lay(judge, table, species, row, left == 1)
+            log_odds[index] = policy.evaluate_lay(evaluator, table, species, row, left == 1)
         elif kind == NO_DRAW:
-            log_odds[index] = policy.best_flock(judge, table)[1]
+            log_odds[index] = policy.best_flock(evaluator, table)[1]
         else:
             if kind == FLOCK and species != NO_FLOCK:
                 playout.flock(table, species)
-            log_odds[index] = policy.appraise(judge, table, kind == DRAW)
+            log_odds[index] = policy.evaluate(evaluator, table, kind == DRAW)
 
 
 @compiled
-def _finish_turn(judge: Judge, table: Table, move: Integers) -> None:
+def _finish_turn(evaluator: Evaluator, table: Table, move: Integers) -> None:
     kind, species = move[0], move[1]
     if kind == LAY:
-        policy.finish_from_lay(judge, table, species, move[2], move[3] == 1)
+        policy.finish_from_lay(evaluator, table, species, move[2], move[3] == 1)
     elif kind == FLOCK:
         if species != NO_FLOCK:
             playout.flock(table, species)
@@ -96,11 +98,13 @@ def _finish_turn(judge: Judge, table: Table, move: Integers) -> None:
     else:
         if kind == DRAW:
             playout.draw(table, table[ACTOR], 2)
-        policy.finish_from_flock(judge, table)
+        policy.finish_from_flock(evaluator, table)
 
 
 @compiled
-def _play_on(judge: Judge, table: Table, seat: int, own_turns: int, luck: Integers) -> float:
+def _play_on(
+    evaluator: Evaluator, table: Table, seat: int, own_turns: int, luck: Integers
+) -> float:
     """Play on until the seat has had `own_turns` more turns, and return its chance of winning."""
     chance, turn = 0.0, 0
     while own_turns and not table[WINNERS]:
@@ -108,16 +112,16 @@ def _play_on(judge: Judge, table: Table, seat: int, own_turns: int, luck: Intege
         table[LUCK] = luck[turn % len(luck)] + turn
         turn += 1
         mine = table[ACTOR] == seat
-        opinion = policy.play_turn(judge, table)
+        estimate = policy.play_turn(evaluator, table)
         if mine:
-            chance = opinion
+            chance = estimate
             own_turns -= 1
     return playout.share_of_win(table, seat) if table[WINNERS] else chance
 
 
 @compiled
 def try_moves(
-    judge: Judge,
+    evaluator: Evaluator,
     knowledge: Knowledge,
     moves: Integers,
     own_turns: int,
@@ -130,22 +134,24 @@ def try_moves(
     for guess in range(len(luck)):
         deal_unseen(knowledge, guessed, luck[guess, 0])
         for _ in range(GUESSES - 1):
-            if _fits_their_play(judge, knowledge, guessed):
+            if _fits_their_play(evaluator, knowledge, guessed):
                 break
             deal_unseen(knowledge, guessed, guessed[LUCK])
         for move in range(len(moves)):
             playout.copy(guessed, table)
-            _finish_turn(judge, table, moves[move])
+            _finish_turn(evaluator, table, moves[move])
             chances[guess, move] = _play_on(
-                judge, table, guessed[ACTOR], own_turns, luck[guess, 1:]
+                evaluator, table, guessed[ACTOR], own_turns, luck[guess, 1:]
             )
 
 
 @compiled
-def outlook(judge: Judge, start: Table, seat: int, luck: Integers, table: Table) -> float:
-    """A seat's chance from the start of a turn, averaged over the rows of `luck`."""
+def win_chance(
+    evaluator: Evaluator, start: Table, seat: int, luck: Integers, table: Table
+) -> float:
+    """Return a seat's chance from the start of a turn, averaged over the rows of `luck`."""
     total = 0.0
     for sample in range(len(luck)):
         playout.copy(start, table)
-        total += _play_on(judge, table, seat, 1, luck[sample])
+        total += _play_on(evaluator, table, seat, 1, luck[sample])
     return total / len(luck)

@@ -116,7 +116,7 @@ def _draw_row(
     advised = next((place.bird for place in places if place.mark == "advised"), None)
     for place, left in ends:
         if advised in (None, place.bird) or place.mark is None:
-            _draw_catch(canvas, place, left, row, stacks, top, height)
+            _draw_taken(canvas, place, left, row, stacks, top, height)
     canvas.paste(_perch(), _LEFT - 4, top + height)
     for stack in stacks:
         _draw_stack(canvas, stack, top, height, framed=stack is laid or bool(places))
@@ -157,7 +157,7 @@ def _draw_stack(canvas: Canvas, stack: _Stack, top: int, height: int, *, framed:
         canvas.paste(badge, max(stack.left - 8, front + 14 - badge.width), top - _OVERHANG)
 
 
-def _draw_catch(
+def _draw_taken(
     canvas: Canvas, place: Place, left: int, row: Row, stacks: list[_Stack], top: int, height: int
 ) -> None:
     """Draw a green strip from the place, behind the birds that it would take."""

@@ -43,7 +43,7 @@ def _heading(piles: str, goal: str) -> Band:
 
 
 def band(view: View, overlay: Overlay, top: int, framed: Container[int]) -> Band:
-    """The seats' lines, below a margin of `top` pixels."""
+    """Draw the seats' lines, below a margin of `top` pixels."""
     canvas = Canvas(top + height_of(len(view.collections)), GROUND)
     # The names get the room that the longest collection leaves.
     most = max(len(collection) - collection.count(0) for collection in view.collections)

@@ -61,11 +61,11 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
         line = pieces.label(tr(reason), 33, theme.CREAM, cards.GROUND, theme.WIDTH - 24)
         canvas.centre(line, theme.WIDTH // 2, reason_top + 16)
     if len(winners) == 1:
-        _draw_parade(canvas, view.collections[winners[0]], parade_top + 12)
+        _draw_collection(canvas, view.collections[winners[0]], parade_top + 12)
     return join_bands([canvas.band(), seats.band(view, overlay, 6, winners)])
 
 
-def _draw_parade(canvas: Canvas, collection: Counts, top: int) -> None:
+def _draw_collection(canvas: Canvas, collection: Counts, top: int) -> None:
     held = [(bird, count) for bird, count in enumerate(collection) if count]
     pitch = cards.TILE_WIDTH + 10
     left = (theme.WIDTH - len(held) * pitch + 10) // 2
