@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple, Protocol, cast
 from games.base import AnyGame, Event, View
 from games.computers import Player, check_effort, choose, computer_module
 from games.errors import IllegalMoveError
-from games.facts import Fact
 from games.match import Match
 from games.words import percent, tr, translatable
 
@@ -97,9 +96,9 @@ class Analyst(Player, Protocol):
 class Explainer(Protocol):
     """A game's `reasons` module offers these functions."""
 
-    def facts(
+    def explain(
         self, view: Any, events: Sequence[Any], move: str, instead_of: str | None
-    ) -> list[Fact]: ...
+    ) -> str: ...
 
     def dealt_cards(self, turn: Sequence[Any]) -> bool:
         """Return whether one turn's events brought anyone cards by chance."""
@@ -114,8 +113,7 @@ def explain(
     NumPy nor Numba.
     """
     explainer = cast(Explainer, computer_module(game, "reasons"))
-    facts = explainer.facts(view, events, move, None if instead_of == move else instead_of)
-    return " ".join(fact.words() for fact in facts)
+    return explainer.explain(view, events, move, None if instead_of == move else instead_of)
 
 
 def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:

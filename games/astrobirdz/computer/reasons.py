@@ -15,6 +15,10 @@ from games.astrobirdz.view import View
 from games.facts import Fact, two_facts
 
 
+def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None) -> str:
+    return " ".join(fact.words() for fact in facts(view, events, move, instead_of))
+
+
 def facts(
     view: View, events: Sequence[Event], move: str, instead_of: str | None = None
 ) -> list[Fact]:

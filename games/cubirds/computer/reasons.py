@@ -95,6 +95,10 @@ def threat(rows: Sequence[Row], known: Sequence[int], collection: Counts) -> Flo
     return max(found, default=None)
 
 
+def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None) -> str:
+    return " ".join(fact.words() for fact in facts(view, events, move, instead_of))
+
+
 def facts(
     view: View, events: Sequence[Event], move: str, instead_of: str | None = None
 ) -> list[Fact]:
