@@ -8,8 +8,7 @@ import typer
 from bot.cli.arena import arena
 from bot.cli.demo import demo
 from bot.cli.operating import backup, copy_database, doctor, mark_restored, run
-from bot.cli.replay import replay
-from bot.cli.suggest import suggest
+from bot.cli.records import replay, suggest
 from games.registry import GAMES
 from games.words import listed
 
@@ -17,7 +16,7 @@ app = typer.Typer(
     help=f"Play {listed(game.name for game in GAMES.values())} in Discord.",
     no_args_is_help=True,
     add_completion=False,
-    pretty_exceptions_enable=False,  # its tracebacks can show local values, such as the token
+    pretty_exceptions_enable=False,  # Typer's tracebacks could show the token.
 )
 for command in (run, demo, doctor, backup, mark_restored, copy_database, replay, suggest, arena):
     app.command()(command)

@@ -15,10 +15,6 @@ from games.words import tr
 PAGE_SIZE = 10
 
 
-def _players(table: Table) -> str:
-    return ", ".join(seat_name(table, index)[:16] for index in table.people)
-
-
 def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Draft:
     if not tables:
         return Draft(lines(note, tr("There are no open tables here that you moderate.")))
@@ -30,11 +26,11 @@ def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Dra
         state = tr("in the lobby")
         if table.match:
             state = f"{stakes_text(table)} · {tr('turn {turn}', turn=table.turns + 1)}"
-        who = ", ".join(escape(seat_name(table, index)[:16]) for index in table.people)
+        names = [seat_name(table, index)[:16] for index in table.people]
+        who = ", ".join(map(escape, names))
         text.append(f"**{number}.** {place(table)} · {state} · {who}")
-        options.append(
-            option(f"{number}. {table.rules.name}: {_players(table)}"[:100], str(table.id))
-        )
+        label = f"{number}. {table.rules.name}: {', '.join(names)}"
+        options.append(option(label[:100], str(table.id)))
     rows = [select(address("mod-close", page), tr("Close a table, with no result"), options)]
     if last:
         previous = button(tr("Previous"), address("mod-page", max(page - 1, 0)), disabled=not page)
@@ -45,7 +41,7 @@ def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Dra
 
 
 def result_label(game_name: str, game: Sequence[Result]) -> str:
-    """With no markup. The best-placed come first."""
+    """Label a game without markup, naming the best-placed players first."""
     ranked = sorted(game, key=lambda row: row.place)
     names = ", ".join(plain(row.name or "")[:14] or tr("A former player") for row in ranked)
     ended_at = game[0].ended_at
@@ -62,16 +58,17 @@ def _as_text(name: str) -> str:
 
 
 def results_csv(games: Sequence[Sequence[Result]]) -> bytes:
-    """One row for each player of each game. Places count from 1."""
+    """Write one row for each player of each game. Places count from 1."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS.split())
     for game in games:
         for row in game:
             ended = row.ended_at and datetime.fromtimestamp(int(row.ended_at), UTC).isoformat()
-            nobody_won = min(each.place for each in game) > 0  # or a computer did
+            # This is also true if a computer won.
+            nobody_won = min(each.place for each in game) > 0
             place = 1 + nobody_won + sum(each.place < row.place for each in game)
             player = (row.user_id if row.user_id > 0 else "", _as_text(row.name or ""))
             facts = (place, int(row.gone), int(row.early), row.rating, int(row.voided))
             writer.writerow((row.table_id, ended, row.game, row.season, *player, *facts))
-    return out.getvalue().encode("utf-8-sig")  # by which a spreadsheet knows the encoding
+    return out.getvalue().encode("utf-8-sig")  # Spreadsheets need the byte order mark.

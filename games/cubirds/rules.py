@@ -1,12 +1,15 @@
-"""The rules of CuBirds."""
+"""The rules of CuBirds, and the reasons for which they refuse a move."""
 
 import random
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from operator import add, ge
+from typing import Any, TypeVar
 
 from games.chance import Chance
 from games.cubirds.events import Discarded, Drew, Event, NewRound, Turn, WentOut
 from games.cubirds.moves import (
+    ALL_MOVES,
     DRAW,
     FLOCK_OF,
     FLOCKS,
@@ -18,15 +21,19 @@ from games.cubirds.moves import (
     Lay,
     Side,
 )
-from games.cubirds.refusals import refusal
+from games.cubirds.names import cards_in_words, species_plural
 from games.cubirds.species import FULL_DECK, NOTHING, SPECIES, Counts, flock_keeps, spread, tally
-from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, HasPiles, Row, State, take
+from games.cubirds.state import HAND_SIZE, TURN_LIMIT, Ending, Piles, Row, State, take
+from games.errors import GameError, IllegalMoveError, MalformedMoveError
+from games.words import tr
 
+T = TypeVar("T")
 Step = tuple[State, tuple[Event, ...]]
 _SMALL_FLOCKS = tuple(species.small_flock for species in SPECIES)
 
 
-def start(players: int, refill_side: Side, rng: random.Random) -> State:
+def start(experience: Sequence[float], options: Mapping[str, Any], rng: random.Random) -> State:
+    players, refill_side = len(experience), options.get("refill_side", "right")
     deck = spread(FULL_DECK)
     rng.shuffle(deck)
     rows: list[Row] = []
@@ -59,7 +66,7 @@ def legal_moves(state: State) -> tuple[str, ...]:
 def apply(state: State, move: str, chance: Chance) -> Step:
     seat, turn = state.to_act, state.so_far
     if seat is None:
-        raise refusal(state, move)
+        raise _refusal(state, move)
     if turn is None:
         lay = LAYS.get(move)
         if lay is not None and state.hands[seat][lay.bird]:
@@ -73,11 +80,11 @@ def apply(state: State, move: str, chance: Chance) -> Step:
         return _end_turn(state, turn, chance)
     elif move in FLOCKS and flock_keeps(FLOCKS[move], state.hands[seat][FLOCKS[move]]):
         return _flock(state, turn, FLOCKS[move], chance)
-    raise refusal(state, move)
+    raise _refusal(state, move)
 
 
 def enclosed(row: Row, bird: int, side: Side) -> Row:
-    """The cards that laying `bird` on that side would take."""
+    """Return the cards that laying `bird` on that side would take."""
     if bird not in row:
         return ()
     if side == "left":
@@ -95,13 +102,13 @@ def winning_way(collection: Counts) -> Ending | None:
     return "sets" if sorted(collection)[-2] >= 3 else None
 
 
-def with_count(counts: Counts, bird: int, count: int) -> Counts:
-    changed = list(counts)
-    changed[bird] = count
-    return tuple(changed)
+def flock_wins(collection: Counts, bird: int, cards: int) -> bool:
+    """Return whether flocking that many cards of a species would complete the collection."""
+    grown = with_item(collection, bird, collection[bird] + flock_keeps(bird, cards))
+    return winning_way(grown) is not None
 
 
-def _with_item(items: tuple[Counts, ...], index: int, item: Counts) -> tuple[Counts, ...]:
+def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     changed = list(items)
     changed[index] = item
     return tuple(changed)
@@ -113,7 +120,7 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
     taken = enclosed(row, bird, side)
     laid = (bird,) * hand[bird]
     row = laid + row[len(taken) :] if side == "left" else row[: len(row) - len(taken)] + laid
-    piles: HasPiles = before
+    piles: State | Piles = before
     refill: tuple[int, ...] = ()
     while taken and row.count(bird) == len(row):
         piles, card = take(piles, 1, chance)
@@ -124,9 +131,9 @@ def _lay(before: State, seat: int, lay: Lay, chance: Chance) -> Step:
     turn = Turn(
         seat, bird, len(laid), index, side, taken, refill, piles.shuffles != before.shuffles
     )
-    rows = _with_item(before.rows, index, row)
-    hand = with_count(hand, bird, 0)
-    hands = _with_item(before.hands, seat, tally(taken, hand) if taken else hand)
+    rows = with_item(before.rows, index, row)
+    hand = with_item(hand, bird, 0)
+    hands = with_item(before.hands, seat, tally(taken, hand) if taken else hand)
     if not taken and (piles.draw_pile or any(piles.discard)):
         return before.mid_turn("draw", turn, rows, hands, piles), ()
     return _offer_flock(before.mid_turn("flock", turn, rows, hands, piles), turn, chance)
@@ -138,7 +145,7 @@ def _draw(state: State, turn: Turn, chance: Chance) -> Step:
     turn = Turn(
         turn.seat, turn.bird, turn.laid, turn.row, turn.side, (), (), reshuffled, len(cards)
     )
-    hands = _with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
+    hands = with_item(state.hands, turn.seat, tally(cards, state.hands[turn.seat]))
     return _offer_flock(
         state.mid_turn("flock", turn, state.rows, hands, piles, cards), turn, chance
     )
@@ -160,11 +167,11 @@ def _flock(state: State, turn: Turn, bird: int, chance: Chance) -> Step:
     hand, collection = state.hands[turn.seat], state.collections[turn.seat]
     size = hand[bird]
     kept = flock_keeps(bird, size)
-    collection = with_count(collection, bird, collection[bird] + kept)
+    collection = with_item(collection, bird, collection[bird] + kept)
     state = state._replace(
-        hands=_with_item(state.hands, turn.seat, with_count(hand, bird, 0)),
-        collections=_with_item(state.collections, turn.seat, collection),
-        discard=with_count(state.discard, bird, state.discard[bird] + size - kept),
+        hands=with_item(state.hands, turn.seat, with_item(hand, bird, 0)),
+        collections=with_item(state.collections, turn.seat, collection),
+        discard=with_item(state.discard, bird, state.discard[bird] + size - kept),
     )
     return _end_turn(state, turn._replace(flock=bird, flock_size=size), chance)
 
@@ -212,3 +219,51 @@ def undoable_moves(state: State) -> int:
         state.phase == "flock" and not turn.taken and bool(state.draw_pile or any(state.discard))
     )
     return 1 + declined_draw
+
+
+def _refusal(state: State, move: str) -> GameError:
+    if move not in ALL_MOVES:
+        return MalformedMoveError(tr("That is not a CuBirds move."))
+    if state.to_act is None:
+        return IllegalMoveError(tr("The game is over."))
+    return IllegalMoveError(_cause(state, state.to_act, move))
+
+
+def why_no_take_back(state: State) -> str:
+    if state.to_act is None:
+        return tr("The game is over.")
+    if state.so_far is None:
+        return tr("Only a lay can be taken back, within its turn, and you have not laid yet.")
+    if state.so_far.refill:
+        return tr("Your lay turned up new cards to refill the row, so it cannot be taken back.")
+    return tr("You have seen the cards that you drew, so your lay cannot be taken back.")
+
+
+def _cause(state: State, seat: int, move: str) -> str:
+    hand = state.hands[seat]
+    if state.phase == "lay":
+        if move not in LAYS:
+            return tr("A turn begins by laying birds. Lay one species first.")
+        return tr(
+            "You hold no {species}. Lay a species you hold: {cards}.",
+            species=species_plural(LAYS[move].bird),
+            cards=cards_in_words(spread(hand)),
+        )
+    if state.phase == "draw":
+        if move in LAYS:
+            return tr(
+                "You have already laid this turn. First choose whether to draw two cards, or pass."
+            )
+        return tr("First choose whether to draw two cards, or pass.")
+    if move in FLOCKS:
+        bird = FLOCKS[move]
+        return tr(
+            "A flock of {species} needs {needed}, and you hold {held}. "
+            "Flock another species, or pass.",
+            species=species_plural(bird),
+            needed=SPECIES[bird].small_flock,
+            held=hand[bird],
+        )
+    if move in (DRAW, NO_DRAW):
+        return tr("There is no draw on offer now. Choose a flock, or pass.")
+    return tr("You have already laid. Choose a flock, or pass.")

@@ -7,9 +7,8 @@ from cogs.game_ui.prompt import Choice, Prompt, back, in_rows
 from cogs.games.cubirds.text import icon, so_far_text
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, LAYS_OF, NO_DRAW, NO_FLOCK
 from games.cubirds.names import birds_in_words, short_name, your_birds
-from games.cubirds.rules import enclosed, winning_way, with_count
+from games.cubirds.rules import enclosed, flock_wins
 from games.cubirds.species import flock_keeps, tally
-from games.cubirds.state import HAND_SIZE
 from games.cubirds.view import View
 from games.words import tr, tr_in, tr_plural
 
@@ -20,7 +19,7 @@ def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
     if view.phase == "draw":
         return _draw(view)
     if picked and passes_up_win(view, picked):
-        return _last_chance(view, picked, icons)
+        return _confirm_passing_up_win(view, picked, icons)
     return _flocks(view, icons)
 
 
@@ -34,7 +33,7 @@ def _species(view: View, icons: Icons) -> Prompt:
         "**Pick a species to lay.** You lay all of it at one end of a row, and take the birds "
         "between yours and the nearest of the same kind."
     )
-    rows = in_rows(choices, 2)  # three wrap raggedly on a phone
+    rows = in_rows(choices, 2)  # Three buttons in a row wrap raggedly on a phone.
     return Prompt(tr("**Pick a species to lay.**"), rows, spelled_out)
 
 
@@ -45,7 +44,7 @@ def _places(view: View, bird: int) -> Prompt:
         otherwise = tr("If you take nothing, you may draw.")
     elif view.hand[bird] < sum(view.hand):
         otherwise = ""
-    elif _can_deal(view, view.hand[bird]):
+    elif view.can_deal(view.hand[bird]):
         otherwise = tr("If you take nothing, the round ends.")
     else:
         otherwise = tr("If you take nothing, the game ends.")
@@ -70,17 +69,11 @@ def _place(view: View, move: str) -> Choice:
     return Choice(f"{place} +{len(taken)}", "move", move, None, ButtonStyle.success, spelled_out)
 
 
-def _can_deal(view: View, kept_from_piles: int) -> bool:
-    """Whether a new round follows an empty hand, when that many cards miss the discards."""
-    cards = view.draw_size + view.discard_size + sum(view.hand_sizes) - kept_from_piles
-    return cards >= HAND_SIZE * len(view.hand_sizes)
-
-
 def _draw(view: View) -> Prompt:
     count = min(2, view.draw_size + view.discard_size)
     if any(view.hand):
         decline = tr("Don't draw")
-    elif _can_deal(view, 0):
+    elif view.can_deal(0):
         decline = tr("Don't draw: ends the round")
     else:
         decline = tr("Don't draw: ends the game")
@@ -96,9 +89,7 @@ def _draw(view: View) -> Prompt:
 def _wins(view: View, move: str) -> bool:
     if move not in FLOCKS or view.seat is None:
         return False
-    bird, collection = FLOCKS[move], view.collections[view.seat]
-    grown = collection[bird] + flock_keeps(bird, view.hand[bird])
-    return winning_way(with_count(collection, bird, grown)) is not None
+    return flock_wins(view.collections[view.seat], FLOCKS[move], view.hand[FLOCKS[move]])
 
 
 def passes_up_win(view: View, move: str) -> bool:
@@ -116,7 +107,7 @@ def _flock(view: View, move: str, icons: Icons) -> Choice:
         label = tr("Flock {birds}: win!", birds=birds)
     elif count < sum(view.hand):
         label = tr("Flock {birds}: keep {kept}", birds=birds, kept=kept)
-    elif _can_deal(view, kept):
+    elif view.can_deal(kept):
         label = tr("Flock {birds}: keep {kept}, ends the round", birds=birds, kept=kept)
     else:
         label = tr("Flock {birds}: keep {kept}, ends the game", birds=birds, kept=kept)
@@ -138,7 +129,7 @@ def _flocks(view: View, icons: Icons) -> Prompt:
     return Prompt(text, [*in_rows(flocks, 2), [decline]], spelled_out, so_far_text(view))
 
 
-def _last_chance(view: View, picked: str, icons: Icons) -> Prompt:
+def _confirm_passing_up_win(view: View, picked: str, icons: Icons) -> Prompt:
     winning = next(move for move in view.legal if _wins(view, move))
     anyway = Choice(tr("Pass up the win"), "move", picked, style=ButtonStyle.danger)
     text = tr(
