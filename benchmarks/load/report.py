@@ -7,7 +7,6 @@ from benchmarks.load.run import Outcome, Trial
 from benchmarks.load.traffic import Play, Tally, Turn, together
 from tests.harness.loopback.kinds import MIXED
 
-
 _LATE = 2.0
 
 
@@ -161,8 +160,8 @@ def report(outcome: Outcome) -> Iterator[str]:
         yield from (f"  {fault}" for fault in outcome.faults[:10])
     else:
         yield (
-            "Against the database: no move lost, made up or made by the clock, one result for each finished game, "
-            "and every message level with it "
+            "Against the database: no move lost, made up or made by the clock, "
+            "one result for each finished game, and every message level with it "
             f"{outcome.settled_after:.0f} s after the last phase."
         )
 

@@ -10,7 +10,6 @@ from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.game_ui.icons import Icons
 from cogs.game_ui.lesson import LEARNER
 from cogs.game_ui.ui import GameUIs
-from cogs.learn.messages import Bookmark, lesson_draft
 from cogs.learn.messages import Progress, lesson_draft
 from cogs.messages.controls import leads_to, menu_move
 from cogs.messages.draft import numbered
