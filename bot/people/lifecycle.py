@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from bot.lifecycle import Lifecycle, delete_in_batches
+from bot.people.store import PeopleStore
 from bot.storage.database import Database
 from bot.storage.schema import entrants, people, results, seats
 
@@ -13,12 +14,14 @@ from bot.storage.schema import entrants, people, results, seats
 @dataclass(frozen=True)
 class PeopleLifecycle(Lifecycle):
     database: Database
+    store: PeopleStore
 
     async def withdraw_person(self, user_id: int, alias: int) -> None:
         """A preference is never under way."""
 
     async def forget_person(self, user_id: int, alias: int) -> None:
         await self.database.write(sa.delete(people).filter_by(user_id=user_id))
+        self.store.evict(user_id)
 
     async def person_barred(self, guild_id: int, user_id: int) -> None:
         """Preferences belong to no server."""

@@ -13,6 +13,8 @@ from bot.tables.model import Seat
 _THEM = people.c.user_id == sa.bindparam("user_id")
 _LANGUAGES = sa.select(people.c.chosen_language, people.c.language).where(_THEM)
 
+_REMEMBERED = 10_000
+
 
 class KnownLanguages(NamedTuple):
     chosen: str | None
@@ -22,6 +24,8 @@ class KnownLanguages(NamedTuple):
 class PeopleStore:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now = database, now
+        # Every tap asks for these. They are kept only on SQLite, where no other process writes.
+        self._languages: dict[int, KnownLanguages] = {}
 
     async def seat_for(
         self, user_id: int, name: str, language: str, **preferences: bool | str | None
@@ -31,6 +35,7 @@ class PeopleStore:
         row = {"user_id": user_id, "by_dm": True, "text_only": False, **changes}
         upsert = self._db.insert(people).values(row)
         await self._db.write(upsert.on_conflict_do_update(index_elements=["user_id"], set_=changes))
+        self.evict(user_id)
         (stored,) = await self._db.read(sa.select(people).where(people.c.user_id == user_id))
         return Seat(
             name, user_id, by_dm=stored.by_dm, text_only=stored.text_only, language=language
@@ -43,12 +48,24 @@ class PeopleStore:
         return seat
 
     async def languages(self, user_id: int) -> KnownLanguages | None:
-        found = await self._db.read(_LANGUAGES, {"user_id": user_id})
-        return next(map(KnownLanguages._make, found), None)
+        if known := self._languages.get(user_id):
+            return known
+        for row in await self._db.read(_LANGUAGES, {"user_id": user_id}, in_order=True):
+            known = KnownLanguages._make(row)
+            if len(self._languages) >= _REMEMBERED:
+                self._languages.clear()
+            if not self._db.is_postgres:
+                self._languages[user_id] = known
+        return known
+
+    def evict(self, user_id: int) -> None:
+        """Call this after a write that changes their language, or deletes their row."""
+        self._languages.pop(user_id, None)
 
     async def remember_language(self, user_id: int, language: str) -> None:
         update = sa.update(people).where(people.c.user_id == user_id)
         await self._db.write(update.values(language=language))
+        self.evict(user_id)
 
     async def prefers_text(self, user_id: int) -> bool:
         query = sa.select(people.c.text_only).where(people.c.user_id == user_id)

@@ -6,6 +6,8 @@ by side, so a slow table never holds up a hand, but each message has one write a
 lends its response for one of those writes, which then costs no call of its own.
 """
 
+from __future__ import annotations  # Otherwise each tap would evaluate those of inner functions.
+
 import asyncio
 import logging
 from collections import Counter
@@ -31,6 +33,7 @@ log = logging.getLogger(__name__)
 LATE_AFTER = 10.0
 _TRIES_ONCE_CLOSED = 40
 _RETRY_AFTER = 20.0
+_SAVE_WITHIN = 0.25  # A turn's other writes have usually ended by then, so one save does for all.
 _BATCH = 200
 _SWAMPED = 500  # With this many subjects in hand, a backlog is taken up more slowly.
 
@@ -67,6 +70,9 @@ class Deliverer(Protocol[SubjectT_contra, DesiredT]):
         self, subject: SubjectT_contra, posts: MessageStates, among: Callable[[AnySlot], bool]
     ) -> Mapping[AnySlot, DesiredT]:
         """Return what those slots should show, where they do not yet. The most urgent is first."""
+
+    def may_be_urgent(self, subject: SubjectT_contra, posts: MessageStates, slot: AnySlot) -> bool:
+        """Whether a message that was waiting might now have to go at once. This drafts nothing."""
 
     async def deliver(
         self,
@@ -181,7 +187,7 @@ class Publisher(Generic[SubjectT]):
                 return None
             subject, posts = found
         kept = posts.only_for(subject.user_ids)
-        state.save_now |= kept is not posts  # Someone may have asked to be forgotten.
+        state.save_due |= kept is not posts  # Someone may have asked to be forgotten.
         return subject, kept
 
     async def posts(self, subject_id: int) -> MessageStates:
@@ -272,7 +278,7 @@ class Publisher(Generic[SubjectT]):
                 state.planned_revision = revision
                 state.version = max(state.version, subject.version)
                 self._plan(state, subject, posts, revision)
-            if state.at_rest or state.save_now:
+            if state.at_rest or state.save_due:
                 await self._save(state, subject, posts)
             if not state.at_rest:
                 await state.woken.wait()
@@ -282,8 +288,13 @@ class Publisher(Generic[SubjectT]):
     def _plan(
         self, state: PublishState, subject: SubjectT, posts: MessageStates, revision: int
     ) -> None:
+        def needs_a_plan(slot: AnySlot) -> bool:
+            if slot in state.waiting:  # It is drafted again when its turn comes.
+                return state.is_free(slot) and self._deliverer.may_be_urgent(subject, posts, slot)
+            return state.is_free(slot)
+
         retries = []
-        for slot, desired in self._deliverer.outdated(subject, posts, state.is_free).items():
+        for slot, desired in self._deliverer.outdated(subject, posts, needs_a_plan).items():
             post = posts[slot]
             deliver = partial(self._deliver, state, slot, post, desired, revision)
             if post.retry_at > self._now():
@@ -299,7 +310,7 @@ class Publisher(Generic[SubjectT]):
         state.retry_at = min(retries, default=None)
 
     async def _save(self, state: PublishState, subject: SubjectT, posts: MessageStates) -> None:
-        state.save_now, saved = False, len(state.unsaved)
+        state.save_due, saved = False, len(state.unsaved)
         await self._store.save_posts(subject, posts, level=state.at_rest, retry_at=state.retry_at)
         del state.unsaved[:saved]
         state.saves += 1
@@ -350,8 +361,8 @@ class Publisher(Generic[SubjectT]):
                 return None
             amend = partial(self.amend, subject.id)
             after = await self._deliverer.deliver(subject, posts, slot, desired, amend)
-            # A new message is stored at once, since forgetting it would mean sending it twice.
-            state.save_now |= after.message_id != before.message_id
+            if after.message_id != before.message_id:  # Forgetting it would mean sending it twice.
+                asyncio.get_running_loop().call_later(_SAVE_WITHIN, state.save_any_unsaved)
             return amendments.delivered(before, after, self._now())
 
         news, level_at = planned.is_news(post), None
@@ -375,7 +386,7 @@ class Publisher(Generic[SubjectT]):
         def note() -> None:
             nonlocal alarm
             queued = self._traffic.is_queueing()
-            state.save_now = True  # Another process may serve the deadline.
+            state.save_due = True  # Another process may serve the deadline.
             self.amend(state.subject_id, slot, amendments.running_late(stuck=not queued))
             if queued:
                 alarm = loop.call_later(LATE_AFTER, note)

@@ -33,7 +33,7 @@ class PublishState:
     posts: MessageStates | None = None
     evicted: bool = False  # The row has changed since the posts above were read.
     saves: int = 0
-    save_now: bool = False
+    save_due: bool = False
 
     @property
     def at_rest(self) -> bool:
@@ -41,6 +41,11 @@ class PublishState:
 
     def is_free(self, slot: AnySlot) -> bool:
         return slot not in self.delivering and slot not in self.lent
+
+    def save_any_unsaved(self) -> None:
+        if self.unsaved:
+            self.save_due = True
+            self.woken.set()
 
     def amend(self, slot: AnySlot, amendment: Amendment[Any]) -> None:
         self.unsaved.append((slot, amendment))

@@ -88,7 +88,7 @@ async def open_services(
         workers = Workers(settings.workers)
         stack.push_async_callback(workers.close)
 
-        jobs = JobQueue(database)
+        jobs, people = JobQueue(database), PeopleStore(database, now)
         guilds, members = GuildStore(database, now), MemberStore(database, now)
         attempts, results = Attempts(database), ResultStore(database, guilds)
         kinds = KINDS._replace(games=games)
@@ -107,7 +107,7 @@ async def open_services(
             RatingsLifecycle(database),
             of_tables,
             DailyLifecycle(database, now),
-            PeopleLifecycle(database),
+            PeopleLifecycle(database, people),
             ServersLifecycle(database, guilds),
         )
         features = Features(lifecycles, of_tables.alias_for, database, jobs, settings, now)
@@ -120,7 +120,7 @@ async def open_services(
             database=database,
             cluster=cluster,
             store=store,
-            people=PeopleStore(database, now),
+            people=people,
             guilds=guilds,
             members=members,
             standings=Standings(database, now),

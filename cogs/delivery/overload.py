@@ -1,16 +1,19 @@
 """The order in which a busy process does its work. It drops nothing, and keeps no mode.
 
-Taps go first, one by one. A message that can wait goes when no tap is waiting and the drawing has
+Taps go first, one by one. A message that can wait goes when the event loop and the drawing have
 caught up. It is drafted again only then, so it skips the turns that were taken meanwhile.
 """
 
 import asyncio
+import time
 
 from bot import metrics
 from cogs.delivery.limits import Budget
 from cogs.delivery.renderer import Renderer
 
 _ROUNDS_APART = 6  # Work that had to queue begins this many rounds of the event loop apart.
+# A round of the loop that takes fewer seconds than this had nothing else to do.
+_IDLE_ROUND, _MOST_ROUNDS_WAITED = 0.0005, 40
 # Past either of these, the games in progress are themselves falling behind.
 _MOST_TAPS_WAITING, _LONGEST_CALL_QUEUE = 50, 10.0
 
@@ -41,9 +44,13 @@ class Overload:
                 self._no_taps.set()
 
     async def wait_for_cpu(self) -> None:
-        """Hold back a message that can wait, for as long as taps or pictures are queueing."""
+        """Hold back a message that can wait, until the loop is idle and nothing is queueing."""
         async with self._background:
-            await asyncio.sleep(0)  # The message before this one gets to join the drawing queue.
+            for _ in range(_MOST_ROUNDS_WAITED):
+                began = time.thread_time()
+                await asyncio.sleep(0)
+                if time.thread_time() - began < _IDLE_ROUND:
+                    break
             await self._renderer.caught_up.wait()
             await self._no_taps.wait()
 

@@ -12,15 +12,16 @@ import discord
 import orjson
 from discord.http import MultipartParameters
 
+from bot.tasks import Tasks
 from bot.workers.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, digest
 from cogs.pictures.picture import Picture, draw_all
 
 T = TypeVar("T")
+Drawing = asyncio.Future[bytes | None]
 
 _PUBLIC_KEPT = 100
-_SHORT_QUEUE = 4
-_QUEUE = 100_000  # No picture is refused. `Overload` keeps the queue short.
+_BATCH = 12
 
 
 class Upload(NamedTuple):
@@ -31,10 +32,10 @@ class Upload(NamedTuple):
 
 class Rendered(NamedTuple):
     payload: dict[str, Any]
-    uploads: Sequence[Upload] | None = None  # None for what is not a message
+    uploads: Sequence[Upload] | None = None  # This is None if it is not a message.
 
     def parameters(self, fields: dict[str, Any], kind: int = 0) -> MultipartParameters:
-        """Fresh for each call, as sending uses the files up. `kind` wraps it as a callback."""
+        """Make the body afresh, as sending uses its files up. `kind` wraps it as a callback."""
         payload = {**self.payload, **fields}
         files = [
             discord.File(io.BytesIO(content), name, description=description)
@@ -55,22 +56,25 @@ class Rendered(NamedTuple):
 
 class Renderer:
     def __init__(self, own_process: bool) -> None:
-        self._drawing = 0  # This many jobs are queued or running.
+        self._queue: list[tuple[Picture, Drawing]] = []  # The batch being drawn is at its head.
+        self._tasks = Tasks()
         self.caught_up = asyncio.Event()
         self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
-        self._pool = Pool("drawing", int(own_process), queue=_QUEUE, timeout=20.0, niceness=0)
-        self._public: OrderedDict[str, asyncio.Task[bytes | None]] = OrderedDict()
+        self._pool = Pool("drawing", int(own_process), queue=10, timeout=20.0, niceness=0)
+        self._public: OrderedDict[str, Drawing] = OrderedDict()
 
     async def close(self) -> None:
         await self._pool.close()
+        await self._tasks.cancel(after=1.0)
 
     async def render(self, draft: Draft) -> Rendered:
         """Every picture that it shows is uploaded: Discord may drop those that are not."""
         pictures = [embed.picture for embed in draft.embeds if embed.picture]
-        drawn = await self._drawn(pictures) if pictures else []
+        drawn = [await asyncio.shield(each) for each in list(map(self._png, pictures))]
         if draft.without_pictures and not all(drawn):
-            return _in_words(draft.without_pictures(), draft.content)
+            words = replace(draft.without_pictures(), content=draft.content)
+            return Rendered(message_json(words), [])
         uploads = [
             Upload(picture.filename, picture.alt, png)
             for picture, png in zip(pictures, drawn, strict=True)
@@ -81,44 +85,49 @@ class Renderer:
             uploads.append(Upload(draft.file[0], None, draft.file[1]))
         return Rendered(message_json(draft, shown), uploads)
 
-    async def _drawn(self, pictures: Sequence[Picture]) -> list[bytes | None]:
-        """A message's own pictures take one trip to the worker, beside any that are shared."""
-        shared = [self._shared(picture) if picture.public else None for picture in pictures]
-        private = [picture for picture in pictures if not picture.public]
-        pngs = await self.draw(partial(draw_all, private)) if private else None
-        own = iter(pngs or ())
-        return [await asyncio.shield(each) if each else next(own, None) for each in shared]
-
-    def _shared(self, picture: Picture) -> "asyncio.Task[bytes | None]":
-        source = digest(picture.draw, picture.language)
+    def _png(self, picture: Picture) -> Drawing:
+        """Queue a picture, unless it is a public one that was asked for lately."""
+        source = digest(picture.draw, picture.language) if picture.public else ""
         drawing = self._public.pop(source, None)
         if drawing is None or (drawing.done() and drawing.result() is None):
-            drawing = asyncio.create_task(self.draw(picture.png))
-        self._public[source] = drawing
-        if len(self._public) > _PUBLIC_KEPT:
-            self._public.popitem(last=False)
+            drawing = asyncio.get_running_loop().create_future()
+            if not self._queue:
+                self._tasks.spawn(self._draw_queue())
+            self._queue.append((picture, drawing))
+            if len(self._queue) > _BATCH:
+                self.caught_up.clear()
+        if source:
+            self._public[source] = drawing
+            if len(self._public) > _PUBLIC_KEPT:
+                self._public.popitem(last=False)
         return drawing
 
+    async def _draw_queue(self) -> None:
+        """Pictures go to the worker in batches, since a trip costs as much as a drawing."""
+        while batch := self._queue[:_BATCH]:
+            pngs = await self._draw_all([picture for picture, _ in batch])
+            for (_, drawing), png in zip(batch, pngs, strict=True):
+                drawing.set_result(png)
+            del self._queue[: len(batch)]
+            if len(self._queue) <= _BATCH:
+                self.caught_up.set()
+
+    async def _draw_all(self, pictures: Sequence[Picture]) -> Sequence[bytes | None]:
+        pngs = await self.draw(partial(draw_all, pictures))
+        if pngs or len(pictures) == 1:
+            return pngs or [None]
+        # One picture that fails must not cost other messages theirs.
+        return [await self.draw(picture.png) for picture in pictures]
+
     async def draw(self, draw: Callable[[], T]) -> T | None:
-        self._drawing += 1
-        if self._drawing > _SHORT_QUEUE:
-            self.caught_up.clear()
         try:
             return await self._pool.run(draw)
         except BusyError:
             return None  # The drawing failed, so the words go alone.
-        finally:
-            self._drawing -= 1
-            if self._drawing <= _SHORT_QUEUE:
-                self.caught_up.set()
-
-
-def _in_words(words: Draft, content: str) -> Rendered:
-    return Rendered(message_json(replace(words, content=content)), [])
 
 
 def message_json(draft: Draft, shown: Container[str] = ()) -> dict[str, Any]:
-    """With the pictures whose files are `shown`."""
+    """Return the message as JSON, with the pictures whose files are `shown`."""
     return {
         "content": draft.content,
         "embeds": [_embed_json(embed, shown) for embed in draft.embeds],

@@ -17,6 +17,7 @@ import aiohttp
 import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
+from urllib3 import encode_multipart_formdata
 
 from bot import metrics
 from bot.outages import Outages
@@ -90,16 +91,23 @@ class Transport:
         message: Rendered | None,
         fields: dict[str, Any] | None = None,
         kind: int = 0,
-        session: Any = None,
+        **options: Any,
     ) -> Any:
         payload, parts, files = message.parameters(fields or {}, kind) if message else (None,) * 3
         query = {"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None
+        if parts:  # aiohttp would send each part's head and content in writes of their own.
+            named = [(p["name"], (p.get("filename"), p["value"])) for p in parts]
+            body, content_type = encode_multipart_formdata(named)
+            options |= {"data": body, "headers": {"Content-Type": content_type}}
+        session = SimpleNamespace(
+            request=lambda *where, **how: self._session.request(*where, **how | options)
+        )
         began = time.monotonic()
         try:
             with self._unless_blocked():
                 return await async_context.get().request(
                     route,
-                    session or self._session,
+                    session,
                     payload=payload,
                     multipart=parts,
                     files=files,
@@ -130,13 +138,8 @@ class Transport:
     async def follow_up(self, token: Token, channel_id: int, message: Rendered, flags: int) -> int:
         self.follow_ups.spend(channel_id)
         # discord.py would send it five times after a 5xx, though each may have been posted.
-        once = SimpleNamespace(
-            request=lambda *where, **how: self._session.request(
-                *where, **how, raise_for_status=_raise_for_server_error
-            )
-        )
         route = self._route("POST", token)
-        return int((await self._request(route, message, {"flags": flags}, session=once))["id"])
+        return int((await self._request(route, message, {"flags": flags}, raise_for_status=_raise_for_server_error))["id"])
 
     async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> int:
         return int((await self._request(self._route("PATCH", token, message_id), message))["id"])

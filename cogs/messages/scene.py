@@ -14,7 +14,7 @@ from cogs.messages.text import escape, lines, paragraphs, seat_name
 from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.picture import Overlay, Picture
 from games.base import View
-from games.words import current_language, in_language, listed, tr, tr_in
+from games.words import cached_by_language, current_language, in_language, listed, tr, tr_in
 
 ALT_LENGTH, _SHORT_NAME = 1024, 18
 
@@ -46,25 +46,12 @@ class Scene(NamedTuple):
     def who(self) -> list[str]:
         """Each seat's name, for Discord's markup, behind its marker if there are pictures."""
         if self.text_only:
-            return self._disambiguated([escape(name) for name in self.overlay.names])
+            return _disambiguated([escape(name) for name in self.overlay.names])
         names = zip(SEAT_MARKERS, self.overlay.names, strict=False)
         return [f"{marker} {escape(name)}" for marker, name in names]
 
-    @staticmethod
-    def _disambiguated(names: Sequence[str]) -> list[str]:
-        return [
-            name
-            if names.count(name) == 1
-            else tr_in("numbered player", "{name} {number}", name=name, number=seat + 1)
-            for seat, name in enumerate(names)
-        ]
-
     def position_text(self) -> str:
-        return self._position(self.who, self.icons)
-
-    def _position(self, who: Sequence[str], icons: Icons | None) -> str:
-        seats = (f"**{name}** · {self.ui.seat_text(self.view, i)}" for i, name in enumerate(who))
-        return paragraphs(self.ui.board_text(self.view, who, icons), lines(*seats))
+        return _position(self.ui, self.view, self.who, self.icons)
 
     def hand_text(self) -> str:
         return self.ui.hand_text(self.view, self.icons)
@@ -91,11 +78,30 @@ class Scene(NamedTuple):
         )
 
     def _alt_text(self) -> str:
-        return _without_markup(self._position(self._disambiguated(self.overlay.names), None))
+        return _position_alt(self.ui, self.view, self.overlay.names)
 
     def _picture(self, filename: str, alt: str, draw: partial[bytes]) -> Picture:
         public = self.view.seat is None and not (self.overlay.picked or self.overlay.marks)
         return Picture(filename, alt[:ALT_LENGTH], draw, public)
+
+
+@cached_by_language(64)  # The table and every hand show the same board when a turn ends.
+def _position_alt(ui: GameUI[View], view: View, names: tuple[str, ...]) -> str:
+    return _without_markup(_position(ui, view, _disambiguated(names), None))
+
+
+def _position(ui: GameUI[View], view: View, who: Sequence[str], icons: Icons | None) -> str:
+    seats = (f"**{name}** · {ui.seat_text(view, seat)}" for seat, name in enumerate(who))
+    return paragraphs(ui.board_text(view, who, icons), lines(*seats))
+
+
+def _disambiguated(names: Sequence[str]) -> list[str]:
+    return [
+        name
+        if names.count(name) == 1
+        else tr_in("numbered player", "{name} {number}", name=name, number=seat + 1)
+        for seat, name in enumerate(names)
+    ]
 
 
 def _without_markup(text: str) -> str:

@@ -7,8 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cogs.messages.text import lines
-from games.base import Event
+from games.base import AnyGame, Event
 from games.match import Match
+from games.words import cached_by_language
 
 _PHONE_LINE = 36  # An embed's line holds about this many characters on a phone.
 _MOST_CHARACTERS = 2400  # This leaves room for the position within Discord's limits.
@@ -33,7 +34,7 @@ def phone_lines(text: str) -> int:
 def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[int, str]]:
     by_turn = groupby(match.story(seat), lambda entry: entry[0])
     return [
-        (number, _narrated(match, [event for _, event in turn], who)) for number, turn in by_turn
+        (number, _narrated(match.game, [event for _, event in turn], who)) for number, turn in by_turn
     ]
 
 
@@ -55,7 +56,7 @@ def story_for(match: Match, seat: int, who: Sequence[str], room: float, by_autop
         outcome = turns[0][1:]
         public = any(event.seen_by(None) for event in outcome)
         narrations[0] = _Narration(
-            _narrated(match, outcome, who), narrations[0].brief if public else ""
+            _narrated(match.game, outcome, who), narrations[0].brief if public else ""
         )
     return _fitted(narrations, room)
 
@@ -78,16 +79,24 @@ def _seat_of(turn: _Turn) -> int | None:
     return getattr(turn[0], "seat", None)
 
 
-def _narrated(match: Match, events: Sequence[Event], who: Sequence[str]) -> str:
-    return lines(*(match.game.narrate(event, who) for event in events))
+def _narrated(game: AnyGame, events: Sequence[Event], who: Sequence[str]) -> str:
+    return lines(*(game.narrate(event, who) for event in events))
 
 
 def _narration(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Narration:
+    # The types are part of the key, since events of two kinds are equal if their fields are.
+    return _cached_narration(match.game, tuple(events), tuple(who), tuple(map(type, events)))
+
+
+@cached_by_language(8192)  # A turn is told to every reader, until their own has come round.
+def _cached_narration(
+    game: AnyGame, events: Sequence[Event], who: Sequence[str], _: object
+) -> _Narration:
     public = [event for event in events if event.seen_by(None)]
-    private = _narrated(match, [event for event in events if not event.seen_by(None)], who)
+    private = _narrated(game, [event for event in events if not event.seen_by(None)], who)
     # Private events, such as the cards of an exchange, are never shortened.
-    brief = lines(match.game.headline(public, who), private)
-    return _Narration(_narrated(match, events, who), brief)
+    brief = lines(game.headline(public, who), private)
+    return _Narration(_narrated(game, events, who), brief)
 
 
 def _fitted(narrations: Sequence[_Narration], room: float) -> str:

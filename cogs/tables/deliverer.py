@@ -51,6 +51,9 @@ class TableDeliverer:
     ) -> Mapping[AnySlot, DesiredMessage]:
         return self.planner.outdated(table, posts, among)
 
+    def may_be_urgent(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
+        return self.planner.may_be_urgent(table, posts, slot)
+
     async def deliver(
         self,
         table: Table,

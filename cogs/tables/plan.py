@@ -6,7 +6,8 @@ the costly part, so a message is drafted only when something that its reader can
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import fields
+from operator import attrgetter
 
 from bot.publishing.amendments import keeps_being_deleted
 from bot.publishing.posts import (
@@ -33,6 +34,8 @@ from cogs.tables.reach import Reach, Reaches
 from games.words import in_language
 
 _TABLES_REMEMBERED = 2500
+_CHANGE_MID_TURN = ("version", "step", "hint", "match", "touched_at")
+_steady_fields = attrgetter(*(f.name for f in fields(Table) if f.name not in _CHANGE_MID_TURN))
 
 
 class Planner:
@@ -58,6 +61,14 @@ class Planner:
             if desired and desired.key != post.shows and (desired.draft or in_use):
                 found[slot] = desired
         return found
+
+    def may_be_urgent(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
+        seat, post = table.seat_of(slot.user_id), posts[slot]
+        if slot == TABLE:
+            return self.reach_of(table.venue).table_message(Draft(), table, posts).is_news(post)
+        if slot.role != "dm" or seat is None:
+            return True
+        return seat == table.waiting_for or _hand_key(table, seat) not in ("", post.announced)
 
     def is_shown(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
         """Whether the public table or a hand is up to date."""
@@ -162,10 +173,9 @@ class Planner:
         seat, match = table.seat_of(slot.user_id), table.match
         if match is None or table.waiting_for in (None, seat):
             return None
-        rest = replace(table, version=0, step=0, hint=None, match=None, touched_at=0.0)
         seen = table.turns, match.view(seat), next(match.turns_back(seat), None)
         around = posts[TABLE].deletions, posts[CALL].announced, len(self._uis.icons)
-        return rest, seen, around, posts[dm(slot.user_id)].refused_at
+        return _steady_fields(table), seen, around, posts[dm(slot.user_id)].refused_at
 
     def _remember(self, table: Table, slot: AnySlot, visible: object, key: str) -> None:
         known = self._drafted.pop(table.id, {})

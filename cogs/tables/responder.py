@@ -1,5 +1,7 @@
 """Lends a tap's response to the publisher, which shows a table or a hand with it."""
 
+from __future__ import annotations  # Otherwise each tap would evaluate those of inner functions.
+
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace

@@ -95,6 +95,9 @@ class TournamentDeliverer:
                 found[CALL] = DesiredMessage(end_draft(tournament, ui), "end")
         return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
 
+    def may_be_urgent(self, tournament: Tournament, posts: MessageStates, slot: AnySlot) -> bool:
+        return False  # The standings never notify, and the closing post does so only once.
+
     async def deliver(
         self,
         tournament: Tournament,

@@ -1,6 +1,5 @@
 """Each seat's line: its name, hand size and collection, and how near it is to winning."""
 
-from collections.abc import Container
 from functools import lru_cache
 
 from cogs.games.cubirds.pictures import cards
@@ -42,24 +41,36 @@ def _heading(piles: str, goal: str) -> Band:
     return canvas.band()
 
 
-def band(view: View, overlay: Overlay, top: int, framed: Container[int]) -> Band:
+def band(view: View, overlay: Overlay, top: int, framed: tuple[int, ...]) -> Band:
     """Draw the seats' lines, below a margin of `top` pixels."""
-    canvas = Canvas(top + height_of(len(view.collections)), GROUND)
+    named = tuple(map(overlay.name, range(len(view.collections))))
+    return _band(view.collections, view.hand_sizes, named, top, framed)
+
+
+@lru_cache(maxsize=512)  # A player's previews reuse the lines drawn when their turn began.
+def _band(
+    collections: tuple[Counts, ...],
+    hand_sizes: tuple[int, ...],
+    named: tuple[str, ...],
+    top: int,
+    framed: tuple[int, ...],
+) -> Band:
+    canvas = Canvas(top + height_of(len(collections)), GROUND)
     # The names get the room that the longest collection leaves.
-    most = max(len(collection) - collection.count(0) for collection in view.collections)
+    most = max(len(collection) - collection.count(0) for collection in collections)
     spare = _BIRDS_END - _NAME_X - 8 - _HAND_WIDTH - most * _BIRD_PITCH
     room = max(_NAME_ROOM[0], min(spare, _NAME_ROOM[1]))
-    labels = [names.label(overlay.name(s), room, GROUND) for s in range(len(view.collections))]
+    labels = [names.label(name, room, GROUND) for name in named]
     hand_x = _NAME_X + max(_NAME_ROOM[0] - 40, *(label.width for label in labels)) + 8
     birds_x = hand_x + _HAND_WIDTH
     pitch = min(_BIRD_PITCH, (_BIRDS_END - birds_x) // max(1, most))
-    for seat, collection in enumerate(view.collections):
+    for seat, collection in enumerate(collections):
         y = top + seat * _PITCH + _PITCH // 2
         if seat in framed:
             canvas.frame((2, y - 26, theme.WIDTH - 4, 52), 12, GROUND, GROUND)
         canvas.centre(markers.marker(seat, 34, GROUND), 30, y)
         canvas.line(_NAME_X, y, labels[seat])
-        canvas.line(hand_x, y, cards.hand_size(view.hand_sizes[seat]))
+        canvas.line(hand_x, y, cards.hand_size(hand_sizes[seat]))
         held = [(bird, count) for bird, count in enumerate(collection) if count]
         for order, (bird, count) in enumerate(held):
             canvas.line(birds_x + order * pitch, y, cards.collected(bird, count))
