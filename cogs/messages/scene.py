@@ -85,7 +85,7 @@ class Scene(NamedTuple):
         return Picture(filename, alt[:ALT_LENGTH], draw, public)
 
 
-@cached_by_language(64)  # The table and every hand show the same board when a turn ends.
+@cached_by_language(1024)  # The table and every hand show the same board when a turn ends.
 def _position_alt(ui: GameUI[View], view: View, names: tuple[str, ...]) -> str:
     return _without_markup(_position(ui, view, _disambiguated(names), None))
 

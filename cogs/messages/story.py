@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class _Narration(NamedTuple):
     brief: str
 
 
+@lru_cache(4096)
 def phone_lines(text: str) -> int:
     """Estimate how many lines the text takes on a phone."""
     read = _COUNTDOWN.sub("in 3 minutes", _CHANNEL.sub("#games", _MARKUP.sub("", text)))

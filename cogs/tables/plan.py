@@ -166,16 +166,18 @@ class Planner:
         return visible == self._visible(table, posts, slot)
 
     def _visible(self, table: Table, posts: MessageStates, slot: AnySlot) -> object:
-        """Return all that a waiting reader's draft depends on, or None for any other reader.
+        """Return all that a reader's draft depends on, or None if nobody is to act.
 
-        It leaves out what a move changes before the turn ends, unless the reader sees that move.
+        For those who wait, it leaves out what a move changes before the turn ends.
         """
         seat, match = table.seat_of(slot.user_id), table.match
-        if match is None or table.waiting_for in (None, seat):
+        if match is None or table.waiting_for is None:
             return None
+        around = posts[TABLE].deletions, posts[CALL].announced, posts[dm(slot.user_id)].refused_at
+        if seat == table.waiting_for:
+            return table.version, around, len(self._uis.icons)
         seen = table.turns, match.view(seat), next(match.turns_back(seat), None)
-        around = posts[TABLE].deletions, posts[CALL].announced, len(self._uis.icons)
-        return _steady_fields(table), seen, around, posts[dm(slot.user_id)].refused_at
+        return _steady_fields(table), seen, around, len(self._uis.icons)
 
     def _remember(self, table: Table, slot: AnySlot, visible: object, key: str) -> None:
         known = self._drafted.pop(table.id, {})
