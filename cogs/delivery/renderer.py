@@ -21,7 +21,7 @@ T = TypeVar("T")
 Drawing = asyncio.Future[bytes | None]
 
 _PUBLIC_KEPT = 100
-_BATCH = 12
+_BATCH, _SHORT_QUEUE = 48, 8
 
 
 class Upload(NamedTuple):
@@ -94,7 +94,7 @@ class Renderer:
             if not self._queue:
                 self._tasks.spawn(self._draw_queue())
             self._queue.append((picture, drawing))
-            if len(self._queue) > _BATCH:
+            if len(self._queue) > _SHORT_QUEUE:
                 self.caught_up.clear()
         if source:
             self._public[source] = drawing
@@ -109,7 +109,7 @@ class Renderer:
             for (_, drawing), png in zip(batch, pngs, strict=True):
                 drawing.set_result(png)
             del self._queue[: len(batch)]
-            if len(self._queue) <= _BATCH:
+            if len(self._queue) <= _SHORT_QUEUE:
                 self.caught_up.set()
 
     async def _draw_all(self, pictures: Sequence[Picture]) -> Sequence[bytes | None]:
