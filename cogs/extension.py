@@ -20,7 +20,7 @@ from cogs import (
 )
 from cogs.core.background import Background
 from cogs.core.dependencies import CogDependencies, Feature
-from cogs.core.router import Router
+from cogs.core.runner import Router
 from cogs.delivery.emojis import Emojis
 from cogs.game_ui.ui import GameUIs
 from cogs.games import registry

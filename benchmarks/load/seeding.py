@@ -21,8 +21,8 @@ from bot.tables.model import Options, Seat, Table
 from bot.tables.parts import TurnClock, Venue
 from bot.times import HOUR
 from cogs.delivery import transport
-from cogs.delivery.desired import shows
 from cogs.delivery.renderer import message_json
+from cogs.delivery.sender import shows
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
 from cogs.tables.plan import Planner

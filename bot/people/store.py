@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import sqlalchemy as sa
+from cachetools import LRUCache
 
 from bot.storage.database import Database
 from bot.storage.schema import people
@@ -25,7 +26,7 @@ class PeopleStore:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now = database, now
         # Every tap asks for these. They are kept only on SQLite, where no other process writes.
-        self._languages: dict[int, KnownLanguages] = {}
+        self._languages = LRUCache[int, KnownLanguages](_REMEMBERED)
 
     async def seat_for(
         self, user_id: int, name: str, language: str, **preferences: bool | str | None
@@ -52,8 +53,6 @@ class PeopleStore:
             return known
         for row in await self._db.read(_LANGUAGES, {"user_id": user_id}, in_order=True):
             known = KnownLanguages._make(row)
-            if len(self._languages) >= _REMEMBERED:
-                self._languages.clear()
             if not self._db.is_postgres:
                 self._languages[user_id] = known
         return known

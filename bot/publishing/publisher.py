@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from bot import metrics
 from bot.errors import DamagedTableError, NewerTableError, StorageError
@@ -60,28 +60,32 @@ class Desired(Protocol):
 
 
 DesiredT = TypeVar("DesiredT", bound=Desired)
+DesiredT_co = TypeVar("DesiredT_co", bound=Desired, covariant=True)
 SubjectT_contra = TypeVar("SubjectT_contra", bound=Subject, contravariant=True)
 
 
-class Deliverer(Protocol[SubjectT_contra, DesiredT]):
-    """What knows the content of a subject's messages, and how to carry them."""
+class Delivery(NamedTuple, Generic[SubjectT, DesiredT]):
+    """One message that is to be brought level."""
+
+    subject: SubjectT
+    posts: MessageStates
+    slot: AnySlot
+    desired: DesiredT
+    amend: Amend
+
+
+class Plans(Protocol[SubjectT_contra, DesiredT_co]):
+    """What knows the content of a subject's messages."""
 
     def outdated(
-        self, subject: SubjectT_contra, posts: MessageStates, among: Callable[[AnySlot], bool]
-    ) -> Mapping[AnySlot, DesiredT]:
+        self, subject: SubjectT_contra, posts: MessageStates, among: Callable[[AnySlot], bool], /
+    ) -> Mapping[AnySlot, DesiredT_co]:
         """Return what those slots should show, where they do not yet. The most urgent is first."""
 
-    def may_be_urgent(self, subject: SubjectT_contra, posts: MessageStates, slot: AnySlot) -> bool:
+    def may_be_urgent(
+        self, subject: SubjectT_contra, posts: MessageStates, slot: AnySlot, /
+    ) -> bool:
         """Whether a message that was waiting might now have to go at once. This drafts nothing."""
-
-    async def deliver(
-        self,
-        subject: SubjectT_contra,
-        posts: MessageStates,
-        slot: AnySlot,
-        desired: DesiredT,
-        amend: Amend,
-    ) -> MessageState: ...
 
 
 class Traffic(Protocol):
@@ -99,13 +103,14 @@ class Publisher(Generic[SubjectT]):
         self,
         name: str,
         store: SubjectStore[SubjectT],
-        deliverer: Deliverer[SubjectT, Any],
+        planner: Plans[SubjectT, DesiredT],
+        deliver: Callable[[Delivery[SubjectT, DesiredT]], Awaitable[MessageState]],
         traffic: Traffic,
         cluster: Cluster,
         now: Callable[[], float],
     ) -> None:
         """`name` is what the log calls a subject."""
-        self._name, self._store, self._deliverer = name, store, deliverer
+        self._name, self._store, self._planner, self._send = name, store, planner, deliver
         self._traffic, self._cluster, self._now = traffic, cluster, now
         self._states: dict[int, PublishState] = {}
         self._newer: set[int] = set()  # This version must leave these subjects as they are.
@@ -290,11 +295,11 @@ class Publisher(Generic[SubjectT]):
     ) -> None:
         def needs_a_plan(slot: AnySlot) -> bool:
             if slot in state.waiting:  # It is drafted again when its turn comes.
-                return state.is_free(slot) and self._deliverer.may_be_urgent(subject, posts, slot)
+                return state.is_free(slot) and self._planner.may_be_urgent(subject, posts, slot)
             return state.is_free(slot)
 
         retries = []
-        for slot, desired in self._deliverer.outdated(subject, posts, needs_a_plan).items():
+        for slot, desired in self._planner.outdated(subject, posts, needs_a_plan).items():
             post = posts[slot]
             deliver = partial(self._deliver, state, slot, post, desired, revision)
             if post.retry_at > self._now():
@@ -356,11 +361,11 @@ class Publisher(Generic[SubjectT]):
             if state.lent[slot]:
                 return None
             if state.revision != revision or before != post:  # Turns taken meanwhile are skipped.
-                desired = self._deliverer.outdated(subject, posts, slot.__eq__).get(slot)
+                desired = self._planner.outdated(subject, posts, slot.__eq__).get(slot)
             if desired is None:
                 return None
             amend = partial(self.amend, subject.id)
-            after = await self._deliverer.deliver(subject, posts, slot, desired, amend)
+            after = await self._send(Delivery(subject, posts, slot, desired, amend))
             if after.message_id != before.message_id:  # Forgetting it would mean sending it twice.
                 asyncio.get_running_loop().call_later(_SAVE_WITHIN, state.save_any_unsaved)
             return amendments.delivered(before, after, self._now())

@@ -11,8 +11,8 @@ from bot.outages import Outage
 from bot.publishing.posts import PING, MessageState, MessageStates, dm
 from bot.publishing.publisher import LATE_AFTER, Publisher
 from bot.scheduling.computer_turns import ComputerTurns
-from bot.scheduling.jobs import JobRunner
 from bot.storage.cluster import Cluster
+from bot.storage.jobs import JobRunner
 from bot.storage.notes import Heartbeat
 from bot.tables import clock
 from bot.tables.model import Table

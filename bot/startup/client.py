@@ -1,23 +1,32 @@
-"""The Discord client. In `bot`, only this package knows Discord."""
+"""The Discord client, which keeps to Discord's limits on new sessions."""
 
 import asyncio
 import logging
+from math import ceil
 
 import discord
+import sqlalchemy as sa
 from discord import app_commands
 from discord.ext import commands
 
-from bot.startup import sessions
+from bot.errors import StorageError
 from bot.startup.application import invite_link, user_install_link
 from bot.startup.commands import CommandSync
 from bot.startup.failures import explained
 from bot.startup.services import Services
+from bot.storage.database import Database
+from bot.storage.schema import notes
 
 log = logging.getLogger(__name__)
 
 # discord.py keeps no list of the tasks that handle events and commands, so they are found by name.
 _HANDLER_NAMES = ("discord.py: on_", "CommandTree-invoker")
 _TIME_TO_FINISH = 3.0
+
+_FEW = 100
+_SPARE = 10  # These sessions are kept for reconnections, and for other processes that are starting.
+_IDENTIFY_GAP = 5.5
+_LOOK_AGAIN = 0.5
 
 
 class _Tree(app_commands.CommandTree["Birdtable"]):
@@ -61,7 +70,7 @@ class Birdtable(commands.AutoShardedBot):
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         # Other processes run the rest.
         if self.shard_ids and len(self.shard_ids) != self.shard_count:
-            await sessions.wait_to_identify(self.services.database)
+            await wait_to_identify(self.services.database)
         else:
             await super().before_identify_hook(shard_id, initial=initial)
 
@@ -81,9 +90,7 @@ class Birdtable(commands.AutoShardedBot):
             await self.login(token)
             advised, _, limit = await self.http.get_bot_gateway()
             shards = len(self.shard_ids or range(self.shard_count or advised))
-            await sessions.wait_for_sessions(
-                limit["remaining"], limit["reset_after"] / 1000, shards
-            )
+            await wait_for_sessions(limit["remaining"], limit["reset_after"] / 1000, shards)
             await self.connect()
 
     async def finish_handlers(self) -> None:
@@ -98,3 +105,42 @@ class Birdtable(commands.AutoShardedBot):
         for handler in handlers:
             handler.cancel()
         await asyncio.gather(*handlers, return_exceptions=True)
+
+
+def pause_before_connecting(remaining: int, reset_in: float, shards: int) -> float:
+    """Spread the last sessions over the rest of the day, since running out resets the token."""
+    if remaining - shards >= _FEW:
+        return 0.0
+    return reset_in * shards / max(remaining - _SPARE, shards)
+
+
+async def wait_for_sessions(remaining: int, reset_in: float, shards: int) -> None:
+    if pause := pause_before_connecting(remaining, reset_in, shards):
+        log.warning(
+            "only %d of today's connections to Discord are left, and using them up resets the "
+            "token: waiting %d min. Something may be restarting the bot in a loop",
+            remaining,
+            ceil(pause / 60),
+        )
+        await asyncio.sleep(pause)
+
+
+async def wait_to_identify(database: Database) -> None:
+    """Wait for this process's turn to identify. PostgreSQL's clock spaces out the turns."""
+    now = sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
+    stamp = sa.cast(now, sa.Text)
+    take_turn = (
+        database.insert(notes)
+        .values(name="identified", value=stamp)
+        .on_conflict_do_update(
+            index_elements=["name"],
+            set_={"value": stamp},
+            # The gap counts in either direction, in case the clock was put back.
+            where=sa.func.abs(now - sa.cast(notes.c.value, sa.Double)) >= _IDENTIFY_GAP,
+        )
+    )
+    try:
+        while not await database.write(take_turn):  # noqa: ASYNC110  (another process decides)
+            await asyncio.sleep(_LOOK_AGAIN)
+    except StorageError:  # Sleeping still spaces out this process's own shards.
+        await asyncio.sleep(_IDENTIFY_GAP)

@@ -1,14 +1,18 @@
-"""Examining a database and leaving it as it was, safely beside a running bot."""
+"""The database's health, for `birdtable doctor`, and the `/healthz` and `/metrics` pages."""
 
 import os
 import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 
+import prometheus_client
 import sqlalchemy as sa
+from aiohttp import web
 
-from bot.errors import SetupError, UnreadableTableError
+from bot.errors import SetupError, StorageError, UnreadableTableError
 from bot.pasted import is_postgres
-from bot.startup.services import KINDS
+from bot.startup.services import KINDS, Services
 from bot.storage.database import Database
 from bot.storage.opening import connect, revision, unusable
 from bot.storage.schema import REVISIONS, notes, tables
@@ -74,3 +78,40 @@ async def _read_open_tables(database: Database) -> tuple[int, list[int]]:
             except UnreadableTableError:
                 unreadable.append(row.id)
     return count, unreadable
+
+
+@asynccontextmanager
+async def monitoring(services: Services, connected: Callable[[], bool]) -> AsyncIterator[None]:
+    host, port = services.settings.http_host, services.settings.http_port
+    if port is None:
+        yield
+        return
+
+    async def health(request: web.Request) -> web.Response:
+        try:
+            await try_writing(services.database)
+        except StorageError:
+            return web.Response(status=503, text="the database is failing\n")
+        if not connected():
+            return web.Response(status=503, text="not connected to Discord\n")
+        return web.Response(text="ok\n")
+
+    async def metrics(request: web.Request) -> web.Response:
+        headers = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
+        return web.Response(body=prometheus_client.generate_latest(), headers=headers)
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", health), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except (OSError, UnicodeError) as error:  # A malformed host name raises UnicodeError.
+            raise SetupError(
+                f"Cannot listen on {host}:{port} ({getattr(error, 'strerror', error)}): "
+                "change BIRDTABLE_HTTP_PORT or BIRDTABLE_HTTP_HOST."
+            ) from None
+        yield
+    finally:
+        await runner.cleanup()

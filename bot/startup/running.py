@@ -10,7 +10,7 @@ from contextlib import suppress
 from bot.errors import StorageError
 from bot.settings import Settings
 from bot.startup.client import Birdtable
-from bot.startup.monitoring import monitoring
+from bot.startup.health import monitoring
 from bot.startup.services import open_services
 from bot.startup.signals import until_stopped
 

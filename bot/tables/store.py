@@ -1,6 +1,5 @@
 """Loading, finding and storing tables. Every change is a compare-and-swap on the version."""
 
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from math import inf
 from typing import Any
 
 import sqlalchemy as sa
+from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import UnreadableTableError
@@ -55,7 +55,7 @@ class TableStore(SubjectStore[Table]):
         self._kinds, self._store_results, self._jobs = kinds, store_results, jobs
         self._process, self._last_id, self._now = process, 0, now
         # With SQLite no other process writes, so this is trusted without reading the row.
-        self._recent: OrderedDict[int, tuple[Table, MessageStates]] = OrderedDict()
+        self._recent = LRUCache[int, tuple[Table, MessageStates]](_REMEMBERED)
 
     async def new_id(self) -> int:
         """Return an id shaped like Discord's: the time, and then the process."""
@@ -99,9 +99,6 @@ class TableStore(SubjectStore[Table]):
         if (known := self.remembered(table.id)) and known.version > table.version:
             return  # On PostgreSQL, a change can overtake a read.
         self._recent[table.id] = table, posts
-        self._recent.move_to_end(table.id)
-        if len(self._recent) > _REMEMBERED:
-            self._recent.popitem(last=False)
 
     def _changed_row(self, table: Table) -> dict[str, Any]:
         return {**rows.table_row(table), "publish_at": self._now() + PUBLISH_BACKSTOP}

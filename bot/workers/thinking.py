@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import secrets
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
+
+from cachetools import LRUCache
 
 from bot import metrics
 from bot.errors import RefusalError
@@ -37,7 +38,7 @@ class Workers:
         # Reviews have their own worker, so that they hold up no game.
         self._studies = _ThinkingPool("reviewing", min(size, 1))
         self._askers: set[int] = set()
-        self._reviews: OrderedDict[tuple[int, int], asyncio.Task[coach.Review]] = OrderedDict()
+        self._reviews = LRUCache[tuple[int, int], asyncio.Task[coach.Review]](REVIEWS_KEPT)
 
     async def warm_up(self, games: Iterable[AnyGame]) -> None:
         try:
@@ -79,7 +80,6 @@ class Workers:
         """Review a finished game. The seed and effort are fixed, so the result never varies."""
         key = table_id, seat
         if key in self._reviews:
-            self._reviews.move_to_end(key)
             return await asyncio.shield(self._reviews[key])
         with self._one_job(user_id):
             job = partial(coach.review, match, seat, seed=0, effort=1.0)
@@ -90,8 +90,6 @@ class Workers:
     def _review_ended(self, key: tuple[int, int], task: "asyncio.Task[coach.Review]") -> None:
         if task.cancelled() or task.exception():
             self._reviews.pop(key, None)
-        while len(self._reviews) > REVIEWS_KEPT:
-            self._reviews.popitem(last=False)
 
     @contextmanager
     def _one_job(self, user_id: int) -> Iterator[None]:

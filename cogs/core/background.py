@@ -9,8 +9,8 @@ from discord.ext import commands
 from bot import metrics
 from bot.errors import StorageError
 from bot.scheduling.computer_turns import ComputerTurns
-from bot.scheduling.jobs import JobRunner
 from bot.scheduling.timer import Timer
+from bot.storage.jobs import JobRunner
 from cogs.core.dependencies import CogDependencies, Feature
 
 listener = commands.Cog.listener

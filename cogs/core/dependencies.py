@@ -7,12 +7,11 @@ from typing import Any
 from discord.ext import commands
 
 from bot.publishing.publisher import Publisher
-from bot.scheduling.jobs import JobHandler
 from bot.startup.client import Birdtable
+from bot.storage.jobs import JobHandler
 from cogs.core.finder import TableFinder
-from cogs.core.languages import Languages
 from cogs.core.presenter import Presenter
-from cogs.core.roster import Roster
+from cogs.core.roster import Languages, Roster
 from cogs.core.runner import InteractionRunner
 from cogs.core.throttle import Throttle
 from cogs.delivery.limits import Budget
@@ -53,10 +52,10 @@ class CogDependencies:
         self.roster = Roster(client, self.transport, people, services.members)
 
         self.planner = Planner(uis, reaches, now)
-        deliverer = TableDeliverer(
-            client, self.planner, self.sender, self.transport, tables, people, uis, now
+        deliverer = TableDeliverer(client, self.sender, self.transport, tables, people, uis, now)
+        self.publisher = Publisher(
+            "table", store, self.planner, deliverer.deliver, self.sender, services.cluster, now
         )
-        self.publisher = Publisher("table", store, deliverer, self.sender, services.cluster, now)
         responder = Responder(self.publisher, self.planner, self.sender, store, now)
 
         throttle = Throttle(settings.presses_per_second)

@@ -1,22 +1,26 @@
-"""Runs a cog's handler, and sees that the interaction is answered whatever goes wrong."""
+"""Routes each interaction to its handler, and sees that it is answered whatever goes wrong."""
 
 import asyncio
+import inspect
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from typing import Any
 
 import discord
+from discord.ext import commands
 
-from bot.errors import RefusalError
+from bot.errors import RefusalError, UnknownButtonError
 from bot.tables.play import StaleError
 from cogs.core.answer import Answer
-from cogs.core.languages import Languages
+from cogs.core.roster import Languages
 from cogs.core.throttle import Throttle
 from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.response import Response
 from cogs.delivery.transport import FAILURES, Transport
+from cogs.messages.draft import parse_address
 from cogs.tables.responder import Responder
 from cogs.tables.status import hand_button
 from games.errors import GameError
@@ -25,6 +29,7 @@ from games.words import in_language, tr
 log = logging.getLogger(__name__)
 
 _DEFER_AFTER = 1.0  # Discord allows three seconds.
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 @dataclass(frozen=True)
@@ -81,3 +86,30 @@ class InteractionRunner:
                         "`/hand` shows where it stands."
                     )
                 )
+
+
+class Router(commands.Cog):
+    def __init__(self, runner: InteractionRunner, cogs: Iterable[commands.Cog]) -> None:
+        self._runner = runner
+        self._handlers: dict[str, tuple[Callable[..., Awaitable[None]], inspect.Signature]] = {
+            method.action: (method, inspect.signature(method))
+            for cog in cogs
+            for _, method in inspect.getmembers(cog, inspect.ismethod)
+            if hasattr(method, "action")
+        }
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
+        if interaction.type in _PRESSES:
+            await self._runner.run(interaction, self._route)
+
+    async def _route(self, answer: Answer) -> None:
+        address = parse_address(answer.data.get("custom_id", ""))
+        if address is None or address.action not in self._handlers or answer.pressed is None:
+            raise UnknownButtonError
+        handler, signature = self._handlers[address.action]
+        try:
+            signature.bind(answer, *address.numbers)
+        except TypeError:
+            raise UnknownButtonError from None
+        await handler(answer, *address.numbers)

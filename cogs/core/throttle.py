@@ -1,32 +1,29 @@
 """Turns away repeated events, and people pressing faster than anyone plays."""
 
 import time
-from collections import OrderedDict
+from math import inf
+
+from cachetools import TTLCache
 
 from bot.errors import RefusalError
 from games.words import tr_plural
 
 _BURST_SECONDS = 3
-_REMEMBER_SECONDS = 60  # an interaction repeated later than this is past answering anyway
+_REMEMBER_SECONDS = 60  # An interaction repeated later than this is past answering anyway.
 
 
 class Throttle:
     def __init__(self, per_second: int) -> None:
         self._per_second = per_second
-        self._seen: OrderedDict[int, float] = OrderedDict()
-        self._busy_until: OrderedDict[int, float] = OrderedDict()
+        self._seen: TTLCache[int, None] = TTLCache(inf, _REMEMBER_SECONDS)
+        self._busy_until: TTLCache[int, float] = TTLCache(inf, _REMEMBER_SECONDS)
 
     def is_repeat(self, interaction_id: int) -> bool:
-        now = time.monotonic()
-        _drop_before(self._seen, now - _REMEMBER_SECONDS)
-        if interaction_id in self._seen:
-            return True
-        self._seen[interaction_id] = now
-        return False
+        repeat, self._seen[interaction_id] = interaction_id in self._seen, None
+        return repeat
 
     def admit(self, user_id: int) -> None:
         now = time.monotonic()
-        _drop_before(self._busy_until, now)
         busy_until = max(self._busy_until.get(user_id, now), now) + 1 / self._per_second
         if busy_until > now + _BURST_SECONDS + 1e-3:
             raise RefusalError(
@@ -39,9 +36,3 @@ class Throttle:
                 )
             )
         self._busy_until[user_id] = busy_until
-        self._busy_until.move_to_end(user_id)
-
-
-def _drop_before(times: OrderedDict[int, float], limit: float) -> None:
-    while times and next(iter(times.values())) < limit:
-        times.popitem(last=False)

@@ -3,11 +3,13 @@
 import asyncio
 import math
 import time
-from collections import Counter, deque
+from collections import deque
 
 import discord
+from cachetools import TTLCache
 
 from bot import metrics
+from bot.times import MINUTE
 
 _FOLLOW_UPS_A_MINUTE = 20  # A channel allows about 30, and answers may need the rest.
 _SLOW_UPLOAD, _WARY_FOR = 1.0, 120.0
@@ -23,24 +25,16 @@ class BlockedError(OSError):
 
 class FollowUpAllowance:
     def __init__(self) -> None:
-        self._sent: deque[tuple[float, int]] = deque()
-        self._by_channel: Counter[int] = Counter()
+        self._sent: TTLCache[int, list[float]] = TTLCache(math.inf, MINUTE)
 
     def has_room(self, channel_id: int) -> bool:
-        self._forget_old()
-        return self._by_channel[channel_id] < _FOLLOW_UPS_A_MINUTE
+        return len(self._last_minute(channel_id)) < _FOLLOW_UPS_A_MINUTE
 
     def spend(self, channel_id: int) -> None:
-        self._forget_old()
-        self._sent.append((time.monotonic(), channel_id))
-        self._by_channel[channel_id] += 1
+        self._sent[channel_id] = [*self._last_minute(channel_id), time.monotonic()]
 
-    def _forget_old(self) -> None:
-        while self._sent and self._sent[0][0] < time.monotonic() - 60:
-            _, channel_id = self._sent.popleft()
-            self._by_channel[channel_id] -= 1
-            if not self._by_channel[channel_id]:
-                del self._by_channel[channel_id]
+    def _last_minute(self, channel_id: int) -> list[float]:
+        return [at for at in self._sent.get(channel_id, ()) if at > time.monotonic() - MINUTE]
 
 
 class UploadSpeed:

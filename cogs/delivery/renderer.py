@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-from collections import OrderedDict
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import discord
 import orjson
+from cachetools import LRUCache
 from discord.http import MultipartParameters
 
 from bot.tasks import Tasks
@@ -62,7 +62,7 @@ class Renderer:
         self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
         self._pool = Pool("drawing", int(own_process), queue=10, timeout=20.0, niceness=0)
-        self._public: OrderedDict[str, Drawing] = OrderedDict()
+        self._public = LRUCache[str, Drawing](_PUBLIC_KEPT)
 
     async def close(self) -> None:
         await self._pool.close()
@@ -88,7 +88,7 @@ class Renderer:
     def _png(self, picture: Picture) -> Drawing:
         """Queue a picture, unless it is a public one that was asked for lately."""
         source = digest(picture.draw, picture.language) if picture.public else ""
-        drawing = self._public.pop(source, None)
+        drawing = self._public.get(source)
         if drawing is None or (drawing.done() and drawing.result() is None):
             drawing = asyncio.get_running_loop().create_future()
             if not self._queue:
@@ -96,10 +96,8 @@ class Renderer:
             self._queue.append((picture, drawing))
             if len(self._queue) > _SHORT_QUEUE:
                 self.caught_up.clear()
-        if source:
-            self._public[source] = drawing
-            if len(self._public) > _PUBLIC_KEPT:
-                self._public.popitem(last=False)
+            if source:
+                self._public[source] = drawing
         return drawing
 
     async def _draw_queue(self) -> None:

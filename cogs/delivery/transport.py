@@ -93,13 +93,14 @@ class Transport:
         kind: int = 0,
         **options: Any,
     ) -> Any:
+        """Call through a token. `options` go to aiohttp, in place of those that discord.py sets."""
         payload, parts, files = message.parameters(fields or {}, kind) if message else (None,) * 3
         query = {"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None
         if parts:  # aiohttp would send each part's head and content in writes of their own.
-            named = [(p["name"], (p.get("filename"), p["value"])) for p in parts]
+            named: Any = [(p["name"], (p.get("filename"), p["value"])) for p in parts]
             body, content_type = encode_multipart_formdata(named)
             options |= {"data": body, "headers": {"Content-Type": content_type}}
-        session = SimpleNamespace(
+        session: Any = SimpleNamespace(
             request=lambda *where, **how: self._session.request(*where, **how | options)
         )
         began = time.monotonic()
@@ -125,9 +126,8 @@ class Transport:
         reply = await self._request(route, message, {"flags": flags} if flags else {}, kind)
         about = reply["interaction"] if reply else {}
         message_id = about.get("response_message_id")
-        return int(message_id) if message_id else None, bool(
-            about.get("response_message_ephemeral")
-        )
+        private = bool(about.get("response_message_ephemeral"))
+        return int(message_id) if message_id else None, private
 
     def _route(self, method: str, token: Token, message_id: int | None = 0) -> Route:
         which = "@original" if message_id == token.original_id else message_id
@@ -138,8 +138,9 @@ class Transport:
     async def follow_up(self, token: Token, channel_id: int, message: Rendered, flags: int) -> int:
         self.follow_ups.spend(channel_id)
         # discord.py would send it five times after a 5xx, though each may have been posted.
-        route = self._route("POST", token)
-        return int((await self._request(route, message, {"flags": flags}, raise_for_status=_raise_for_server_error))["id"])
+        route, fields = self._route("POST", token), {"flags": flags}
+        sent = await self._request(route, message, fields, raise_for_status=_raise_for_server_error)
+        return int(sent["id"])
 
     async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> int:
         return int((await self._request(self._route("PATCH", token, message_id), message))["id"])

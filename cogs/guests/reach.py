@@ -16,8 +16,8 @@ from bot.tables.model import Table
 from bot.tables.parts import Pace
 from bot.tables.service import TableService
 from bot.times import MINUTE
-from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
 from cogs.delivery.response import Response
+from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.delivery.transport import TOKEN_LIFE
 from cogs.delivery.venues import absence
 from cogs.game_ui.ui import GameUIs

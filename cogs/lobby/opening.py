@@ -1,4 +1,4 @@
-"""Opening or finding a table: `/play`, `/challenge`, and the buttons that stand for them."""
+"""Opening or finding a table: `/play`, `/challenge`, `/games`, and the buttons that stand for them."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
@@ -21,7 +21,7 @@ from cogs.delivery.transport import Transport
 from cogs.delivery.venues import lacking, venue_for_table
 from cogs.game_ui.ui import GameUIs
 from cogs.lobby.buttons import require_invitable
-from cogs.lobby.messages import open_tables_draft, opponents_draft
+from cogs.lobby.messages import open_tables_draft, opponents_draft, tables_draft
 from cogs.lobby.play_command import DESCRIPTIONS, game_options
 from cogs.messages.draft import Draft, numbered
 from cogs.tables.status import hand_button
@@ -199,6 +199,11 @@ class Openings(TableCog):
                 if taken.match is None
                 else tr("A game is going on in this channel. Play in another, or once it ends.")
             )
+
+    @app_commands.command(description=translatable("Your open tables, those waiting for you first"))
+    @answered
+    async def games(self, answer: Answer) -> None:
+        await answer.private(tables_draft(await self.store.seated(answer.user_id), answer.user_id))
 
     @pressed("open-tables")
     async def open_tables(self, answer: Answer) -> None:

@@ -8,16 +8,17 @@ from discord import ButtonStyle
 from bot.errors import UnknownButtonError
 from cogs.game_ui.prompt import PHONE_LABEL, Choice, Menu, Prompt
 from cogs.game_ui.ui import GameUI
-from cogs.messages.draft import Row, button, option, select
+from cogs.messages.draft import Row, address, button, option, select
 from cogs.messages.scene import Scene
 from cogs.messages.text import lines
 from games.base import View
-from games.words import tr
+from games.words import language_name, languages, tr
 
 MOST_ROWS = MOST_IN_A_ROW = 5
 _LONGEST_LABEL = 80
 # This makes a custom id from what a control does (move, pick, back, menu or nothing) and a number.
 Addresser = Callable[[str, int], str]
+AUTOMATIC = "auto"
 
 
 def prompt_for(scene: Scene) -> Prompt:
@@ -106,3 +107,16 @@ def with_extras(rows: list[Row], extras: Row) -> list[Row]:
         rows, extras = rows[:-1], rows[-1] + extras
     firsts = range(0, len(extras), MOST_IN_A_ROW)
     return [*rows, *(extras[first : first + MOST_IN_A_ROW] for first in firsts)]
+
+
+def language_menu(action: str, chosen: str | None, automatic: str) -> Row:
+    named = {AUTOMATIC: automatic} | {each: language_name(each) for each in languages()}
+    options = [option(name, v, chosen=v == (chosen or AUTOMATIC)) for v, name in named.items()]
+    return select(address(action), tr("Language"), options)
+
+
+def picked_language(values: Sequence[str]) -> str | None:
+    """Return the language that was picked, or None for automatic."""
+    if len(values) != 1 or values[0] not in (AUTOMATIC, *languages()):
+        raise UnknownButtonError
+    return None if values[0] == AUTOMATIC else values[0]

@@ -36,7 +36,8 @@ def phone_lines(text: str) -> int:
 def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[int, str]]:
     by_turn = groupby(match.story(seat), lambda entry: entry[0])
     return [
-        (number, _narrated(match.game, [event for _, event in turn], who)) for number, turn in by_turn
+        (number, _narrated(match.game, [event for _, event in turn], who))
+        for number, turn in by_turn
     ]
 
 

@@ -1,4 +1,4 @@
-"""A person's own preferences and tables, and their right to be forgotten."""
+"""A person's own preferences, and their right to be forgotten."""
 
 from cogs.core.dependencies import CogDependencies, Feature
 from cogs.people.cog import Personal

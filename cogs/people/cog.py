@@ -18,9 +18,8 @@ from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
 from cogs.core.roster import caller
 from cogs.delivery.venues import can_be_dmed
-from cogs.lobby.messages import tables_draft
+from cogs.messages.controls import AUTOMATIC, language_menu, picked_language
 from cogs.messages.draft import Draft, address, button
-from cogs.messages.languages import AUTOMATIC, language_menu, picked_language
 from cogs.messages.text import lines
 from games.words import in_language, language_name, languages, tr, tr_plural, translatable
 
@@ -101,11 +100,6 @@ class Personal(Cog):
         known = await self.people.languages(answer.user_id)
         with in_language(answer.language):
             return _preferences_draft(chosen, known.chosen if known else None)
-
-    @app_commands.command(description=translatable("Your open tables, those waiting for you first"))
-    @answered
-    async def games(self, answer: Answer) -> None:
-        await answer.private(tables_draft(await self.store.seated(answer.user_id), answer.user_id))
 
     @app_commands.command(
         name="forget-me", description=translatable("Erase everything I have stored about you")

@@ -1,8 +1,7 @@
 """A server's settings, and the bot's joining and leaving it."""
 
 from cogs.core.dependencies import CogDependencies, Feature
-from cogs.servers.cog import Server
-from cogs.servers.listeners import Membership
+from cogs.servers.cog import Membership, Server
 
 
 def setup(deps: CogDependencies) -> Feature:

@@ -1,12 +1,15 @@
-"""`/settings`: a private panel for people with Manage Server."""
+"""A server's settings, and the bot's joining and leaving it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import discord
 from discord import ButtonStyle, ChannelType, Thread, app_commands
+from discord.ext import commands
 
 from bot.errors import RefusalError, UnknownButtonError
+from bot.lifecycle import Features
 from bot.ratings.seasons import Seasons
 from bot.servers.settings import GuildStore, SeasonLength, ServerSettings
 from bot.tables.model import Table
@@ -16,8 +19,8 @@ from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
 from cogs.core.server_rules import game_channels, managed_guild
 from cogs.delivery.venues import lacking
+from cogs.messages.controls import language_menu, picked_language
 from cogs.messages.draft import Draft, Embed, address, button, numbered, option, select
-from cogs.messages.languages import language_menu, picked_language
 from cogs.messages.text import countdown, lines
 from cogs.tables.board import PACES
 from games.words import tr, tr_in, translatable
@@ -189,3 +192,31 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
         ],
     ]
     return Draft(embeds=[Embed(tr("Server settings"), text)], rows=rows)
+
+
+@dataclass(eq=False)
+class Membership(commands.Cog):
+    client: discord.AutoShardedClient
+    guilds: GuildStore
+    features: Features
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        """Catch up with servers joined or left while the bot was away."""
+        for guild_id, was_member in (await self.guilds.membership()).items():
+            member = self.client.get_guild(guild_id) is not None
+            shard, mine = (guild_id >> 22) % (self.client.shard_count or 1), self.client.shard_ids
+            if member == was_member or (mine is not None and shard not in mine):
+                continue
+            if member:
+                await self.guilds.set_member(guild_id, True)
+            else:
+                await self.features.bot_removed(guild_id)
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.guilds.set_member(guild.id, True)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.features.bot_removed(guild.id)

@@ -1,6 +1,6 @@
 """Delivers one of a table's messages for the publisher, and acts on what Discord answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,34 +11,32 @@ from bot.publishing import amendments
 from bot.publishing.posts import (
     PING,
     TABLE,
-    AnySlot,
     MessageState,
     MessageStates,
     PingState,
     TableState,
     dm,
 )
-from bot.publishing.publisher import Amend, UndeliveredError
+from bot.publishing.publisher import Amend, Delivery, UndeliveredError
 from bot.tables import ending, presence
 from bot.tables.model import Obstacle, Table
 from bot.tables.service import TableService
-from cogs.delivery.desired import DesiredMessage, shows
 from cogs.delivery.renderer import Rendered, message_json
-from cogs.delivery.sender import Sender, as_undelivered
+from cogs.delivery.sender import DesiredMessage, Sender, as_undelivered, shows
 from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
 from cogs.delivery.venues import known_obstacles
 from cogs.game_ui.ui import GameUIs
-from cogs.tables.plan import Planner
 
 _RESURFACE_EVERY = 60.0
 _LOCKED = (160005, 50083)
 _CLOSED_DMS = (50007, 50278)
 
+TableDelivery = Delivery[Table, DesiredMessage]
+
 
 @dataclass(frozen=True)
 class TableDeliverer:
     client: discord.Client
-    planner: Planner
     sender: Sender
     transport: Transport
     tables: TableService
@@ -46,30 +44,16 @@ class TableDeliverer:
     uis: GameUIs
     now: Callable[[], float]
 
-    def outdated(
-        self, table: Table, posts: MessageStates, among: Callable[[AnySlot], bool]
-    ) -> Mapping[AnySlot, DesiredMessage]:
-        return self.planner.outdated(table, posts, among)
-
-    def may_be_urgent(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
-        return self.planner.may_be_urgent(table, posts, slot)
-
-    async def deliver(
-        self,
-        table: Table,
-        posts: MessageStates,
-        slot: AnySlot,
-        desired: DesiredMessage,
-        amend: Amend,
-    ) -> MessageState:
+    async def deliver(self, delivery: TableDelivery) -> MessageState:
+        slot, desired = delivery.slot, delivery.desired
         with as_undelivered():
             try:
                 if slot.role in ("dm", "notice"):
-                    post = await self._by_dm(table, posts, slot, desired, amend)
-                elif slot.role == "panel" or not table.venue.bot_can_post:
-                    post = await self._by_token(posts[slot], desired)
+                    post = await self._by_dm(delivery)
+                elif slot.role == "panel" or not delivery.subject.venue.bot_can_post:
+                    post = await self._by_token(delivery.posts[slot], desired)
                 else:
-                    post = await self._in_channel(table, posts, slot, desired, amend)
+                    post = await self._in_channel(delivery)
             except discord.HTTPException as error:
                 if error.code == 50035 and "emoji" in error.text:
                     self.uis.icons.clear()  # Someone has deleted one of the application's emojis.
@@ -83,14 +67,8 @@ class TableDeliverer:
             return replace(post, token=None, announced="")
         return replace(edited, announced=desired.notification_key)
 
-    async def _by_dm(
-        self,
-        table: Table,
-        posts: MessageStates,
-        slot: AnySlot,
-        desired: DesiredMessage,
-        amend: Amend,
-    ) -> MessageState:
+    async def _by_dm(self, delivery: TableDelivery) -> MessageState:
+        table, posts, slot, desired, amend = delivery
         hand_slot = dm(slot.user_id)
         post: MessageState = posts[slot]
         try:
@@ -120,14 +98,8 @@ class TableDeliverer:
             await self.people.set_dm_channel(user_id, channel_id)
         return channel_id
 
-    async def _in_channel(
-        self,
-        table: Table,
-        posts: MessageStates,
-        slot: AnySlot,
-        desired: DesiredMessage,
-        amend: Amend,
-    ) -> MessageState:
+    async def _in_channel(self, delivery: TableDelivery) -> MessageState:
+        table, posts, slot, desired, amend = delivery
         posts = posts.with_post(slot, replace(posts[slot], channel_id=table.channel_id))
         post: MessageState = posts[slot]
         obstacles = known_obstacles(self.client, table.channel_id)

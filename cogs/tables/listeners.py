@@ -3,11 +3,11 @@
 Every message of every server is heard, so most are dealt with from memory. Only ids are kept.
 """
 
-from collections import OrderedDict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 import discord
+from cachetools import Cache, LRUCache
 from discord.ext import commands
 
 from bot.publishing import amendments
@@ -32,9 +32,9 @@ class TableEvents(commands.Cog):
     tables: TableService
     publisher: Publisher[Table]
     now: Callable[[], float]
-    _chatter: OrderedDict[int, list[int]] = field(default_factory=OrderedDict)
+    _chatter: Cache[int, list[int]] = field(default_factory=lambda: LRUCache(_CHANNELS_WATCHED))
     # The bot maintains none of these recent messages, so their deletion needs no query.
-    _expendable: OrderedDict[int, None] = field(default_factory=OrderedDict)
+    _expendable: Cache[int, None] = field(default_factory=lambda: LRUCache(_MESSAGES_REMEMBERED))
 
     @listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -58,16 +58,12 @@ class TableEvents(commands.Cog):
         # Pings and calls are text alone. A deferred reply is blank, and may yet become a table.
         if not own or (message.content and not message.embeds):
             self._expendable[message.id] = None
-            if len(self._expendable) > _MESSAGES_REMEMBERED:
-                self._expendable.popitem(last=False)
         if not own:
             await self._chatted(message.channel.id, message.id)
 
     async def _chatted(self, channel_id: int, message_id: int) -> None:
         """Notice when chatter has buried a table. This queries once in ten messages at most."""
         recent = self._chatter[channel_id] = [*self._chatter.pop(channel_id, ()), message_id]
-        if len(self._chatter) > _CHANNELS_WATCHED:
-            self._chatter.popitem(last=False)
         if len(recent) < BURIED_AFTER:
             return
         del self._chatter[channel_id]

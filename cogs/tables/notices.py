@@ -10,7 +10,7 @@ from bot.publishing.posts import CALL, PING, TABLE, MessageStates, dm
 from bot.tables import clock, lobby, presence, votes
 from bot.tables.model import Table
 from bot.tables.parts import Vote, is_slow
-from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
+from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.messages.draft import Component, Draft, Row, address, button
 from cogs.messages.text import countdown, lines, names, paragraphs, place
 from cogs.tables.board import confirm_button, invitation_buttons, terms_text

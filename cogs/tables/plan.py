@@ -4,10 +4,11 @@ A message is sent or edited only when its key changes, and its key comes from it
 the costly part, so a message is drafted only when something that its reader can see has changed.
 """
 
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from operator import attrgetter
+
+from cachetools import LRUCache
 
 from bot.publishing.amendments import keeps_being_deleted
 from bot.publishing.posts import (
@@ -23,7 +24,7 @@ from bot.publishing.posts import (
 )
 from bot.tables.model import Table
 from bot.tables.parts import Venue, is_slow
-from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
+from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.delivery.transport import EDITABLE_FOR
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft
@@ -42,7 +43,7 @@ class Planner:
     def __init__(self, uis: GameUIs, reaches: Reaches, now: Callable[[], float]) -> None:
         self._uis, self._reaches, self._now = uis, reaches, now
         # For each open table's drafts, this holds what the reader could see, and the draft's key.
-        self._drafted: OrderedDict[int, dict[AnySlot, tuple[object, str]]] = OrderedDict()
+        self._drafted = LRUCache[int, dict[AnySlot, tuple[object, str]]](_TABLES_REMEMBERED)
 
     def reach_of(self, venue: Venue) -> Reach:
         return self._reaches[venue.kind]
@@ -117,7 +118,11 @@ class Planner:
                 desired = reach.table_message(draft, table, posts)
         else:
             desired = self._hand(table, posts, slot)
-        self._remember(table, slot, self._visible(table, posts, slot), desired.key)
+        known = self._drafted.pop(table.id, {})
+        if table.is_open:
+            self._drafted[table.id] = known | {
+                slot: (self._visible(table, posts, slot), desired.key)
+            }
         return desired
 
     def preview(self, table: Table, posts: MessageStates, seat: int, picked: str | None) -> Draft:
@@ -178,13 +183,6 @@ class Planner:
             return table.version, around, len(self._uis.icons)
         seen = table.turns, match.view(seat), next(match.turns_back(seat), None)
         return _steady_fields(table), seen, around, len(self._uis.icons)
-
-    def _remember(self, table: Table, slot: AnySlot, visible: object, key: str) -> None:
-        known = self._drafted.pop(table.id, {})
-        if table.is_open:
-            self._drafted[table.id] = {**known, slot: (visible, key)}
-        if len(self._drafted) > _TABLES_REMEMBERED:
-            self._drafted.popitem(last=False)
 
 
 def turn_key(table: Table) -> str:

@@ -10,8 +10,8 @@ from bot.publishing.posts import CALL, PING, TABLE, AnySlot, MessageStates, dm
 from bot.tables.model import Table
 from bot.tables.parts import Pace, VenueKind
 from bot.times import HOUR
-from cogs.delivery.desired import NO_MESSAGE, DesiredMessage
 from cogs.delivery.response import Response
+from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.messages.draft import Draft
 from cogs.tables.notices import call_for, notice_for
 from games.words import tr

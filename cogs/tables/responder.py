@@ -15,9 +15,8 @@ from bot.publishing.publisher import Publisher
 from bot.tables.model import Table
 from bot.tables.play import StaleError
 from bot.tables.store import TableStore
-from cogs.delivery.desired import DesiredMessage, shows
 from cogs.delivery.response import Response
-from cogs.delivery.sender import Sender
+from cogs.delivery.sender import DesiredMessage, Sender, shows
 from cogs.messages.draft import Draft
 from cogs.tables.plan import Planner
 from cogs.tables.reach import TableAction

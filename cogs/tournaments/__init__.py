@@ -4,7 +4,6 @@ from bot.publishing.publisher import Publisher
 from bot.tournaments.director import Director
 from bot.tournaments.policy import ADVANCE
 from cogs.core.dependencies import CogDependencies, Feature
-from cogs.tournaments import policy_ui  # noqa: F401 (Importing it registers it.)
 from cogs.tournaments.cog import Tournaments
 from cogs.tournaments.delivery import TournamentDeliverer, TournamentEvents, TournamentThreads
 
@@ -17,7 +16,9 @@ def setup(deps: CogDependencies) -> Feature:
         store, *at_tables, services.people, services.members, services.games, threads, now
     )
     deliverer = TournamentDeliverer(store, deps.sender, uis)
-    publisher = Publisher("tournament", store, deliverer, deps.sender, services.cluster, now)
+    publisher = Publisher(
+        "tournament", store, deliverer, deliverer.deliver, deps.sender, services.cluster, now
+    )
     cogs = [
         Tournaments(deps.runner, client, store, *at_tables, services.guilds, deps.roster, uis, now),
         TournamentEvents(store, publisher, now),

@@ -13,13 +13,12 @@ from discord.ext import commands
 
 from bot.publishing import amendments
 from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates
-from bot.publishing.publisher import Amend, Publisher
+from bot.publishing.publisher import Delivery, Publisher
 from bot.tables.parts import is_live
 from bot.tournaments.director import NoThreadError
 from bot.tournaments.model import Tournament
 from bot.tournaments.store import TournamentStore
-from cogs.delivery.desired import DesiredMessage, shows
-from cogs.delivery.sender import Sender, as_undelivered
+from cogs.delivery.sender import DesiredMessage, Sender, as_undelivered, shows
 from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
 from cogs.game_ui.ui import GameUIs
 from cogs.tournaments.messages import end_draft, thread_name, tournament_draft
@@ -98,18 +97,12 @@ class TournamentDeliverer:
     def may_be_urgent(self, tournament: Tournament, posts: MessageStates, slot: AnySlot) -> bool:
         return False  # The standings never notify, and the closing post does so only once.
 
-    async def deliver(
-        self,
-        tournament: Tournament,
-        posts: MessageStates,
-        slot: AnySlot,
-        desired: DesiredMessage,
-        amend: Amend,
-    ) -> MessageState:
+    async def deliver(self, delivery: Delivery[Tournament, DesiredMessage]) -> MessageState:
+        tournament, posts, slot, desired, _ = delivery
         post: MessageState = posts[slot]
         with as_undelivered(), in_language(tournament.language):
             try:
-                return await self._show(tournament, slot, post, desired)
+                return await self._show(tournament, post, desired)
             except discord.NotFound as error:
                 if error.code not in CHANNEL_GONE:
                     raise
@@ -117,7 +110,7 @@ class TournamentDeliverer:
         return replace(shows(post, desired), announced=desired.notification_key)
 
     async def _show(
-        self, tournament: Tournament, slot: AnySlot, post: MessageState, desired: DesiredMessage
+        self, tournament: Tournament, post: MessageState, desired: DesiredMessage
     ) -> MessageState:
         assert desired.draft
         if edited := await self.sender.edit(post, desired.draft, however_old=True):

@@ -1,10 +1,14 @@
 """A tournament's messages: the sign-up, which becomes the standings, and the post that ends it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 
 from discord import ButtonStyle
 
-from bot.times import DAY, MINUTE
+from bot.tables.model import Table
+from bot.times import DAY, HOUR, MINUTE
 from bot.tournaments import progress, swiss
 from bot.tournaments.model import (
     DRAW,
@@ -16,12 +20,14 @@ from bot.tournaments.model import (
     Tournament,
     Wait,
 )
+from bot.tournaments.policy import TournamentPolicy
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, Row, address, button, option, select
 from cogs.messages.text import countdown, escape, lines, paragraphs
 from cogs.pictures.picture import Picture
 from cogs.pictures.ranking import Line, ranking_picture
 from cogs.tables.board import PACES
+from cogs.tables.policy_ui import PolicyUI, ui_for
 from games.base import View
 from games.words import listed, tr, tr_in, tr_plural
 
@@ -287,3 +293,40 @@ def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
     embed = Embed(text=text, colour=ui.colour, picture=Picture("standings.png", alt, draw))
     more = button(tr("Full standings"), address("cup-page", tournament.id, 0))
     return Draft(news, [embed], [[more]], mentions=[each for each in user_ids if each])
+
+
+def _duration(seconds: float) -> str:
+    hours, rest = divmod(int(seconds), HOUR)
+    minutes_and_seconds = str(timedelta(seconds=rest)).partition(":")[2]
+    return f"{hours}:{minutes_and_seconds}" if hours else minutes_and_seconds.removeprefix("0")
+
+
+@dataclass(frozen=True)
+class TournamentUI(PolicyUI):
+    policy: TournamentPolicy
+
+    def limit_text(self, table: Table, who: Sequence[str]) -> str:
+        used = zip(who, self.policy.used, strict=True)
+        times = listed(f"{name} {_duration(each)}" for name, each in used)
+        if table.is_open:
+            return "⏱️ " + tr(
+                "The round ends {when}, and whoever has used more clock then loses: {times}.",
+                when=countdown(self.policy.ends_at),
+                times=times,
+            )
+        if len(table.result.winners) > 1:
+            return tr("The round's time ran out with the clocks level, so it is a draw.")
+        return tr(
+            "The round's time ran out, and {name} won by using less clock: {times}.",
+            name=who[table.result.winners[0]],
+            times=times,
+        )
+
+    def missed_turn_text(self) -> str:
+        return tr(
+            "You ran out of time, so the autopilot made your last move. "
+            "Miss one more of your next two and you lose, and are withdrawn."
+        )
+
+
+ui_for.register(TournamentPolicy, TournamentUI)

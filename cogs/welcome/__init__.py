@@ -3,8 +3,7 @@
 from functools import partial
 
 from cogs.core.dependencies import CogDependencies, Feature
-from cogs.welcome.cog import Help
-from cogs.welcome.messages import welcome_draft
+from cogs.welcome.cog import Help, welcome_draft
 
 
 def setup(deps: CogDependencies) -> Feature:

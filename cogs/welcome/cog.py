@@ -1,7 +1,7 @@
-"""The welcome panel: for `/help`, for a mention of the bot, and on joining a server."""
+"""The welcome panel, the list of commands, and `/help`."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import discord
@@ -14,14 +14,17 @@ from cogs.core.cog import Cog, answered, pressed
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import known_obstacles
-from cogs.messages.draft import Draft
-from cogs.welcome.messages import commands_draft
-from games.words import in_language, language_for, translatable
+from cogs.game_ui.ui import GameUIs
+from cogs.lobby.messages import play_game_button
+from cogs.messages.draft import Draft, Embed, Row, address, button
+from cogs.messages.text import lines, paragraphs
+from games.words import in_language, language_for, tr, translatable
 
 log = logging.getLogger(__name__)
 
 # The bot answers this many mentions a minute, in a channel and in a server.
 _MENTION_LIMITS = ((1, commands.BucketType.channel), (5, commands.BucketType.guild))
+_GAME_ROWS = 4  # A message has five rows, and the last is for other buttons.
 
 
 def _mention_limits() -> list[commands.CooldownMapping[discord.Message]]:
@@ -85,3 +88,34 @@ def _mentions_the_bot(message: discord.Message, guild: discord.Guild) -> bool:
     """Return whether the message mentions the bot or its role. A reply's ping does not count."""
     by_name = guild.me is not None and guild.me.id in message.raw_mentions
     return by_name or guild.self_role in message.role_mentions
+
+
+def welcome_draft(uis: GameUIs, privacy_url: str | None, report_url: str | None) -> Draft:
+    links = ((tr("Privacy"), privacy_url), (tr("Report a problem"), report_url))
+    text = paragraphs(
+        *(f"**{ui.rules.name}**\n{tr(ui.pitch)}" for ui in uis),
+        " · ".join(f"[{label}]({url})" for label, url in links if url),
+    )
+    credits = (tr(ui.credit) for ui in uis)
+    notice = " ".join([tr("An unofficial fan project, with its own art."), *credits])
+    rows: list[Row] = [[] for _ in range(_GAME_ROWS)]
+    for index, ui in enumerate(uis):
+        learn = button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")
+        rows[index % _GAME_ROWS] += [play_game_button(ui), learn]
+    more = [
+        button(tr("Open tables"), address("open-tables")),
+        button(tr("Commands"), address("commands")),
+    ]
+    embed = Embed(tr("Welcome to Birdtable"), text, footer=notice)
+    return Draft(embeds=[embed], rows=[*filter(None, rows), more])
+
+
+def commands_draft(commands: Iterable[object]) -> Draft:
+    """List every slash command, with each group's subcommands after it."""
+    told = []
+    for command in commands:
+        if isinstance(command, app_commands.Command | app_commands.Group):
+            inner = command.commands if isinstance(command, app_commands.Group) else ()
+            names = " ".join(f"`{each.name}`" for each in inner)
+            told.append(f"`/{command.name}` {tr(command.description)} {names}".rstrip())
+    return Draft(embeds=[Embed(tr("Commands"), lines(*sorted(told)))])

@@ -57,8 +57,8 @@ async def test_the_work_of_each_tap_in_a_turn_of_three_players(club):
         await club.ann.tap(hand, "Don't draw")
 
     assert (await club.table()).turns == 4
-    assert preview == Counter(calls=1, pictures=2, drafts=1, statements=1)
-    assert within_the_turn == Counter(calls=1, pictures=2, drafts=1, plans=1, statements=3)
+    assert preview == Counter(calls=1, pictures=2, drafts=1)
+    assert within_the_turn == Counter(calls=1, pictures=2, drafts=1, plans=1, statements=2)
     assert ending_the_turn == Counter(
-        calls=5, limited_calls=1, pictures=4, drafts=4, plans=1, statements=4
+        calls=5, limited_calls=1, pictures=4, drafts=4, plans=1, statements=3
     )

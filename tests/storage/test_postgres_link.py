@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from bot.errors import SetupError, StorageError, UncertainWriteError
 from bot.outages import Outages
-from bot.startup import sessions
+from bot.startup import client
 from bot.startup.health import examine
 from bot.storage.notes import read_note, write_note
 from bot.storage.opening import connect, open_database
@@ -195,7 +195,7 @@ async def test_processes_take_turns_to_identify(postgres, monkeypatch):
             "FOR EACH ROW EXECUTE FUNCTION keep()",
         ):
             await database.write(sa.text(statement))
-        await asyncio.gather(*(sessions.wait_to_identify(database) for _ in range(3)))
+        await asyncio.gather(*(client.wait_to_identify(database) for _ in range(3)))
         turns = await database.read(sa.text("SELECT at FROM turns ORDER BY at"))
     assert [later.at - earlier.at > 0.19 for earlier, later in pairwise(turns)] == [True, True]
 
