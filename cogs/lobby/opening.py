@@ -1,4 +1,4 @@
-"""Opening or finding a table: `/play`, `/challenge`, `/games`, and the buttons that stand for them."""
+"""Opening or finding a table: `/play`, `/challenge`, `/games`, and their buttons."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast

@@ -1,4 +1,4 @@
-"""`/preferences`, `/games` and `/forget-me`."""
+"""`/preferences` and `/forget-me`."""
 
 from dataclasses import dataclass
 from functools import partial

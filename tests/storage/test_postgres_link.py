@@ -184,8 +184,8 @@ async def test_a_shard_taken_meanwhile_is_reported_and_retaken_when_free(postgre
 
 
 async def test_processes_take_turns_to_identify(postgres, monkeypatch):
-    monkeypatch.setattr(sessions, "_IDENTIFY_GAP", 0.2)
-    monkeypatch.setattr(sessions, "_LOOK_AGAIN", 0.02)
+    monkeypatch.setattr(client, "_IDENTIFY_GAP", 0.2)
+    monkeypatch.setattr(client, "_LOOK_AGAIN", 0.02)
     async with open_database(postgres) as database:
         for statement in (
             "CREATE TABLE turns (at float8)",
