@@ -22,7 +22,7 @@ from bot.events import Event
 from bot.publishing import amendments
 from bot.publishing.amendments import Amendment
 from bot.publishing.posts import AnySlot, MessageState, MessageStates, Slot, StateT
-from bot.publishing.state import PublishState
+from bot.publishing.state import Call, PublishState
 from bot.publishing.store import Subject, SubjectStore, SubjectT
 from bot.storage.cluster import Cluster
 from bot.tasks import Tasks
@@ -168,6 +168,8 @@ class Publisher(Generic[SubjectT]):
 
         async def respond(write: Write[SubjectT]) -> None:
             nonlocal level_at
+            if call := state.calls.get(slot):
+                call.hurry()
             level_at = await self._write(state, slot, write)
 
         state.lent[slot] += 1
@@ -279,9 +281,11 @@ class Publisher(Generic[SubjectT]):
                 return
             subject, posts = current
             state.posts = None if state.evicted else posts
-            if state.planned_revision != revision or subject.version > state.version:
+            if subject.version > state.version:  # Another process has changed it.
+                state.version, state.revision = subject.version, state.revision + 1
+                revision += 1
+            if state.planned_revision != revision:
                 state.planned_revision = revision
-                state.version = max(state.version, subject.version)
                 self._plan(state, subject, posts, revision)
             if state.at_rest or state.save_due:
                 await self._save(state, subject, posts)
@@ -298,11 +302,17 @@ class Publisher(Generic[SubjectT]):
                 return state.is_free(slot) and self._planner.may_be_urgent(subject, posts, slot)
             return state.is_free(slot)
 
+        for slot, call in state.calls.items():
+            outdated = call.revision != revision and not call.is_news
+            if outdated and self._planner.may_be_urgent(subject, posts, slot):
+                call.hurry()
         retries = []
         for slot, desired in self._planner.outdated(subject, posts, needs_a_plan).items():
             post = posts[slot]
             deliver = partial(self._deliver, state, slot, post, desired, revision)
-            if post.retry_at > self._now():
+            # An edit's failure must not hold back news, which is noted as late only once tried.
+            untried_news = desired.is_news(post) and not (post.late or post.stuck)
+            if post.retry_at > self._now() and not untried_news:
                 if subject.is_open or post.failures < _TRIES_ONCE_CLOSED:
                     retries.append(post.retry_at)
             elif not desired.can_wait(post):
@@ -338,7 +348,8 @@ class Publisher(Generic[SubjectT]):
             before = current[1][slot]
             state.amend(slot, amendment)
         after = amendment(before)
-        routine = after is not before and after.message_id is not None and after.shows
+        cut_off = before.token and not after.token and after.message_id == before.message_id
+        routine = after is not before and after.message_id and after.shows and not cut_off
         return revision if routine and not (before.in_trouble or after.in_trouble) else None
 
     async def _give_way(
@@ -365,7 +376,14 @@ class Publisher(Generic[SubjectT]):
             if desired is None:
                 return None
             amend = partial(self.amend, subject.id)
-            after = await self._send(Delivery(subject, posts, slot, desired, amend))
+            try:
+                async with asyncio.timeout(None) as limit:
+                    state.calls[slot] = Call(limit, state.revision, desired.is_news(before))
+                    after = await self._send(Delivery(subject, posts, slot, desired, amend))
+            except TimeoutError:
+                return amendments.redraw  # It may have arrived, for all that is known.
+            finally:
+                del state.calls[slot]
             if after.message_id != before.message_id:  # Forgetting it would mean sending it twice.
                 asyncio.get_running_loop().call_later(_SAVE_WITHIN, state.save_any_unsaved)
             return amendments.delivered(before, after, self._now())

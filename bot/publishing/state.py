@@ -3,10 +3,24 @@
 import asyncio
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.publishing.amendments import Amendment
 from bot.publishing.posts import AnySlot, MessageStates
+
+_PATIENCE = 2.0
+
+
+class Call(NamedTuple):
+    """A write in flight. It has no time limit until something more urgent is stuck behind it."""
+
+    limit: asyncio.Timeout
+    revision: int
+    is_news: bool
+
+    def hurry(self) -> None:
+        if self.limit.when() is None:
+            self.limit.reschedule(asyncio.get_running_loop().time() + _PATIENCE)
 
 
 @dataclass
@@ -22,6 +36,7 @@ class PublishState:
 
     waiting: dict[AnySlot, asyncio.Task[None]] = field(default_factory=dict)  # These give way.
     delivering: set[AnySlot] = field(default_factory=set)
+    calls: dict[AnySlot, Call] = field(default_factory=dict)
     lent: Counter[AnySlot] = field(default_factory=Counter)  # A tap has a response for these.
     locks: defaultdict[AnySlot, asyncio.Lock] = field(
         default_factory=lambda: defaultdict(asyncio.Lock)

@@ -10,9 +10,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.errors import StorageError
-from bot.startup.application import invite_link, user_install_link
+from bot.startup.application import explained, invite_link, user_install_link
 from bot.startup.commands import CommandSync
-from bot.startup.failures import explained
 from bot.startup.services import Services
 from bot.storage.database import Database
 from bot.storage.schema import notes

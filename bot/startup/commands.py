@@ -11,7 +11,7 @@ from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot.errors import SetupError
-from bot.startup.failures import FAILURES, explain
+from bot.startup.application import FAILURES, explain
 from bot.storage.database import Database
 from bot.storage.notes import read_note, write_note
 from games.words import ENGLISH, catalogue, catalogue_source, language_for, languages

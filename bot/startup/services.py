@@ -12,8 +12,7 @@ from bot.daily.policy import DailyPolicy
 from bot.daily.service import DailyService
 from bot.lifecycle import PRUNE, Features
 from bot.outages import Outages
-from bot.people.lifecycle import PeopleLifecycle
-from bot.people.store import PeopleStore
+from bot.people.store import PeopleLifecycle, PeopleStore
 from bot.ratings.lifecycle import RatingsLifecycle
 from bot.ratings.moderation import Moderation
 from bot.ratings.results import ResultStore

@@ -124,13 +124,11 @@ class TableStore(SubjectStore[Table]):
 
     async def swap(self, before: Table, after: Table) -> Table | None:
         """Store `after` if `before` still stands, with its result if it has just ended."""
-        stored: Table | None = replace(after, version=before.version + 1)
         try:
             if after.status == before.status and rows.seat_rows(after) == rows.seat_rows(before):
-                row = self._changed_row(stored or after)
-                where = {"table_id": after.id, "seen": before.version}
-                if not await self._db.write(_SWAP, {**row, **where}):
-                    stored = None
+                after = replace(after, version=before.version + 1)
+                row = self._changed_row(after) | {"table_id": after.id, "seen": before.version}
+                stored = after if await self._db.write(_SWAP, row) else None
             else:
                 async with self._db.transaction() as connection:
                     stored = await self._swap_in(connection, before, after)

@@ -115,6 +115,8 @@ class Pool:
             if processes is self._processes:
                 await self._stop_processes()
             return None, "died, and will be replaced"
+        except Exception as error:
+            return None, f"could not be sent its job ({type(error).__name__})"
 
     async def _stop_processes(self) -> None:
         processes, self._processes = self._processes, None

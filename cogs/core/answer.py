@@ -1,14 +1,18 @@
 """What a cog answers a command or a press with."""
 
+from collections.abc import Callable, Container
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any, TypeVarTuple, cast
 
 from bot.errors import StorageError, UnknownButtonError
 from bot.tables.model import Table
+from bot.tables.service import Change
 from cogs.delivery.response import Response
 from cogs.messages.draft import Draft, Row
 from cogs.tables.responder import Responder
 from games.words import language_for
+
+Args = TypeVarTuple("Args")
 
 
 class Answer:
@@ -26,12 +30,22 @@ class Answer:
     def chosen(self) -> list[str]:
         return list(self.data.get("values", ()))
 
+    def one_chosen(self, among: Container[str] | None = None) -> str:
+        """Return a menu's only value. A forged press may have none, several or an unknown one."""
+        if len(self.chosen) != 1 or (among is not None and self.chosen[0] not in among):
+            raise UnknownButtonError
+        return self.chosen[0]
+
     @property
     def typed(self) -> str:
         rows = self.data.get("components") or [{}]
         return str(
             (rows[0].get("components") or [rows[0].get("component", {})])[0].get("value", "")
         )
+
+    def does(self, rule: Callable[[Table, int, *Args, float], Table], *args: *Args) -> Change:
+        """Return the change in which the caller does what a pure rule describes."""
+        return lambda table, now: rule(table, self.user_id, *args, now)
 
     def concerns(self, table: Table) -> None:
         self.table_id = table.id

@@ -29,7 +29,6 @@ Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
 # Any label must fit, since clients sometimes send a suggestion's label in place of its value.
 Typed = app_commands.Range[str, 1, LABEL_LENGTH]
-TABLE_HELP = translatable("Which of your tables, if you have several")
 GAME_HELP = translatable("Which game")  # An option called `game` gets the games as choices.
 PACE_CHOICES = [Choice(name=locale_str(name), value=str(pace)) for pace, name in PACES.items()]
 _MOST_CHOICES = 25
@@ -71,11 +70,14 @@ def suggesting(
     return callback
 
 
-def pressed(action: str) -> Callable[[Handler], Handler]:
-    """Mark the method that a button's action goes to. It takes an Answer and the id's numbers."""
+def pressed(action: str, private: bool = False) -> Callable[[Handler], Handler]:
+    """Mark the method that a button's action goes to. It takes an Answer and the id's numbers.
+
+    A `private` action is refused on a public message, where only a forged press could ask for it.
+    """
 
     def mark(handler: Handler) -> Handler:
-        handler.__dict__["action"] = action
+        handler.__dict__.update(action=action, private=private)
         return handler
 
     return mark
@@ -103,7 +105,10 @@ class TableCog(Cog):
         return await self.finder.labels(interaction.user.id)
 
 
-table_choices = suggesting(TableCog.table_labels)
+def table_option(command: Handler) -> Handler:
+    """Describe a command's `table` option, and suggest the caller's tables for it."""
+    app_commands.describe(table=translatable("Which of your tables, if you have several"))(command)
+    return app_commands.autocomplete(table=suggesting(TableCog.table_labels))(command)
 
 
 @dataclass(eq=False)
@@ -124,9 +129,7 @@ class GameCog(TableCog, commands.GroupCog, Generic[ViewT]):
 
     async def take_back(self, answer: Answer, named: str | None) -> None:
         table = await self.finder.find(answer, named, self.rules)
-        await self.presenter.change(
-            answer, table, lambda t, now: play.take_back(t, answer.user_id, None, now)
-        )
+        await self.presenter.change(answer, table, answer.does(play.take_back, None))
 
     async def view_to_act(self, interaction: Interaction) -> ViewT:
         """Return the caller's view for an autocomplete, or refuse if it is not their turn."""

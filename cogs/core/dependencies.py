@@ -12,8 +12,7 @@ from bot.storage.jobs import JobHandler
 from cogs.core.finder import TableFinder
 from cogs.core.presenter import Presenter
 from cogs.core.roster import Languages, Roster
-from cogs.core.runner import InteractionRunner
-from cogs.core.throttle import Throttle
+from cogs.core.runner import InteractionRunner, Throttle
 from cogs.delivery.limits import Budget
 from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer

@@ -3,19 +3,21 @@
 import asyncio
 import inspect
 import logging
+import time
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import discord
+from cachetools import TTLCache
 from discord.ext import commands
 
 from bot.errors import RefusalError, UnknownButtonError
 from bot.tables.play import StaleError
 from cogs.core.answer import Answer
 from cogs.core.roster import Languages
-from cogs.core.throttle import Throttle
 from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.response import Response
@@ -24,12 +26,40 @@ from cogs.messages.draft import parse_address
 from cogs.tables.responder import Responder
 from cogs.tables.status import hand_button
 from games.errors import GameError
-from games.words import in_language, tr
+from games.words import in_language, tr, tr_plural
 
+_BURST_SECONDS = 3
+_REMEMBER_SECONDS = 60  # An interaction repeated later than this is past answering anyway.
 log = logging.getLogger(__name__)
 
 _DEFER_AFTER = 1.0  # Discord allows three seconds.
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class Throttle:
+    def __init__(self, per_second: int) -> None:
+        self._per_second = per_second
+        self._seen: TTLCache[int, None] = TTLCache(inf, _REMEMBER_SECONDS)
+        self._busy_until: TTLCache[int, float] = TTLCache(inf, _REMEMBER_SECONDS)
+
+    def is_repeat(self, interaction_id: int) -> bool:
+        repeat, self._seen[interaction_id] = interaction_id in self._seen, None
+        return repeat
+
+    def admit(self, user_id: int) -> None:
+        now = time.monotonic()
+        busy_until = max(self._busy_until.get(user_id, now), now) + 1 / self._per_second
+        if busy_until > now + _BURST_SECONDS + 1e-3:
+            raise RefusalError(
+                tr_plural(
+                    "That's more than {count} press a second, so this one did nothing. "
+                    "Wait a moment and try again.",
+                    "That's more than {count} presses a second, so this one did nothing. "
+                    "Wait a moment and try again.",
+                    self._per_second,
+                )
+            )
+        self._busy_until[user_id] = busy_until
 
 
 @dataclass(frozen=True)
@@ -91,7 +121,7 @@ class InteractionRunner:
 class Router(commands.Cog):
     def __init__(self, runner: InteractionRunner, cogs: Iterable[commands.Cog]) -> None:
         self._runner = runner
-        self._handlers: dict[str, tuple[Callable[..., Awaitable[None]], inspect.Signature]] = {
+        self._handlers: dict[str, tuple[Any, inspect.Signature]] = {
             method.action: (method, inspect.signature(method))
             for cog in cogs
             for _, method in inspect.getmembers(cog, inspect.ismethod)
@@ -112,4 +142,6 @@ class Router(commands.Cog):
             signature.bind(answer, *address.numbers)
         except TypeError:
             raise UnknownButtonError from None
+        if handler.private:
+            answer.require_private()
         await handler(answer, *address.numbers)

@@ -101,9 +101,8 @@ class DailyDeal(TableCog):
         attempt = await attempts.on(game, daily, user_id)
         return results_draft(ui, daily, attempt, board, earlier, self.now())
 
-    @pressed("daily-share")
+    @pressed("daily-share", private=True)
     async def share(self, answer: Answer, game: int, day: int) -> None:
-        answer.require_private()
         require_may_share(answer)
         await self._require_unbarred(answer)
         ui = self.uis.numbered(game)
@@ -134,9 +133,7 @@ class DailyDeal(TableCog):
     async def give_up(self, answer: Answer, table_id: int, sure: int) -> None:
         await self._own_attempt(answer, table_id)
         if sure:
-            await self.tables.change(
-                table_id, lambda t, now: presence.leave(t, answer.user_id, now)
-            )
+            await self.tables.change(table_id, answer.does(presence.leave))
             await answer.update(Draft(tr("You gave up. There is a new deal every day.")))
         else:
             await answer.update(Draft(tr("Your attempt goes on.")))
@@ -153,10 +150,9 @@ class DailyDeal(TableCog):
         settings = await self.guilds.settings(managed_guild(answer))
         await answer.private(results_channel_draft(settings.daily_channel))
 
-    @pressed("set-daily-channel")
+    @pressed("set-daily-channel", private=True)
     async def set_channel(self, answer: Answer) -> None:
         guild_id, guild = managed_guild(answer), answer.interaction.guild
-        answer.require_private()
         if guild is None or not all(value.isdecimal() for value in answer.chosen):
             raise UnknownButtonError
         channel_id = next(map(int, answer.chosen), None)

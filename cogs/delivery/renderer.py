@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import time
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,8 @@ from cogs.pictures.picture import Picture, draw_all
 T = TypeVar("T")
 Drawing = asyncio.Future[bytes | None]
 
+_JSON, _BYTES = "application/json", "application/octet-stream"
+_SECONDS_TO_DRAW = 20.0
 _PUBLIC_KEPT = 100
 _BATCH, _SHORT_QUEUE = 48, 8
 
@@ -47,10 +50,10 @@ class Rendered(NamedTuple):
         if not files:
             return MultipartParameters(body, None, None)
         parts = [
-            {"name": f"files[{index}]", "value": content, "filename": name}
+            {"name": f"files[{index}]", "value": content, "filename": name, "content_type": _BYTES}
             for index, (name, _, content) in enumerate(self.uploads or ())
         ]
-        json = {"name": "payload_json", "value": orjson.dumps(body).decode()}
+        json = {"name": "payload_json", "value": orjson.dumps(body).decode(), "content_type": _JSON}
         return MultipartParameters(None, [json, *parts], files)
 
 
@@ -61,7 +64,9 @@ class Renderer:
         self.caught_up = asyncio.Event()
         self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
-        self._pool = Pool("drawing", int(own_process), queue=10, timeout=20.0, niceness=0)
+        self._pool = Pool(
+            "drawing", int(own_process), queue=10, timeout=_SECONDS_TO_DRAW, niceness=0
+        )
         self._public = LRUCache[str, Drawing](_PUBLIC_KEPT)
 
     async def close(self) -> None:
@@ -114,8 +119,9 @@ class Renderer:
         pngs = await self.draw(partial(draw_all, pictures))
         if pngs or len(pictures) == 1:
             return pngs or [None]
-        # One picture that fails must not cost other messages theirs.
-        return [await self.draw(picture.png) for picture in pictures]
+        # One picture that fails must not cost other messages theirs, unless all of them hang.
+        until = time.monotonic() + _SECONDS_TO_DRAW
+        return [await self.draw(p.png) if time.monotonic() < until else None for p in pictures]
 
     async def draw(self, draw: Callable[[], T]) -> T | None:
         try:

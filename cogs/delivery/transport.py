@@ -97,7 +97,9 @@ class Transport:
         payload, parts, files = message.parameters(fields or {}, kind) if message else (None,) * 3
         query = {"with_response": "1"} if kind in (REPLY, DEFER_REPLY) else None
         if parts:  # aiohttp would send each part's head and content in writes of their own.
-            named: Any = [(p["name"], (p.get("filename"), p["value"])) for p in parts]
+            named: Any = [
+                (p["name"], (p.get("filename"), p["value"], p["content_type"])) for p in parts
+            ]
             body, content_type = encode_multipart_formdata(named)
             options |= {"data": body, "headers": {"Content-Type": content_type}}
         session: Any = SimpleNamespace(

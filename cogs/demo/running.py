@@ -10,8 +10,7 @@ from simcord.preview import Preview
 
 from bot.errors import SetupError
 from bot.startup.signals import until_stopped
-from cogs.demo.stage import Stage, open_stage
-from cogs.demo.thinking import compile_searches
+from cogs.demo.stage import Stage, compile_searches, open_stage
 from cogs.demo.workarounds import PageFixes, TypedCommands, shorten_descriptions
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS

@@ -20,9 +20,8 @@ class Guests(TableCog):
     async def more(self, answer: Answer, table_id: int) -> None:
         await answer.private(more_draft(await self.finder.pressed(answer, table_id)))
 
-    @pressed("command")
+    @pressed("command", private=True)
     async def run_command(self, answer: Answer, table_id: int, number: int) -> None:
-        answer.require_private()
         name, _ = numbered(COMMANDS_BY_BUTTON, number)
         if name in WHILE_OPEN:  # Otherwise an old menu would act on the channel's next table.
             (await self.finder.pressed(answer, table_id)).require_open()

@@ -22,9 +22,8 @@ class Rules(Cog):
     async def rules(self, answer: Answer, game: str) -> None:
         await answer.private(_page_draft(self.uis[game], 0))
 
-    @pressed("rules")
+    @pressed("rules", private=True)
     async def turn_to(self, answer: Answer, game: int, page: int) -> None:
-        answer.require_private()
         await answer.update(_page_draft(self.uis.numbered(game), page))
 
 

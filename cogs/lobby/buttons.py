@@ -1,6 +1,7 @@
 """The lobby's buttons, and the host's private **Manage** panel."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from discord import ButtonStyle
 
@@ -9,7 +10,7 @@ from bot.servers.members import MemberStore
 from bot.servers.settings import GuildStore
 from bot.tables import lobby, play, presence
 from bot.tables.model import Table
-from bot.tables.parts import Terms
+from bot.tables.parts import Pace, Terms
 from bot.tables.service import Change
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
@@ -42,15 +43,11 @@ class Lobby(TableCog):
 
     @pressed("decline")
     async def decline(self, answer: Answer, table_id: int) -> None:
-        await self._rearrange(
-            answer, table_id, lambda t, now: lobby.decline(t, answer.user_id, now)
-        )
+        await self._rearrange(answer, table_id, answer.does(lobby.decline))
 
     @pressed("leave")
     async def leave(self, answer: Answer, table_id: int) -> None:
-        await self._rearrange(
-            answer, table_id, lambda t, now: presence.leave_lobby(t, answer.user_id, now)
-        )
+        await self._rearrange(answer, table_id, answer.does(presence.leave_lobby))
 
     @pressed("confirm")
     async def confirm(self, answer: Answer, table_id: int, rated: int, pace: int) -> None:
@@ -93,22 +90,17 @@ class Lobby(TableCog):
             row,
         )
 
-    @pressed("level")
+    @pressed("level", private=True)
     async def add_computer(self, answer: Answer, table_id: int, level: int) -> None:
-        answer.require_private()
         chosen = numbered(LEVELS, level)
         await self.finder.pressed(answer, table_id)
-        table = await self.tables.change(
-            table_id, lambda t, now: lobby.add_computer(t, answer.user_id, chosen, now)
-        )
+        table = await self.tables.change(table_id, answer.does(lobby.add_computer, chosen))
         name = seat_name(table, len(table.seats) - 1)
         await answer.update(Draft(tr("{name} has a seat. Tap **Start** when ready.", name=name)))
 
     @pressed("no-computer")
     async def remove_computer(self, answer: Answer, table_id: int) -> None:
-        await self.change_pressed(
-            answer, table_id, lambda t, now: lobby.remove_computer(t, answer.user_id, now)
-        )
+        await self.change_pressed(answer, table_id, answer.does(lobby.remove_computer))
 
     @pressed("manage")
     async def open_panel(self, answer: Answer, table_id: int) -> None:
@@ -127,41 +119,29 @@ class Lobby(TableCog):
         await require_invitable(
             self.roster.members, answer.venue.ruled_by, [each for each, _ in people]
         )
-        await self._manage(
-            answer, table_id, lambda t, now: lobby.invite(t, answer.user_id, people, now)
-        )
+        await self._manage(answer, table_id, answer.does(lobby.invite, people))
 
     @pressed("remove")
     async def remove(self, answer: Answer, table_id: int) -> None:
-        value = _one_value(answer)
+        value = answer.one_chosen()
         level = next((level for level in LEVELS if value.partition(" ")[0] == level), None)
         if level is None and not value.isdecimal():
             raise UnknownButtonError
         whom = level or int(value)
-        await self._manage(
-            answer, table_id, lambda t, now: lobby.remove(t, answer.user_id, whom, now)
-        )
+        await self._manage(answer, table_id, answer.does(lobby.remove, whom))
 
     @pressed("pace")
     async def pace(self, answer: Answer, table_id: int) -> None:
-        pace = next((pace for pace in PACES if pace == _one_value(answer)), None)
-        if pace is None:
-            raise UnknownButtonError
-        await self._manage(
-            answer, table_id, lambda t, now: lobby.set_pace(t, answer.user_id, pace, now)
-        )
+        pace = cast(Pace, answer.one_chosen(PACES))
+        await self._manage(answer, table_id, answer.does(lobby.set_pace, pace))
 
     @pressed("lock")
     async def lock(self, answer: Answer, table_id: int, locked: int) -> None:
-        await self._manage(
-            answer, table_id, lambda t, now: lobby.lock(t, answer.user_id, bool(locked), now)
-        )
+        await self._manage(answer, table_id, answer.does(lobby.lock, bool(locked)))
 
     @pressed("close-lobby")
     async def close(self, answer: Answer, table_id: int) -> None:
-        await self._manage(
-            answer, table_id, lambda t, now: lobby.close_lobby(t, answer.user_id, now)
-        )
+        await self._manage(answer, table_id, answer.does(lobby.close_lobby))
 
 
 async def require_invitable(members: MemberStore, table_guild: int | None, ids: list[int]) -> None:
@@ -169,12 +149,6 @@ async def require_invitable(members: MemberStore, table_guild: int | None, ids: 
         raise RefusalError(
             tr("{mention} is barred from playing in this server.", mention=f"<@{barred[0]}>")
         )
-
-
-def _one_value(answer: Answer) -> str:
-    if len(answer.chosen) != 1:
-        raise UnknownButtonError
-    return answer.chosen[0]
 
 
 def _chosen_people(answer: Answer) -> list[tuple[int, str]]:

@@ -42,9 +42,7 @@ class Rematches(TableCog):
         opened: list[Table] = []
 
         async def accept() -> Table:
-            table = await self.tables.change(
-                table_id, lambda t, now: rematch.accept(t, answer.user_id, now)
-            )
+            table = await self.tables.change(table_id, answer.does(rematch.accept))
             if len(table.rematch.votes) < len(table.people):
                 return table
             if game := await self._open(await self._opening(table, server), channel):

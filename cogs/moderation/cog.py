@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
-from bot.errors import RefusalError, UnknownButtonError, UnreadableTableError
+from bot.errors import RefusalError, UnreadableTableError
 from bot.lifecycle import Features
 from bot.ratings.moderation import Moderation, Result
 from bot.servers.members import MemberStore
@@ -56,19 +56,15 @@ class Moderate(Cog):
     async def list_tables(self, answer: Answer) -> None:
         await answer.private(open_tables_draft(await self._moderated(answer), 0))
 
-    @pressed("mod-page")
+    @pressed("mod-page", private=True)
     async def turn_page(self, answer: Answer, page: int) -> None:
-        answer.require_private()
         await answer.update(open_tables_draft(await self._moderated(answer), page))
 
-    @pressed("mod-close")
+    @pressed("mod-close", private=True)
     async def close_table(self, answer: Answer, page: int) -> None:
-        answer.require_private()
-        if len(answer.chosen) != 1:
-            raise UnknownButtonError
-        tables = await self._moderated(answer)
+        chosen, tables = answer.one_chosen(), await self._moderated(answer)
         note = tr("That table is no longer open.")
-        for table in [each for each in tables if str(each.id) == answer.chosen[0]]:
+        for table in [each for each in tables if str(each.id) == chosen]:
             await self.tables.change(
                 table.id, lambda t, now: presence.close_as_moderator(t, caller(answer), now)
             )

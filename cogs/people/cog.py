@@ -65,19 +65,16 @@ class Personal(Cog):
         by_dm = None if hands is None else hands == "dm"
         await answer.private(await self._prefer(answer, by_dm=by_dm, text_only=text_only))
 
-    @pressed("prefer-dm")
+    @pressed("prefer-dm", private=True)
     async def prefer_dm(self, answer: Answer, on: int) -> None:
-        answer.require_private()
         await answer.update(await self._prefer(answer, by_dm=bool(on)))
 
-    @pressed("prefer-text")
+    @pressed("prefer-text", private=True)
     async def prefer_text(self, answer: Answer, on: int) -> None:
-        answer.require_private()
         await answer.update(await self._prefer(answer, text_only=bool(on)))
 
-    @pressed("prefer-language")
+    @pressed("prefer-language", private=True)
     async def prefer_language(self, answer: Answer) -> None:
-        answer.require_private()
         await self._choose_language(answer, picked_language(answer.chosen))
         await answer.update(await self._prefer(answer))
 
@@ -126,9 +123,8 @@ class Personal(Cog):
         ]
         await answer.say(text, row)
 
-    @pressed("forget")
+    @pressed("forget", private=True)
     async def forget(self, answer: Answer, sure: int) -> None:
-        answer.require_private()
         if not sure:
             await answer.update(Draft(tr("Nothing was erased.")))
             return

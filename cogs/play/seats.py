@@ -7,7 +7,7 @@ from discord import ButtonStyle, app_commands
 from bot.tables import presence
 from bot.tables.model import Table
 from cogs.core.answer import Answer
-from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.core.cog import TableCog, Typed, answered, pressed, table_option
 from cogs.core.roster import Roster
 from cogs.messages.draft import Draft, address, button
 from cogs.messages.text import lines, place
@@ -21,8 +21,7 @@ class Seats(TableCog):
     roster: Roster
 
     @app_commands.command(description=translatable("Give up your seat; in a game, this resigns"))
-    @app_commands.describe(table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def leave(self, answer: Answer, table: Typed | None = None) -> None:
         found = await self.finder.find(answer, table, prefer_waiting=False)
@@ -40,29 +39,22 @@ class Seats(TableCog):
         else:
             await answer.say(_left_text(after))
 
-    @pressed("resign")
+    @pressed("resign", private=True)
     async def resign(self, answer: Answer, table_id: int, sure: int) -> None:
-        answer.require_private()
         await self.finder.pressed(answer, table_id)
         if not sure:
             await answer.update(Draft(tr("You did not resign.")))
             return
-        left = await self.tables.change(
-            table_id, lambda t, now: presence.leave(t, answer.user_id, now)
-        )
+        left = await self.tables.change(table_id, answer.does(presence.leave))
         await answer.update(Draft(_left_text(left)))
 
     @pressed("back")
     async def back(self, answer: Answer, table_id: int) -> None:
-        await self.change_pressed(
-            answer, table_id, lambda t, now: presence.come_back(t, answer.user_id, now)
-        )
+        await self.change_pressed(answer, table_id, answer.does(presence.come_back))
 
     @pressed("win")
     async def take_win(self, answer: Answer, table_id: int) -> None:
-        await self.change_pressed(
-            answer, table_id, lambda t, now: presence.take_win(t, answer.user_id, now)
-        )
+        await self.change_pressed(answer, table_id, answer.does(presence.take_win))
 
     @pressed("sit")
     async def take_seat(self, answer: Answer, table_id: int, index: int) -> None:

@@ -17,7 +17,7 @@ from bot.tables.store import TableStore
 from bot.times import MINUTE
 from bot.workers.thinking import Workers
 from cogs.core.answer import Answer
-from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.core.cog import TableCog, Typed, answered, pressed, table_option
 from cogs.core.server_rules import require_server_hints
 from cogs.delivery.limits import FollowUpAllowance
 from cogs.game_ui.ui import GameUIs
@@ -42,8 +42,7 @@ class Turns(TableCog):
     workers: Workers
 
     @app_commands.command(description=translatable("Show your hand, privately"))
-    @app_commands.describe(table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def hand(self, answer: Answer, table: Typed | None = None) -> None:
         found = await self.finder.find(answer, table)
@@ -100,16 +99,12 @@ class Turns(TableCog):
     async def move(self, answer: Answer, table_id: int, step: int, index: int) -> None:
         table, _ = await self.finder.turn_pressed(answer, table_id, step)
         move = numbered(table.require_match().legal, index)
-        await self.presenter.change(
-            answer, table, lambda t, now: play.move(t, answer.user_id, move, step, now)
-        )
+        await self.presenter.change(answer, table, answer.does(play.move, move, step))
 
     @pressed("undo")
     async def undo(self, answer: Answer, table_id: int, step: int) -> None:
         table, _ = await self.finder.turn_pressed(answer, table_id, step)
-        await self.presenter.change(
-            answer, table, lambda t, now: play.take_back(t, answer.user_id, step, now)
-        )
+        await self.presenter.change(answer, table, answer.does(play.take_back, step))
 
     @pressed("pick")
     async def pick(self, answer: Answer, table_id: int, step: int, index: int) -> None:
@@ -132,9 +127,8 @@ class Turns(TableCog):
     async def open_details(self, answer: Answer, table_id: int) -> None:
         await answer.private(await self._page(answer, table_id, Section.POSITION, 0))
 
-    @pressed("details-at")
+    @pressed("details-at", private=True)
     async def turn_to(self, answer: Answer, table_id: int, section: int, page: int, _: int) -> None:
-        answer.require_private()
         await answer.update(
             await self._page(answer, table_id, numbered(list(Section), section), page)
         )
@@ -151,10 +145,8 @@ class Turns(TableCog):
     @app_commands.command(
         description=translatable("Privately, the best move and why (in a casual game)")
     )
-    @app_commands.describe(
-        allow=translatable("Host only: turn hints on or off at the table"), table=TABLE_HELP
-    )
-    @app_commands.autocomplete(table=table_choices)
+    @app_commands.describe(allow=translatable("Host only: turn hints on or off at the table"))
+    @table_option
     @answered
     async def hint(
         self, answer: Answer, allow: bool | None = None, table: Typed | None = None

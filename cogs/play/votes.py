@@ -10,7 +10,7 @@ from bot.tables import presence, votes
 from bot.tables.model import Table
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
-from cogs.core.cog import TABLE_HELP, TableCog, Typed, answered, pressed, table_choices
+from cogs.core.cog import TableCog, Typed, answered, pressed, table_option
 from cogs.core.roster import caller
 from cogs.core.server_rules import require_server_hints
 from cogs.messages.draft import Draft
@@ -24,8 +24,7 @@ class Votes(TableCog):
     guilds: GuildStore
 
     @app_commands.command(description=translatable("Ask to end the game with no result"))
-    @app_commands.describe(table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def stop(self, answer: Answer, table: Typed | None = None) -> None:
         try:
@@ -47,27 +46,21 @@ class Votes(TableCog):
             await answer.say(tr("You stopped {place}. Nobody wins it.", place=place(after)))
 
     @app_commands.command(description=translatable("Ask the other players to pause the game"))
-    @app_commands.describe(table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def pause(self, answer: Answer, table: Typed | None = None) -> None:
         found = await self.finder.find(answer, table, prefer_waiting=False)
-        after = await self.tables.change(
-            found.id, lambda t, now: votes.ask(t, answer.user_id, "pause", now)
-        )
+        after = await self.tables.change(found.id, answer.does(votes.ask, "pause"))
         await answer.say(
             _vote_is_in(after)
             if after.voting.vote
             else tr("Paused. Any player can tap **Resume**.")
         )
 
-    @pressed("go-casual")
+    @pressed("go-casual", private=True)
     async def go_casual(self, answer: Answer, table_id: int) -> None:
-        answer.require_private()
         await require_server_hints(self.guilds, await self.finder.pressed(answer, table_id))
-        after = await self.tables.change(
-            table_id, lambda t, now: votes.ask(t, answer.user_id, "casual", now)
-        )
+        after = await self.tables.change(table_id, answer.does(votes.ask, "casual"))
         text = (
             _vote_is_in(after) if after.voting.vote else tr("The game is now casual, with hints.")
         )
@@ -76,16 +69,12 @@ class Votes(TableCog):
     @pressed("vote")
     async def vote(self, answer: Answer, table_id: int, number: int, agrees: int) -> None:
         await self.finder.pressed(answer, table_id)
-        await self.tables.change(
-            table_id, lambda t, now: votes.answer(t, answer.user_id, number, bool(agrees), now)
-        )
+        await self.tables.change(table_id, answer.does(votes.answer, number, bool(agrees)))
         await answer.defer()
 
     @pressed("resume")
     async def resume(self, answer: Answer, table_id: int) -> None:
-        await self.change_pressed(
-            answer, table_id, lambda t, now: votes.resume(t, answer.user_id, now)
-        )
+        await self.change_pressed(answer, table_id, answer.does(votes.resume))
 
 
 def _vote_is_in(table: Table) -> str:

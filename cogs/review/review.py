@@ -14,7 +14,7 @@ from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import menu_move
 from cogs.messages.draft import numbered
-from cogs.review.review_messages import MistakePages, Reviewed
+from cogs.review.messages import MistakePages, Reviewed
 from games import coach
 from games.words import tr, translatable
 

@@ -1,6 +1,5 @@
 """A server's settings, and the bot's joining and leaving it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +7,7 @@ import discord
 from discord import ButtonStyle, ChannelType, Thread, app_commands
 from discord.ext import commands
 
-from bot.errors import RefusalError, UnknownButtonError
+from bot.errors import RefusalError
 from bot.lifecycle import Features
 from bot.ratings.seasons import Seasons
 from bot.servers.settings import GuildStore, SeasonLength, ServerSettings
@@ -46,26 +45,20 @@ class Server(Cog):
     async def settings(self, answer: Answer) -> None:
         await answer.private(_panel(answer, await self.guilds.settings(managed_guild(answer))))
 
-    async def _change(
-        self, answer: Answer, changes: Callable[[ServerSettings], dict[str, Any]]
-    ) -> None:
+    async def _change(self, answer: Answer, changes: dict[str, Any]) -> None:
         guild_id = managed_guild(answer)
         answer.require_private()
-        changed = await self.guilds.change(
-            guild_id, lambda old: old.model_copy(update=changes(old))
-        )
+        changed = await self.guilds.change(guild_id, lambda old: old.model_copy(update=changes))
         await answer.update(_panel(answer, changed))
 
     @pressed("set-channels")
     async def set_channels(self, answer: Answer) -> None:
         channels = tuple(int(value) for value in answer.chosen if value.isdecimal())
-        await self._change(answer, lambda _: {"channels": channels})
+        await self._change(answer, {"channels": channels})
 
     @pressed("set-pace")
     async def set_pace(self, answer: Answer) -> None:
-        if len(answer.chosen) != 1 or answer.chosen[0] not in PACES:
-            raise UnknownButtonError
-        await self._change(answer, lambda _: {"pace": answer.chosen[0]})
+        await self._change(answer, {"pace": answer.one_chosen(PACES)})
 
     @pressed("set-language")
     async def set_language(self, answer: Answer) -> None:
@@ -74,19 +67,17 @@ class Server(Cog):
         def reword(table: Table, _: float) -> Table:
             return replace(table, language=language or table.seats[table.host].language)
 
-        await self._change(answer, lambda _: {"language": language})
+        await self._change(answer, {"language": language})
         for table in await self.store.open_in_guild(managed_guild(answer)):
             await self.tables.change(table.id, reword)
 
     @pressed("set-switch")
     async def set_switch(self, answer: Answer, switch: int, on: int) -> None:
-        name = numbered(_SWITCHES, switch)
-        await self._change(answer, lambda _: {name: bool(on)})
+        await self._change(answer, {numbered(_SWITCHES, switch): bool(on)})
 
-    @pressed("season-ask")
+    @pressed("season-ask", private=True)
     async def ask_season(self, answer: Answer) -> None:
         season = (await self.guilds.settings(managed_guild(answer))).season
-        answer.require_private()
         row = [
             button(
                 tr("Start season {number}", number=season + 1),
@@ -106,21 +97,17 @@ class Server(Cog):
         )
         await answer.update(Draft(text, rows=[row]))
 
-    @pressed("season")
+    @pressed("season", private=True)
     async def new_season(self, answer: Answer, ending: int) -> None:
         # The button names the season that it ends, so that a second tap ends no other.
         guild_id = managed_guild(answer)
-        answer.require_private()
         changed = await self.seasons.end(guild_id, ending, answer.venue.channel_id, answer.language)
         await answer.update(_panel(answer, changed))
 
-    @pressed("set-seasons")
+    @pressed("set-seasons", private=True)
     async def set_seasons(self, answer: Answer) -> None:
         guild_id = managed_guild(answer)
-        answer.require_private()
-        if len(answer.chosen) != 1 or answer.chosen[0] not in _SEASON_LENGTHS:
-            raise UnknownButtonError
-        length = _SEASON_LENGTHS[answer.chosen[0]][0]
+        length = _SEASON_LENGTHS[answer.one_chosen(_SEASON_LENGTHS)][0]
         if length and not _can_post(answer):
             raise RefusalError(
                 tr("Podiums go to the channel where you choose this, and I can't post in this one.")

@@ -65,10 +65,8 @@ class Planner:
 
     def may_be_urgent(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
         seat, post = table.seat_of(slot.user_id), posts[slot]
-        if slot == TABLE:
-            return self.reach_of(table.venue).table_message(Draft(), table, posts).is_news(post)
         if slot.role != "dm" or seat is None:
-            return True
+            return slot != TABLE  # The public table never notifies anyone.
         return seat == table.waiting_for or _hand_key(table, seat) not in ("", post.announced)
 
     def is_shown(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:

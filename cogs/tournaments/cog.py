@@ -178,23 +178,21 @@ class Tournaments(Cog):
     async def manage(self, answer: Answer, tournament_id: int) -> None:
         await answer.private(manage_draft(await self._managed(answer, tournament_id)))
 
-    @pressed("cup-remove")
+    @pressed("cup-remove", private=True)
     async def remove(self, answer: Answer, tournament_id: int, _: int) -> None:
         await self._managed(answer, tournament_id)
-        answer.require_private()
-        if len(answer.chosen) != 1 or not answer.chosen[0].isdecimal():
+        if not answer.one_chosen().isdecimal():
             raise UnknownButtonError
-        user_id = int(answer.chosen[0])
+        user_id = int(answer.one_chosen())
         tournament = await self.store.change(tournament_id, lambda t: entries.remove(t, user_id))
         note = tr(
             "{mention} is removed. Any game of theirs under way goes on.", mention=f"<@{user_id}>"
         )
         await answer.update(manage_draft(tournament, note))
 
-    @pressed("cup-cancel")
+    @pressed("cup-cancel", private=True)
     async def call_off(self, answer: Answer, tournament_id: int, sure: int) -> None:
         tournament = await self._managed(answer, tournament_id)
-        answer.require_private()
         if not sure:
             await answer.update(self._cancel_question(tournament))
             return

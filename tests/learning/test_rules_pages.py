@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from cogs.games.registry import GAME_UIS
-from cogs.learn.messages import Progress, lesson_draft
+from cogs.learn.lessons import Progress, lesson_draft
 from tests.harness.club import controls, text
 
 PHONE_SCREEN = 700  # characters

@@ -10,9 +10,8 @@ import pytest
 
 from bot.errors import SetupError
 from bot.startup import commands
-from bot.startup.application import PERMISSIONS, check_installs
+from bot.startup.application import PERMISSIONS, check_installs, explain
 from bot.startup.client import pause_before_connecting
-from bot.startup.failures import explain
 from bot.storage.notes import read_note
 from bot.storage.opening import open_database
 from tests.harness.loopback import payloads

@@ -42,7 +42,7 @@ def test_every_policy_and_every_setup_is_listed():
 
 @pytest.mark.long
 def test_a_feature_that_leaves_out_an_event_fails_the_type_check(tmp_path):
-    whole = (ROOT / "bot/people/lifecycle.py").read_text("utf-8")
+    whole = (ROOT / "bot/people/store.py").read_text("utf-8")
     events = sorted(Lifecycle.__abstractmethods__)
     assert len(events) == 7
     for event in events:

@@ -155,3 +155,12 @@ async def test_deadlines_are_found_by_time(services):
 async def test_a_missing_table_is_refused(services):
     with pytest.raises(RefusalError, match="no longer exists"):
         await services.tables.get(99)
+
+
+@pytest.mark.parametrize("erase", ["forget", "prune"])
+async def test_an_erased_persons_language_is_not_kept_in_memory(services, erase):
+    await services.people.seat_for(5, "Eve", "es", chosen_language="es")
+    assert (await services.people.languages(5)).chosen == "es"
+    for feature in services.features.all:
+        await (feature.forget_person(5, -1) if erase == "forget" else feature.prune(1e12, []))
+    assert await services.people.languages(5) is None

@@ -3,7 +3,7 @@
 from discord import Interaction, app_commands
 
 from cogs.core.answer import Answer
-from cogs.core.cog import TABLE_HELP, GameCog, Typed, answered, suggesting, table_choices
+from cogs.core.cog import GameCog, Typed, answered, suggesting, table_option
 from games.astrobirdz.moves import GO_FIRST, play_move
 from games.astrobirdz.names import card_in_words
 from games.astrobirdz.view import View
@@ -14,8 +14,7 @@ class Commands(
     GameCog[View], name="astrobirdz", description=translatable("Make a move in Astrobirdz")
 ):
     @app_commands.command(description=translatable("Use your power to lead the first trick"))
-    @app_commands.describe(table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def first(self, answer: Answer, table: Typed | None = None) -> None:
         await self.move(answer, table, lambda view: GO_FIRST)
@@ -26,9 +25,8 @@ class Commands(
     @app_commands.describe(
         card=translatable("A card to give"),
         second=translatable("Another, if you like"),
-        table=TABLE_HELP,
     )
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def exchange(
         self, answer: Answer, card: Typed, second: Typed | None = None, table: Typed | None = None
@@ -37,8 +35,8 @@ class Commands(
         await self.move(answer, table, lambda view: f"exchange {cards}")
 
     @app_commands.command(description=translatable("Play a card to the trick"))
-    @app_commands.describe(card=translatable("The card, such as pink 7"), table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @app_commands.describe(card=translatable("The card, such as pink 7"))
+    @table_option
     @answered
     async def play(self, answer: Answer, card: Typed, table: Typed | None = None) -> None:
         await self.move(answer, table, lambda view: f"play {card}")

@@ -5,7 +5,7 @@ from discord.app_commands import Range
 
 from bot.errors import RefusalError
 from cogs.core.answer import Answer
-from cogs.core.cog import TABLE_HELP, GameCog, Typed, answered, suggesting, table_choices
+from cogs.core.cog import GameCog, Typed, answered, suggesting, table_option
 from cogs.games.cubirds.prompts import passes_up_win
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW, NO_FLOCK, parse
 from games.cubirds.names import birds_in_words
@@ -35,7 +35,6 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
         species=translatable("The birds to lay"),
         row=translatable("1 to 4, from the top"),
         side=translatable("Which end"),
-        table=TABLE_HELP,
     )
     @app_commands.choices(
         side=[
@@ -43,7 +42,7 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
             app_commands.Choice(name=translatable("right"), value="right"),
         ]
     )
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def lay(
         self,
@@ -56,8 +55,7 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
         await self.move(answer, table, lambda view: f"lay {species} {row} {side}")
 
     @app_commands.command(description=translatable("Draw two cards, after a lay that took nothing"))
-    @app_commands.describe(table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def draw(self, answer: Answer, table: Typed | None = None) -> None:
         await self.move(answer, table, lambda view: DRAW)
@@ -65,10 +63,8 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
     @app_commands.command(
         description=translatable("Turn a flock in your hand into birds for your collection")
     )
-    @app_commands.describe(
-        species=translatable("The birds to flock"), sure=_SURE_HELP, table=TABLE_HELP
-    )
-    @app_commands.autocomplete(table=table_choices)
+    @app_commands.describe(species=translatable("The birds to flock"), sure=_SURE_HELP)
+    @table_option
     @answered
     async def flock(
         self, answer: Answer, species: Typed, sure: bool = False, table: Typed | None = None
@@ -79,8 +75,8 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
     @app_commands.command(
         name="pass", description=translatable("Decline the draw or the flock on offer")
     )
-    @app_commands.describe(sure=_SURE_HELP, table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @app_commands.describe(sure=_SURE_HELP)
+    @table_option
     @answered
     async def decline(self, answer: Answer, sure: bool = False, table: Typed | None = None) -> None:
         def move(view: View) -> str:
@@ -91,8 +87,7 @@ class Commands(GameCog[View], name="cubirds", description=translatable("Make a m
     @app_commands.command(
         description=translatable("Take back your lay, if it turned up no new cards")
     )
-    @app_commands.describe(table=TABLE_HELP)
-    @app_commands.autocomplete(table=table_choices)
+    @table_option
     @answered
     async def undo(self, answer: Answer, table: Typed | None = None) -> None:
         await self.take_back(answer, table)
