@@ -145,7 +145,7 @@ def report(outcome: Outcome) -> Iterator[str]:
     for tally in outcome.real.tallies:
         if tally.phase.measured:
             yield from _phase(tally, empty_tap)
-    _, first, *later = outcome.real.tallies
+    first, *later = (tally for tally in outcome.real.tallies if tally.phase.measured)
     if later:
         level = _last_late([first, *later]) - first.ends_at
         yield f"Nothing was over {_LATE:g} s late from {max(0.0, level):.0f} s after the load fell."

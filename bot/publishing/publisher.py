@@ -33,7 +33,6 @@ log = logging.getLogger(__name__)
 LATE_AFTER = 10.0
 _TRIES_ONCE_CLOSED = 40
 _RETRY_AFTER = 20.0
-_SAVE_WITHIN = 0.25  # A turn's other writes have usually ended by then, so one save does for all.
 _BATCH = 200
 _SWAMPED = 500  # With this many subjects in hand, a backlog is taken up more slowly.
 
@@ -325,7 +324,9 @@ class Publisher(Generic[SubjectT]):
         state.retry_at = min(retries, default=None)
 
     async def _save(self, state: PublishState, subject: SubjectT, posts: MessageStates) -> None:
-        state.save_due, saved = False, len(state.unsaved)
+        if state.save_timer:
+            state.save_timer.cancel()
+        state.save_due, state.save_timer, saved = False, None, len(state.unsaved)
         await self._store.save_posts(subject, posts, level=state.at_rest, retry_at=state.retry_at)
         del state.unsaved[:saved]
         state.saves += 1
@@ -385,7 +386,7 @@ class Publisher(Generic[SubjectT]):
             finally:
                 del state.calls[slot]
             if after.message_id != before.message_id:  # Forgetting it would mean sending it twice.
-                asyncio.get_running_loop().call_later(_SAVE_WITHIN, state.save_any_unsaved)
+                state.save_soon()
             return amendments.delivered(before, after, self._now())
 
         news, level_at = planned.is_news(post), None

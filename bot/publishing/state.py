@@ -9,6 +9,7 @@ from bot.publishing.amendments import Amendment
 from bot.publishing.posts import AnySlot, MessageStates
 
 _PATIENCE = 2.0
+_SAVE_WITHIN = 0.25  # A turn's other writes have usually ended by then, so one save does for all.
 
 
 class Call(NamedTuple):
@@ -49,6 +50,7 @@ class PublishState:
     evicted: bool = False  # The row has changed since the posts above were read.
     saves: int = 0
     save_due: bool = False
+    save_timer: asyncio.TimerHandle | None = None
 
     @property
     def at_rest(self) -> bool:
@@ -57,10 +59,14 @@ class PublishState:
     def is_free(self, slot: AnySlot) -> bool:
         return slot not in self.delivering and slot not in self.lent
 
-    def save_any_unsaved(self) -> None:
-        if self.unsaved:
+    def save_soon(self) -> None:
+        def due() -> None:
             self.save_due = True
             self.woken.set()
+
+        self.save_timer = self.save_timer or asyncio.get_running_loop().call_later(
+            _SAVE_WITHIN, due
+        )
 
     def amend(self, slot: AnySlot, amendment: Amendment[Any]) -> None:
         self.unsaved.append((slot, amendment))

@@ -11,7 +11,6 @@ import pytest
 from bot.publishing.amendments import keeps_being_deleted
 from bot.publishing.posts import TABLE, dm
 from bot.times import HOUR
-from cogs.tables.board import table_draft
 from cogs.tables.hand import HandContext, hand_draft
 from tests.harness import simulator
 from tests.harness.club import controls
@@ -136,7 +135,7 @@ async def assert_messages_match(club, channel):
     uis, stored = club.deps.uis, club.env.backend.messages
     _, posts = await club.deps.publisher.current(table.id)
     board = stored[channel.id][posts[TABLE].message_id]
-    wanted = table_draft(table, uis)
+    wanted = club.deps.planner.draft(table, posts, TABLE).draft
     assert board.embeds[0]["description"] == wanted.embeds[0].text
     assert [c["custom_id"] for c in controls(board)] == [
         c["custom_id"] for r in wanted.rows for c in r

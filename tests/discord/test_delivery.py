@@ -46,11 +46,14 @@ async def test_a_quiet_game_sends_no_follow_up_and_leaves_one_dm_each(club):
 
 async def test_short_of_calls_every_hand_is_still_a_new_message_that_notifies(club):
     await club.start("cubirds")
-    await club.play(2)
+    table, told = await club.play(2), 0
     with patch.object(Budget, "has_queue", True):
-        for _ in range(3):
-            requests = since(club)
+        while told < 3:
+            requests, mover = since(club), table.to_act
             table = await club.play(1)
+            if table.to_act == mover:  # Whoever ends a round plays again, in the same message.
+                continue
+            told += 1
             person = club.at(table, table.to_act)
             (sent,) = [r for r in requests() if r.method == "POST" and counted(r)]
             assert sent.path == f"/channels/{person.dm.id}/messages"

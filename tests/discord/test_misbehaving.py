@@ -10,8 +10,6 @@ from tests.harness.contract import counted
 from tests.harness.faults import deny
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
-pytestmark = pytest.mark.long
-
 EXPLANATION = "I can't DM you"
 PERMISSIONS = {
     "view_channel": "View Channel",

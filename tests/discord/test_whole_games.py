@@ -29,8 +29,7 @@ async def assert_ended_well(club, table):
 
 
 @pytest.mark.parametrize("by_taps", [True, False], ids=["taps", "commands"])
-@pytest.mark.parametrize("players", [2, 5])
-@pytest.mark.long
+@pytest.mark.parametrize("players", [2, pytest.param(5, marks=pytest.mark.long)])
 async def test_cubirds(club, players, by_taps):
     club.person("Dev"), club.person("Eve")
     await club.start("cubirds", club.people[:players])

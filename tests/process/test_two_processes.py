@@ -31,7 +31,8 @@ async def seat_a_computer(rig, party):
 async def run_the_clock_out(rig, table):
     """In the database, where both processes will find it."""
     now = time.time()
-    late = replace(table, version=table.version + 1, deadline=now, clock_set_at=now, reminded=True)
+    late = table.with_clock(deadline=now, set_at=now, reminded=True)
+    late = replace(late, version=table.version + 1)
     async with connect(rig.database) as database:
         update = sa.update(tables).where(tables.c.id == table.id, tables.c.version == table.version)
         assert await database.write(update.values(rows.table_row(late))) == 1

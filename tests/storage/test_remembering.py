@@ -32,7 +32,7 @@ async def in_mid_publishing(services, table_id):
     asked = asyncio.Event()
     nothing_to_show = SimpleNamespace(outdated=lambda *_: asked.set() or {})
     publisher = Publisher(
-        "table", services.store, nothing_to_show, None, services.cluster, services.now
+        "table", services.store, nothing_to_show, None, None, services.cluster, services.now
     )
     with publisher.lend(table_id, TABLE):
         publisher.wake(table_id)

@@ -8,11 +8,10 @@ from bot.tables.model import Seat
 from bot.times import DAY, HOUR, MINUTE
 from bot.tournaments import entries, swiss
 from bot.tournaments.model import ROUND_LENGTHS
+from tests.harness import simulator
 from tests.harness.club import controls, text
 from tests.harness.cup import Cup
 from tests.harness.ladder import assert_ratings_follow_from_results, press, resign
-
-pytestmark = pytest.mark.long
 
 
 async def test_a_tournament_runs_from_sign_up_to_title(club, either_database):
@@ -43,6 +42,7 @@ async def test_a_tournament_runs_from_sign_up_to_title(club, either_database):
     assert not await club.rows("SELECT * FROM jobs WHERE kind LIKE 'tournament%'")
 
 
+@pytest.mark.long
 async def test_a_match_is_the_games_own_series_and_casual_where_ratings_are_off(club):
     await club.services.guilds.change(
         club.guild.id, lambda old: old.model_copy(update={"ratings": False})
@@ -61,6 +61,7 @@ async def test_a_match_is_the_games_own_series_and_casual_where_ratings_are_off(
     )
 
 
+@pytest.mark.long
 async def test_only_organisers_create_begin_remove_and_cancel(club):
     assert "Manage Events" in await club.ann.refused("tournament create", game="cubirds")
     assert "servers" in text(await club.ann.dm_slash("tournament standings"))
@@ -81,6 +82,7 @@ async def test_only_organisers_create_begin_remove_and_cancel(club):
     assert "Ann" not in cup.text
 
 
+@pytest.mark.long
 async def test_a_name_is_only_ever_text(club):
     name = "@everyone <@1> **x** [a](http://b.c)\n# " + "y" * 35
     cup = await Cup(club).create(name=name, rounds=1)
@@ -94,6 +96,7 @@ async def test_a_name_is_only_ever_text(club):
         assert not any(part in said for part in ("@everyone", "<@1>", "**x**", "](", "\n#"))
 
 
+@pytest.mark.long
 async def test_late_entry_until_halfway_and_withdrawal_at_any_time(club):
     cup, dan, eve = await Cup(club).create(4), club.person("Dan"), club.person("Eve")
     await cup.begin()
@@ -108,6 +111,7 @@ async def test_late_entry_until_halfway_and_withdrawal_at_any_time(club):
     assert "past halfway" in text(late)
 
 
+@pytest.mark.long
 async def test_resigning_loses_one_game_and_no_more(club):
     cup = await Cup(club).create(4)
     await cup.begin()
@@ -117,6 +121,7 @@ async def test_resigning_loses_one_game_and_no_more(club):
     assert len(stored.undecided) == 1
 
 
+@pytest.mark.long
 async def test_an_organiser_removes_an_entrant_who_then_cannot_win(club):
     cup = await Cup(club).create(4, rounds=2)
     await cup.begin()
@@ -131,6 +136,7 @@ async def test_an_organiser_removes_an_entrant_who_then_cannot_win(club):
     assert club.ann.id not in [row.user_id for row in await club.rows("SELECT * FROM titles")]
 
 
+@pytest.mark.long
 async def test_cancelling_asks_first_and_leaves_games_to_be_played_out(club):
     cup = await Cup(club).create()
     await cup.begin()
@@ -145,6 +151,7 @@ async def test_cancelling_asks_first_and_leaves_games_to_be_played_out(club):
     assert "is open" in text(await cup.organiser.slash("tournament create", game="cubirds"))
 
 
+@pytest.mark.long
 async def test_a_no_show_loses_and_is_withdrawn(club):
     cup = await Cup(club).create(rounds=2)
     await cup.press(cup.organiser, "begin")
@@ -162,6 +169,7 @@ async def test_a_no_show_loses_and_is_withdrawn(club):
     assert "did not show up" in cup.text
 
 
+@pytest.mark.long
 async def test_when_neither_shows_up_both_lose_and_too_few_are_left(club):
     cup = await Cup(club).create()
     await cup.press(cup.organiser, "begin")
@@ -173,6 +181,7 @@ async def test_when_neither_shows_up_both_lose_and_too_few_are_left(club):
     assert not await club.rows("SELECT * FROM results")
 
 
+@pytest.mark.long
 async def test_at_the_time_limit_whoever_has_used_more_clock_loses(club):
     cup = await Cup(club).create(pace="blitz", rounds=1)
     with club.dealing(), patch.dict(ROUND_LENGTHS, blitz=3 * MINUTE):
@@ -196,6 +205,7 @@ async def test_at_the_time_limit_whoever_has_used_more_clock_loses(club):
     await assert_ratings_follow_from_results(club)
 
 
+@pytest.mark.long
 async def test_an_outage_is_nobodys_time_and_lengthens_the_round(club):
     cup = await Cup(club).create(pace="slow")
     await cup.press(cup.organiser, "begin")
@@ -208,6 +218,7 @@ async def test_an_outage_is_nobodys_time_and_lengthens_the_round(club):
     assert after.policy.ends_at - before.policy.ends_at == pytest.approx(5 * HOUR, abs=60)
 
 
+@pytest.mark.long
 async def test_a_round_does_not_run_out_while_the_bot_is_away(club):
     cup = await Cup(club).create()
     await cup.press(cup.organiser, "begin")
@@ -217,6 +228,7 @@ async def test_a_round_does_not_run_out_while_the_bot_is_away(club):
     assert table.policy.ends_at - club.services.now() == pytest.approx(45 * MINUTE, abs=60)
 
 
+@pytest.mark.long
 async def test_a_full_field_fits_discords_messages(club):
     await club.restart(tables_per_server=1)  # a benchmark opens all 32
     cup = await Cup(club).create([], name="@" * 80)
@@ -227,7 +239,8 @@ async def test_a_full_field_fits_discords_messages(club):
             tournament = entries.enter(tournament, Seat("@" * 32, user.id, handle="_" * 32))
         return tournament
 
-    await club.services.tournaments.change((await cup.stored()).id, filled)
+    with simulator.as_bot(club.env):
+        await club.services.tournaments.change((await cup.stored()).id, filled)
     await cup.press(club.bob, "enter")
     assert "full" in text(await cup.press(club.ann, "enter"))
     assert len(controls(await cup.press(cup.organiser, "manage"))) == 4
