@@ -31,8 +31,8 @@ class MessageState:
     stuck: bool = False  # The delay is at Discord's end, so another way is worth trying.
     arrived_late_at: float = 0.0
 
-    def has_token(self, now: float) -> bool:
-        return self.token is not None and self.token.expires_at > now
+    def live_token(self, now: float) -> Token | None:
+        return self.token if self.token and self.token.expires_at > now else None
 
     @property
     def in_trouble(self) -> bool:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.errors import RefusalError
 from bot.ratings.rating import Placing, Rating, settle
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from bot.storage.database import Database
 from bot.storage.schema import members, ratings, results
 from games.words import tr

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.ratings.rating import Placing, Rating, settle
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from bot.storage.database import Database
 from bot.storage.schema import ratings, results
 from bot.tables.ending import ended_early, places

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.servers.settings import GuildStore, SeasonLength, SeasonSchedule, ServerSettings
+from bot.servers.store import GuildStore, SeasonLength, SeasonSchedule, ServerSettings
 from bot.storage.database import Database
 from bot.storage.jobs import Job, JobQueue
 from bot.storage.schema import podiums, ratings

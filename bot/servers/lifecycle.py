@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from bot.lifecycle import Lifecycle
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from bot.storage.database import Database
 from bot.storage.schema import guilds, jobs, members, people
 

@@ -6,10 +6,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from bot.daily.attempts import Attempts, Boards
-from bot.daily.deals import Deals
+from bot.daily.deals import DailyService, Deals
 from bot.daily.lifecycle import DailyLifecycle
 from bot.daily.policy import DailyPolicy
-from bot.daily.service import DailyService
 from bot.lifecycle import PRUNE, Features
 from bot.outages import Outages
 from bot.people.store import PeopleLifecycle, PeopleStore
@@ -19,8 +18,7 @@ from bot.ratings.results import ResultStore
 from bot.ratings.seasons import Seasons
 from bot.ratings.standings import Standings
 from bot.servers.lifecycle import ServersLifecycle
-from bot.servers.members import MemberStore
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore, MemberStore
 from bot.settings import Settings
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database

@@ -13,7 +13,7 @@ from typing import Protocol
 
 from bot.errors import DamagedTableError
 from bot.people.store import PeopleStore
-from bot.servers.members import MemberStore
+from bot.servers.store import MemberStore
 from bot.storage.jobs import Job
 from bot.tables import ending, presence
 from bot.tables.model import Options, Seat, Table

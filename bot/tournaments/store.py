@@ -63,12 +63,11 @@ class TournamentStore(SubjectStore[Tournament]):
         return await self.load(found) if found else None
 
     async def entered_by(self, user_id: int) -> list[int]:
-        query = sa.select(entrants.c.tournament_id).filter_by(user_id=user_id)
-        return [row.tournament_id for row in await self._db.read(query)]
+        return await self._ids(sa.select(entrants.c.tournament_id).filter_by(user_id=user_id))
 
     async def tables_in(self, tournament: Tournament, thread_id: int) -> list[int]:
         query = sa.select(tables.c.id).filter_by(guild_id=tournament.guild_id, channel_id=thread_id)
-        return [row.id for row in await self._db.read(query)]
+        return await self._ids(query)
 
     async def insert(self, tournament: Tournament) -> None:
         fixed = {key: getattr(tournament, key) for key in ("id", "guild_id", "channel_id")}

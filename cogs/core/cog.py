@@ -13,9 +13,8 @@ from bot.errors import RefusalError
 from bot.tables import play
 from bot.tables.model import Table
 from bot.tables.service import Change, TableService
-from cogs.core.answer import Answer
+from cogs.core.answer import Answer, Presenter
 from cogs.core.finder import LABEL_LENGTH, TableFinder
-from cogs.core.presenter import Presenter
 from cogs.core.runner import InteractionRunner
 from cogs.delivery.venues import venue_of
 from cogs.game_ui.ui import ViewT

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 import discord
 
 from bot.people.store import PeopleStore
-from bot.servers.members import MemberStore
+from bot.servers.store import MemberStore
 from bot.tables.model import Seat, Table
 from bot.tables.parts import Person
 from bot.tables.service import TableService

@@ -3,7 +3,7 @@
 import discord
 
 from bot.errors import RefusalError
-from bot.servers.settings import GuildStore, ServerSettings
+from bot.servers.store import GuildStore, ServerSettings
 from bot.tables.model import Table
 from bot.tables.parts import Venue
 from cogs.core.answer import Answer

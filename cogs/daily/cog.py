@@ -8,10 +8,10 @@ from functools import partial
 import discord
 from discord import app_commands
 
+from bot.daily.deals import DailyService
 from bot.daily.policy import DailyPolicy, closes_at, day_of, last_closed
-from bot.daily.service import DailyService
 from bot.errors import RefusalError, UnknownButtonError
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from bot.storage.jobs import Job, JobQueue
 from bot.tables import presence
 from bot.tables.model import Table

@@ -104,8 +104,7 @@ class Response:
             self._thinking = False
             await self._edit_original(message)
         else:
-            channel_id = self.venue.channel_id
-            return await self._transport.follow_up(self.token, channel_id, message, EPHEMERAL)
+            return await self._transport.follow_up(self.token, message, EPHEMERAL)
         return self._original_id
 
     async def public(self, draft: Draft) -> int | None:

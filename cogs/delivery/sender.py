@@ -10,7 +10,7 @@ import discord
 from bot.publishing.posts import AnySlot, HandState, MessageState, StateT
 from bot.publishing.publisher import UndeliveredError
 from bot.tasks import Tasks
-from cogs.delivery.overload import Overload
+from cogs.delivery.limits import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import NETWORK_ERRORS, SILENT, Transport
 from cogs.messages.draft import Draft, digest
@@ -75,7 +75,7 @@ class Sender:
 
     async def give_way(self, post: MessageState) -> None:
         """An edit waits while new messages need the calls, or taps need the CPU."""
-        if not self._transport.live(post.token):
+        if not post.live_token(self._transport.now()):
             await self._transport.budget.wait_for_slack()
         await self._overload.wait_for_cpu()
 

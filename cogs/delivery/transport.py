@@ -22,7 +22,7 @@ from urllib3 import encode_multipart_formdata
 from bot import metrics
 from bot.outages import Outages
 from bot.publishing.posts import MessageState, StateT, Token
-from cogs.delivery.limits import BlockedError, Budget, FollowUpAllowance, UploadSpeed, block_length
+from cogs.delivery.limits import BlockedError, Budget, UploadSpeed, block_length
 from cogs.delivery.renderer import Rendered
 
 log = logging.getLogger(__name__)
@@ -55,13 +55,10 @@ class Transport:
         outages: Outages,
         now: Callable[[], float],
     ) -> None:
-        self._client, self._now = client, now
+        self._client, self.now = client, now
         self.budget, self.outages = budget, outages
-        self.follow_ups, self.uploads = FollowUpAllowance(), UploadSpeed()
+        self.uploads = UploadSpeed()
         self._session = discord.Webhook.partial(0, "", client=client).session
-
-    def live(self, token: Token | None) -> Token | None:
-        return token if token and token.expires_at > self._now() else None
 
     @contextmanager
     def _unless_blocked(self) -> Iterator[None]:
@@ -137,8 +134,7 @@ class Transport:
         application_id = self._client.application_id
         return Route(method, path, webhook_id=application_id, webhook_token=token.secret)
 
-    async def follow_up(self, token: Token, channel_id: int, message: Rendered, flags: int) -> int:
-        self.follow_ups.spend(channel_id)
+    async def follow_up(self, token: Token, message: Rendered, flags: int) -> int:
         # discord.py would send it five times after a 5xx, though each may have been posted.
         route, fields = self._route("POST", token), {"flags": flags}
         sent = await self._request(route, message, fields, raise_for_status=_raise_for_server_error)
@@ -151,7 +147,7 @@ class Transport:
         """Send a new message in `post`'s channel. A repeated nonce gives the first message back."""
         channel_id = post.channel_id
         assert channel_id is not None
-        post = replace(post, sent_at=self._now(), sends=post.sends + 1)
+        post = replace(post, sent_at=self.now(), sends=post.sends + 1)
         body = message.parameters({"flags": flags, "nonce": nonce, "enforce_nonce": True})
         async with self.counted():
             sent = await self._client.http.send_message(channel_id, params=body)
@@ -161,15 +157,15 @@ class Transport:
         self, post: MessageState, call: Callable[[Token], Awaitable[object]]
     ) -> bool:
         """Whether the message's token served. It is free, so it is always tried first."""
-        token = self.live(post.token)
+        if not (token := post.live_token(self.now())):
+            return False
         try:
-            if token:
-                await call(token)
+            await call(token)
         except discord.HTTPException as error:
             if error.code not in _DEAD_TOKEN:
                 raise
             return False
-        return token is not None
+        return True
 
     async def edit(
         self, post: StateT, message: Rendered, by_channel: bool, however_old: bool = False
@@ -181,7 +177,7 @@ class Transport:
         try:
             if await self._by_own_token(post, by_token):
                 return post
-            if not by_channel or (self._now() - post.sent_at >= EDITABLE_FOR and not however_old):
+            if not by_channel or (self.now() - post.sent_at >= EDITABLE_FOR and not however_old):
                 return None
             body = message.parameters({})
             async with self.counted():

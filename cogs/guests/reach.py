@@ -21,7 +21,7 @@ from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.delivery.transport import TOKEN_LIFE
 from cogs.delivery.venues import absence
 from cogs.game_ui.ui import GameUIs
-from cogs.guests.messages import (
+from cogs.guests.buttons import (
     full_version_text,
     guest_table_draft,
     hidden_lobby_draft,
@@ -46,7 +46,7 @@ class GuestReach(Reach):
     uis: GameUIs
 
     def public_slots(self, table: Table, posts: MessageStates, now: float) -> Sequence[AnySlot]:
-        return (TABLE,) if posts[TABLE].has_token(now) else ()  # If not, the next tap updates it.
+        return (TABLE,) if posts[TABLE].live_token(now) else ()  # If not, the next tap updates it.
 
     def notice(self, table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
         """Whoever can be DMed is told of their turn that way, unless they are at their panel."""

@@ -6,8 +6,7 @@ from typing import cast
 from discord import ButtonStyle
 
 from bot.errors import RefusalError, UnknownButtonError
-from bot.servers.members import MemberStore
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore, MemberStore
 from bot.tables import lobby, play, presence
 from bot.tables.model import Table
 from bot.tables.parts import Pace, Terms

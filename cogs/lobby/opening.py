@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot import metrics
 from bot.errors import RefusalError
-from bot.servers.settings import GuildStore, ServerSettings
+from bot.servers.store import GuildStore, ServerSettings
 from bot.tables.model import Obstacle, Options, Seat, Table
 from bot.tables.parts import Pace, Venue
 from bot.tables.service import Opening, TableService

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import discord
 
 from bot.errors import RefusalError
-from bot.servers.settings import GuildStore, ServerSettings
+from bot.servers.store import GuildStore, ServerSettings
 from bot.tables import rematch
 from bot.tables.model import Seat, Table
 from bot.tables.service import ChannelTakenError, Opening

@@ -11,8 +11,7 @@ from discord import app_commands
 from bot.errors import RefusalError, UnreadableTableError
 from bot.lifecycle import Features
 from bot.ratings.moderation import Moderation, Result
-from bot.servers.members import MemberStore
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore, MemberStore
 from bot.tables import ending, presence
 from bot.tables.model import Table
 from bot.tables.service import TableService

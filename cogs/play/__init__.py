@@ -7,8 +7,8 @@ from cogs.play.votes import Votes
 
 
 def setup(deps: CogDependencies) -> Feature:
-    services, at_tables, follow_ups = deps.services, deps.at_tables, deps.transport.follow_ups
+    services, at_tables = deps.services, deps.at_tables
     store, guilds = services.store, services.guilds
-    showing = (*at_tables, store, deps.publisher, follow_ups, deps.uis, services.now)
+    showing = (*at_tables, store, deps.publisher, deps.uis, services.now)
     turns = Turns(*showing, services.people, guilds, services.workers)
     return Feature([turns, Seats(*at_tables, deps.roster), Votes(*at_tables, store, guilds)])

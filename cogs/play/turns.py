@@ -10,7 +10,7 @@ from bot.people.store import PeopleStore
 from bot.publishing import amendments
 from bot.publishing.posts import TABLE
 from bot.publishing.publisher import Publisher
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from bot.tables import play
 from bot.tables.model import Table
 from bot.tables.store import TableStore
@@ -19,7 +19,6 @@ from bot.workers.thinking import Workers
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, Typed, answered, pressed, table_option
 from cogs.core.server_rules import require_server_hints
-from cogs.delivery.limits import FollowUpAllowance
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import menu_move
 from cogs.messages.draft import Draft, address, button, numbered
@@ -34,7 +33,6 @@ _TOKEN_RUNNING_OUT = 4 * MINUTE
 class Turns(TableCog):
     store: TableStore
     publisher: Publisher[Table]
-    follow_ups: FollowUpAllowance
     uis: GameUIs
     now: Callable[[], float]
     people: PeopleStore
@@ -80,8 +78,7 @@ class Turns(TableCog):
         post = (await self.publisher.posts(table.id))[TABLE]
         if not (table.is_open and answer.pressed and answer.pressed.id == post.message_id):
             return False
-        running_out = post.token is None or post.token.expires_at < self.now() + _TOKEN_RUNNING_OUT
-        return running_out and self.follow_ups.has_room(table.channel_id)
+        return post.token is None or post.token.expires_at < self.now() + _TOKEN_RUNNING_OUT
 
     def _try_channel_again(self, table: Table) -> None:
         if table.obstacles and table.is_open:  # The obstacle may have gone unnoticed.

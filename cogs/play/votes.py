@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.errors import DamagedTableError
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from bot.tables import presence, votes
 from bot.tables.model import Table
 from bot.tables.store import TableStore

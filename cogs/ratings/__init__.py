@@ -2,8 +2,7 @@
 
 from bot.ratings import seasons
 from cogs.core.dependencies import CogDependencies, Feature
-from cogs.ratings.cog import Ratings
-from cogs.ratings.podiums import Podiums
+from cogs.ratings.cog import Podiums, Ratings
 
 
 def setup(deps: CogDependencies) -> Feature:

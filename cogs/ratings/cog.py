@@ -1,5 +1,7 @@
-"""`/leaderboard` and `/stats`."""
+"""`/leaderboard`, `/stats`, and posting the podium of a season that ends."""
 
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,19 +9,32 @@ import discord
 from discord import app_commands
 
 from bot.errors import RefusalError
-from bot.ratings.standings import Standings
-from bot.servers.settings import GuildStore, ServerSettings
+from bot.ratings.seasons import Podium, Seasons
+from bot.ratings.standings import Entry, Standings
+from bot.servers.store import GuildStore, ServerSettings
+from bot.times import DAY, MINUTE
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.core.roster import Roster, name_of
 from cogs.core.server_rules import public_language, require_may_share
 from cogs.delivery.sender import Sender
+from cogs.delivery.transport import FAILURES
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.messages.draft import Draft
-from cogs.messages.text import escape
-from cogs.ratings.messages import leaderboard_draft, leaderboard_embed, stats_draft
+from cogs.messages.draft import Draft, Embed, address, button
+from cogs.messages.text import escape, lines
+from cogs.ratings.messages import (
+    MEDALS,
+    entry_text,
+    leaderboard_draft,
+    leaderboard_embed,
+    stats_draft,
+)
 from games.base import View
 from games.words import in_language, tr, translatable
+
+log = logging.getLogger(__name__)
+
+_WORTH_POSTING_FOR = 3 * DAY
 
 
 @dataclass(eq=False)
@@ -89,3 +104,66 @@ class Ratings(Cog):
             for ui in self.uis
         ]
         await answer.private(stats_draft(name_of(user), guild_id is not None, found))
+
+
+@dataclass(frozen=True)
+class Podiums:
+    seasons: Seasons
+    standings: Standings
+    roster: Roster
+    sender: Sender
+    uis: GameUIs
+    now: Callable[[], float]
+
+    async def post(self, guild_id: int) -> float | None:
+        """Post a server's waiting podiums, and return when the timer should try again, if ever."""
+        again: list[float] = []
+        for podium in await self.seasons.unposted(guild_id):
+            try:
+                await self._post(guild_id, podium)
+            except FAILURES as error:
+                log.warning("server %d: a podium failed (%s)", guild_id, type(error).__name__)
+                if when := _retry_at(error, podium.ended_at, self.now()):
+                    again.append(when)
+                    continue
+            await self.seasons.posted(guild_id, podium.season)
+        return min(again, default=None)
+
+    async def _post(self, guild_id: int, podium: Podium) -> None:
+        season, best = podium.season, []
+        for ui in self.uis:
+            read = partial(self.standings.leaderboard, guild_id, ui.rules.id, season, 0)
+            page = await self.roster.checked(guild_id, read)
+            best += [(ui, page.entries)] if page.entries else []
+        with in_language(podium.language):
+            draft = podium_draft(season, best)
+            await self.sender.post(podium.channel_id, draft, guild_id, "season", season)
+
+
+def podium_draft(season: int, podiums: Sequence[tuple[GameUI[View], Sequence[Entry]]]) -> Draft:
+    text = lines(
+        tr("**Season {number} is over!** Everyone starts the next at 1500.", number=season),
+        "" if podiums else tr("Nobody played a rated game in it."),
+    )
+    embeds = [
+        Embed(
+            tr("{game} · season {number}", game=ui.rules.name, number=season),
+            lines(*(f"{m} {entry_text(each)}" for m, each in zip(MEDALS, best, strict=False))),
+            ui.colour,
+        )
+        for ui, best in podiums
+    ]
+    row = [
+        button(
+            tr("{game} leaderboard", game=ui.rules.name), address("ladder", ui.number, 0, 0, season)
+        )
+        for ui, _ in podiums
+    ]
+    return Draft(text, embeds, [row] if row else [])
+
+
+def _retry_at(error: Exception, news_at: float, now: float) -> float | None:
+    """Return when to try again, if ever. Discord bans a bot whose calls keep being refused."""
+    if isinstance(error, discord.NotFound) or now > news_at + _WORTH_POSTING_FOR:
+        return None
+    return now + (10 * MINUTE if isinstance(error, discord.Forbidden) else MINUTE / 2)

@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.ratings.rating import PROVISIONAL_GAMES
 from bot.ratings.standings import PAGE_SIZE, Entry, Page, PastSeason, Stats, Title
-from bot.servers.settings import ServerSettings
+from bot.servers.store import ServerSettings
 from bot.tournaments.model import NAME_LENGTH
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, address, button

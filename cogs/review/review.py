@@ -1,9 +1,10 @@
-"""`/review` and **Review**: how a finished game went, and what would have been better."""
+"""`/review`: a finished game's chart, each mistake on its board, and trying that move again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.errors import RefusalError
 from bot.people.store import PeopleStore
@@ -12,11 +13,178 @@ from bot.workers.thinking import Workers
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.controls import menu_move
-from cogs.messages.draft import numbered
-from cogs.review.messages import MistakePages, Reviewed
+from cogs.messages.controls import menu_move, prompt_for, prompt_rows, with_extras
+from cogs.messages.draft import Component, Draft, Embed, Row, address, button, numbered
+from cogs.messages.scene import Scene, shown
+from cogs.messages.text import lines, paragraphs
+from cogs.pictures.charts import chances_chart
+from cogs.pictures.picture import Mark, Picture
 from games import coach
-from games.words import tr, translatable
+from games.coach import Judgement, Mistake, Review, explain, largest_swing
+from games.match import Match
+from games.words import percent, tr, translatable
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """This holds one seat's review of a finished game, and how that player wants it shown."""
+
+    table: Table
+    seat: int
+    review: Review
+    uis: GameUIs
+    text_only: bool
+
+    def overview(self) -> Draft:
+        view = self.table.require_dealt().view(None)
+        scene = Scene.at(self.table, view, self.uis, self.text_only)
+        return shown(scene, self._overview, self._overview)
+
+    def _overview(self, scene: Scene) -> Draft:
+        table, review = self.table, self.review
+        own = [chances[self.seat] for chances in review.chances]
+        course = tr(
+            "Your chance began at {first}, and ranged from {least} to {most}.",
+            first=percent(own[0]),
+            least=percent(min(own)),
+            most=percent(max(own)),
+        )
+        swing = largest_swing(table.require_dealt(), review, self.seat, scene.who)
+        chart = partial(chances_chart, review.chances, [each.turn for each in review.mistakes])
+        alt = f"{tr('Winning chances of each player, by turn.')} {course}"
+        embed = Embed(
+            title=tr("Your review of {game}", game=table.rules.name),
+            text=paragraphs(
+                lines(*scene.who),
+                course if scene.text_only or not swing else "",
+                swing.sentence if swing else "",
+                tr("Tap a costly move to see it, and to try again.")
+                if review.mistakes
+                else tr("I found no move of yours that clearly cost you anything."),
+            ),
+            colour=scene.ui.colour,
+            footer=tr(
+                "These are estimates. Your moves are judged only on what you could know then."
+            ),
+            picture=None if scene.text_only else Picture("chances.png", alt, chart),
+        )
+        rows = [
+            [
+                button(
+                    tr("Turn {turn}: cost about {loss}", turn=each.turn, loss=percent(each.loss)),
+                    address("review-at", table.id, number),
+                    ButtonStyle.primary,
+                )
+            ]
+            for number, each in enumerate(review.mistakes)
+        ]
+        if swing:
+            label = tr("Replay turn {turn}", turn=swing.turn)
+            rows.append([button(label, address("replay", table.id, swing.turn))])
+        return Draft(embeds=[embed], rows=rows)
+
+
+@dataclass(frozen=True)
+class MistakePages:
+    """These pages are about one mistake. Each shows the position as the player saw it then."""
+
+    of: Reviewed
+    number: int
+
+    @property
+    def mistake(self) -> Mistake:
+        return self.of.review.mistakes[self.number]
+
+    @cached_property
+    def before(self) -> Match:
+        return self.of.table.require_dealt().before(self.mistake.move_index)
+
+    @cached_property
+    def scene(self) -> Scene:
+        of = self.of
+        return Scene.at(of.table, self.before.view(of.seat), of.uis, of.text_only)
+
+    def both_moves(self) -> Draft:
+        _, played, better, loss, _ = self.mistake
+        words = lines(
+            "❌ " + tr("You chose: {move}.", move=self._named(played)),
+            "⭐ "
+            + tr(
+                "Better by about {loss}: **{move}**.", loss=percent(loss), move=self._named(better)
+            ),
+            self._why(better, played),
+        )
+        marks = (Mark(played, "played"), Mark(better))
+        return self._page(lambda _: (words, self._next_buttons()), marks)
+
+    def trying(self, picked: str | None) -> Draft:
+        def asking(scene: Scene) -> tuple[str, list[Row]]:
+            prompt = prompt_for(scene)
+            rows = prompt_rows(prompt, scene.view.legal, self._try_address)
+            cancel = button(tr("Cancel"), address("review-at", self.of.table.id, self.number))
+            return prompt.text, with_extras(rows, [] if picked else [cancel])
+
+        return self._page(asking, picked=picked)
+
+    def judged(self, judgement: Judgement) -> Draft:
+        move, played, best, over_played, behind_best = judgement
+        tried = lines(tr("You tried: **{move}**.", move=self._named(move)), judgement.words())
+        if move != played and over_played >= 0 and not behind_best:
+            words = lines(f"⭐ {tried}", self._why(move, played))
+            return self._page(lambda _: (words, self._next_buttons()), (Mark(move),))
+        better = tr("Best: **{move}**.", move=self._named(best))
+        words = lines(f"❌ {tried}", f"⭐ {better}", self._why(best, move))
+        return self._page(
+            lambda _: (words, self._next_buttons()), (Mark(move, "played"), Mark(best))
+        )
+
+    def _page(
+        self,
+        below: Callable[[Scene], tuple[str, list[Row]]],
+        marks: tuple[Mark, ...] = (),
+        picked: str | None = None,
+    ) -> Draft:
+        """`below` gives the words and the controls that go under the board."""
+        title = tr("Your review · turn {turn}", turn=self.mistake.turn)
+        colour = self.scene.ui.colour
+
+        def pictured(scene: Scene) -> Draft:
+            words, rows = below(scene)
+            board = Embed(title, prompt_for(scene).so_far, colour, picture=scene.board_picture())
+            hand = Embed(text=words, colour=colour, picture=scene.hand_picture())
+            return Draft(embeds=[board, hand], rows=rows)
+
+        def worded(scene: Scene) -> Draft:
+            words, rows = below(scene)
+            embeds = [
+                Embed(tr("Your hand"), scene.hand_text(), colour),
+                Embed(title, scene.position_text(), colour),
+                Embed(text=paragraphs(prompt_for(scene).so_far, words), colour=colour),
+            ]
+            return Draft(embeds=embeds, rows=rows)
+
+        overlay = self.scene.overlay._replace(picked=picked, marks=marks)
+        return shown(self.scene._replace(overlay=overlay), pictured, worded)
+
+    def _named(self, move: str) -> str:
+        return self.scene.ui.move_in_words(move)
+
+    def _why(self, move: str, instead_of: str) -> str:
+        events = self.before.events_for(self.of.seat)
+        return explain(self.before.game, self.scene.view, events, move, instead_of)
+
+    def _try_address(self, does: str, number: int) -> str:
+        return address(f"try-{does}", self.of.table.id, self.number, number)
+
+    def _next_buttons(self) -> list[Row]:
+        table_id, following = self.of.table.id, self.number + 1
+        row: list[Component] = [
+            button(tr("Try again"), address("try", table_id, self.number), ButtonStyle.primary),
+            button(tr("Chart"), address("review-chart", table_id)),
+        ]
+        if following < len(self.of.review.mistakes):
+            row.append(button(tr("Next"), address("review-at", table_id, following)))
+        return [row]
 
 
 @dataclass(eq=False)

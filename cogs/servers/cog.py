@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.errors import RefusalError
 from bot.lifecycle import Features
 from bot.ratings.seasons import Seasons
-from bot.servers.settings import GuildStore, SeasonLength, ServerSettings
+from bot.servers.store import GuildStore, SeasonLength, ServerSettings
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore

@@ -141,12 +141,12 @@ class TableDeliverer:
         return shown if shown.message_id == post.message_id else replace(shown, buried_on_turn=None)
 
     async def _ping(self, table: Table, posts: MessageStates, desired: DesiredMessage) -> PingState:
-        post, token = posts[PING], self.transport.live(posts[TABLE].token)
+        post, token = posts[PING], posts[TABLE].live_token(self.now())
         if table.obstacles and token and desired.draft and desired.is_news(post):
             # The bot cannot post here, so only the table's token can tell the channel why.
             with suppress(*FAILURES):
                 message = Rendered(message_json(desired.draft), [])
-                sent = await self.transport.follow_up(token, table.channel_id, message, 0)
+                sent = await self.transport.follow_up(token, message, 0)
                 self.sender.remove(post)
                 key = desired.notification_key
                 return replace(post, message_id=sent, token=token, announced=key)

@@ -82,7 +82,7 @@ class Planner:
                 continue
             if table.match and (table.is_open or dm(user_id) in posts):
                 yield dm(user_id)
-            if table.match and posts[panel(user_id)].has_token(self._now()):
+            if table.match and posts[panel(user_id)].live_token(self._now()):
                 yield panel(user_id)
             yield notice(user_id)
         yield from self.reach_of(table.venue).public_slots(table, posts, self._now())
@@ -159,7 +159,7 @@ class Planner:
         if is_slow(table.pace) or not table.seats[seat].playing:
             return False
         editable = post.message_id is None or self._now() < post.sent_at + EDITABLE_FOR
-        return editable or post.has_token(self._now())
+        return editable or bool(post.live_token(self._now()))
 
     def _is_level(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
         """Whether it still shows its last draft, and its reader can see no change since."""

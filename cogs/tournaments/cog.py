@@ -8,7 +8,7 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from bot.errors import RefusalError, UnknownButtonError
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from bot.tables.parts import Pace
 from bot.tables.service import TableService
 from bot.tables.store import TableStore

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.servers.settings import GuildStore
+from bot.servers.store import GuildStore
 from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
 from cogs.delivery.sender import Sender

@@ -61,16 +61,6 @@ async def test_short_of_calls_every_hand_is_still_a_new_message_that_notifies(cl
             assert follow_ups(requests()) == []
 
 
-async def test_my_hand_stops_short_of_a_channels_limit_of_follow_ups(club):
-    table = await club.start(cubirds(), pace="slow")
-    await club.wait(20 * MINUTE)
-    for _ in range(20):
-        with simulator.as_bot(club.env):
-            club.deps.transport.follow_ups.spend(club.channel.id)
-    assert has_moves(await club.ann.press(club.board(), f"bt:hand:{table.id}"))
-    assert follow_ups(club.env.http_requests) == []
-
-
 async def test_my_hand_is_one_call_unless_the_table_needs_a_token(club):
     table = await club.start(cubirds(), pace="slow")
 

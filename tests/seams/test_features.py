@@ -15,7 +15,7 @@ from cogs.extension import FEATURES
 
 ROOT = Path(__file__).parents[2]
 SHARED = (
-    *(f"bot/{name}" for name in ("tables", "publishing", "scheduling", "workers")),
+    *(f"bot/{name}" for name in ("tables", "publishing", "workers")),
     *(f"cogs/{name}" for name in ("core", "delivery", "tables", "messages", "lobby", "play")),
     "cogs/review",
 )

@@ -233,9 +233,10 @@ async def test_a_full_field_fits_discords_messages(club):
     await club.restart(tables_per_server=1)  # a benchmark opens all 32
     cup = await Cup(club).create([], name="@" * 80)
 
+    users = [club.env.create_user(f"user{number}") for number in range(63)]
+
     def filled(tournament):
-        for number in range(63):
-            user = club.env.create_user(f"user{number}")
+        for user in users:
             tournament = entries.enter(tournament, Seat("@" * 32, user.id, handle="_" * 32))
         return tournament
 

@@ -10,17 +10,18 @@ from bot.errors import DamagedTableError, NewerTableError, StorageError
 from bot.outages import Outage
 from bot.publishing.posts import PING, MessageState, MessageStates, dm
 from bot.publishing.publisher import LATE_AFTER, Publisher
-from bot.scheduling.computer_turns import ComputerTurns
 from bot.storage.cluster import Cluster
 from bot.storage.jobs import JobRunner
 from bot.storage.notes import Heartbeat
-from bot.tables import clock
+from bot.tables import clock, play
 from bot.tables.model import Table
 from bot.tables.parts import TIMINGS
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from bot.tasks import Tasks
 from bot.times import DAY, HOUR, MINUTE
+from bot.workers.thinking import Workers
+from games.match import Match
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,34 @@ _RETRY = 15.0
 _LIVE_TURN = TIMINGS["live"].turn
 # With a deadline this near, the heartbeat is kept this fresh, so that a crash's length is known.
 _NEAR, _BEAT_EVERY = 2 * HOUR, 5 * MINUTE
+
+
+class ComputerTurns:
+    def __init__(self, tables: TableService, workers: Workers, pause: float) -> None:
+        self._tables, self._workers, self._pause = tables, workers, pause
+
+    async def take_turn(self, table: Table) -> None:
+        """Finish the turn and store it whole, so that dying in mid-thought leaves no trace."""
+        played, _ = await asyncio.gather(self._think(table), asyncio.sleep(self._pause_for(table)))
+        await self._tables.change(
+            table.id, lambda latest, now: play.computer_turn(latest, table.step, played, now)
+        )
+
+    async def _think(self, table: Table) -> Match:
+        match = table.require_match()
+        while (seat := match.state.to_act) is not None and match.state.turns == table.turns:
+            level = table.seats[seat].level or "medium"
+            seed = table.policy.computer_seed(match)
+            move = await self._workers.choose(match, seat, level, seed)
+            match = match.play(move, table.policy.luck())
+        return match
+
+    def _pause_for(self, table: Table) -> float:
+        """Leave time to follow a turn. A lone player waits about three seconds for them all."""
+        if table.waiting_for is not None:
+            return 0.0
+        computers = len(table.seats) - len(table.active)
+        return self._pause * (min(1.0, 1.5 / computers) if table.solo else 1.5)
 
 
 class Timer:

@@ -1,1 +1,0 @@
-"""Work that happens at a stored time: deadlines, computers' turns and jobs."""
