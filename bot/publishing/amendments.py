@@ -14,7 +14,7 @@ _LONG_LIFE = 10 * MINUTE  # A message deleted at this age was not swept up by a 
 
 
 def redraw(post: StateT) -> StateT:
-    """Have it delivered again, at once."""
+    """Have the message delivered again at once."""
     return replace(post, shows="", failures=0, retry_at=0.0)
 
 
@@ -41,7 +41,7 @@ def keeps_being_deleted(post: TableState) -> bool:
 
 
 def announced(notification_key: str) -> Amendment[StateT]:
-    """Its reader has been told by another message."""
+    """Note that another message has given its reader this news."""
     return lambda post: replace(post, announced=notification_key)
 
 
@@ -70,7 +70,7 @@ def dms_opened(post: DmState) -> DmState:
 
 
 def answered(answer: StateT, replacing: bool) -> Amendment[StateT]:
-    """An interaction's answer showed it. Unless `replacing`, another message is a stray copy."""
+    """Note that a tap's answer showed it. Unless `replacing`, a stray copy changes nothing."""
 
     def amend(old: StateT) -> StateT:
         if old.message_id == answer.message_id:

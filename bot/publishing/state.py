@@ -60,13 +60,12 @@ class PublishState:
         return slot not in self.delivering and slot not in self.lent
 
     def save_soon(self) -> None:
-        def due() -> None:
-            self.save_due = True
-            self.woken.set()
+        if self.save_timer is None:
+            self.save_timer = asyncio.get_running_loop().call_later(_SAVE_WITHIN, self._save_now)
 
-        self.save_timer = self.save_timer or asyncio.get_running_loop().call_later(
-            _SAVE_WITHIN, due
-        )
+    def _save_now(self) -> None:
+        self.save_due = True
+        self.woken.set()
 
     def amend(self, slot: AnySlot, amendment: Amendment[Any]) -> None:
         self.unsaved.append((slot, amendment))

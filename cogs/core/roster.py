@@ -80,7 +80,7 @@ class Roster:
     async def _ask(self, guild_id: int, user_id: int, found: dict[int, Names | None]) -> None:
         try:
             guild = self.client.get_guild(guild_id)
-            if guild is None:  # a press in a DM can reach a process that has not got the server
+            if guild is None:  # A press in a DM can reach a process that has not got the server.
                 async with self.transport.counted():
                     guild = await self.client.fetch_guild(guild_id, with_counts=False)
             async with self.transport.counted():

@@ -28,10 +28,10 @@ from cogs.tables.status import hand_button
 from games.errors import GameError
 from games.words import in_language, tr, tr_plural
 
-_BURST_SECONDS = 3
-_REMEMBER_SECONDS = 60  # An interaction repeated later than this is past answering anyway.
 log = logging.getLogger(__name__)
 
+_BURST_SECONDS = 3
+_REMEMBER_SECONDS = 60  # An interaction repeated later than this is past answering anyway.
 _DEFER_AFTER = 1.0  # Discord allows three seconds.
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 

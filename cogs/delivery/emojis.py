@@ -46,6 +46,6 @@ class Emojis(commands.Cog):
                 emoji = await self.client.create_application_emoji(name=name, image=png)
             self.uis.icons[name] = str(emoji)
         except discord.HTTPException:
-            await self._list()  # names are unique, and another process may have taken this one
+            await self._list()  # Names are unique, and another process may have taken this one.
             if name not in self.uis.icons:
                 raise

@@ -22,7 +22,7 @@ T = TypeVar("T")
 Drawing = asyncio.Future[bytes | None]
 
 _JSON, _BYTES = "application/json", "application/octet-stream"
-_SECONDS_TO_DRAW = 20.0
+_TIMEOUT = 20.0
 _PUBLIC_KEPT = 100
 _BATCH, _SHORT_QUEUE = 48, 8
 
@@ -64,9 +64,7 @@ class Renderer:
         self.caught_up = asyncio.Event()
         self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
-        self._pool = Pool(
-            "drawing", int(own_process), queue=10, timeout=_SECONDS_TO_DRAW, niceness=0
-        )
+        self._pool = Pool("drawing", int(own_process), queue=10, timeout=_TIMEOUT, niceness=0)
         self._public = LRUCache[str, Drawing](_PUBLIC_KEPT)
 
     async def close(self) -> None:
@@ -120,7 +118,7 @@ class Renderer:
         if pngs or len(pictures) == 1:
             return pngs or [None]
         # One picture that fails must not cost other messages theirs, unless all of them hang.
-        until = time.monotonic() + _SECONDS_TO_DRAW
+        until = time.monotonic() + _TIMEOUT
         return [await self.draw(p.png) if time.monotonic() < until else None for p in pictures]
 
     async def draw(self, draw: Callable[[], T]) -> T | None:
