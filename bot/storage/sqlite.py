@@ -31,12 +31,12 @@ class SQLite:
 
     def __init__(self, path: str, engine_options: Mapping[str, Any]) -> None:
         url = sa.URL.create("sqlite", database=path)
-        self._read_engine = sa.create_engine(url, pool_size=_READERS, **engine_options)
-        self._write_engine = sa.create_engine(url, pool_size=1, **engine_options)
+        self._engine = sa.create_engine(url, pool_size=_READERS + 2, **engine_options)
+        self._kept: dict[tuple[int, bool], sa.Connection] = {}
         self._async_engine = create_async_engine(
             url.set(drivername="sqlite+aiosqlite"), pool_size=1, **engine_options
         )
-        for engine in (self._read_engine, self._write_engine, self._async_engine.sync_engine):
+        for engine in (self._engine, self._async_engine.sync_engine):
             sa.event.listen(engine, "connect", _set_pragmas)
         self._read_threads = ThreadPoolExecutor(_READERS, "sqlite-read")
         self._write_thread = ThreadPoolExecutor(1, "sqlite-write")
@@ -44,28 +44,28 @@ class SQLite:
     async def read(
         self, query: sa.Executable, values: Mapping[str, Any] | None, in_order: bool
     ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
-        engine = self._write_engine if in_order else self._read_engine
-        threads = self._write_thread if in_order else self._read_threads
-
-        def run() -> Sequence[sa.Row[*tuple[Any, ...]]]:
-            with engine.connect() as connection:
-                return connection.execute(query, values).all()
-
-        return await asyncio.get_running_loop().run_in_executor(threads, run)
+        return await asyncio.get_running_loop().run_in_executor(
+            self._write_thread if in_order else self._read_threads,
+            lambda: self._connection(flush=False).execute(query, values).all(),
+        )
 
     async def write(
         self, statement: sa.Executable, values: Mapping[str, Any] | None, flush: bool
     ) -> int:
         def run() -> int:
-            with self._write_engine.connect() as connection:
-                if connection.info.get("flush") != flush:
-                    level = "FULL" if flush else "NORMAL"
-                    connection.exec_driver_sql(f"PRAGMA synchronous = {level}")
-                    connection.info["flush"] = flush
-                with connection.execute(statement, values) as result:
-                    return result.rowcount
+            with self._connection(flush).execute(statement, values) as result:
+                return result.rowcount
 
         return await asyncio.get_running_loop().run_in_executor(self._write_thread, run)
+
+    def _connection(self, flush: bool) -> sa.Connection:
+        """Each thread keeps its connections, since borrowing one costs as much as a statement."""
+        key = threading.get_ident(), flush
+        if key not in self._kept or self._kept[key].invalidated:
+            connection = self._engine.connect()
+            connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+            self._kept[key] = connection
+        return self._kept[key]
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[AsyncConnection]:
@@ -86,8 +86,9 @@ class SQLite:
         def finish() -> None:
             self._write_thread.shutdown()
             self._read_threads.shutdown()
-            self._read_engine.dispose()
-            self._write_engine.dispose()
+            for connection in self._kept.values():
+                connection.close()
+            self._engine.dispose()
 
         await asyncio.to_thread(finish)
         await self._async_engine.dispose()

@@ -129,9 +129,9 @@ class Overload:
         """Hold back a message that can wait, until the loop is idle and nothing is queueing."""
         async with self._background:
             for _ in range(_MOST_ROUNDS_WAITED):
-                began = time.thread_time()
+                began = time.perf_counter()
                 await asyncio.sleep(0)
-                if time.thread_time() - began < _IDLE_ROUND:
+                if time.perf_counter() - began < _IDLE_ROUND:
                     break
             await self._renderer.caught_up.wait()
             await self._no_taps.wait()

@@ -105,6 +105,7 @@ class Renderer:
 
     async def _draw_queue(self) -> None:
         """Pictures go to the worker in batches, since a trip costs as much as a drawing."""
+        await asyncio.sleep(0)  # The next player's hand is a round behind the mover's.
         while batch := self._queue[:_BATCH]:
             pngs = await self._draw_all([picture for picture, _ in batch])
             for (_, drawing), png in zip(batch, pngs, strict=True):
