@@ -26,7 +26,7 @@ class _Narration(NamedTuple):
     brief: str
 
 
-@lru_cache(4096)
+@lru_cache(256)
 def phone_lines(text: str) -> int:
     """Estimate how many lines the text takes on a phone."""
     read = _COUNTDOWN.sub("in 3 minutes", _CHANNEL.sub("#games", _MARKUP.sub("", text)))
@@ -91,7 +91,7 @@ def _narration(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Na
     return _cached_narration(match.game, tuple(events), tuple(who), tuple(map(type, events)))
 
 
-@cached_by_language(8192)  # A turn is told to every reader, until their own has come round.
+@cached_by_language(2048)  # A turn is told to every reader, until their own has come round.
 def _cached_narration(
     game: AnyGame, events: Sequence[Event], who: Sequence[str], _: object
 ) -> _Narration:
