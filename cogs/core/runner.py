@@ -39,8 +39,8 @@ _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_sub
 class Throttle:
     def __init__(self, per_second: int) -> None:
         self._per_second = per_second
-        self._seen: TTLCache[int, None] = TTLCache(inf, _REMEMBER_SECONDS)
-        self._busy_until: TTLCache[int, float] = TTLCache(inf, _REMEMBER_SECONDS)
+        self._seen: TTLCache[int, None] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
+        self._busy_until: TTLCache[int, float] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
 
     def is_repeat(self, interaction_id: int) -> bool:
         repeat, self._seen[interaction_id] = interaction_id in self._seen, None
