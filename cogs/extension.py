@@ -18,7 +18,8 @@ from cogs import (
     tournaments,
     welcome,
 )
-from cogs.core.dependencies import Background, CogDependencies, Feature
+from cogs.core.background import Background
+from cogs.core.dependencies import CogDependencies, Feature
 from cogs.core.runner import Router
 from cogs.delivery.emojis import Emojis
 from cogs.game_ui.ui import GameUIs

@@ -27,7 +27,8 @@ class PeopleStore:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now = database, now
         # Every tap asks for these. They are kept only on SQLite, where no other process writes.
-        self._languages = LRUCache[int, KnownLanguages](_REMEMBERED)
+        self._languages = LRUCache[int, KnownLanguages | None](_REMEMBERED)
+        self._evictions = 0
 
     async def seat_for(
         self, user_id: int, name: str, language: str, **preferences: bool | str | None
@@ -50,17 +51,19 @@ class PeopleStore:
         return seat
 
     async def languages(self, user_id: int) -> KnownLanguages | None:
-        if known := self._languages.get(user_id):
-            return known
-        for row in await self._db.read(_LANGUAGES, {"user_id": user_id}, in_order=True):
-            known = KnownLanguages._make(row)
-            if not self._db.is_postgres:
-                self._languages[user_id] = known
+        if user_id in self._languages:
+            return self._languages[user_id]
+        evictions, rows = self._evictions, await self._db.read(_LANGUAGES, {"user_id": user_id})
+        known = KnownLanguages._make(rows[0]) if rows else None
+        # A write may have overtaken the read.
+        if evictions == self._evictions and not self._db.is_postgres:
+            self._languages[user_id] = known
         return known
 
     def evict(self, user_id: int) -> None:
         """Call this after a write that changes their language, or deletes their row."""
         self._languages.pop(user_id, None)
+        self._evictions += 1
 
     async def remember_language(self, user_id: int, language: str) -> None:
         update = sa.update(people).where(people.c.user_id == user_id)

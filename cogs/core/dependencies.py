@@ -1,24 +1,21 @@
-"""The parts that all features share: making them, and running their work between taps."""
+"""Makes the parts that all features share."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from discord.ext import commands
 
-from bot import metrics
-from bot.errors import StorageError
 from bot.publishing.publisher import Publisher
 from bot.startup.client import Birdtable
-from bot.storage.jobs import JobHandler, JobRunner
-from bot.timer import ComputerTurns, Timer
+from bot.storage.jobs import JobHandler
 from cogs.core.answer import Presenter
 from cogs.core.finder import TableFinder
-from cogs.core.roster import Languages, Roster
+from cogs.core.languages import Languages
+from cogs.core.roster import Roster
 from cogs.core.runner import InteractionRunner, Throttle
-from cogs.delivery.limits import Budget, Overload
+from cogs.delivery.limits import Budget
+from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import Transport
@@ -29,7 +26,6 @@ from cogs.tables.reach import Reaches
 from cogs.tables.responder import Responder
 
 _HEADROOM = 0.9  # The bot uses this share of the global limit, as discord.py makes a few calls too.
-listener = commands.Cog.listener
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ class CogDependencies:
         self.transport = Transport(client, budget, services.cluster.outages, now)
         self.renderer = Renderer(own_process=settings.workers > 0)
         self.overload = Overload(budget, self.renderer)
-        self.sender = Sender(self.transport, self.renderer, self.overload)
+        self.sender = Sender(self.transport, self.renderer, self.overload, now)
         self.roster = Roster(client, self.transport, people, services.members)
 
         self.planner = Planner(uis, reaches, now)
@@ -70,53 +66,3 @@ class CogDependencies:
         finder = TableFinder(client, store, tables, settings.keep_games_days, now)
         # Every `TableCog` takes these first.
         self.at_tables = (self.runner, finder, Presenter(tables, responder))
-
-
-class Background(commands.Cog):
-    """This is a cog, so that it starts and stops with the rest."""
-
-    def __init__(self, deps: CogDependencies, features: Sequence[Feature]) -> None:
-        self.deps, services = deps, deps.services
-        others = [each for feature in features for each in feature.publishers]
-        handlers = {kind: job for feature in features for kind, job in feature.jobs.items()}
-        handlers |= services.features.handlers
-        self._publishers = (deps.publisher, *others)
-        self.jobs = JobRunner(services.jobs, handlers, services.cluster, services.now)
-        self._timer = Timer(
-            services.store,
-            services.tables,
-            ComputerTurns(services.tables, services.workers, services.settings.computer_pause),
-            deps.publisher,
-            others,
-            deps.planner.is_notified,
-            services.cluster,
-            self.jobs,
-            services.heartbeat,
-            services.now,
-        )
-        metrics.PUBLISHING.set_function(lambda: deps.publisher.busy)
-
-    @listener()
-    async def on_ready(self) -> None:
-        # The first picture starts the drawing process, so that no player has to wait for it.
-        await self.deps.renderer.draw(next(iter(self.deps.uis)).pictures.cover)
-
-    @listener("on_shard_ready")
-    @listener("on_shard_resumed")
-    async def shard_connected(self, shard_id: int) -> None:
-        services = self.deps.services
-        services.cluster.shard_count = self.deps.client.shard_count or 1
-        await services.cluster.shard_up(shard_id)
-        self._timer.start()
-        with suppress(StorageError):  # The timer comes to the same work later.
-            await services.features.outage_ended()
-
-    @listener()
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        await self.deps.services.cluster.shard_down(shard_id)
-
-    async def cog_unload(self) -> None:
-        await self._timer.stop()
-        await asyncio.gather(*(publisher.stop() for publisher in self._publishers))
-        await self.deps.sender.close()
-        await self.deps.renderer.close()

@@ -1,4 +1,4 @@
-"""Who people are: their language, their name in a server, and whether they still belong to it."""
+"""Who people are: their name in a server, and whether they still belong to it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
@@ -9,15 +9,12 @@ import discord
 
 from bot.people.store import PeopleStore
 from bot.servers.store import MemberStore
-from bot.tables.model import Seat, Table
+from bot.tables.model import Seat
 from bot.tables.parts import Person
-from bot.tables.service import TableService
-from bot.tables.store import TableStore
 from cogs.core.answer import Answer
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import can_be_dmed
 from cogs.messages.text import plain
-from games.words import language_for
 
 _UNKNOWN_MEMBER_OR_USER = (10007, 10013)
 _ROUNDS_OF_ASKING = 3  # Each departure brings someone new into the ranking.
@@ -89,24 +86,3 @@ class Roster:
         except FAILURES as error:
             if isinstance(error, discord.NotFound) and error.code in _UNKNOWN_MEMBER_OR_USER:
                 found[user_id] = None
-
-
-class Languages:
-    def __init__(self, people: PeopleStore, store: TableStore, tables: TableService) -> None:
-        self._people, self._store, self._tables = people, store, tables
-
-    async def of(self, interaction: discord.Interaction) -> str:
-        """A change is remembered at all their tables, whose DMs answer no interaction."""
-        user_id, locale = interaction.user.id, interaction.locale.value
-        known = await self._people.languages(user_id)
-        language = language_for((known and known.chosen) or locale)
-
-        def reseat(table: Table, _: float) -> Table:
-            seat = table.seat_of(user_id)
-            return table if seat is None else table.with_seat(seat, language=language)
-
-        if known and known.last != language:
-            for table in await self._store.seated(user_id):
-                await self._tables.change(table.id, reseat)
-            await self._people.remember_language(user_id, language)
-        return language

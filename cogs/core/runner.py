@@ -17,8 +17,8 @@ from discord.ext import commands
 from bot.errors import RefusalError, UnknownButtonError
 from bot.tables.play import StaleError
 from cogs.core.answer import Answer
-from cogs.core.roster import Languages
-from cogs.delivery.limits import Overload
+from cogs.core.languages import Languages
+from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.response import Response
 from cogs.delivery.transport import FAILURES, Transport

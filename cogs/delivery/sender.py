@@ -1,8 +1,8 @@
 """What a message should show, and making it so by an edit, a new message or a deletion."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import discord
@@ -10,7 +10,7 @@ import discord
 from bot.publishing.posts import AnySlot, HandState, MessageState, StateT
 from bot.publishing.publisher import UndeliveredError
 from bot.tasks import Tasks
-from cogs.delivery.limits import Overload
+from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import NETWORK_ERRORS, SILENT, Transport
 from cogs.messages.draft import Draft, digest
@@ -62,22 +62,25 @@ def as_undelivered() -> Iterator[None]:
         raise UndeliveredError(type(error).__name__) from None
 
 
+@dataclass(frozen=True)
 class Sender:
-    def __init__(self, transport: Transport, renderer: Renderer, overload: Overload) -> None:
-        self._transport, self._renderer, self._overload = transport, renderer, overload
-        self._tidying = Tasks()
+    transport: Transport
+    renderer: Renderer
+    overload: Overload
+    now: Callable[[], float]
+    _tidying: Tasks = field(default_factory=Tasks)
 
     async def close(self) -> None:
         await self._tidying.cancel(after=3.0)
 
     def is_queueing(self) -> bool:
-        return self._transport.budget.has_queue
+        return self.transport.budget.has_queue
 
     async def give_way(self, post: MessageState) -> None:
         """An edit waits while new messages need the calls, or taps need the CPU."""
-        if not post.live_token(self._transport.now()):
-            await self._transport.budget.wait_for_slack()
-        await self._overload.wait_for_cpu()
+        if not post.live_token(self.now()):
+            await self.transport.budget.wait_for_slack()
+        await self.overload.wait_for_cpu()
 
     async def show(
         self,
@@ -95,9 +98,9 @@ class Sender:
             edited = await self.edit(post, desired.draft, however_old=not desired.repost)
             if edited or not desired.repost:
                 return edited or post
-        message = await self._renderer.render(desired.draft)
+        message = await self.renderer.render(desired.draft)
         nonce = digest(subject_id, slot.role, slot.user_id, desired.key, post.sends)
-        sent = await self._transport.send(post, message, nonce, 0 if news else SILENT)
+        sent = await self.transport.send(post, message, nonce, 0 if news else SILENT)
         self.remove(post)
         return replace(sent, announced=desired.notification_key)
 
@@ -107,15 +110,15 @@ class Sender:
         """Return the post after the edit, or None if it has to be sent afresh."""
         if post.message_id is None:
             return None
-        message = await self._renderer.render(draft)
-        return await self._transport.edit(post, message, by_channel, however_old)
+        message = await self.renderer.render(draft)
+        return await self.transport.edit(post, message, by_channel, however_old)
 
     async def post(self, channel_id: int, draft: Draft, *about: object) -> MessageState:
         """Send a message. Another that is `about` the same, within minutes, is not posted again."""
-        message = await self._renderer.render(draft)
-        return await self._transport.send(MessageState(channel_id), message, digest(*about))
+        message = await self.renderer.render(draft)
+        return await self.transport.send(MessageState(channel_id), message, digest(*about))
 
     def remove(self, post: MessageState, by_channel: bool = True) -> None:
         """Delete it in the background, since a delivery is done once the new message is there."""
         if post.message_id is not None:
-            self._tidying.spawn(self._transport.delete(post, by_channel))
+            self._tidying.spawn(self.transport.delete(post, by_channel))

@@ -55,7 +55,7 @@ class Transport:
         outages: Outages,
         now: Callable[[], float],
     ) -> None:
-        self._client, self.now = client, now
+        self._client, self._now = client, now
         self.budget, self.outages = budget, outages
         self.uploads = UploadSpeed()
         self._session = discord.Webhook.partial(0, "", client=client).session
@@ -147,7 +147,7 @@ class Transport:
         """Send a new message in `post`'s channel. A repeated nonce gives the first message back."""
         channel_id = post.channel_id
         assert channel_id is not None
-        post = replace(post, sent_at=self.now(), sends=post.sends + 1)
+        post = replace(post, sent_at=self._now(), sends=post.sends + 1)
         body = message.parameters({"flags": flags, "nonce": nonce, "enforce_nonce": True})
         async with self.counted():
             sent = await self._client.http.send_message(channel_id, params=body)
@@ -157,7 +157,7 @@ class Transport:
         self, post: MessageState, call: Callable[[Token], Awaitable[object]]
     ) -> bool:
         """Whether the message's token served. It is free, so it is always tried first."""
-        if not (token := post.live_token(self.now())):
+        if not (token := post.live_token(self._now())):
             return False
         try:
             await call(token)
@@ -177,7 +177,7 @@ class Transport:
         try:
             if await self._by_own_token(post, by_token):
                 return post
-            if not by_channel or (self.now() - post.sent_at >= EDITABLE_FOR and not however_old):
+            if not by_channel or (self._now() - post.sent_at >= EDITABLE_FOR and not however_old):
                 return None
             body = message.parameters({})
             async with self.counted():

@@ -1,20 +1,14 @@
 """What a guest table adds to its messages: buttons in place of the commands that friends lack."""
 
-import inspect
-from dataclasses import dataclass, replace
-from typing import Any
-
-from discord import app_commands
+from dataclasses import replace
 
 from bot.startup.application import invite_link
 from bot.tables.model import Table
 from bot.tables.parts import Absence
-from cogs.core.answer import Answer
-from cogs.core.cog import TableCog, pressed
 from cogs.game_ui.ui import GameUI
 from cogs.lobby.messages import opponents_draft
 from cogs.messages.controls import MOST_ROWS
-from cogs.messages.draft import Component, Draft, address, button, numbered
+from cogs.messages.draft import Component, Draft, address, button
 from cogs.messages.text import lines, link
 from games.base import View
 from games.words import tr, translatable
@@ -108,21 +102,3 @@ def hidden_lobby_draft(ui: GameUI[View]) -> Draft:
         "you need Send Messages and Use External Apps. You can still play a computer:"
     )
     return replace(opponents_draft(ui, with_friends=False), content=text)
-
-
-@dataclass(eq=False)
-class Guests(TableCog):
-    tree: app_commands.CommandTree[Any]
-
-    @pressed("more")
-    async def more(self, answer: Answer, table_id: int) -> None:
-        await answer.private(more_draft(await self.finder.pressed(answer, table_id)))
-
-    @pressed("command", private=True)
-    async def run_command(self, answer: Answer, table_id: int, number: int) -> None:
-        name, _ = numbered(COMMANDS_BY_BUTTON, number)
-        if name in WHILE_OPEN:  # Otherwise an old menu would act on the channel's next table.
-            (await self.finder.pressed(answer, table_id)).require_open()
-        command = self.tree.get_command(name)
-        assert isinstance(command, app_commands.Command)
-        await inspect.unwrap(command.callback)(command.binding, answer)

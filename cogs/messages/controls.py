@@ -115,8 +115,8 @@ def language_menu(action: str, chosen: str | None, automatic: str) -> Row:
     return select(address(action), tr("Language"), options)
 
 
-def picked_language(values: Sequence[str]) -> str | None:
+def picked_language(value: str) -> str | None:
     """Return the language that was picked, or None for automatic."""
-    if len(values) != 1 or values[0] not in (AUTOMATIC, *languages()):
+    if value not in (AUTOMATIC, *languages()):
         raise UnknownButtonError
-    return None if values[0] == AUTOMATIC else values[0]
+    return None if value == AUTOMATIC else value

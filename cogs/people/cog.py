@@ -61,7 +61,7 @@ class Personal(Cog):
         language: str | None = None,
     ) -> None:
         if language:
-            await self._choose_language(answer, picked_language([language]))
+            await self._choose_language(answer, picked_language(language))
         by_dm = None if hands is None else hands == "dm"
         await answer.private(await self._prefer(answer, by_dm=by_dm, text_only=text_only))
 
@@ -75,7 +75,7 @@ class Personal(Cog):
 
     @pressed("prefer-language", private=True)
     async def prefer_language(self, answer: Answer) -> None:
-        await self._choose_language(answer, picked_language(answer.chosen))
+        await self._choose_language(answer, picked_language(answer.one_chosen()))
         await answer.update(await self._prefer(answer))
 
     async def _choose_language(self, answer: Answer, language: str | None) -> None:

@@ -9,4 +9,5 @@ def setup(deps: CogDependencies) -> Feature:
     settings = Server(
         deps.runner, services.guilds, services.seasons, services.store, services.tables
     )
-    return Feature([settings, Membership(deps.client, services.guilds, services.features)])
+    membership = Membership(deps.client, services.guilds, services.features, services.cluster)
+    return Feature([settings, membership])

@@ -11,6 +11,7 @@ from bot.errors import RefusalError
 from bot.lifecycle import Features
 from bot.ratings.seasons import Seasons
 from bot.servers.store import GuildStore, SeasonLength, ServerSettings
+from bot.storage.cluster import Cluster
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
@@ -62,7 +63,7 @@ class Server(Cog):
 
     @pressed("set-language")
     async def set_language(self, answer: Answer) -> None:
-        language = picked_language(answer.chosen)
+        language = picked_language(answer.one_chosen())
 
         def reword(table: Table, _: float) -> Table:
             return replace(table, language=language or table.seats[table.host].language)
@@ -186,13 +187,14 @@ class Membership(commands.Cog):
     client: discord.AutoShardedClient
     guilds: GuildStore
     features: Features
+    cluster: Cluster
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         """Catch up with servers joined or left while the bot was away."""
         for guild_id, was_member in (await self.guilds.membership()).items():
             member = self.client.get_guild(guild_id) is not None
-            shard, mine = (guild_id >> 22) % (self.client.shard_count or 1), self.client.shard_ids
+            shard, mine = self.cluster.shard_of(guild_id), self.client.shard_ids
             if member == was_member or (mine is not None and shard not in mine):
                 continue
             if member:

@@ -7,7 +7,8 @@ from unittest.mock import patch
 
 import pytest
 
-from cogs.delivery.limits import Budget, Overload
+from cogs.delivery.limits import Budget
+from cogs.delivery.overload import Overload
 from tests.harness import simulator
 from tests.harness.club import labels, text
 from tests.harness.positions import cubirds

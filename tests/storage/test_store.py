@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 import sqlalchemy as sa
@@ -164,3 +165,24 @@ async def test_an_erased_persons_language_is_not_kept_in_memory(services, erase)
     for feature in services.features.all:
         await (feature.forget_person(5, -1) if erase == "forget" else feature.prune(1e12, []))
     assert await services.people.languages(5) is None
+
+
+async def test_a_newcomers_language_is_found_while_a_write_is_under_way(services):
+    async with services.database.transaction(), asyncio.timeout(30):
+        assert await services.people.languages(5) is None
+    await services.people.seat_for(5, "Eve", "es")
+    assert (await services.people.languages(5)).last == "es"
+
+
+async def test_a_language_that_changed_while_it_was_being_read_is_not_kept(services):
+    read = services.database.read
+
+    async def overtaken(*query):
+        rows = await read(*query)
+        await services.people.remember_language(5, "fr")
+        return rows
+
+    await services.people.seat_for(5, "Eve", "es")
+    with patch.object(services.database, "read", overtaken):
+        assert (await services.people.languages(5)).last == "es"
+    assert (await services.people.languages(5)).last == "fr"
