@@ -77,27 +77,34 @@ def newest(page):
     return page.locator("article.channel-message").last
 
 
-def tap(page, label):
-    """The page rejects a click that meets a refresh, and a person would then click again."""
+def until_taken(page, act):
+    """The page rejects an action that meets a refresh, and a person would then try again."""
     for _ in range(5):
         wait_for(page, "page?.ready")
         last = json.dumps(page.evaluate("window.simcordPreview.lastAction?.requestId"))
-        page.locator("button.component-button:enabled", has_text=label).last.click()
+        act()
         wait_for(page, f"page.lastAction && page.lastAction.requestId !== {last}")
         if not page.evaluate("window.simcordPreview.lastAction.rejected"):
             return
-    pytest.fail(f"the page would not take a click on {label}")
+    pytest.fail("the page would not take the action")
+
+
+def tap(page, label):
+    until_taken(page, page.locator("button.component-button:enabled", has_text=label).last.click)
 
 
 def send(page, chat):
-    wait_for(page, "page?.ready")
-    page.locator("#channel-composer-input").fill(chat)
-    page.locator("#send-message").click()
+    def type_and_send():
+        page.locator("#channel-composer-input").fill(chat)
+        page.locator("#send-message").click()
+
+    until_taken(page, type_and_send)
 
 
 def view_as(page, name):
     wait_for(page, "page?.ready")
-    page.locator("#viewer-picker").select_option(label=name)
+    (viewer,) = page.locator("#viewer-picker").select_option(label=name)
+    wait_for(page, f"page.viewerId === {json.dumps(viewer)}")
 
 
 def click_to_the_end(page):
@@ -143,13 +150,16 @@ def test_from_the_welcome_a_visitor_plays_and_reviews_by_taps(tmp_path):
 def test_the_pages_faults_are_got_round_on_a_phone(tmp_path):
     options = ("--no-browser", "--game", "astrobirdz")
     with running_demo(tmp_path, *options) as (_, address), visiting(address) as page:
-        for _ in range(2):  # the same choice again, after Back
-            wait_for(page, "page?.ready")
+
+        def choose_an_exchange():
             expect(newest(page).locator(".select-trigger")).to_contain_text("Or exchange")
             newest(page).locator(".select-trigger").click()
             expect(page.locator(".select-option img").first).to_be_visible()  # the bot's own emoji
             page.locator(".select-option").first.click()
             newest(page).locator(".select-trigger").click()
+
+        for _ in range(2):  # the same choice again, after Back
+            until_taken(page, choose_an_exchange)
             tap(page, "Back")
         send(page, "/games ")
         expect(newest(page).get_by_text("Astrobirdz in #games")).to_be_in_viewport()
