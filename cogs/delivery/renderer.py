@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import discord
 import orjson
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 from discord.http import MultipartParameters
 
 from bot.tasks import Tasks
@@ -23,7 +23,7 @@ Drawing = asyncio.Future[bytes | None]
 
 _JSON, _BYTES = "application/json", "application/octet-stream"
 _TIMEOUT = 20.0
-_PUBLIC_KEPT = 100
+_PUBLIC_KEPT, _HANDS_KEPT, _HAND_KEPT_FOR = 100, 2000, 600.0
 _BATCH, _SHORT_QUEUE = 48, 8
 
 
@@ -65,7 +65,8 @@ class Renderer:
         self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
         self._pool = Pool("drawing", int(own_process), queue=10, timeout=_TIMEOUT, niceness=0)
-        self._public = LRUCache[str, Drawing](_PUBLIC_KEPT)
+        self._public = LRUCache[object, tuple[str, Drawing]](_PUBLIC_KEPT)
+        self._hands: TTLCache[object, tuple[str, Drawing]] = TTLCache(_HANDS_KEPT, _HAND_KEPT_FOR)
 
     async def close(self) -> None:
         await self._pool.close()
@@ -89,18 +90,20 @@ class Renderer:
         return Rendered(message_json(draft, shown), uploads)
 
     def _png(self, picture: Picture) -> Drawing:
-        """Queue a picture, unless it is a public one that was asked for lately."""
-        source = digest(picture.draw, picture.language) if picture.public else ""
-        drawing = self._public.get(source)
-        if drawing is None or (drawing.done() and drawing.result() is None):
+        """Queue a picture, unless it is a recent public one, or the last of the same hand."""
+        reusable = picture.public or picture.owner
+        source = digest(picture.shows or picture.draw, picture.language) if reusable else ""
+        kept, key = (self._public, source) if picture.public else (self._hands, picture.owner)
+        drawn_from, drawing = kept.get(key, (None, None))
+        if drawing is None or drawn_from != source or (drawing.done() and not drawing.result()):
             drawing = asyncio.get_running_loop().create_future()
             if not self._queue:
                 self._tasks.spawn(self._draw_queue())
             self._queue.append((picture, drawing))
             if len(self._queue) > _SHORT_QUEUE:
                 self.caught_up.clear()
-            if source:
-                self._public[source] = drawing
+            if reusable:
+                kept[key] = source, drawing
         return drawing
 
     async def _draw_queue(self) -> None:

@@ -48,6 +48,8 @@ class GameUI(Generic[ViewT]):
     move_in_words: Callable[[str], str]  # The words must be clear without a picture.
     # This gives the move that the options chosen in a Menu stand for.
     menu_move: Callable[[ViewT, Sequence[int]], str] | None = None
+    # This gives all of a view that its hand's picture shows. The less, the fewer are drawn.
+    hand_shows: Callable[[ViewT], object] = lambda view: view
 
 
 class GameUIs:

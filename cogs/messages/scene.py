@@ -71,11 +71,11 @@ class Scene(NamedTuple):
         draw = partial(self.ui.pictures.closing, self.view, winners, self.overlay)
         return self._picture("closing.png", alt, draw)
 
-    def hand_picture(self) -> Picture:
+    def hand_picture(self, owner: tuple[int, int] | None = None) -> Picture:
         alt = tr("Your hand. {cards}", cards=_without_markup(self.ui.hand_text(self.view, None)))
-        return self._picture(
-            "hand.png", alt, partial(self.ui.pictures.hand, self.view, self.overlay)
-        )
+        draw = partial(self.ui.pictures.hand, self.view, self.overlay)
+        shows = self.ui.hand_shows(self.view), self.overlay
+        return Picture("hand.png", alt[:ALT_LENGTH], draw, owner=owner, shows=shows)
 
     def _alt_text(self) -> str:
         return _position_alt(self.ui, self.view, self.overlay.names)

@@ -33,6 +33,8 @@ class Picture:
     # `draw` is pickled, so it must be a module's function, or a `partial` of one with plain values.
     draw: Callable[[], bytes]
     public: bool = False  # A public picture holds no secret, so messages may share one drawing.
+    owner: tuple[int, int] | None = None  # This table's seat may be sent its last drawing again.
+    shows: object = None  # Pictures that agree in this look alike. By default, `draw` must agree.
     language: str = field(default_factory=current_language)
 
     def png(self) -> bytes:

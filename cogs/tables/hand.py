@@ -92,7 +92,8 @@ class _Hand:
             Embed(title(table), lines(status, news), colour, url=link(table), picture=picture)
         ]
         if self._has_cards:
-            embeds.append(Embed(text=question, colour=colour, picture=scene.hand_picture()))
+            cards = scene.hand_picture(owner=(table.id, self._seat))
+            embeds.append(Embed(text=question, colour=colour, picture=cards))
         return embeds
 
     def worded(self, scene: Scene) -> Draft:

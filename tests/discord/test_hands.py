@@ -43,6 +43,15 @@ async def test_the_pictures_keep_up_with_every_step(club):
     assert "You laid 2 robins and took 1 owl and 1 duck. Row 1 was refilled with" in text(hand)
 
 
+async def test_a_hand_is_pictured_as_it_stands_whether_or_not_its_cards_changed(club):
+    await club.start(cubirds(FIVE_HANDS[:3]))
+    for _ in range(12):
+        await club.play(1)
+        match = (await club.table()).match
+        for seat, person in enumerate(club.people):
+            assert club.pictures(person.hand)[1] == pictures.hand(match.view(seat))
+
+
 @pytest.mark.parametrize(("pace", "limit"), [("live", "3 min"), ("slow", "24 hours")])
 async def test_the_notification_says_who_did_what_and_how_long_there_is(club, pace, limit):
     await club.cat.slash("preferences", hands="channel")

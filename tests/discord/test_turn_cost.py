@@ -60,5 +60,5 @@ async def test_the_work_of_each_tap_in_a_turn_of_three_players(club):
     assert preview == Counter(calls=1, pictures=2, drafts=1)
     assert within_the_turn == Counter(calls=1, pictures=2, drafts=1, plans=1, statements=2)
     assert ending_the_turn == Counter(
-        calls=5, limited_calls=1, pictures=4, drafts=4, plans=1, statements=3
+        calls=5, limited_calls=1, pictures=1, drafts=4, plans=1, statements=3
     )

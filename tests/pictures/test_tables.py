@@ -10,6 +10,7 @@ import pytest
 from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.cubirds import pictures as cubirds
 from cogs.games.cubirds.pictures import rows, seats
+from cogs.games.registry import GAME_UIS
 from cogs.pictures.sprites import BUDGET_BYTES, STORE
 from games import words
 from games.astrobirdz.moves import play_move
@@ -68,6 +69,16 @@ def test_the_most_crowded_tables_fit(game, players):
     assert_fits_discord(pictures.hand(view))
     for winners in ((), (0,), tuple(range(players))):
         assert_fits_discord(pictures.closing(view, winners))
+
+
+@pytest.mark.parametrize("ui", GAME_UIS, ids=lambda ui: ui.rules.id)
+def test_hands_that_are_said_to_show_the_same_look_the_same(ui):
+    drawn, views = {}, 0
+    for match in random_game(ui.rules.id, 3, moves=120):
+        for view in map(match.view, range(3)):
+            png, views = ui.pictures.hand(view), views + 1
+            assert drawn.setdefault(ui.hand_shows(view), png) == png
+    assert ui.rules.id != "cubirds" or len(drawn) < views / 2
 
 
 def test_the_tallest_cubirds_ending_fits():

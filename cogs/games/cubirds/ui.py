@@ -25,4 +25,5 @@ CUBIRDS = GameUI[View](
     hand_text=text.hand_text,
     prompt=prompts.prompt,
     move_in_words=text.move_in_words,
+    hand_shows=lambda view: view.hand,
 )
