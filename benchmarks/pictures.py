@@ -78,7 +78,7 @@ def main() -> None:
     chances = [[rng.random() for _ in range(5)] for _ in range(TURNS_A_GAME)]
     measure("Chances, 5 seats", chances_chart, [chances] * 10)
     measure("Rating, 5,000 games", rating_chart, [[rng.gauss(1500, 50) for _ in range(5000)]] * 10)
-    print(f"\nSprites kept: {STORE.weight / 1e6:.1f} MB")
+    print(f"\nSprites kept: {STORE.currsize / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

@@ -37,26 +37,24 @@ class UnknownButtonError(RefusalError):
 
 
 class UnreadableTableError(RefusalError):
-    table_id: int
+    def __init__(self, table_id: int) -> None:
+        super().__init__(table_id)
+        self.table_id = table_id
 
 
 class DamagedTableError(UnreadableTableError):
-    def __init__(self, table_id: int) -> None:
-        super().__init__(tr("This table's saved game is damaged. Use `/play` to start a new one."))
-        self.table_id = table_id
+    def __str__(self) -> str:
+        return tr("This table's saved game is damaged. Use `/play` to start a new one.")
 
 
 class NewerTableError(UnreadableTableError):
     """A sound row that this version does not understand, and so must leave as it is."""
 
-    def __init__(self, table_id: int) -> None:
-        super().__init__(
-            tr(
-                "That table was saved by a newer version of Birdtable, so I have left it as it "
-                "is. Ask whoever runs this bot to upgrade it."
-            )
+    def __str__(self) -> str:
+        return tr(
+            "That table was saved by a newer version of Birdtable, so I have left it as it "
+            "is. Ask whoever runs this bot to upgrade it."
         )
-        self.table_id = table_id
 
 
 class SetupError(Exception):

@@ -116,18 +116,16 @@ class Response:
             message = await self._renderer.render(draft)
         finally:
             self._posting = False
-        if await self._goes_first():
-            await self._callback(REPLY, message)
-        else:
-            await self._edit_original(message)
-        return self._original_id
+        return await self._show(REPLY, message)
 
     async def update(self, draft: Draft) -> int | None:
         """Change the message that was pressed."""
         self.shows_public |= self.pressed_in_public
-        message = await self._renderer.render(draft)
+        return await self._show(UPDATE, await self._renderer.render(draft))
+
+    async def _show(self, kind: int, message: Rendered) -> int | None:
         if await self._goes_first():
-            await self._callback(UPDATE, message)
+            await self._callback(kind, message)
         else:
             await self._edit_original(message)
         return self._original_id

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import ParamSpec
 
 import numpy as np
+from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from cogs.pictures.palette import Pixels, current_palette
@@ -26,36 +27,22 @@ class Sprite:
         self.weight = pixels.size * (1 if mask is None else 2) + _OVERHEAD_BYTES
 
 
-class SpriteStore:
-    """Keeps sprites within a budget of bytes, dropping the oldest first.
+STORE = FIFOCache[Hashable, Sprite](BUDGET_BYTES, lambda sprite: sprite.weight)
+_lock = threading.Lock()
 
-    A sprite is known by its arguments and palette, so its words must come in as arguments.
-    A hit takes no lock and reorders nothing: there are a hundred of them to a picture.
-    """
 
-    def __init__(self, budget: int) -> None:
-        self.weight = 0
-        self._budget = budget
-        self._sprites: dict[Hashable, Sprite] = {}
-        self._lock = threading.Lock()
+def cached(make: Callable[_Arguments, Sprite]) -> Callable[_Arguments, Sprite]:
+    """A sprite is known by its arguments and palette, so its words must come in as arguments."""
 
-    def cached(self, make: Callable[_Arguments, Sprite]) -> Callable[_Arguments, Sprite]:
-        @wraps(make)
-        def fetch(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Sprite:
-            key = (make, current_palette(), args, *kwargs.items())
-            return self._sprites.get(key) or self._keep(key, make(*args, **kwargs))
-
-        return fetch
-
-    def _keep(self, key: Hashable, sprite: Sprite) -> Sprite:
-        with self._lock:
-            if key not in self._sprites:
-                self._sprites[key] = sprite
-                self.weight += sprite.weight
-            while self.weight > self._budget:
-                self.weight -= self._sprites.pop(next(iter(self._sprites))).weight
+    @wraps(make)
+    def fetch(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Sprite:
+        key = (make, current_palette(), args, *kwargs.items())
+        try:
+            return STORE[key]  # A hit takes no lock, since there are a hundred to a picture.
+        except KeyError:
+            sprite = make(*args, **kwargs)
+        with _lock:
+            STORE[key] = sprite
         return sprite
 
-
-STORE = SpriteStore(BUDGET_BYTES)
-cached = STORE.cached
+    return fetch

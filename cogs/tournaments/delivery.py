@@ -3,7 +3,6 @@
 Any process may make these calls, so none needs the server to be in the cache.
 """
 
-import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -24,7 +23,6 @@ from cogs.game_ui.ui import GameUIs
 from cogs.tournaments.messages import end_draft, thread_name, tournament_draft
 from games.words import in_language
 
-log = logging.getLogger(__name__)
 listener = commands.Cog.listener
 
 

@@ -16,7 +16,7 @@ from cogs.games.cubirds.pictures.cards import PALETTE as FOREST
 from cogs.pictures import art, lettering, png
 from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
 from cogs.pictures.palette import SHARED
-from cogs.pictures.sprites import Sprite, SpriteStore
+from cogs.pictures.sprites import BUDGET_BYTES, STORE, Sprite, cached
 from games.astrobirdz.deck import HOUSE_DECK, MAX_COLOURS
 from games.astrobirdz.state import MAX_PLAYERS
 from games.cubirds.species import IDS
@@ -86,10 +86,9 @@ def test_a_text_is_as_wide_as_its_characters(text, size):
 
 
 def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
-    sprite = Sprite(np.zeros((10, 10), np.uint8))
-    store, made = SpriteStore(2 * sprite.weight), []
+    sprite, made = Sprite(np.zeros((BUDGET_BYTES // 2500, 1000), np.uint8)), []
 
-    @store.cached
+    @cached
     def make(name):
         made.append(name)
         return sprite
@@ -97,7 +96,7 @@ def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
     for name in "aabcca":
         make(name)
     assert made == list("abca")
-    assert store.weight == 2 * sprite.weight
+    assert 2 * sprite.weight <= STORE.currsize <= BUDGET_BYTES
 
 
 @pytest.mark.parametrize(

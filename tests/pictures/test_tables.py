@@ -97,7 +97,7 @@ def test_every_turn_of_a_game_has_a_board_of_its_own(game, players, options):
     assert len(set(boards)) == len(turns)
     for match in turns:
         assert_fits_discord(pictures.hand(match.view(0)))
-    assert STORE.weight <= BUDGET_BYTES
+    assert STORE.currsize <= BUDGET_BYTES
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
 
     with (
         pseudo.everyone_speaks_it(),
-        patch.multiple(sprites.STORE, _sprites={}, weight=0),  # so that every word is drawn anew
+        patch.object(sprites, "STORE", {}),  # so that every word is drawn anew
         patch.object(lettering, "mask", wraps=lettering.mask) as drawn,
         patch.object(coach, "review", review),  # the searches are slow, and have no words
         patch.object(computers, "choose", lambda *a: choose(*a[:3], "medium", 0)),
