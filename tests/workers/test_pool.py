@@ -35,7 +35,8 @@ if __name__ == "__main__":
 
 
 @pytest.fixture
-async def pool():
+async def pool(monkeypatch):
+    monkeypatch.setattr("pebble.CONSTS.term_timeout", 0.2)  # It waits this long before SIGKILL.
     pool = Pool("test", 1, queue=4, timeout=600, niceness=3)
     yield pool
     await pool.close()

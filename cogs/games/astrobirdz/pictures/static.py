@@ -45,6 +45,7 @@ def deck_chart() -> bytes:
     return sketch.png(compact=True)
 
 
+@cached_by_language(None)
 def emojis() -> dict[str, bytes]:
     pictures = {}
     for suit in HOUSE_SUITS:

@@ -52,6 +52,7 @@ def species_chart() -> bytes:
     return sketch.png(compact=True)
 
 
+@cached_by_language(None)
 def emojis() -> dict[str, bytes]:
     """Each bird keeps its card's colour behind it: dark feathers vanish on a dark theme."""
     pictures = {}
