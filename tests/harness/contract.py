@@ -7,13 +7,11 @@ from functools import cache
 from pathlib import Path
 
 import regex
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema_rs import Draft202012Validator
 
 _BESIDE_CHECKOUT = Path(__file__).parents[3] / "shared/discord-api/openapi.json"
 OPENAPI = Path(os.environ.get("DISCORD_OPENAPI") or _BESIDE_CHECKOUT)
 _ONE_EMOJI = regex.compile(r"\p{Extended_Pictographic}\uFE0F?")
-_validated = set()
 
 
 def counted(request):
@@ -84,22 +82,8 @@ def _with_text_ids(value, key=None):
     return str(value) if key in ("id", "recipient_id") and isinstance(value, int) else value
 
 
-def _shape(value):
-    """Bodies alike in structure, numbers and rough lengths pass or fail together."""
-    if isinstance(value, dict):
-        return tuple((key, _shape(item)) for key, item in value.items())
-    if isinstance(value, list):
-        return len(value), frozenset(map(_shape, value))
-    if isinstance(value, str):
-        return sum(len(value) > limit for limit in (0, 25, 32, 45, 80, 100, 150, 256, 1024, 2000))
-    return value
-
-
 def _check_schema(method, path, body):
     route = re.sub(r"^(/(?:webhooks|interactions))/[^/]+/[^/]+", r"\1/1/t", path)
     route, body = re.sub(r"/\d+", "/1", route), _with_text_ids(body)
-    key = (method, route, _shape(body))
-    if key not in _validated:
-        error = best_match(_validator(method.lower(), route).iter_errors(body))
-        assert error is None, f"{method} {route}: {error.json_path}: {error.message[:300]}"
-        _validated.add(key)
+    error = next(_validator(method.lower(), route).iter_errors(body), None)
+    assert error is None, f"{method} {route}: {error.instance_path}: {error.message[:300]}"
