@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import discord
 import orjson
-from cachetools import LRUCache, TTLCache
+from cachetools import Cache, LRUCache, TTLCache
 from discord.http import MultipartParameters
 
 from bot.tasks import Tasks
@@ -20,6 +20,7 @@ from cogs.pictures.picture import Picture, draw_all
 
 T = TypeVar("T")
 Drawing = asyncio.Future[bytes | None]
+Kept = Cache[object, tuple[str, Drawing]]  # Each drawing is kept with a digest of its source.
 
 _JSON, _BYTES = "application/json", "application/octet-stream"
 _TIMEOUT = 20.0
@@ -65,8 +66,8 @@ class Renderer:
         self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
         self._pool = Pool("drawing", int(own_process), queue=10, timeout=_TIMEOUT, niceness=0)
-        self._public = LRUCache[object, tuple[str, Drawing]](_PUBLIC_KEPT)
-        self._hands: TTLCache[object, tuple[str, Drawing]] = TTLCache(_HANDS_KEPT, _HAND_KEPT_FOR)
+        self._public: Kept = LRUCache(_PUBLIC_KEPT)
+        self._hands: Kept = TTLCache(_HANDS_KEPT, _HAND_KEPT_FOR, time.monotonic)
 
     async def close(self) -> None:
         await self._pool.close()

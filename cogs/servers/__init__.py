@@ -9,5 +9,4 @@ def setup(deps: CogDependencies) -> Feature:
     settings = Server(
         deps.runner, services.guilds, services.seasons, services.store, services.tables
     )
-    membership = Membership(deps.client, services.guilds, services.features, services.cluster)
-    return Feature([settings, membership])
+    return Feature([settings, Membership(deps.client, services.guilds, services.features)])

@@ -11,7 +11,6 @@ from bot.errors import RefusalError
 from bot.lifecycle import Features
 from bot.ratings.seasons import Seasons
 from bot.servers.store import GuildStore, SeasonLength, ServerSettings
-from bot.storage.cluster import Cluster
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
@@ -187,14 +186,13 @@ class Membership(commands.Cog):
     client: discord.AutoShardedClient
     guilds: GuildStore
     features: Features
-    cluster: Cluster
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         """Catch up with servers joined or left while the bot was away."""
         for guild_id, was_member in (await self.guilds.membership()).items():
             member = self.client.get_guild(guild_id) is not None
-            shard, mine = self.cluster.shard_of(guild_id), self.client.shard_ids
+            shard, mine = (guild_id >> 22) % (self.client.shard_count or 1), self.client.shard_ids
             if member == was_member or (mine is not None and shard not in mine):
                 continue
             if member:
