@@ -33,6 +33,15 @@ def _leaving_nothing_if_stopped() -> Iterator[None]:
         fail("Stopped early. No partial copy was left.")
 
 
+@contextmanager
+def _without_warnings() -> Iterator[None]:
+    logging.disable(logging.WARNING)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
 def run() -> None:
     """Run the bot."""
     with _settings() as settings, suppress(KeyboardInterrupt):
@@ -58,8 +67,7 @@ def doctor() -> None:
             problems.append(name)
             typer.echo(f"PROBLEM  {name}: {error}")
 
-    with _settings() as settings:
-        logging.disable(logging.WARNING)  # Each problem is printed once, as a finding.
+    with _settings() as settings, _without_warnings():
         with checking("settings") as ok:
             ok(settings.describe_game_options())
         with checking("database") as ok:

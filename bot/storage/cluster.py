@@ -15,9 +15,13 @@ class Cluster:
         self.shard_count = 1
         self._mine_up: set[int] = set()
 
-    async def shard_changed(self, shard: int, up: bool) -> None:
-        (self._mine_up.add if up else self._mine_up.discard)(shard)
-        self.outages.shards_up(self.outages.up | {shard} if up else self.outages.up - {shard})
+    async def shard_up(self, shard: int) -> None:
+        self._mine_up.add(shard)
+        self.outages.shards_up(self.outages.up | {shard})
+
+    async def shard_down(self, shard: int) -> None:
+        self._mine_up.discard(shard)
+        self.outages.shards_up(self.outages.up - {shard})
 
     async def look_around(self) -> None:
         """Learn about other processes' shards."""

@@ -160,8 +160,13 @@ class PostgresCluster(Cluster):
         if wake:
             wake(subject_id)
 
-    async def shard_changed(self, shard: int, up: bool) -> None:
-        await super().shard_changed(shard, up)
+    async def shard_up(self, shard: int) -> None:
+        await super().shard_up(shard)
+        with suppress(StorageError):
+            await self._settle_shard_locks()
+
+    async def shard_down(self, shard: int) -> None:
+        await super().shard_down(shard)
         with suppress(StorageError):
             await self._settle_shard_locks()
 

@@ -49,14 +49,14 @@ class Background(commands.Cog):
     async def shard_connected(self, shard_id: int) -> None:
         services = self.deps.services
         services.cluster.shard_count = self.deps.client.shard_count or 1
-        await services.cluster.shard_changed(shard_id, up=True)
+        await services.cluster.shard_up(shard_id)
         self._timer.start()
         with suppress(StorageError):  # The timer comes to the same work later.
             await services.features.outage_ended()
 
     @listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        await self.deps.services.cluster.shard_changed(shard_id, up=False)
+        await self.deps.services.cluster.shard_down(shard_id)
 
     async def cog_unload(self) -> None:
         await self._timer.stop()

@@ -75,7 +75,7 @@ class Scene(NamedTuple):
         alt = tr("Your hand. {cards}", cards=_without_markup(self.ui.hand_text(self.view, None)))
         draw = partial(self.ui.pictures.hand, self.view, self.overlay)
         shows = self.ui.hand_shows(self.view), self.overlay
-        return Picture("hand.png", alt[:ALT_LENGTH], draw, owner=owner, shows=shows)
+        return replace(self._picture("hand.png", alt, draw), owner=owner, shows=shows)
 
     def _alt_text(self) -> str:
         return _position_alt(self.ui, self.view, self.overlay.names)

@@ -33,7 +33,7 @@ def ranking_picture(
         _draw_line(sketch, line, _TOP + _ROW * index, striped=index % 2 == 0)
     if footer:
         sketch.text(theme.WIDTH // 2, bottom + 28, footer, 24, _DIM, theme.WIDTH - 2 * _MARGIN)
-    return sketch.png(compact=True)
+    return sketch.compact_png()
 
 
 def _draw_line(sketch: Sketch, line: Line, top: int, striped: bool) -> None:

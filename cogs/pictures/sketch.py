@@ -70,12 +70,16 @@ class Sketch:
         """Make a sprite with a mask, so that pasting it leaves its surroundings showing."""
         return Sprite(self.sprite(ground).pixels, np.asarray(self.image.getchannel("A")) >= 48)
 
-    def png(self, compact: bool = False) -> bytes:
-        """A `compact` one is opaque, and has a palette of its own and a third of the bytes."""
-        image, output = self.image, io.BytesIO()
-        if compact:
-            image = image.convert("RGB").quantize(dither=Image.Dither.NONE)
-        image.save(output, "PNG")
+    def png(self) -> bytes:
+        output = io.BytesIO()
+        self.image.save(output, "PNG")
+        return output.getvalue()
+
+    def compact_png(self) -> bytes:
+        """Encode an opaque sketch with a palette of its own, in a third of the bytes."""
+        output = io.BytesIO()
+        reduced = self.image.convert("RGB").quantize(dither=Image.Dither.NONE)
+        reduced.save(output, "PNG")
         return output.getvalue()
 
     def _tint(self, mask: Image.Image, left: int, top: int, colour: str) -> None:

@@ -96,7 +96,7 @@ def test_the_store_drops_the_oldest_sprites_to_keep_its_budget():
     for name in "aabcca":
         make(name)
     assert made == list("abca")
-    assert 2 * sprite.weight <= STORE.currsize <= BUDGET_BYTES
+    assert STORE.currsize == 2 * sprite.weight
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,7 @@ async def test_shard_locks_are_retaken_though_the_server_never_notices_the_reset
         aclosing(Cluster(database, [0], Outages(time.time))) as cluster,
     ):
         await cluster.join()
-        await cluster.shard_changed(0, up=True)
+        await cluster.shard_up(0)
         before = await direct.read(HOLDERS)
         relay.reset_unknown_to_the_server()
 

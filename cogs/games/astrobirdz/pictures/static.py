@@ -27,7 +27,7 @@ def cover() -> bytes:
         offset = place - 1.5
         card = cards.face(suit, suit.tint, number, 114).tilted(-offset * 7)
         sketch.overlay(round(524 + offset * 126), round(260 + offset**2 * 8), card)
-    return sketch.png(compact=True)
+    return sketch.compact_png()
 
 
 @cached_by_language(None)
@@ -42,7 +42,7 @@ def deck_chart() -> bytes:
     sketch.text(
         theme.WIDTH // 2, 319, tr("The house deck: 1 to 9 in each colour"), 24, theme.CREAM, 780
     )
-    return sketch.png(compact=True)
+    return sketch.compact_png()
 
 
 @cached_by_language(None)

@@ -28,7 +28,7 @@ def cover() -> bytes:
     sketch.text(200, middle, "CuBirds", 82, theme.CREAM)
     sketch.text(596, middle - 20, tr("Surround birds."), 32, theme.GOLD, 390)
     sketch.text(596, middle + 20, tr("Fly your flocks home."), 32, theme.GOLD, 390)
-    return sketch.png(compact=True)
+    return sketch.compact_png()
 
 
 @cached_by_language(None)
@@ -49,7 +49,7 @@ def species_chart() -> bytes:
     sketch.text(208, 579, tr("Small flock: keep 1 bird"), 22, theme.INK, 356)
     sketch.rounded((412, 565, 364, 28), 8, theme.GOLD)
     sketch.text(594, 579, tr("Big flock: keep 2 birds"), 22, theme.INK, 352)
-    return sketch.png(compact=True)
+    return sketch.compact_png()
 
 
 @cached_by_language(None)
