@@ -29,6 +29,7 @@ from games.base import AnyGame
 from games.daily import OPPONENT, Candidate, Score, Secret, find_candidate
 from games.match import Match
 from games.records import read_record, write_record
+from games.registry import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,6 @@ def daily_of(row: sa.Row[Any]) -> DailyPolicy:
 @dataclass
 class Deals:
     database: Database
-    games: Mapping[str, AnyGame]
     fixed_options: Mapping[str, Mapping[str, Any]]
     workers: Workers
     jobs: JobQueue
@@ -63,7 +63,7 @@ class Deals:
         today = day_of(self.now())
         try:
             for day in (today, today + 1):
-                for game in self.games:
+                for game in GAMES:
                     await self._stored_or_chosen(game, day)
         except BusyError:
             return self.now() + 5 * MINUTE
@@ -71,7 +71,7 @@ class Deals:
 
     async def stored(self, game: str, day: int) -> Deal | None:
         for row in await self.database.read(sa.select(daily_deals).filter_by(day=day, game=game)):
-            return Deal(daily_of(row), read_record(row.record, self.games))
+            return Deal(daily_of(row), read_record(row.record))
         return None
 
     async def get(self, game: str, day: int) -> Deal:
@@ -84,7 +84,7 @@ class Deals:
     async def _stored_or_chosen(self, game: str, day: int) -> Deal:
         async with self._choosing[game]:
             while not (deal := await self.stored(game, day)):
-                await self._choose(self.games[game], day)
+                await self._choose(GAMES[game], day)
         return deal
 
     async def _choose(self, rules: AnyGame, day: int) -> None:

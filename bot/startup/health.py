@@ -12,7 +12,7 @@ from aiohttp import web
 
 from bot.errors import SetupError, StorageError, UnreadableTableError
 from bot.pasted import is_postgres
-from bot.startup.services import KINDS, Services
+from bot.startup.services import POLICIES, Services
 from bot.storage.database import Database
 from bot.storage.opening import connect, revision, unusable
 from bot.storage.schema import REVISIONS, notes, tables
@@ -74,7 +74,7 @@ async def _read_open_tables(database: Database) -> tuple[int, list[int]]:
         count, after = count + len(found), found[-1].open_channel_id
         for row in found:
             try:
-                read_row(row, KINDS)
+                read_row(row, POLICIES)
             except UnreadableTableError:
                 unreadable.append(row.id)
     return count, unreadable

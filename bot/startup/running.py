@@ -13,6 +13,7 @@ from bot.startup.client import Birdtable
 from bot.startup.health import monitoring
 from bot.startup.services import open_services
 from bot.startup.signals import until_stopped
+from games.registry import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
             await client.wait_until_ready()
             gc.set_threshold(20_000)  # Reference counting frees most garbage anyway.
             gc.freeze()  # What start-up made is never freed, so the collector may skip it.
-            await services.workers.warm_up(services.games.values())
+            await services.workers.warm_up(GAMES.values())
             with suppress(StorageError):  # The next `/daily` tries again.
                 await services.daily.deals.keep_ahead()
 

@@ -1,7 +1,7 @@
 """The parts of the bot that know no Discord, opened and closed together."""
 
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -28,7 +28,6 @@ from bot.storage.opening import open_database
 from bot.storage.postgres_cluster import PostgresCluster
 from bot.tables.lifecycle import TablesLifecycle
 from bot.tables.policy import Policy
-from bot.tables.rows import Kinds
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from bot.times import MINUTE
@@ -36,16 +35,13 @@ from bot.tournaments.lifecycle import TournamentsLifecycle
 from bot.tournaments.policy import TournamentPolicy
 from bot.tournaments.store import TournamentStore
 from bot.workers.thinking import Workers
-from games.base import AnyGame
-from games.registry import GAMES
 
-KINDS = Kinds(GAMES, policies=(Policy, TournamentPolicy, DailyPolicy))
+POLICIES = (Policy, TournamentPolicy, DailyPolicy)  # A stored table names one of these.
 
 
 @dataclass(frozen=True)
 class Services:
     settings: Settings
-    games: Mapping[str, AnyGame]
     now: Callable[[], float]
     database: Database
     cluster: Cluster
@@ -67,7 +63,7 @@ class Services:
 
 @asynccontextmanager
 async def open_services(
-    settings: Settings, now: Callable[[], float] = time.time, games: Mapping[str, AnyGame] = GAMES
+    settings: Settings, now: Callable[[], float] = time.time
 ) -> AsyncIterator[Services]:
     fixed_options = settings.game_options()
     shards = settings.shard_ids or range(settings.shard_count or 1)
@@ -88,11 +84,10 @@ async def open_services(
         jobs, people = JobQueue(database), PeopleStore(database, now)
         guilds, members = GuildStore(database, now), MemberStore(database, now)
         attempts, results = Attempts(database), ResultStore(database, guilds)
-        kinds = KINDS._replace(games=games)
-        store = TableStore(database, kinds, (attempts.end, results.add), jobs, shards[0], now)
+        store = TableStore(database, POLICIES, (attempts.end, results.add), jobs, shards[0], now)
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
         tournaments = TournamentStore(database, jobs, now)
-        deals = Deals(database, games, fixed_options, workers, jobs, now)
+        deals = Deals(database, fixed_options, workers, jobs, now)
         daily = DailyService(deals, attempts, Boards(database, now), store, tables, now)
 
         # The order matters. Tournaments come before tables, so that no new round seats someone who
@@ -112,7 +107,6 @@ async def open_services(
         await jobs.request(PRUNE, now() + 10 * MINUTE)
         yield Services(
             settings=settings,
-            games=games,
             now=now,
             database=database,
             cluster=cluster,

@@ -1,9 +1,9 @@
 """Tables to and from their rows."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 import sqlalchemy as sa
@@ -15,23 +15,18 @@ from bot.publishing.store import read_posts
 from bot.tables import clock
 from bot.tables.model import Table
 from bot.tables.policy import Policy
-from games.base import AnyGame
 from games.errors import NewerRecordError
 from games.records import read_record, write_record
+from games.registry import GAMES
 
 log = logging.getLogger(__name__)
+
+Policies = Sequence[type[Policy]]
 
 _TABLE = TypeAdapter(Table)
 _adapter_for: Callable[..., TypeAdapter[Policy]] = cache(TypeAdapter)
 # A later version's row shows itself by a field, or a field's value, that is not known here.
 _NEWER = ("unexpected_keyword_argument", "extra_forbidden", "literal_error")
-
-
-class Kinds(NamedTuple):
-    """The games and the policies that a stored table may name."""
-
-    games: Mapping[str, AnyGame]
-    policies: Sequence[type[Policy]]
 
 
 def table_row(table: Table) -> dict[str, Any]:
@@ -75,12 +70,12 @@ def seat_rows(table: Table) -> list[dict[str, Any]]:
 
 
 def read_row(
-    row: sa.Row[Any], kinds: Kinds, known: Table | None = None
+    row: sa.Row[Any], policies: Policies, known: Table | None = None
 ) -> tuple[Table, MessageStates]:
     """Read a stored table. One already `known` at this version saves replaying its record."""
     try:
         posts = read_posts(row.posts)
-        return known if known and known.version == row.version else _table(row, kinds), posts
+        return known if known and known.version == row.version else _table(row, policies), posts
     except (ValueError, KeyError, TypeError) as error:
         if isinstance(error, NewerRecordError) or (
             isinstance(error, ValidationError) and any(e["type"] in _NEWER for e in error.errors())
@@ -92,14 +87,14 @@ def read_row(
         raise DamagedTableError(row.id) from None
 
 
-def _table(row: sa.Row[Any], kinds: Kinds) -> Table:
+def _table(row: sa.Row[Any], policies: Policies) -> Table:
     details = {**orjson.loads(row.details)}
-    rules, state = kinds.games.get(details.pop("game")), {**details["policy"]}
-    kind = {each.kind: each for each in kinds.policies}.get(state.pop("kind"))
+    rules, state = GAMES.get(details.pop("game")), {**details["policy"]}
+    kind = {each.kind: each for each in policies}.get(state.pop("kind"))
     if rules is None or kind is None:
         raise NewerRecordError("the game or the policy is not known")
     details["policy"] = _adapter_for(kind).validate_python(state)
-    match = read_record(row.record, kinds.games) if row.record else None
+    match = read_record(row.record) if row.record else None
     table = _TABLE.validate_python(
         {**details, "rules": rules, "match": match, "version": row.version}
     )

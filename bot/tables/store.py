@@ -19,7 +19,7 @@ from bot.storage.schema import seats, tables
 from bot.tables import rows
 from bot.tables.model import Table
 from bot.tables.parts import Venue
-from bot.tables.rows import Kinds
+from games.registry import GAMES
 
 _REMEMBERED = 2500
 
@@ -45,14 +45,14 @@ class TableStore(SubjectStore[Table]):
     def __init__(
         self,
         database: Database,
-        kinds: Kinds,
+        policies: rows.Policies,
         store_results: Sequence[StoreResult],
         jobs: JobQueue,
         process: int,
         now: Callable[[], float],
     ) -> None:
         super().__init__(database, tables)
-        self._kinds, self._store_results, self._jobs = kinds, store_results, jobs
+        self._policies, self._store_results, self._jobs = policies, store_results, jobs
         self._process, self._last_id, self._now = process, 0, now
         # With SQLite no other process writes, so this is trusted without reading the row.
         self._recent = LRUCache[int, tuple[Table, MessageStates]](_REMEMBERED)
@@ -81,7 +81,7 @@ class TableStore(SubjectStore[Table]):
         if (row := next(iter(found), None)) is None:
             self.evict(table_id)
             return None
-        table, posts = rows.read_row(row, self._kinds, known[0] if known else None)
+        table, posts = rows.read_row(row, self._policies, known[0] if known else None)
         if table.is_open or row.publish_at is not None:
             # A save of its posts may have overtaken this read.
             latest = self._recent.get(table_id)
@@ -244,7 +244,7 @@ class TableStore(SubjectStore[Table]):
 
         A private table is found from everywhere. A sealed one comes only if there is no other.
         """
-        query = sa.select(tables.c.id).join(seats).limit(2 * len(self._kinds.games) + 1)
+        query = sa.select(tables.c.id).join(seats).limit(2 * len(GAMES) + 1)
         query = query.where(_finished_by(user_id))
         here, private = tables.c.channel_id == venue.channel_id, tables.c.channel_id < 0
         if venue.guild_id is not None:

@@ -25,7 +25,7 @@ from bot.tournaments import entries, progress
 from bot.tournaments.model import ROUND_LENGTHS, SIGN_UP_LASTS, Tournament, Wait, WaitCause
 from bot.tournaments.policy import ADVANCE, TournamentPolicy, policy_of
 from bot.tournaments.store import TournamentStore
-from games.base import AnyGame
+from games.registry import GAMES
 
 _SOONEST_RETRY, _LONGEST_SLEEP = 20.0, 10 * MINUTE
 
@@ -50,7 +50,6 @@ class Director:
     tables: TableService
     people: PeopleStore
     members: MemberStore
-    games: Mapping[str, AnyGame]
     threads: Threads
     now: Callable[[], float]
 
@@ -143,7 +142,7 @@ class Director:
         return tournament
 
     async def _open_table(self, tournament: Tournament, index: int) -> Tournament:
-        rules, now = self.games[tournament.game], self.now()
+        rules, now = GAMES[tournament.game], self.now()
         ends_at = now + ROUND_LENGTHS[tournament.pace]
         opening = Opening(
             rules,

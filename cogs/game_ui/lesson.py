@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from cogs.pictures.picture import Picture
-from games.base import AnyGame
 from games.chance import RecordedLuck
 from games.match import Match
 from games.records import FORMAT, read_record
@@ -22,7 +21,6 @@ class Step(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    rules: AnyGame
     title: str
     record: Mapping[str, Any]
     steps: Sequence[Step]
@@ -30,9 +28,7 @@ class Lesson(NamedTuple):
 
     def after(self, steps: int) -> Match:
         """Return the game after that many steps. Its draws are recorded, so it never varies."""
-        match = read_record(
-            json.dumps({"format": FORMAT, **self.record}), {self.rules.id: self.rules}
-        )
+        match = read_record(json.dumps({"format": FORMAT, **self.record}))
         luck = RecordedLuck(match.game.read(self.record)[1])
         for step in self.steps[:steps]:
             for move in (step.move, *step.replies):

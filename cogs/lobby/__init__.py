@@ -5,11 +5,12 @@ from cogs.lobby.buttons import Lobby
 from cogs.lobby.opening import Openings
 from cogs.lobby.play_command import make_play_command
 from cogs.lobby.rematch import Rematches
+from games.registry import GAMES
 
 
 def setup(deps: CogDependencies) -> Feature:
     services, client, guilds = deps.services, deps.client, deps.services.guilds
     shared = (*deps.at_tables, client, deps.transport, guilds, deps.roster)
     openings = Openings(*shared, deps.uis, services.store)
-    client.tree.add_command(make_play_command(openings.play, deps.runner, services.games.values()))
+    client.tree.add_command(make_play_command(openings.play, deps.runner, GAMES.values()))
     return Feature([openings, Lobby(*deps.at_tables, guilds, deps.roster), Rematches(*shared)])

@@ -7,7 +7,5 @@ from cogs.moderation.cog import Moderate
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
     stores = (services.store, services.tables, services.guilds, services.members)
-    moderate = Moderate(
-        deps.runner, deps.sender, *stores, services.moderation, services.features, services.games
-    )
+    moderate = Moderate(deps.runner, deps.sender, *stores, services.moderation, services.features)
     return Feature([moderate])

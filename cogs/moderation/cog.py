@@ -27,7 +27,7 @@ from cogs.messages.draft import Draft
 from cogs.messages.text import escape, lines, place
 from cogs.moderation.messages import open_tables_draft, result_label, results_csv
 from cogs.tables.details import record_file
-from games.base import AnyGame
+from games.registry import GAMES
 from games.words import in_language, listed, tr, translatable
 
 _SUGGESTED_ROWS = 400
@@ -44,7 +44,6 @@ class Moderate(Cog):
     members: MemberStore
     moderation: Moderation
     features: Features
-    games: Mapping[str, AnyGame]
 
     group = app_commands.Group(
         name="moderate", description=translatable("This server's tables, players and results")
@@ -122,7 +121,7 @@ class Moderate(Cog):
         return result_label(self._game_name(game), game)[:LABEL_LENGTH]
 
     def _game_name(self, game: Sequence[Result]) -> str:
-        rules = self.games.get(game[0].game)
+        rules = GAMES.get(game[0].game)
         return rules.name if rules else game[0].game
 
     async def _table_id(self, answer: Answer, typed: str) -> int:
@@ -180,9 +179,7 @@ class Moderate(Cog):
         if not games:
             raise RefusalError(tr("No game has finished in this server yet."))
         content = await asyncio.to_thread(results_csv, games[::-1])
-        full = (
-            sum(map(len, games)) + max(g.max_players for g in self.games.values()) > _EXPORTED_ROWS
-        )
+        full = sum(map(len, games)) + max(g.max_players for g in GAMES.values()) > _EXPORTED_ROWS
         text = lines(
             tr("This server's results, with a row for each player of each game."),
             tr("Only the latest {count} games fit in one file.", count=len(games)) if full else "",

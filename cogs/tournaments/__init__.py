@@ -12,9 +12,7 @@ def setup(deps: CogDependencies) -> Feature:
     services, client, uis, now = deps.services, deps.client, deps.uis, deps.services.now
     store, at_tables = services.tournaments, (services.store, services.tables)
     threads = TournamentThreads(client, deps.transport)
-    director = Director(
-        store, *at_tables, services.people, services.members, services.games, threads, now
-    )
+    director = Director(store, *at_tables, services.people, services.members, threads, now)
     deliverer = TournamentDeliverer(store, deps.sender, uis)
     publisher = Publisher(
         "tournament", store, deliverer, deliverer.deliver, deps.sender, services.cluster, now

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.lifecycle import Lifecycle
-from bot.startup.services import KINDS
+from bot.startup.services import POLICIES
 from bot.tables.policy import Policy
 from cogs.extension import FEATURES
 
@@ -32,10 +32,10 @@ async def test_every_feature_that_stores_anything_hears_the_events(club):
 
 
 def test_every_policy_and_every_setup_is_listed():
-    policies = {each.__module__.split(".")[1] for each in KINDS.policies}
+    policies = {each.__module__.split(".")[1] for each in POLICIES}
     assert policies == folders_with("bot/*/policy.py")
-    assert len({each.kind for each in KINDS.policies}) == len(policies)
-    assert all(issubclass(each, Policy) for each in KINDS.policies)
+    assert len({each.kind for each in POLICIES}) == len(policies)
+    assert all(issubclass(each, Policy) for each in POLICIES)
     listed = {each.__name__.split(".")[1] for each in FEATURES}
     assert listed == folders_with("cogs/*/__init__.py", "def setup(")
 

@@ -2,24 +2,20 @@
 
 import json
 from contextlib import asynccontextmanager
-from functools import partial
 from unittest.mock import patch
 
 from cogs.games import registry
 from games.records import read_record
 from games.registry import GAMES
-from tests.harness import club as clubs
 from tests.harness.club import controls, text
 from tests.toy.ui import CRUMBS, RULES
-
-WITH_CRUMBS = {**GAMES, RULES.id: RULES}
 
 
 @asynccontextmanager
 async def crumbs_on_offer(club):
     with (
         patch.object(registry, "GAME_UIS", (*registry.GAME_UIS, CRUMBS)),
-        patch.object(clubs, "open_services", partial(clubs.open_services, games=WITH_CRUMBS)),
+        patch.dict(GAMES, {RULES.id: RULES}),
     ):
         await club.restart()
         yield
@@ -51,7 +47,7 @@ async def test_it_plays_from_lobby_to_rating(club):
         assert (await bob.press(club.board(), *ids(club.board(), "replay"))).attachments
         (file,) = (await ann.slash("record")).attachments
         record = club.env.backend.cdn.get(file["url"]).decode()
-        assert read_record(record, WITH_CRUMBS).state.winners == (0,)
+        assert read_record(record).state.winners == (0,)
         assert json.loads(record)["game"] == "crumbs"
 
 

@@ -57,7 +57,7 @@ class Pictures:
 def _lessons():
     record = {"game": "crumbs", "left": 2, "seats": 2, "moves": []}
     step = Step("Two are left.\n**Take both.**", "peck 2", "Tap **peck 2**.")
-    return [Lesson(RULES, "The last crumb", record, [step], "That is all.")]
+    return [Lesson("The last crumb", record, [step], "That is all.")]
 
 
 CRUMBS = GameUI(

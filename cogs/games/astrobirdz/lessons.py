@@ -5,7 +5,6 @@ from typing import Any
 from cogs.game_ui.lesson import Lesson, Step
 from games.astrobirdz.cards import parse_card
 from games.astrobirdz.deck import HOUSE_DECK, rule_json
-from games.astrobirdz.game import RULES
 from games.astrobirdz.names import card_in_words
 from games.words import tr
 
@@ -33,7 +32,6 @@ def _tap(card: str) -> str:
 
 def _following() -> Lesson:
     return Lesson(
-        RULES,
         tr("Follow colour"),
         _record(
             "pink 7",
@@ -70,7 +68,6 @@ def _following() -> Lesson:
 
 def trumping() -> Lesson:
     return Lesson(
-        RULES,
         tr("Trump"),
         _record(
             "pink 7",
@@ -101,7 +98,6 @@ def trumping() -> Lesson:
 
 def scoring() -> Lesson:
     return Lesson(
-        RULES,
         tr("The special rule"),
         _record(
             "blue 1",
@@ -139,7 +135,6 @@ def scoring() -> Lesson:
 
 def _exchanging() -> Lesson:
     return Lesson(
-        RULES,
         tr("Exchange"),
         _record(
             "yellow 5",
@@ -168,7 +163,6 @@ def _exchanging() -> Lesson:
 
 def _winning() -> Lesson:
     return Lesson(
-        RULES,
         tr("Go first, and win"),
         _record(
             "green 8",

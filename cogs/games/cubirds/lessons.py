@@ -7,7 +7,6 @@ from typing import Any
 
 from cogs.game_ui.lesson import Lesson, Step
 from cogs.games.cubirds.prompts import place_label
-from games.cubirds.game import RULES
 from games.cubirds.moves import LAYS
 from games.cubirds.names import short_name
 from games.cubirds.species import SPECIES
@@ -42,7 +41,6 @@ def _lay(move: str, count: int) -> str:
 
 def taking() -> Lesson:
     return Lesson(
-        RULES,
         tr("Lay and take"),
         _record(
             (
@@ -86,7 +84,6 @@ def taking() -> Lesson:
 
 def _drawing() -> Lesson:
     return Lesson(
-        RULES,
         tr("Draw"),
         _record(
             (
@@ -124,7 +121,6 @@ def _drawing() -> Lesson:
 
 def _flocking() -> Lesson:
     return Lesson(
-        RULES,
         tr("Flock"),
         _record(
             (
@@ -179,7 +175,6 @@ def _flocking() -> Lesson:
 
 def _going_out() -> Lesson:
     return Lesson(
-        RULES,
         tr("End a round"),
         _record(
             (
@@ -219,7 +214,6 @@ def _going_out() -> Lesson:
 
 def winning() -> Lesson:
     return Lesson(
-        RULES,
         tr("Win"),
         _record(
             (

@@ -6,7 +6,7 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from bot.publishing.posts import TABLE, MessageState, MessageStates, panel
-from bot.startup.services import KINDS
+from bot.startup.services import POLICIES
 from bot.storage.opening import connect
 from bot.storage.schema import tables
 from bot.tables import clock, rows
@@ -22,7 +22,7 @@ async def _stored(address: str, table_ids: Sequence[int]) -> dict[int, tuple[Tab
     async with connect(address) as database:
         for first in range(0, len(table_ids), 500):
             query = sa.select(tables).where(tables.c.id.in_(table_ids[first : first + 500]))
-            found |= {row.id: rows.read_row(row, KINDS) for row in await database.read(query)}
+            found |= {row.id: rows.read_row(row, POLICIES) for row in await database.read(query)}
     return found
 
 

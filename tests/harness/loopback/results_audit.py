@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from bot.daily.attempts import Outcome
-from bot.startup.services import KINDS
+from bot.startup.services import POLICIES
 from bot.storage import schema
 from bot.storage.opening import connect
 from bot.tables import rows
@@ -18,7 +18,7 @@ async def wrong_results(address: str) -> list[str]:
     """For a database at rest, in which every game that ended was played to its end."""
     async with connect(address) as database:
         ended = sa.select(schema.tables).where(schema.tables.c.status == "finished")
-        finished = {row.id: rows.read_row(row, KINDS)[0] for row in await database.read(ended)}
+        finished = {row.id: rows.read_row(row, POLICIES)[0] for row in await database.read(ended)}
         results = await database.read(sa.select(schema.results))
         attempts = await database.read(sa.select(schema.daily_attempts))
         ratings = await database.read(sa.select(schema.ratings))
