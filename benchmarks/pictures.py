@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from bot.ratings.standings import CHARTED_GAMES
 from cogs.games.astrobirdz import pictures as astrobirdz
 from cogs.games.cubirds import pictures as cubirds
 from cogs.pictures.charts import chances_chart, rating_chart
@@ -77,7 +78,8 @@ def main() -> None:
     rng = random.Random(0)
     chances = [[rng.random() for _ in range(5)] for _ in range(TURNS_A_GAME)]
     measure("Chances, 5 seats", chances_chart, [chances] * 10)
-    measure("Rating, 5,000 games", rating_chart, [[rng.gauss(1500, 50) for _ in range(5000)]] * 10)
+    ratings = [rng.gauss(1500, 50) for _ in range(CHARTED_GAMES)]
+    measure(f"Rating, {CHARTED_GAMES} points", rating_chart, [ratings] * 10)
     print(f"\nSprites kept: {STORE.currsize / 1e6:.1f} MB")
 
 

@@ -3,13 +3,13 @@
 import random
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from games.base import AnyGame, Event, View
 from games.computers import Player, check_effort, choose, computer_module
 from games.errors import IllegalMoveError
 from games.match import Match
-from games.words import percent, tr, translatable
+from games.words import percent, tr
 
 MOST_MISTAKES = 3
 SMALLEST_MISTAKE = 0.02  # A smaller loss in the chance of winning is not a mistake.
@@ -61,23 +61,8 @@ class Judgement(NamedTuple):
         return tr("That is about as good as your move, and {loss} behind the best.", **values)
 
 
-Cause = Literal["mistake", "luck", "own move", "hidden cards", "rival's move", "rival's slip"]
-
-_CAUSES: dict[Cause, str] = {
-    "mistake": translatable("You had a clearly better move."),
-    "luck": translatable("Cards were dealt or drawn then, so luck played a part."),
-    "own move": translatable("Your own move did that."),
-    "hidden cards": translatable("I found no clear mistake there: the hidden cards lay badly."),
-    "rival's move": translatable("That was a strong move by a rival."),
-    "rival's slip": translatable("A rival's move helped you, by a slip or for want of better."),
-}
-
-
 class Swing(NamedTuple):
     turn: int  # Turns count from 1.
-    before: float  # `before` and `after` are the seat's chances of winning.
-    after: float
-    cause: Cause
     sentence: str  # This tells the change, what happened, and its likeliest cause.
 
 
@@ -164,9 +149,7 @@ def judge(
     return Judgement(move, played, best, gain(move, played), max(0.0, gain(best, move)))
 
 
-def largest_swing(
-    match: Match, review: Review, seat: int, names: Sequence[str] | None = None
-) -> Swing | None:
+def largest_swing(match: Match, review: Review, seat: int, names: Sequence[str]) -> Swing | None:
     """Return the turn that changed the seat's chance most, if any did. This does not search."""
     own = [chances[seat] for chances in review.chances]
     turn = max(range(1, len(own)), key=lambda at: abs(own[at] - own[at - 1]), default=0)
@@ -175,24 +158,25 @@ def largest_swing(
     before, after = own[turn - 1 : turn + 1]
     began, ended = match.turn_ends()[turn - 1 : turn + 1]
     explainer = cast(Explainer, computer_module(match.game, "reasons"))
-    cause: Cause
     if after < before and any(mistake.turn == turn for mistake in review.mistakes):
-        cause = "mistake"
+        cause = tr("You had a clearly better move.")
     elif not ended.state.winners and explainer.dealt_cards(ended.events[len(began.events) :]):
-        cause = "luck"
+        cause = tr("Cards were dealt or drawn then, so luck played a part.")
+    elif began.state.to_act == seat and after > before:
+        cause = tr("Your own move did that.")
     elif began.state.to_act == seat:
-        cause = "own move" if after > before else "hidden cards"
+        cause = tr("I found no clear mistake there: the hidden cards lay badly.")
+    elif after > before:
+        cause = tr("A rival's move helped you, by a slip or for want of better.")
     else:
-        cause = "rival's slip" if after > before else "rival's move"
-    names = names or [tr("Player {number}", number=each + 1) for each in range(match.players)]
+        cause = tr("That was a strong move by a rival.")
     change = tr(
         "The largest swing was on turn {turn}, when your chance went from {before} to {after}.",
         turn=turn,
         before=percent(before),
         after=percent(after),
     )
-    sentence = f"{change} {ended.headline(names)} {tr(_CAUSES[cause])}"
-    return Swing(turn, before, after, cause, sentence)
+    return Swing(turn, f"{change} {ended.headline(names)} {cause}")
 
 
 def _trusted(gain: float, error: float) -> float:

@@ -35,14 +35,10 @@ class PeopleStore:
     ) -> Seat:
         """Note a person's name and any new preferences, and make them a seat."""
         changes = {"name": name, "seen_at": self._now(), "language": language, **preferences}
-        row = {"user_id": user_id, "by_dm": True, "text_only": False, **changes}
-        upsert = self._db.insert(people).values(row)
-        await self._db.write(upsert.on_conflict_do_update(index_elements=["user_id"], set_=changes))
+        newcomer = {"user_id": user_id, "by_dm": True, "text_only": False}
+        await self._db.write(self._db.upsert(people, newcomer, changes))
         self.evict(user_id)
-        (stored,) = await self._db.read(sa.select(people).where(people.c.user_id == user_id))
-        return Seat(
-            name, user_id, by_dm=stored.by_dm, text_only=stored.text_only, language=language
-        )
+        return await self.as_preferred(Seat(name, user_id, language=language))
 
     async def as_preferred(self, seat: Seat) -> Seat:
         """With its person's latest preferences. It stores nothing, as they may be being erased."""

@@ -111,11 +111,8 @@ class ResultStore:
         for (index, user_id), old, new in zip(users.items(), before, after, strict=True):
             if new == old:
                 continue
-            upsert = self._db.insert(ratings).values(**ladder, user_id=user_id, **new._asdict())
-            key = [*ladder, "user_id"]
-            await connection.execute(
-                upsert.on_conflict_do_update(index_elements=key, set_=new._asdict())
-            )
+            key = {**ladder, "user_id": user_id}
+            await connection.execute(self._db.upsert(ratings, key, new._asdict()))
             if user_id > 0:
                 table = table.with_seat(index, rating=(old.shown, new.shown))
         return table, {index: new.shown for index, new in zip(users, after, strict=True)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -48,7 +48,7 @@ class Seasons:
             if length:
                 plan = SeasonSchedule(length, next_end(length, self._now()), channel_id, language)
                 await connection.execute(self._jobs.requesting(Job(END, guild_id), plan.ends_at))
-            settings = await self._save(connection, guild_id, settings, season_schedule=plan)
+            settings = await self._guilds.save(connection, guild_id, settings, season_schedule=plan)
         self._jobs.requested.emit(self._now())
         return settings
 
@@ -76,7 +76,7 @@ class Seasons:
                 where = plan.channel_id, plan.language
                 settings = await self._end(connection, guild_id, settings, *where)
             plan = plan._replace(ends_at=next_end(plan.length, self._now()))
-            await self._save(connection, guild_id, settings, season_schedule=plan)
+            await self._guilds.save(connection, guild_id, settings, season_schedule=plan)
         return plan.ends_at
 
     async def _end(
@@ -90,14 +90,7 @@ class Seasons:
         podium = Podium(settings.season, channel_id, settings.language or language, self._now())
         await connection.execute(sa.insert(podiums).values(guild_id=guild_id, **podium._asdict()))
         await connection.execute(self._jobs.requesting(Job(ANNOUNCE, guild_id), self._now()))
-        return await self._save(connection, guild_id, settings, season=settings.season + 1)
-
-    async def _save(
-        self, connection: AsyncConnection, guild_id: int, settings: ServerSettings, **changes: Any
-    ) -> ServerSettings:
-        settings = settings.model_copy(update=changes)
-        await self._guilds.save(connection, guild_id, settings)
-        return settings
+        return await self._guilds.save(connection, guild_id, settings, season=settings.season + 1)
 
     async def unposted(self, guild_id: int) -> list[Podium]:
         query = sa.select(*(podiums.c[name] for name in Podium._fields))

@@ -52,20 +52,19 @@ class GuildStore:
         query = sa.select(guilds.c.settings).where(guilds.c.id == guild_id).with_for_update()
         return ServerSettings.model_validate_json(await connection.scalar(query) or "{}")
 
-    async def change(
-        self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
-    ) -> ServerSettings:
+    async def change(self, guild_id: int, **changes: Any) -> ServerSettings:
         async with self._db.transaction() as connection:
-            settings = change(await self.lock(connection, guild_id))
-            await self.save(connection, guild_id, settings)
-        return settings
+            settings = await self.lock(connection, guild_id)
+            return await self.save(connection, guild_id, settings, **changes)
 
     async def save(
-        self, connection: AsyncConnection, guild_id: int, settings: ServerSettings
-    ) -> None:
-        """Store the settings, in the transaction that has locked them."""
+        self, connection: AsyncConnection, guild_id: int, settings: ServerSettings, **changes: Any
+    ) -> ServerSettings:
+        """Store the settings with these changes, in the transaction that has locked them."""
+        settings = settings.model_copy(update=changes)
         update = sa.update(guilds).where(guilds.c.id == guild_id)
         await connection.execute(update.values(settings=settings.model_dump_json()))
+        return settings
 
     async def enrol(self, guild_id: int) -> None:
         """Note a server where games are played, so that leaving it is noticed."""
@@ -91,9 +90,8 @@ class MemberStore:
         self._db, self._now = database, now
 
     async def _set(self, guild_id: int, user_id: int, **changes: Any) -> None:
-        upsert = self._db.insert(members).values(guild_id=guild_id, user_id=user_id, **changes)
-        key = ["guild_id", "user_id"]
-        await self._db.write(upsert.on_conflict_do_update(index_elements=key, set_=changes))
+        key = {"guild_id": guild_id, "user_id": user_id}
+        await self._db.write(self._db.upsert(members, key, changes))
 
     async def _update(self, guild_id: int, user_id: int, **changes: Any) -> int:
         """Update without inserting, so that onlookers and erased people are not stored."""

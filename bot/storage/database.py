@@ -63,6 +63,11 @@ class Database:
         """Start an INSERT that can take ON CONFLICT."""
         return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
 
+    def upsert(self, table: sa.Table, new_row: Values, changes: Values) -> sa.Executable:
+        """Insert `new_row` with `changes`. If its primary key is taken, only make the changes."""
+        insert = self.insert(table).values({**new_row, **changes})
+        return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
+
     async def read(
         self, query: sa.Executable, values: Values | None = None, *, in_order: bool = False
     ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
@@ -77,8 +82,8 @@ class Database:
         async with self.connection() as connection:
             return (await connection.execute(query, values)).all()
 
-    async def scalar(self, query: sa.Executable, values: Values | None = None) -> Any:
-        rows = await self.read(query, values)
+    async def scalar(self, query: sa.Executable) -> Any:
+        rows = await self.read(query)
         return rows[0][0] if rows else None
 
     async def write(

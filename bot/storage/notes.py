@@ -21,10 +21,7 @@ async def read_note(database: Database, name: str) -> str | None:
 
 
 async def write_note(database: Database, name: str, value: str, *, flush: bool = True) -> None:
-    upsert = database.insert(notes).values(name=name, value=value)
-    await database.write(
-        upsert.on_conflict_do_update(index_elements=["name"], set_={"value": value}), flush=flush
-    )
+    await database.write(database.upsert(notes, {"name": name}, {"value": value}), flush=flush)
 
 
 class Heartbeat:

@@ -16,7 +16,6 @@ from cogs.core.answer import Answer
 from cogs.messages.text import seat_name
 from cogs.tables.policy_ui import ui_for
 from games.base import AnyGame
-from games.match import Match
 from games.words import tr, tr_plural
 
 LABEL_LENGTH = 100
@@ -52,9 +51,9 @@ class TableFinder:
         table = await self.pressed(answer, table_id)
         return table, play.require_turn(table, answer.user_id, step)[1]
 
-    async def last_finished(self, answer: Answer) -> tuple[Table, Match]:
+    async def last_finished(self, answer: Answer) -> Table:
         table = await self.store.last_finished(answer.user_id, answer.venue)
-        if table is None or table.match is None:
+        if table is None:
             raise RefusalError(
                 tr_plural(
                     "You have no finished game here. A game is secret until it ends, and is then "
@@ -65,7 +64,7 @@ class TableFinder:
                 )
             )
         answer.table_id = table.id
-        return self._unless_sealed(table), table.match
+        return self._unless_sealed(table)
 
     async def find(
         self,

@@ -4,9 +4,11 @@ import discord
 
 from bot.errors import RefusalError
 from bot.servers.store import GuildStore, ServerSettings
-from bot.tables.model import Table
+from bot.tables.model import Obstacle, Table
 from bot.tables.parts import Venue
 from cogs.core.answer import Answer
+from cogs.delivery.venues import lacking
+from cogs.tables.trouble import cannot_start
 from games.words import listed, tr
 
 
@@ -36,6 +38,12 @@ def require_may_share(answer: Answer) -> None:
     may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
     if answer.venue.guild_id is not None and not may_send:
         raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
+
+
+def require_permissions(answer: Answer, in_thread: bool, *more: Obstacle) -> None:
+    """Refuse to open a game where the bot lacks a permission that it will need."""
+    if missing := lacking(answer.interaction.app_permissions, in_thread, *more):
+        raise RefusalError(cannot_start(missing))
 
 
 def public_language(server: ServerSettings, answer: Answer) -> str:

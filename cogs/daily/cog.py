@@ -164,7 +164,7 @@ class DailyDeal(TableCog):
                 Job(POST_RESULTS, guild_id), closes_at(last_closed(self.now()) + 1)
             )
         language = {"daily_language": language_for(guild.preferred_locale.value)}
-        await self.guilds.change(guild_id, lambda old: old.model_copy(update=changes | language))
+        await self.guilds.change(guild_id, **changes, **language)
         await answer.update(results_channel_draft(channel_id))
 
     async def post_results(self, guild_id: int) -> float | None:
@@ -185,7 +185,7 @@ class DailyDeal(TableCog):
                 changes["daily_channel"] = None
         except FAILURES:
             return self.now() + MINUTE
-        await self.guilds.change(guild_id, lambda old: old.model_copy(update=changes))
+        await self.guilds.change(guild_id, **changes)
         return closes_at(day + 1)
 
     async def _closed_day(self, guild_id: int, day: int) -> Draft | None:

@@ -154,5 +154,5 @@ async def _populate(env: simcord.Env, services: Services) -> Stage:
     for person in (visitor, friend):  # The page cannot show DMs.
         await services.people.seat_for(person.id, person.name, ENGLISH, by_dm=False)
     # One person plays both sides, so games have no clock.
-    await services.guilds.change(guild.id, lambda now: now.model_copy(update={"pace": "none"}))
+    await services.guilds.change(guild.id, pace="none")
     return Stage(env, services, guild, channel, visitor, friend)

@@ -9,14 +9,14 @@ from discord import app_commands
 from bot import metrics
 from bot.errors import RefusalError
 from bot.servers.store import GuildStore, ServerSettings
-from bot.tables.model import Obstacle, Options, Seat, Table
+from bot.tables.model import Options, Seat, Table
 from bot.tables.parts import Pace, Venue
 from bot.tables.service import Opening, TableService
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
 from cogs.core.cog import PACE_CHOICES, TableCog, answered, pressed
 from cogs.core.roster import Roster, name_of
-from cogs.core.server_rules import public_language, require_games_allowed
+from cogs.core.server_rules import public_language, require_games_allowed, require_permissions
 from cogs.delivery.transport import Transport
 from cogs.delivery.venues import lacking, venue_for_table
 from cogs.game_ui.ui import GameUIs
@@ -25,7 +25,6 @@ from cogs.lobby.messages import open_tables_draft, opponents_draft, tables_draft
 from cogs.lobby.play_command import DESCRIPTIONS, game_options
 from cogs.messages.draft import Draft, numbered
 from cogs.tables.status import hand_button
-from cogs.tables.trouble import cannot_start
 from games.base import AnyGame
 from games.computers import LEVELS, Level
 from games.words import in_language, tr, tr_plural, translatable
@@ -151,7 +150,7 @@ class Openings(TableCog):
         if venue.ladder is not None:
             await self.guilds.enrol(venue.ladder)
         if parent and (server.threads if thread is None else thread):
-            _require_permissions(answer, True, "create_public_threads")
+            require_permissions(answer, True, "create_public_threads")
             table = await open_in_thread(self.tables, self.transport, parent, opening)
             game, where = table.rules.name, f"<#{table.channel_id}>"
             with in_language(table.language):
@@ -160,7 +159,7 @@ class Openings(TableCog):
                 await answer.say(news)
             return
         if venue.ruled_by is not None:
-            _require_permissions(answer, isinstance(channel, discord.Thread))
+            require_permissions(answer, isinstance(channel, discord.Thread))
         table = await self.tables.open(opening)
         await self.presenter.post_table(answer, table)
         table = await self.presenter.reach_of(venue).introduce(answer.response, table)
@@ -229,11 +228,6 @@ def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
                 game=rules.name,
             )
         )
-
-
-def _require_permissions(answer: Answer, in_thread: bool, *more: Obstacle) -> None:
-    if missing := lacking(answer.interaction.app_permissions, in_thread, *more):
-        raise RefusalError(cannot_start(missing))
 
 
 class NoThreadError(RefusalError):

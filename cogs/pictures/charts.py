@@ -18,7 +18,6 @@ _PALETTE = Palette(
     edges=lambda: [b for ink in (_TEXT, theme.CREAM, theme.GOLD) for b in blends(ink, _GROUND, 5)],
 )
 _MARKER = 32
-_MAX_POINTS = 300
 
 
 @in_palette(_PALETTE)
@@ -79,14 +78,8 @@ def _y(share: float) -> float:
 
 
 def _points(values: Sequence[float], low: float, high: float) -> list[Point]:
-    """The line through the values. A long one is thinned, keeping its ends, peaks and troughs."""
     last = len(values) - 1
-    stride = math.ceil(len(values) / _MAX_POINTS)
-    kept = {0, last}
-    for start in range(0, len(values), stride):
-        span = range(start, min(start + stride, len(values)))
-        kept |= {min(span, key=values.__getitem__), max(span, key=values.__getitem__)}
-    return [(_x(at, last), _y((values[at] - low) / (high - low))) for at in sorted(kept)]
+    return [(_x(at, last), _y((value - low) / (high - low))) for at, value in enumerate(values)]
 
 
 def _ticks(low: float, high: float) -> range:

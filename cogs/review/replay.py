@@ -32,7 +32,7 @@ class Replay(TableCog):
     )
     @answered
     async def record(self, answer: Answer) -> None:
-        table, _ = await self.finder.last_finished(answer)
+        table = await self.finder.last_finished(answer)
         text = tr(
             "Your last game of {place}, as a file to keep. **Replay** steps through it here.",
             place=place(table),

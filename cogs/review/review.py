@@ -198,7 +198,7 @@ class Reviews(TableCog):
     )
     @answered
     async def review(self, answer: Answer) -> None:
-        table, _ = await self.finder.last_finished(answer)
+        table = await self.finder.last_finished(answer)
         await self._open(answer, table)
 
     @pressed("review")

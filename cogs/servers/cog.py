@@ -48,7 +48,7 @@ class Server(Cog):
     async def _change(self, answer: Answer, changes: dict[str, Any]) -> None:
         guild_id = managed_guild(answer)
         answer.require_private()
-        changed = await self.guilds.change(guild_id, lambda old: old.model_copy(update=changes))
+        changed = await self.guilds.change(guild_id, **changes)
         await answer.update(_panel(answer, changed))
 
     @pressed("set-channels")

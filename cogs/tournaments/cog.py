@@ -18,12 +18,10 @@ from bot.tournaments.store import TournamentStore
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, PACE_CHOICES, Cog, answered, pressed
 from cogs.core.roster import Roster
-from cogs.core.server_rules import public_language, require_games_allowed
-from cogs.delivery.venues import lacking
+from cogs.core.server_rules import public_language, require_games_allowed, require_permissions
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft, address, button
 from cogs.messages.text import lines, plain
-from cogs.tables.trouble import cannot_start
 from cogs.tournaments.messages import manage_draft, page_of, title, tournament_draft
 from games.words import listed, tr, translatable
 
@@ -66,7 +64,7 @@ class Tournaments(Cog):
             raise RefusalError(tr("A tournament needs a text channel, to open its threads in."))
         server = await self.guilds.settings(guild_id)
         require_games_allowed(self.client, server, answer.venue, channel)
-        _require_permissions(answer.interaction.app_permissions)
+        _require_threads(answer)
         await self.guilds.enrol(guild_id)
         usual = server.pace if server.pace in ROUND_LENGTHS else "slow"
         tournament = Tournament(
@@ -167,7 +165,7 @@ class Tournaments(Cog):
     async def begin(self, answer: Answer, tournament_id: int) -> None:
         tournament = await self._managed(answer, tournament_id)
         if answer.venue.channel_id == tournament.channel_id:
-            _require_permissions(answer.interaction.app_permissions)
+            _require_threads(answer)
         barred = await self.roster.members.barred_among(tournament.guild_id, tournament.user_ids)
         await self.store.change(
             tournament_id, lambda t: entries.begin(entries.without_barred(t, barred))
@@ -224,6 +222,5 @@ def _require_organiser(answer: Answer) -> None:
         raise RefusalError(tr("That takes the Manage Events or Manage Server permission."))
 
 
-def _require_permissions(held: discord.Permissions) -> None:
-    if missing := lacking(held, False, "create_public_threads", "send_messages_in_threads"):
-        raise RefusalError(cannot_start(missing))
+def _require_threads(answer: Answer) -> None:
+    require_permissions(answer, False, "create_public_threads", "send_messages_in_threads")

@@ -31,7 +31,8 @@ def test_a_review_charts_every_turn_and_ends_at_the_result(game_id, players, opt
         assert sum(chances) == pytest.approx(1)
     assert tuple(seat for seat, won in enumerate(found.chances[-1]) if won) == match.state.winners
     assert len(found.mistakes) <= 3
-    assert "Player " in largest_swing(match, found, 1).sentence
+    names = [f"Player {seat + 1}" for seat in range(players)]
+    assert "Player " in largest_swing(match, found, 1, names).sentence
     assert pickle.loads(pickle.dumps(found)) == review(
         pickle.loads(pickle.dumps(match)), 1, 0, effort=0.05
     )
@@ -108,28 +109,31 @@ def test_only_a_move_that_was_open_is_judged(seat, index, move):
 
 
 @pytest.mark.parametrize(
-    ("chart", "blamed", "turn", "cause", "told"),
+    ("chart", "blamed", "turn", "told"),
     [
-        ((0.9, 0.2, 0.3, 0.3), True, 1, "mistake", "from 90% to 20%. Ann laid 1 owl. You had"),
-        ((0.9, 0.2, 0.3, 0.3), False, 1, "hidden cards", "no clear mistake"),
-        ((0.2, 0.9, 0.8, 0.8), False, 1, "own move", "Your own move"),
-        ((0.5, 0.5, 0.1, 0.1), False, 2, "rival's move", "Bob laid 1 robin. That was a strong"),
-        ((0.5, 0.5, 0.9, 0.9), False, 2, "rival's slip", "helped you"),
-        ((0.5, 0.5, 0.5, 0.8), False, 3, "luck", "luck played a part"),
+        ((0.9, 0.2, 0.3, 0.3), True, 1, "from 90% to 20%. Ann laid 1 owl. You had"),
+        ((0.9, 0.2, 0.3, 0.3), False, 1, "no clear mistake"),
+        ((0.2, 0.9, 0.8, 0.8), False, 1, "Your own move"),
+        ((0.5, 0.5, 0.1, 0.1), False, 2, "Bob laid 1 robin. That was a strong"),
+        ((0.5, 0.5, 0.9, 0.9), False, 2, "helped you"),
+        ((0.5, 0.5, 0.5, 0.8), False, 3, "luck played a part"),
     ],
 )
-def test_the_largest_swing_is_explained(chart, blamed, turn, cause, told):
+def test_the_largest_swing_is_explained(chart, blamed, turn, told):
     match = passed_up_win().before(4).play("no-flock").play("lay parrot 3 left").play("draw")
     match = match.play("no-flock") if "no-flock" in match.legal else match
     mistakes = (Mistake(1, "lay owl 2 left", "lay duck 1 left", 0.5, 0),) * blamed
     found = Review(tuple((chance, 1 - chance) for chance in chart), mistakes)
     swing = largest_swing(match, found, 0, ["Ann", "Bob"])
-    assert swing[:4] == (turn, chart[turn - 1], chart[turn], cause)
+    assert swing.turn == turn
+    assert f"from {chart[turn - 1]:.0%} to {chart[turn]:.0%}" in swing.sentence
     assert told in swing.sentence
 
 
 def test_a_game_with_no_turn_has_no_swing():
-    assert largest_swing(one_lay_from_winning(), Review(((0.5, 0.5),), ()), 0) is None
+    assert (
+        largest_swing(one_lay_from_winning(), Review(((0.5, 0.5),), ()), 0, ["Ann", "Bob"]) is None
+    )
 
 
 def test_good_play_is_not_blamed_for_the_reviews_own_noise():

@@ -78,7 +78,7 @@ async def test_it_is_no_way_round_moderators(club):
     with in_a(club, "voice"):
         assert "barred" in await club.bob.refused("play", game="cubirds")
     only = {"channels": (club.guild.create_text_channel("cards").id,)}
-    await club.services.guilds.change(club.guild.id, lambda old: old.model_copy(update=only))
+    await club.services.guilds.change(club.guild.id, **only)
     with in_a(club, "voice"):
         assert "certain channels" in await club.ann.refused("play", game="cubirds")
 

@@ -44,9 +44,7 @@ async def test_a_tournament_runs_from_sign_up_to_title(club, either_database):
 
 @pytest.mark.long
 async def test_a_match_is_the_games_own_series_and_casual_where_ratings_are_off(club):
-    await club.services.guilds.change(
-        club.guild.id, lambda old: old.model_copy(update={"ratings": False})
-    )
+    await club.services.guilds.change(club.guild.id, ratings=False)
     cup = await Cup(club).create(game="astrobirdz", pace="blitz")
     await cup.press(cup.organiser, "begin")
     (table,) = await cup.tables()
