@@ -59,7 +59,8 @@ class Learn(Cog):
     @pressed("learn-open")
     async def open_course(self, answer: Answer, game: int) -> None:
         """Start in a new message, so that the welcome panel or lobby stays as it is."""
-        await answer.private(lesson_draft(Progress(self.uis.numbered(game), 0), self.uis.icons))
+        start = Progress(self.uis.numbered(game), 0)
+        await answer.private(lesson_draft(start, await self._icons(answer)))
 
     @pressed("learn")
     async def begin(self, answer: Answer, game: int, chapter: int) -> None:

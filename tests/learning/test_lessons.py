@@ -164,3 +164,11 @@ def test_each_nudge_names_the_move_that_is_wanted(ui):
                 rest.split(" ", 1) if rest else [verb.replace("no-", "don't ").replace("-", " ")]
             )
         assert all(words in named for words in wanted), step
+
+
+async def test_the_learn_button_honours_text_only(club):
+    lobby = await club.bob.slash("play", game="cubirds")
+    await club.ann.slash("preferences", text_only=True)
+    lesson = await club.ann.tap(lobby, "Learn")
+    assert not lesson.attachments
+    assert text(lesson) == text(await club.ann.slash("learn", game="cubirds"))
