@@ -4,7 +4,6 @@ import asyncio
 import io
 import time
 from collections.abc import Callable, Container, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -78,8 +77,7 @@ class Renderer:
         pictures = [embed.picture for embed in draft.embeds if embed.picture]
         drawn = [await asyncio.shield(each) for each in list(map(self._png, pictures))]
         if draft.without_pictures and not all(drawn):
-            words = replace(draft.without_pictures(), content=draft.content)
-            return Rendered(message_json(words), [])
+            return Rendered(message_json(draft.without_pictures()), [])
         uploads = [
             Upload(picture.filename, picture.alt, png)
             for picture, png in zip(pictures, drawn, strict=True)

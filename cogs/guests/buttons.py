@@ -29,17 +29,17 @@ _ROW_LENGTH = 5
 
 
 def with_more(draft: Draft, table: Table) -> Draft:
-    return _with_last(draft, button(tr("More"), address("more", table.id)))
+    more = button(tr("More"), address("more", table.id))
+    return draft.changed(lambda form: _with_last(form, more))
 
 
 def _with_last(draft: Draft, more: Component) -> Draft:
-    rows, words = list(draft.rows), draft.without_pictures
+    rows = list(draft.rows)
     if rows and len(rows[-1]) < _ROW_LENGTH and rows[-1][0]["type"] == more["type"]:
         rows[-1] = [*rows[-1], more]
     elif len(rows) < MOST_ROWS:
         rows.append([more])
-    in_words = (lambda: _with_last(words(), more)) if words else None
-    return replace(draft, rows=rows, without_pictures=in_words)
+    return replace(draft, rows=rows)
 
 
 def guest_table_draft(draft: Draft, table: Table, call: Draft | None, until: float) -> Draft:
@@ -55,8 +55,8 @@ def guest_table_draft(draft: Draft, table: Table, call: Draft | None, until: flo
     content = lines(turn, draft.content, call.content, f"-# {behind}" if table.is_open else "")
     own = {part.get("custom_id") for row in draft.rows for part in row}
     asking = ([part for part in row if part.get("custom_id") not in own] for row in call.rows)
-    rows = [*filter(None, asking), *draft.rows]
-    return replace(draft, content=content, rows=rows, mentions=list(dict.fromkeys(mentions)))
+    rows, mentions = [*filter(None, asking), *draft.rows], list(dict.fromkeys(mentions))
+    return draft.changed(lambda form: replace(form, content=content, rows=rows, mentions=mentions))
 
 
 def more_draft(table: Table) -> Draft:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any, NamedTuple, TypeVar
@@ -42,6 +42,11 @@ class Draft:
     snapshot_of: str | None = None
     # This is sent instead if a picture cannot be drawn. It tells the same facts, in words.
     without_pictures: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
+
+    def changed(self, change: Callable[["Draft"], "Draft"]) -> "Draft":
+        """Make a change that must hold even if the draft is sent without its pictures."""
+        words = self.without_pictures
+        return replace(change(self), without_pictures=(lambda: change(words())) if words else None)
 
     @cached_property
     def key(self) -> str:

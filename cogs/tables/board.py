@@ -71,7 +71,8 @@ def table_draft(table: Table, uis: GameUIs, lobby_note: str, keeps_being_deleted
     if not table.is_open:
         return draft
     deleted = deletion_text(table) if keeps_being_deleted else ""
-    return replace(draft, content=lines(draft.content, deleted, restore_text(table)))
+    content = lines(draft.content, deleted, restore_text(table))
+    return draft.changed(lambda form: replace(form, content=content))
 
 
 def terms_text(table: Table) -> str:

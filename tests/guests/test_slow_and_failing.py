@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from bot.errors import StorageError
 from bot.times import MINUTE
+from bot.workers.pool import BusyError, Pool
 from cogs.delivery.renderer import Renderer
 from tests.harness import simulator
 from tests.harness.club import control, labels, text
@@ -44,3 +45,16 @@ async def test_a_stored_press_is_not_called_undone_when_the_table_cannot_be_read
         assert "Bob" in text(club.board())
         everything = club.env.backend.messages[club.channel.id].values()
         assert not any("nothing changed" in text(message) for message in everything)
+
+
+async def test_a_table_whose_picture_fails_still_mentions_and_asks(club):
+    with guest_chat(club):
+        await club.start(astrobirdz())
+        hand = await club.ann.tap(club.board(), "My hand", "Go first")
+        await club.wait(20 * MINUTE)
+        with patch.object(Pool, "run", side_effect=BusyError):
+            await club.ann.tap(hand, "green 5")
+            assert (club.board().attachments, club.board().ping_user_ids) == ([], [club.bob.id])
+            await club.ann.slash("pause")
+        assert not club.board().attachments
+        assert {"Agree", "More"} <= set(labels(club.board()))
