@@ -15,7 +15,7 @@ from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
 from cogs.core.roster import Names, Roster
 from cogs.core.server_rules import require_games_allowed
-from cogs.delivery.transport import Transport
+from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import lacking
 from cogs.lobby.opening import NoThreadError, open_in_thread
 from games.words import tr
@@ -33,7 +33,7 @@ class Rematches(TableCog):
         finished = await self.finder.pressed(answer, table_id)
         rematch.require_on_offer(finished, answer.user_id)
         server = await self.guilds.settings(finished.venue.ruled_by)
-        channel = self.client.get_channel(finished.channel_id) or answer.interaction.channel
+        channel = await self._channel_of(finished, answer)
         require_games_allowed(self.client, server, finished.venue, channel)
         await self._require_unbarred(finished)
         # A press in the server proves that they are a member.
@@ -61,6 +61,17 @@ class Rematches(TableCog):
         if table.require_seat(answer.user_id) not in table.rematch.votes:
             raise RefusalError(tr("You have made no offer. One that you ignore lapses by itself."))
         await self.presenter.change(answer, table, lambda t, _: rematch.withdraw(t, answer.user_id))
+
+    async def _channel_of(self, table: Table, answer: Answer) -> object:
+        """An archived thread is not in the cache, and nor is a channel of another process."""
+        if channel := self.client.get_channel(table.channel_id):
+            return channel
+        if answer.venue.channel_id == table.channel_id:
+            return answer.interaction.channel
+        with suppress(*FAILURES):
+            async with self.transport.counted():
+                return await self.client.fetch_channel(table.channel_id)
+        return None
 
     async def _require_unbarred(self, table: Table) -> None:
         if await self.roster.members.barred_among(table.venue.ruled_by, table.user_ids):
@@ -109,9 +120,9 @@ class Rematches(TableCog):
         if not opening.venue.bot_can_post:
             return None
         parent = channel.parent if isinstance(channel, discord.Thread) else channel
-        if isinstance(parent, discord.TextChannel) and not lacking(
-            parent.permissions_for(parent.guild.me), True, "create_public_threads"
-        ):
+        if not isinstance(parent, discord.TextChannel) or parent.guild.unavailable:
+            return None  # The bot's permissions are known only in its own process's servers.
+        if not lacking(parent.permissions_for(parent.guild.me), True, "create_public_threads"):
             with suppress(NoThreadError):
                 return await open_in_thread(self.tables, self.transport, parent, opening)
         return None

@@ -4,7 +4,7 @@ from bot.times import DAY
 from tests.harness.club import controls, text
 from tests.harness.faults import deny
 from tests.harness.ladder import beat, call, press, resign
-from tests.harness.positions import cubirds
+from tests.harness.positions import about_to_win, cubirds
 
 
 async def test_a_challenge_holds_its_seat_and_dms_nobody_until_accepted(club):
@@ -128,6 +128,22 @@ async def test_a_rematch_whose_channel_is_taken_tells_everyone_or_opens_a_thread
     await club.env.settle()
     await press(club.bob, closing, "rematch")
     (thread,) = club.channel.threads
+    assert (await club.table(thread)).rematch.earlier_games == 1
+
+
+async def test_a_rematch_by_dm_is_allowed_in_an_archived_thread_of_a_games_channel(club):
+    await club.services.guilds.change(club.guild.id, channels=(club.channel.id,))
+    with club.dealing(about_to_win()):
+        await club.ann.slash("play", game="cubirds", thread=True)
+        (thread,) = club.channel.threads
+        await club.bob.tap(club.board(thread), "Join")
+        await club.ann.tap(club.board(thread), "Start")
+    await club.win_at_once(club.ann)
+    await club.env.bot.get_channel(thread.id).edit(archived=True)
+    await club.env.settle()
+    assert club.env.bot.get_channel(thread.id) is None
+    for person in (club.ann, club.bob):
+        await person.tap(person.hand, "Rematch")
     assert (await club.table(thread)).rematch.earlier_games == 1
 
 
