@@ -7,7 +7,6 @@ from math import inf
 from typing import Any
 
 from bot.errors import DamagedTableError, NewerTableError, StorageError
-from bot.outages import Outage
 from bot.publishing.posts import PING, MessageState, MessageStates, dm
 from bot.publishing.publisher import LATE_AFTER, Publisher
 from bot.storage.cluster import Cluster
@@ -210,7 +209,7 @@ class Timer:
             return
         self._check_clock()
         seen, posts = current
-        outages, notified_at = self._outages(seen, posts), self._notified_at(seen, posts)
+        outages, notified_at = await self._tables.outages_at(seen), self._notified_at(seen, posts)
 
         def tick(table: Table, now: float) -> Table:
             table = clock.start_clock_if_notified(table, self._is_notified(table, posts), now)
@@ -219,12 +218,6 @@ class Timer:
         table = await self._tables.change(table_id, tick)
         if clock.computer_to_act(table) or clock.overdue(table, self._now()):
             await self._computers.take_turn(table)
-
-    def _outages(self, table: Table, posts: MessageStates) -> list[Outage]:
-        """Return the times when the player on the clock could not move."""
-        news = _turn_news(table, posts)
-        in_dms = news and news[0].message_id
-        return self._cluster.outages_in(None if in_dms else table.guild_id)
 
     def _notified_at(self, table: Table, posts: MessageStates) -> float:
         """Return when late news of a turn last arrived, or the present if it is still late."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.errors import StorageError
+from bot.errors import NewerTableError, StorageError
 from bot.events import Event
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
@@ -90,7 +90,7 @@ class JobRunner:
                 try:
                     again_at = await self.handlers[job.kind](job.subject)
                 except Exception as error:
-                    if not isinstance(error, StorageError):
+                    if not isinstance(error, StorageError | NewerTableError):
                         log.exception("a %s job failed, and will be retried", job.kind)
                     again_at = self.now() + MINUTE
                 await self.queue.done(job, again_at)

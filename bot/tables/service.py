@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from bot import metrics
 from bot.errors import DamagedTableError, RefusalError
 from bot.outages import Outage
+from bot.publishing.posts import dm
 from bot.settings import Settings
 from bot.storage.cluster import Cluster
 from bot.tables import lobby, presence, rematch
@@ -106,7 +107,7 @@ class TableService:
             after = change(before, now)
             if after is before:
                 return before
-            after = after.policy.on_change(before, after, now, self.outages_at(before))
+            after = after.policy.on_change(before, after, now, await self.outages_at(before))
             if table := await self.store.swap(before, after):
                 break
             just_read = False
@@ -117,10 +118,12 @@ class TableService:
             )
         return table
 
-    def outages_at(self, table: Table) -> list[Outage]:
-        """Return the times when the presses of the player to act were not getting through."""
-        by_dm = table.to_act is not None and table.seats[table.to_act].by_dm
-        return self.cluster.outages_in(None if by_dm else table.guild_id)
+    async def outages_at(self, table: Table) -> list[Outage]:
+        """Return the times when the player to act could not press, wherever their hand is."""
+        user_id = table.seats[table.to_act].user_id if table.to_act is not None else None
+        stored = await self.store.load_with_posts(table.id, fresh=False) if user_id else None
+        in_dms = stored and stored[1][dm(user_id or 0)].message_id
+        return self.cluster.outages_in(None if in_dms else table.guild_id)
 
     async def open(self, opening: Opening) -> Table:
         """Store a new table, once there is room for it and its players."""

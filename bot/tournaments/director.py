@@ -98,7 +98,7 @@ class Director:
         if (
             table
             and table.is_open
-            and policy_of(table).time_lost(self.now(), self.tables.outages_at(table))
+            and policy_of(table).time_lost(self.now(), await self.tables.outages_at(table))
         ):
             return await self.tables.change(table_id, lambda latest, _: replace(latest))
         return table

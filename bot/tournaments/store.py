@@ -1,14 +1,16 @@
 """Storing tournaments. Every change is a compare-and-swap, and requests the work that follows."""
 
+import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.errors import RefusalError
+from bot.errors import NewerTableError, RefusalError
 from bot.publishing import amendments
 from bot.publishing.posts import TABLE, MessageStates
 from bot.publishing.store import PUBLISH_BACKSTOP, SubjectStore, read_posts
@@ -21,7 +23,17 @@ from bot.tournaments.policy import ADVANCE
 from bot.tournaments.swiss import champions
 from games.words import tr
 
+log = logging.getLogger(__name__)
+
 _JSON = TypeAdapter(Tournament)
+
+
+class UnreadableTournamentError(NewerTableError):
+    def __str__(self) -> str:
+        return tr(
+            "I can't read that tournament, so I have left it as it is. It may be from a newer "
+            "version of Birdtable. Ask whoever runs this bot."
+        )
 
 
 class TournamentStore(SubjectStore[Tournament]):
@@ -30,18 +42,28 @@ class TournamentStore(SubjectStore[Tournament]):
         self._jobs, self._now = jobs, now
 
     async def _found(self, *where: sa.ColumnElement[bool]) -> list[Tournament]:
-        query = sa.select(tournaments.c.details).where(*where).order_by(tournaments.c.id.desc())
-        return [_JSON.validate_json(row.details) for row in await self._db.read(query)]
+        """Leave out any that cannot be read, so that one of them stops no other work."""
+        query = sa.select(tournaments.c.id).where(*where).order_by(tournaments.c.id.desc())
+        found = []
+        for tournament_id in await self._ids(query):
+            with suppress(UnreadableTournamentError):
+                found.append(await self.load(tournament_id))
+        return [tournament for tournament in found if tournament]
 
     async def load(self, tournament_id: int) -> Tournament | None:
-        return next(iter(await self._found(tournaments.c.id == tournament_id)), None)
+        stored = await self.load_with_posts(tournament_id)
+        return stored[0] if stored else None
 
     async def load_with_posts(
         self, subject_id: int, fresh: bool = True
     ) -> tuple[Tournament, MessageStates] | None:
         query = sa.select(tournaments.c.details, tournaments.c.posts).filter_by(id=subject_id)
         for row in await self._db.read(query):
-            return _JSON.validate_json(row.details), read_posts(row.posts)
+            try:
+                return _JSON.validate_json(row.details), read_posts(row.posts)
+            except ValidationError:  # Its message can quote names and tokens.
+                log.warning("tournament %d: is damaged, or from a newer Birdtable", subject_id)
+                raise UnreadableTournamentError(subject_id) from None
         return None
 
     async def get(self, tournament_id: int) -> Tournament:

@@ -3,10 +3,13 @@
 from unittest.mock import patch
 
 import pytest
+import sqlalchemy as sa
 
 from bot.errors import StorageError
+from bot.storage import schema
 from bot.times import DAY, MINUTE
 from bot.tournaments import swiss
+from tests.harness import simulator
 from tests.harness.club import text
 from tests.harness.cup import Cup
 from tests.harness.faults import deny
@@ -184,3 +187,33 @@ async def test_what_was_made_but_not_noted_is_not_made_again(club, failing):
         await wait(club, 1)
     assert len(notes) == 3
     assert len(cup.threads) == len(await club.versions()) == len(await cup.tables()) == 1
+
+
+@pytest.mark.parametrize("dms_closed", [False, True])
+async def test_a_servers_outage_is_owed_to_whoever_has_no_hand_by_dm(club, dms_closed):
+    cup, cluster = await Cup(club).create(rounds=1), club.services.cluster
+    for person in cup.entrants if dms_closed else ():
+        person.close_dms()
+    await cup.begin()
+    with patch.object(cluster, "shard_of", lambda guild_id: int(guild_id is not None)):
+        for event in ("shard_resumed", "shard_disconnect"):
+            await simulator.dispatch(club.env, event, 1)
+        await club.wait(MINUTE)
+        await simulator.dispatch(club.env, "shard_resumed", 1)
+        await club.wait(1)
+    (table,) = await cup.tables()
+    assert table.policy.owed == pytest.approx(MINUTE if dms_closed else 0, abs=1)
+
+
+async def test_a_tournament_that_cannot_be_read_is_left_alone_and_stops_no_other_work(club):
+    cup, moderator = await Cup(club).create(), club.person("Mod", manage_guild=True)
+    details = schema.tournaments.c.details
+    newer = sa.func.replace(details, '"game":', '"league":true,"game":')
+    await club.services.database.write(sa.update(schema.tournaments).values(details=newer))
+    stored = await club.services.database.scalar(sa.select(details))
+    await club.restart()
+    assert "newer version" in text(await cup.press(club.person("Dan"), "enter"))
+    await club.ann.slash("play", other := club.guild.create_text_channel("other"), game="cubirds")
+    await moderator.slash("moderate bar", member=club.ann.member)
+    assert not (await club.table(other)).is_open
+    assert await club.services.database.scalar(sa.select(details)) == stored
