@@ -21,7 +21,7 @@ from bot.tables.model import Table
 from bot.tables.parts import Venue
 from games.registry import GAMES
 
-_REMEMBERED = 2500
+_REMEMBERED, _PEOPLE_REMEMBERED = 2500, 10_000
 
 _THIS = tables.c.id == sa.bindparam("table_id")
 _LOAD = sa.select(*tables.c["id", "version", "details", "record", "posts", "publish_at"]).where(
@@ -56,6 +56,8 @@ class TableStore(SubjectStore[Table]):
         self._process, self._last_id, self._now = process, 0, now
         # With SQLite no other process writes, so this is trusted without reading the row.
         self._recent = LRUCache[int, tuple[Table, MessageStates]](_REMEMBERED)
+        # These people sit at no table but the one given, so no other can be waiting for them.
+        self._only_table = LRUCache[int, int](_PEOPLE_REMEMBERED)
 
     async def new_id(self) -> int:
         """Return an id shaped like Discord's: the time, and then the process."""
@@ -114,7 +116,7 @@ class TableStore(SubjectStore[Table]):
             if rematch_of and not await self._swap_in(connection, rematch_of, rematch_of):
                 await connection.execute(sa.delete(tables).where(tables.c.id == table.id))
                 return False
-            await connection.execute(sa.insert(seats), rows.seat_rows(table))
+            await self._insert_seats(connection, table)
         if rematch_of:
             self.evict(rematch_of.id)
             self.changed.emit(rematch_of)
@@ -152,8 +154,7 @@ class TableStore(SubjectStore[Table]):
         if not (await connection.execute(_SWAP, {**row, **where})).rowcount:
             return None
         await connection.execute(sa.delete(seats).where(seats.c.table_id == after.id))
-        if seated := rows.seat_rows(after):
-            await connection.execute(sa.insert(seats), seated)
+        await self._insert_seats(connection, after)
         if before.status == "playing" and not after.is_open:
             for store_result in self._store_results:
                 after = await store_result(connection, after)
@@ -161,6 +162,12 @@ class TableStore(SubjectStore[Table]):
         if (job := after.policy.on_end_job) and before.is_open and not after.is_open:
             await connection.execute(self._jobs.requesting(job, self._now()))
         return after
+
+    async def _insert_seats(self, connection: AsyncConnection, table: Table) -> None:
+        for user_id in table.user_ids:
+            self._only_table.pop(user_id, None)
+        if seated := rows.seat_rows(table):
+            await connection.execute(sa.insert(seats), seated)
 
     async def save_posts(
         self, table: Table, posts: MessageStates, *, level: bool, retry_at: float | None
@@ -221,14 +228,24 @@ class TableStore(SubjectStore[Table]):
             await self._db.scalar(sa.select(sa.func.count()).where(_open_in_guild(guild_id)))
         )
 
-    async def seated(self, user_id: int, but: int = 0) -> list[Table]:
+    async def seated(self, user_id: int) -> list[Table]:
         """The open tables where this person has a seat, oldest first."""
         found = await self._db.read(_SEATED, {"user_id": user_id})
-        return await self._readable(table_id for (table_id,) in found if table_id != but)
+        return await self._readable(table_id for (table_id,) in found)
 
-    async def waiting_for(self, user_id: int, but: int = 0) -> list[Table]:
+    async def is_awaited_elsewhere(self, user_id: int, table_id: int) -> bool:
+        """Whether it is their turn at another table. Every turn asks, so it seldom queries."""
+        if self._only_table.get(user_id) == table_id:
+            return False
+        found = await self._db.read(_SEATED, {"user_id": user_id}, in_order=True)
+        others = [each for (each,) in found if each != table_id]
+        if found and not others and not self._db.is_postgres:
+            self._only_table[user_id] = table_id
+        return any(table.waits_for(user_id) for table in await self._readable(others))
+
+    async def waiting_for(self, user_id: int) -> list[Table]:
         """Return the tables at which it is this person's turn, the most pressing first."""
-        waiting = [table for table in await self.seated(user_id, but) if table.waits_for(user_id)]
+        waiting = [table for table in await self.seated(user_id) if table.waits_for(user_id)]
         return sorted(waiting, key=lambda table: table.clock.deadline or inf)
 
     async def count_seated(self, user_id: int) -> int:

@@ -101,7 +101,7 @@ class Responder:
     async def _has_next_game(self, before: Table, after: Table, slot: AnySlot) -> bool:
         """Whether a player has just ended their turn, and another table waits for them."""
         turn_ended = before.waits_for(slot.user_id) and not after.waits_for(slot.user_id)
-        return turn_ended and bool(await self.store.waiting_for(slot.user_id, but=after.id))
+        return turn_ended and await self.store.is_awaited_elsewhere(slot.user_id, after.id)
 
     def _shown(
         self, post: StateT, response: Response, message_id: int | None, desired: DesiredMessage

@@ -9,7 +9,7 @@ from bot.times import HOUR, MINUTE
 from bot.workers.pool import BusyError, Pool
 from cogs.delivery.limits import Budget, UploadSpeed
 from tests.harness import simulator
-from tests.harness.club import controls, text
+from tests.harness.club import controls, labels, text
 from tests.harness.contract import counted, message_of
 from tests.harness.positions import astrobirdz, cubirds
 
@@ -196,6 +196,24 @@ async def test_a_typed_move_retires_the_panel_before_it(club):
     second = await club.ann.slash("cubirds draw")
     kept = club.env.backend.messages[club.channel.id]
     assert (first.id in kept, second.id in kept) == (False, True)
+
+
+@pytest.mark.parametrize("by_lobby", [True, False], ids=["joined", "dealt at once"])
+async def test_next_game_appears_for_a_table_begun_since_their_last_turn(
+    club, either_database, by_lobby
+):
+    await club.start("cubirds", [club.ann, club.bob])
+    table = await club.play(2)
+    mover = club.at(table, table.waiting_for)
+    hand, other = mover.hand, club.guild.create_text_channel("other")
+    if by_lobby:
+        await club.start(cubirds(), [mover, club.cat], other)
+    else:
+        with club.dealing(cubirds()):
+            await mover.slash("play", other, game="cubirds", level="easy")
+    while (table := await club.table()).waits_for(mover.id):
+        await club.move_by_taps(table, club.good_move(table), hand)
+    assert "Next game" in labels(hand)
 
 
 async def test_after_a_move_next_game_leads_to_the_table_that_waits(club):

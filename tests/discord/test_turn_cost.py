@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import sqlalchemy as sa
 
+from bot.workers.pool import Pool
 from cogs.pictures.picture import Picture
 from cogs.tables import plan
 from tests.harness.contract import counted
@@ -29,6 +30,7 @@ def counting(club):
     with ExitStack() as stack:
         for name, owner, function in (
             ("pictures", Picture, "png"),
+            ("batches_drawn", Pool, "run"),
             ("drafts", plan, "hand_draft"),
             ("drafts", plan, "table_draft"),
             ("plans", plan.Planner, "outdated"),
@@ -57,8 +59,10 @@ async def test_the_work_of_each_tap_in_a_turn_of_three_players(club):
         await club.ann.tap(hand, "Don't draw")
 
     assert (await club.table()).turns == 4
-    assert preview == Counter(calls=1, pictures=2, drafts=1)
-    assert within_the_turn == Counter(calls=1, pictures=2, drafts=1, plans=1, statements=2)
+    assert preview == Counter(calls=1, pictures=2, batches_drawn=1, drafts=1)
+    assert within_the_turn == Counter(
+        calls=1, pictures=2, batches_drawn=1, drafts=1, plans=1, statements=2
+    )
     assert ending_the_turn == Counter(
-        calls=5, limited_calls=1, pictures=1, drafts=4, plans=1, statements=3
+        calls=5, limited_calls=1, pictures=1, batches_drawn=1, drafts=4, plans=1, statements=2
     )
