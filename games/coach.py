@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, Protocol, cast
 
 from games.base import AnyGame, Event, View
-from games.computers import Player, check_effort, choose, computer_module
+from games.computers import Player, check_effort, computer_module
 from games.errors import IllegalMoveError
 from games.match import Match
 from games.words import percent, tr
@@ -119,27 +119,20 @@ def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:
 
 
 def judge(
-    match: Match,
-    seat: int,
-    move_index: int,
-    move: str,
-    seed: int,
-    effort: float = 1.0,
-    best: str | None = None,
+    match: Match, seat: int, move_index: int, move: str, best: str, seed: int, effort: float = 1.0
 ) -> Judgement:
     """Search to compare another move with the one that `seat` played, on what it knew then.
 
-    Pass a Mistake's `better` as `best`, so that both name the same move.
+    `best` is the `better` of the review's Mistake, so that both name the same move.
     """
     check_effort(effort)
     if move_index not in range(len(match.moves)):
         raise ValueError("the match has no such move")
     before, played = match.before(move_index), match.moves[move_index]
     view, events = before.view(seat), before.events_for(seat)
-    if move not in view.legal or (best and best not in view.legal):
+    if move not in view.legal or best not in view.legal:
         raise IllegalMoveError(tr("That move was not open to you then."))
     analyst = cast(Analyst, computer_module(match.game, "hard"))
-    best = best or choose(match.game, view, events, "hard", seed, effort)
 
     def gain(one: str, other: str) -> float:
         if one == other:

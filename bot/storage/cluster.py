@@ -51,6 +51,3 @@ class Cluster:
     def still_publishes(self, subject_id: int) -> bool:
         """Whether a claim to publish it, once had, has not been lost."""
         return True
-
-    async def close(self) -> None:
-        """Give up every claim."""

@@ -74,8 +74,9 @@ def test_each_mistake_leads_back_to_its_position():
 
 
 def test_another_try_is_compared_with_the_move_played_and_the_best():
+    (mistake,) = review(passed_up_win(), 0, 0, effort=0.2).mistakes
     best, same, other = (
-        judge(passed_up_win(), 0, 0, move, 0, effort=0.2)
+        judge(passed_up_win(), 0, 0, move, mistake.better, 0, effort=0.2)
         for move in ("lay duck 1 left", "lay owl 2 left", "lay parrot 3 left")
     )
     assert {each.best for each in (best, same, other)} == {"lay duck 1 left"}
@@ -105,7 +106,7 @@ def test_a_judgement_in_words(over_played, behind_best, expected):
 )
 def test_only_a_move_that_was_open_is_judged(seat, index, move):
     with pytest.raises(ValueError, match=r"not open to you|no such move"):
-        judge(passed_up_win(), seat, index, move, 0)
+        judge(passed_up_win(), seat, index, move, "lay duck 1 left", 0)
 
 
 @pytest.mark.parametrize(
