@@ -157,8 +157,8 @@ class TournamentStore(SubjectStore[Tournament]):
 
     async def open_in(self, channel_id: int) -> int | None:
         """Return the id of the channel's open tournament."""
-        found = await self._ids(sa.select(tournaments.c.id).filter_by(open_channel_id=channel_id))
-        return found[0] if found else None
+        found = await self._found(tournaments.c.open_channel_id == channel_id)
+        return found[0].id if found else None
 
 
 def _row(tournament: Tournament) -> dict[str, Any]:

@@ -216,4 +216,6 @@ async def test_a_tournament_that_cannot_be_read_is_left_alone_and_stops_no_other
     await club.ann.slash("play", other := club.guild.create_text_channel("other"), game="cubirds")
     await moderator.slash("moderate bar", member=club.ann.member)
     assert not (await club.table(other)).is_open
+    club.env.backend.delete_message(club.channel.id, cup.message.id)
+    await club.env.settle()
     assert await club.services.database.scalar(sa.select(details)) == stored
