@@ -26,6 +26,7 @@ from games.words import tr
 log = logging.getLogger(__name__)
 
 _JSON = TypeAdapter(Tournament)
+_LOAD = sa.select(*tournaments.c["id", "details", "posts"])
 
 
 class UnreadableTournamentError(NewerTableError):
@@ -43,12 +44,11 @@ class TournamentStore(SubjectStore[Tournament]):
 
     async def _found(self, *where: sa.ColumnElement[bool]) -> list[Tournament]:
         """Leave out any that cannot be read, so that one of them stops no other work."""
-        query = sa.select(tournaments.c.id).where(*where).order_by(tournaments.c.id.desc())
         found = []
-        for tournament_id in await self._ids(query):
+        for row in await self._db.read(_LOAD.where(*where).order_by(tournaments.c.id.desc())):
             with suppress(UnreadableTournamentError):
-                found.append(await self.load(tournament_id))
-        return [tournament for tournament in found if tournament]
+                found.append(_read_row(row)[0])
+        return found
 
     async def load(self, tournament_id: int) -> Tournament | None:
         stored = await self.load_with_posts(tournament_id)
@@ -57,13 +57,8 @@ class TournamentStore(SubjectStore[Tournament]):
     async def load_with_posts(
         self, subject_id: int, fresh: bool = True
     ) -> tuple[Tournament, MessageStates] | None:
-        query = sa.select(tournaments.c.details, tournaments.c.posts).filter_by(id=subject_id)
-        for row in await self._db.read(query):
-            try:
-                return _JSON.validate_json(row.details), read_posts(row.posts)
-            except ValidationError:  # Its message can quote names and tokens.
-                log.warning("tournament %d: is damaged, or from a newer Birdtable", subject_id)
-                raise UnreadableTournamentError(subject_id) from None
+        for row in await self._db.read(_LOAD.filter_by(id=subject_id)):
+            return _read_row(row)
         return None
 
     async def get(self, tournament_id: int) -> Tournament:
@@ -159,6 +154,14 @@ class TournamentStore(SubjectStore[Tournament]):
         """Return the id of the channel's open tournament."""
         found = await self._found(tournaments.c.open_channel_id == channel_id)
         return found[0].id if found else None
+
+
+def _read_row(row: sa.Row[Any]) -> tuple[Tournament, MessageStates]:
+    try:
+        return _JSON.validate_json(row.details), read_posts(row.posts)
+    except ValidationError:  # Its message can quote names and tokens.
+        log.warning("tournament %d: is damaged, or from a newer Birdtable", row.id)
+        raise UnreadableTournamentError(row.id) from None
 
 
 def _row(tournament: Tournament) -> dict[str, Any]:
