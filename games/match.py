@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from games.base import AnyGame, Event, Position, View
 from games.chance import Luck, Outcomes, RecordedLuck
 from games.errors import IllegalMoveError
+from games.words import tidied
 
 
 class Match(NamedTuple):
@@ -45,8 +46,11 @@ class Match(NamedTuple):
 
         A custom deck's colour `rose` must not be read as the French for pink.
         """
-        written = " ".join(text.lower().split())
-        return next((move for move in self.legal if move == written), "") or self.game.parse(text)
+        legal = self.legal
+        if text in legal:
+            return legal[legal.index(text)]  # Games then share one string for each move.
+        typed = tidied(text)
+        return next((move for move in legal if tidied(move) == typed), "") or self.game.parse(text)
 
     def play(self, move: str, chance: Luck | RecordedLuck | None = None) -> "Match":
         """Return the match after `move`. If `chance` is given, no other match may use it."""

@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 ENGLISH = "en"
 _CATALOGUES = files("data") / "locales"
+_LATIN_LETTER = re.compile(r"LATIN (?:(?:SMALL|CAPITAL|LETTER|DOTLESS) )+([A-Z])(?: WITH .*)?")
 _language = ContextVar("language", default=ENGLISH)
 
 
@@ -131,7 +132,27 @@ def _locale(language: str) -> Locale:
     return Locale.parse(language if known else "en-GB", sep="-")
 
 
+def tidied(text: str) -> str:
+    """Reduce typed text to plain lower-case words and numbers, with one space between them.
+
+    Accents, invisible characters, punctuation and symbols go. A minus sign stays, since dropping
+    it would be a guess.
+    """
+    plain = "".join(map(_plain_character, unicodedata.normalize("NFKD", text)))
+    return " ".join(re.findall(r"(?:(?<!\S)-)?[0-9]+|[^\W\d_]+", plain.casefold()))
+
+
+def _plain_character(character: str) -> str:
+    name = unicodedata.name(character, "")
+    if unicodedata.category(character) in ("Mn", "Me", "Cf") or name.endswith("FILLER"):
+        return ""
+    if character.isdecimal():
+        return str(int(character))
+    # Letters such as a dotless i or a barred o do not decompose, but their names give them away.
+    letter = _LATIN_LETTER.fullmatch(name)
+    return letter[1] if letter else character
+
+
 def folded(text: str) -> str:
-    """Strip a typed name of case, accents, spaces, digits and inner hyphens, for matching."""
-    plain = unicodedata.normalize("NFKD", text.casefold())
-    return re.sub(r"[\u0300-\u036f\s0-9]|\b-\b", "", plain)
+    """Reduce a typed name to its plain letters, for matching."""
+    return "".join(filter(str.isalpha, tidied(text)))

@@ -16,7 +16,7 @@ from cogs.core.answer import Answer
 from cogs.messages.text import seat_name
 from cogs.tables.policy_ui import ui_for
 from games.base import AnyGame
-from games.words import tr, tr_plural
+from games.words import tidied, tr, tr_plural
 
 LABEL_LENGTH = 100
 
@@ -87,7 +87,7 @@ class TableFinder:
     ) -> Table:
         """Return the table named, or else the channel's, or in a DM the only one that fits."""
         if named:
-            table = await self._named(user_id, named.strip())
+            table = await self._named(user_id, named)
         elif not venue.is_shared:
             table = await self._only_table(user_id, rules, prefer_waiting)
         elif found := await self.store.open_in(venue.channel_id):
@@ -137,9 +137,11 @@ class TableFinder:
         return tr("{place} with {names}", place=place, names=names)
 
     async def _named(self, user_id: int, named: str) -> Table:
-        for table, labels in await self._labelled(user_id):
-            if named in (str(table.id), *labels):
-                return table
+        labelled = await self._labelled(user_id)
+        for form in (str.strip, tidied):
+            meant = [t for t, labels in labelled if form(named) in map(form, (str(t.id), *labels))]
+            if len(meant) == 1:
+                return meant[0]
         raise RefusalError(tr("You have no seat at that table. Pick `table` from the list."))
 
     async def _only_table(self, user_id: int, rules: AnyGame | None, prefer_waiting: bool) -> Table:

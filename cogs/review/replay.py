@@ -19,7 +19,7 @@ from cogs.pictures.markers import SEAT_MARKERS
 from cogs.tables.details import record_file
 from cogs.tables.status import house_rules, verdict
 from games.match import Match
-from games.words import tr, translatable
+from games.words import tidied, tr, translatable
 
 
 @dataclass(eq=False)
@@ -69,11 +69,11 @@ class Replay(TableCog):
 
     @pressed("replay-to", private=True)
     async def jump(self, answer: Answer, table_id: int, whose: int | None = None) -> None:
-        if not answer.typed.strip().isdecimal():
+        if not (turn := tidied(answer.typed)).isdecimal():
             raise RefusalError(
                 tr("A turn is a whole number, such as 12. Tap **Go to turn** again.")
             )
-        await answer.update(await self._page(answer, table_id, int(answer.typed), whose))
+        await answer.update(await self._page(answer, table_id, int(turn), whose))
 
     async def _page(
         self, answer: Answer, table_id: int, turn: int, whose: int | None = None

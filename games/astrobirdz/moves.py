@@ -31,12 +31,13 @@ def notation(text: str, read_card: Callable[[str], Card] = parse_card) -> str:
     """Return a move in its standard spelling. By default, colours are taken as written."""
     move = " ".join(text.lower().split())
     verb, _, cards = move.partition(" ")
+    named = [card for card in cards.split(",") if any(map(str.isalnum, card))] or [""]
     if move == GO_FIRST:
         return GO_FIRST
-    if verb == "play" and "," not in move:
-        return play_move(read_card(cards))
-    if verb == "exchange" and move.count(",") < 2:
-        return exchange_move(map(read_card, cards.split(",")))
+    if verb == "play" and len(named) == 1:
+        return play_move(read_card(named[0]))
+    if verb == "exchange" and len(named) <= 2:
+        return exchange_move(map(read_card, named))
     raise MalformedMoveError(
         tr("A move is go-first, play with one card, or exchange with one or two cards.")
     )

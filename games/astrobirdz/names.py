@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from games.astrobirdz.cards import Card, parse_card
-from games.words import ENGLISH, current_language, folded, in_language, listed, tr, tr_in
+from games.words import ENGLISH, current_language, folded, in_language, listed, tidied, tr, tr_in
 
 
 class _Phrases(NamedTuple):
@@ -89,9 +89,9 @@ def card_of_colour(colour: str) -> str:
 
 def typed_card(text: str) -> Card:
     """Read a card typed in English or the reader's language, or raise MalformedMoveError."""
-    key, numbers = folded(text), re.findall(r"[0-9]+", text)
+    key, numbers = folded(text), re.findall(r"-?[0-9]+", tidied(text))
     colour = _spellings(ENGLISH).get(key) or _spellings(current_language()).get(key)
-    return parse_card(f"{colour} {numbers[0]}" if colour and len(numbers) == 1 else text)
+    return parse_card(f"{colour} {numbers[0]}" if colour and len(numbers) == 1 else tidied(text))
 
 
 @cache

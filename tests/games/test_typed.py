@@ -74,6 +74,8 @@ def test_every_label_can_be_typed_back(language):
         (ASTROBIRDZ, "play verte 2", "play green 2"),
         (ASTROBIRDZ, "exchange pink7, GRUN 2", "exchange green 2, pink 7"),
         (ASTROBIRDZ, "play teal 3", "play teal 3"),
+        (ASTROBIRDZ, "play Téal 3.", "play teal 3"),
+        (ASTROBIRDZ, "exchange blue 1,, pink 2,", "exchange blue 1, pink 2"),
     ],
 )
 def test_any_case_number_and_accent_in_either_language(translated, game, typed, move):
@@ -97,4 +99,37 @@ def test_a_decks_own_colour_is_not_taken_for_another(translated, colour):
     hands = [hand.replace("blue", colour) for hand in HANDS]
     match = astrobirdz(hands, moves=["go-first", f"play {colour} 1"], options={"deck": deck})
     assert match.parse(f"PLAY {colour} 4") == f"play {colour} 4"
+    assert match.parse(f"play {colour.title()} 4.") == f"play {colour} 4"
     assert card_in_words(Card(colour, 4)) == f"{colour} 4"
+
+
+def as_a_phone_might_type(word):
+    wide = "".join(chr(ord(each) + 0xFEE0) if each != " " else "\u3000" for each in word)
+    return [
+        word.replace("i", "\u0131"),
+        word.upper().replace("I", "\u0130"),
+        word.replace("o", "ø").replace("i", "î").replace("k", "\u1d0b"),
+        wide,
+        f"{word[:2]}\u00ad{word[2:]}\u200b",
+        f"\u200e\ufeff{word}\ufe0f\u3164",
+        *(f"{word}{end}" for end in (".", ",", "!", "…", " 🐦")),
+        f"“{word}”",
+        f"«\u00a0{word}\u00a0»",
+    ]
+
+
+@pytest.mark.parametrize("typed", as_a_phone_might_type("robin"))
+def test_what_a_phone_adds_to_a_bird_is_ignored(typed):
+    assert CUBIRDS.parse(f"lay {typed} 1 left") == "lay robin 1 left"
+    assert CUBIRDS.parse(f"flock {typed}") == "flock robin"
+
+
+@pytest.mark.parametrize("typed", [*as_a_phone_might_type("pink 7"), "pink-7", "pink \u0667"])
+def test_what_a_phone_adds_to_a_card_is_ignored(typed):
+    assert ASTROBIRDZ.parse(f"play {typed}") == "play pink 7"
+
+
+@pytest.mark.parametrize("typed", ["robn", "rob", "robin/owl", "r0bin", "r\u043ebin", "🐦", "?"])
+def test_a_bird_is_never_guessed(typed):
+    with pytest.raises(MalformedMoveError, match="no such species"):
+        CUBIRDS.parse(f"flock {typed}")
