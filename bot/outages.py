@@ -1,8 +1,8 @@
-"""When presses could not get through, as far as this process knows."""
+"""When presses could not get through, as far as this process and its forerunners know."""
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 _KEPT = 50
@@ -17,6 +17,10 @@ class Outage(NamedTuple):
     ended: float
 
 
+def time_lost(outages: Iterable[Outage], since: float, now: float) -> float:
+    return sum(max(0.0, min(ended, now) - max(began, since)) for began, ended in outages)
+
+
 class Outages:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
@@ -29,6 +33,11 @@ class Outages:
         )
         self._clock_offset: float | None = None
         self._blocked_until = 0.0
+
+    def recall(self, earlier: Mapping[int, Iterable[Outage]]) -> None:
+        """Take up what an earlier process knew, since games may still be owed that time."""
+        for shard, outages in earlier.items():
+            self._past[shard].extend(each for each in outages if each.ended <= self._now())
 
     def shards_up(self, up: Collection[int]) -> None:
         now = self._now()
@@ -72,11 +81,12 @@ class Outages:
             return 0.0
         return step
 
-    def of(self, shard: int) -> list[Outage]:
-        now = self._now()
-        outages = [*self._past[shard], *self._past[None]]
-        if shard not in self.up:
-            outages.append(Outage(self._down_since.get(shard, self.last_alive_at), now))
+    def of(self, *shards: int) -> list[Outage]:
+        now, outages = self._now(), list(self._past[None])
+        for shard in shards:
+            outages += self._past[shard]
+            if shard not in self.up:
+                outages.append(Outage(self._down_since.get(shard, self.last_alive_at), now))
         merged: list[Outage] = []
         for began, ended in sorted(outages):
             if merged and began <= merged[-1].ended:

@@ -14,7 +14,7 @@ from bot.storage.jobs import JobRunner
 from bot.storage.notes import Heartbeat
 from bot.tables import clock, play
 from bot.tables.model import Table
-from bot.tables.parts import TIMINGS
+from bot.tables.parts import TIMINGS, Heard
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from bot.tasks import Tasks
@@ -67,16 +67,16 @@ class Timer:
         computers: ComputerTurns,
         publisher: Publisher[Table],
         other_publishers: Sequence[Publisher[Any]],
-        is_notified: Callable[[Table, MessageStates], bool],
+        heard: Callable[[Table, MessageStates], Heard],
         cluster: Cluster,
         jobs: JobRunner,
         heartbeat: Heartbeat,
         now: Callable[[], float],
     ) -> None:
-        """`is_notified` says whether the player to act has heard enough for their clock to run."""
+        """`heard` says what has become of the news of the turn in progress."""
         self._store, self._tables, self._computers = store, tables, computers
         self._publisher, self._publishers = publisher, (publisher, *other_publishers)
-        self._is_notified, self._cluster, self._jobs = is_notified, cluster, jobs
+        self._heard, self._cluster, self._jobs = heard, cluster, jobs
         self._heartbeat, self._now = heartbeat, now
         self._tasks = Tasks()
         self._serving: set[int] = set()
@@ -117,11 +117,11 @@ class Timer:
     def _messages_saved(self, saved: tuple[Table, MessageStates]) -> None:
         """Look at a clock that should start, stop or begin again because of a message."""
         table, posts = saved
-        now, notified = self._now(), self._is_notified(table, posts)
+        now, heard = self._now(), self._heard(table, posts)
         was_late = self._notified_at(table, posts) - table.clock.set_at
         # While news is still late, the clock begins again only now and then.
-        margin = LATE_AFTER / 2 if any(post.late for post in _turn_news(table, posts)) else 0
-        if was_late > margin or clock.start_clock_if_notified(table, notified, now) is not table:
+        margin = LATE_AFTER / 2 if self._is_late(table, posts) else 0
+        if was_late > margin or clock.with_heard(table, heard, now) is not table:
             self._start_serving(table.id)
 
     def _wake_by(self, when: float) -> None:
@@ -212,7 +212,7 @@ class Timer:
         outages, notified_at = await self._tables.outages_at(seen), self._notified_at(seen, posts)
 
         def tick(table: Table, now: float) -> Table:
-            table = clock.start_clock_if_notified(table, self._is_notified(table, posts), now)
+            table = clock.with_heard(table, self._heard(table, posts), now)
             return clock.tick(table, now, outages, notified_at)
 
         table = await self._tables.change(table_id, tick)
@@ -221,8 +221,13 @@ class Timer:
 
     def _notified_at(self, table: Table, posts: MessageStates) -> float:
         """Return when late news of a turn last arrived, or the present if it is still late."""
-        times = (inf if post.late else post.arrived_late_at for post in _turn_news(table, posts))
-        return min(max(times, default=0.0), self._now())
+        times = [post.arrived_late_at for post in _turn_news(table, posts)]
+        return min(inf if self._is_late(table, posts) else max(times, default=0.0), self._now())
+
+    def _is_late(self, table: Table, posts: MessageStates) -> bool:
+        """Either a hand or a ping is enough, however long the other takes."""
+        late = any(post.late for post in _turn_news(table, posts))
+        return late and self._heard(table, posts) != "told"
 
 
 def _turn_news(table: Table, posts: MessageStates) -> tuple[MessageState, ...]:

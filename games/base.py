@@ -2,11 +2,16 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from games.chance import Chance, Outcomes
+
+SEASONED = 5  # Games finished count as experience up to this many, which a computer has too.
+# A game that favours its first player gives that place by experience, by lot, by passing it round
+# a run of rematches, or to whoever has had it least.
+FirstBy = Literal["experience", "lot", "rotation", "least"]
 
 
 class Position(Protocol):

@@ -47,23 +47,27 @@ class Judgement(NamedTuple):
         """Call this outside the worker process, which does not know the reader's language."""
         values = {"gain": percent(abs(self.over_played)), "loss": percent(self.behind_best)}
         if self.move == self.played:
-            return tr("That is the move that you played.")
+            return tr("That is the move that was played.")
         if self.move == self.best:
             return tr("That is the best move that I found.")
         if self.over_played < 0:
-            return tr("That is worse than your move, by about {gain} in your chance.", **values)
+            return tr(
+                "That is worse than the move played, by about {gain} in your chance.", **values
+            )
         if not self.behind_best:
             return tr("That is about as good as the best move that I found.")
         if self.over_played > 0:
             return tr(
-                "That is about {gain} better than your move, and {loss} behind the best.", **values
+                "That is about {gain} better than the move played, and {loss} behind the best.",
+                **values,
             )
-        return tr("That is about as good as your move, and {loss} behind the best.", **values)
+        return tr("That is about as good as the move played, and {loss} behind the best.", **values)
 
 
 class Swing(NamedTuple):
     turn: int  # Turns count from 1.
     sentence: str  # This tells the change, what happened, and its likeliest cause.
+    move_index: int  # This is the index of the turn's last move.
 
 
 class Analyst(Player, Protocol):
@@ -152,11 +156,11 @@ def largest_swing(match: Match, review: Review, seat: int, names: Sequence[str])
     began, ended = match.turn_ends()[turn - 1 : turn + 1]
     explainer = cast(Explainer, computer_module(match.game, "reasons"))
     if after < before and any(mistake.turn == turn for mistake in review.mistakes):
-        cause = tr("You had a clearly better move.")
+        cause = tr("There was a clearly better move.")
     elif not ended.state.winners and explainer.dealt_cards(ended.events[len(began.events) :]):
         cause = tr("Cards were dealt or drawn then, so luck played a part.")
     elif began.state.to_act == seat and after > before:
-        cause = tr("Your own move did that.")
+        cause = tr("It was a good move.")
     elif began.state.to_act == seat:
         cause = tr("I found no clear mistake there: the hidden cards lay badly.")
     elif after > before:
@@ -169,7 +173,7 @@ def largest_swing(match: Match, review: Review, seat: int, names: Sequence[str])
         before=percent(before),
         after=percent(after),
     )
-    return Swing(turn, f"{change} {ended.headline(names)} {cause}")
+    return Swing(turn, f"{change} {ended.headline(names)} {cause}", len(ended.moves) - 1)
 
 
 def _trusted(gain: float, error: float) -> float:

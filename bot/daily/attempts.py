@@ -1,21 +1,26 @@
 """Who has tried which deal, how it went, and each server's board of those results."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.daily.policy import DailyPolicy
+from bot.daily.policy import DailyPolicy, spoilt
+from bot.errors import RefusalError
+from bot.outages import Outage
 from bot.storage.database import Database
 from bot.storage.schema import daily_attempts as attempts
-from bot.storage.schema import members
+from bot.storage.schema import daily_shares, members
 from bot.tables.model import Table
 from bot.times import DAY
 from games.daily import PLAYER, Score, score
+from games.words import tr
 
 SHOWN = 10
+_MOST_DAYS_EXCUSED = 30
 
 
 class Outcome(IntEnum):
@@ -52,8 +57,15 @@ def _attempt(row: sa.Row[Any]) -> Attempt:
 
 
 class Attempts:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, outages: Callable[[], Sequence[Outage]]) -> None:
+        self._db, self._outages = database, outages
+
+    def last_fair_day(self, before: int) -> int:
+        """Return the latest earlier day that a streak needs. It passes over any that was spoilt."""
+        day, outages = before - 1, self._outages()
+        while before - day < _MOST_DAYS_EXCUSED and spoilt(day, outages):
+            day -= 1
+        return day
 
     async def on(self, game: str, daily: DailyPolicy, user_id: int) -> Attempt | None:
         query = sa.select(attempts).filter_by(day=daily.day, game=game)
@@ -65,6 +77,21 @@ class Attempts:
         query = query.where(attempts.c.day <= by_day, attempts.c.outcome >= Outcome.LOST.value)
         found = await self._db.read(query.order_by(attempts.c.day.desc()).limit(1))
         return next(map(_attempt, found), None)
+
+    @asynccontextmanager
+    async def sharing(
+        self, game: str, day: int, user_id: int, channel_id: int
+    ) -> AsyncIterator[None]:
+        """Refuse a second post of a result in one chat. One that fails may be tried again."""
+        share = {"day": day, "game": game, "user_id": user_id, "channel_id": channel_id}
+        noting = self._db.insert(daily_shares).values(share).on_conflict_do_nothing()
+        if not await self._db.write(noting):
+            raise RefusalError(tr("You have already shared that here."))
+        try:
+            yield
+        except Exception:
+            await self._db.write(sa.delete(daily_shares).filter_by(**share))
+            raise
 
     async def begin(self, table: Table) -> None:
         await self._db.write(self._beginning(table))
@@ -81,10 +108,15 @@ class Attempts:
         this = sa.update(attempts).filter_by(**_key(table))
         if table.result.ending == "played":
             won, points = score(table.require_dealt())
-            yesterday = sa.select(attempts.c.streak, attempts.c.win_streak).filter_by(
-                day=table.policy.day - 1, game=table.game, user_id=table.seats[PLAYER].user_id
+            day, theirs = table.policy.day, {"user_id": table.seats[PLAYER].user_id}
+            previous = (
+                sa.select(attempts.c.streak, attempts.c.win_streak)
+                .filter_by(game=table.game, **theirs)
+                .where(attempts.c.day.between(self.last_fair_day(day), day - 1))
+                .where(attempts.c.outcome > Outcome.UNFINISHED.value)
+                .order_by(attempts.c.day.desc())
             )
-            streak, wins = (await connection.execute(yesterday)).first() or (0, 0)
+            streak, wins = (await connection.execute(previous)).first() or (0, 0)
             outcome = Outcome.WON if won else Outcome.LOST
             streaks = {"streak": streak + 1, "win_streak": wins + 1 if won else 0}
             await connection.execute(this.values(outcome=outcome.value, points=points, **streaks))

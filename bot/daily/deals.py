@@ -12,7 +12,7 @@ import orjson
 import sqlalchemy as sa
 
 from bot.daily.attempts import Attempts, Boards
-from bot.daily.policy import DailyPolicy, day_of, last_closed
+from bot.daily.policy import DailyPolicy, day_of
 from bot.storage.database import Database
 from bot.storage.jobs import Job, JobQueue
 from bot.storage.schema import daily_deals
@@ -117,9 +117,10 @@ class DailyService:
     async def table_for(self, game: str, seat: Seat) -> Table | None:
         """Return their oldest open attempt, or begin today's. Return None if today's is spent."""
         user_id, now = seat.user_id or 0, self.now()
-        for day in range(last_closed(now) + 1, day_of(now)):
-            deal = await self.deals.stored(game, day)
-            if deal and (table := await self.store.readable_in(deal.daily.mark(user_id))):
+        for table in await self.store.seated(user_id):
+            policy = table.policy
+            if table.game == game and isinstance(policy, DailyPolicy) and now < policy.closes_at:
+                await self.attempts.begin(table)  # The process may have died before noting it.
                 return table
         deal = await self.deals.get(game, day_of(now))
         if await self.attempts.on(game, deal.daily, user_id):

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from bot.daily.attempts import Attempts
 from bot.daily.deals import daily_of
 from bot.daily.policy import last_closed
 from bot.lifecycle import Lifecycle
 from bot.storage.database import Database
 from bot.storage.schema import daily_attempts as attempts
-from bot.storage.schema import daily_deals
+from bot.storage.schema import daily_deals, results
 
 
 @dataclass(frozen=True)
 class DailyLifecycle(Lifecycle):
     database: Database
+    attempts: Attempts
     now: Callable[[], float]
 
     async def withdraw_person(self, user_id: int, alias: int) -> None:
@@ -42,14 +44,17 @@ class DailyLifecycle(Lifecycle):
         """An attempt under way is a table, and is restored as one."""
 
     async def outage_ended(self) -> None:
-        """A deal closes at the same time for everyone, whatever has happened."""
+        """An attempt gets the time back when it would expire, and a streak when it goes on."""
 
     async def prune(self, ended_before: float, departed: Sequence[int]) -> None:
-        """The last closed day always stays, since streaks are counted on from it."""
+        """The days that streaks are counted on from always stay."""
         closed = last_closed(self.now())
         marks = sa.delete(attempts).where(attempts.c.user_id < 0, attempts.c.day <= closed)
         await self.database.write(marks)
-        old = sa.select(daily_deals.c.day).where(daily_deals.c.day < last_closed(ended_before))
+        kept_from = min(last_closed(ended_before), self.attempts.last_fair_day(closed + 1))
+        old = sa.select(daily_deals.c.day).where(daily_deals.c.day < kept_from)
         for (day,) in await self.database.read(old.distinct()):
+            games = sa.select(attempts.c.table_id).filter_by(day=day)
+            await self.database.write(sa.delete(results).where(results.c.table_id.in_(games)))
             # Its attempts are deleted with it.
             await self.database.write(sa.delete(daily_deals).filter_by(day=day))

@@ -1,10 +1,13 @@
 """The rules of a table that is an attempt at a daily deal. Days are counted from 1970, in UTC."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from bot.outages import Outage, time_lost
+from bot.tables.model import Table
 from bot.tables.policy import Action, Policy
-from bot.times import DAY, HOUR
+from bot.times import DAY, HOUR, MINUTE
 from games.base import AnyGame
 from games.chance import Luck
 from games.daily import Score, Secret
@@ -25,6 +28,13 @@ def last_closed(now: float) -> int:
     return day_of(now - HOUR) - 1
 
 
+def spoilt(day: int, outages: Sequence[Outage]) -> bool:
+    """Whether an outage took the last chance to begin that day's deal, or to finish it."""
+    moments = (day + 1) * DAY, closes_at(day)
+    lasting = (each for each in outages if each.ended - each.began >= MINUTE)
+    return any(began <= moment <= ended for began, ended in lasting for moment in moments)
+
+
 @dataclass(frozen=True)
 class DailyPolicy(Policy):
     kind: ClassVar[str] = "daily"
@@ -32,6 +42,7 @@ class DailyPolicy(Policy):
     day: int
     secret: Secret
     par: Score  # This is what the hard computer scored in the person's seat.
+    extended_to: float = 0.0  # An outage spanned this attempt's close.
 
     def refusal(self, action: Action) -> str | None:
         match action:
@@ -54,7 +65,20 @@ class DailyPolicy(Policy):
 
     @property
     def closes_at(self) -> float:
-        return closes_at(self.day)
+        return max(closes_at(self.day), self.extended_to)
+
+    def on_change(
+        self, before: Table, after: Table, now: float, outages: Sequence[Outage]
+    ) -> Table:
+        """An attempt that would expire for an outage gets the time back, within limits."""
+        if not before.is_open or after.result.ending != "expired":
+            return after
+        spanning = [each for each in outages if each.began <= self.closes_at <= each.ended]
+        lost = time_lost(spanning, before.touched_at, self.closes_at)
+        until = max(
+            (each.ended + min(max(lost, 10 * MINUTE), HOUR) for each in spanning), default=0
+        )
+        return replace(before, policy=replace(self, extended_to=until)) if until > now else after
 
     def mark(self, user_id: int) -> int:
         """Return the number that stands for a person's attempt. It is negative, unlike an id."""

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Container
 from dataclasses import replace
+from typing import Literal
 
 from bot.publishing.posts import DmState, StateT, TableState, Token
 from bot.times import HOUR, MINUTE
 
 Amendment = Callable[[StateT], StateT]
 
+# Waiting for a message is worth while only if its fault is passing. One that Discord has rejected
+# is still retried soon, since the next draft may differ.
+Failure = Literal["passing", "rejected", "forbidden"]
 _QUICK_TRIES = 30
 _FREE_DELETIONS = 2  # Anyone may delete a message by mistake, and do it again.
 _LONG_LIFE = 10 * MINUTE  # A message deleted at this age was not swept up by a cleaner bot.
@@ -94,12 +98,12 @@ def running_late(stuck: bool) -> Amendment[StateT]:
     return lambda post: replace(post, shows="", late=True, stuck=post.stuck or stuck)
 
 
-def failed(now: float, refused: bool, news: bool) -> Amendment[StateT]:
+def failed(now: float, failure: Failure, news: bool) -> Amendment[StateT]:
     """A passing fault is retried well within a live turn, until it has lasted half an hour."""
 
     def amend(post: StateT) -> StateT:
         doubling = 2.0 ** min(post.failures, 10)
-        if refused or post.failures >= _QUICK_TRIES:
+        if failure == "forbidden" or post.failures >= _QUICK_TRIES:
             wait = min(30 * MINUTE * doubling, 6 * HOUR)
         else:
             wait = min(6 * doubling, MINUTE)
@@ -108,8 +112,8 @@ def failed(now: float, refused: bool, news: bool) -> Amendment[StateT]:
             shows="",  # It may have arrived, for all that is known.
             failures=post.failures + 1,
             retry_at=now + wait,
-            late=news and not refused,
-            stuck=news and (refused or post.stuck or post.failures > 0),
+            late=news and failure == "passing",
+            stuck=news and (failure != "passing" or post.stuck or post.failures > 0),
         )
 
     return amend

@@ -35,6 +35,11 @@ class MessageState:
         return self.token if self.token and self.token.expires_at > now else None
 
     @property
+    def is_refused(self) -> bool:
+        """Whether Discord has turned down its news, rather than been slow with it."""
+        return self.stuck and not self.late
+
+    @property
     def in_trouble(self) -> bool:
         """Whether something is wrong with it that other messages may have to make up for."""
         return self.late or self.stuck or self.failures > 0

@@ -20,7 +20,7 @@ from bot import metrics
 from bot.errors import DamagedTableError, NewerTableError, StorageError
 from bot.events import Event
 from bot.publishing import amendments
-from bot.publishing.amendments import Amendment
+from bot.publishing.amendments import Amendment, Failure
 from bot.publishing.posts import AnySlot, MessageState, MessageStates, Slot, StateT
 from bot.publishing.state import Call, PublishState
 from bot.publishing.store import Subject, SubjectStore, SubjectT
@@ -45,9 +45,9 @@ Amend = Callable[[AnySlot, Amendment[Any]], None]
 class UndeliveredError(Exception):
     """A message that could not be delivered now. The text is safe to log."""
 
-    def __init__(self, cause: str, *, refused: bool = False) -> None:
+    def __init__(self, cause: str, failure: Failure = "passing") -> None:
         super().__init__(cause)
-        self.refused = refused
+        self.failure = failure
 
 
 class Desired(Protocol):
@@ -395,8 +395,8 @@ class Publisher(Generic[SubjectT]):
                 level_at = await self._write(state, slot, write)
         except Exception as error:
             self._log_failure(state.subject_id, slot, error)
-            refused = isinstance(error, UndeliveredError) and error.refused
-            state.amend(slot, amendments.failed(self._now(), refused, news))
+            failure = error.failure if isinstance(error, UndeliveredError) else "passing"
+            state.amend(slot, amendments.failed(self._now(), failure, news))
         finally:
             state.delivering.discard(slot)
         self._written(state, level_at)

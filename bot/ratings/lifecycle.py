@@ -23,6 +23,7 @@ class RatingsLifecycle(Lifecycle):
             servers = sa.select(members.c.guild_id).where(members.c.user_id == user_id)
             held = sa.select(guilds.c.id).where(guilds.c.id.in_(servers)).order_by(guilds.c.id)
             await connection.execute(held.with_for_update())  # Whatever writes ratings locks these.
+            await connection.execute(sa.delete(results).where(_theirs_alone(user_id)))
             await connection.execute(sa.delete(results).filter_by(user_id=user_id, guild_id=None))
             for kept in (results, ratings):
                 update = sa.update(kept).filter_by(user_id=user_id)
@@ -44,3 +45,13 @@ class RatingsLifecycle(Lifecycle):
         await delete_in_batches(self.database, results.c.id, results.c.guild_id.in_(departed))
         for kept in (ratings, podiums):
             await self.database.write(sa.delete(kept).where(kept.c.guild_id.in_(departed)))
+
+
+def _theirs_alone(user_id: int) -> sa.ColumnElement[bool]:
+    """Match every row of their games outside servers in which nobody else has a result."""
+    own, other = results.alias(), results.alias()
+    shared = sa.exists().where(
+        other.c.table_id == own.c.table_id, other.c.user_id > 0, other.c.user_id != user_id
+    )
+    games = sa.select(own.c.table_id).filter_by(user_id=user_id, guild_id=None)
+    return results.c.table_id.in_(games.where(~shared))

@@ -1,8 +1,9 @@
 """A server's results as its moderators see them: listed, exported and voided."""
 
 import asyncio
+from bisect import bisect
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,10 +12,10 @@ from bot.errors import RefusalError
 from bot.ratings.rating import Placing, Rating, settle
 from bot.servers.store import GuildStore
 from bot.storage.database import Database
-from bot.storage.schema import members, ratings, results
+from bot.storage.schema import COMPUTER, members, ratings, results
 from games.words import tr
 
-Result = sa.Row[Any]  # A row holds one player's result in one game.
+Result = sa.Row[Any]  # A row holds one seat's result in one game.
 
 
 class RatingReplay:
@@ -30,8 +31,7 @@ class RatingReplay:
             before = [self.ratings.get(row.user_id, Rating()) for row in players]
             after = settle(before, [Placing(row.place, row.gone, row.early) for row in players])
             for row, new in zip(players, after, strict=True):
-                if new.games:
-                    self.ratings[row.user_id] = new
+                self.ratings[row.user_id] = new
                 if new.shown != row.rating:
                     self.corrections.append({"result_id": row.id, "rating": new.shown})
 
@@ -42,18 +42,19 @@ class Moderation:
 
     async def latest(self, guild_id: int, limit: int) -> list[list[Result]]:
         """Return the games in the last `limit` results, newest first, with players' names."""
-        query = _named(guild_id).order_by(results.c.id.desc()).limit(limit + 1)
-        rows = await self._db.read(query)
+        # A migration added computers' rows to old games, so only people's rows give the order.
+        recent = sa.select(results.c.table_id).filter_by(guild_id=guild_id)
+        recent = recent.where(results.c.user_id != COMPUTER).order_by(results.c.id.desc())
+        query = _named().where(results.c.table_id.in_(recent.limit(limit).correlate(None)))
         games: dict[int, list[Result]] = {}
-        for row in rows:
-            games.setdefault(row.table_id, []).insert(0, row)
-        if len(rows) > limit:
-            del games[rows[-1].table_id]  # The limit may have cut off some of this game's rows.
-        return list(games.values())
+        for row in await self._db.read(query.order_by(results.c.id)):
+            games.setdefault(row.table_id, []).append(row)
+        newest = list(reversed(games.values()))
+        return newest[: bisect(list(accumulate(map(len, newest))), limit)]
 
     async def game(self, guild_id: int, table_id: int) -> Sequence[Result]:
-        query = _named(guild_id).where(results.c.table_id == table_id).order_by(results.c.id)
-        if found := await self._db.read(query):
+        query = _named().where(results.c.guild_id == guild_id, results.c.table_id == table_id)
+        if found := await self._db.read(query.order_by(results.c.id)):
             return found
         raise RefusalError(tr("This server has no such result. Pick one from the list."))
 
@@ -123,7 +124,6 @@ class Moderation:
         return True
 
 
-def _named(guild_id: int) -> sa.Select[Any]:
-    theirs = sa.and_(members.c.guild_id == guild_id, members.c.user_id == results.c.user_id)
-    query = sa.select(results, members.c.name).outerjoin(members, theirs)
-    return query.where(results.c.guild_id == guild_id)
+def _named() -> sa.Select[Any]:
+    theirs = (members.c.guild_id == results.c.guild_id) & (members.c.user_id == results.c.user_id)
+    return sa.select(results, members.c.name, members.c.handle).outerjoin(members, theirs)

@@ -46,7 +46,7 @@ def settle(before: Sequence[Rating], placings: Sequence[Placing]) -> list[Rating
     after = []
     for index, (old, placing) in enumerate(zip(before, placings, strict=True)):
         if not placing.gone:
-            after.append(old if placing.early else by_place[index])
+            after.append(old._replace(games=old.games + 1) if placing.early else by_place[index])
             continue
         # A player whose result is the game's only one loses to an imagined equal.
         others = [each for i, each in enumerate(before) if i != index] or [old]

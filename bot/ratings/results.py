@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.ratings.rating import Placing, Rating, settle
 from bot.servers.store import GuildStore
 from bot.storage.database import Database
-from bot.storage.schema import ratings, results
+from bot.storage.schema import COMPUTER, ratings, results
 from bot.tables.ending import ended_early, places
 from bot.tables.model import CasualBecause, Table
 from bot.times import DAY
@@ -78,17 +78,24 @@ class ResultStore:
         if season is not None:
             table, after = await self._rate(connection, table, season, users, placings)
         levels = {seat.level for seat in table.seats}
+        strongest = next((level for level in reversed(LEVELS) if level in levels), None)
         shared = {
             "table_id": table.id,
             "guild_id": table.venue.ladder,
             "game": table.game,
-            "level": next((level for level in reversed(LEVELS) if level in levels), None),
             "season": season,
             "ended_at": table.touched_at,
             "tournament": not table.policy.counts_toward_rated_cap,
         }
         rows = [
-            {**shared, **placing._asdict(), "seat": i, "user_id": users[i], "rating": after.get(i)}
+            {
+                **shared,
+                **placing._asdict(),
+                "seat": i,
+                "user_id": users[i],
+                "level": table.seats[i].level or strongest,
+                "rating": after.get(i),
+            }
             for i, placing in placings.items()
         ]
         await connection.execute(sa.insert(results), rows)
@@ -109,11 +116,9 @@ class ResultStore:
         before = [known.get(user_id, Rating()) for user_id in users.values()]
         after = settle(before, list(placings.values()))
         for (index, user_id), old, new in zip(users.items(), before, after, strict=True):
-            if new == old:
-                continue
             key = {**ladder, "user_id": user_id}
             await connection.execute(self._db.upsert(ratings, key, new._asdict()))
-            if user_id > 0:
+            if new.mu != old.mu and table.seats[index].alias is None and user_id > 0:
                 table = table.with_seat(index, rating=(old.shown, new.shown))
         return table, {index: new.shown for index, new in zip(users, after, strict=True)}
 
@@ -121,6 +126,8 @@ class ResultStore:
 async def _stored_id(connection: AsyncConnection, table: Table, index: int) -> int:
     """Someone forgotten in mid-game still loses, under the alias that their rating moved to."""
     seat = table.seats[index]
+    if seat.level:
+        return COMPUTER
     if seat.user_id is None:
         return seat.alias or -(table.id + index)
     if seat.alias is None:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.ratings.rating import PROVISIONAL_GAMES, Rating
 from bot.storage.database import Database
-from bot.storage.schema import members, ratings, results, titles
+from bot.storage.schema import COMPUTER, members, ratings, results, titles
 from bot.times import DAY
 
 PAGE_SIZE = 10
@@ -103,34 +103,53 @@ class Standings:
         if guild_id is not None:
             theirs.append(results.c.guild_id == guild_id)
         won = results.c.place == 0
-        tallies = await self._db.read(
+        ((games, wins, last_loss, met_computers),) = await self._db.read(
             sa.select(
-                results.c.level,
-                sa.func.count().label("games"),
-                sa.func.count().filter(won).label("wins"),
-                sa.func.max(results.c.id).filter(~won).label("last_loss"),
-            )
-            .where(*theirs)
-            .group_by(results.c.level)
+                sa.func.count(),
+                sa.func.count().filter(won),
+                sa.func.coalesce(sa.func.max(results.c.id).filter(~won), 0),
+                sa.func.count(results.c.level),
+            ).where(*theirs)
         )
         won_titles = await self._titles(user_id, game, guild_id)
-        if not tallies:
+        if not games:
             return Stats(0, 0, 0, {}, [], 0, [], won_titles)
-        last_loss = max(row.last_loss or 0 for row in tallies)
         streak = await self._db.scalar(
             sa.select(sa.func.count()).where(*theirs, results.c.id > last_loss)
         )
         played = await self._charted(*theirs, results.c.season == season) if guild_id else ()
         return Stats(
-            games=sum(row.games for row in tallies),
-            wins=sum(row.wins for row in tallies),
+            games=games,
+            wins=wins,
             streak=streak,
-            against={row.level: (row.wins, row.games) for row in tallies if row.level},
+            against=await self._against(*theirs) if met_computers else {},
             ratings=[Rating().shown, *(row.rating for row in played)] if played else [],
             rated_games=played[-1].games if played else 0,
             seasons=await self._past_seasons(user_id, game, guild_id, season) if guild_id else [],
             titles=won_titles,
         )
+
+    async def _against(self, *theirs: sa.ColumnElement[bool]) -> dict[str, tuple[int, int]]:
+        """Count a game once for each level in it. To finish above all of that level is to win."""
+        computer = results.alias()
+        # The + 0 keeps the planner on the game's few rows, and off every computer's result.
+        same_game = (computer.c.table_id == results.c.table_id) & (
+            computer.c.user_id + 0 == COMPUTER
+        )
+        # The oldest results have no rows for computers, and know only the strongest.
+        level = sa.func.coalesce(computer.c.level, results.c.level).label("against")
+        best = sa.func.min(computer.c.place).label("best")
+        games = (
+            sa.select(level, results.c.place, best)
+            .outerjoin_from(results, computer, same_game)
+            .where(*theirs, results.c.level.is_not(None))
+            .group_by(results.c.id, results.c.place, level)
+            .subquery()
+        )
+        won = (games.c.place == 0) | (games.c.place < games.c.best)
+        tallies = sa.select(games.c.against, sa.func.count().filter(won), sa.func.count())
+        found = await self._db.read(tallies.group_by(games.c.against))
+        return {level: (wins, played) for level, wins, played in found}
 
     async def _charted(self, *where: sa.ColumnElement[bool]) -> Sequence[sa.Row[Any]]:
         """Sample the games evenly for the chart, counting back from the latest."""

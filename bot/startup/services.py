@@ -71,19 +71,22 @@ async def open_services(
         outages = Outages(now)
         opening = open_database(settings.database, on_failure=outages.database_failed)
         database = await stack.enter_async_context(opening)
-        heartbeat = Heartbeat(database, shards[0], now)
-        outages.last_alive_at = await heartbeat.last()
         cluster = Cluster(outages)
         if database.is_postgres:
             cluster = PostgresCluster(database, shards, outages)
             stack.push_async_callback(cluster.close)
             await cluster.join()
+        heartbeat = Heartbeat(database, shards[0], cluster, now)
+        await heartbeat.recall()
         workers = Workers(settings.workers)
         stack.push_async_callback(workers.close)
 
         jobs, people = JobQueue(database), PeopleStore(database, now)
         guilds, members = GuildStore(database, now), MemberStore(database, now)
-        attempts, results = Attempts(database), ResultStore(database, guilds)
+        attempts, results = (
+            Attempts(database, cluster.outages_anywhere),
+            ResultStore(database, guilds),
+        )
         store = TableStore(database, POLICIES, (attempts.end, results.add), jobs, shards[0], now)
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
         tournaments = TournamentStore(database, jobs, now)
@@ -98,7 +101,7 @@ async def open_services(
             TournamentsLifecycle(database, tournaments, jobs, now),
             RatingsLifecycle(database),
             of_tables,
-            DailyLifecycle(database, now),
+            DailyLifecycle(database, attempts, now),
             PeopleLifecycle(database, people),
             ServersLifecycle(database, guilds),
         )

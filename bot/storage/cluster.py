@@ -30,6 +30,10 @@ class Cluster:
         """When presses in this server, or with None in DMs, were not getting through."""
         return self.outages.of(self.shard_of(guild_id))
 
+    def outages_anywhere(self) -> list[Outage]:
+        """When any shard's presses were not getting through."""
+        return self.outages.of(*range(self.shard_count))
+
     def shard_of(self, guild_id: int | None) -> int:
         return (guild_id >> 22) % self.shard_count if guild_id else 0
 

@@ -5,14 +5,18 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from bot.errors import StorageError
+from bot.outages import Outage
+from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 from bot.storage.schema import notes
 
 # This note says that the database has gone back in time, so messages may be ahead of it.
 RESTORED = "restored"
 _HEARTBEAT_SECONDS = 30.0
+_OUTAGES = TypeAdapter(dict[int, list[Outage]])  # These are by shard.
 
 
 async def read_note(database: Database, name: str) -> str | None:
@@ -25,14 +29,21 @@ async def write_note(database: Database, name: str, value: str, *, flush: bool =
 
 
 class Heartbeat:
-    """Notes when this process last ran, so that the next one knows how long the bot was down."""
+    """Notes when this process last ran, and its outages, so that the next knows the time lost."""
 
-    def __init__(self, database: Database, first_shard: int, now: Callable[[], float]) -> None:
-        self._db, self._note, self._now = database, f"alive {first_shard}", now
-        self._written_at = 0.0
+    def __init__(
+        self, database: Database, first_shard: int, cluster: Cluster, now: Callable[[], float]
+    ) -> None:
+        self._db, self._cluster, self._now = database, cluster, now
+        self._note, self._outages_note = f"alive {first_shard}", f"outages {first_shard}"
+        self._written_at, self._stored_outages = 0.0, ""
 
-    async def last(self) -> float:
-        return float(await read_note(self._db, self._note) or 0)
+    async def recall(self) -> None:
+        outages = self._cluster.outages
+        outages.last_alive_at = float(await read_note(self._db, self._note) or 0)
+        outages.recall(
+            _OUTAGES.validate_json(await read_note(self._db, self._outages_note) or "{}")
+        )
 
     async def beat(self) -> None:
         if abs(self._now() - self._written_at) >= _HEARTBEAT_SECONDS:
@@ -44,5 +55,10 @@ class Heartbeat:
 
     async def _write(self) -> None:
         self._written_at = self._now()
+        shards = range(self._cluster.shard_count)
+        known = _OUTAGES.dump_json({s: self._cluster.outages.of(s) for s in shards}).decode()
         with suppress(StorageError):
+            if known != self._stored_outages:  # This goes first, as the beat ends the last outage.
+                await write_note(self._db, self._outages_note, known)
+                self._stored_outages = known
             await write_note(self._db, self._note, repr(self._written_at), flush=False)

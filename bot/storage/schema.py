@@ -2,7 +2,8 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8")
+REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9")
+COMPUTER = 0  # A computer's result has this in place of a user's id.
 
 metadata = sa.MetaData()
 # On SQLite only INTEGER makes a key the row's own id, and it is 64 bits wide there.
@@ -104,7 +105,7 @@ results = sa.Table(
     sa.Column("guild_id", Id),
     sa.Column("game", sa.Text, nullable=False),
     sa.Column("place", sa.Integer, nullable=False),
-    sa.Column("level", sa.Text),  # This is the level of the strongest computer at the table.
+    sa.Column("level", sa.Text),  # For a person, this is that of the strongest computer there.
     sa.Column("season", sa.Integer),  # An unrated game has no season and no rating.
     sa.Column("rating", sa.Integer),
     _flag("gone"),  # The player left, or was away at the end.
@@ -217,4 +218,18 @@ daily_attempts = sa.Table(
     ),
     sa.Index("daily_board", "day", "game", "outcome", "points", "user_id"),
     sa.Index("daily_user", "user_id", "game", "day"),
+)
+
+daily_shares = sa.Table(  # A result is shared once in each chat.
+    "daily_shares",
+    metadata,
+    sa.Column("day", sa.Integer, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Column("channel_id", Id, primary_key=True),
+    sa.ForeignKeyConstraint(
+        ["day", "game", "user_id"],
+        ["daily_attempts.day", "daily_attempts.game", "daily_attempts.user_id"],
+        ondelete="CASCADE",
+    ),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.digests import KeptOut
 from bot.tables.model import Table
 from bot.tables.parts import Ending, Person
 
@@ -14,7 +15,8 @@ def close(table: Table, ending: Ending, now: float, by: Person | None = None) ->
     if not table.is_open:
         return table
     table = table.with_result(ending=ending, stopped_by=by).with_vote(None)
-    table = table.with_clock(deadline=None, pause_until=None, held_up=False)
+    table = table.with_clock(deadline=None, starts_at=None, pause_until=None, held_up=False)
+    table = table.with_admission(kept_out=KeptOut())
     return replace(table, status="closed", touched_at=now, news=None)
 
 
@@ -24,7 +26,7 @@ def close_as_gone(table: Table, now: float) -> Table:
 
 def finish(table: Table, ending: Ending, winners: Sequence[int], now: float) -> Table:
     """End with a result. If all of `winners` have gone, the best-placed still there win."""
-    here = [index for index, seat in enumerate(table.seats) if seat.presence == "here"]
+    here = table.present
     winners = [index for index in winners if index in here]
     if not winners:
         scores = table.rules.scores(table.require_dealt().state)
@@ -56,13 +58,18 @@ def places(table: Table) -> dict[int, int]:
     placed: dict[int, int] = {}
     if table.status == "finished":
         scores = table.rules.scores(table.require_dealt().state)
-        losers = [index for index in table.active if index not in table.result.winners]
+        losers = [index for index in table.present if index not in table.result.winners]
         ranks = sorted({scores[index] for index in losers}, reverse=True)
-        placed = {i: 1 + ranks.index(scores[i]) if i in losers else 0 for i in table.active}
+        placed = {i: 1 + ranks.index(scores[i]) if i in losers else 0 for i in table.present}
     elif not (table.rated and any(seat.presence == "left" for seat in table.seats)):
         return {}
     first = 1 + max([1, *placed.values()])
     return placed | {index: place for place, index in enumerate(gone, first)}
+
+
+def resigning_loses(table: Table) -> bool:
+    """Against computers alone, someone may still back out of a game that has hardly begun."""
+    return table.turns >= max(TURNS_BEFORE_A_GAIN, len(table.seats))
 
 
 def ended_early(table: Table) -> bool:

@@ -18,6 +18,7 @@ from bot.tables import clock, ending, presence
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
+from bot.times import HOUR
 
 log = logging.getLogger(__name__)
 
@@ -48,13 +49,13 @@ class TablesLifecycle(Lifecycle):
                 await self._forget_at(table_id, user_id, alias)
 
     async def person_barred(self, guild_id: int, user_id: int) -> None:
-        def out_of_lobby(table: Table, now: float) -> Table:
-            waiting = table.status == "lobby" and user_id in table.user_ids
-            return presence.leave(table, user_id, now) if waiting else table
-
-        for table in await self.store.seated(user_id):
-            if table.guild_id == guild_id:
-                await self.service.change(table.id, out_of_lobby)
+        seated = [table.id for table in await self.store.seated(user_id)]
+        for table_id in (*seated, *await self.store.offering_rematch(user_id)):
+            with suppress(UnreadableTableError):
+                if (await self.service.get(table_id)).guild_id == guild_id:
+                    await self.service.change(
+                        table_id, lambda t, now: presence.turn_away(t, user_id, now)
+                    )
 
     async def bot_removed(self, guild_id: int) -> None:
         for table in await self.store.open_in_guild(guild_id):
@@ -74,7 +75,9 @@ class TablesLifecycle(Lifecycle):
 
     async def prune(self, ended_before: float, departed: Sequence[int]) -> None:
         pruned = await self._delete(tables.c.closed_at < ended_before)
-        if pruned := pruned + await self._delete(tables.c.guild_id.in_(departed)):
+        # Guests can be playing in a server that the bot has left.
+        left_behind = tables.c.guild_id.in_(departed) & tables.c.closed_at.is_not(None)
+        if pruned := pruned + await self._delete(left_behind):
             log.info("pruned %d old tables", pruned)
 
     async def _games_of(self, user_id: int) -> list[Table]:
@@ -94,10 +97,12 @@ class TablesLifecycle(Lifecycle):
         if table is None or not table.venue.is_shared:
             await self._delete(this)
             return
-        if not table.is_open:
-            # With no messages noted it is not shown again, so an old game cannot reappear.
+        if not table.is_open and table.touched_at < self.service.now() - HOUR:
+            # With no messages noted it is not shown again. One that still owes a message, or has an
+            # offer open, is kept up to date like an open table.
+            at_rest = this & tables.c.publish_at.is_(None) & tables.c.due_at.is_(None)
             no_posts = posts_json(MessageStates())
-            await self.database.write(sa.update(tables).where(this).values(posts=no_posts))
+            await self.database.write(sa.update(tables).where(at_rest).values(posts=no_posts))
             self.store.evict(table_id)
         # The publisher keeps no post for someone who has no seat, even one that is still in flight.
         await self.service.change(table_id, lambda t, now: presence.forget(t, user_id, alias, now))

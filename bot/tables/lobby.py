@@ -2,27 +2,43 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import inf
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from bot.errors import RefusalError
 from bot.tables import clock
 from bot.tables.ending import close
 from bot.tables.model import Seat, Table
-from bot.tables.parts import Invitation, Pace, Person, Terms, Voting, is_slow, turn_length
+from bot.tables.parts import Invitation, Pace, Parting, Person, Terms, Voting, is_slow, turn_length
 from bot.times import MINUTE
+from games.base import SEASONED, FirstBy
 from games.computers import Level
 from games.match import Match
 from games.words import tr, tr_plural
 
 ANYONE_MAY_START_AFTER = 3 * MINUTE
 _VISITORS_REMEMBERED = 25
+_PARTINGS_SHOWN = 5
+
+
+class NoPlaceError(RefusalError):
+    """The caller can have no place at this table, but could open one like it."""
+
+    def __init__(self, message: str, table: Table) -> None:
+        super().__init__(message)
+        self.table = table
+
+
+class Due(NamedTuple):
+    """It is the turn of one of these seats to act first, whatever their experience."""
+
+    by: FirstBy
+    seats: Sequence[int]
 
 
 def require_lobby(table: Table) -> None:
     table.require_open()
     if table.status != "lobby":
-        raise RefusalError(tr("That game has already started. Open your own with `/play`."))
+        raise NoPlaceError(tr("That game has already started."), table)
 
 
 def require_host(table: Table, user_id: int) -> None:
@@ -31,12 +47,10 @@ def require_host(table: Table, user_id: int) -> None:
 
 
 def require_welcome(table: Table, user_id: int | None) -> None:
-    if user_id in table.admission.removed:
-        raise RefusalError(tr("You can't sit at this table again. Open your own with `/play`."))
+    if user_id in table.admission.removed or user_id in table.admission.kept_out:
+        raise NoPlaceError(tr("You can't sit at this table again."), table)
     if table.options.locked and all(each.user_id != user_id for each in table.admission.invited):
-        raise RefusalError(
-            tr("This table is for invited players only. Open your own with `/play thread:True`.")
-        )
+        raise NoPlaceError(tr("This table is for invited players only."), table)
 
 
 def capacity(table: Table) -> int:
@@ -82,20 +96,19 @@ def changed_by(table: Table, user_id: int, now: float) -> Table:
 def seated(table: Table, seat: Seat) -> Table:
     table = replace(table, seats=(*table.seats, seat))
     if free_seats(table) < 0:
-        raise RefusalError(
-            tr(
-                "This table is full: its {most} seats are taken or held. "
-                "Open another with `/play thread:True`.",
-                most=capacity(table),
-            )
-        )
+        full = tr("This table is full: its {most} seats are taken or held.", most=capacity(table))
+        raise NoPlaceError(full, table)
     return table
 
 
 def join(table: Table, seat: Seat, now: float) -> Table:
     require_lobby(table)
     if seat.user_id in table.user_ids:
-        raise RefusalError(tr("You already have a seat here. The game begins at **Start**."))
+        raise RefusalError(
+            tr("This is your own challenge. The game begins when they tap **Accept**.")
+            if table.options.challenge and awaited(table)
+            else tr("You already have a seat here. The game begins at **Start**.")
+        )
     require_welcome(table, seat.user_id)
     table = seated(table, replace(seat, joined_at=now, agreed=terms(table)))
     if is_slow(terms(table).pace) and seat.user_id not in table.admission.visitors:
@@ -110,9 +123,16 @@ def decline(table: Table, user_id: int, now: float) -> Table:
         raise RefusalError(tr("No invitation is waiting for your answer here."))
     invited = tuple(each for each in table.admission.invited if each != invitation)
     table = table.with_admission(invited=invited)
+    person = Person(user_id, invitation.name)
     if table.options.challenge:
-        return close(table, "declined", now, Person(user_id, invitation.name))
-    return table
+        return close(table, "declined", now, person)
+    return parted(table, "declined", person)
+
+
+def parted(table: Table, cause: Literal["removed", "declined"], person: Person) -> Table:
+    number = table.notices + 1
+    partings = (*table.admission.partings, Parting(cause, person, number))[-_PARTINGS_SHOWN:]
+    return replace(table.with_admission(partings=partings), notices=number)
 
 
 def unseat(table: Table, index: int, now: float) -> Table:
@@ -151,13 +171,23 @@ def ready_to_start(table: Table, user_id: int, now: float) -> Table:
 
 
 def deal(
-    table: Table, experience: Mapping[int, int], fixed: Mapping[str, Any], now: float
+    table: Table,
+    experience: Mapping[int, int],
+    fixed: Mapping[str, Any],
+    now: float,
+    due: Due | None = None,
 ) -> Table:
     """Begin the game. `experience` counts each person's games, and `fixed` is the operator's."""
     games = [
-        inf if seat.user_id is None else experience.get(seat.user_id, 0) for seat in table.seats
+        SEASONED if seat.user_id is None else min(experience.get(seat.user_id, 0), SEASONED)
+        for seat in table.seats
     ]
-    match = table.match or Match.deal(table.rules, games, {**table.options.game, **fixed})
+    if due:
+        games = [0 if seat in due.seats else SEASONED for seat in range(len(games))]
+    if (match := table.match) is None:
+        match = Match.deal(table.rules, games, {**table.options.game, **fixed})
+        by_lot = games.count(min(games)) > 1
+        table = replace(table, first_by="lot" if by_lot else due.by if due else "experience")
     rated = terms(table).rated
     options = replace(table.options, hints=table.options.hints and not rated)
     table = replace(table, status="playing", match=match, rated=rated, options=options)
@@ -194,16 +224,17 @@ def remove(table: Table, user_id: int, whom: int | Level, now: float) -> Table:
     if isinstance(whom, int) and (found or whom in table.bystanders):
         invited = tuple(each for each in table.admission.invited if each.user_id != whom)
         table = table.with_admission(invited=invited, removed=(*{*table.admission.removed, whom},))
+        table = parted(table, "removed", Person(whom))
     if table.options.challenge:
         return close(table, "deserted", now)
     return changed_by(table, user_id, now)
 
 
-def invite(table: Table, user_id: int, people: Sequence[tuple[int, str]], now: float) -> Table:
-    """Hold a seat for each id and name. This also lets a removed person back in."""
+def invite(table: Table, user_id: int, people: Sequence[Invitation], now: float) -> Table:
+    """Hold a seat for each of them. This also lets a removed person back in."""
     require_manager(table, user_id)
     known = {*table.user_ids, *(each.user_id for each in table.admission.invited)}
-    new = {each: name for each, name in people if each not in known}
+    new = {each.user_id: each for each in people if each.user_id not in known}
     if not new:
         return table
     if len(new) > free_seats(table):
@@ -217,22 +248,26 @@ def invite(table: Table, user_id: int, people: Sequence[tuple[int, str]], now: f
     number = table.notices + 1
     invited = (
         *table.admission.invited,
-        *(Invitation(each, name, number) for each, name in new.items()),
+        *(replace(each, number=number) for each in new.values()),
     )
     removed = tuple(each for each in table.admission.removed if each not in new)
-    table = replace(table.with_admission(invited=invited, removed=removed), notices=number)
-    return changed_by(table, user_id, now)
+    table = table.with_admission(
+        invited=invited,
+        removed=removed,
+        kept_out=table.admission.kept_out.without(*new),
+        partings=tuple(p for p in table.admission.partings if p.person.user_id not in new),
+    )
+    return changed_by(replace(table, notices=number), user_id, now)
 
 
 def lock(table: Table, user_id: int, locked: bool, now: float) -> Table:
     require_manager(table, user_id)
-    options = replace(table.options, locked=locked)
-    return changed_by(replace(table, options=options), user_id, now)
+    return changed_by(table.with_options(locked=locked), user_id, now)
 
 
 def set_pace(table: Table, user_id: int, pace: Pace, now: float) -> Table:
     require_manager(table, user_id)
-    return changed_by(replace(table, options=replace(table.options, pace=pace)), user_id, now)
+    return changed_by(table.with_options(pace=pace), user_id, now)
 
 
 def close_lobby(table: Table, user_id: int, now: float) -> Table:

@@ -10,11 +10,13 @@ from bot.errors import RefusalError
 from bot.tables.parts import (
     Admission,
     Hint,
+    Mover,
     News,
     Pace,
     Rematch,
     Restore,
     Result,
+    Span,
     Terms,
     Topic,
     TurnClock,
@@ -23,7 +25,7 @@ from bot.tables.parts import (
     Voting,
 )
 from bot.tables.policy import Policy
-from games.base import AnyGame
+from games.base import AnyGame, FirstBy
 from games.computers import Level
 from games.match import Match
 from games.words import ENGLISH, tr
@@ -63,11 +65,17 @@ class Seat:
     joined_at: float = 0.0
     agreed: Terms | None = None
     alias: int | None = None  # A forgotten person's results go under this id.
+    excused_until: float = 0.0  # Someone else ended a pause that was to last until then.
+    others_moves: tuple[Span, ...] = ()
 
     @property
     def playing(self) -> bool:
         """Whether a person is making this seat's moves."""
         return self.level is None and self.presence == "here"
+
+    def mover(self, move_index: int) -> Mover | None:
+        """Return who made that move in this seat, or None if its person did."""
+        return next((s.mover for s in self.others_moves if s.start <= move_index < s.stop), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +83,7 @@ class Options:
     pace: Pace | None = None  # This is the host's choice, if they made one.
     group_pace: Pace = "live"  # Otherwise this pace applies, with two or more people.
     hints: bool = True  # In a lobby, this applies only if the game turns out casual.
+    server_hints: bool = True  # The server allows hints at all.
     game: Mapping[str, Any] = field(default_factory=dict)  # The game's `options_model` checks it.
     # The host chooses the stakes. "hints" means casual, but only while hints are on.
     stakes: Literal["rated", "casual", "hints"] = "rated"
@@ -104,6 +113,8 @@ class Table:
     hint: Hint | None = None
     obstacles: tuple[Obstacle, ...] = ()
     restored: Restore | None = None
+    lost_channel_on_turn: int | None = None
+    first_by: FirstBy | None = None  # This is how the deal chose who acts first.
     notices: int = 0  # This counter numbers votes, invitations and news.
     news: News | None = None
     clock: TurnClock = field(default_factory=TurnClock)
@@ -125,6 +136,15 @@ class Table:
         return self.venue.channel_id
 
     @property
+    def held_channel_id(self) -> int:
+        """The channel that it keeps other tables out of. Having lost it, it has a stand-in."""
+        return -self.id if self.venue.channel_lost else self.venue.channel_id
+
+    @property
+    def has_hints(self) -> bool:
+        return self.options.hints and self.options.server_hints
+
+    @property
     def is_open(self) -> bool:
         return self.status in ("lobby", "playing")
 
@@ -138,8 +158,19 @@ class Table:
         return [index for index, seat in enumerate(self.seats) if seat.playing]
 
     @property
+    def present(self) -> list[int]:
+        """The seats of the computers, and of the people still playing."""
+        return [index for index, seat in enumerate(self.seats) if seat.presence == "here"]
+
+    @property
     def solo(self) -> bool:
         return len(self.people) == 1
+
+    @property
+    def is_lone(self) -> bool:
+        """Whether it is a game in play with only one person who has not left."""
+        staying = [index for index in self.people if self.seats[index].presence != "left"]
+        return self.status == "playing" and len(staying) == 1
 
     @property
     def paused(self) -> bool:
@@ -181,7 +212,8 @@ class Table:
     def bystanders(self) -> set[int]:
         """The ids that it holds of people with no seat, so that erasing them can find it."""
         admission, result = self.admission, self.result
-        people = (*admission.invited, result.stopped_by, result.voided_by)
+        parted = (each.person for each in admission.partings)
+        people = (*admission.invited, *parted, result.stopped_by, result.voided_by)
         named = {each.user_id for each in people if each and each.user_id}
         return {*named, *admission.removed, *admission.visitors} - {*self.user_ids}
 
@@ -198,7 +230,7 @@ class Table:
     @property
     def unopposed(self) -> int | None:
         """The last person playing, when every opponent has gone."""
-        here = [index for index, seat in enumerate(self.seats) if seat.presence == "here"]
+        here = self.present
         return here[0] if self.status == "playing" and len(here) == 1 and self.active else None
 
     def is_sealed(self, now: float) -> bool:
@@ -216,7 +248,7 @@ class Table:
         if index is None:
             raise RefusalError(
                 tr("You don't have a seat at this table. Tap **Join**.")
-                if self.status == "lobby"
+                if self.status == "lobby" and not self.options.locked
                 else tr("You don't have a seat at this table. Open your own with `/play`.")
             )
         if self.is_open and self.seats[index].presence == "left":
@@ -231,7 +263,9 @@ class Table:
         if self.match is None:
             self.require_open()
             raise RefusalError(
-                tr("The game hasn't begun. The host taps **Start** when all are in.")
+                tr("The game hasn't begun. It starts when the challenge is accepted.")
+                if self.options.challenge and self.solo
+                else tr("The game hasn't begun. The host taps **Start** when all are in.")
             )
         return self.match
 
@@ -243,6 +277,9 @@ class Table:
     def with_seat(self, index: int, **changes: Any) -> "Table":
         seat = replace(self.seats[index], **changes)
         return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))
+
+    def with_options(self, **changes: Any) -> "Table":
+        return replace(self, options=replace(self.options, **changes))
 
     def with_clock(self, **changes: Any) -> "Table":
         return replace(self, clock=replace(self.clock, **changes))

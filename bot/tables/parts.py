@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Literal, NamedTuple
 
+from bot.digests import KeptOut
 from bot.times import DAY, HOUR, MINUTE
 
 VenueKind = Literal["server", "dm", "guest", "private"]
@@ -26,7 +27,18 @@ Ending = Literal[
     "gone",
 ]
 Question = Literal["stop", "pause", "casual"]
-Topic = Literal["joined", "resumed", "rematch", "no_room"]
+Topic = Literal["joined", "resumed", "nudged", "rematch", "no_room"]
+ChannelLost = Literal["deleted", "needed"]  # A lone player's channel can be needed by others.
+# This is what is known of the news of a turn. Within a turn it only moves along the list, so that
+# nobody gains time by shutting the bot out and letting it in again.
+Heard = Literal[
+    "pending",  # It is on its way, and the clock runs.
+    "untold",  # Nothing has told the player, so the clock waits.
+    "cut_off",  # The channel is shut or gone, and DMs never reached them.
+    "blocked",  # The same, but DMs did reach them, so they have shut the bot out themselves.
+    "told",
+]
+Mover = Literal["autopilot", "predecessor", "unknown"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +50,11 @@ class Venue:
     channel_id: int
     guild_id: int | None = None
     bot_in_guild: bool = True
+    channel_lost: ChannelLost | None = None  # The game goes on without its channel.
 
     @property
     def has_channel(self) -> bool:
-        return self.kind != "private"
+        return self.kind != "private" and self.channel_lost is None
 
     @property
     def is_shared(self) -> bool:
@@ -108,6 +121,16 @@ class Invitation:
     user_id: int
     name: str
     number: int  # Invitations made together share a number, and notify once.
+    handle: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Parting:
+    """A seat or an invitation that was lost or turned down, which someone has to be told of."""
+
+    cause: Literal["removed", "declined"]
+    person: Person
+    number: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +168,14 @@ class Hint(NamedTuple):
     asked: int  # This counts the hints asked for in this turn.
 
 
+class Span(NamedTuple):
+    """A seat's moves from `start` up to `stop` were not its person's own."""
+
+    start: int
+    stop: int
+    mover: Mover
+
+
 class Restore(NamedTuple):
     """When a backup was restored, and which turn it held."""
 
@@ -158,6 +189,10 @@ class TurnClock:
 
     deadline: float | None = None
     set_at: float = 0.0
+    starts_at: float | None = None  # The player to act is not on the clock until then.
+    heard: Heard = "pending"
+    nudged_at: float | None = None
+    play_on: tuple[int, ...] = ()  # These seats want to play on without the player to act.
     called_on_turn: int = 0  # This is the turn on which the seat to act was notified.
     reminded: bool = False  # A reminder of this deadline, hold-up or pause's end has been sent.
     reminders: int = 0
@@ -173,6 +208,8 @@ class Admission:
     invited: tuple[Invitation, ...] = ()
     removed: tuple[int, ...] = ()
     visitors: tuple[int, ...] = ()  # They joined and left, so their joining again is not news.
+    partings: tuple[Parting, ...] = ()
+    kept_out: KeptOut = field(default_factory=KeptOut)  # These may not sit, and are forgotten.
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,5 +239,6 @@ class Rematch:
     votes: tuple[int, ...] = ()
     until: float = 0.0  # The votes lapse at this time.
     askers: tuple[int, ...] = ()
+    casual: bool = False  # The offer is for a casual game, even if this one was rated.
     started: bool = False
     channel_id: int | None = None  # The rematch is played here.

@@ -7,7 +7,7 @@ from bot.errors import RefusalError
 from bot.tables import clock, lobby, presence, votes
 from bot.tables.ending import close, finish
 from bot.tables.model import Table
-from bot.tables.parts import Hint
+from bot.tables.parts import Hint, Span
 from games.match import Match
 from games.words import tr
 
@@ -33,9 +33,9 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
     if step is not None and (seat != table.to_act or step != table.step):
         raise StaleError(table.id)
     if not table.seats[seat].playing:
-        raise RefusalError(tr("The autopilot has your seat. Tap **I'm back** on the table first."))
+        raise RefusalError(tr("The autopilot has your seat. Tap **I'm back** first."))
     if table.paused:
-        raise RefusalError(tr("The game is paused. Tap **Resume** on the table first."))
+        raise RefusalError(tr("The game is paused. Tap **Resume** first."))
     if seat != table.to_act:
         raise RefusalError(tr("It's not your turn yet. The table shows whose it is."))
     return match, seat
@@ -44,9 +44,11 @@ def require_turn(table: Table, user_id: int, step: int | None = None) -> tuple[M
 def move(table: Table, user_id: int, text: str, step: int | None, now: float) -> Table:
     match, seat = require_turn(table, user_id, step)
     played, own = match.play(match.parse(text), table.policy.luck()), table.seats[seat]
+    made = played.state.turns != table.turns
     if own.misses or own.on_notice:
-        made = played.state.turns != table.turns
         table = table.with_seat(seat, misses=0, on_notice=max(0, own.on_notice - made))
+    if own.excused_until and made:  # A clock that started in mid-turn would show a pause to flock.
+        table = table.with_seat(seat, excused_until=0.0)
     return _advance(table, played, now)
 
 
@@ -61,15 +63,21 @@ def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
     seat = table.to_act
     if seat is None or table.step != step:
         return table
-    if clock.computer_to_act(table):
-        return _advance(table, played, now)
-    if not clock.overdue(table, now):
+    own, timed_out = table.seats[seat], not clock.computer_to_act(table)
+    if timed_out and not clock.overdue(table, now):
         return table
-    own = table.seats[seat]
-    table = table.with_seat(seat, misses=own.misses + 1, on_notice=_TURNS_TO_FORGIVE_A_MISS)
+    if own.level is None:
+        span = Span(len(table.require_dealt().moves), len(played.moves), "autopilot")
+        table = table.with_seat(seat, others_moves=(*own.others_moves, span))
+    if not timed_out:
+        return _advance(table, played, now)
+    # A turn is never held against someone who was cut off, or shutting the bot out would pay.
+    blameless = table.clock.heard == "cut_off"
+    on_notice = own.on_notice if blameless else _TURNS_TO_FORGIVE_A_MISS
+    table = table.with_seat(seat, misses=own.misses + 1, on_notice=on_notice)
     table = table.with_clock(missed=(table.turns, seat))
     table = _advance(table, played, now).with_clock(called_on_turn=played.state.turns)
-    if (own.misses or own.on_notice) and table.is_open:
+    if own.on_notice and not blameless and table.is_open:
         return presence.vacate(table, seat, "away", now)
     return table
 
@@ -93,7 +101,7 @@ def _advance(before: Table, match: Match, now: float) -> Table:
 
 def require_hints(table: Table) -> None:
     table.policy.require("hint")
-    if table.rated or not table.options.hints:
+    if table.rated or not table.has_hints:
         raise RefusalError(
             tr("Hints are off for this table. `/rules` and `/learn` can still help.")
         )
@@ -122,3 +130,8 @@ def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
     if options.stakes != "casual":
         options = replace(options, stakes="hints" if allowed else "rated")
     return lobby.confirm(replace(table, options=options), user_id)
+
+
+def under_server_hints(table: Table, allowed: bool) -> Table:
+    same = table.options.server_hints == allowed
+    return table if same else table.with_options(server_hints=allowed)

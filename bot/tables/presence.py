@@ -5,9 +5,9 @@ from typing import Literal
 
 from bot.errors import RefusalError
 from bot.tables import clock, lobby, rematch, votes
-from bot.tables.ending import close, finish, forfeit_held_up
+from bot.tables.ending import close, close_as_gone, finish, forfeit_held_up, resigning_loses
 from bot.tables.model import Obstacle, Seat, Table
-from bot.tables.parts import Person
+from bot.tables.parts import ChannelLost, Person, Span
 from games.words import tr
 
 
@@ -35,7 +35,8 @@ def vacate(table: Table, seat: int, presence: Literal["away", "left"], now: floa
         return table
     staying = [index for index, each in enumerate(table.seats) if each.presence != "left"]
     if not any(index in staying for index in table.people):
-        return close(table, "deserted", now)
+        lost = staying and resigning_loses(table)
+        return finish(table, "forfeit", (), now) if lost else close(table, "deserted", now)
     if staying == [table.unopposed]:
         return finish(table, "forfeit", staying, now)
     table = _with_present_host(table)
@@ -47,7 +48,7 @@ def come_back(table: Table, user_id: int, now: float) -> Table:
     seat = table.require_seat(user_id)
     if table.seats[seat].playing:
         return table
-    back = replace(table.seats[seat], presence="here", misses=0, on_notice=0)
+    back = replace(table.seats[seat], presence="here", misses=0, on_notice=0, excused_until=0.0)
     return _occupied(table, seat, back, now)
 
 
@@ -55,11 +56,13 @@ def open_seats(table: Table) -> list[int]:
     """Return the seats that were left, and that someone new may take."""
     if table.status != "playing" or table.rated or not table.policy.allows("take_left_seat"):
         return []
+    if not table.venue.has_channel:
+        return []
     return [index for index, seat in enumerate(table.seats) if seat.presence == "left"]
 
 
 def take_seat(table: Table, index: int, newcomer: Seat, now: float) -> Table:
-    table.require_match()
+    match = table.require_match()
     if index not in open_seats(table):
         raise RefusalError(tr("That seat is not free. Open your own table with `/play`."))
     if newcomer.user_id in table.user_ids:
@@ -67,6 +70,8 @@ def take_seat(table: Table, index: int, newcomer: Seat, now: float) -> Table:
     lobby.require_welcome(table, newcomer.user_id)
     if leaver := table.seats[index].user_id:  # They have seen these cards, so they stay out.
         table = table.with_admission(removed=(*table.admission.removed, leaver))
+    earlier = (*table.seats[index].others_moves, Span(0, len(match.moves), "predecessor"))
+    newcomer = replace(newcomer, others_moves=earlier)
     return _occupied(table.with_clock(missed=None), index, newcomer, now)
 
 
@@ -107,16 +112,15 @@ def stop(table: Table, by: Person, moderator: bool, now: float) -> Table:
         return close(table, "moderated", now, by)
     if seat == table.host and table.status == "lobby":
         return lobby.close_lobby(table, user_id, now)
+    if seat is None and table.is_lone:
+        return make_way(table, now)
     if seat is None and table.clock.held_up:
         return forfeit_held_up(table, now)
     if clock.abandoned(table, now) and (seat is None or not (table.rated or table.active)):
         return close(table, "stopped", now, by)
     if seat is None:
-        raise RefusalError(
-            tr(
-                "Only the people still playing, or someone with Manage Messages, can stop this "
-                "game. To play now, open another table with `/play thread:True`."
-            )
+        raise lobby.NoPlaceError(
+            tr("Only its players, or someone with Manage Messages, can stop this table."), table
         )
     return votes.ask(table, user_id, "stop", now)
 
@@ -132,28 +136,60 @@ def close_as_moderator(table: Table, by: Person, now: float) -> Table:
     return close(table, "moderated", now, by)
 
 
-def obstruct(table: Table, obstacles: tuple[Obstacle, ...], now: float) -> Table:
-    """Stop the clock while the channel cannot be written to, and restart it when it can."""
-    if not table.is_open or obstacles == table.obstacles:
+def obstruct(table: Table, obstacles: tuple[Obstacle, ...]) -> Table:
+    """Note why the channel cannot be written to. The clock depends on who can still be told."""
+    if not (table.is_open and table.venue.has_channel) or obstacles == table.obstacles:
         return table
-    return clock.reset_turn_clock(replace(table, obstacles=obstacles), now)
+    return replace(table, obstacles=obstacles)
+
+
+def channel_deleted(table: Table, now: float) -> Table:
+    """A lobby closes with its channel. A game goes on, so that deleting one undoes no loss."""
+    playing = table.status == "playing"
+    return _without_channel(table, "deleted") if playing else close_as_gone(table, now)
+
+
+def make_way(table: Table, _: float) -> Table:
+    """A lone player never holds a channel against others."""
+    return _without_channel(table, "needed") if table.is_lone else table
+
+
+def _without_channel(table: Table, why: ChannelLost) -> Table:
+    if not table.venue.has_channel:
+        return table
+    venue = replace(table.venue, channel_lost=why)
+    return replace(table, venue=venue, obstacles=(), lost_channel_on_turn=table.turns)
+
+
+def turn_away(table: Table, user_id: int, now: float) -> Table:
+    """Take a barred person out of a lobby, or out of an offer to play again."""
+    seat = table.seat_of(user_id)
+    if table.status != "lobby" or seat is None:
+        return rematch.withdraw(table, user_id)
+    return lobby.parted(lobby.unseat(table, seat, now), "removed", Person(user_id))
 
 
 def leave_as(table: Table, user_id: int, alias: int, now: float) -> Table:
-    """Leave as the first step of being forgotten. Any result to come goes under `alias`."""
+    """Leave as the first step of being forgotten. Any result to come goes under `alias`.
+
+    The name goes in the same change, since the news of their leaving is sent at once.
+    """
     seat = table.seat_of(user_id)
     if seat is None or not table.is_open:
         return table
     if table.status == "playing":
-        table = table.with_seat(seat, alias=alias)
+        table = table.with_seat(seat, alias=alias, name="", handle="")
     return table if table.seats[seat].presence == "left" else leave(table, user_id, now)
 
 
 def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
     table = rematch.withdraw(leave_as(table, user_id, alias, now), user_id)
+    # Someone who has left a game has seen that seat's cards, so they may not take it again.
+    if table.is_open and user_id in (*table.admission.removed, *table.user_ids):
+        table = table.with_admission(kept_out=table.admission.kept_out.adding(user_id))
     if (seat := table.seat_of(user_id)) is not None:
         table = table.with_seat(seat, user_id=None, name="", handle="", rating=None)
-        if not table.is_open:  # There can be no rematch without them.
+        if not table.is_open and not rematch.has_players(table):
             table = replace(table.with_rematch(votes=()), news=None)
     if table.status == "lobby" and table.options.challenge and user_id in table.bystanders:
         table = close(table, "deserted", now)
@@ -166,6 +202,7 @@ def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
         invited=tuple(each for each in admission.invited if each.user_id != user_id),
         removed=tuple(each for each in admission.removed if each != user_id),
         visitors=tuple(each for each in admission.visitors if each != user_id),
+        partings=tuple(each for each in admission.partings if each.person.user_id != user_id),
     )
     return table.with_result(
         stopped_by=unnamed(result.stopped_by), voided_by=unnamed(result.voided_by)

@@ -51,7 +51,7 @@ def table_row(table: Table) -> dict[str, Any]:
 def status_row(table: Table) -> dict[str, Any]:
     return {
         "status": table.status,
-        "open_channel_id": table.channel_id if table.is_open else None,
+        "open_channel_id": table.held_channel_id if table.is_open else None,
         "closed_at": None if table.is_open else table.touched_at,
     }
 

@@ -42,12 +42,7 @@ class PastResults(Protocol):
 
 class ChannelTakenError(RefusalError):
     def __init__(self) -> None:
-        super().__init__(
-            tr(
-                "This channel already has an open table. `/table` shows it, `/stop` ends it, "
-                "and in a text channel `/play thread:True` opens another in a thread."
-            )
-        )
+        super().__init__(tr("This channel already has an open table, which `/table` shows."))
 
 
 class NoRoomError(RefusalError):
@@ -71,7 +66,8 @@ class Opening:
     host: int = 0
     policy: Policy = field(default_factory=Policy)
     rematch_of: Table | None = None  # This is the earlier table, as it was when all had accepted.
-    invited: tuple[tuple[int, str], ...] = ()  # Each has an id and a name.
+    invited: tuple[Invitation, ...] = ()
+    first: lobby.Due | None = None
     start: Match | None = None  # The deal gives these cards, in place of a shuffle.
 
 
@@ -128,12 +124,14 @@ class TableService:
     async def open(self, opening: Opening) -> Table:
         """Store a new table, once there is room for it and its players."""
         await self.require_room(opening.venue, opening.seats)
-        await self._require_free(opening.venue.channel_id)
+        if not opening.venue.channel_lost:
+            await self._require_free(opening)
         earlier = opening.rematch_of
         if earlier:
             earlier = earlier.with_rematch(started=True, channel_id=opening.venue.channel_id)
-            earlier = replace(earlier, news=None)
-        invited = tuple(Invitation(user_id, name, 0) for user_id, name in opening.invited)
+            # The offer becomes the news that the game has begun, for anyone who is left out.
+            offered = earlier.news and earlier.news.topic == "rematch"
+            earlier = replace(earlier, news=earlier.news if offered else None)
         table = Table(
             await self.store.new_id(),
             opening.rules,
@@ -145,26 +143,35 @@ class TableService:
             opening.host,
             opening.policy,
             match=opening.start,
-            admission=Admission(invited),
+            admission=Admission(opening.invited),
             rematch=Rematch(earlier.rematch.earlier_games + 1 if earlier else 0),
         )
         table = (await self._stakes_change(table))(table, self.now())
+        if earlier:
+            table = rematch.at_stakes_offered(table, earlier)
         for user_id in table.user_ids:
             table = lobby.confirm(table, user_id)
         if opening.deal:
-            table = (await self._deal_change(table))(table, self.now())
+            table = (await self._deal_change(table, opening.first))(table, self.now())
             await self._lapse_offers(table, but=earlier)
         if not await self.store.insert(table, earlier):
             raise ChannelTakenError
         log.info("table %d: opened for %s", table.id, table.game)
         return table
 
-    async def _require_free(self, channel_id: int) -> None:
+    async def _require_free(self, opening: Opening) -> None:
+        """A lone player's game makes way for any table but another for that player alone."""
         try:
-            if await self.store.open_in(channel_id):
-                raise ChannelTakenError
+            holder = await self.store.open_in(opening.venue.channel_id)
         except DamagedTableError as error:
             await self.store.set_aside(error.table_id)
+            return
+        if holder is None:
+            return
+        wanting = {seat.user_id for seat in opening.seats if seat.user_id}
+        if not holder.is_lone or (opening.deal and wanting <= set(holder.user_ids)):
+            raise ChannelTakenError
+        await self.change(holder.id, presence.make_way)
 
     async def require_room(self, venue: Venue, seats: Iterable[Seat]) -> None:
         limit = self.settings.tables_per_server
@@ -213,8 +220,13 @@ class TableService:
         return await self.change(table_id, lambda table, now: stakes(change(table, now), now))
 
     async def start(self, table_id: int, user_id: int) -> Table:
-        # This is stored first, so that players are asked to confirm a game that has become rated.
+        # New stakes are stored first, so that the lobby shows them before any deal.
+        shown = await self.get(table_id)
         seen = await self.rearrange(table_id, lambda table, _: table)
+        if lobby.terms(seen).rated != lobby.terms(shown).rated:
+            raise RefusalError(
+                tr("The stakes have just changed. Look at the table, and tap **Start** again.")
+            )
         deal = await self._deal_change(seen)
 
         def start(table: Table, now: float) -> Table:
@@ -236,11 +248,15 @@ class TableService:
                     if but is None or table_id != but.id:
                         await self.change(table_id, partial(withdraw, user_id))
 
-    async def _stakes_change(self, table: Table) -> Change:
-        """Return the change that notes in a lobby why these people's game would be casual."""
+    async def why_casual(self, table: Table) -> CasualBecause | None:
+        """Return what would keep a new game between this table's people from being rated."""
         users = table.user_ids if table.venue.ladder and len(table.people) > 1 else []
         under_way = [each for user_id in users for each in await self.store.seated(user_id)]
-        because = await self.results.why_casual(table, under_way, self.now())
+        return await self.results.why_casual(table, under_way, self.now())
+
+    async def _stakes_change(self, table: Table) -> Change:
+        """Return the change that notes in a lobby why these people's game would be casual."""
+        because = await self.why_casual(table)
 
         def note(latest: Table, _: float) -> Table:
             stands = latest.status != "lobby" or latest.casual_because == because
@@ -248,7 +264,7 @@ class TableService:
 
         return note
 
-    async def _deal_change(self, table: Table) -> Change:
+    async def _deal_change(self, table: Table, first: lobby.Due | None = None) -> Change:
         experience = await self.results.games_finished(table.game, table.user_ids)
         fixed = self.fixed_options.get(table.game, {})
-        return lambda table, now: lobby.deal(table, experience, fixed, now)
+        return lambda table, now: lobby.deal(table, experience, fixed, now, first)

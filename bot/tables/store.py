@@ -127,7 +127,8 @@ class TableStore(SubjectStore[Table]):
     async def swap(self, before: Table, after: Table) -> Table | None:
         """Store `after` if `before` still stands, with its result if it has just ended."""
         try:
-            if after.status == before.status and rows.seat_rows(after) == rows.seat_rows(before):
+            same_columns = (after.status, after.venue) == (before.status, before.venue)
+            if same_columns and rows.seat_rows(after) == rows.seat_rows(before):
                 after = replace(after, version=before.version + 1)
                 row = self._changed_row(after) | {"table_id": after.id, "seen": before.version}
                 stored = after if await self._db.write(_SWAP, row) else None
@@ -206,7 +207,9 @@ class TableStore(SubjectStore[Table]):
     async def is_shown(self, table_id: int) -> bool:
         """Whether it still has a public message to keep up to date."""
         stored = await self.load_with_posts(table_id)
-        return stored is not None and TABLE in stored[1] and stored[0].result.ending != "gone"
+        if stored is None or TABLE not in stored[1]:
+            return False
+        return stored[0].venue.has_channel and stored[0].result.ending != "gone"
 
     async def _ids_in(self, channel_id: int) -> list[int]:
         return await self._ids(sa.select(tables.c.id).where(tables.c.open_channel_id == channel_id))

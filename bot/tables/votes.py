@@ -17,11 +17,11 @@ def needed(table: Table, question: Question) -> int:
     return len(table.active) // 2 + 1 if by_majority else len(table.active)
 
 
-def _voter(table: Table, user_id: int) -> int:
+def require_voter(table: Table, user_id: int) -> int:
     table.require_open()
     seat = table.require_seat(user_id)
     if not table.seats[seat].playing:
-        raise RefusalError(tr("The autopilot has your seat. Tap **I'm back** on the table first."))
+        raise RefusalError(tr("The autopilot has your seat. Tap **I'm back** first."))
     return seat
 
 
@@ -30,18 +30,22 @@ def require_may_ask(table: Table, question: Question) -> None:
     if question != "stop":
         table.require_match()
     if question == "pause" and table.paused:
-        raise RefusalError(tr("The game is already paused. **Resume** is on the table."))
+        raise RefusalError(tr("The game is already paused."))
     if question == "casual" and not table.rated:
         raise RefusalError(tr("This game is already casual."))
     if question == "casual" and len(table.active) < len(table.seats):
         raise RefusalError(tr("A player has left or is away, so this game stays rated."))
     if table.turns < table.voting.refused_until.get(question, 0):
-        raise RefusalError(tr("That was refused. It can be asked again after a round of turns."))
+        raise RefusalError(
+            tr("That was refused. To give up your own seat, tap **Leave**.")
+            if table.status == "lobby"
+            else tr("That was refused. It can be asked again after a round of turns.")
+        )
 
 
 def ask(table: Table, user_id: int, question: Question, now: float) -> Table:
     """Asking what is already being asked is agreeing to it."""
-    seat = _voter(table, user_id)
+    seat = require_voter(table, user_id)
     if (open_vote := table.voting.vote) and not open_vote.failed:
         if open_vote.question != question:
             raise RefusalError(tr("Another vote is open. Tap **Agree** or **Refuse** on it first."))
@@ -52,7 +56,7 @@ def ask(table: Table, user_id: int, question: Question, now: float) -> Table:
 
 
 def answer(table: Table, user_id: int, number: int, agrees: bool, now: float) -> Table:
-    seat, vote = _voter(table, user_id), table.voting.vote
+    seat, vote = require_voter(table, user_id), table.voting.vote
     if vote is None or vote.failed or vote.number != number:
         raise RefusalError(tr("That vote is over."))
     if seat in (vote.agreed if agrees else vote.refused):
@@ -78,8 +82,7 @@ def _counted(table: Table, vote: Vote, now: float) -> Table:
     if vote.question == "pause":
         table = table.with_clock(pause_until=now + longest_pause(table.pace), reminded=False)
         return clock.reset_turn_clock(replace(table, news=None), now)
-    options = replace(table.options, hints=True)
-    return replace(table, rated=False, casual_because="vote", options=options)
+    return replace(table.with_options(hints=True), rated=False, casual_because="vote")
 
 
 def _failed(table: Table, vote: Vote) -> Table:

@@ -12,6 +12,7 @@ from functools import partial
 from typing import Protocol
 
 from bot.errors import DamagedTableError
+from bot.outages import time_lost
 from bot.people.store import PeopleStore
 from bot.servers.store import MemberStore
 from bot.storage.jobs import Job
@@ -93,14 +94,12 @@ class Director:
         return tournament if table.is_open else progress.table_ended(tournament, index, table)
 
     async def _with_outages_noted(self, table_id: int) -> Table | None:
-        """Store recent outages in the table now, since a restart would forget them."""
+        """Store recent outages in the table now, since only the latest few are remembered."""
         table = await self.table_store.load(table_id)
-        if (
-            table
-            and table.is_open
-            and policy_of(table).time_lost(self.now(), await self.tables.outages_at(table))
-        ):
-            return await self.tables.change(table_id, lambda latest, _: replace(latest))
+        if table and table.is_open:
+            outages = await self.tables.outages_at(table)
+            if time_lost(outages, policy_of(table).counted_to, self.now()):
+                return await self.tables.change(table_id, lambda latest, _: replace(latest))
         return table
 
     async def _opened_before(self, tournament: Tournament, index: int) -> int | None:
@@ -114,6 +113,7 @@ class Director:
     async def _open_tables(self, tournament: Tournament) -> Tournament:
         """Open the round's tables one at a time, as Discord limits how fast threads are made."""
         change = partial(self.store.change, tournament.id)
+        waiting = partial(progress.kept_waiting, outages=self.tables.cluster.outages_anywhere())
         found: Mapping[int, int] | None = None
         for index in tournament.undecided:
             pairing = tournament.pairings[index]
@@ -131,14 +131,14 @@ class Director:
                     tournament = await self._open_table(tournament, index)
             except NoRoomError as refusal:
                 wait = _wait_for_room(tournament, index, refusal.user_id, self.now())
-                tournament = await change(partial(progress.kept_waiting, index=index, wait=wait))
+                tournament = await change(partial(waiting, index=index, wait=wait))
             except ChannelTakenError:
-                tournament = await change(partial(progress.thread_lost, index=index))
+                tournament = await change(partial(progress.thread_taken, index=index))
             except NoThreadError as refusal:
                 if refusal.cause is None:
                     return await self.store.cancel(tournament.id, "channel_gone")
                 wait = Wait(refusal.cause, self.now())
-                return await change(partial(progress.kept_waiting, index=index, wait=wait))
+                return await change(partial(waiting, index=index, wait=wait))
         return tournament
 
     async def _open_table(self, tournament: Tournament, index: int) -> Tournament:
@@ -151,6 +151,7 @@ class Director:
             Options(tournament.pace, hints=False, game=rules.match_options),
             tournament.language,
             deal=True,
+            first=progress.due_first(tournament, index),
             policy=TournamentPolicy(tournament.id, ends_at, now, used=(0.0, 0.0)),
         )
         table = await self.tables.open(opening)

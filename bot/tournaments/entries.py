@@ -29,7 +29,8 @@ def enter(tournament: Tournament, seat: Seat) -> Tournament:
     index = tournament.entrant_of(seat.user_id or 0)
     if index is not None and tournament.entrants[index].out is None:
         raise RefusalError(tr("You are already in this tournament."))
-    if index is not None and tournament.entrants[index].out == "removed":
+    removed = index is not None and tournament.entrants[index].out == "removed"
+    if removed or seat.user_id in tournament.kept_out:
         raise RefusalError(tr("An organiser removed you from this tournament."))
     if not tournament.takes_entries:
         raise RefusalError(tr("This tournament is past halfway, so it takes no more entries."))
@@ -76,6 +77,8 @@ def forget(tournament: Tournament, user_id: int) -> Tournament:
     index = tournament.entrant_of(user_id)
     if index is None:
         return tournament
+    if tournament.is_open and tournament.entrants[index].out == "removed":
+        tournament = replace(tournament, kept_out=tournament.kept_out.adding(user_id))
     if not tournament.rounds:
         return _unlisted(tournament, index)
     out = tournament.entrants[index].out or ("withdrew" if tournament.is_open else None)
@@ -104,4 +107,4 @@ def begin(tournament: Tournament) -> Tournament:
 def cancel(tournament: Tournament, because: CancelledBecause, now: float) -> Tournament:
     if not tournament.is_open:
         return tournament
-    return replace(tournament, status="cancelled", cancelled_because=because, closed_at=now)
+    return replace(tournament.closed("cancelled", now), cancelled_because=because)

@@ -41,7 +41,7 @@ class TournamentsLifecycle(Lifecycle):
             await self.store.redraw(tournament)
 
     async def outage_ended(self) -> None:
-        """Have the director note the outage in each round's clocks, which a restart would lose."""
+        """Have the director note the outage in each round's clocks."""
         for tournament in await self.store.all_open():
             if tournament.status == "playing":
                 await self.jobs.request(Job(ADVANCE, tournament.id), self.now())

@@ -1,10 +1,12 @@
 """A tournament. It is stored as JSON, so a new field needs a default."""
 
+import dataclasses
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import ConfigDict, with_config
 
+from bot.digests import KeptOut
 from bot.tables.model import Seat
 from bot.tables.parts import Pace
 from bot.times import DAY, MINUTE
@@ -38,6 +40,7 @@ class Wait:
     cause: WaitCause
     since: float
     busy: tuple[int, ...] = ()  # These entrants are at their limit of open tables.
+    owed: float = 0.0  # Outages have taken this much of it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,8 @@ class Pairing:
     thread_id: int | None = None
     table_id: int | None = None
     wait: Wait | None = None
-    dealt_again: bool = False  # Its first thread was deleted.
+    dealt_again: bool = False  # Another table had taken its first thread.
+    first: int | None = None  # This entrant acted first.
     points: tuple[int, int] | None = None
 
 
@@ -74,6 +78,8 @@ class Tournament:
     cancelled_because: CancelledBecause | None = None
     closed_at: float | None = None
     version: int = 0
+    # These people were removed, and have since been forgotten.
+    kept_out: KeptOut = dataclasses.field(default_factory=KeptOut)
 
     @property
     def is_open(self) -> bool:
@@ -114,6 +120,9 @@ class Tournament:
     @property
     def user_ids(self) -> list[int]:
         return [each.seat.user_id for each in self.entrants if each.seat.user_id is not None]
+
+    def closed(self, status: Status, now: float) -> "Tournament":
+        return replace(self, status=status, closed_at=now, kept_out=KeptOut())
 
     def entrant_of(self, user_id: int) -> int | None:
         return next((i for i, e in enumerate(self.entrants) if e.seat.user_id == user_id), None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from bot.outages import Outage
+from bot.outages import Outage, time_lost
 from bot.storage.jobs import Job
 from bot.tables.ending import close, finish
 from bot.tables.model import Table
@@ -27,7 +27,7 @@ class TournamentPolicy(Policy):
     counted_to: float  # The time up to here has been put down to a seat, or to nobody.
     used: tuple[float, ...]  # Each seat has used this many seconds.
     this_turn: float = 0.0  # The seat to act has used this many more.
-    owed: float = 0.0  # Outages have cost this much time, which `ends_at` has yet to make up.
+    owed: float = 0.0  # This much time was on nobody's clock, and `ends_at` has yet to make it up.
     moved: tuple[int, ...] = ()  # These seats have made a move of their own.
 
     def refusal(self, action: Action) -> str | None:
@@ -46,12 +46,15 @@ class TournamentPolicy(Policy):
 
     def due_at(self, table: Table, usual: float) -> float:
         # With no turn clock running, the time limit ends the game, and nothing sooner does.
-        return self.ends_at if table.clock.deadline is None else min(usual, self.ends_at)
+        stopped = table.clock.deadline is None and table.clock.starts_at is None
+        return self.ends_at if stopped else min(usual, self.ends_at)
 
     def on_tick(self, table: Table, now: float, outages: Sequence[Outage]) -> Table:
         """At the limit, whoever has used more clock loses, unless outages have left some time."""
         if now < self.ends_at or table.to_act is None:
             return table
+        if table.clock.heard == "untold" and now >= self.ends_at + self.owed:
+            return close(table, "expired", now)  # Neither player can be reached, so neither gains.
         policy = self._counted(table, now, outages)._made_public(table.to_act)
         if policy.ends_at > now:
             return replace(table, policy=replace(policy, ends_at=max(policy.ends_at, now + MINUTE)))
@@ -74,7 +77,8 @@ class TournamentPolicy(Policy):
         return replace(after, policy=policy)
 
     def on_late_notice(self, table: Table, now: float) -> Table:
-        return replace(table, policy=replace(self, counted_to=now))
+        owed = self.owed + max(0.0, now - self.counted_to)
+        return replace(table, policy=replace(self, counted_to=now, owed=owed))
 
     def on_absence(self, table: Table, now: float) -> Table:
         """The autopilot keeps no seat here, since the whole round would wait for it."""
@@ -86,19 +90,15 @@ class TournamentPolicy(Policy):
         return [
             index
             for index, seat in enumerate(table.seats)
-            if seat.presence == "away" or (seat.misses and index not in self.moved)
+            if seat.presence == "away" or (seat.on_notice and index not in self.moved)
         ]
 
-    def time_lost(self, now: float, outages: Sequence[Outage]) -> float:
-        """Return the time in outages that has yet to be counted."""
-        since = self.counted_to
-        return sum(max(0.0, min(ended, now) - max(began, since)) for began, ended in outages)
-
     def _counted(self, table: Table, now: float, outages: Sequence[Outage]) -> "TournamentPolicy":
-        lost, on_the_clock = self.time_lost(now, outages), table.clock.deadline is not None
-        spent = max(0.0, now - self.counted_to - lost) if on_the_clock else 0.0
+        passed = max(0.0, now - self.counted_to)
+        on_the_clock = table.clock.deadline is not None and table.clock.heard != "cut_off"
+        lost = time_lost(outages, self.counted_to, now) if on_the_clock else passed
         return replace(
-            self, counted_to=now, this_turn=self.this_turn + spent, owed=self.owed + lost
+            self, counted_to=now, this_turn=self.this_turn + passed - lost, owed=self.owed + lost
         )
 
     def _made_public(self, seat: int) -> "TournamentPolicy":

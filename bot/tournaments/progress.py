@@ -1,9 +1,12 @@
 """How games, and games that cannot be played, move a tournament on."""
 
 import random
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from bot.outages import Outage, time_lost
+from bot.tables.lobby import Due
 from bot.tables.model import Table
 from bot.tables.parts import turn_length
 from bot.tournaments import entries, swiss
@@ -16,7 +19,7 @@ def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tourna
     if tournament.status != "playing" or tournament.undecided:
         return tournament
     if len(tournament.rounds) == tournament.length or len(tournament.active) < 2:
-        return replace(tournament, status="finished", closed_at=now)
+        return tournament.closed("finished", now)
     return replace(tournament, rounds=(*tournament.rounds, swiss.pair(tournament, rng)))
 
 
@@ -34,9 +37,9 @@ def _absent(tournament: Tournament, entrants: Collection[int]) -> Tournament:
 
 
 def table_ended(tournament: Tournament, index: int, table: Table) -> Tournament:
-    if table.result.ending == "gone":
-        return thread_lost(tournament, index)
     players = tournament.pairings[index].players
+    first = players[table.require_dealt().start.to_act or 0]
+    tournament = tournament.with_pairing(index, first=first)
     absent = [players[seat] for seat in policy_of(table).no_shows(table)]
     if table.status == "finished":
         losers = [each for seat, each in enumerate(players) if seat not in table.result.winners]
@@ -47,11 +50,18 @@ def table_ended(tournament: Tournament, index: int, table: Table) -> Tournament:
     return _absent(decided(tournament, index, losers), absent)
 
 
-def thread_lost(tournament: Tournament, index: int) -> Tournament:
-    """The game is dealt again in a new thread, but only once."""
+def thread_taken(tournament: Tournament, index: int) -> Tournament:
+    """The game gets a new thread, but only once."""
     if tournament.pairings[index].dealt_again:
         return decided(tournament, index)
     return tournament.with_pairing(index, thread_id=None, table_id=None, dealt_again=True)
+
+
+def due_first(tournament: Tournament, index: int) -> Due:
+    """Acting first goes to whoever has had it least."""
+    had = Counter(pairing.first for each in tournament.rounds for pairing in each.pairings)
+    counts = [had[entrant] for entrant in tournament.pairings[index].players]
+    return Due("least", [seat for seat, count in enumerate(counts) if count == min(counts)])
 
 
 def walkover(tournament: Tournament, index: int) -> Tournament:
@@ -70,15 +80,18 @@ def table_opened(tournament: Tournament, index: int, table_id: int) -> Tournamen
 
 def wait_ends_at(tournament: Tournament, wait: Wait) -> float:
     if wait.cause == "player_busy":  # A player who does not show up gets the same time.
-        return wait.since + 2 * turn_length(tournament.pace)
-    return wait.since + ROUND_LENGTHS[tournament.pace]
+        return wait.since + wait.owed + 2 * turn_length(tournament.pace)
+    return wait.since + wait.owed + ROUND_LENGTHS[tournament.pace]
 
 
-def kept_waiting(tournament: Tournament, index: int, wait: Wait) -> Tournament:
+def kept_waiting(
+    tournament: Tournament, index: int, wait: Wait, outages: Sequence[Outage]
+) -> Tournament:
     """The table could not be opened at `wait.since`. No wait lasts for ever."""
     now, earlier = wait.since, tournament.pairings[index].wait
     if earlier and (earlier.cause == "player_busy") == (wait.cause == "player_busy"):
-        wait = replace(wait, since=earlier.since)
+        owed = max(earlier.owed, time_lost(outages, earlier.since, now))
+        wait = replace(wait, since=earlier.since, owed=owed)
     if now < wait_ends_at(tournament, wait):
         return tournament.with_pairing(index, wait=wait)
     if wait.cause in ("no_permission", "no_thread"):

@@ -74,10 +74,10 @@ class TournamentStore(SubjectStore[Tournament]):
         is_open = tournaments.c.open_channel_id.is_not(None)
         return await self._found(tournaments.c.guild_id == guild_id, is_open)
 
-    async def latest(self, guild_id: int) -> Tournament | None:
-        query = sa.select(sa.func.max(tournaments.c.id)).filter_by(guild_id=guild_id)
-        found = await self._db.scalar(query)
-        return await self.load(found) if found else None
+    async def latest_in_channels(self, guild_id: int) -> list[Tournament]:
+        """Return the latest tournament of each of a server's channels, newest first."""
+        latest = sa.select(sa.func.max(tournaments.c.id)).filter_by(guild_id=guild_id)
+        return await self._found(tournaments.c.id.in_(latest.group_by(tournaments.c.channel_id)))
 
     async def entered_by(self, user_id: int) -> list[int]:
         return await self._ids(sa.select(entrants.c.tournament_id).filter_by(user_id=user_id))

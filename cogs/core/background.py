@@ -31,7 +31,7 @@ class Background(commands.Cog):
             ComputerTurns(services.tables, services.workers, services.settings.computer_pause),
             deps.publisher,
             others,
-            deps.planner.is_notified,
+            deps.planner.heard,
             services.cluster,
             self.jobs,
             services.heartbeat,

@@ -9,6 +9,7 @@ from discord.ext import commands
 from bot.publishing.publisher import Publisher
 from bot.startup.client import Birdtable
 from bot.storage.jobs import JobHandler
+from cogs.core.access import Access
 from cogs.core.answer import Presenter
 from cogs.core.finder import TableFinder
 from cogs.core.languages import Languages
@@ -51,6 +52,7 @@ class CogDependencies:
         self.sender = Sender(self.transport, self.renderer, self.overload, now)
         self.roster = Roster(client, self.transport, people, services.members)
 
+        self.access = Access(self.transport)
         self.planner = Planner(uis, reaches, now)
         deliverer = TableDeliverer(client, self.sender, self.transport, tables, people, uis, now)
         self.publisher = Publisher(

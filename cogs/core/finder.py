@@ -13,7 +13,7 @@ from bot.tables.parts import Venue
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
-from cogs.messages.text import seat_name
+from cogs.messages.text import seat_names
 from cogs.tables.policy_ui import ui_for
 from games.base import AnyGame
 from games.words import tidied, tr, tr_plural
@@ -77,6 +77,15 @@ class TableFinder:
         answer.concerns(table)
         return table
 
+    async def to_stop(self, answer: Answer, named: str | None) -> Table:
+        """Someone who wants a channel freed must not stop a game of their own from elsewhere."""
+        here = None if named else await self.store.open_in(answer.venue.channel_id)
+        theirs = await self.store.seated(answer.user_id)
+        if here is None or any(table.channel_id == here.channel_id for table in theirs):
+            return await self.find(answer, named, prefer_waiting=False)
+        answer.concerns(here)
+        return here
+
     async def meant_by(
         self,
         user_id: int,
@@ -89,15 +98,9 @@ class TableFinder:
         if named:
             table = await self._named(user_id, named)
         elif not venue.is_shared:
-            table = await self._only_table(user_id, rules, prefer_waiting)
-        elif found := await self.store.open_in(venue.channel_id):
-            table = found
-        elif rules and (private := await self._private_table(user_id, rules)):
-            table = private
+            table = _only_table(await self._theirs(user_id, rules), user_id, rules, prefer_waiting)
         else:
-            raise RefusalError(
-                tr("There is no game here. Start one with `/play`, or see `/games`.")
-            )
+            table = await self._from_channel(user_id, venue, rules, prefer_waiting)
         if rules and rules.id != table.game:
             game, command = table.rules.name, f"`/{table.game}`"
             raise RefusalError(
@@ -105,10 +108,25 @@ class TableFinder:
             )
         return table
 
-    async def _private_table(self, user_id: int, rules: AnyGame) -> Table | None:
-        """Find their table that has no channel. A typed move reaches it from any free channel."""
-        own = await self.store.seated(user_id)
-        return next((t for t in own if t.game == rules.id and not t.venue.has_channel), None)
+    async def _theirs(self, user_id: int, rules: AnyGame | None) -> list[Table]:
+        return [t for t in await self.store.seated(user_id) if not rules or rules.id == t.game]
+
+    async def _from_channel(
+        self, user_id: int, venue: Venue, rules: AnyGame | None, prefer_waiting: bool
+    ) -> Table:
+        """A table that has no channel is reached from any where the caller is not playing."""
+        here = await self.store.open_in(venue.channel_id)
+        seat = here.seat_of(user_id) if here else None
+        plays_here = here and seat is not None and here.seats[seat].presence != "left"
+        if here and plays_here and (not rules or rules.id == here.game):
+            return here
+        if private := [t for t in await self._theirs(user_id, rules) if not t.venue.has_channel]:
+            return _only_table(private, user_id, rules, prefer_waiting)
+        if here is None:
+            raise RefusalError(
+                tr("There is no game here. Start one with `/play`, or see `/games`.")
+            )
+        return here
 
     async def labels(self, user_id: int) -> dict[str, str]:
         """Return their tables' labels by id, starting with the tables that wait for them."""
@@ -127,10 +145,10 @@ class TableFinder:
         return found
 
     def _label(self, table: Table, user_id: int) -> str:
-        others = (i for i, seat in enumerate(table.seats) if seat.user_id != user_id)
-        names = ", ".join(seat_name(table, index) for index in others)
+        own = table.seat_of(user_id)
+        names = ", ".join(name for i, name in enumerate(seat_names(table.seats)) if i != own)
         place = table.policy.game_name(table.rules)
-        if channel := getattr(self.client.get_channel(table.channel_id), "name", None):
+        if channel := getattr(self.client.get_channel(table.held_channel_id), "name", None):
             place = tr("{game} in {channel}", game=place, channel=f"#{channel[:25]}")
         if not names:
             return tr("{place} with nobody yet", place=place)
@@ -144,24 +162,26 @@ class TableFinder:
                 return meant[0]
         raise RefusalError(tr("You have no seat at that table. Pick `table` from the list."))
 
-    async def _only_table(self, user_id: int, rules: AnyGame | None, prefer_waiting: bool) -> Table:
-        tables = [t for t in await self.store.seated(user_id) if not rules or rules.id == t.game]
-        if not tables:
-            raise RefusalError(
-                tr("You have no {game} game going. Start one with `/play`.", game=rules.name)
-                if rules
-                else tr("You have no game going. Start one with `/play`.")
+
+def _only_table(
+    tables: list[Table], user_id: int, rules: AnyGame | None, prefer_waiting: bool
+) -> Table:
+    if not tables:
+        raise RefusalError(
+            tr("You have no {game} game going. Start one with `/play`.", game=rules.name)
+            if rules
+            else tr("You have no game going. Start one with `/play`.")
+        )
+    waiting = [table for table in tables if table.waits_for(user_id)]
+    if prefer_waiting and waiting:
+        tables = waiting
+    elif rules and len(tables) > 1:
+        raise RefusalError(tr("It's not your turn at any of your tables. `/games` lists them."))
+    if len(tables) > 1:
+        raise RefusalError(
+            tr(
+                "That could mean {count} of your tables. Say which with the `table` option.",
+                count=len(tables),
             )
-        waiting = [table for table in tables if table.waits_for(user_id)]
-        if prefer_waiting and waiting:
-            tables = waiting
-        elif rules and len(tables) > 1:
-            raise RefusalError(tr("It's not your turn at any of your tables. `/games` lists them."))
-        if len(tables) > 1:
-            raise RefusalError(
-                tr(
-                    "That could mean {count} of your tables. Say which with the `table` option.",
-                    count=len(tables),
-                )
-            )
-        return tables[0]
+        )
+    return tables[0]

@@ -4,9 +4,10 @@ import asyncio
 import inspect
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import singledispatch
 from math import inf
 from typing import Any
 
@@ -21,8 +22,8 @@ from cogs.core.languages import Languages
 from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.response import Response
-from cogs.delivery.transport import FAILURES, Transport
-from cogs.messages.draft import parse_address
+from cogs.delivery.transport import FAILURES, TOKEN_LIFE, Transport
+from cogs.messages.draft import Row, parse_address
 from cogs.tables.responder import Responder
 from cogs.tables.status import hand_button
 from games.errors import GameError
@@ -36,11 +37,36 @@ _DEFER_AFTER = 1.0  # Discord allows three seconds.
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
+@singledispatch
+def way_on(refusal: Exception, answer: Answer) -> Row:
+    """Return the buttons that lead on from a refusal. A feature registers those for its own."""
+    return []
+
+
+@way_on.register
+def _to_the_hand(refusal: StaleError, answer: Answer) -> Row:
+    return hand_button(refusal.table_id)
+
+
 class Throttle:
     def __init__(self, per_second: int) -> None:
         self._per_second = per_second
         self._seen: TTLCache[int, None] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
         self._busy_until: TTLCache[int, float] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
+        self._done: TTLCache[object, None] = TTLCache(inf, TOKEN_LIFE, time.monotonic)
+
+    @contextmanager
+    def once(self, answer: Answer, refusal: str) -> Iterator[None]:
+        """Refuse a second tap of a button that posts something, unless the first failed."""
+        key = answer.user_id, answer.pressed and answer.pressed.id, answer.data.get("custom_id")
+        if key in self._done:
+            raise RefusalError(refusal)
+        self._done[key] = None
+        try:
+            yield
+        except Exception:
+            self._done.pop(key, None)
+            raise
 
     def is_repeat(self, interaction_id: int) -> bool:
         repeat, self._seen[interaction_id] = interaction_id in self._seen, None
@@ -99,10 +125,8 @@ class InteractionRunner:
                 answer.language = await self.languages.of(answer.interaction)
                 reading.enter_context(in_language(answer.language))
                 await handler(answer)
-            except StaleError as stale:
-                await answer.say(str(stale), hand_button(stale.table_id))
             except (RefusalError, GameError) as refusal:
-                await answer.say(str(refusal))
+                await answer.say(str(refusal), way_on(refusal, answer))
         except FAILURES as error:
             # Whatever was stored, the publisher will show.
             cause = error.code if isinstance(error, discord.HTTPException) else type(error).__name__

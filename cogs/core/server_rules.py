@@ -25,7 +25,11 @@ def managed_guild(answer: Answer) -> int:
 
 
 async def require_server_hints(guilds: GuildStore, table: Table) -> None:
-    if not (await guilds.settings(table.venue.ruled_by)).hints:
+    require_hints_allowed(await guilds.settings(table.venue.ruled_by))
+
+
+def require_hints_allowed(server: ServerSettings) -> None:
+    if not server.hints:
         raise RefusalError(
             tr("Hints are off for this server. `/rules` and `/learn` can still help.")
         )

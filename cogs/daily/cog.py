@@ -113,8 +113,14 @@ class DailyDeal(TableCog):
         server = await self.guilds.settings(answer.venue.ruled_by)
         with in_language(public_language(server, answer)):
             draft = share_draft(ui, daily, attempt, caller(answer).name)
-        if not await answer.public(draft):
-            await answer.say(tr("I was too slow to post that. Tap **Share** again."))
+        where = answer.user_id, answer.venue.channel_id
+        async with self.service.attempts.sharing(ui.rules.id, day, *where):
+            if not await answer.public(draft):
+                raise RefusalError(tr("I was too slow to post that. Tap **Share** again."))
+            if answer.response.forced_private:
+                raise RefusalError(
+                    tr("Discord showed that only to you. To share it, you need Use External Apps.")
+                )
 
     async def _own_attempt(self, answer: Answer, table_id: int) -> Table:
         answer.require_private()

@@ -1,6 +1,5 @@
 """The daily deal in words. A result is a score and a streak, and never names a card or a move."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -12,7 +11,7 @@ from bot.tables.model import Table
 from bot.times import DAY
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, Row, address, button
-from cogs.messages.text import countdown, escape, lines, paragraphs
+from cogs.messages.text import countdown, escape, lines, paragraphs, told_apart
 from cogs.tables.details import details_button
 from cogs.tables.policy_ui import PolicyUI, ui_for
 from games.base import AnyGame, View
@@ -105,13 +104,11 @@ def play_button(ui: GameUI[View]) -> Row:
 
 def _board_text(rules: AnyGame, board: Board) -> str:
     shown = [*board.top, *filter(None, [board.own])]
-    alike = Counter(line.name for line in shown)
-    told = []
-    for line in shown:
-        name = escape(line.name) or tr("Player")
-        if alike[line.name] > 1 and line.handle:
-            name = f"{name} ({escape(line.handle)})"
-        told.append(f"**{line.place}.** {name} · {_result_text(rules, line.result)}")
+    names = told_apart([(line.name or tr("Player"), line.handle) for line in shown])
+    told = [
+        f"**{line.place}.** {escape(name)} · {_result_text(rules, line.result)}"
+        for line, name in zip(shown, names, strict=True)
+    ]
     count = tr_plural(
         "{count} player in this server", "{count} players in this server", board.players
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import discord
 
+from bot.publishing.amendments import Failure
 from bot.publishing.posts import AnySlot, HandState, MessageState, StateT
 from bot.publishing.publisher import UndeliveredError
 from bot.tasks import Tasks
@@ -14,6 +15,8 @@ from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import NETWORK_ERRORS, SILENT, Transport
 from cogs.messages.draft import Draft, digest
+
+_TOO_FAST = 40003  # This 403 only means "not so quickly".
 
 
 class DesiredMessage(NamedTuple):
@@ -54,10 +57,11 @@ def as_undelivered() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        too_fast = error.code == 40003  # This 403 only means "not so quickly".
-        refused = error.status in (401, 403) and not too_fast
+        failure: Failure = "forbidden" if error.status in (401, 403) else "rejected"
+        if error.status == 429 or error.status >= 500 or error.code == _TOO_FAST:
+            failure = "passing"
         cause = f"Discord answered {error.status}, code {error.code}"
-        raise UndeliveredError(cause, refused=refused) from None
+        raise UndeliveredError(cause, failure) from None
     except NETWORK_ERRORS as error:
         raise UndeliveredError(type(error).__name__) from None
 

@@ -11,8 +11,8 @@ from bot.errors import UnknownButtonError
 from cogs.game_ui.icons import Icons, draw_emojis
 from cogs.game_ui.lesson import Lesson, Page
 from cogs.game_ui.prompt import Prompt
-from cogs.pictures.picture import Overlay
-from games.base import Game, View
+from cogs.pictures.picture import Overlay, Ranking
+from games.base import FirstBy, Game, View
 
 ViewT = TypeVar("ViewT", bound=View)
 ViewT_contra = TypeVar("ViewT_contra", bound=View, contravariant=True)
@@ -22,7 +22,11 @@ class Pictures(Protocol[ViewT_contra]):
     def board(self, view: ViewT_contra, overlay: Overlay = ...) -> bytes: ...
     def hand(self, view: ViewT_contra, overlay: Overlay = ...) -> bytes: ...
     def closing(
-        self, view: ViewT_contra, winners: tuple[int, ...], overlay: Overlay = ...
+        self,
+        view: ViewT_contra,
+        winners: tuple[int, ...],
+        overlay: Overlay = ...,
+        ranking: Ranking = ...,
     ) -> bytes: ...
     def cover(self) -> bytes: ...
     def emojis(self) -> dict[str, bytes]: ...
@@ -50,6 +54,8 @@ class GameUI(Generic[ViewT]):
     menu_move: Callable[[ViewT, Sequence[int]], str] | None = None
     # This gives all of a view that its hand's picture shows. The less, the fewer are drawn.
     hand_shows: Callable[[ViewT], object] = lambda view: view
+    # If acting first matters in this game, this says why the seat to act does, given the names.
+    why_first: Callable[[ViewT, Sequence[str], FirstBy | None], str] = lambda *_: ""
 
 
 class GameUIs:

@@ -13,7 +13,7 @@ from bot.publishing import amendments
 from bot.publishing.posts import CALL, TABLE, AnySlot, MessageStates, notice, panel
 from bot.tables.lobby import close_lobby
 from bot.tables.model import Table
-from bot.tables.parts import Pace
+from bot.tables.parts import Heard, Pace
 from bot.tables.service import TableService
 from bot.times import MINUTE
 from cogs.delivery.response import Response
@@ -31,13 +31,12 @@ from cogs.guests.buttons import (
     with_more,
 )
 from cogs.messages.draft import Draft
-from cogs.tables.plan import turn_key
-from cogs.tables.reach import Reach, TableAction, accepts_dms
+from cogs.tables.notices import turn_key
+from cogs.tables.reach import Reach, TableAction, accepts_dms, is_watching
 from cogs.tables.responder import Responder
 from games.words import in_language, tr
 
 _RENEW_AFTER = 3 * MINUTE  # An older token is swapped for that of any press on the table.
-_WATCHING_FOR = 90.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class GuestReach(Reach):
         if seat != table.waiting_for or table.solo or not accepts_dms(table, posts, seat):
             return NO_MESSAGE
         unsent = posts[notice(table.seats[seat].user_id or 0)].message_id is None
-        if unsent and _is_watching(table, posts, seat):
+        if unsent and is_watching(table, posts, seat):
             return NO_MESSAGE
         return DesiredMessage(turn_dm_draft(table), turn_key(table), repost=False)
 
@@ -67,13 +66,13 @@ class GuestReach(Reach):
 
     def panel_key(self, table: Table, posts: MessageStates, seat: int) -> str:
         """A panel cannot notify, so it tells of a turn only while its player is looking at it."""
-        telling = seat == table.waiting_for and _is_watching(table, posts, seat)
+        telling = seat == table.waiting_for and is_watching(table, posts, seat)
         return turn_key(table) if telling else ""
 
-    def is_notified(self, table: Table, posts: MessageStates) -> bool:
-        user_id = table.seats[table.to_act or 0].user_id or 0
+    def heard(self, table: Table, posts: MessageStates, seat: int) -> Heard:
+        user_id = table.seats[seat].user_id or 0
         heard = posts[panel(user_id)].announced, posts[notice(user_id)].announced
-        return turn_key(table) in heard
+        return "told" if turn_key(table) in heard else "untold"
 
     def usual_pace(self, servers_pace: Pace) -> Pace:
         return "none"
@@ -150,13 +149,7 @@ class GuestReach(Reach):
         seat = table.waiting_for
         if seat is not None and not table.solo and not accepts_dms(table, posts, seat):
             user_id = table.seats[seat].user_id or 0
-            watching = user_id == presser or _is_watching(table, posts, seat)
+            watching = user_id == presser or is_watching(table, posts, seat)
             if not watching and posts[notice(user_id)].announced != turn_key(table):
                 owed[notice(user_id)] = turn_key(table)
         return owed
-
-
-def _is_watching(table: Table, posts: MessageStates, seat: int) -> bool:
-    """Whether they tapped their panel so near the last move that they will see it change."""
-    token = posts[panel(table.seats[seat].user_id or 0)].token
-    return token is not None and token.expires_at - TOKEN_LIFE > table.touched_at - _WATCHING_FOR

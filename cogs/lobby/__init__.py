@@ -11,6 +11,6 @@ from games.registry import GAMES
 def setup(deps: CogDependencies) -> Feature:
     services, client, guilds = deps.services, deps.client, deps.services.guilds
     shared = (*deps.at_tables, client, deps.transport, guilds, deps.roster)
-    openings = Openings(*shared, deps.uis, services.store)
+    openings = Openings(*shared, deps.uis, services.store, deps.access)
     client.tree.add_command(make_play_command(openings.play, deps.runner, GAMES.values()))
     return Feature([openings, Lobby(*deps.at_tables, guilds, deps.roster), Rematches(*shared)])

@@ -9,7 +9,7 @@ from bot.errors import RefusalError, UnknownButtonError
 from bot.servers.store import GuildStore, MemberStore
 from bot.tables import lobby, play, presence
 from bot.tables.model import Table
-from bot.tables.parts import Pace, Terms
+from bot.tables.parts import Invitation, Pace, Terms
 from bot.tables.service import Change
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
@@ -17,7 +17,7 @@ from cogs.core.roster import Roster
 from cogs.core.server_rules import require_server_hints
 from cogs.messages.draft import Draft, Row, address, button, numbered, option, select
 from cogs.messages.text import level_name, lines, plain, seat_name
-from cogs.tables.board import PACE_NUMBERS, PACES, terms_text
+from cogs.tables.board import PACE_NUMBERS, PACES, invited_names, terms_text
 from games.computers import LEVELS
 from games.words import tr
 
@@ -34,7 +34,8 @@ class Lobby(TableCog):
 
         async def join() -> Table:
             joined = await self.tables.join(table_id, seat)
-            accepted = joined.options.challenge and not lobby.unconfirmed(joined)
+            as_shown = lobby.terms(joined).rated == lobby.terms(table).rated
+            accepted = joined.options.challenge and as_shown and not lobby.unconfirmed(joined)
             return await self.tables.start(table_id, answer.user_id) if accepted else joined
 
         table = await self.presenter.respond(answer, table, join)
@@ -116,7 +117,7 @@ class Lobby(TableCog):
     async def invite(self, answer: Answer, table_id: int) -> None:
         people = _chosen_people(answer)
         await require_invitable(
-            self.roster.members, answer.venue.ruled_by, [each for each, _ in people]
+            self.roster.members, answer.venue.ruled_by, [each.user_id for each in people]
         )
         await self._manage(answer, table_id, answer.does(lobby.invite, people))
 
@@ -150,7 +151,7 @@ async def require_invitable(members: MemberStore, table_guild: int | None, ids: 
         )
 
 
-def _chosen_people(answer: Answer) -> list[tuple[int, str]]:
+def _chosen_people(answer: Answer) -> list[Invitation]:
     """Return the people picked in a menu of users. Discord describes them with the press."""
     resolved, people = answer.data.get("resolved", {}), []
     for value in answer.chosen:
@@ -161,7 +162,8 @@ def _chosen_people(answer: Answer) -> list[tuple[int, str]]:
         if user.get("bot") or (member is None and answer.venue.ruled_by is not None):
             raise RefusalError(tr("Only people who are here can be invited, so nobody was."))
         name = (member or {}).get("nick") or user.get("global_name") or ""
-        people.append((int(value), plain(name) or plain(user["username"])))
+        handle = user["username"]
+        people.append(Invitation(int(value), plain(name) or plain(handle), 0, handle))
     return people
 
 
@@ -178,8 +180,8 @@ def _panel(table: Table) -> Draft:
         if index != table.host
     ]
     removable += (
-        option(tr("{name} (invited)", name=each.name), str(each.user_id))
-        for each in lobby.awaited(table)
+        option(tr("{name} (invited)", name=name), str(each.user_id))
+        for each, name in zip(lobby.awaited(table), invited_names(table), strict=True)
     )
     if removable:
         rows.append(select(address("remove", table.id), tr("Remove someone"), removable))

@@ -10,7 +10,7 @@ from bot.tables.lobby import free_seats
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft, Embed, address, button
-from cogs.messages.text import countdown, escape, level_name, lines, link, place, seat_name
+from cogs.messages.text import countdown, escape, level_name, lines, link, place, seat_names
 from cogs.tables.policy_ui import ui_for
 from games.base import View
 from games.computers import LEVELS
@@ -92,7 +92,7 @@ def table_line(table: Table, user_id: int) -> str:
     elif table.paused:
         state = tr("paused")
     elif table.to_act != seat:
-        state = tr("waiting for {name}", name=escape(seat_name(table, table.to_act)[:16]))
+        state = tr("waiting for {name}", name=escape(seat_names(table.seats, 16)[table.to_act]))
     elif table.clock.deadline:
         state = tr("**your turn**, ends {when}", when=countdown(table.clock.deadline))
     else:

@@ -9,20 +9,27 @@ from discord import app_commands
 from bot import metrics
 from bot.errors import RefusalError
 from bot.servers.store import GuildStore, ServerSettings
-from bot.tables.model import Options, Seat, Table
-from bot.tables.parts import Pace, Venue
-from bot.tables.service import Opening, TableService
+from bot.tables.model import Options, Seat
+from bot.tables.parts import Invitation, Pace, Venue
+from bot.tables.service import ChannelTakenError, Opening
 from bot.tables.store import TableStore
+from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.cog import PACE_CHOICES, TableCog, answered, pressed
 from cogs.core.roster import Roster, name_of
-from cogs.core.server_rules import public_language, require_games_allowed, require_permissions
+from cogs.core.server_rules import (
+    public_language,
+    require_games_allowed,
+    require_hints_allowed,
+    require_permissions,
+)
 from cogs.delivery.transport import Transport
-from cogs.delivery.venues import lacking, venue_for_table
+from cogs.delivery.venues import venue_for_table
 from cogs.game_ui.ui import GameUIs
 from cogs.lobby.buttons import require_invitable
 from cogs.lobby.messages import open_tables_draft, opponents_draft, tables_draft
 from cogs.lobby.play_command import DESCRIPTIONS, game_options
+from cogs.lobby.threads import Request, may_open_thread, open_in_thread, thread_parent
 from cogs.messages.draft import Draft, numbered
 from cogs.tables.status import hand_button
 from games.base import AnyGame
@@ -38,6 +45,7 @@ class Openings(TableCog):
     roster: Roster
     uis: GameUIs
     store: TableStore
+    access: Access
 
     async def play(
         self,
@@ -66,7 +74,9 @@ class Openings(TableCog):
         seats = (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0))
         language = public_language(server, answer)
         opening = Opening(rules, venue, seats, options, language, bool(computers))
-        await self._open(answer, server, opening, thread)
+        asked = {"level": level, "pace": pace, "hints": hints, "rated": rated, **own_options}
+        request = Request(self.uis[game], {"computers": computers or None, **asked})
+        await self._open(answer, server, opening, thread, request)
 
     @app_commands.command(description=translatable("Open a table for two, with a seat held"))
     @app_commands.describe(
@@ -93,15 +103,21 @@ class Openings(TableCog):
             )
         if venue.ruled_by is not None and not isinstance(member, discord.Member):
             raise RefusalError(tr("They are not in this server, so I can't hold a seat for them."))
+        invitation = Invitation(member.id, name_of(member), 0, member.name)
+        request = Request(self.uis[game], {"pace": pace, "rated": rated}, member.id)
+        await self._challenge(answer, request, invitation, thread)
+
+    async def _challenge(
+        self, answer: Answer, request: Request, invitation: Invitation, thread: bool | None
+    ) -> None:
+        venue, asked = venue_for_table(answer.interaction), request.options
         server = await self._server(answer, venue)
-        await require_invitable(self.roster.members, venue.ruled_by, [member.id])
-        options = replace(
-            self._options(venue, server, pace, None, rated), locked=True, challenge=True
-        )
-        seats, invited = (await self.roster.seat_for(answer),), ((member.id, name_of(member)),)
-        rules, language = self.uis[game].rules, public_language(server, answer)
-        opening = Opening(rules, venue, seats, options, language, invited=invited)
-        await self._open(answer, server, opening, thread)
+        await require_invitable(self.roster.members, venue.ruled_by, [invitation.user_id])
+        options = self._options(venue, server, asked.get("pace"), None, asked.get("rated"))
+        options = replace(options, locked=True, challenge=True)
+        seats, language = (await self.roster.seat_for(answer),), public_language(server, answer)
+        opening = Opening(request.ui.rules, venue, seats, options, language, invited=(invitation,))
+        await self._open(answer, server, opening, thread, request)
 
     async def _server(self, answer: Answer, venue: Venue) -> ServerSettings:
         """Return the server's settings, or refuse if no table may be opened here."""
@@ -131,25 +147,33 @@ class Openings(TableCog):
             )
         if rated and (venue.ladder is None or not server.ratings):
             raise RefusalError(tr("There are no ratings here. Leave `rated` out."))
+        if hints:
+            require_hints_allowed(server)
         stakes: Literal["rated", "casual", "hints"] = "rated"
         if rated is False:
             stakes = "casual"
         elif hints:
             stakes = "hints"
-        allowed = server.hints and hints is not False
         usual = self.presenter.reach_of(venue).usual_pace(server.pace)
-        return Options(cast(Pace | None, pace), usual, allowed, stakes=stakes)
+        return Options(
+            cast(Pace | None, pace), usual, hints is not False, server.hints, stakes=stakes
+        )
 
     async def _open(
-        self, answer: Answer, server: ServerSettings, opening: Opening, thread: bool | None
+        self,
+        answer: Answer,
+        server: ServerSettings,
+        opening: Opening,
+        thread: bool | None,
+        request: Request,
     ) -> None:
         venue, channel = opening.venue, answer.interaction.channel
-        parent = channel if isinstance(channel, discord.TextChannel) else None
+        parent, in_thread = thread_parent(channel), isinstance(channel, discord.Thread)
         if thread and not (parent and venue.bot_can_post):
             raise RefusalError(tr("A thread can't be opened here. Leave `thread` out."))
         if venue.ladder is not None:
             await self.guilds.enrol(venue.ladder)
-        if parent and (server.threads if thread is None else thread):
+        if parent and (server.threads and not in_thread if thread is None else thread):
             require_permissions(answer, True, "create_public_threads")
             table = await open_in_thread(self.tables, self.transport, parent, opening)
             game, where = table.rules.name, f"<#{table.channel_id}>"
@@ -159,11 +183,38 @@ class Openings(TableCog):
                 await answer.say(news)
             return
         if venue.ruled_by is not None:
-            require_permissions(answer, isinstance(channel, discord.Thread))
-        table = await self.tables.open(opening)
+            require_permissions(answer, in_thread)
+        try:
+            table = await self.tables.open(opening)
+        except ChannelTakenError as refusal:
+            offered = may_open_thread(answer.interaction)
+            await answer.say(str(refusal), request.button() if offered else None)
+            return
         await self.presenter.post_table(answer, table)
         table = await self.presenter.reach_of(venue).introduce(answer.response, table)
         await self.presenter.offer_hand(answer, table)
+
+    @pressed("in-thread", private=True)
+    async def in_thread(self, answer: Answer, game: int, opponent: int, *options: int) -> None:
+        await self._in_thread(
+            answer, Request.from_button(self.uis.numbered(game), opponent, options)
+        )
+
+    @pressed("like-in-thread", private=True)
+    async def like_in_thread(self, answer: Answer, table_id: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        await self._in_thread(answer, Request.like(table, self.uis[table.game]))
+
+    async def _in_thread(self, answer: Answer, request: Request) -> None:
+        with self.runner.throttle.once(answer, tr("That table is open. `/games` leads to it.")):
+            if not request.opponent:
+                await self.play(answer, request.ui.rules.id, thread=True, **request.options)
+                return
+            found = await self.roster.check(answer.venue.ladder or 0, [request.opponent])
+            if (names := found.get(request.opponent)) is None:
+                raise RefusalError(tr("I can't find them just now. Try `/challenge` again."))
+            invitation = Invitation(request.opponent, names[0], 0, names[1])
+            await self._challenge(answer, request, invitation, True)
 
     # Anyone may press the buttons below, on any message, so they never edit that message.
 
@@ -183,14 +234,15 @@ class Openings(TableCog):
         """A button has no `thread` option, so in a channel that is taken it opens one if it can."""
         rules, venue = self.uis.numbered(game).rules, answer.venue
         taken = await self.store.open_in(venue.channel_id) if venue.is_shared else None
-        if taken is None:
-            await self.play(answer, rules.id, **options)
-        elif taken.seat_of(answer.user_id) is not None:
+        seat = taken.seat_of(answer.user_id) if taken else None
+        if taken and seat is not None and taken.seats[seat].presence != "left":
             await answer.say(
                 tr("You already have a seat in this channel. Play on, or `/leave` that table."),
                 hand_button(taken.id) if taken.match else None,
             )
-        elif _may_open_thread(answer.interaction):
+        elif taken is None or taken.is_lone:
+            await self.play(answer, rules.id, **options)
+        elif may_open_thread(answer.interaction):
             await self.play(answer, rules.id, thread=True, **options)
         else:
             await answer.say(
@@ -212,7 +264,9 @@ class Openings(TableCog):
         others = [
             table
             for table in near
-            if table.seat_of(user_id) is None and _may_see(answer.interaction, table)
+            if table.seat_of(user_id) is None
+            and table.venue.has_channel
+            and await self.access.can_view(answer.interaction, table.channel_id)
         ]
         own = await self.store.seated(user_id)
         await answer.private(open_tables_draft(own, others, user_id, self.uis))
@@ -228,43 +282,3 @@ def _require_room_for_computers(rules: AnyGame, computers: int) -> None:
                 game=rules.name,
             )
         )
-
-
-class NoThreadError(RefusalError):
-    def __init__(self, code: int) -> None:
-        super().__init__(
-            tr("Discord would not open a thread (error {code}). Try `thread:False`.", code=code)
-        )
-
-
-async def open_in_thread(
-    tables: TableService, transport: Transport, channel: discord.TextChannel, opening: Opening
-) -> Table:
-    await tables.require_room(opening.venue, opening.seats)
-    with in_language(opening.language):
-        host = opening.seats[opening.host].name
-        name = tr("{game} with {name}", game=opening.rules.name, name=host)
-    try:
-        async with transport.counted():
-            thread = await channel.create_thread(name=name, type=discord.ChannelType.public_thread)
-    except discord.HTTPException as error:
-        raise NoThreadError(error.code) from None
-    return await tables.open(replace(opening, venue=replace(opening.venue, channel_id=thread.id)))
-
-
-def _may_open_thread(interaction: discord.Interaction) -> bool:
-    missing = lacking(interaction.app_permissions, True, "create_public_threads")
-    can_post = venue_for_table(interaction).bot_can_post
-    return isinstance(interaction.channel, discord.TextChannel) and can_post and not missing
-
-
-def _may_see(interaction: discord.Interaction, table: Table) -> bool:
-    if table.channel_id == interaction.channel_id:
-        return True
-    guild, member = interaction.guild, interaction.user
-    channel = guild.get_channel_or_thread(table.channel_id) if guild else None
-    if isinstance(channel, discord.Thread):  # The bot does not know who is in a private thread.
-        channel = None if channel.is_private() else channel.parent
-    if channel is None or not isinstance(member, discord.Member):
-        return False
-    return channel.permissions_for(member).view_channel

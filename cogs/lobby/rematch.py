@@ -1,8 +1,9 @@
 """Offering, withdrawing and starting a rematch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import discord
 
@@ -17,8 +18,15 @@ from cogs.core.roster import Names, Roster
 from cogs.core.server_rules import require_games_allowed
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import lacking
-from cogs.lobby.opening import NoThreadError, open_in_thread
+from cogs.lobby.threads import NoThreadError, open_in_thread, thread_parent
 from games.words import tr
+
+
+class _NotAMemberError(RefusalError):
+    def __init__(self) -> None:
+        super().__init__(
+            tr("One of the players is no longer in that server, so there is no rematch.")
+        )
 
 
 @dataclass(eq=False)
@@ -30,29 +38,42 @@ class Rematches(TableCog):
 
     @pressed("rematch")
     async def accept(self, answer: Answer, table_id: int) -> None:
+        await self._accept(answer, await self.finder.pressed(answer, table_id), rematch.all_ready)
+
+    @pressed("rematch-now")
+    async def start_without_the_rest(self, answer: Answer, table_id: int) -> None:
         finished = await self.finder.pressed(answer, table_id)
+        rematch.require_may_start(finished, answer.user_id, self.tables.now())
+        await self._accept(answer, finished, lambda _: True)
+
+    async def _accept(
+        self, answer: Answer, finished: Table, ready: Callable[[Table], bool]
+    ) -> None:
+        """Count the caller in, and deal if the offer is then `ready` and has players enough."""
         rematch.require_on_offer(finished, answer.user_id)
         server = await self.guilds.settings(finished.venue.ruled_by)
         channel = await self._channel_of(finished, answer)
         require_games_allowed(self.client, server, finished.venue, channel)
-        await self._require_unbarred(finished)
+        await self._require_unbarred(finished, answer.user_id)
         # A press in the server proves that they are a member.
-        proven = [answer.user_id] if answer.venue.guild_id else []
-        await self._members(finished, [] if proven else [answer.user_id])
+        unproven = [] if answer.venue.guild_id == finished.guild_id else [answer.user_id]
+        if None in (await self._members(finished, unproven)).values():
+            raise _NotAMemberError
+        casual = await self.tables.why_casual(finished) is not None
         opened: list[Table] = []
 
         async def accept() -> Table:
-            table = await self.tables.change(table_id, answer.does(rematch.accept))
-            if len(table.rematch.votes) < len(table.people):
+            table = await self.tables.change(finished.id, answer.does(rematch.accept, casual))
+            if not (ready(table) and rematch.may_start(table)):
                 return table
             if game := await self._open(await self._opening(table, server), channel):
                 opened.append(game)
-                return await self.tables.get(table_id)
-            return await self.tables.change(table_id, lambda t, _: rematch.without_room(t))
+                return await self.tables.get(table.id)
+            return await self.tables.change(table.id, lambda t, _: rematch.without_room(t))
 
         await self.presenter.respond(answer, finished, accept)
         for game in opened:
-            if game.channel_id == answer.venue.channel_id:
+            if game.channel_id == answer.venue.channel_id or not game.venue.has_channel:
                 await self.presenter.offer_hand(answer, game)
 
     @pressed("no-rematch")
@@ -64,6 +85,8 @@ class Rematches(TableCog):
 
     async def _channel_of(self, table: Table, answer: Answer) -> object:
         """An archived thread is not in the cache, and nor is a channel of another process."""
+        if table.venue.channel_lost == "deleted":
+            return None
         if channel := self.client.get_channel(table.channel_id):
             return channel
         if answer.venue.channel_id == table.channel_id:
@@ -73,37 +96,43 @@ class Rematches(TableCog):
                 return await self.client.fetch_channel(table.channel_id)
         return None
 
-    async def _require_unbarred(self, table: Table) -> None:
-        if await self.roster.members.barred_among(table.venue.ruled_by, table.user_ids):
+    async def _require_unbarred(self, table: Table, user_id: int) -> None:
+        barred = await self.roster.members.barred_among(table.venue.ruled_by, table.user_ids)
+        if user_id in barred:
+            raise RefusalError(tr("A moderator has barred you from playing in this server."))
+        if not rematch.has_players(table, without=barred):
             raise RefusalError(
                 tr("One of the players is barred from this server's games, so there is no rematch.")
             )
 
-    async def _members(self, table: Table, user_ids: Sequence[int]) -> dict[int, Names]:
+    async def _members(self, table: Table, user_ids: Sequence[int]) -> Mapping[int, Names | None]:
         """Return their current names. Discord is asked each time, as a ban may be minutes old."""
-        guild_id = table.venue.ladder
-        found = await self.roster.check(guild_id, user_ids) if guild_id else {}
-        if None in found.values():
-            raise RefusalError(
-                tr("One of the players is no longer in that server, so there is no rematch.")
-            )
-        return {user_id: names for user_id, names in found.items() if names}
+        return await self.roster.check(table.venue.ladder, user_ids) if table.venue.ladder else {}
 
     async def _opening(self, table: Table, server: ServerSettings) -> Opening:
-        names = await self._members(table, [] if table.solo else table.user_ids)
+        ready = [table.seats[seat].user_id or 0 for seat in table.rematch.votes]
+        names = await self._members(table, [] if table.solo else ready)
+        if gone := [user_id for user_id, found in names.items() if found is None]:
+            table = await self.tables.change(
+                table.id, lambda t, _: reduce(rematch.withdraw, gone, t)
+            )
+            if not rematch.may_start(table):
+                raise _NotAMemberError
 
         async def again(seat: Seat) -> Seat:
-            name, handle = names.get(seat.user_id or 0, (seat.name, seat.handle))
+            name, handle = names.get(seat.user_id or 0) or (seat.name, seat.handle)
             seat = replace(rematch.seat_again(seat), name=name, handle=handle)
             preferred = await self.roster.people.as_preferred(seat)
             reachable = table.venue.bot_can_post or seat.by_dm
             return replace(preferred, by_dm=preferred.by_dm and reachable)
 
-        seats = tuple([await again(seat) for seat in table.seats])
-        options = replace(table.options, hints=table.options.hints and server.hints)
-        language = server.language or seats[table.host].language
-        opening = Opening(table.rules, table.venue, seats, options, language)
-        return replace(opening, deal=True, host=table.host, rematch_of=table)
+        players = rematch.players(table)
+        seats = tuple([await again(table.seats[index]) for index in players])
+        host = players.index(table.host if table.host in players else table.rematch.votes[0])
+        options = replace(table.options, server_hints=server.hints)
+        language = server.language or seats[host].language
+        opening = Opening(table.rules, table.venue, seats, options, language, True, host)
+        return replace(opening, rematch_of=table, first=rematch.due_first(table, players))
 
     async def _open(self, opening: Opening, channel: object) -> Table | None:
         """Open the rematch in its channel, or else in a thread. Return None if both fail."""
@@ -119,8 +148,8 @@ class Rematches(TableCog):
                 raise
         if not opening.venue.bot_can_post:
             return None
-        parent = channel.parent if isinstance(channel, discord.Thread) else channel
-        if not isinstance(parent, discord.TextChannel) or parent.guild.unavailable:
+        parent = thread_parent(channel)
+        if parent is None or parent.guild.unavailable:
             return None  # The bot's permissions are known only in its own process's servers.
         if not lacking(parent.permissions_for(parent.guild.me), True, "create_public_threads"):
             with suppress(NoThreadError):

@@ -10,9 +10,9 @@ from bot.tables.model import Table
 from cogs.game_ui.icons import Icons
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Component, Draft
-from cogs.messages.text import escape, lines, paragraphs, seat_name
+from cogs.messages.text import escape, lines, paragraphs, seat_names
 from cogs.pictures.markers import SEAT_MARKERS
-from cogs.pictures.picture import Overlay, Picture
+from cogs.pictures.picture import Overlay, Picture, Ranking
 from games.base import View
 from games.words import cached_by_language, current_language, in_language, listed, tr, tr_in
 
@@ -27,7 +27,7 @@ class Scene(NamedTuple):
 
     @classmethod
     def at(cls, table: Table, view: View, uis: GameUIs, text_only: bool = False) -> "Scene":
-        names = tuple(seat_name(table, seat) for seat in range(len(table.seats)))
+        names = tuple(seat_names(table.seats))
         return cls(uis[table.game], view, Overlay(names), None if text_only else uis.icons)
 
     def with_short_names(self) -> "Scene":
@@ -62,13 +62,13 @@ class Scene(NamedTuple):
             "board.png", tr("The table. {position}", position=self._alt_text()), draw
         )
 
-    def closing_picture(self, winners: tuple[int, ...]) -> Picture:
+    def closing_picture(self, winners: tuple[int, ...], ranking: Ranking = ()) -> Picture:
         alt = tr(
             "The end of the game: a crown for {names}. {position}",
             names=listed(self.overlay.names[seat] for seat in winners),
             position=self._alt_text(),
         )
-        draw = partial(self.ui.pictures.closing, self.view, winners, self.overlay)
+        draw = partial(self.ui.pictures.closing, self.view, winners, self.overlay, ranking)
         return self._picture("closing.png", alt, draw)
 
     def hand_picture(self, owner: tuple[int, int] | None = None) -> Picture:

@@ -3,6 +3,8 @@
 import re
 import string
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.tables.model import Seat, Table
@@ -44,38 +46,52 @@ def level_name(level: Level) -> str:
     return {"easy": tr("Easy"), "medium": tr("Medium"), "hard": tr("Hard")}[level]
 
 
+def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) -> list[str]:
+    """Return a different name, unescaped, for each display name and username in a list.
+
+    A name that is shared gets its username, or else a number. Each is cut to `longest` first.
+    """
+    given = [plain(name, longest) for name, _ in people]
+    alike, seen, told = Counter(map(_visible_part, given)), Counter[str](), []
+    for name, (_, handle) in zip(given, people, strict=True):
+        shown = name
+        if alike[_visible_part(name)] > 1 and (handle := handle[: longest - 8]):
+            shown = f"{name[: longest - len(handle) - 3]} ({handle})"
+        seen[key := _visible_part(shown)] += 1
+        if seen[key] > 1:
+            values = {"name": shown[: longest - 2], "number": seen[key]}
+            shown = tr_in("numbered player", "{name} {number}", **values)
+        told.append(shown)
+    return told
+
+
+def seat_names(seats: Sequence[Seat], longest: int = NAME_LENGTH) -> list[str]:
+    return told_apart([(_given_name(seat), seat.handle) for seat in seats], longest)
+
+
 def seat_name(table: Table, index: int) -> str:
-    """Return a seat's name, unescaped, and made different from every other seat's."""
-    given = [_given_name(seat) for seat in table.seats]
-    name, seat = given[index], table.seats[index]
-    alike = [i for i, other in enumerate(given) if _visible_part(other) == _visible_part(name)]
-    if len(alike) > 1 and seat.handle:
-        handle = seat.handle[: NAME_LENGTH - 8]
-        name = f"{name[: NAME_LENGTH - len(handle) - 3]} ({handle})"
-        alike = [i for i in alike if table.seats[i].handle[: len(handle)] == handle]
-    else:
-        alike = [i for i in alike if i == index or not table.seats[i].handle]
-    number = alike.index(index) + 1
-    if number == 1:
-        return name
-    return tr_in("numbered player", "{name} {number}", name=name[: NAME_LENGTH - 2], number=number)
+    return seat_names(table.seats)[index]
 
 
 def _given_name(seat: Seat) -> str:
-    if seat.level is None:
-        return plain(seat.name) or (tr("A former player") if seat.user_id is None else tr("Player"))
+    if seat.level:
+        return computer_name(seat.level)
+    forgotten = seat.user_id is None or seat.alias is not None
+    return plain(seat.name) or (tr("A former player") if forgotten else tr("Player"))
+
+
+def computer_name(level: Level) -> str:
     kinds = {
         "easy": tr("Easy computer"),
         "medium": tr("Medium computer"),
         "hard": tr("Hard computer"),
     }
-    return kinds[seat.level]
+    return kinds[level]
 
 
 def names(table: Table) -> list[str]:
     """Return each seat's name, behind the marker that stands for it in pictures."""
-    seats = range(len(table.seats))
-    return [f"{SEAT_MARKERS[index]} {escape(seat_name(table, index))}" for index in seats]
+    return [f"{SEAT_MARKERS[i]} {escape(name)}" for i, name in enumerate(seat_names(table.seats))]
 
 
 def countdown(when: float) -> str:
@@ -90,7 +106,7 @@ def link(table: Table) -> str:
 
 def place(table: Table) -> str:
     """Name the game and its channel."""
-    if table.guild_id is None:
+    if table.guild_id is None or not table.venue.has_channel:
         return table.policy.game_name(table.rules)
     return tr("{game} in {channel}", game=table.rules.name, channel=f"<#{table.channel_id}>")
 

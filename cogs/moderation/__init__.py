@@ -7,5 +7,6 @@ from cogs.moderation.cog import Moderate
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
     stores = (services.store, services.tables, services.guilds, services.members)
-    moderate = Moderate(deps.runner, deps.sender, *stores, services.moderation, services.features)
+    rest = (services.moderation, services.features, deps.access)
+    moderate = Moderate(deps.runner, deps.sender, *stores, *rest)
     return Feature([moderate])

@@ -1,6 +1,7 @@
 """`/moderate`: a server's tables, players and results."""
 
 import asyncio
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from bot.tables import ending, presence
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
+from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.cog import Cog, Typed, answered, pressed, suggesting
 from cogs.core.finder import LABEL_LENGTH
@@ -25,13 +27,14 @@ from cogs.delivery.sender import Sender
 from cogs.delivery.venues import venue_of
 from cogs.messages.draft import Draft
 from cogs.messages.text import escape, lines, place
-from cogs.moderation.messages import open_tables_draft, result_label, results_csv
+from cogs.moderation.messages import open_tables_draft, result_label, results_csv, void_news
 from cogs.tables.details import record_file
 from games.registry import GAMES
-from games.words import in_language, listed, tr, translatable
+from games.words import in_language, tidied, tr, translatable
 
 _SUGGESTED_ROWS = 400
 _EXPORTED_ROWS = 30_000  # This many rows fit Discord's 10 MB, even with the longest names.
+_ROUNDED = re.compile(r"\d[.,]\d+e\+?\d+", re.IGNORECASE)
 _RESULT_HELP = translatable("Type a player's name, or a table's number from the export")
 
 
@@ -44,6 +47,7 @@ class Moderate(Cog):
     members: MemberStore
     moderation: Moderation
     features: Features
+    access: Access
 
     group = app_commands.Group(
         name="moderate", description=translatable("This server's tables, players and results")
@@ -88,7 +92,8 @@ class Moderate(Cog):
             return held.manage_messages
 
         tables = filter(moderates, await self.store.open_in_guild(answer.venue.ladder))
-        return sorted(tables, key=lambda table: table.id)
+        seen = [each for each in tables if await self.access.can_view(interaction, each.channel_id)]
+        return sorted(seen, key=lambda table: table.id)
 
     @group.command(description=translatable("Keep a member from playing, and off the leaderboard"))
     @app_commands.describe(member=translatable("Whom to bar"))
@@ -125,8 +130,12 @@ class Moderate(Cog):
         return rules.name if rules else game[0].game
 
     async def _table_id(self, answer: Answer, typed: str) -> int:
-        if (typed := typed.strip()).isdecimal() and int(typed) < 2**63:
-            return int(typed)
+        if _ROUNDED.fullmatch(typed := typed.strip()):
+            raise RefusalError(
+                tr("A spreadsheet has rounded that number. Copy it from a new `/moderate export`.")
+            )
+        if (number := tidied(typed)).isdecimal() and int(number) < 2**63:
+            return int(number)
         labels = await self._labels(answer.interaction)  # A client may send a label for its value.
         meant = [table_id for table_id, label in labels.items() if label == typed]
         if len(meant) != 1:
@@ -147,18 +156,14 @@ class Moderate(Cog):
         game = await self.moderation.void(guild_id, table_id, answer.user_id, seated)
         if table:
             await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
+        private = void_news(by.name, self._game_name(game), game)
         with in_language(public_language(await self.guilds.settings(guild_id), answer)):
-            news = tr(
-                "{name} voided a game of {game} played by {players}. It now counts for nothing.",
-                name=escape(by.name),
-                game=self._game_name(game),
-                players=listed(escape(row.name or "") or tr("A former player") for row in game),
-            )
+            news = Draft(void_news(by.name, self._game_name(game), game))
         if table and await self.store.is_shown(table_id):  # The table itself announces the news.
-            await answer.say(news)
-        elif await answer.public(Draft(news)) is None:
-            await answer.say(news)
-            await self.sender.post(answer.venue.channel_id, Draft(news), answer.interaction.id)
+            await answer.say(private)
+        elif await answer.public(news) is None:
+            await answer.say(private)
+            await self.sender.post(answer.venue.channel_id, news, answer.interaction.id)
 
     @group.command(description=translatable("Download the record of a finished game"))
     @app_commands.describe(result=_RESULT_HELP)
@@ -169,6 +174,8 @@ class Moderate(Cog):
         answer.table_id = table_id = await self._table_id(answer, result)
         await self.moderation.game(guild_id, table_id)  # This refuses another server's game.
         table = await self.tables.get(table_id)
+        if not await self.access.can_view(answer.interaction, table.channel_id):
+            raise RefusalError(tr("That game was played in a channel that you can't view."))
         text = tr("A game of {place}.", place=place(table))
         await answer.private(Draft(text, file=record_file(table)))
 
@@ -181,7 +188,7 @@ class Moderate(Cog):
         content = await asyncio.to_thread(results_csv, games[::-1])
         full = sum(map(len, games)) + max(g.max_players for g in GAMES.values()) > _EXPORTED_ROWS
         text = lines(
-            tr("This server's results, with a row for each player of each game."),
+            tr("This server's results, with a row for each seat of each game."),
             tr("Only the latest {count} games fit in one file.", count=len(games)) if full else "",
         )
         await answer.private(Draft(text, file=("results.csv", content)))

@@ -6,13 +6,24 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bot.ratings.moderation import Result
+from bot.storage.schema import COMPUTER
 from bot.tables.model import Table
 from cogs.messages.draft import Draft, Embed, address, button, option, select
-from cogs.messages.text import escape, lines, place, plain, seat_name
+from cogs.messages.text import (
+    NAME_LENGTH,
+    computer_name,
+    escape,
+    lines,
+    place,
+    plain,
+    seat_names,
+    told_apart,
+)
 from cogs.tables.status import stakes_text
-from games.words import tr
+from games.words import listed, tr
 
 PAGE_SIZE = 10
+_NAME_LENGTH = 16  # Five names and a date must fit in a label.
 
 
 def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Draft:
@@ -26,7 +37,7 @@ def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Dra
         state = tr("in the lobby")
         if table.match:
             state = f"{stakes_text(table)} · {tr('turn {turn}', turn=table.turns + 1)}"
-        names = [seat_name(table, index)[:16] for index in table.people]
+        names = [seat_names(table.seats, _NAME_LENGTH)[index] for index in table.people]
         who = ", ".join(map(escape, names))
         text.append(f"**{number}.** {place(table)} · {state} · {who}")
         label = f"{number}. {table.rules.name}: {', '.join(names)}"
@@ -40,35 +51,55 @@ def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Dra
     return Draft(note, [Embed(tr("Open tables"), lines(*text))], rows)
 
 
+def _names(game: Sequence[Result], longest: int = NAME_LENGTH) -> list[str]:
+    def given(row: Result) -> str:
+        if row.user_id == COMPUTER:
+            return computer_name(row.level)
+        return plain(row.name or "") or tr("A former player")
+
+    return told_apart([(given(row), row.handle or "") for row in game], longest)
+
+
+def void_news(moderator: str, game_name: str, game: Sequence[Result]) -> str:
+    return tr(
+        "{name} voided a game of {game} played by {players}. It now counts for nothing.",
+        name=escape(moderator),
+        game=game_name,
+        players=listed(map(escape, _names(game))),
+    )
+
+
 def result_label(game_name: str, game: Sequence[Result]) -> str:
     """Label a game without markup, naming the best-placed players first."""
     ranked = sorted(game, key=lambda row: row.place)
-    names = ", ".join(plain(row.name or "")[:14] or tr("A former player") for row in ranked)
+    names = ", ".join(_names(ranked, _NAME_LENGTH))
     ended_at = game[0].ended_at
     when = datetime.fromtimestamp(ended_at, UTC).strftime("%Y-%m-%d %H:%M UTC") if ended_at else ""
     return " · ".join(filter(None, (names, game_name, when)))
 
 
-_COLUMNS = "table ended game season player name place gone early rating void"
+_COLUMNS = "table ended game season player name place gone early rating void computer"
 
 
-def _as_text(name: str) -> str:
-    """A spreadsheet reads a cell that begins with a sign as a formula, even one in quotes."""
-    return name if not name or name[0].isalnum() else f"'{name}"
+def _as_text(value: object) -> str:
+    """Even in quotes, a spreadsheet runs what begins with a sign, and rounds a long number."""
+    text = str(value)
+    return text if not text or text[0].isalpha() else f"'{text}"
 
 
 def results_csv(games: Sequence[Sequence[Result]]) -> bytes:
-    """Write one row for each player of each game. Places count from 1."""
+    """Write one row for each seat of each game. Places count from 1."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS.split())
     for game in games:
         for row in game:
             ended = row.ended_at and datetime.fromtimestamp(int(row.ended_at), UTC).isoformat()
-            # This is also true if a computer won.
+            # This is also true if a computer won, in a game too old to have a row for it.
             nobody_won = min(each.place for each in game) > 0
             place = 1 + nobody_won + sum(each.place < row.place for each in game)
-            player = (row.user_id if row.user_id > 0 else "", _as_text(row.name or ""))
+            player = map(_as_text, (row.user_id if row.user_id > 0 else "", row.name or ""))
             facts = (place, int(row.gone), int(row.early), row.rating, int(row.voided))
-            writer.writerow((row.table_id, ended, row.game, row.season, *player, *facts))
+            about = (_as_text(row.table_id), ended, row.game, row.season)
+            writer.writerow((*about, *player, *facts, row.level if row.user_id == COMPUTER else ""))
     return out.getvalue().encode("utf-8-sig")  # Spreadsheets need the byte order mark.

@@ -7,4 +7,4 @@ from cogs.people.cog import Personal
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
     stores = (services.store, services.tables, services.people)
-    return Feature([Personal(deps.runner, *stores, deps.publisher, services.features)])
+    return Feature([Personal(deps.runner, *stores, deps.publisher, services.features, deps.sender)])

@@ -9,7 +9,7 @@ from discord.app_commands import Choice
 from bot.lifecycle import Features
 from bot.people.store import PeopleStore
 from bot.publishing import amendments
-from bot.publishing.posts import dm
+from bot.publishing.posts import dm, notice
 from bot.publishing.publisher import Publisher
 from bot.tables.model import Seat, Table
 from bot.tables.service import TableService
@@ -17,6 +17,7 @@ from bot.tables.store import TableStore
 from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
 from cogs.core.roster import caller
+from cogs.delivery.sender import Sender
 from cogs.delivery.venues import can_be_dmed
 from cogs.messages.controls import AUTOMATIC, language_menu, picked_language
 from cogs.messages.draft import Draft, address, button
@@ -33,6 +34,7 @@ class Personal(Cog):
     people: PeopleStore
     publisher: Publisher[Table]
     features: Features
+    sender: Sender
 
     @app_commands.command(
         description=translatable("Your language, where your hands go, and their pictures")
@@ -128,7 +130,12 @@ class Personal(Cog):
         if not sure:
             await answer.update(Draft(tr("Nothing was erased.")))
             return
-        await self.features.forget_person(answer.user_id)
+        user_id = answer.user_id
+        shown = [await self.publisher.posts(table.id) for table in await self.store.seated(user_id)]
+        await self.features.forget_person(user_id)
+        for posts in shown:  # Nothing would ever update these again, and they carry the name.
+            self.sender.remove(posts[dm(user_id)])
+            self.sender.remove(posts[notice(user_id)])
         await answer.update(Draft(tr("Done: I have forgotten you. You are welcome back any time.")))
 
 

@@ -30,12 +30,16 @@ def drawable(name: str) -> str:
 
 @lru_cache(maxsize=_KEPT)
 def shortened(text: str, room: int, size: int = SIZE) -> str:
-    """Cut the text to fit `room`. A final number stays, as two names may differ only in that."""
+    """Cut the text to fit `room`. A final number or username stays, as it tells names apart."""
     if lettering.width(text, size) <= room:
         return text
-    number = found[0] if (found := re.search(r" ?\d{1,2}$", text)) else ""
-    stem = text.removesuffix(number)
-    cuts = (f"{stem[:length].rstrip()}…{number.strip()}" for length in range(len(stem) - 1, 0, -1))
+    found = re.search(r"( \([\w.]+\))? ?\d{0,2}$", text)
+    whole, number = (found[0], found[0].removeprefix(found[1] or "")) if found else ("", "")
+    cuts = (
+        f"{text[:length].rstrip()}…{end.strip()}"
+        for end in (whole, number)
+        for length in range(len(text) - len(end) - 1, 0, -1)
+    )
     return next((cut for cut in cuts if lettering.width(cut, size) <= room), "")
 
 

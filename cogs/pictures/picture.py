@@ -24,6 +24,8 @@ class Overlay(NamedTuple):
 
 
 BARE = Overlay()
+# These are the seats from first to last, each with a word if its person left or was away.
+Ranking = tuple[tuple[int, str], ...]
 
 
 @dataclass(frozen=True)  # Slots would make it several times slower to pickle.

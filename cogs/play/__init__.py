@@ -1,6 +1,7 @@
-"""Playing a game: turns, hints, seats and votes."""
+"""Playing a game: turns, hints, seats, votes and nudges."""
 
 from cogs.core.dependencies import CogDependencies, Feature
+from cogs.play.nudges import Nudges
 from cogs.play.seats import Seats
 from cogs.play.turns import Turns
 from cogs.play.votes import Votes
@@ -11,4 +12,5 @@ def setup(deps: CogDependencies) -> Feature:
     store, guilds = services.store, services.guilds
     showing = (*at_tables, store, deps.publisher, deps.uis, services.now)
     turns = Turns(*showing, services.people, guilds, services.workers)
-    return Feature([turns, Seats(*at_tables, deps.roster), Votes(*at_tables, store, guilds)])
+    seats, votes = Seats(*at_tables, deps.roster), Votes(*at_tables, store, guilds)
+    return Feature([turns, seats, votes, Nudges(*at_tables)])

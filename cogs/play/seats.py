@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from discord import ButtonStyle, app_commands
 
 from bot.tables import presence
+from bot.tables.ending import resigning_loses
 from bot.tables.model import Table
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, Typed, answered, pressed, table_option
@@ -30,11 +31,10 @@ class Seats(TableCog):
             return
 
         def leave_unless_it_resigns(table: Table, now: float) -> Table:
-            resigns = table.status == "playing" and not table.solo
-            return table if resigns else presence.leave(table, answer.user_id, now)
+            return table if _leaving_resigns(table) else presence.leave(table, answer.user_id, now)
 
         after = await self.tables.change(found.id, leave_unless_it_resigns)
-        if after.status == "playing" and not after.solo:
+        if _leaving_resigns(after):
             await answer.private(_resign_draft(after, after.require_seat(answer.user_id)))
         else:
             await answer.say(_left_text(after))
@@ -64,6 +64,10 @@ class Seats(TableCog):
             answer, table, lambda: self.tables.take_seat(table_id, index, seat)
         )
         await self.presenter.offer_hand(answer, table)
+
+
+def _leaving_resigns(table: Table) -> bool:
+    return table.status == "playing" and (not table.solo or resigning_loses(table))
 
 
 def _resign_draft(table: Table, seat: int) -> Draft:

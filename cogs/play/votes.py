@@ -28,7 +28,7 @@ class Votes(TableCog):
     @answered
     async def stop(self, answer: Answer, table: Typed | None = None) -> None:
         try:
-            found = await self.finder.find(answer, table, prefer_waiting=False)
+            found = await self.finder.to_stop(answer, table)
         except DamagedTableError as error:
             await self.store.set_aside(error.table_id)
             await answer.say(tr("That table's saved game was damaged, so I have closed it."))
@@ -38,10 +38,14 @@ class Votes(TableCog):
         after = await self.tables.change(
             found.id, lambda t, now: presence.stop(t, caller(answer), moderator, now)
         )
-        if after.is_open:
+        if after.is_open and after.seat_of(answer.user_id) is None:
+            await answer.say(tr("The channel is free. That player's game goes on privately."))
+        elif after.is_open:
             await answer.say(_vote_is_in(after))
         elif after.status == "finished":
             await answer.say(tr("That game was held up, so those who waited have won it."))
+        elif after.match is None:
+            await answer.say(tr("The lobby is closed."))
         else:
             await answer.say(tr("You stopped {place}. Nobody wins it.", place=place(after)))
 

@@ -69,8 +69,9 @@ class Ratings(Cog):
         with in_language(public_language(server, answer)):
             news = tr("{name} shared the leaderboard.", name=name)
             draft = Draft(news, [leaderboard_embed(ui, server, season, page)])
-        if await answer.public(draft) is None:
-            await self.sender.post(answer.venue.channel_id, draft, answer.interaction.id)
+        with self.runner.throttle.once(answer, tr("You have already shared that here.")):
+            if await answer.public(draft) is None:
+                await self.sender.post(answer.venue.channel_id, draft, answer.interaction.id)
 
     async def _season(self, answer: Answer, season: int | None) -> tuple[int, ServerSettings, int]:
         guild_id = answer.venue.ladder

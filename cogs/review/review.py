@@ -9,6 +9,7 @@ from discord import ButtonStyle, app_commands
 from bot.errors import RefusalError
 from bot.people.store import PeopleStore
 from bot.tables.model import Table
+from bot.tables.parts import Mover
 from bot.workers.thinking import Workers
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, answered, pressed
@@ -20,9 +21,25 @@ from cogs.messages.text import lines, paragraphs
 from cogs.pictures.charts import chances_chart
 from cogs.pictures.picture import Mark, Picture
 from games import coach
-from games.coach import Judgement, Mistake, Review, explain, largest_swing
+from games.coach import Judgement, Mistake, Review, Swing, explain, largest_swing
 from games.match import Match
 from games.words import percent, tr, translatable
+
+
+def _choice_text(mover: Mover | None, move: str) -> str:
+    return {
+        None: tr("You chose: {move}.", move=move),
+        "autopilot": tr("The autopilot chose for you: {move}.", move=move),
+        "predecessor": tr("The player who had your seat chose: {move}.", move=move),
+        "unknown": tr("You or the autopilot chose: {move}.", move=move),
+    }[mover]
+
+
+def _mover_note(mover: Mover | None) -> str:
+    return {
+        "autopilot": tr("The autopilot played that turn for you."),
+        "predecessor": tr("Someone else had your seat on that turn."),
+    }.get(mover or "", "")
 
 
 @dataclass(frozen=True)
@@ -34,6 +51,14 @@ class Reviewed:
     review: Review
     uis: GameUIs
     text_only: bool
+
+    def mover(self, move_index: int) -> Mover | None:
+        """Return who made that move, if it was this seat's and the reader did not."""
+        own = self.table.require_dealt().before(move_index).state.to_act == self.seat
+        return self.table.seats[self.seat].mover(move_index) if own else None
+
+    def _swing_text(self, swing: Swing) -> str:
+        return f"{swing.sentence} {_mover_note(self.mover(swing.move_index))}".strip()
 
     def overview(self) -> Draft:
         view = self.table.require_dealt().view(None)
@@ -57,7 +82,7 @@ class Reviewed:
             text=paragraphs(
                 lines(*scene.who),
                 course if scene.text_only or not swing else "",
-                swing.sentence if swing else "",
+                self._swing_text(swing) if swing else "",
                 tr("Tap a costly move to see it, and to try again.")
                 if review.mistakes
                 else tr("I found no move of yours that clearly cost you anything."),
@@ -74,6 +99,7 @@ class Reviewed:
                     tr("Turn {turn}: cost about {loss}", turn=each.turn, loss=percent(each.loss)),
                     address("review-at", table.id, number),
                     ButtonStyle.primary,
+                    "🤖" if self.mover(each.move_index) == "autopilot" else None,
                 )
             ]
             for number, each in enumerate(review.mistakes)
@@ -105,9 +131,9 @@ class MistakePages:
         return Scene.at(of.table, self.before.view(of.seat), of.uis, of.text_only)
 
     def both_moves(self) -> Draft:
-        _, played, better, loss, _ = self.mistake
+        _, played, better, loss, index = self.mistake
         words = lines(
-            "❌ " + tr("You chose: {move}.", move=self._named(played)),
+            "❌ " + _choice_text(self.of.mover(index), self._named(played)),
             "⭐ "
             + tr(
                 "Better by about {loss}: **{move}**.", loss=percent(loss), move=self._named(better)

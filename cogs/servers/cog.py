@@ -12,6 +12,7 @@ from bot.lifecycle import Features
 from bot.ratings.seasons import Seasons
 from bot.servers.store import GuildStore, SeasonLength, ServerSettings
 from bot.tables.model import Table
+from bot.tables.play import under_server_hints
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
@@ -74,6 +75,10 @@ class Server(Cog):
     @pressed("set-switch")
     async def set_switch(self, answer: Answer, switch: int, on: int) -> None:
         await self._change(answer, {numbered(_SWITCHES, switch): bool(on)})
+        # Open tables must show the stakes and the buttons that they now have.
+        hints = (await self.guilds.settings(managed_guild(answer))).hints
+        for table in await self.store.open_in_guild(managed_guild(answer)):
+            await self.tables.rearrange(table.id, lambda t, _: under_server_hints(t, hints))
 
     @pressed("season-ask", private=True)
     async def ask_season(self, answer: Answer) -> None:

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.tables import clock, lobby
-from bot.tables.model import Table
-from bot.tables.parts import Pace
+from bot.tables import clock, ending, lobby
+from bot.tables.model import Seat, Table
+from bot.tables.parts import Invitation, Pace
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import with_extras
 from cogs.messages.draft import Component, Draft, Embed, Row, address, button
 from cogs.messages.scene import ALT_LENGTH, Scene, shown
 from cogs.messages.story import public_story
-from cogs.messages.text import countdown, escape, lines, names, paragraphs
-from cogs.pictures.picture import Picture
+from cogs.messages.text import countdown, escape, lines, names, paragraphs, told_apart
+from cogs.pictures.picture import Picture, Ranking
 from cogs.tables.details import details_button
 from cogs.tables.status import (
+    absence_text,
     cap_text,
     closing_text,
     hand_button,
@@ -45,7 +46,7 @@ def board_draft(table: Table, uis: GameUIs) -> Draft:
 
     def draft(scene: Scene) -> Draft:
         who = scene.who
-        status = summary_text(table, who, None)
+        status = lines(summary_text(table, who, None), first_text(table, scene))
         position = scene.position_text() if scene.text_only else ""
         embed = Embed(
             title=title(table),
@@ -59,9 +60,21 @@ def board_draft(table: Table, uis: GameUIs) -> Draft:
     return shown(Scene.at(table, match.view(None), uis), draft, draft)
 
 
+def first_text(table: Table, scene: Scene) -> str:
+    return scene.ui.why_first(scene.view, scene.who, table.first_by) if table.is_open else ""
+
+
+def _ranking(table: Table) -> Ranking:
+    places = ending.places(table)
+    order = sorted(places, key=lambda seat: (places[seat], seat))
+    return tuple((seat, absence_text(table, seat)) for seat in order)
+
+
 def table_picture(table: Table, scene: Scene) -> Picture:
-    finished = table.status == "finished"
-    picture = scene.closing_picture(table.result.winners) if finished else scene.board_picture()
+    if table.status == "finished":
+        picture = scene.closing_picture(table.result.winners, _ranking(table))
+    else:
+        picture = scene.board_picture()
     rules = house_rules(table)
     return replace(picture, alt=f"{rules} {picture.alt}"[:ALT_LENGTH]) if rules else picture
 
@@ -79,7 +92,7 @@ def terms_text(table: Table) -> str:
     terms = lobby.terms(table)
     if terms.rated:
         stakes = tr("**Rated**, with no hints")
-    elif table.options.hints:
+    elif table.has_hints:
         stakes = tr("**Casual**, with hints")
     else:
         stakes = tr("**Casual**, with no hints")
@@ -123,8 +136,13 @@ def _players(table: Table) -> str:
     who[table.host] = tr("{name} (host)", name=who[table.host])
     for seat in lobby.unconfirmed(table):
         who[seat] = tr("{name} (yet to confirm)", name=who[seat])
-    invited = (tr("{name} (invited)", name=escape(each.name)) for each in lobby.awaited(table))
+    invited = (tr("{name} (invited)", name=escape(name)) for name in invited_names(table))
     return lines(*who, *invited)
+
+
+def invited_names(table: Table) -> list[str]:
+    people: list[Seat | Invitation] = [*table.seats, *lobby.awaited(table)]
+    return told_apart([(each.name, each.handle) for each in people])[len(table.seats) :]
 
 
 def invitation_buttons(table: Table) -> Row:
@@ -151,13 +169,10 @@ def _buttons(table: Table, learn: Component) -> list[Row]:
         button(tr("Start"), address("start", table.id), ButtonStyle.primary),
     ]
     hints = table.options.hints and not lobby.terms(table).rated
-    extras = [
-        button(tr("Add computer"), address("computer", table.id), emoji="🤖"),
-        button(
-            tr("Turn hints off") if hints else tr("Turn hints on"),
-            address("hints", table.id, int(not hints)),
-        ),
-    ]
+    extras = [button(tr("Add computer"), address("computer", table.id), emoji="🤖")]
+    if table.options.server_hints:
+        label = tr("Turn hints off") if hints else tr("Turn hints on")
+        extras.append(button(label, address("hints", table.id, int(not hints))))
     if len(table.people) < len(table.seats):
         extras.append(button(tr("Remove computer"), address("no-computer", table.id)))
     last = [button(tr("Manage"), address("manage", table.id), emoji="⚙️"), learn]

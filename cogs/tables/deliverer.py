@@ -18,7 +18,7 @@ from bot.publishing.posts import (
     dm,
 )
 from bot.publishing.publisher import Amend, Delivery, UndeliveredError
-from bot.tables import ending, presence
+from bot.tables import presence
 from bot.tables.model import Obstacle, Table
 from bot.tables.service import TableService
 from cogs.delivery.renderer import Rendered, message_json
@@ -112,7 +112,7 @@ class TableDeliverer:
                 return await self._table(table, posts[TABLE], desired, amend)
         except discord.HTTPException as error:
             if error.code in CHANNEL_GONE:
-                await self.tables.change(table.id, ending.close_as_gone)
+                await self.tables.change(table.id, presence.channel_deleted)
                 return post
             if error.code in _LOCKED:
                 obstacles = ("locked",)
@@ -122,16 +122,16 @@ class TableDeliverer:
             return post  # The hands already say so.
         obstacles = obstacles or ("no_access",)
         await self._obstruct(table, obstacles)
-        raise UndeliveredError(f"the channel is shut ({', '.join(obstacles)})", refused=True)
+        raise UndeliveredError(f"the channel is shut ({', '.join(obstacles)})", "forbidden")
 
     async def _obstruct(self, table: Table, obstacles: tuple[Obstacle, ...]) -> None:
-        await self.tables.change(table.id, lambda t, now: presence.obstruct(t, obstacles, now))
+        await self.tables.change(table.id, lambda t, _: presence.obstruct(t, obstacles))
 
     async def _table(
         self, table: Table, post: TableState, desired: DesiredMessage, amend: Amend
     ) -> TableState:
         rested = self.now() - post.sent_at >= _RESURFACE_EVERY
-        resurface = rested and post.buried_on_turn not in (None, table.turns)
+        resurface = desired.repost and rested and post.buried_on_turn not in (None, table.turns)
         # After an obstacle, only a new message proves that it has gone.
         blocked = table.is_open and bool(table.obstacles)
         shown = await self.sender.show(table.id, TABLE, post, desired, afresh=resurface or blocked)

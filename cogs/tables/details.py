@@ -11,7 +11,7 @@ from bot.tables.model import Table
 from cogs.messages.draft import Component, Draft, Embed, Row, address, button
 from cogs.messages.scene import Scene, undecorated
 from cogs.messages.story import whole_log
-from cogs.messages.text import lines, paragraphs, seat_name
+from cogs.messages.text import lines, paragraphs, seat_names
 from cogs.tables.status import as_it_stood, summary_text
 from games.records import write_record
 from games.words import tr
@@ -110,7 +110,7 @@ def _paged(entries: Iterable[str]) -> list[str]:
 def record_file(table: Table) -> tuple[str, bytes]:
     """Return the name and content of a game's record, with its players and result added."""
     notes: dict[str, Any] = {
-        "players": [seat_name(table, seat) for seat in range(len(table.seats))],
+        "players": seat_names(table.seats),
         "result": {"winners": list(table.result.winners), "ending": table.result.ending},
     }
     if table.result.ending == "forfeit":

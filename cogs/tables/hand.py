@@ -16,7 +16,7 @@ from cogs.messages.story import phone_lines, story_for
 from cogs.messages.text import countdown, lines, link, paragraphs, place
 from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.picture import Mark
-from cogs.tables.board import table_picture
+from cogs.tables.board import first_text, table_picture
 from cogs.tables.details import details_button
 from cogs.tables.policy_ui import ui_for
 from cogs.tables.status import (
@@ -130,7 +130,7 @@ class _Hand:
         table, seat = self._table, self._seat
         stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
         told = notices(table, scene.who, seat)
-        usual = lines(stakes, autopilot_text(table, seat), told)
+        usual = lines(stakes, autopilot_text(table, seat), told, first_text(table, scene))
         return ui_for(table.policy).hand_status(table, usual, told)
 
     def _story(self, who: Sequence[str], room: float = math.inf) -> str:
@@ -165,7 +165,7 @@ class _Hand:
             extras.append(button(tr("Take back"), undo, emoji="⏪"))
         elif prompt and prompt.so_far:  # Pressing this button explains why there is none.
             extras.append(button(tr("No take-back?"), undo))
-        if prompt and table.options.hints and not table.hinted_move:
+        if prompt and table.has_hints and not table.hinted_move:
             extras.append(button(tr("Hint"), address("hint", table.id, table.step), emoji="💡"))
         extras += seat_buttons(table, self._seat)
         if self._context.next_game and not self.acting:
@@ -198,6 +198,8 @@ def _standing(table: Table, seat: int, who: Sequence[str]) -> str:
         return tr("**The table has closed**")
     if presence == "left":
         return tr("**You left**, and the autopilot has your cards")
+    if presence == "away" and not table.seats[seat].misses:
+        return tr("**The others played on**, so the autopilot plays until you tap **I'm back**")
     if presence == "away":
         return tr("**You missed two turns**, so the autopilot plays until you tap **I'm back**")
     if table.paused:

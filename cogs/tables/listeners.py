@@ -13,7 +13,7 @@ from discord.ext import commands
 from bot.publishing import amendments
 from bot.publishing.posts import TABLE
 from bot.publishing.publisher import Publisher
-from bot.tables import ending, presence
+from bot.tables import presence
 from bot.tables.model import Obstacle, Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
@@ -113,9 +113,7 @@ class TableEvents(commands.Cog):
         if not table.venue.bot_can_post:
             return
         if obstacles := obstacles or known_obstacles(self.client, table.channel_id):
-            await self.tables.change(
-                table.id, lambda latest, now: presence.obstruct(latest, obstacles, now)
-            )
+            await self.tables.change(table.id, lambda t, _: presence.obstruct(t, obstacles))
         elif table.obstacles:
             self.publisher.amend(table.id, TABLE, amendments.redraw)
 
@@ -129,4 +127,4 @@ class TableEvents(commands.Cog):
 
     async def _channel_gone(self, channel_id: int) -> None:
         if table := await self.store.readable_in(channel_id):
-            await self.tables.change(table.id, ending.close_as_gone)
+            await self.tables.change(table.id, presence.channel_deleted)

@@ -1,13 +1,13 @@
 """The short messages that notify people: pings, reminders, votes, invitations and other news."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from discord import ButtonStyle
 
 from bot.publishing.amendments import keeps_being_deleted
 from bot.publishing.posts import CALL, PING, TABLE, MessageStates, dm
-from bot.tables import clock, lobby, presence, votes
+from bot.tables import clock, lobby, presence, rematch, votes
 from bot.tables.model import Table
 from bot.tables.parts import Vote, is_slow
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
@@ -18,7 +18,9 @@ from cogs.tables.status import (
     back_button,
     closing_text,
     hand_button,
+    person_name,
     rematch_button,
+    rematch_stakes_text,
     time_limit,
     verdict,
     void_text,
@@ -43,6 +45,8 @@ def public_items(table: Table) -> Iterator[Notice]:
     """Yield the notices that belong in the channel, even for players who take DMs."""
     if table.voting.vote:
         yield _vote(table, table.voting.vote)
+    if table.turns < max(1, len(table.seats)):  # The deal may come before anyone has read them.
+        yield from _partings(table)
     if table.status == "lobby":
         yield from _invitations(table)
         if unsure := lobby.unconfirmed(table):
@@ -54,6 +58,17 @@ def public_items(table: Table) -> Iterator[Notice]:
         yield Notice("void", f"{table.rules.name}: {void_text(table)}", table.user_ids)
     elif table.result.ending == "moderated":
         yield Notice("moderated", closing_text(table), table.user_ids)
+
+
+def _partings(table: Table) -> Iterator[Notice]:
+    for parting in table.admission.partings:
+        key, person = f"parting {parting.number}", parting.person
+        if parting.cause == "removed":
+            text = tr("You were removed from this table of {game}.", game=table.rules.name)
+            yield Notice(key, text, [person.user_id or 0])
+        elif table.seats:
+            text = tr("{name} declined the invitation.", name=person_name(table, person))
+            yield Notice(key, text, _ids(table, [table.host]))
 
 
 def _invitations(table: Table) -> Iterator[Notice]:
@@ -73,21 +88,28 @@ def _invitations(table: Table) -> Iterator[Notice]:
 
 def _vote(table: Table, vote: Vote) -> Notice:
     who, asker = names(table), vote.agreed[0]
+    if table.status == "lobby":
+        meanwhile, stop = "", tr("{name} asks to close this lobby.", name=who[asker])
+        outcome = tr("The lobby stays open.")
+    else:
+        stop = tr("{name} asks to stop the game, with no result.", name=who[asker])
+        outcome = tr("The game stays paused.") if table.paused else tr("The game goes on.")
+        meanwhile = "" if table.paused else tr("Play goes on meanwhile.")
     if vote.failed and asker in vote.refused:
-        text = tr("{name} withdrew the vote. The game goes on.", name=who[asker])
+        text = lines(tr("{name} withdrew the vote.", name=who[asker]), outcome)
         return Notice(f"vote {vote.number}", text, ())
     if vote.failed:
         refusers = listed(who[seat] for seat in vote.refused)
-        text = tr("The vote was refused by {names}. The game goes on.", names=refusers)
+        text = lines(tr("The vote was refused by {names}.", names=refusers), outcome)
         return Notice(f"refusal {vote.number}", text, _ids(table, [asker]))
     questions = {
-        "stop": tr("{name} asks to stop the game, with no result.", name=who[asker]),
+        "stop": stop,
         "pause": tr("{name} asks to pause the game.", name=who[asker]),
         "casual": tr("{name} asks to make the game casual: unrated, with hints.", name=who[asker]),
     }
     count = tr_plural(
-        "{votes} of {count} vote so far. Play goes on meanwhile.",
-        "{votes} of {count} votes so far. Play goes on meanwhile.",
+        "{votes} of {count} vote so far.",
+        "{votes} of {count} votes so far.",
         votes.needed(table, vote.question),
         votes=len(vote.agreed),
     )
@@ -96,7 +118,7 @@ def _vote(table: Table, vote: Vote) -> Notice:
         button(tr("Refuse"), address("vote", table.id, vote.number, 0), ButtonStyle.danger),
     ]
     undecided = [seat for seat in table.active if seat not in (*vote.agreed, *vote.refused)]
-    text = lines(f"✋ {questions[vote.question]}", count)
+    text = lines(f"✋ {questions[vote.question]}", f"{count} {meanwhile}".strip())
     return Notice(f"vote {vote.number}", text, _ids(table, undecided), row)
 
 
@@ -111,7 +133,13 @@ def hand_item(table: Table) -> Notice | None:
     """Return news that a hand by DM already gives, for the players who have no such hand."""
     if table.rematch.channel_id not in (None, table.channel_id):
         text = tr("The rematch is in {channel}.", channel=f"<#{table.rematch.channel_id}>")
-        return Notice("moved", text, table.user_ids)
+        return Notice("moved", text, _ids(table, table.rematch.votes))
+    away = [seat for seat in table.people if table.seats[seat].presence == "away"]
+    if table.is_open and away:
+        last = max(away, key=lambda seat: table.seats[seat].departure_order)
+        text = tr("The autopilot has your seat until you tap **I'm back**.")
+        key = f"away {table.seats[last].departure_order}"
+        return Notice(key, text, _ids(table, [last]), back_button(table))
     if table.result.ending == "forfeit" and not (table.rematch.askers or table.result.voided_by):
         return Notice(
             "won", f"🏆 {verdict(table, names(table))}", _ids(table, table.result.winners)
@@ -130,6 +158,10 @@ def _about_lobby(table: Table) -> Notice | None:
     if table.result.ending == "expired" and is_slow(lobby.terms(table).pace):
         text = tr("Your table of {place} never started, so it has closed.", place=where)
         return Notice("expired", text, table.user_ids)
+    if table.result.ending in ("stopped", "gone"):
+        by = table.result.stopped_by
+        rest = [each for each in table.user_ids if by is None or each != by.user_id]
+        return Notice("closed", f"{closing_text(table)} · {where}", rest)
     return None
 
 
@@ -138,6 +170,10 @@ def _about_game(table: Table) -> Notice | None:
         return None
     news, where = table.news, place(table)
     staying = [seat for seat in table.people if table.seats[seat].presence != "left"]
+    if news and news.topic == "nudged" and news.seat is not None:
+        nudger, holder = names(table)[news.seat], [s for s in staying if s == table.waiting_for]
+        text = "👉 " + tr("{name} is waiting for your move: {place}.", name=nudger, place=where)
+        return Notice(f"news {news.number}", text, _ids(table, holder), hand_button(table.id))
     if table.paused and table.clock.reminded:
         about = {"place": where, "when": countdown(clock.expires_at(table))}
         key, everyone = f"warning {table.clock.reminders}", _ids(table, staying)
@@ -171,34 +207,43 @@ def _about_rematch(table: Table) -> Notice | None:
             "can't open a thread. Tap **Rematch** once it is free.",
             place=where,
         )
-        return Notice(f"news {news.number}", text, table.user_ids, rematch_button(table))
+        ready = _ids(table, table.rematch.votes)
+        return Notice(f"news {news.number}", text, ready, rematch_button(table))
+    undecided = _ids(table, rematch.awaited(table))
+    if table.rematch.started:
+        text = tr("The rematch of {place} has begun without you.", place=where)
+        return Notice(f"news {news.number}", text, undecided)
     text = tr(
         "{name} offers a rematch of {place}. The offer ends {when}.",
         name=names(table)[news.seat],
         place=where,
         when=countdown(table.rematch.until),
     )
-    undecided = _ids(table, [seat for seat in table.people if seat not in table.rematch.votes])
+    text = f"{text} {rematch_stakes_text(table)}"
     return Notice(f"news {news.number}", text, undecided, rematch_button(table))
 
 
 def _posts_erased(table: Table, posts: MessageStates) -> bool:
     """Whether an old table's messages were erased, so that it must send no more."""
-    return not table.is_open and TABLE not in posts
+    return not (table.is_open or posts.table or posts.dm)
 
 
-def notice_for(table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
-    """Return the short DM for a seat that takes DMs."""
+def notice_for(
+    table: Table, posts: MessageStates, seat: int, also: Iterable[Notice] = ()
+) -> DesiredMessage:
+    """Return the short DM for a seat that takes DMs. Any notice in `also` comes before news."""
     if _posts_erased(table, posts):
         return NO_MESSAGE
-    if table.clock.reminded and seat == table.waiting_for:
+    just_nudged = table.news is not None and table.news.topic == "nudged"
+    if table.clock.reminded and seat == table.waiting_for and not just_nudged:
         return DesiredMessage(
             reminder_draft(table), f"reminder {table.clock.reminders}", repost=False
         )
     if table.status == "lobby" and keeps_being_deleted(posts[TABLE]):  # No hand can say so yet.
         return DesiredMessage(Draft(deletion_text(table)), "deleted", repost=False)
-    item = personal_item(table)
-    if item is None or table.seats[seat].user_id not in item.user_ids:
+    items = filter(None, (*also, personal_item(table)))
+    item = next((each for each in items if table.seats[seat].user_id in each.user_ids), None)
+    if item is None:
         return NO_MESSAGE
     draft = Draft(item.text, rows=[list(item.row)] if item.row else [])
     return DesiredMessage(draft, item.notification_key, repost=False)
@@ -234,13 +279,33 @@ def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> 
     return DesiredMessage(draft, key, repost=bool(rows) and table.is_open)
 
 
-def _undelivered(table: Table, without_dms: Sequence[int]) -> list[Notice]:
-    item = personal_item(table) or hand_item(table)
-    if item is None:
-        return []
+def _undelivered(table: Table, without_dms: Sequence[int]) -> Iterator[Notice]:
     missed = {table.seats[s].user_id for s in without_dms}
-    user_ids = [each for each in item.user_ids if each in missed]
-    return [item._replace(user_ids=user_ids)] if user_ids else []
+    for item in filter(None, (personal_item(table), hand_item(table))) if missed else ():
+        if user_ids := [each for each in item.user_ids if each in missed]:
+            yield item._replace(user_ids=user_ids)
+
+
+def turn_key(table: Table) -> str:
+    """Return the notification key of the turn in progress."""
+    return f"turn {table.clock.called_on_turn}"
+
+
+def hand_key(table: Table, seat: int) -> str:
+    """Return the notification key of a hand by DM, if it has news for its reader."""
+    presence = table.seats[seat].presence
+    if table.is_open and presence == "away":
+        return "away"
+    if presence == "left":
+        return ""
+    alone = table.solo and not is_slow(table.pace)  # They have one hand, edited in place.
+    if not table.is_open:
+        return "" if alone else "end"
+    if table.restored and table.restored.turn == table.turns:
+        return f"restored {table.restored.at}"
+    if table.lost_channel_on_turn == table.turns:
+        return "channel lost"
+    return turn_key(table) if seat == table.waiting_for and not alone else ""
 
 
 def ping_for(
@@ -257,7 +322,7 @@ def ping_for(
         needed = table.seats[seat].by_dm and not takes_dms(seat)
     elif table.waiting_for is not None:
         seat = table.waiting_for
-        key = f"turn {table.clock.called_on_turn}, reminder {table.clock.reminders}"
+        key = f"{turn_key(table)}, reminder {table.clock.reminders}"
         needed = posts[dm(table.seats[seat].user_id or 0)].stuck or not takes_dms(seat)
     else:
         needed = False

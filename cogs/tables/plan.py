@@ -23,14 +23,14 @@ from bot.publishing.posts import (
     panel,
 )
 from bot.tables.model import Table
-from bot.tables.parts import Venue, is_slow
+from bot.tables.parts import Heard, Venue, is_slow
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.delivery.transport import EDITABLE_FOR
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft
 from cogs.tables.board import table_draft
 from cogs.tables.hand import HandContext, hand_draft
-from cogs.tables.notices import ping_for
+from cogs.tables.notices import hand_key
 from cogs.tables.reach import Reach, Reaches
 from games.words import in_language
 
@@ -46,10 +46,11 @@ class Planner:
         self._drafted = LRUCache[int, dict[AnySlot, tuple[object, str]]](_TABLES_REMEMBERED)
 
     def reach_of(self, venue: Venue) -> Reach:
-        return self._reaches[venue.kind]
+        return self._reaches["lost" if venue.channel_lost else venue.kind]
 
-    def is_notified(self, table: Table, posts: MessageStates) -> bool:
-        return self.reach_of(table.venue).is_notified(table, posts)
+    def heard(self, table: Table, posts: MessageStates) -> Heard:
+        seat = table.waiting_for
+        return "told" if seat is None else self.reach_of(table.venue).heard(table, posts, seat)
 
     def outdated(
         self, table: Table, posts: MessageStates, among: Callable[[AnySlot], bool] = lambda _: True
@@ -67,7 +68,7 @@ class Planner:
         seat, post = table.seat_of(slot.user_id), posts[slot]
         if slot.role != "dm" or seat is None:
             return slot != TABLE  # The public table never notifies anyone.
-        return seat == table.waiting_for or _hand_key(table, seat) not in ("", post.announced)
+        return seat == table.waiting_for or hand_key(table, seat) not in ("", post.announced)
 
     def is_shown(self, table: Table, posts: MessageStates, slot: AnySlot) -> bool:
         """Whether the public table or a hand is up to date."""
@@ -103,7 +104,7 @@ class Planner:
                 with in_language(table.language):
                     return reach.call(table, posts)
             case "ping":
-                return ping_for(table, posts, lambda each: reach.takes_dms(table, posts, each))
+                return reach.ping(table, posts)
         return self.draft(table, posts, slot)
 
     def draft(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
@@ -142,7 +143,7 @@ class Planner:
         if slot.role == "panel":
             key, repost = self.reach_of(table.venue).panel_key(table, posts, seat), False
         else:
-            key = _hand_key(table, seat) or post.announced or ("" if post.message_id else "deal")
+            key = hand_key(table, seat) or post.announced or ("" if post.message_id else "deal")
             # A waiting hand is only ever edited. Whoever has something to tap must get it.
             repost = table.solo or acting or table.seats[seat].presence == "away"
         return DesiredMessage(draft, key, repost, acting, context.following)
@@ -181,23 +182,3 @@ class Planner:
             return table.version, around, len(self._uis.icons)
         seen = table.turns, match.view(seat), next(match.turns_back(seat), None)
         return _steady_fields(table), seen, around, len(self._uis.icons)
-
-
-def turn_key(table: Table) -> str:
-    """Return the notification key of the turn in progress."""
-    return f"turn {table.clock.called_on_turn}"
-
-
-def _hand_key(table: Table, seat: int) -> str:
-    """Return the notification key of a hand by DM, if it has news for its reader."""
-    presence = table.seats[seat].presence
-    if table.is_open and presence == "away":
-        return "away"
-    if presence == "left":
-        return ""
-    alone = table.solo and not is_slow(table.pace)  # They have one hand, edited in place.
-    if not table.is_open:
-        return "" if alone else "end"
-    if table.restored and table.restored.turn == table.turns:
-        return f"restored {table.restored.at}"
-    return turn_key(table) if seat == table.waiting_for and not alone else ""

@@ -35,6 +35,8 @@ class PolicyUI:
 
     def list_link(self, table: Table) -> str:
         """Return what leads to the table from a list."""
+        if not table.venue.has_channel:
+            return "`/hand`"
         return f"[{tr_in('link to a table', 'Open')}]({link(table)})"
 
     def leave_question(self, table: Table) -> Draft | None:

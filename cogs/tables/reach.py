@@ -4,23 +4,26 @@ Shared code asks a table's reach, and never tests what kind of place the table i
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from bot.publishing.posts import CALL, PING, TABLE, AnySlot, MessageStates, dm
+from bot.publishing.posts import CALL, PING, TABLE, AnySlot, MessageStates, dm, panel
 from bot.tables.model import Table
-from bot.tables.parts import Pace, VenueKind
+from bot.tables.parts import Heard, Pace, VenueKind
 from bot.times import HOUR
 from cogs.delivery.response import Response
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
+from cogs.delivery.transport import TOKEN_LIFE
 from cogs.messages.draft import Draft
-from cogs.tables.notices import call_for, notice_for
+from cogs.tables.notices import call_for, hand_key, notice_for, ping_for, public_items, turn_key
+from cogs.tables.status import hand_button
 from games.words import tr
 
 if TYPE_CHECKING:
     from cogs.tables.responder import Responder
 
 TableAction = Callable[[], Awaitable[Table]]
-Reaches = Mapping[VenueKind, "Reach"]
+Reaches = Mapping[VenueKind | Literal["lost"], "Reach"]
+_WATCHING_FOR = 90.0
 
 
 class Reach:
@@ -48,8 +51,14 @@ class Reach:
         without_dms = [seat for seat in table.people if not self.takes_dms(table, posts, seat)]
         return call_for(table, posts, without_dms)
 
+    def ping(self, table: Table, posts: MessageStates) -> DesiredMessage:
+        """Return the public call to a player whom a DM will not reach."""
+        return NO_MESSAGE
+
     def table_message(self, draft: Draft, table: Table, posts: MessageStates) -> DesiredMessage:
-        return DesiredMessage(draft)
+        # An ended game that is shown again only to lose a name must not come back below newer ones.
+        renamed = not table.is_open and len(table.user_ids) < len(table.people)
+        return DesiredMessage(draft, repost=not renamed or posts[TABLE].message_id is None)
 
     def hand_draft(self, draft: Draft, table: Table) -> Draft:
         return draft
@@ -58,9 +67,9 @@ class Reach:
         """Return the notification key of any news that this seat's panel counts as telling."""
         return ""
 
-    def is_notified(self, table: Table, posts: MessageStates) -> bool:
-        """Whether the clock may run against the player to act."""
-        return True
+    def heard(self, table: Table, posts: MessageStates, seat: int) -> Heard:
+        """Say what has become of the news that it is this seat's turn."""
+        return "pending"
 
     def usual_pace(self, servers_pace: Pace) -> Pace:
         return servers_pace
@@ -116,6 +125,71 @@ class ChannelReach(Reach):
         own = table.seats[seat]
         refused_at = posts[dm(own.user_id or 0)].refused_at or now
         return own.by_dm and seat == table.waiting_for and now - refused_at >= HOUR
+
+    def ping(self, table: Table, posts: MessageStates) -> DesiredMessage:
+        return ping_for(table, posts, lambda seat: self.takes_dms(table, posts, seat))
+
+    def heard(self, table: Table, posts: MessageStates, seat: int) -> Heard:
+        user_id = table.seats[seat].user_id or 0
+        hand, ping = posts[dm(user_id)], posts[PING]
+        by_dm = self.takes_dms(table, posts, seat)
+        if by_dm and hand.announced and hand_key(table, seat) in ("", hand.announced):
+            return "told"
+        if ping.announced.startswith(f"{turn_key(table)},"):
+            return "told"
+        may_ping = table.venue.has_channel and not table.obstacles and not ping.is_refused
+        if may_ping or self._dms_work(table, posts, seat):
+            return "pending"
+        if hand.sends and (hand.is_refused or hand.refused_at is not None):
+            return "blocked"
+        reached = hand.sends or ping.sends or panel(user_id) in posts
+        # With nobody else in touch either, the autopilot would play the whole game by itself.
+        awaited = any(
+            self._dms_work(table, posts, other) or is_watching(table, posts, other)
+            for other in table.active
+            if other != seat
+        )
+        return "cut_off" if reached and awaited else "untold"
+
+    def _dms_work(self, table: Table, posts: MessageStates, seat: int) -> bool:
+        hand = posts[dm(table.seats[seat].user_id or 0)]
+        return self.takes_dms(table, posts, seat) and not hand.is_refused
+
+
+class LostChannelReach(ChannelReach):
+    """The game has lost its channel, so all of it goes by DM, or to whoever asks for their hand."""
+
+    def public_slots(self, table: Table, posts: MessageStates, now: float) -> Sequence[AnySlot]:
+        shown = table.venue.channel_lost == "needed" and posts[TABLE].message_id is not None
+        return (PING, CALL, TABLE) if shown else ()
+
+    def takes_dms(self, table: Table, posts: MessageStates, seat: int) -> bool:
+        """Someone who chose the channel is DMed too if others wait, as no ping can call them."""
+        own = table.seats[seat]
+        must = table.venue.bot_can_post and not table.is_lone and own.presence != "left"
+        hand = posts[dm(own.user_id or 0)]
+        return hand.refused_at is None and (own.by_dm or must or hand.message_id is not None)
+
+    def notice(self, table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
+        if not self.takes_dms(table, posts, seat):
+            return NO_MESSAGE
+        return notice_for(table, posts, seat, also=public_items(table))
+
+    def call(self, table: Table, posts: MessageStates) -> DesiredMessage:
+        return NO_MESSAGE
+
+    def ping(self, table: Table, posts: MessageStates) -> DesiredMessage:
+        return NO_MESSAGE
+
+    def table_message(self, draft: Draft, table: Table, posts: MessageStates) -> DesiredMessage:
+        text = tr("This game made way for another table, and its player went on with it privately.")
+        return DesiredMessage(Draft(text, rows=[hand_button(table.id)]), repost=False)
+
+
+def is_watching(table: Table, posts: MessageStates, seat: int) -> bool:
+    """Whether they tapped their panel so near the last move that they will see it change."""
+    token = posts[panel(table.seats[seat].user_id or 0)].token
+    return token is not None and token.expires_at - TOKEN_LIFE > table.touched_at - _WATCHING_FOR
 
 
 def accepts_dms(table: Table, posts: MessageStates, seat: int) -> bool:

@@ -5,24 +5,29 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.ratings.results import RATED_GAMES_A_DAY
-from bot.tables import clock, presence
+from bot.tables import clock, nudges, presence, rematch
 from bot.tables.ending import ended_early
-from bot.tables.model import Table
+from bot.tables.model import Seat, Table
 from bot.tables.parts import Person
 from bot.times import DAY, HOUR, MINUTE
 from cogs.messages.draft import Row, address, button
-from cogs.messages.text import countdown, escape, lines
+from cogs.messages.text import countdown, escape, lines, seat_name, seat_names
 from cogs.tables.policy_ui import ui_for
 from games.words import listed, tr, tr_in, tr_plural
 
 
+def absence_text(table: Table, index: int) -> str:
+    match table.seats[index].presence:
+        case "away":
+            return tr("away, on autopilot") if table.is_open else tr("away")
+        case "left":
+            return tr("left, on autopilot") if table.is_open else tr_in("departed", "left")
+    return ""
+
+
 def seat_tags(table: Table, index: int) -> str:
     """Return any note that follows a seat's name, such as "(away, on autopilot)"."""
-    seat, tags = table.seats[index], []
-    if seat.presence == "away":
-        tags.append(tr("away, on autopilot") if table.is_open else tr("away"))
-    elif seat.presence == "left":
-        tags.append(tr("left, on autopilot") if table.is_open else tr_in("departed", "left"))
+    seat, tags = table.seats[index], list(filter(None, [absence_text(table, index)]))
     if seat.hints:
         tags.append(tr_plural("{count} hint", "{count} hints", seat.hints))
     return f" ({', '.join(tags)})" if tags else ""
@@ -37,6 +42,8 @@ def autopilot_text(table: Table, seat: int) -> str:
     own = table.seats[seat]
     if not (table.is_open and own.playing and own.misses):
         return ""
+    if not own.on_notice:
+        return "⏰ " + tr("I had no way to reach you, so the autopilot made your last move.")
     return "⏰ " + ui_for(table.policy).missed_turn_text()
 
 
@@ -63,6 +70,7 @@ def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
     parts = [
         cap_text(table) if table.turns < len(who) else "",
         ui_for(table.policy).limit_text(table, who),
+        _waiting_text(table, who),
     ]
     if (
         table.clock.missed
@@ -82,6 +90,37 @@ def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
     return lines(*parts)
 
 
+def _waiting_text(table: Table, who: Sequence[str]) -> str:
+    """Say why the player to act has no clock yet, or what may follow now that they are nudged."""
+    if table.to_act is None:
+        return ""
+    name, starts_at = who[table.to_act], table.clock.starts_at
+    if table.clock.nudged_at is not None and (others := nudges.nudgers(table)):
+        return _nudged_text(table, name, len(others))
+    if starts_at is None:
+        return ""
+    about = {"name": name, "when": countdown(starts_at)}
+    if clock.is_excused(table):
+        return tr("No clock runs for {name} yet: the agreed pause ends {when}.", **about)
+    return tr("I can't reach {name}, so their clock starts {when}.", **about)
+
+
+def _nudged_text(table: Table, name: str, others: int) -> str:
+    alone, together = (countdown(nudges.play_on_at(table, n)) for n in (1, others))
+    if others < nudges.ENOUGH_TO_AGREE:
+        return tr(
+            "{name} was nudged. The game can go on without them {when}.", name=name, when=alone
+        )
+    if table.clock.play_on:
+        return tr("One player wants to play on without {name}. It takes one more.", name=name)
+    return tr(
+        "{name} was nudged. Two players can go on without them {when}, or one {later}.",
+        name=name,
+        when=together,
+        later=alone,
+    )
+
+
 def _pause_text(table: Table) -> str:
     when = countdown(clock.expires_at(table))
     if table.clock.pause_until is not None:
@@ -99,7 +138,7 @@ def verdict(table: Table, who: Sequence[str]) -> str:
     names = listed(who[seat] for seat in table.result.winners)
     if table.result.ending == "time_limit":
         return ui_for(table.policy).limit_text(table, who)
-    if table.result.ending == "forfeit":
+    if table.result.ending == "forfeit" and not _beat_a_computer_by_score(table):
         return tr_plural(
             "{names} won, as the last player at the table.",
             "{names} shared the win, as the last players at the table.",
@@ -114,6 +153,11 @@ def verdict(table: Table, who: Sequence[str]) -> str:
         count,
         names=names,
     )
+
+
+def _beat_a_computer_by_score(table: Table) -> bool:
+    """Once every person has gone, the computers are placed by their scores."""
+    return not table.active and len(table.present) > len(table.result.winners)
 
 
 def hand_button(table_id: int) -> Row:
@@ -132,6 +176,13 @@ def back_button(table: Table) -> Row:
     return [button(tr("I'm back"), address("back", table.id), ButtonStyle.success, "👋")]
 
 
+def _nudge_button(table: Table) -> Row:
+    """It is there from the start of the turn, since a guest table may not be editable later."""
+    if table.clock.nudged_at is None:
+        return [button(tr("Nudge"), address("nudge", table.id, table.turns), emoji="👉")]
+    return [button(tr("Play on without them"), address("play-on", table.id, table.turns))]
+
+
 def seat_buttons(table: Table, seat: int | None) -> Row:
     """Return the buttons besides moves, for one seat's hand or, with None, for everyone."""
     row: Row = []
@@ -144,6 +195,8 @@ def seat_buttons(table: Table, seat: int | None) -> Row:
             and seat in (None, *table.rematch.votes)
         ):
             row.append(button(tr("Withdraw offer"), address("no-rematch", table.id)))
+            if rematch.may_start(table) and not rematch.all_ready(table):
+                row.append(button(tr("Start without the rest"), address("rematch-now", table.id)))
         row.append(button(tr("Review"), address("review", table.id), emoji="📈"))
         return [*row, button(tr("Replay"), address("replay", table.id), emoji="🎞️")]
     away = [index for index, each in enumerate(table.seats) if each.presence == "away"]
@@ -154,6 +207,8 @@ def seat_buttons(table: Table, seat: int | None) -> Row:
             row.append(button(tr("Resume"), address("resume", table.id), ButtonStyle.success, "▶️"))
     elif (claimants := presence.may_take_win(table)) and seat in (None, *claimants):
         row += win_button(table)
+    if (others := nudges.nudgers(table)) and seat in (None, *others):
+        row += _nudge_button(table)
     if seat is None and (free := presence.open_seats(table)):
         row.append(button(tr("Take this seat"), address("sit", table.id, free[0]), emoji="🪑"))
     return row
@@ -183,14 +238,17 @@ def house_rules(table: Table) -> str:
     return table.rules.house_rules(len(table.seats), table.options.game)
 
 
-def person_name(person: Person) -> str:
-    return escape(person.name) or tr("A former player")
+def person_name(table: Table, person: Person) -> str:
+    """A namesake of one of the players is told apart from them."""
+    if person.user_id and (seat := table.seat_of(person.user_id)) is not None:
+        return escape(seat_name(table, seat))
+    return escape(seat_names([*table.seats, Seat(person.name, person.user_id)])[-1])
 
 
 def closing_text(table: Table) -> str:
     """Say why a table ended with no winner."""
     if table.result.stopped_by:
-        name = person_name(table.result.stopped_by)
+        name = person_name(table, table.result.stopped_by)
         if table.result.ending == "declined":
             return tr("{name} declined the challenge.", name=name)
         if table.result.ending == "moderated":
@@ -209,7 +267,7 @@ def closing_text(table: Table) -> str:
 def void_text(table: Table) -> str:
     if table.result.voided_by is None:
         return ""
-    name = person_name(table.result.voided_by)
+    name = person_name(table, table.result.voided_by)
     return tr("{name} voided this result as a moderator, so it counts for nothing.", name=name)
 
 
@@ -257,7 +315,14 @@ def series_text(table: Table, who: Sequence[str]) -> str:
                 when=countdown(table.rematch.until),
             )
         )
+        parts.append(rematch_stakes_text(table))
     return lines(*parts)
+
+
+def rematch_stakes_text(table: Table) -> str:
+    return (
+        tr("It would be **rated**.") if rematch.is_rated(table) else tr("It would be **casual**.")
+    )
 
 
 def time_limit(table: Table) -> str:

@@ -38,15 +38,15 @@ def obstacle_text(table: Table) -> str:
     if "locked" in table.obstacles:
         return "⚠️ " + tr(
             "I can't show the table in {channel}: the thread is locked. "
-            "The clock is stopped until a moderator puts that right.",
+            "A moderator can put that right. Meanwhile `/table` and `/hand` still work.",
             channel=channel,
         )
     missing = _permissions(table.obstacles)
     return "⚠️ " + tr_plural(
         "I can't show the table in {channel}: I need the {permissions} permission. "
-        "The clock is stopped until a moderator puts that right.",
+        "A moderator can put that right. Meanwhile `/table` and `/hand` still work.",
         "I can't show the table in {channel}: I need the {permissions} permissions. "
-        "The clock is stopped until a moderator puts that right.",
+        "A moderator can put that right. Meanwhile `/table` and `/hand` still work.",
         len(missing),
         channel=channel,
         permissions=listed(missing),
@@ -72,11 +72,21 @@ def restore_text(table: Table) -> str:
     )
 
 
+def _lost_channel_text(table: Table) -> str:
+    since = table.lost_channel_on_turn
+    if since is None or table.turns >= since + len(table.seats):
+        return ""
+    if table.venue.channel_lost == "deleted":
+        return tr("This game's channel was deleted. It goes on here, and with `/hand`.")
+    return tr("Another table needed the channel. Your game goes on here, and with `/hand`.")
+
+
 def warnings(table: Table, keeps_being_deleted: bool) -> str:
     if not table.is_open:
         return ""
     return lines(
         obstacle_text(table) if table.obstacles else "",
-        deletion_text(table) if keeps_being_deleted else "",
+        deletion_text(table) if keeps_being_deleted and table.venue.has_channel else "",
+        _lost_channel_text(table),
         restore_text(table),
     )

@@ -17,8 +17,9 @@ def setup(deps: CogDependencies) -> Feature:
     publisher = Publisher(
         "tournament", store, deliverer, deliverer.deliver, deps.sender, services.cluster, now
     )
+    needs = (*at_tables, services.guilds, deps.roster, uis, now, deps.access)
     cogs = [
-        Tournaments(deps.runner, client, store, *at_tables, services.guilds, deps.roster, uis, now),
+        Tournaments(deps.runner, client, store, *needs),
         TournamentEvents(store, publisher, now),
     ]
     return Feature(cogs, {ADVANCE: director.advance}, [publisher])

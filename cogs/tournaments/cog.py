@@ -15,6 +15,7 @@ from bot.tables.store import TableStore
 from bot.tournaments import entries
 from bot.tournaments.model import MOST_ROUNDS, NAME_LENGTH, ROUND_LENGTHS, Tournament
 from bot.tournaments.store import TournamentStore
+from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, PACE_CHOICES, Cog, answered, pressed
 from cogs.core.roster import Roster
@@ -36,6 +37,7 @@ class Tournaments(Cog):
     roster: Roster
     uis: GameUIs
     now: Callable[[], float]
+    access: Access
 
     group = app_commands.Group(
         name="tournament", description=translatable("Swiss tournaments, at tables of two")
@@ -98,24 +100,33 @@ class Tournaments(Cog):
         """Return this channel's tournament, or the server's only open one, or else its latest."""
         guild_id, channel = _server(answer), answer.interaction.channel
         here = getattr(channel, "parent_id", None) or answer.venue.channel_id
-        under_way = await self.store.open_in_guild(guild_id)
+        under_way = await self._visible(answer, await self.store.open_in_guild(guild_id))
         meant = [each for each in under_way if each.channel_id == here] or under_way
         if len(meant) > 1:
             channels = listed((f"<#{each.channel_id}>" for each in meant[:10]), "or")
             raise RefusalError(
                 tr("Ask in the tournament's channel: {channels}.", channels=channels)
             )
-        found = meant[0] if meant else await self.store.latest(guild_id)
-        if found is None:
+        meant = meant or await self._visible(answer, await self.store.latest_in_channels(guild_id))
+        if not meant:
             raise RefusalError(
                 tr("There is no tournament here. An organiser opens one with `/tournament create`.")
             )
-        return found
+        return meant[0]
+
+    async def _visible(self, answer: Answer, found: list[Tournament]) -> list[Tournament]:
+        return [t for t in found if await self.access.can_view(answer.interaction, t.channel_id)]
 
     def _draft(self, tournament: Tournament, page: int) -> Draft:
         return tournament_draft(tournament, self.uis[tournament.game], page)
 
     async def _pressed(self, answer: Answer, tournament_id: int) -> Tournament:
+        tournament = await self._in_server(answer, tournament_id)
+        if not await self._visible(answer, [tournament]):
+            raise RefusalError(tr("That tournament is in a channel that you can't view."))
+        return tournament
+
+    async def _in_server(self, answer: Answer, tournament_id: int) -> Tournament:
         tournament = await self.store.get(tournament_id)
         if tournament.guild_id != answer.venue.ladder:
             raise UnknownButtonError
@@ -147,7 +158,7 @@ class Tournaments(Cog):
 
     @pressed("cup-withdraw")
     async def withdraw(self, answer: Answer, tournament_id: int, sure: int = 0) -> None:
-        tournament = await self._pressed(answer, tournament_id)
+        tournament = await self._in_server(answer, tournament_id)
         entries.withdraw(tournament, answer.user_id)
         if not sure and tournament.status == "playing":
             text = lines(

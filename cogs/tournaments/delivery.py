@@ -11,7 +11,7 @@ import discord
 from discord.ext import commands
 
 from bot.publishing import amendments
-from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates
+from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates, notice
 from bot.publishing.publisher import Delivery, Publisher
 from bot.tables.parts import is_live
 from bot.tournaments.director import NoThreadError
@@ -20,7 +20,7 @@ from bot.tournaments.store import TournamentStore
 from cogs.delivery.sender import DesiredMessage, Sender, as_undelivered, shows
 from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
 from cogs.game_ui.ui import GameUIs
-from cogs.tournaments.messages import end_draft, thread_name, tournament_draft
+from cogs.tournaments.messages import end_draft, removal_draft, thread_name, tournament_draft
 from games.words import in_language
 
 listener = commands.Cog.listener
@@ -90,10 +90,15 @@ class TournamentDeliverer:
             found[TABLE] = DesiredMessage(tournament_draft(tournament, ui))
             if not tournament.is_open and tournament.rounds and not posts[CALL].announced:
                 found[CALL] = DesiredMessage(end_draft(tournament, ui), "end")
+            removed = (each.seat.user_id for each in tournament.entrants if each.out == "removed")
+            for user_id in filter(None, removed) if tournament.is_open else ():
+                if not posts[notice(user_id)].announced:
+                    draft = removal_draft(tournament, ui, user_id)
+                    found[notice(user_id)] = DesiredMessage(draft, f"removed {user_id}")
         return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
 
     def may_be_urgent(self, tournament: Tournament, posts: MessageStates, slot: AnySlot) -> bool:
-        return False  # The standings never notify, and the closing post does so only once.
+        return False  # The standings never notify, and the other posts do so only once.
 
     async def deliver(self, delivery: Delivery[Tournament, DesiredMessage]) -> MessageState:
         tournament, posts, slot, desired, _ = delivery

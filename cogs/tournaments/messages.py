@@ -23,7 +23,7 @@ from bot.tournaments.model import (
 from bot.tournaments.policy import TournamentPolicy
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, Row, address, button, option, select
-from cogs.messages.text import countdown, escape, lines, paragraphs
+from cogs.messages.text import countdown, escape, lines, paragraphs, seat_names
 from cogs.pictures.picture import Picture
 from cogs.pictures.ranking import Line, ranking_picture
 from cogs.tables.board import PACES
@@ -40,15 +40,13 @@ def title(name: str, game: str) -> str:
     return escape(name, NAME_LENGTH) or tr("{game} tournament", game=game)
 
 
-def entrant_name(tournament: Tournament, entrant: int) -> str:
-    """Return an entrant's name, not yet escaped."""
-    return tournament.entrants[entrant].seat.name or tr("A former player")
+def entrant_names(tournament: Tournament) -> list[str]:
+    """Return each entrant's name, not yet escaped."""
+    return seat_names([each.seat for each in tournament.entrants])
 
 
-def _who(tournament: Tournament, entrant: int) -> str:
-    seat, name = tournament.entrants[entrant].seat, escape(entrant_name(tournament, entrant))
-    shared = sum(each.seat.name == seat.name for each in tournament.entrants) > 1
-    return f"{name} ({escape(seat.handle)})" if shared and seat.handle else name
+def _who(tournament: Tournament) -> list[str]:
+    return list(map(escape, entrant_names(tournament)))
 
 
 def points_text(halves: int) -> str:
@@ -165,7 +163,7 @@ def _wait_text(tournament: Tournament, wait: Wait) -> str:
         return tr(
             "No room for another open table: {names}. Finish or `/leave` one of your `/games`, "
             "or you count as a no-show {when}.",
-            names=listed(_who(tournament, each) for each in everyone[:3]),
+            names=listed(_who(tournament)[each] for each in everyone[:3]),
             when=when,
         )
     if wait.cause == "server_full":
@@ -188,14 +186,15 @@ def _wait_text(tournament: Tournament, wait: Wait) -> str:
 
 
 def _entrants(tournament: Tournament) -> list[str]:
-    return [f"**{n}.** {_who(tournament, each)}" for n, each in enumerate(tournament.active, 1)]
+    who = _who(tournament)
+    return [f"**{n}.** {who[each]}" for n, each in enumerate(tournament.active, 1)]
 
 
 def _standings(tournament: Tournament) -> list[str]:
-    found = []
+    found, who = [], _who(tournament)
     for place, entrant, points, opponents in swiss.standings(tournament):
         score = f"**{points_text(points)}** ({points_text(opponents)})"
-        parts = (_who(tournament, entrant), score, *_news(tournament, entrant))
+        parts = (who[entrant], score, *_news(tournament, entrant))
         found.append(f"**{place}.** {' · '.join(parts)}")
     return found
 
@@ -238,10 +237,19 @@ def manage_draft(tournament: Tournament, note: str = "") -> Draft:
     return Draft(paragraphs(note, text), rows=[*menus, [cancel]])
 
 
+def removal_draft(tournament: Tournament, ui: GameUI[View], user_id: int) -> Draft:
+    text = tr(
+        "{mention} an organiser removed you from **{name}**.",
+        mention=f"<@{user_id}>",
+        name=title(tournament.name, ui.rules.name),
+    )
+    return Draft(text, mentions=[user_id])
+
+
 def thread_name(tournament: Tournament, index: int) -> str:
     """Name a pairing's thread. The name is unique, so a thread can be found again by it."""
     pairing = tournament.pairings[index]
-    first, second = (entrant_name(tournament, each) for each in pairing.players)
+    first, second = (entrant_names(tournament)[each] for each in pairing.players)
     name = tr(
         "Round {round}, table {number}: {first} v {second}",
         round=len(tournament.rounds),
@@ -267,10 +275,11 @@ def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
             len(champions),
             names=listed(f"<@{each}>" if each else tr("A former player") for each in user_ids),
         )
+    names = entrant_names(tournament)
     rows = [
         Line(
             place,
-            entrant_name(tournament, entrant),
+            names[entrant],
             tournament.entrants[entrant].seat.handle,
             points_text(points),
             points_text(opponents),

@@ -21,6 +21,7 @@ from games.astrobirdz.events import (
 from games.astrobirdz.moves import GO_FIRST, cards_in, exchange_move, notation, play_move
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
 from games.astrobirdz.state import HAND_SIZE, Deal, Hand, State, opening
+from games.base import SEASONED
 from games.chance import Chance
 from games.errors import DeckError, IllegalMoveError, MalformedMoveError
 from games.words import tr, tr_plural
@@ -42,8 +43,10 @@ def start(experience: Sequence[float], options: Mapping[str, Any], rng: random.R
             )
         )
     deals = tuple(_deal(deck, players, rng) for _ in range(hands))
-    least = min(experience)
-    return opening(deck, deals, rng.choice([s for s in range(players) if experience[s] == least]))
+    counted = [min(games, SEASONED) for games in experience]
+    return opening(
+        deck, deals, rng.choice([s for s in range(players) if counted[s] == min(counted)])
+    )
 
 
 def _deal(deck: Deck, players: int, rng: random.Random) -> Deal:

@@ -84,16 +84,16 @@ def test_another_try_is_compared_with_the_move_played_and_the_best():
     assert (same.over_played, same.behind_best) == (0, best.over_played)
     assert other.behind_best > 0.2
     assert "best move" in best.words()
-    assert "you played" in same.words()
+    assert "was played" in same.words()
 
 
 @pytest.mark.parametrize(
     ("over_played", "behind_best", "expected"),
     [
-        (-0.1, 0.3, "worse than your move, by about 10%"),
+        (-0.1, 0.3, "worse than the move played, by about 10%"),
         (0.2, 0, "as good as the best"),
-        (0.05, 0.15, "5% better than your move, and 15% behind"),
-        (0, 0.2, "as good as your move, and 20% behind"),
+        (0.05, 0.15, "5% better than the move played, and 15% behind"),
+        (0, 0.2, "as good as the move played, and 20% behind"),
     ],
 )
 def test_a_judgement_in_words(over_played, behind_best, expected):
@@ -112,9 +112,9 @@ def test_only_a_move_that_was_open_is_judged(seat, index, move):
 @pytest.mark.parametrize(
     ("chart", "blamed", "turn", "told"),
     [
-        ((0.9, 0.2, 0.3, 0.3), True, 1, "from 90% to 20%. Ann laid 1 owl. You had"),
+        ((0.9, 0.2, 0.3, 0.3), True, 1, "from 90% to 20%. Ann laid 1 owl. There was"),
         ((0.9, 0.2, 0.3, 0.3), False, 1, "no clear mistake"),
-        ((0.2, 0.9, 0.8, 0.8), False, 1, "Your own move"),
+        ((0.2, 0.9, 0.8, 0.8), False, 1, "a good move"),
         ((0.5, 0.5, 0.1, 0.1), False, 2, "Bob laid 1 robin. That was a strong"),
         ((0.5, 0.5, 0.9, 0.9), False, 2, "helped you"),
         ((0.5, 0.5, 0.5, 0.8), False, 3, "luck played a part"),

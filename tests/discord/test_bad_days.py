@@ -1,6 +1,5 @@
 """Outages, a wall clock that jumps, a restored backup, and races with being forgotten."""
 
-import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 from datetime import timedelta
@@ -18,6 +17,7 @@ from bot.times import DAY, HOUR, MINUTE
 from games import coach
 from tests.harness import simulator
 from tests.harness.club import controls, text
+from tests.harness.faults import restore
 from tests.harness.ladder import beat
 from tests.harness.positions import cubirds
 
@@ -97,18 +97,6 @@ async def test_a_clock_put_forward_costs_nobody_a_turn(club):
         assert (await club.table()).clock.missed is None
         await club.wait(3 * MINUTE)
         assert (await club.table()).seats[0].misses == 1
-
-
-async def restore(club, backup):
-    """As docs/operating.md says."""
-    live = club.services.settings.database
-
-    def swap():
-        for suffix in ("", "-wal", "-shm"):
-            Path(live + suffix).unlink(missing_ok=True)
-        shutil.copy(backup, live)
-
-    await club.restart(60, swap)
 
 
 async def test_after_a_restore_messages_are_redrawn_and_players_told(club, tmp_path):

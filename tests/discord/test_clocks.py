@@ -81,12 +81,12 @@ async def test_an_abandoned_game_pauses_resumes_and_at_last_closes(club):
     assert not (await club.cat.slash("play", game="cubirds")).is_ephemeral
 
 
-@pytest.mark.parametrize(("pace", "idle"), [("live", 20 * MINUTE), ("none", DAY)])
+@pytest.mark.parametrize(("pace", "idle"), [("live", 20 * MINUTE), ("none", 3 * DAY)])
 async def test_anyone_may_clear_an_abandoned_game(club, pace, idle):
-    await club.ann.slash("play", game="cubirds", computers=1, pace=pace)
-    assert "Only the people still playing" in await club.cat.refused("stop")
+    await club.start(cubirds(), pace=pace, rated=False)
+    assert "Only its players" in await club.cat.refused("stop")
     await club.wait(idle)
-    assert "`/stop`" in await club.cat.refused("play", game="cubirds")
+    assert "already has an open table" in await club.cat.refused("play", game="cubirds")
     await club.cat.slash("stop")
     assert "Cat (host)" in text(await club.cat.slash("play", game="cubirds"))
 

@@ -120,7 +120,9 @@ async def test_settings_shape_new_tables(club, either_database):
     assert lounge.mention in await club.ann.refused("play", game="cubirds")
     await club.ann.slash("play", lounge, game="cubirds")
     (thread,) = lounge.threads
-    assert "off for this server" in text(await club.ann.tap(club.board(thread), "Turn hints on"))
+    assert "Turn hints on" not in labels(club.board(thread))
+    refusal = await club.ann.refused("play", channel=lounge, game="cubirds", hints=True)
+    assert "off for this server" in refusal
     await club.bob.tap(club.board(thread), "Join")
     with club.dealing(about_to_win()):
         await club.ann.tap(club.board(thread), "Start")

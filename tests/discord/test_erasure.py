@@ -18,8 +18,9 @@ _NAMES_A_PERSON = re.compile(r"user|member|player|person|author|owner|_by$")
 async def leave_traces(club, person):
     """Use every feature that stores a person. A new table that can hold one needs a line here."""
     await daily.store_deal(club)
-    await person.slash("daily", game="astrobirdz")
-    won = await Cup(club).create([person, club.ann, club.bob])
+    _, result = await daily.finish(club, person)
+    await daily.press(person, result, "daily-share")
+    won = await Cup(club, club.guild.create_text_channel("c")).create([person, club.ann, club.bob])
     await won.begin()
     await won.play_out()
     under_way, signing_up = (Cup(club, club.guild.create_text_channel(n)) for n in ("a", "b"))

@@ -8,6 +8,7 @@ import pytest
 from cogs.games.cubirds import pictures
 from cogs.pictures.picture import Overlay
 from tests.harness.club import Person, controls, labels, text
+from tests.harness.pixels import pixels
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 FIVE_HANDS = ("robin owl", "duck parrot", "warbler toucan", "magpie robin", "parrot duck")
@@ -39,7 +40,9 @@ async def test_the_pictures_keep_up_with_every_step(club):
     ):
         await club.ann.tap(hand, tap)
         view, overlay = (await club.table()).match.view(0), Overlay(names, picked)
-        assert club.pictures(hand) == [pictures.board(view, overlay), pictures.hand(view, overlay)]
+        assert club.pictures(hand) == [
+            pixels(draw(view, overlay)) for draw in (pictures.board, pictures.hand)
+        ]
     assert "You laid 2 robins and took 1 owl and 1 duck. Row 1 was refilled with" in text(hand)
 
 
@@ -49,7 +52,7 @@ async def test_a_hand_is_pictured_as_it_stands_whether_or_not_its_cards_changed(
         await club.play(1)
         match = (await club.table()).match
         for seat, person in enumerate(club.people):
-            assert club.pictures(person.hand)[1] == pictures.hand(match.view(seat))
+            assert club.pictures(person.hand)[1] == pixels(pictures.hand(match.view(seat)))
 
 
 @pytest.mark.parametrize(("pace", "limit"), [("live", "3 min"), ("slow", "24 hours")])

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.times import DAY, HOUR
+from bot.times import HOUR
 from tests.harness.club import labels, text
 from tests.harness.contract import counted
 from tests.harness.faults import deny
@@ -106,15 +106,11 @@ async def test_a_deleted_table_or_hand_is_posted_again(club):
 
 
 @pytest.mark.parametrize("while_stopped", [False, True])
-@pytest.mark.parametrize("loss", ["channel", "server"])
-async def test_a_lost_channel_or_server_closes_the_table(club, loss, while_stopped):
+async def test_a_lost_server_closes_the_table(club, while_stopped):
     table = await club.start(cubirds())
-    backend = club.env.backend
 
     def lose():
-        if loss == "channel":
-            return backend.delete_channel(club.channel.id)
-        return backend.remove_guild(club.guild.id)
+        return club.env.backend.remove_guild(club.guild.id)
 
     await (club.restart(60, lose) if while_stopped else club.env.settle(lose()))
     assert (await club.services.store.load(table.id)).result.ending == "gone"
@@ -144,21 +140,21 @@ async def test_a_missing_thread_permission_is_named(club, permission, name):
 
 
 @pytest.mark.parametrize("permission", PERMISSIONS)
-async def test_a_permission_lost_in_play_stops_the_clock_until_it_is_back(club, permission):
+async def test_a_permission_lost_in_play_leaves_the_game_to_go_on_by_dm(club, permission):
     await club.start(cubirds())
     deny(club, permission)
     await club.env.settle()
     assert f"the {PERMISSIONS[permission]} permission" in club.ann.hand.content
     await club.play(1)
     sent = len(club.env.http_requests)
-    await club.wait(DAY / 2)
-    assert ((await club.table()).turns, calls_since(club, sent)) == (1, [])
+    await club.wait(100)
+    assert calls_since(club, sent) == []
     deny(club, None)
     await club.env.settle()
     (board,) = club.messages()
     assert "turn 2" in text(board)
     assert "⚠️" not in club.bob.hand.content
-    assert (await club.table()).clock.deadline == club.services.now() + 180
+    assert (await club.table()).clock.deadline == pytest.approx(club.services.now() + 80, abs=1)
 
 
 async def test_an_unexplained_refusal_is_not_looped_on(club):
@@ -185,7 +181,7 @@ async def test_a_table_that_cannot_be_edited_is_reposted(club, code):
     assert (board.id != first.id, "turn 2" in text(board)) == (True, True)
 
 
-async def test_a_locked_thread_stops_the_clock_until_it_is_unlocked(club):
+async def test_a_locked_thread_is_explained_and_stops_no_clock(club):
     await club.ann.slash("play", game="cubirds", thread=True)
     (thread,) = club.channel.threads
     await club.bob.tap(club.board(thread), "Join")
@@ -198,7 +194,7 @@ async def test_a_locked_thread_stops_the_clock_until_it_is_unlocked(club):
         club.env.backend.edit_channel(thread.id, {}, thread_metadata=metadata)
         await club.env.settle()
         assert ("thread is locked" in club.ann.hand.content) == locked
-        assert ((await club.table(thread)).clock.deadline is None) == locked
+        assert (await club.table(thread)).clock.deadline
 
 
 async def test_a_token_that_discord_no_longer_honours(club):

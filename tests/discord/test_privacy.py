@@ -53,7 +53,9 @@ async def test_forget_me_asks_once_erases_the_person_and_keeps_others_whole(club
     assert len(club.messages()) == posted, "old games do not resurface"
     assert "A former player" in text(club.board())
     assert (await club.play()).status == "finished"
-    assert "gone for good" in text(await ann.tap(club.board(), "Rematch"))
+    for person in (ann, bob):
+        await person.tap(club.board(), "Rematch")
+    assert (await club.table()).user_ids == [ann.id, bob.id]
     await assert_ratings_follow_from_results(club)
     assert str(zed.id) not in str(await everything(club))
 

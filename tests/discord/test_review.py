@@ -2,9 +2,11 @@
 
 import pytest
 
+from bot.times import MINUTE
 from games import coach
 from games.coach import Mistake, Review
 from tests.harness.club import controls, text
+from tests.harness.ladder import resign
 from tests.harness.phone import CHROMIUM, SCREEN, phone
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
@@ -64,7 +66,7 @@ async def test_a_mistake_is_charted_shown_on_its_board_and_tried_again(club):
     assert {f"bt:try-move:{win}", f"bt:try-pick:{decline}"} <= set(ids(page))
     assert why not in text(page)
     assert "the best move that I found" in text(await ann.press(page, f"bt:try-move:{win}"))
-    assert "the move that you played" in text(await ann.press(page, f"bt:try-move:{decline}"))
+    assert "the move that was played" in text(await ann.press(page, f"bt:try-move:{decline}"))
     assert files(await ann.press(page, f"bt:review-chart:{table.id}")) == ["chances.png"]
     assert await club.versions() == versions
 
@@ -129,3 +131,25 @@ async def test_with_four_players_a_review_and_a_replay_fit_a_phone(club):
         for action in ("review-chart:{}", "review-at:{}:0", "try-pick:{}:0:0", "replay-at:{}:1:2"):
             page = await ann.press(page, "bt:" + action.format(table.id))
             assert (await screen.measure(len(page.attachments))).whole <= SCREEN["height"], action
+
+
+@pytest.mark.parametrize("missed", [False, True])
+async def test_a_review_says_whose_move_it_was(club, first_move_is_a_mistake, missed):
+    await club.start(astrobirdz())
+    await club.wait(3 * MINUTE * missed)
+    await club.play(by_taps=False)
+    await club.restart()
+    review = await club.ann.slash("review")
+    page = text(await club.ann.tap(review, "Turn 1"))
+    assert ("You chose" in page, "The autopilot chose for you" in page) == (not missed, missed)
+
+
+async def test_a_review_knows_the_moves_of_whoever_had_the_seat(club, first_move_is_a_mistake):
+    await club.start(about_to_win(3), rated=False)
+    for move in ("lay toucan 2 left", "no-draw", "no-flock"):
+        if move in (table := await club.table()).match.legal and not table.turns:
+            await club.move_by_command(table, move)
+    await resign(club.ann)
+    await (dev := club.person("Dev")).tap(club.board(), "Take this seat")
+    await club.play(by_taps=False)
+    assert "who had your seat chose" in text(await dev.tap(await dev.slash("review"), "Turn 1"))

@@ -33,7 +33,7 @@ async def public_traffic(path, match, turns):
                 for request in club.env.http_requests[sent:]
                 if str(club.channel.id) in request.path or table_token in request.path
             ]
-            pictures = [club.env.backend.cdn.get(a["url"]) for a in club.board().attachments]
+            pictures = club.pictures(club.board())
             seen.append((sorted(map(repr, public)), pictures))
         return seen
 

@@ -75,7 +75,7 @@ async def test_a_pause_is_agreed_and_anyone_resumes_it_with_notice(club):
     await club.wait(DAY / 2)
     table = await club.table()
     assert "paused" in await club.at(table, table.to_act).refused("cubirds draw")
-    assert "Only the people" in await club.person("Zed").refused("stop")
+    assert "Only its players" in await club.person("Zed").refused("stop")
     await press(club.bob, club.board(), "resume")
     assert "Bob resumed" in " ".join(map(text, club.ann.dms))
     assert call(club).ping_user_ids == [club.cat.id]
@@ -122,7 +122,8 @@ async def test_an_accomplice_who_leaves_at_the_deal_gives_nothing(club, either_d
         await resign(club.bob)
     assert "nobody gains" in text(club.board())
     board = text(await club.ann.slash("leaderboard", game="cubirds"))
-    assert ("Ann" in board, "Bob" in board) == (False, True)
+    assert "**1.** Ann · **1500** · 5 games" in board
+    assert "**2.** Bob" in board
     await assert_ratings_follow_from_results(club)
 
 

@@ -310,9 +310,7 @@ async def test_every_kind_of_picture_can_be_drawn_in_the_worker_process(club):
 
 
 async def test_a_hand_drawn_after_a_lay_is_drawn_again_when_it_is_taken_back(club):
-    def drawn(message):
-        return [club.env.backend.cdn.get(attachment["url"]) for attachment in message.attachments]
-
+    drawn = club.pictures
     await club.start(cubirds())
     at_first = drawn(club.ann.hand)
     panel = await club.ann.slash("cubirds lay", species="robin", row=2, side="left")

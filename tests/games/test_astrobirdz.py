@@ -33,7 +33,8 @@ def test_five_cards_each_and_the_turned_cards_rule():
 
 
 @pytest.mark.parametrize(
-    ("experience", "choosers"), [([3, 2], {1}), ([2, 2], {0, 1}), ([inf, 900], {1})]
+    ("experience", "choosers"),
+    [([3, 2], {1}), ([2, 2], {0, 1}), ([inf, 4], {1}), ([900, 5], {0, 1})],
 )
 def test_the_less_experienced_chooses_and_lots_break_a_tie(experience, choosers):
     assert {deal(experience, seed).to_act for seed in range(20)} == choosers
@@ -153,3 +154,13 @@ def test_with_three_everyone_plays_to_a_trick():
 def test_a_deck_too_small_for_the_players_says_so():
     with pytest.raises(DeckError, match="15 cards, enough for only 2 players"):
         deal([0] * 3, deck=HOUSE_DECK[:15])
+
+
+def test_every_parity_rule_of_the_house_deck_can_change_who_wins_a_duel():
+    def lead(tricks, rule):
+        odd = tricks % 2 == 1
+        return 2 * tricks - 5 + rule["points"] * (1 if odd == (rule["parity"] == "odd") else -1)
+
+    rules = [each["rule"] for each in deck_json(HOUSE_DECK) if each["rule"]["kind"] == "parity"]
+    assert len(rules) == 12
+    assert all(any(lead(tricks, rule) <= 0 for tricks in (3, 4, 5)) for rule in rules)

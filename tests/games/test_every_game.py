@@ -28,6 +28,7 @@ from games.errors import IllegalMoveError, MalformedMoveError
 from games.match import Match
 from games.records import read_record, write_record
 from games.registry import GAMES
+from tests.harness.pixels import pixels
 
 
 class Kit(NamedTuple):
@@ -160,7 +161,8 @@ def test_a_stored_match_round_trips(game, seed):
 def as_sent(draft):
     """A draft with its pictures drawn."""
     drawn = [
-        replace(e, picture=e.picture and (e.picture.alt, e.picture.png())) for e in draft.embeds
+        replace(e, picture=e.picture and (e.picture.alt, pixels(e.picture.png())))
+        for e in draft.embeds
     ]
     return replace(draft, embeds=drawn)
 

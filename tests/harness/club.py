@@ -18,6 +18,7 @@ from bot.storage.opening import open_database
 from games import computers
 from games.match import Match
 from tests.harness import contract, simulator
+from tests.harness.pixels import pixels
 
 QUICK = {
     "workers": 0,
@@ -242,7 +243,7 @@ class Club:
         return [message for message in self.messages(channel) if message.embeds][-1]
 
     def pictures(self, message):
-        return [self.env.backend.cdn.get(file["url"]) for file in message.attachments]
+        return [pixels(self.env.backend.cdn.get(file["url"])) for file in message.attachments]
 
     def advising(self, move):
         """While this is open, a hint gives `move`."""
@@ -305,7 +306,7 @@ class Club:
             panel = await person.press(panel, button("pick", move))
         return await person.press(panel, button("move", move))
 
-    async def move_by_command(self, table, move, channel=None):
+    async def move_by_command(self, table, move, channel=None, named=False):
         verb, _, rest = move.partition(" ")
         name = {"no-draw": "pass", "no-flock": "pass", "go-first": "first"}.get(verb, verb)
         options = {}
@@ -315,6 +316,7 @@ class Club:
         elif rest:
             keys = ("species",) if verb == "flock" else ("card", "second")
             options = dict(zip(keys, rest.split(", "), strict=False))
+        options |= {"table": str(table.id)} if named else {}
         return await self.at(table, table.to_act).slash(f"{table.game} {name}", channel, **options)
 
     async def play(self, turns=1000, channel=None, by_taps=True, pause=0):

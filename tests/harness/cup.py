@@ -47,11 +47,15 @@ class Cup:
     def threads(self):
         return self.channel.threads
 
+    def thread_of(self, table):
+        return next(each for each in self.threads if each.id == table.channel_id)
+
     async def press(self, person, action):
         return await press(person, self.message, f"cup-{action}")
 
     async def stored(self):
-        return await self.club.services.tournaments.latest(self.club.guild.id)
+        latest = await self.club.services.tournaments.latest_in_channels(self.club.guild.id)
+        return next((each for each in latest if each.channel_id == self.channel.id), None)
 
     async def tables(self):
         """The latest round's."""

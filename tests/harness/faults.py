@@ -1,4 +1,7 @@
-"""Things that servers do to a bot."""
+"""Things that servers, Discord and operators do to a bot."""
+
+import shutil
+from pathlib import Path
 
 import discord
 from simcord.backend.models import Overwrite
@@ -14,3 +17,32 @@ def deny(club, permission, channel=None):
     backend.set_overwrite(
         (channel or club.channel).id, Overwrite(backend.bot_user.id, 1, deny=bits)
     )
+
+
+async def hide(club, channel, person):
+    bits = discord.Permissions(view_channel=True).value
+    club.env.backend.set_overwrite(channel.id, Overwrite(person.id, 1, deny=bits))
+    await club.env.settle()
+
+
+async def delete_channel(club, channel):
+    club.env.backend.delete_channel(channel.id)
+    await club.env.settle()
+
+
+def refuse_dms(club, person, status=400, code=50033):
+    """Refuse every new DM, with another error than that of closed DMs. `open_dms` ends it."""
+    path = f"/channels/{person.dm.id}/messages"
+    club.env.inject_error("POST", path, status=status, code=code, message=person.name, times=None)
+
+
+async def restore(club, backup):
+    """As docs/operating.md says."""
+    live = club.services.settings.database
+
+    def swap():
+        for suffix in ("", "-wal", "-shm"):
+            Path(live + suffix).unlink(missing_ok=True)
+        shutil.copy(backup, live)
+
+    await club.restart(60, swap)

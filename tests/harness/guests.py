@@ -9,10 +9,9 @@ from tests.harness.club import controls
 NO_SUCH_SERVER = 4242 << 22
 
 
-@contextmanager
-def guest_chat(club, where="group DM"):
-    """Only Ann has installed the app. On leaving, checks that Discord would have allowed it all."""
-    channel, installer = str(club.channel.id), str(club.ann.id)
+def disguised(chat, person, where="group DM"):
+    """While this is open, the chat's interactions come by way of that person's installation."""
+    channel, installer = str(chat.id), str(person.id)
 
     def disguise(payload):
         if payload["channel_id"] != channel:
@@ -28,8 +27,14 @@ def guest_chat(club, where="group DM"):
         payload.get("message", {}).pop("guild_id", None)
         payload.update(context=2, channel={"id": channel, "type": 3, "owner_id": installer})
 
-    start = len(club.env.http_requests)
-    with simulator.payloads_changed(disguise):
+    return simulator.payloads_changed(disguise)
+
+
+@contextmanager
+def guest_chat(club, where="group DM"):
+    """Only Ann has installed the app. On leaving, checks that Discord would have allowed it all."""
+    channel, start = str(club.channel.id), len(club.env.http_requests)
+    with disguised(club.channel, club.ann, where):
         yield
     requests = club.env.http_requests[start:]
     forbidden = [channel, *(str(person.dm.id) for person in club.people if person is not club.ann)]

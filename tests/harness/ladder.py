@@ -17,6 +17,10 @@ async def resign(person, channel=None):
     return await press(person, question, "resign")
 
 
+async def forget(person, channel=None):
+    return await press(person, await person.slash("forget-me", channel), "forget")
+
+
 async def press(person, message, action, values=None, which=0):
     """One of a message's controls, found by the action in its id."""
     ids = [c["custom_id"] for c in controls(message) if c["custom_id"].split(":")[1] == action]
@@ -29,7 +33,7 @@ def call(club, channel=None):
     return plain[-1] if plain else None
 
 
-async def assert_ratings_follow_from_results(club):
+async def assert_ratings_follow_from_results(club, may_be_none=False):
     ratings = {}
     results = await club.rows(
         "SELECT * FROM results WHERE season IS NOT NULL AND NOT voided ORDER BY id"
@@ -41,5 +45,5 @@ async def assert_ratings_follow_from_results(club):
         after = settle([ratings.get(key, Rating()) for key in keys], placings)
         assert [row.rating for row in rows] == [rating.shown for rating in after]
         ratings |= {key: new for key, new in zip(keys, after, strict=True) if new.games}
-    assert await club.rows("SELECT * FROM results WHERE season IS NOT NULL")
+    assert may_be_none or await club.rows("SELECT * FROM results WHERE season IS NOT NULL")
     assert {row[:4]: row[4:] for row in await club.rows("SELECT * FROM ratings")} == ratings

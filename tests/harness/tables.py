@@ -52,7 +52,9 @@ def take_turn(table, now=0.0):
 def run_clock(table, until):
     """What the timer does, at each moment that it is due."""
     while (now := clock.due_at(table)) is not None and now <= until:
-        table = clock.tick(table, now)
+        before, table = table, clock.tick(table, now)
         if clock.computer_to_act(table) or clock.overdue(table, now):
             table = play.computer_turn(table, table.step, _turn(table), now)
+        assert table is not before, "it is due, and nothing happens"
+        table = table.policy.on_change(before, table, now, ())
     return table

@@ -6,6 +6,7 @@ from PIL import Image, ImageColor
 from cogs.pictures import theme
 from cogs.pictures.charts import chances_chart, rating_chart
 from cogs.pictures.markers import marker_colour
+from tests.harness.pixels import pixels
 
 
 def extent(png, colour):
@@ -29,7 +30,10 @@ def test_six_level_seats_all_show(turns):
 
 def test_only_turns_on_the_chart_are_marked():
     chances = [[0.5, 0.5]] * 4
-    assert chances_chart(chances, [2]) != chances_chart(chances) == chances_chart(chances, [-1, 4])
+    unmarked = pixels(chances_chart(chances))
+    assert (
+        pixels(chances_chart(chances, [2])) != unmarked == pixels(chances_chart(chances, [-1, 4]))
+    )
 
 
 def test_one_peak_among_thousands_of_ratings_is_kept():

@@ -9,6 +9,7 @@ from cogs.pictures import lettering, names, pieces
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.picture import Mark, Overlay
 from games import words
+from tests.harness.pixels import pixels
 from tests.pictures.scenes import CROWDED, PICTURES, TABLES, assert_fits_discord, random_game
 
 LONGEST = tuple(letter * 32 for letter in "WMЖШ@%")
@@ -42,7 +43,7 @@ def test_every_seat_is_named_and_the_longest_names_fit(game, players):
     for draw in (pictures.board, lambda view, overlay: pictures.closing(view, (0,), overlay)):
         named = [draw(view, Overlay(("",) * n + ("Ann",) + ("",) * 5)) for n in range(players)]
         assert len({*named, draw(view, Overlay())}) == players + 1
-        assert draw(view, Overlay(("山田",) * players)) == draw(view, Overlay())
+        assert pixels(draw(view, Overlay(("山田",) * players))) == pixels(draw(view, Overlay()))
     assert_fits_discord(pictures.board(view, Overlay(LONGEST)))
     for count in range(1, players + 1):
         assert_fits_discord(pictures.closing(view, tuple(range(count)), Overlay(LONGEST)))

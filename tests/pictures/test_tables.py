@@ -15,6 +15,7 @@ from cogs.pictures.sprites import BUDGET_BYTES, STORE
 from games import words
 from games.astrobirdz.moves import play_move
 from games.cubirds.species import spread, tally
+from tests.harness.pixels import pixels
 from tests.pictures.scenes import (
     CROWDED,
     PICTURES,
@@ -49,16 +50,18 @@ def test_public_pictures_do_not_depend_on_hidden_cards(game, redeal):
     for match in random_game(game, 3, moves=30)[-1].turn_ends()[:9]:
         twin = match._replace(state=redeal(match.state))
         assert twin.state.hands != match.state.hands
-        assert pictures.board(twin.view(None)) == pictures.board(match.view(None))
-        assert pictures.closing(twin.view(None), (1,)) == pictures.closing(match.view(None), (1,))
+        assert pixels(pictures.board(twin.view(None))) == pixels(pictures.board(match.view(None)))
+        assert pixels(pictures.closing(twin.view(None), (1,))) == pixels(
+            pictures.closing(match.view(None), (1,))
+        )
         # Even a seat's own view, passed by mistake, gives nothing away.
-        assert pictures.board(twin.view(0)) == pictures.board(match.view(None))
+        assert pixels(pictures.board(twin.view(0))) == pixels(pictures.board(match.view(None)))
 
 
 def test_a_pause_within_a_cubirds_turn_shows_only_to_its_player():
     before, paused = random_game("cubirds", 2, seed=3, moves=1)
     assert paused.state.so_far
-    assert cubirds.board(paused.view(None)) == cubirds.board(before.view(None))
+    assert pixels(cubirds.board(paused.view(None))) == pixels(cubirds.board(before.view(None)))
     assert cubirds.board(paused.view(paused.state.to_act)) != cubirds.board(before.view(None))
 
 
@@ -77,7 +80,7 @@ def test_hands_that_are_said_to_show_the_same_look_the_same(ui):
     for match in random_game(ui.rules.id, 3, moves=120):
         for view in map(match.view, range(3)):
             png, views = ui.pictures.hand(view), views + 1
-            assert drawn.setdefault(ui.hand_shows(view), png) == png
+            assert drawn.setdefault(ui.hand_shows(view), pixels(png)) == pixels(png)
     assert ui.rules.id != "cubirds" or len(drawn) < views / 2
 
 
@@ -122,7 +125,9 @@ def test_the_board_shows_public_facts(game, change):
 
 def test_a_forfeit_claims_no_way_of_winning():
     view = crowded_cubirds()._replace(winners=(1,), ending="sets")
-    assert cubirds.closing(view, (0,)) == cubirds.closing(view._replace(ending=None), (0,))
+    assert pixels(cubirds.closing(view, (0,))) == pixels(
+        cubirds.closing(view._replace(ending=None), (0,))
+    )
     assert cubirds.closing(view, (1,)) != cubirds.closing(view._replace(ending=None), (1,))
 
 
@@ -135,8 +140,10 @@ def test_only_cards_that_may_not_be_played_are_dimmed():
     view = crowded_astrobirdz()
     undimmed = astrobirdz.hand(view._replace(legal=tuple(map(play_move, view.hand))))
     assert astrobirdz.hand(view) != undimmed
-    assert astrobirdz.hand(view._replace(legal=())) == undimmed
-    assert astrobirdz.hand(view._replace(phase="power", legal=("go-first",))) == undimmed
+    assert pixels(astrobirdz.hand(view._replace(legal=()))) == pixels(undimmed)
+    assert pixels(astrobirdz.hand(view._replace(phase="power", legal=("go-first",)))) == pixels(
+        undimmed
+    )
 
 
 def test_a_board_from_cached_bands_is_the_board_drawn_afresh():
@@ -146,14 +153,14 @@ def test_a_board_from_cached_bands_is_the_board_drawn_afresh():
     for view, board in zip(views, cached, strict=True):
         rows._band.cache_clear()
         seats._heading.cache_clear()
-        assert cubirds.board(view) == board
+        assert pixels(cubirds.board(view)) == pixels(board)
 
 
-def test_threads_draw_the_same_bytes():
+def test_threads_draw_the_same_pictures():
     views = [match.view(None) for match in random_game("cubirds", 2, seed=9, moves=24)]
     with ThreadPoolExecutor(4) as pool:
         drawn = list(pool.map(cubirds.board, views))
-    assert drawn == [cubirds.board(view) for view in views]
+    assert list(map(pixels, drawn)) == [pixels(cubirds.board(view)) for view in views]
 
 
 class Shouting(gettext.NullTranslations):
@@ -171,4 +178,4 @@ def test_no_kept_picture_is_served_in_another_language(game, monkeypatch):
         english = draw()
         with words.in_language("loud"):
             assert draw() != english
-        assert draw() == english
+        assert pixels(draw()) == pixels(english)

@@ -25,7 +25,8 @@ class Party:
 
     async def results(self, column):
         """One value for each person, in the order of their seats."""
-        query = f"SELECT {column} FROM results WHERE table_id={self.table_id} ORDER BY seat"
+        theirs = f"table_id={self.table_id} AND user_id != 0"
+        query = f"SELECT {column} FROM results WHERE {theirs} ORDER BY seat"
         return [value for (value,) in await self.club.rows(query)]
 
     async def at_newest_table(self):

@@ -46,7 +46,7 @@ def test_an_outage_gives_back_the_time_that_it_took_once(pace, outages, now, dea
 
 def test_late_news_or_a_clock_put_back_gives_a_whole_turn():
     assert clock.tick(dealt(), 100, notified_at=90).clock.deadline == 280
-    assert clock.tick(dealt(), -HOUR).clock.deadline == -HOUR + 180
+    assert clock.tick(clock.reset_turn_clock(dealt(), 2 * HOUR), HOUR).clock.deadline == HOUR + 180
 
 
 def test_a_lobby_that_expired_in_an_outage_gets_ten_minutes():
@@ -117,8 +117,8 @@ def test_a_game_that_nobody_plays_warns_before_it_closes():
 
 
 def test_an_offer_of_a_rematch_lapses_and_is_news_once():
-    offered = rematch.accept(presence.leave(dealt(), ANN, 0), ANN, 0)
+    offered = rematch.accept(presence.leave(dealt(), ANN, 0), ANN, False, 0)
     assert run_clock(offered, 599).news.topic == "rematch"
     lapsed = run_clock(offered, 600)
     assert (lapsed.rematch.votes, lapsed.news, clock.due_at(lapsed)) == ((), None, None)
-    assert rematch.accept(rematch.withdraw(offered, ANN), ANN, 1).news is None
+    assert rematch.accept(rematch.withdraw(offered, ANN), ANN, False, 1).news is None

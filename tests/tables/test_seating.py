@@ -7,7 +7,7 @@ import pytest
 from bot.errors import RefusalError
 from bot.ratings.rating import Placing, Rating, settle
 from bot.tables import ending, lobby, play, presence, votes
-from bot.tables.parts import Person
+from bot.tables.parts import Invitation, Person
 from bot.tournaments.policy import TournamentPolicy
 from cogs.messages.text import seat_name
 from tests.harness.positions import cubirds
@@ -57,14 +57,19 @@ def test_removing_the_last_computer_makes_a_lobby_rated():
 
 
 def test_an_invitation_holds_a_seat_and_a_removed_person_stays_out():
-    table = lobby.invite(in_lobby(4), ANN, [(99, "Zed")], 0)
+    table = lobby.invite(in_lobby(4), ANN, [Invitation(99, "Zed", 0)], 0)
     with pytest.raises(RefusalError, match="full"):
         lobby.join(table, person(98), 0)
     assert len(lobby.join(table, person(99), 0).seats) == 5
     table = lobby.remove(table, ANN, BOB, 0)
     with pytest.raises(RefusalError, match="can't sit"):
         lobby.join(table, person(BOB), 0)
-    assert BOB in lobby.join(lobby.invite(table, ANN, [(BOB, "")], 0), person(BOB), 0).user_ids
+    assert (
+        BOB
+        in lobby.join(
+            lobby.invite(table, ANN, [Invitation(BOB, "", 0)], 0), person(BOB), 0
+        ).user_ids
+    )
     with pytest.raises(RefusalError, match="Only the host"):
         lobby.remove(table, CAT, ANN, 0)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.errors import RefusalError
-from bot.tables import clock, lobby, play, presence
+from bot.tables import clock, lobby, play
 from bot.tables.model import Options, Seat, Table
 from bot.tables.parts import Venue
 from bot.tournaments.policy import TournamentPolicy
@@ -37,20 +37,21 @@ def test_a_move_within_a_turn_changes_nothing_that_others_are_shown():
 
 def test_the_time_before_a_late_hand_arrived_is_not_the_players():
     table = changed(dealt(), lambda t, now: clock.tick(t, now, notified_at=70), 70)
-    ended = clock.tick(table, 100)
+    assert clock.tick(table, 100).policy.ends_at == 170
+    ended = clock.tick(table, 170)
     assert (ended.result.ending, ended.policy.used, ended.result.winners) == (
         "time_limit",
-        (30, 0),
+        (100, 0),
         (1,),
     )
 
 
 def test_a_game_whose_clock_never_ran_is_drawn_at_the_limit_and_no_sooner():
     month = 30 * 86400
-    table = changed(dealt(month), lambda t, now: presence.obstruct(t, ("locked",), now), 0)
+    table = changed(dealt(month), lambda t, now: clock.with_heard(t, "untold", now), 0)
     assert clock.due_at(table) == month
     assert clock.tick(table, month - 1).is_open
-    assert clock.tick(table, month).result.winners == (0, 1)
+    assert clock.tick(table, month).result.ending == "expired"
 
 
 def test_the_host_may_turn_hints_off_but_never_on():

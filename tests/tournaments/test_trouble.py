@@ -53,18 +53,17 @@ async def test_a_thread_permission_lost_midway_is_waited_for_but_not_for_ever(cl
         assert "could not open its threads" in text(cup.posts[-1])
 
 
-async def test_a_deleted_thread_is_dealt_again_once_and_then_drawn(club):
+async def test_a_game_goes_on_to_its_result_when_its_thread_is_deleted(club):
     cup = await Cup(club).create(rounds=1)
     await cup.begin()
     (first,) = await cup.tables()
     club.env.backend.delete_channel(first.channel_id)
     await club.env.settle()
-    (second,) = await cup.tables()
-    assert (second.is_open, second.user_ids) == (True, first.user_ids)
-    club.env.backend.delete_channel(second.channel_id)
-    await club.env.settle()
-    stored = await cup.stored()
-    assert (stored.status, stored.pairings[0].points) == ("finished", (1, 1))
+    (same,) = await cup.tables()
+    assert (same.id, same.is_open) == (first.id, True)
+    assert f"<#{first.channel_id}>" not in cup.text
+    stored = await cup.play_out()
+    assert (stored.status, stored.pairings[0].points) == ("finished", (2, 0))
 
 
 async def test_a_game_that_a_moderator_stops_is_a_draw(club):
@@ -96,7 +95,7 @@ async def test_a_deleted_channel_or_a_forgotten_sign_up_cancels_it(club):
     cup = await Cup(club, channel).create()
     club.env.backend.delete_channel(channel.id)
     await club.env.settle()
-    assert "channel is gone" in text(await club.ann.slash("tournament standings"))
+    assert (await cup.stored()).cancelled_because == "channel_gone"
     cup = await Cup(club).create()
     await club.wait(30 * DAY)
     assert "nobody began it" in cup.text

@@ -42,7 +42,7 @@ class Pictures:
         return _sign(f"{view.eaten[view.seat]} eaten")
 
     @staticmethod
-    def closing(view, winners, overlay=BARE):
+    def closing(view, winners, overlay=BARE, ranking=()):
         return _sign(overlay.name(winners[0]))
 
     @staticmethod

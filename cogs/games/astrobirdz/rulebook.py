@@ -75,8 +75,8 @@ def pages() -> tuple[Page, ...]:
             tr("our rulings"),
             tr(
                 "These are Birdtable's own, where the rules are silent.\n"
-                "- The less experienced player has finished fewer Astrobirdz games with this bot. "
-                "Lots settle a tie, and a person always picks ahead of a computer.\n"
+                "- Experience is your finished games, counted up to five, and a computer has five. "
+                "Lots settle a tie. In rematches and tournaments, players take turns to pick.\n"
                 "- An exchange draws before it gives, and then the opponent leads. Only you two "
                 "see the cards.\n"
                 "- Both cards of a trick count for a bonus.\n"

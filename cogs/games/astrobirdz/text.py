@@ -10,6 +10,7 @@ from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
 from games.astrobirdz.narration import rule_in_words
 from games.astrobirdz.view import View
+from games.base import FirstBy
 from games.words import tr, tr_plural
 
 
@@ -49,6 +50,21 @@ def board_text(view: View, names: Sequence[str], icons: Icons | None) -> str:
         won = tr("**Last trick**, won by {name}: {cards}", name=names[last.winner], cards=cards)
         lines.append(won)
     return "\n".join(lines)
+
+
+def why_first(view: View, names: Sequence[str], by: FirstBy | None) -> str:
+    if view.phase != "power":
+        return ""
+    name = names[view.chooser]
+    if view.hand_number > 1:
+        return tr("{name} picks the power, as nobody has fewer points.", name=name)
+    reasons = {
+        "experience": tr("{name} picks the power, as the newer player.", name=name),
+        "lot": tr("{name} picks the power, by the luck of the draw.", name=name),
+        "rotation": tr("{name} picks the power, which passes round in rematches.", name=name),
+        "least": tr("{name} picks the power, having had it least so far.", name=name),
+    }
+    return reasons[by] if by else ""
 
 
 def _played(

@@ -26,4 +26,5 @@ ASTROBIRDZ = GameUI[View](
     prompt=prompts.prompt,
     move_in_words=text.move_in_words,
     menu_move=prompts.menu_move,
+    why_first=text.why_first,
 )

@@ -52,7 +52,7 @@ def _wrong_result(
         yield "it has a result, and is not finished"
         return
     stored = sorted((seat, place == 0) for seat, place in places)
-    if stored != [(seat, seat in table.result.winners) for seat in table.people]:
+    if stored != [(seat, seat in table.result.winners) for seat in range(len(table.seats))]:
         yield f"seats {table.result.winners} won, and its results by seat are {sorted(places)}"
     outcome = Outcome.WON if table.result.winners == (PLAYER,) else Outcome.LOST
     if outcomes != ([outcome] if table.policy.kind == "daily" else []):

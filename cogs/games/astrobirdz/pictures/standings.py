@@ -4,7 +4,8 @@ from cogs.games.astrobirdz.pictures import cards
 from cogs.pictures import celebration, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
 from cogs.pictures.palette import in_palette
-from cogs.pictures.picture import BARE, Overlay
+from cogs.pictures.picture import BARE, Overlay, Ranking
+from cogs.pictures.sprites import Sprite
 from games.astrobirdz.narration import points_in_words
 from games.astrobirdz.view import View
 from games.words import tr
@@ -16,7 +17,9 @@ _TOTAL_WIDTH, _HAND_WIDTH = 96, (44, 90)
 
 
 @in_palette(cards.PALETTE)
-def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> bytes:
+def closing(
+    view: View, winners: tuple[int, ...], overlay: Overlay = BARE, ranking: Ranking = ()
+) -> bytes:
     players = len(view.scores)
     by_hand = view.series_length > 1 and bool(view.finished_hands)
     house_rules = players > 2 or view.series_length > 1
@@ -26,19 +29,19 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
     celebration.celebrate(canvas, winners, overlay, cards.GROUND)
     spare = _RIGHT - _NAME_X - _TOTAL_WIDTH - _HAND_WIDTH[0] * len(view.finished_hands)
     room = min(300, spare - 8)
-    labels = [names.label(overlay.name(seat), room, cards.GROUND) for seat in range(players)]
-    left = _NAME_X + max(label.width for label in labels) + 8
-    # After a forfeit the winner need not have the most points.
-    order = sorted(range(players), key=lambda seat: (seat not in winners, -view.scores[seat]))
+    by_score = sorted(range(players), key=lambda seat: -view.scores[seat])
+    notes = dict(ranking) or dict.fromkeys(by_score, "")
+    labels = {seat: _label(overlay.name(seat), note, room) for seat, note in notes.items()}
+    left = _NAME_X + max(sum(part.width + 8 for part in label) for label in labels.values())
     if by_hand:
         numbers = [str(hand.number) for hand in view.finished_hands]
         title = pieces.label(tr("By hand"), 28, cards.SPACE_TEXT, cards.GROUND, max(left, 150) - 20)
         canvas.line(14, top - _HEADING // 2, title)
         _draw_cells(canvas, numbers, tr("Total"), left, top - _HEADING // 2, cards.SPACE_TEXT, 28)
-    for place, seat in enumerate(order):
+    for place, seat in enumerate(notes):
         y = top + place * _PITCH + _PITCH // 2
         canvas.centre(markers.marker(seat, 36, cards.GROUND), 32, y)
-        canvas.line(_NAME_X, y, labels[seat])
+        canvas.line(_NAME_X, y, *labels[seat], gap=8)
         if by_hand:
             points = [str(hand.points[seat]) for hand in view.finished_hands]
             colour = theme.GOLD if seat in winners else theme.CREAM
@@ -49,6 +52,13 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
         note = pieces.label(tr("House rules"), 26, cards.SPACE_TEXT, cards.GROUND, 780)
         canvas.centre(note, theme.WIDTH // 2, height - _NOTE // 2)
     return canvas.png()
+
+
+def _label(name: str, note: str, room: int) -> list[Sprite]:
+    if not note:
+        return [names.label(name, room, cards.GROUND)]
+    tag = pieces.label(f"({note})", 26, cards.SPACE_TEXT, cards.GROUND, room // 2)
+    return [names.label(name, room - tag.width - 8, cards.GROUND), tag]
 
 
 def _draw_bar(canvas: Canvas, view: View, seat: int, won: bool, left: int, y: int) -> None:

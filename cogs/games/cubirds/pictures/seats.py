@@ -5,7 +5,7 @@ from functools import lru_cache
 from cogs.games.cubirds.pictures import cards
 from cogs.pictures import lettering, markers, names, pieces, theme
 from cogs.pictures.canvas import Canvas
-from cogs.pictures.picture import Overlay
+from cogs.pictures.picture import Overlay, Ranking
 from cogs.pictures.png import Band
 from games.cubirds.species import Counts
 from games.cubirds.view import View
@@ -41,10 +41,12 @@ def _heading(piles: str, goal: str) -> Band:
     return canvas.band()
 
 
-def band(view: View, overlay: Overlay, top: int, framed: tuple[int, ...]) -> Band:
-    """Draw the seats' lines, below a margin of `top` pixels."""
+def band(
+    view: View, overlay: Overlay, top: int, framed: tuple[int, ...], ranking: Ranking = ()
+) -> Band:
+    """Draw the seats' lines, below a margin of `top` pixels, in seat order unless ranked."""
     named = tuple(map(overlay.name, range(len(view.collections))))
-    return _band(view.collections, view.hand_sizes, named, top, framed)
+    return _band(view.collections, view.hand_sizes, named, top, framed, ranking)
 
 
 @lru_cache(maxsize=512)  # A player's previews reuse the lines drawn when their turn began.
@@ -54,6 +56,7 @@ def _band(
     named: tuple[str, ...],
     top: int,
     framed: tuple[int, ...],
+    ranking: Ranking,
 ) -> Band:
     canvas = Canvas(top + height_of(len(collections)), GROUND)
     # The names get the room that the longest collection leaves.
@@ -64,8 +67,8 @@ def _band(
     hand_x = _NAME_X + max(_NAME_ROOM[0] - 40, *(label.width for label in labels)) + 8
     birds_x = hand_x + _HAND_WIDTH
     pitch = min(_BIRD_PITCH, (_BIRDS_END - birds_x) // max(1, most))
-    for seat, collection in enumerate(collections):
-        y = top + seat * _PITCH + _PITCH // 2
+    for line, (seat, note) in enumerate(ranking or ((s, "") for s in range(len(collections)))):
+        y, collection = top + line * _PITCH + _PITCH // 2, collections[seat]
         if seat in framed:
             canvas.frame((2, y - 26, theme.WIDTH - 4, 52), 12, GROUND, GROUND)
         canvas.centre(markers.marker(seat, 34, GROUND), 30, y)
@@ -74,7 +77,12 @@ def _band(
         held = [(bird, count) for bird, count in enumerate(collection) if count]
         for order, (bird, count) in enumerate(held):
             canvas.line(birds_x + order * pitch, y, cards.collected(bird, count))
-        _draw_progress(canvas, collection, y)
+        if note:
+            room = theme.WIDTH - _BIRDS_END - 14
+            tag = pieces.label(note, 28, cards.FOREST_TEXT, GROUND, room)
+            canvas.centre(tag, _BIRDS_END + 4 + room // 2, y)
+        else:
+            _draw_progress(canvas, collection, y)
     return canvas.band()
 
 

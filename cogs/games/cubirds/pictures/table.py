@@ -5,7 +5,7 @@ from cogs.games.cubirds.text import move_in_words
 from cogs.pictures import celebration, markers, pieces, theme
 from cogs.pictures.canvas import Canvas, join_bands
 from cogs.pictures.palette import in_palette
-from cogs.pictures.picture import BARE, Overlay
+from cogs.pictures.picture import BARE, Overlay, Ranking
 from games.cubirds.moves import LAYS, SIDES
 from games.cubirds.species import Counts
 from games.cubirds.state import Ending
@@ -49,7 +49,9 @@ def _places(overlay: Overlay, row: int) -> tuple[rows.Place, ...]:
 
 
 @in_palette(cards.PALETTE)
-def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> bytes:
+def closing(
+    view: View, winners: tuple[int, ...], overlay: Overlay = BARE, ranking: Ranking = ()
+) -> bytes:
     """`winners` may differ from the view's after a forfeit; then no reason is given."""
     reason = _REASONS.get(view.ending) if winners == view.winners else None
     reason_top = celebration.HEIGHT
@@ -62,7 +64,7 @@ def closing(view: View, winners: tuple[int, ...], overlay: Overlay = BARE) -> by
         canvas.centre(line, theme.WIDTH // 2, reason_top + 16)
     if len(winners) == 1:
         _draw_collection(canvas, view.collections[winners[0]], parade_top + 12)
-    return join_bands([canvas.band(), seats.band(view, overlay, 6, winners)])
+    return join_bands([canvas.band(), seats.band(view, overlay, 6, winners, ranking)])
 
 
 def _draw_collection(canvas: Canvas, collection: Counts, top: int) -> None:

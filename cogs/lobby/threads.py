@@ -1,0 +1,106 @@
+"""Opening a table in a thread, and the buttons that offer to when a channel has no place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import discord
+from discord import ButtonStyle
+
+from bot.errors import RefusalError
+from bot.tables.lobby import NoPlaceError
+from bot.tables.model import Table
+from bot.tables.service import Opening, TableService
+from cogs.core.answer import Answer
+from cogs.core.runner import way_on
+from cogs.delivery.transport import Transport
+from cogs.delivery.venues import lacking, venue_for_table
+from cogs.game_ui.ui import GameUI
+from cogs.messages.draft import Row, address, button, numbered
+from cogs.tables.board import PACE_NUMBERS
+from games.base import View
+from games.computers import LEVELS
+from games.words import in_language, tr
+
+# Posted buttons name these options, and their values, by index. None means that it was left out.
+_CHOICES: Mapping[str, Sequence[Any]] = {
+    "computers": (None, *range(1, 10)),
+    "level": (None, *LEVELS),
+    "pace": (None, *PACE_NUMBERS),
+    "hints": (None, False, True),
+    "rated": (None, False, True),
+}
+
+
+class Request(NamedTuple):
+    """What someone asked of `/play` or `/challenge`, which a button can ask again."""
+
+    ui: GameUI[View]
+    options: Mapping[str, Any]
+    opponent: int = 0  # This is the id of whoever is challenged.
+
+    @classmethod
+    def like(cls, table: Table, ui: GameUI[View]) -> "Request":
+        options = table.options
+        hints = True if options.stakes == "hints" and table.has_hints else None
+        rated = False if options.stakes == "casual" else None
+        return cls(ui, {"pace": options.pace, "hints": hints, "rated": rated, **options.game})
+
+    @classmethod
+    def from_button(cls, ui: GameUI[View], opponent: int, numbers: Sequence[int]) -> "Request":
+        shared = zip(_CHOICES.items(), numbers, strict=False)
+        own = zip(ui.rules.options_model.model_fields, numbers[len(_CHOICES) :], strict=False)
+        options = {name: numbered(values, number) for (name, values), number in shared}
+        return cls(ui, options | {name: number - 1 for name, number in own if number}, opponent)
+
+    def button(self) -> Row:
+        """A game's own options must be whole numbers, since a button's id holds nothing else."""
+        shared = (values.index(self.options.get(name)) for name, values in _CHOICES.items())
+        own = (self.options.get(name, -1) + 1 for name in self.ui.rules.options_model.model_fields)
+        return _thread_button(address("in-thread", self.ui.number, self.opponent, *shared, *own))
+
+
+def _thread_button(custom_id: str) -> Row:
+    return [button(tr("Open in a thread"), custom_id, ButtonStyle.primary)]
+
+
+@way_on.register
+def _to_a_thread(refusal: NoPlaceError, answer: Answer) -> Row:
+    here = refusal.table.channel_id == answer.venue.channel_id
+    offered = here and may_open_thread(answer.interaction)
+    return _thread_button(address("like-in-thread", refusal.table.id)) if offered else []
+
+
+def thread_parent(channel: object) -> discord.TextChannel | None:
+    """Return where a new thread would go. One beside a private thread would show who is in it."""
+    if isinstance(channel, discord.Thread) and not channel.is_private():
+        channel = channel.parent
+    return channel if isinstance(channel, discord.TextChannel) else None
+
+
+def may_open_thread(interaction: discord.Interaction) -> bool:
+    missing = lacking(interaction.app_permissions, True, "create_public_threads")
+    can_post = venue_for_table(interaction).bot_can_post
+    return can_post and not missing and thread_parent(interaction.channel) is not None
+
+
+class NoThreadError(RefusalError):
+    def __init__(self, code: int) -> None:
+        super().__init__(
+            tr("Discord would not open a thread (error {code}). Try `thread:False`.", code=code)
+        )
+
+
+async def open_in_thread(
+    tables: TableService, transport: Transport, channel: discord.TextChannel, opening: Opening
+) -> Table:
+    await tables.require_room(opening.venue, opening.seats)
+    with in_language(opening.language):
+        host = opening.seats[opening.host].name
+        name = tr("{game} with {name}", game=opening.rules.name, name=host)
+    try:
+        async with transport.counted():
+            thread = await channel.create_thread(name=name, type=discord.ChannelType.public_thread)
+    except discord.HTTPException as error:
+        raise NoThreadError(error.code) from None
+    return await tables.open(replace(opening, venue=replace(opening.venue, channel_id=thread.id)))

@@ -1,0 +1,162 @@
+"""Nobody escapes a loss, or gains a win, by what they do to the channel, the clock or the bot."""
+
+import pytest
+
+from bot.times import DAY, HOUR, MINUTE
+from tests.harness import daily
+from tests.harness.club import labels, text
+from tests.harness.cup import Cup
+from tests.harness.faults import delete_channel, deny, refuse_dms
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
+
+
+@pytest.mark.parametrize("while_stopped", [False, True])
+async def test_a_game_goes_on_by_dm_when_its_channel_is_deleted(club, while_stopped):
+    mine = club.guild.create_text_channel("mine")
+    await club.ann.slash("preferences", hands="channel")
+    await club.start(about_to_win(), channel=mine)
+    if while_stopped:
+        await club.restart(60, lambda: club.env.backend.delete_channel(mine.id))
+    else:
+        await delete_channel(club, mine)
+    assert all("channel was deleted" in text(each.hand) for each in (club.ann, club.bob))
+    assert "`/hand`" in text(await club.bob.slash("games"))
+    await club.win_at_once(club.ann)
+    assert "**1.** Ann · **1605**" in text(await club.cat.slash("leaderboard", game="cubirds"))
+    for person in (club.ann, club.bob):
+        await person.tap(person.hand, "Rematch")
+    assert "turn 1" in text(club.bob.hand)
+
+
+async def test_with_no_channel_and_no_dms_it_goes_on_with_hand(club):
+    mine = club.guild.create_text_channel("mine")
+    club.ann.close_dms()
+    await club.start(about_to_win(), channel=mine)
+    await delete_channel(club, mine)
+    await club.ann.tap(await club.ann.slash("hand"), "2 robins", "Row 1 left", "Flock 3 owls")
+    assert (await club.table(mine)).result.winners == (0,)
+
+
+async def test_deleting_a_tournaments_channel_undoes_no_rated_game(club):
+    cup = await Cup(club, club.guild.create_text_channel("cup")).create()
+    await cup.begin()
+    (table,) = await cup.tables()
+    await delete_channel(club, cup.channel)
+    await cup.win(table)
+    assert len(await club.rows("SELECT * FROM ratings")) == 2
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_resuming_alone_starts_no_clock_for_the_other(club, comes_back):
+    await club.start(cubirds())
+    for person in (club.ann, club.bob):
+        await person.slash("pause")
+    await club.wait(3 * HOUR)
+    await club.bob.tap(club.board(), "Resume")
+    await club.wait(20 * HOUR)
+    assert "No clock runs for 🔴 Ann" in text(club.board())
+    assert ((await club.table()).turns, "Take the win" in labels(club.board())) == (0, False)
+    await (club.play(2) if comes_back else club.wait(HOUR))
+    table = await club.table()
+    assert table.clock.deadline == pytest.approx(club.services.now() + 3 * MINUTE, abs=1)
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 50033), (403, 50001), (500, 0)])
+async def test_the_ping_starts_the_clock_whatever_refuses_the_dm(club, status, code):
+    refuse_dms(club, club.ann, status, code)
+    await club.start(astrobirdz())
+    await club.wait(MINUTE)
+    assert [ping.ping_user_ids for ping in club.pings()] == [[club.ann.id]]
+    await club.wait(4 * MINUTE)
+    assert (await club.table()).seats[0].misses == 1
+
+
+async def test_someone_who_blocks_the_bot_gets_one_more_turns_time(club):
+    await club.start(cubirds())
+    await delete_channel(club, club.channel)
+    club.bob.close_dms()
+    await club.play(1)
+    await club.wait(5.5 * MINUTE)
+    assert (await club.table()).turns == 1
+    await club.wait(MINUTE)
+    assert (await club.table()).seats[1].misses == 1
+
+
+async def test_someone_cut_off_by_a_moderator_loses_nothing_to_the_clock(club):
+    club.bob.close_dms()
+    await club.start(cubirds())
+    await club.play(2, by_taps=False)
+    await delete_channel(club, club.channel)
+    for _ in range(3):
+        while (await club.table()).waits_for(club.ann.id):
+            await club.play(1)
+        await club.wait(6.5 * MINUTE)
+    bob = (await club.table()).seats[1]
+    assert (bob.misses >= 2, bob.presence) == (True, "here")
+
+
+@pytest.mark.parametrize("by_dm", [True, False])
+async def test_shutting_the_bot_out_of_a_thread_wins_nothing_on_time(club, by_dm):
+    if not by_dm:
+        for person in club.people:
+            person.close_dms()
+    cup = await Cup(club).create(game="astrobirdz", rounds=1)
+    with club.dealing(astrobirdz()):
+        await cup.press(cup.organiser, "begin")
+    (table,) = await cup.tables()
+    await club.wait(MINUTE)
+    await club.move_by_command(table, "exchange blue 1", cup.thread_of(table))
+    deny(club, "send_messages_in_threads")
+    await club.env.settle()
+    for _ in range(25):
+        await club.wait(2 * MINUTE)
+    ended = await club.services.store.load(table.id)
+    assert not ended.is_open
+    assert 1 not in ended.result.winners
+
+
+async def test_the_time_that_an_outage_owes_survives_another_restart(club):
+    await club.start(astrobirdz(), pace="slow")
+    await club.wait(20 * HOUR + MINUTE)
+    await club.restart(3.5 * HOUR)
+    await club.wait(5 * MINUTE)
+    await club.restart(10)
+    await club.wait(3.5 * HOUR)
+    assert (await club.table()).turns == 0
+    await club.wait(HOUR)
+    assert (await club.table()).turns == 1
+
+
+async def test_an_outage_makes_no_waiting_entrant_a_no_show(club):
+    cup = await Cup(club).create(4)
+    await club.ann.dm_slash("play", game="astrobirdz")
+    await club.restart(tables_per_person=1)
+    await cup.begin()
+    await club.restart(10 * MINUTE)
+    await club.wait(5 * MINUTE)
+    assert (await cup.stored()).entrants[0].out is None
+    await club.wait(2 * MINUTE)
+    assert (await cup.stored()).entrants[0].out == "no_show"
+
+
+async def test_an_attempt_can_be_finished_after_an_outage_over_its_close(club):
+    await daily.morning(club)
+    day = daily.today(club)
+    await club.ann.slash("daily", game="astrobirdz")
+    await daily.until_closed(club, day, early=20 * MINUTE)
+    await club.restart(HOUR)
+    table, _ = await daily.play(club, club.ann, await club.ann.slash("daily", game="astrobirdz"))
+    assert (table.policy.day, table.result.ending) == (day, "played")
+
+
+@pytest.mark.parametrize(("outage", "streak"), [(3 * HOUR, 2), (0, 1)])
+async def test_a_streak_passes_over_a_deal_that_closed_in_an_outage(club, outage, streak):
+    await daily.morning(club)
+    await daily.finish(club, club.ann)
+    await daily.morning(club)
+    await club.wait((daily.today(club) + 1) * DAY - HOUR - club.services.now())
+    await club.restart(outage)
+    await club.wait(3 * HOUR - outage)
+    await daily.store_deal(club)
+    _, panel = await daily.finish(club, club.ann)
+    assert f"Streak: {streak} day" in text(await daily.press(club.ann, panel, "daily-results"))
