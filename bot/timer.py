@@ -225,9 +225,9 @@ class Timer:
         return min(inf if self._is_late(table, posts) else max(times, default=0.0), self._now())
 
     def _is_late(self, table: Table, posts: MessageStates) -> bool:
-        """Either a hand or a ping is enough, however long the other takes."""
+        """Either a hand or a ping is enough. Nor is news late once it has been given up on."""
         late = any(post.late for post in _turn_news(table, posts))
-        return late and self._heard(table, posts) != "told"
+        return late and self._heard(table, posts) == "pending"
 
 
 def _turn_news(table: Table, posts: MessageStates) -> tuple[MessageState, ...]:

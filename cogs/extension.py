@@ -26,7 +26,7 @@ from cogs.game_ui.ui import GameUIs
 from cogs.games import registry
 from cogs.guests.reach import GuestReach
 from cogs.tables.listeners import TableEvents
-from cogs.tables.reach import ChannelReach, DmReach, LostChannelReach, Reach, Reaches
+from cogs.tables.reach import ChannelReach, DmReach, Reach, Reaches
 
 FEATURES = (
     lobby,
@@ -51,7 +51,6 @@ async def setup(client: Birdtable) -> None:
         "dm": DmReach(),
         "private": Reach(),
         "guest": GuestReach(services.tables, uis),
-        "lost": LostChannelReach(),
     }
     deps = CogDependencies(client, uis, reaches)
     features: list[Feature] = [feature.setup(deps) for feature in FEATURES]

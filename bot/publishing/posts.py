@@ -6,6 +6,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from pydantic import ConfigDict, with_config
 
+_LASTING_FAILURES = 8  # These take about five minutes.
+
 
 @dataclass(frozen=True, slots=True)
 class Token:
@@ -38,6 +40,11 @@ class MessageState:
     def is_refused(self) -> bool:
         """Whether Discord has turned down its news, rather than been slow with it."""
         return self.stuck and not self.late
+
+    @property
+    def is_failing(self) -> bool:
+        """Whether its news was refused, or has met a fault for too long to be waited for."""
+        return self.is_refused or (self.stuck and self.failures >= _LASTING_FAILURES)
 
     @property
     def in_trouble(self) -> bool:

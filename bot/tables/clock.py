@@ -65,6 +65,14 @@ def resumed(table: Table, by: int | None, now: float) -> Table:
     return reset_turn_clock(replace(table, touched_at=now), now)
 
 
+def no_longer_excused(table: Table, seat: int, now: float) -> Table:
+    """If the rest have waited long for this player, it is they who may now have gone."""
+    if seat == table.to_act and is_excused(table) and now - table.clock.set_at > timing(table).turn:
+        for other in table.active:
+            table = table.with_seat(other, excused_until=table.clock.starts_at)
+    return table.with_seat(seat, excused_until=0.0)
+
+
 def is_excused(table: Table) -> bool:
     """Whether the clock waits for the player to act to come back from a pause."""
     seat = table.waiting_for

@@ -14,7 +14,7 @@ from bot.publishing.posts import MessageStates
 from bot.publishing.store import posts_json
 from bot.storage.database import Database
 from bot.storage.schema import seats, tables
-from bot.tables import clock, ending, presence
+from bot.tables import clock, presence
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
@@ -60,7 +60,7 @@ class TablesLifecycle(Lifecycle):
     async def bot_removed(self, guild_id: int) -> None:
         for table in await self.store.open_in_guild(guild_id):
             if table.venue.bot_can_post:  # Any other table never needed the bot to be a member.
-                await self.service.change(table.id, ending.close_as_gone)
+                await self.service.change(table.id, presence.bot_removed)
 
     async def backup_restored(self) -> None:
         is_open = tables.c.open_channel_id.is_not(None)

@@ -94,11 +94,11 @@ def changed_by(table: Table, user_id: int, now: float) -> Table:
 
 
 def seated(table: Table, seat: Seat) -> Table:
-    table = replace(table, seats=(*table.seats, seat))
-    if free_seats(table) < 0:
+    after = replace(table, seats=(*table.seats, seat))
+    if free_seats(after) < 0:
         full = tr("This table is full: its {most} seats are taken or held.", most=capacity(table))
         raise NoPlaceError(full, table)
-    return table
+    return after
 
 
 def join(table: Table, seat: Seat, now: float) -> Table:
@@ -111,6 +111,8 @@ def join(table: Table, seat: Seat, now: float) -> Table:
         )
     require_welcome(table, seat.user_id)
     table = seated(table, replace(seat, joined_at=now, agreed=terms(table)))
+    partings = (each for each in table.admission.partings if each.person.user_id != seat.user_id)
+    table = table.with_admission(partings=tuple(partings))
     if is_slow(terms(table).pace) and seat.user_id not in table.admission.visitors:
         return table.with_news("joined", len(table.seats) - 1)
     return table

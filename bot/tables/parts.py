@@ -34,8 +34,8 @@ ChannelLost = Literal["deleted", "needed"]  # A lone player's channel can be nee
 Heard = Literal[
     "pending",  # It is on its way, and the clock runs.
     "untold",  # Nothing has told the player, so the clock waits.
-    "cut_off",  # The channel is shut or gone, and DMs never reached them.
-    "blocked",  # The same, but DMs did reach them, so they have shut the bot out themselves.
+    "cut_off",  # The channel is shut or gone, and DMs do not reach them.
+    "blocked",  # The same, but they have stopped DMs that did reach them in this game.
     "told",
 ]
 Mover = Literal["autopilot", "predecessor", "unknown"]
@@ -239,6 +239,7 @@ class Rematch:
     votes: tuple[int, ...] = ()
     until: float = 0.0  # The votes lapse at this time.
     askers: tuple[int, ...] = ()
+    unasked: tuple[int, ...] = ()  # These seats' people are barred, or cannot view the channel.
     casual: bool = False  # The offer is for a casual game, even if this one was rated.
     started: bool = False
     channel_id: int | None = None  # The rematch is played here.

@@ -48,7 +48,7 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
     if own.misses or own.on_notice:
         table = table.with_seat(seat, misses=0, on_notice=max(0, own.on_notice - made))
     if own.excused_until and made:  # A clock that started in mid-turn would show a pause to flock.
-        table = table.with_seat(seat, excused_until=0.0)
+        table = clock.no_longer_excused(table, seat, now)
     return _advance(table, played, now)
 
 
@@ -133,5 +133,8 @@ def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
 
 
 def under_server_hints(table: Table, allowed: bool) -> Table:
-    same = table.options.server_hints == allowed
-    return table if same else table.with_options(server_hints=allowed)
+    if table.options.server_hints == allowed:
+        return table
+    if table.voting.vote and table.voting.vote.question == "casual":  # It promised hints.
+        table = table.with_vote(None)
+    return table.with_options(server_hints=allowed)

@@ -28,6 +28,7 @@ def leave_lobby(table: Table, user_id: int, now: float) -> Table:
 
 def vacate(table: Table, seat: int, presence: Literal["away", "left"], now: float) -> Table:
     """Hand a seat, cards and all, to the autopilot. If all the rest have left, the last wins."""
+    table = clock.no_longer_excused(table, seat, now)
     table = replace(table.vacated(seat, presence).with_vote(None), touched_at=now)
     if presence == "away":
         table = table.policy.on_absence(table, now)
@@ -147,6 +148,11 @@ def channel_deleted(table: Table, now: float) -> Table:
     """A lobby closes with its channel. A game goes on, so that deleting one undoes no loss."""
     playing = table.status == "playing"
     return _without_channel(table, "deleted") if playing else close_as_gone(table, now)
+
+
+def bot_removed(table: Table, now: float) -> Table:
+    """Only a rated game goes on, so that removing the bot and inviting it back undoes no loss."""
+    return channel_deleted(table, now) if table.rated else close_as_gone(table, now)
 
 
 def make_way(table: Table, _: float) -> Table:

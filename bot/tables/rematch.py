@@ -36,7 +36,7 @@ def is_rated(table: Table) -> bool:
     return table.rated and not table.rematch.casual
 
 
-def accept(table: Table, user_id: int, casual: bool, now: float) -> Table:
+def accept(table: Table, user_id: int, casual: bool, without: Collection[int], now: float) -> Table:
     """Accept or make an offer. It is `casual` if the server would not rate the game just now."""
     seat, offer = require_on_offer(table, user_id), table.rematch
     standing = offer.votes and now < offer.until
@@ -48,13 +48,15 @@ def accept(table: Table, user_id: int, casual: bool, now: float) -> Table:
         # Each may notify once, or offering and withdrawing could pester the rest.
         if stakes_fell or seat not in offer.askers:
             table = table.with_news("rematch", seat).with_rematch(askers=(*offer.askers, seat))
-    return table.with_rematch(votes=tuple(sorted({*table.rematch.votes, seat})))
+    unasked = tuple(i for i, each in enumerate(table.seats) if each.user_id in without)
+    votes = {*table.rematch.votes, seat} - set(unasked)
+    return table.with_rematch(votes=tuple(sorted(votes)), unasked=unasked)
 
 
 def awaited(table: Table) -> list[int]:
     """Return the seats of those who could accept the offer, and have not."""
     asked = (seat for seat in table.people if table.seats[seat].user_id is not None)
-    return [seat for seat in asked if seat not in table.rematch.votes]
+    return [seat for seat in asked if seat not in (*table.rematch.votes, *table.rematch.unasked)]
 
 
 def all_ready(table: Table) -> bool:

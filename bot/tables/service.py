@@ -169,7 +169,8 @@ class TableService:
         if holder is None:
             return
         wanting = {seat.user_id for seat in opening.seats if seat.user_id}
-        if not holder.is_lone or (opening.deal and wanting <= set(holder.user_ids)):
+        holding = {seat.user_id for seat in holder.seats if seat.presence != "left"}
+        if not holder.is_lone or (opening.deal and wanting <= holding):
             raise ChannelTakenError
         await self.change(holder.id, presence.make_way)
 

@@ -8,6 +8,7 @@ from bot.outages import Outage, time_lost
 from bot.storage.jobs import Job
 from bot.tables.ending import close, finish
 from bot.tables.model import Table
+from bot.tables.parts import turn_length
 from bot.tables.policy import Action, Policy
 from bot.times import MINUTE
 from games.words import tr
@@ -27,7 +28,8 @@ class TournamentPolicy(Policy):
     counted_to: float  # The time up to here has been put down to a seat, or to nobody.
     used: tuple[float, ...]  # Each seat has used this many seconds.
     this_turn: float = 0.0  # The seat to act has used this many more.
-    owed: float = 0.0  # This much time was on nobody's clock, and `ends_at` has yet to make it up.
+    owed: float = 0.0  # Outages and late hands have cost this much, which `ends_at` will make up.
+    unreachable: float = 0.0  # For this long, the player to act could not be told of their turn.
     moved: tuple[int, ...] = ()  # These seats have made a move of their own.
 
     def refusal(self, action: Action) -> str | None:
@@ -53,12 +55,15 @@ class TournamentPolicy(Policy):
         """At the limit, whoever has used more clock loses, unless outages have left some time."""
         if now < self.ends_at or table.to_act is None:
             return table
-        if table.clock.heard == "untold" and now >= self.ends_at + self.owed:
-            return close(table, "expired", now)  # Neither player can be reached, so neither gains.
         policy = self._counted(table, now, outages)._made_public(table.to_act)
         if policy.ends_at > now:
             return replace(table, policy=replace(policy, ends_at=max(policy.ends_at, now + MINUTE)))
         seconds = [int(each) for each in policy.used]  # The players are shown whole seconds.
+        # Either player may have shut the bot out, so a lead counts only if it is beyond that time.
+        if max(seconds) - min(seconds) < int(policy.unreachable):
+            if table.clock.heard == "untold":
+                return close(table, "expired", now)
+            return replace(table, policy=replace(policy, ends_at=now + turn_length(table.pace)))
         winners = [seat for seat, used in enumerate(seconds) if used == min(seconds)]
         return finish(replace(table, policy=policy), "time_limit", winners, now)
 
@@ -94,12 +99,12 @@ class TournamentPolicy(Policy):
         ]
 
     def _counted(self, table: Table, now: float, outages: Sequence[Outage]) -> "TournamentPolicy":
-        passed = max(0.0, now - self.counted_to)
-        on_the_clock = table.clock.deadline is not None and table.clock.heard != "cut_off"
-        lost = time_lost(outages, self.counted_to, now) if on_the_clock else passed
-        return replace(
-            self, counted_to=now, this_turn=self.this_turn + passed - lost, owed=self.owed + lost
-        )
+        lost = time_lost(outages, self.counted_to, now)
+        spent = max(0.0, now - self.counted_to - lost)
+        policy = replace(self, counted_to=now, owed=self.owed + lost)
+        if table.clock.heard in ("untold", "cut_off"):
+            return replace(policy, unreachable=self.unreachable + spent)
+        return replace(policy, this_turn=self.this_turn + spent)
 
     def _made_public(self, seat: int) -> "TournamentPolicy":
         used = tuple(each + self.this_turn * (i == seat) for i, each in enumerate(self.used))

@@ -1,17 +1,23 @@
 """Who may be shown what belongs to a channel."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import discord
+from discord.abc import GuildChannel
 
-from cogs.delivery.transport import FAILURES, Transport
+from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
 
 
 @dataclass(frozen=True)
 class Access:
+    client: discord.Client
     transport: Transport
 
-    async def can_view(self, interaction: discord.Interaction, channel_id: int) -> bool:
+    async def can_view(
+        self, interaction: discord.Interaction, channel_id: int, if_deleted: bool = False
+    ) -> bool:
         """Whether the caller can view a channel of this server. In doubt, only an admin can."""
         guild, member = interaction.guild, interaction.user
         if channel_id == interaction.channel_id or interaction.permissions.administrator:
@@ -19,16 +25,51 @@ class Access:
         if guild is None or not isinstance(member, discord.Member):
             return False
         try:
-            channel = guild.get_channel_or_thread(channel_id)
-            if channel is None:  # An archived thread is not in the cache.
+            return await self._views(member, *await self._channel(guild, channel_id))
+        except FAILURES as error:
+            return if_deleted and isinstance(error, discord.NotFound) and error.code in CHANNEL_GONE
+
+    async def outsiders(self, guild_id: int, channel_id: int, user_ids: Iterable[int]) -> set[int]:
+        """Return those who are known to have no view of a channel. An open one costs no call."""
+        found: set[int] = set()
+        with suppress(*FAILURES):
+            guild = self.client.get_guild(guild_id)
+            if guild is None:  # A press in a DM can reach a process that has not got the server.
                 async with self.transport.counted():
-                    channel = await guild.fetch_channel(channel_id)
-            if not isinstance(channel, discord.Thread):
-                return channel.permissions_for(member).view_channel
-            held = channel.parent.permissions_for(member) if channel.parent else None
-            if held and held.view_channel and channel.is_private() and not held.manage_threads:
+                    guild = await self.client.fetch_guild(guild_id, with_counts=False)
+            channel, private_thread = await self._channel(guild, channel_id)
+            denies = any(each.view_channel is False for each in channel.overwrites.values())
+            if not (private_thread or denies) and guild.default_role.permissions.view_channel:
+                return found
+            for user_id in user_ids:
+                with suppress(*FAILURES):
+                    async with self.transport.counted():
+                        member = await guild.fetch_member(user_id)
+                    if not await self._views(member, channel, private_thread):
+                        found.add(user_id)
+        return found
+
+    async def _channel(
+        self, guild: discord.Guild, channel_id: int
+    ) -> tuple[GuildChannel, discord.Thread | None]:
+        """Return the channel whose permissions apply, and the thread in it if that is private."""
+        channel = guild.get_channel_or_thread(channel_id)
+        if channel is None:  # An archived thread is not in the cache.
+            async with self.transport.counted():
+                channel = await guild.fetch_channel(channel_id)
+        if not isinstance(channel, discord.Thread):
+            return channel, None
+        parent, _ = await self._channel(guild, channel.parent_id)
+        return parent, channel if channel.is_private() else None
+
+    async def _views(
+        self, member: discord.Member, channel: GuildChannel, private_thread: discord.Thread | None
+    ) -> bool:
+        held = channel.permissions_for(member)
+        if held.view_channel and private_thread and not held.manage_threads:
+            try:
                 async with self.transport.counted():
-                    await channel.fetch_member(member.id)  # This fails unless they are in it.
-        except FAILURES:
-            return False
-        return bool(held and held.view_channel)
+                    await private_thread.fetch_member(member.id)
+            except discord.NotFound:
+                return False
+        return held.view_channel

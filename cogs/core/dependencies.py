@@ -52,7 +52,7 @@ class CogDependencies:
         self.sender = Sender(self.transport, self.renderer, self.overload, now)
         self.roster = Roster(client, self.transport, people, services.members)
 
-        self.access = Access(self.transport)
+        self.access = Access(client, self.transport)
         self.planner = Planner(uis, reaches, now)
         deliverer = TableDeliverer(client, self.sender, self.transport, tables, people, uis, now)
         self.publisher = Publisher(

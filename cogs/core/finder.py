@@ -81,7 +81,7 @@ class TableFinder:
         """Someone who wants a channel freed must not stop a game of their own from elsewhere."""
         here = None if named else await self.store.open_in(answer.venue.channel_id)
         theirs = await self.store.seated(answer.user_id)
-        if here is None or any(table.channel_id == here.channel_id for table in theirs):
+        if here is None or any(table.id == here.id for table in theirs):
             return await self.find(answer, named, prefer_waiting=False)
         answer.concerns(here)
         return here

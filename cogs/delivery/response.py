@@ -23,6 +23,8 @@ from cogs.delivery.transport import (
 from cogs.delivery.venues import venue_of
 from cogs.messages.draft import Draft
 
+_UNKNOWN_MESSAGE = 10008
+
 
 class Response:
     def __init__(
@@ -86,7 +88,13 @@ class Response:
             )
             await self._edit_original(message)
             return
-        message_id, private = await self._transport.callback(self.interaction, kind, message, flags)
+        try:
+            sent = await self._transport.callback(self.interaction, kind, message, flags)
+        except discord.NotFound as error:
+            if kind == UPDATE and error.code == _UNKNOWN_MESSAGE:  # Another press has replaced it.
+                await self._send_deferral(DEFER_UPDATE, 0)
+            raise
+        message_id, private = sent
         metrics.ANSWER_SECONDS.observe(time.perf_counter() - self._began)
         if kind in (REPLY, DEFER_REPLY):
             self._original_id, self.forced_private = message_id, private and not flags & EPHEMERAL

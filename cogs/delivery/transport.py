@@ -38,8 +38,9 @@ REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, MODAL = 4, 5, 6, 7, 9
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _DEAD_TOKEN = (50027, 10015)
+_EDIT_CAP = 30046  # This passes, so an edit that no new message could replace is retried.
 # The message is gone, too old to edit, or in an archived thread, which a new message reopens.
-_REPOST = (10008, 30046, 50083)
+_REPOST = (10008, _EDIT_CAP, 50083)
 
 
 async def _raise_for_server_error(response: aiohttp.ClientResponse) -> None:
@@ -183,7 +184,7 @@ class Transport:
             async with self.counted():
                 await self._client.http.edit_message(post.channel_id, post.message_id, params=body)
         except discord.HTTPException as error:
-            if error.code in _REPOST:
+            if error.code in _REPOST and not (however_old and error.code == _EDIT_CAP):
                 return None
             raise
         return replace(post, token=None)

@@ -13,4 +13,5 @@ def setup(deps: CogDependencies) -> Feature:
     shared = (*deps.at_tables, client, deps.transport, guilds, deps.roster)
     openings = Openings(*shared, deps.uis, services.store, deps.access)
     client.tree.add_command(make_play_command(openings.play, deps.runner, GAMES.values()))
-    return Feature([openings, Lobby(*deps.at_tables, guilds, deps.roster), Rematches(*shared)])
+    lobby = Lobby(*deps.at_tables, guilds, deps.roster)
+    return Feature([openings, lobby, Rematches(*shared, deps.access)])

@@ -12,6 +12,7 @@ from bot.servers.store import GuildStore, ServerSettings
 from bot.tables import rematch
 from bot.tables.model import Seat, Table
 from bot.tables.service import ChannelTakenError, Opening
+from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
 from cogs.core.roster import Names, Roster
@@ -35,6 +36,7 @@ class Rematches(TableCog):
     transport: Transport
     guilds: GuildStore
     roster: Roster
+    access: Access
 
     @pressed("rematch")
     async def accept(self, answer: Answer, table_id: int) -> None:
@@ -54,7 +56,7 @@ class Rematches(TableCog):
         server = await self.guilds.settings(finished.venue.ruled_by)
         channel = await self._channel_of(finished, answer)
         require_games_allowed(self.client, server, finished.venue, channel)
-        await self._require_unbarred(finished, answer.user_id)
+        without = await self._kept_out(finished, answer.user_id)
         # A press in the server proves that they are a member.
         unproven = [] if answer.venue.guild_id == finished.guild_id else [answer.user_id]
         if None in (await self._members(finished, unproven)).values():
@@ -63,7 +65,8 @@ class Rematches(TableCog):
         opened: list[Table] = []
 
         async def accept() -> Table:
-            table = await self.tables.change(finished.id, answer.does(rematch.accept, casual))
+            accepting = answer.does(rematch.accept, casual, without)
+            table = await self.tables.change(finished.id, accepting)
             if not (ready(table) and rematch.may_start(table)):
                 return table
             if game := await self._open(await self._opening(table, server), channel):
@@ -96,7 +99,8 @@ class Rematches(TableCog):
                 return await self.client.fetch_channel(table.channel_id)
         return None
 
-    async def _require_unbarred(self, table: Table, user_id: int) -> None:
+    async def _kept_out(self, table: Table, user_id: int) -> set[int]:
+        """Return who may not play here now, or refuse if that leaves no rematch for the caller."""
         barred = await self.roster.members.barred_among(table.venue.ruled_by, table.user_ids)
         if user_id in barred:
             raise RefusalError(tr("A moderator has barred you from playing in this server."))
@@ -104,6 +108,16 @@ class Rematches(TableCog):
             raise RefusalError(
                 tr("One of the players is barred from this server's games, so there is no rematch.")
             )
+        guild_id, outsiders = table.venue.ladder, set[int]()
+        if guild_id and table.venue.has_channel:
+            outsiders = await self.access.outsiders(guild_id, table.channel_id, table.user_ids)
+        if user_id in outsiders:
+            raise RefusalError(tr("That game was played in a channel that you can't view."))
+        if not rematch.has_players(table, without={*barred, *outsiders}):
+            raise RefusalError(
+                tr("One of the players can no longer view that channel, so there is no rematch.")
+            )
+        return {*barred, *outsiders}
 
     async def _members(self, table: Table, user_ids: Sequence[int]) -> Mapping[int, Names | None]:
         """Return their current names. Discord is asked each time, as a ban may be minutes old."""

@@ -67,7 +67,8 @@ def _thread_button(custom_id: str) -> Row:
 @way_on.register
 def _to_a_thread(refusal: NoPlaceError, answer: Answer) -> Row:
     here = refusal.table.channel_id == answer.venue.channel_id
-    offered = here and may_open_thread(answer.interaction)
+    seated = answer.user_id in (seat.user_id for seat in refusal.table.seats if seat.playing)
+    offered = here and not seated and may_open_thread(answer.interaction)
     return _thread_button(address("like-in-thread", refusal.table.id)) if offered else []
 
 

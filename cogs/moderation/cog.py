@@ -92,8 +92,12 @@ class Moderate(Cog):
             return held.manage_messages
 
         tables = filter(moderates, await self.store.open_in_guild(answer.venue.ladder))
-        seen = [each for each in tables if await self.access.can_view(interaction, each.channel_id)]
+        seen = [each for each in tables if await self._may_see(answer, each)]
         return sorted(seen, key=lambda table: table.id)
+
+    async def _may_see(self, answer: Answer, table: Table) -> bool:
+        """Deleting a channel must not put its game beyond the moderators."""
+        return await self.access.can_view(answer.interaction, table.channel_id, if_deleted=True)
 
     @group.command(description=translatable("Keep a member from playing, and off the leaderboard"))
     @app_commands.describe(member=translatable("Whom to bar"))
@@ -174,7 +178,7 @@ class Moderate(Cog):
         answer.table_id = table_id = await self._table_id(answer, result)
         await self.moderation.game(guild_id, table_id)  # This refuses another server's game.
         table = await self.tables.get(table_id)
-        if not await self.access.can_view(answer.interaction, table.channel_id):
+        if not await self._may_see(answer, table):
             raise RefusalError(tr("That game was played in a channel that you can't view."))
         text = tr("A game of {place}.", place=place(table))
         await answer.private(Draft(text, file=record_file(table)))

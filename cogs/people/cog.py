@@ -1,8 +1,10 @@
 """`/preferences` and `/forget-me`."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice
 
@@ -18,6 +20,7 @@ from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
 from cogs.core.roster import caller
 from cogs.delivery.sender import Sender
+from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import can_be_dmed
 from cogs.messages.controls import AUTOMATIC, language_menu, picked_language
 from cogs.messages.draft import Draft, address, button
@@ -131,12 +134,26 @@ class Personal(Cog):
             await answer.update(Draft(tr("Nothing was erased.")))
             return
         user_id = answer.user_id
-        shown = [await self.publisher.posts(table.id) for table in await self.store.seated(user_id)]
+        tables = await self.store.seated(user_id)
+        shown = [await self.publisher.posts(table.id) for table in tables]
         await self.features.forget_person(user_id)
         for posts in shown:  # Nothing would ever update these again, and they carry the name.
             self.sender.remove(posts[dm(user_id)])
             self.sender.remove(posts[notice(user_id)])
         await answer.update(Draft(tr("Done: I have forgotten you. You are welcome back any time.")))
+        for table in tables:
+            await self._rename_thread(answer.interaction.client, table, user_id)
+
+    async def _rename_thread(self, client: discord.Client, table: Table, user_id: int) -> None:
+        """A thread that the bot made may be named after them, and others still play in it."""
+        thread = client.get_channel(table.channel_id)
+        if not isinstance(thread, discord.Thread) or thread.owner_id != thread.guild.me.id:
+            return
+        # A long name may have been cut to make room for a username.
+        if table.seats[table.seat_of(user_id) or 0].name[:5] in thread.name:
+            with suppress(*FAILURES):
+                async with self.sender.transport.counted():
+                    await thread.edit(name=table.rules.name)
 
 
 def _preferring(chosen: Seat, reachable: bool, table: Table, now: float) -> Table:

@@ -56,7 +56,7 @@ def hand_draft(table: Table, seat: int, uis: GameUIs, context: HandContext) -> D
     draft = shown(scene, hand.pictured, hand.worded)
     if hand.dated:
         cards = scene.ui.hand_text(scene.view, None) if own.playing else ""
-        return replace(draft, snapshot_of=f"{own.text_only} {cards}")
+        return replace(draft, snapshot_of=f"{own.text_only} {scene.overlay.names} {cards}")
     return draft
 
 
@@ -113,7 +113,7 @@ class _Hand:
     def _content(self, scene: Scene) -> str:
         # A notification has no picture for a seat's marker to match.
         who = scene._replace(icons=None).who
-        trouble = warnings(self._table, self._context.table_deleted)
+        trouble = warnings(self._table, self._context.table_deleted) if self._has_cards else ""
         return lines(headline(self._table, self._seat, who, not self._begun), trouble)
 
     def _clock(self, scene: Scene) -> str:

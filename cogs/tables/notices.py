@@ -224,8 +224,9 @@ def _about_rematch(table: Table) -> Notice | None:
 
 
 def _posts_erased(table: Table, posts: MessageStates) -> bool:
-    """Whether an old table's messages were erased, so that it must send no more."""
-    return not (table.is_open or posts.table or posts.dm)
+    """Whether an old table's messages were erased, so that it must not repeat its news."""
+    offer_stands = table.rematch.votes and not table.rematch.started
+    return not (table.is_open or offer_stands or posts.table or posts.dm)
 
 
 def notice_for(

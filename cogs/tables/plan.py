@@ -31,7 +31,7 @@ from cogs.messages.draft import Draft
 from cogs.tables.board import table_draft
 from cogs.tables.hand import HandContext, hand_draft
 from cogs.tables.notices import hand_key
-from cogs.tables.reach import Reach, Reaches
+from cogs.tables.reach import LostChannelReach, Reach, Reaches
 from games.words import in_language
 
 _TABLES_REMEMBERED = 2500
@@ -46,7 +46,8 @@ class Planner:
         self._drafted = LRUCache[int, dict[AnySlot, tuple[object, str]]](_TABLES_REMEMBERED)
 
     def reach_of(self, venue: Venue) -> Reach:
-        return self._reaches["lost" if venue.channel_lost else venue.kind]
+        reach = self._reaches[venue.kind]
+        return LostChannelReach(reach) if venue.channel_lost else reach
 
     def heard(self, table: Table, posts: MessageStates) -> Heard:
         seat = table.waiting_for

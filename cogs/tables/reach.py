@@ -4,7 +4,7 @@ Shared code asks a table's reach, and never tests what kind of place the table i
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from bot.publishing.posts import CALL, PING, TABLE, AnySlot, MessageStates, dm, panel
 from bot.tables.model import Table
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from cogs.tables.responder import Responder
 
 TableAction = Callable[[], Awaitable[Table]]
-Reaches = Mapping[VenueKind | Literal["lost"], "Reach"]
+Reaches = Mapping[VenueKind, "Reach"]
 _WATCHING_FOR = 90.0
 
 
@@ -137,10 +137,10 @@ class ChannelReach(Reach):
             return "told"
         if ping.announced.startswith(f"{turn_key(table)},"):
             return "told"
-        may_ping = table.venue.has_channel and not table.obstacles and not ping.is_refused
+        may_ping = table.venue.has_channel and not table.obstacles and not ping.is_failing
         if may_ping or self._dms_work(table, posts, seat):
             return "pending"
-        if hand.sends and (hand.is_refused or hand.refused_at is not None):
+        if hand.sends and (hand.is_refused or not by_dm):
             return "blocked"
         reached = hand.sends or ping.sends or panel(user_id) in posts
         # With nobody else in touch either, the autopilot would play the whole game by itself.
@@ -153,11 +153,17 @@ class ChannelReach(Reach):
 
     def _dms_work(self, table: Table, posts: MessageStates, seat: int) -> bool:
         hand = posts[dm(table.seats[seat].user_id or 0)]
-        return self.takes_dms(table, posts, seat) and not hand.is_refused
+        return self.takes_dms(table, posts, seat) and not hand.is_failing
 
 
 class LostChannelReach(ChannelReach):
     """The game has lost its channel, so all of it goes by DM, or to whoever asks for their hand."""
+
+    def __init__(self, before: Reach) -> None:
+        self._before = before  # Its players keep any buttons that they had in the channel.
+
+    def hand_draft(self, draft: Draft, table: Table) -> Draft:
+        return self._before.hand_draft(draft, table)
 
     def public_slots(self, table: Table, posts: MessageStates, now: float) -> Sequence[AnySlot]:
         shown = table.venue.channel_lost == "needed" and posts[TABLE].message_id is not None
@@ -166,9 +172,9 @@ class LostChannelReach(ChannelReach):
     def takes_dms(self, table: Table, posts: MessageStates, seat: int) -> bool:
         """Someone who chose the channel is DMed too if others wait, as no ping can call them."""
         own = table.seats[seat]
-        must = table.venue.bot_can_post and not table.is_lone and own.presence != "left"
-        hand = posts[dm(own.user_id or 0)]
-        return hand.refused_at is None and (own.by_dm or must or hand.message_id is not None)
+        must = table.venue.bot_can_post and not table.is_lone
+        hand, wanted = posts[dm(own.user_id or 0)], own.presence != "left" and (own.by_dm or must)
+        return hand.refused_at is None and (wanted or hand.message_id is not None)
 
     def notice(self, table: Table, posts: MessageStates, seat: int) -> DesiredMessage:
         if not self.takes_dms(table, posts, seat):
@@ -183,7 +189,8 @@ class LostChannelReach(ChannelReach):
 
     def table_message(self, draft: Draft, table: Table, posts: MessageStates) -> DesiredMessage:
         text = tr("This game made way for another table, and its player went on with it privately.")
-        return DesiredMessage(Draft(text, rows=[hand_button(table.id)]), repost=False)
+        draft = self.hand_draft(Draft(text, rows=[hand_button(table.id)]), table)
+        return DesiredMessage(draft, repost=False)
 
 
 def is_watching(table: Table, posts: MessageStates, seat: int) -> bool:

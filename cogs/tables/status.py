@@ -111,14 +111,13 @@ def _nudged_text(table: Table, name: str, others: int) -> str:
         return tr(
             "{name} was nudged. The game can go on without them {when}.", name=name, when=alone
         )
-    if table.clock.play_on:
-        return tr("One player wants to play on without {name}. It takes one more.", name=name)
-    return tr(
+    text = tr(
         "{name} was nudged. Two players can go on without them {when}, or one {later}.",
         name=name,
         when=together,
         later=alone,
     )
+    return lines(text, tr("One player has asked to so far.") if table.clock.play_on else "")
 
 
 def _pause_text(table: Table) -> str:
@@ -187,15 +186,12 @@ def seat_buttons(table: Table, seat: int | None) -> Row:
     """Return the buttons besides moves, for one seat's hand or, with None, for everyone."""
     row: Row = []
     if table.status == "finished":
-        if not table.rematch.started and table.policy.allows("rematch"):
+        on_offer = not table.rematch.started and rematch.has_players(table)
+        if on_offer and table.policy.allows("rematch"):
             row += rematch_button(table)
-        if (
-            not table.rematch.started
-            and table.rematch.votes
-            and seat in (None, *table.rematch.votes)
-        ):
+        if on_offer and table.rematch.votes and seat in (None, *table.rematch.votes):
             row.append(button(tr("Withdraw offer"), address("no-rematch", table.id)))
-            if rematch.may_start(table) and not rematch.all_ready(table):
+            if rematch.may_start(table) and len(table.rematch.votes) < len(table.people):
                 row.append(button(tr("Start without the rest"), address("rematch-now", table.id)))
         row.append(button(tr("Review"), address("review", table.id), emoji="📈"))
         return [*row, button(tr("Replay"), address("replay", table.id), emoji="🎞️")]

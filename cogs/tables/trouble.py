@@ -77,7 +77,9 @@ def _lost_channel_text(table: Table) -> str:
     if since is None or table.turns >= since + len(table.seats):
         return ""
     if table.venue.channel_lost == "deleted":
-        return tr("This game's channel was deleted. It goes on here, and with `/hand`.")
+        return tr("This game's channel is gone. It goes on here, and with `/hand`.")
+    if not table.venue.bot_can_post:  # The player may have no commands.
+        return tr("Another table needed the chat. Your game goes on here, and with **My hand**.")
     return tr("Another table needed the channel. Your game goes on here, and with `/hand`.")
 
 

@@ -4,14 +4,14 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.times import DAY, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from tests.harness import daily
-from tests.harness.club import controls, text
+from tests.harness.club import controls, labels, text
 from tests.harness.cup import Cup
-from tests.harness.faults import hide
+from tests.harness.faults import delete_channel, hide
 from tests.harness.guests import guest_chat
-from tests.harness.ladder import forget, press, resign
-from tests.harness.positions import about_to_win, astrobirdz
+from tests.harness.ladder import beat, forget, press, resign
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 DIGEST = '"digests":["'
 
@@ -106,3 +106,58 @@ async def test_a_daily_result_goes_with_its_attempt(club):
     assert await club.rows("SELECT * FROM results")
     await club.wait(4 * DAY)
     assert await club.rows("SELECT day FROM daily_attempts UNION SELECT id FROM results") == []
+
+
+async def test_a_waiting_hand_and_the_thread_of_a_slow_game_lose_a_forgotten_name(club):
+    zed = club.person("Zedekiah")
+    await zed.slash("play", game="cubirds", thread=True, pace="slow")
+    (thread,) = club.channel.threads
+    for person in (club.ann, club.bob):
+        await person.tap(club.board(thread), "Join")
+    with club.dealing(cubirds(("robin owl", "duck owl", "parrot owl"))):
+        await zed.tap(club.board(thread), "Start")
+    await club.wait(2 * HOUR)
+    assert "Zedekiah" in text(club.bob.hand)
+    await forget(zed)
+    assert "Zedekiah" not in text(club.bob.hand) + club.channel.threads[0].name
+
+
+async def test_a_rematch_is_offered_after_a_third_player_has_been_forgotten(club):
+    await club.start(about_to_win(3), pace="slow")
+    await club.win_at_once(club.ann)
+    await club.wait(2 * HOUR)
+    await forget(club.cat)
+    await club.ann.tap(club.ann.hand, "Rematch")
+    assert "offers a rematch" in text(club.bob.dms[-1])
+
+
+async def test_rematch_buttons_are_there_only_while_they_can_work(club):
+    await beat(club, *club.people)
+    for person in (club.ann, club.bob):
+        await person.tap(club.board(), "Rematch")
+    await forget(club.cat)
+    await club.ann.tap(club.board(), "Start without the rest")
+    await forget(club.ann)
+    assert (await club.table()).status == "finished"
+    assert "Rematch" not in labels(club.bob.hand)
+
+
+async def test_no_rematch_reaches_someone_who_has_lost_sight_of_the_channel(club):
+    private = club.guild.create_text_channel("members")
+    await club.start(about_to_win(3), channel=private)
+    await club.win_at_once(club.ann)
+    await hide(club, private, club.cat)
+    assert "can't view" in text(await club.cat.tap(club.cat.hand, "Rematch"))
+    await club.ann.tap(club.board(private), "Rematch")
+    assert not any("offers a rematch" in text(each) for each in club.cat.dms)
+    await club.bob.tap(club.board(private), "Rematch")
+    assert (await club.table(private)).user_ids == [club.ann.id, club.bob.id]
+
+
+async def test_a_deleted_channel_hides_its_game_from_no_moderator(club):
+    channel, eve = club.guild.create_text_channel("open"), club.person("Eve", manage_guild=True)
+    table = await club.start(about_to_win(), channel=channel)
+    await delete_channel(club, channel)
+    assert "Ann, Bob" in text(await eve.slash("moderate tables"))
+    await club.win_at_once(club.ann)
+    assert (await eve.slash("moderate record", result=str(table.id))).attachments

@@ -107,7 +107,7 @@ async def test_a_deleted_table_or_hand_is_posted_again(club):
 
 @pytest.mark.parametrize("while_stopped", [False, True])
 async def test_a_lost_server_closes_the_table(club, while_stopped):
-    table = await club.start(cubirds())
+    table = await club.start(cubirds(), rated=False)
 
     def lose():
         return club.env.backend.remove_guild(club.guild.id)
@@ -179,6 +179,13 @@ async def test_a_table_that_cannot_be_edited_is_reposted(club, code):
     await club.play(1)
     (board,) = club.messages()
     assert (board.id != first.id, "turn 2" in text(board)) == (True, True)
+
+
+async def test_a_waiting_hand_is_edited_once_the_cap_on_edits_has_passed(club):
+    await club.start(cubirds())
+    club.env.inject_error("PATCH", f"/channels/{club.ann.dm.id}/*", status=400, code=30046, times=2)
+    await club.wait(200)
+    assert "Waiting for your turn" in club.ann.hand.content
 
 
 async def test_a_locked_thread_is_explained_and_stops_no_clock(club):

@@ -164,3 +164,22 @@ async def test_share_posts_once(club, what):
         await club.wait(MINUTE)
     assert len(club.messages()) == before + 1
     assert "already shared" in text(reply)
+
+
+async def test_a_vote_for_hints_lapses_when_the_server_turns_them_off(club):
+    await club.start(about_to_win())
+    await club.ann.tap(await club.ann.slash("hint"), "Ask to go casual")
+    await switch(club, "Turn hints off")
+    assert not any("with hints" in text(each) for each in club.messages())
+    assert (await club.table()).rated
+
+
+async def test_someone_who_declines_and_then_joins_is_no_longer_said_to_decline(club):
+    await club.ann.tap(await club.ann.slash("play", game="cubirds"), "Manage")
+    panel = club.ann.last_result.response
+    invite = f"bt:invite:{(await club.table()).id}"
+    await club.ann.member.select(panel, [club.cat.member], custom_id=invite)
+    await club.cat.tap(call(club), "Decline")
+    assert "declined" in text(call(club))
+    await club.cat.tap(club.board(), "Join")
+    assert not any("declined" in text(each) for each in club.messages())

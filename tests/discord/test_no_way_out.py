@@ -19,7 +19,7 @@ async def test_a_game_goes_on_by_dm_when_its_channel_is_deleted(club, while_stop
         await club.restart(60, lambda: club.env.backend.delete_channel(mine.id))
     else:
         await delete_channel(club, mine)
-    assert all("channel was deleted" in text(each.hand) for each in (club.ann, club.bob))
+    assert all("channel is gone" in text(each.hand) for each in (club.ann, club.bob))
     assert "`/hand`" in text(await club.bob.slash("games"))
     await club.win_at_once(club.ann)
     assert "**1.** Ann · **1605**" in text(await club.cat.slash("leaderboard", game="cubirds"))
@@ -160,3 +160,92 @@ async def test_a_streak_passes_over_a_deal_that_closed_in_an_outage(club, outage
     await daily.store_deal(club)
     _, panel = await daily.finish(club, club.ann)
     assert f"Streak: {streak} day" in text(await daily.press(club.ann, panel, "daily-results"))
+
+
+async def take_turn(club, table):
+    """Make a legal move that ends nothing, by a command that works wherever the table is."""
+    latest = table = await club.services.store.load(table.id)
+    while latest.is_open and latest.turns == table.turns:
+        move = next(each for each in latest.match.legal if not each.startswith("flock"))
+        await club.move_by_command(latest, move, club.channel, named=True)
+        latest = await club.services.store.load(table.id)
+    return latest
+
+
+async def one_game(club, pace):
+    cup = await Cup(club).create(rounds=1, pace=pace)
+    with club.dealing(cubirds(("robin owl toucan duck parrot magpie warbler flamingo",) * 2)):
+        await cup.press(cup.organiser, "begin")
+    return cup, (await cup.tables())[0]
+
+
+async def test_whoever_resumes_is_not_ambushed_by_a_late_return(club):
+    table = await club.start(cubirds())
+    for person in (club.ann, club.bob):
+        await person.slash("pause")
+    await club.bob.tap(club.board(), "Resume")
+    await club.wait(10 * HOUR)
+    await take_turn(club, table)
+    await club.wait(HOUR)
+    assert (await club.table()).turns == 1
+    assert (await take_turn(club, table)).clock.deadline is None
+    assert (await take_turn(club, table)).clock.deadline
+
+
+@pytest.mark.parametrize("dms", ["never", "blocked", "turned off"])
+async def test_a_slow_player_cannot_stop_her_own_clock_to_win_on_time(club, dms):
+    for person in club.people if dms == "never" else ():
+        person.close_dms()
+    _, table = await one_game(club, "blitz")
+    slow, quick = club.at(table, 0), club.at(table, 1)
+    quick.open_dms()
+    await quick.slash("preferences", hands="dm")
+    slow.close_dms()
+    await slow.slash("preferences", hands="channel" if dms == "turned off" else "dm")
+    deny(club, "send_messages_in_threads")
+    while table.is_open and table.turns < 40:
+        await club.wait(55 if table.to_act == 0 else 50)
+        table = await take_turn(club, table)
+    assert table.result.winners == (() if dms == "never" else (1,))
+
+
+async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(club):
+    for person in club.people:
+        person.close_dms()
+    _, table = await one_game(club, "blitz")
+    while table.policy.used[0] < 14 * MINUTE:
+        await club.wait(55 if table.to_act == 0 else 0)
+        table = await take_turn(club, table)
+    deny(club, "send_messages_in_threads")
+    await club.wait(12 * MINUTE)
+    result = (await club.services.store.load(table.id)).result
+    assert (result.ending, result.winners) == ("time_limit", (1,))
+
+
+@pytest.mark.parametrize(("status", "code"), [(500, 0), (403, 40003)])
+async def test_a_fault_that_never_passes_holds_up_no_game(club, status, code):
+    cup, table = await one_game(club, "blitz")
+    refuse_dms(club, club.at(table, 1), status, code)
+    await delete_channel(club, cup.thread_of(table))
+    await take_turn(club, table)
+    await club.wait(8 * MINUTE)
+    seat = (await club.services.store.load(table.id)).seats[1]
+    assert (seat.misses, seat.on_notice) == (1, 0)
+
+
+async def test_restarts_keep_no_round_open_in_which_nobody_can_be_reached(club):
+    for person in club.people:
+        person.close_dms()
+    cup, table = await one_game(club, "blitz")
+    await delete_channel(club, cup.thread_of(table))
+    for _ in range(3):
+        await club.wait(15 * MINUTE)
+        await club.restart(20)
+    assert (await cup.stored()).status == "finished"
+
+
+async def test_removing_the_bot_undoes_no_rated_game(club):
+    table = await club.start(about_to_win())
+    await club.env.settle(club.env.backend.remove_guild(club.guild.id))
+    await club.win_at_once(club.ann)
+    assert (await club.services.store.load(table.id)).seats[0].rating == (1500, 1605)

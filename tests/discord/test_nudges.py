@@ -22,7 +22,7 @@ async def test_four_guests_nudge_a_friend_and_play_on_until_she_is_back(club):
         await club.wait(10 * MINUTE)
         for _ in range(2):
             await bob.tap(club.board(), "Play on")
-        assert "It takes one more" in text(club.board())
+        assert "One player has asked" in text(club.board())
         await cat.tap(club.board(), "Play on")
         assert (await club.table()).seats[0].presence == "away"
 

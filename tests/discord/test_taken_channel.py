@@ -4,6 +4,8 @@ import pytest
 
 from tests.harness.club import labels, text
 from tests.harness.faults import deny
+from tests.harness.guests import guest_chat
+from tests.harness.ladder import resign
 from tests.harness.positions import about_to_win, cubirds
 
 
@@ -68,3 +70,43 @@ async def test_no_thread_is_offered_where_none_can_be_opened(club):
     deny(club, "create_public_threads")
     await club.env.settle()
     assert labels(await club.cat.slash("play", game="cubirds")) == []
+
+
+async def left_alone_with_a_computer(club):
+    """Ann resigns, which leaves Bob."""
+    await club.ann.slash("play", game="cubirds")
+    await club.bob.tap(club.board(), "Join")
+    await club.ann.tap(club.board(), "Add computer", "Easy")
+    with club.dealing(cubirds(("robin owl", "duck owl", "parrot owl"))):
+        await club.ann.tap(club.board(), "Start")
+    await resign(club.ann)
+
+
+async def test_stop_means_the_channels_table_and_not_ones_own_that_made_way(club):
+    await club.ann.slash("play", game="cubirds", computers=1)
+    own = await club.table()
+    await club.bob.slash("play", game="cubirds", computers=1)
+    assert "The channel is free" in text(await club.ann.slash("stop"))
+    assert (await club.services.store.load(own.id)).is_open
+
+
+async def test_a_lone_player_makes_way_for_someone_who_left_their_game(club):
+    await left_alone_with_a_computer(club)
+    await club.ann.slash("play", game="cubirds", computers=1)
+    assert (await club.table()).user_ids == [club.ann.id]
+    assert "Your game goes on" in text(club.bob.hand)
+    assert not any("Your game goes on" in text(each) for each in club.ann.dms)
+
+
+async def test_a_guest_whose_game_makes_way_keeps_the_buttons_for_commands(club):
+    with guest_chat(club):
+        await left_alone_with_a_computer(club)
+        await club.ann.slash("play", game="astrobirdz")
+        hand = await club.bob.tap(club.messages()[0], "My hand")
+        assert ("More" in labels(hand), "`/hand`" in text(hand)) == (True, False)
+        assert not any("You left" in text(each) for each in club.ann.dms)
+
+
+async def test_a_second_tap_of_start_offers_no_thread_to_a_player(club):
+    table = await club.start(cubirds())
+    assert labels(await club.ann.press(club.board(), f"bt:start:{table.id}")) == []

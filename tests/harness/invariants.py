@@ -152,8 +152,8 @@ class Invariants:
                 assert not table.obstacles
             reach = self.club.deps.planner.reach_of(table.venue)
             for seat in table.active if table.match else ():
-                if reach.takes_dms(table, posts, seat):
-                    slot = dm(table.seats[seat].user_id)
+                slot = dm(table.seats[seat].user_id)
+                if reach.takes_dms(table, posts, seat) and not posts[slot].refused_at:
                     hand = self._message(posts[slot])
                     wanted = self.club.deps.planner.draft(table, posts, slot).draft
                     assert hand.content == wanted.content, (hand.content, wanted.content)
@@ -162,5 +162,5 @@ class Invariants:
                     assert steps == ({str(table.step)} if seat == table.waiting_for else set())
         for channel in self.mischief.channels:
             if not await self.club.services.store.open_in(channel.id):
-                pings = [ping.content for ping in self.club.pings(channel)]
-                assert not any("your turn" in ping for ping in pings), pings
+                pings = [p for p in self.club.pings(channel) if p.id not in self.mischief.orphans]
+                assert [ping for ping in pings if "your turn" in ping.content] == []

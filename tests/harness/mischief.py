@@ -42,34 +42,40 @@ def deed(weight):
 
 class Mischief:
     def __init__(self, club, seed):
-        self.club, self.rng, self.seen, self.log = club, random.Random(seed), [], []
+        self.club, self.rng, self.seen, self.steps = club, random.Random(seed), [], 0
         self.admin = club.person("Admin", manage_guild=True, manage_messages=True)
         self.players = [self._newcomer() for _ in range(5)]
         self.guest_chat, self.office = map(club.guild.create_text_channel, ("guests", "office"))
         self.channels = [club.channel, *map(club.guild.create_text_channel, ("two", "three"))]
         self.forgotten = {}  # For each name, this counts the requests made before it was forgotten.
         self.backup, self.forgotten_in_backup, self.restored_at = None, {}, 0
+        self.orphans = set()  # A restored database may know nothing of these pings.
 
     def _newcomer(self):
         return self.club.person(f"Player{len(self.club.people):03}")
 
     @contextmanager
     def staged(self):
-        """Deal short games, and reach one chat only by interactions."""
-        deal = Match.deal
+        """Deal short games, seed all luck, and reach one chat only by interactions."""
+        deal, luck = Match.deal, random.Random(self.rng.random())
 
         def short(rules, experience, options, *rng):
-            if rules.id == "cubirds" and self.rng.random() < 0.7:
+            if rules.id == "cubirds" and luck.random() < 0.7:
                 return about_to_win(len(experience))
-            return deal(rules, experience, options, *(rng or [self.rng]))
+            return deal(rules, experience, options, *rng)
 
-        with patch.object(Match, "deal", short), guests.disguised(self.guest_chat, self.admin):
+        with (
+            patch.object(Match, "deal", short),
+            patch("random.SystemRandom", lambda: luck),
+            patch("secrets.randbits", luck.getrandbits),
+            guests.disguised(self.guest_chat, self.admin),
+        ):
             yield
 
     async def step(self):
         (chosen,) = self.rng.choices(list(DEEDS), list(DEEDS.values()))
-        self.log.append(chosen.__name__)
-        print(len(self.log), chosen.__name__)  # A failure shows these.
+        self.steps += 1
+        print(self.steps, chosen.__name__)  # A failure shows these.
         await chosen(self, self.rng.choice(self.players), self.rng.choice(self.channels))
         await self.club.env.settle()
 
@@ -209,9 +215,11 @@ class Mischief:
         self.players[self.players.index(person)] = self._newcomer()
 
     @deed(2)
-    async def fault(self, *_):
+    async def fault(self, _, channel):
         status, code = self.rng.choice(FAULTS)
-        path = "/webhooks/*" if code == 50027 else self.rng.choice(["/channels/*", "*/messages*"])
+        path = self.rng.choice(["/channels/*", "*/messages*"])
+        archived = f"/channels/{channel.threads[-1].id if channel.threads else 0}/*"
+        path = {50027: "/webhooks/*", 50083: archived}.get(code, path)
         method = self.rng.choice(["POST", "PATCH"]) if code in (0, 50013) else "PATCH"
         times = self.rng.randint(1, 3)
         self.club.env.inject_error(method, path, status=status, code=code, times=times)
@@ -258,13 +266,14 @@ class Mischief:
     async def back_up_or_restore(self, *_):
         live = Path(self.club.services.settings.database)
         if self.backup is None:
-            self.backup = live.with_name(f"backup-{len(self.log)}.db")
+            self.backup = live.with_name(f"backup-{self.steps}.db")
             self.forgotten_in_backup = dict(self.forgotten)
             back_up(live, self.backup)
             return
         self.forgotten = self.forgotten_in_backup
         await faults.restore(self.club, self.backup)
         self.backup, self.restored_at = None, self.club.services.now()
+        self.orphans = {ping.id for channel in self.channels for ping in self.club.pings(channel)}
 
     async def calm(self):
         """End every fault, and wait out the retries."""

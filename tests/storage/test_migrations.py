@@ -18,7 +18,8 @@ from bot.storage.transfer import copy_to_postgres
 from games.records import write_record
 from tests.harness import daily
 from tests.harness.club import text
-from tests.harness.ladder import assert_ratings_follow_from_results, beat
+from tests.harness.ladder import assert_ratings_follow_from_results, beat, resign
+from tests.harness.positions import astrobirdz, cubirds
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -157,3 +158,33 @@ async def test_a_damaged_row_is_kept_as_it_is_and_stops_no_other(club, tmp_path)
     assert await club.rows(f"SELECT details FROM tables WHERE id = {damaged}") == [('{"seats": 7',)]
     kinds = [(await club.services.store.load(table_id)).policy.kind for table_id in rest]
     assert kinds == ["ordinary"] * 3 + ["daily"] * 2
+
+
+async def test_short_games_and_computers_places_are_mended(club, either_database):
+    for _ in range(2):
+        await club.start(astrobirdz())
+        await resign(club.bob)
+    await beat(club, club.ann, club.bob)
+    await club.ann.slash("play", game="cubirds")
+    await club.bob.tap(club.board(), "Join")
+    await club.ann.tap(club.board(), "Add computer", "Hard")
+    hands = ("2 robin 2 owl toucan", "2 duck parrot", "2 warbler toucan")
+    with club.dealing(cubirds(hands, collections=("3 duck 2 owl", "magpie", "3 magpie"))):
+        await club.ann.tap(club.board(), "Start")
+    await club.win_at_once(club.ann)
+    queries = (
+        "SELECT table_id, seat, user_id, place, level, ended_at FROM results ORDER BY 1, 2",
+        "SELECT * FROM ratings ORDER BY game, user_id",
+    )
+    right = [await club.rows(query) for query in queries]
+    assert [row.place for row in right[0][-3:]] == [0, 2, 1]
+    for as_schema_8_had_it in (
+        "DELETE FROM results WHERE user_id = 0",
+        "UPDATE results SET place = 1 WHERE place = 2 AND level IS NOT NULL",
+        f"DELETE FROM ratings WHERE game = 'astrobirdz' AND user_id = {club.ann.id}",
+        "DROP TABLE daily_shares",
+        "UPDATE alembic_version SET version_num = '8'",
+    ):
+        await club.services.database.write(sa.text(as_schema_8_had_it))
+    await club.restart()
+    assert [await club.rows(query) for query in queries] == right

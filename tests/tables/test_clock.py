@@ -117,8 +117,8 @@ def test_a_game_that_nobody_plays_warns_before_it_closes():
 
 
 def test_an_offer_of_a_rematch_lapses_and_is_news_once():
-    offered = rematch.accept(presence.leave(dealt(), ANN, 0), ANN, False, 0)
+    offered = rematch.accept(presence.leave(dealt(), ANN, 0), ANN, False, (), 0)
     assert run_clock(offered, 599).news.topic == "rematch"
     lapsed = run_clock(offered, 600)
     assert (lapsed.rematch.votes, lapsed.news, clock.due_at(lapsed)) == ((), None, None)
-    assert rematch.accept(rematch.withdraw(offered, ANN), ANN, False, 1).news is None
+    assert rematch.accept(rematch.withdraw(offered, ANN), ANN, False, (), 1).news is None
