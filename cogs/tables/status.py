@@ -106,13 +106,15 @@ def _waiting_text(table: Table, who: Sequence[str]) -> str:
 
 
 def _nudged_text(table: Table, name: str, others: int) -> str:
-    alone, together = (countdown(nudges.play_on_at(table, n)) for n in (1, others))
+    # A countdown would read badly once it had passed.
+    alone = f"<t:{int(nudges.play_on_at(table, 1))}:f>"
+    together = f"<t:{int(nudges.play_on_at(table, others))}:t>"
     if others < nudges.ENOUGH_TO_AGREE:
         return tr(
-            "{name} was nudged. The game can go on without them {when}.", name=name, when=alone
+            "{name} was nudged. The game can go on without them from {when}.", name=name, when=alone
         )
     text = tr(
-        "{name} was nudged. Two players can go on without them {when}, or one {later}.",
+        "{name} was nudged. Two players can go on without them from {when}, or one from {later}.",
         name=name,
         when=together,
         later=alone,
