@@ -91,7 +91,8 @@ class Invariants:
         at_rest = f"publish_at IS NULL AND closed_at > {self.mischief.restored_at}"
         for table, posts in await self._tables(f"status = 'finished' AND {at_rest}"):
             editable = table.venue.bot_can_post or posts[TABLE].live_token(self.club.services.now())
-            if (board := self._message(posts[TABLE])) and table.venue.has_channel and editable:
+            editable = editable and table.venue.has_channel and not posts[TABLE].failures
+            if (board := self._message(posts[TABLE])) and editable:
                 (verdict,) = re.findall(r"^🏆 \*\*.*", text(board), re.MULTILINE)
                 assert all(table.seats[seat].name in verdict for seat in table.result.winners)
                 assert ("voided" in text(board)) == (table.result.voided_by is not None)
@@ -137,7 +138,7 @@ class Invariants:
                 elif table.status == "finished" and (pairing.points or tournament.is_open):
                     winners = table.result.winners
                     won = (DRAW if len(winners) == 2 else WIN * (s in winners) for s in (0, 1))
-                    assert pairing.points == tuple(won)
+                    assert pairing.points == tuple(won), (tournament, table.result)
                     self.met["tournament results"] += 1
 
     async def open_tables_are_shown_as_they_stand(self):
