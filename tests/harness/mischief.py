@@ -77,7 +77,7 @@ class Mischief:
         self.steps += 1
         print(self.steps, chosen.__name__)  # A failure shows these.
         await chosen(self, self.rng.choice(self.players), self.rng.choice(self.channels))
-        await self.club.env.settle()
+        await self.club.wait(0)  # A job that the step has set off is due a millisecond later.
 
     async def open_tables(self):
         found = await self.club.rows("SELECT id FROM tables WHERE closed_at IS NULL ORDER BY id")
