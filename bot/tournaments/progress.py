@@ -57,6 +57,14 @@ def thread_taken(tournament: Tournament, index: int) -> Tournament:
     return tournament.with_pairing(index, thread_id=None, table_id=None, dealt_again=True)
 
 
+def thread_deleted(tournament: Tournament, thread_id: int) -> Tournament:
+    """A game under way goes on without it, and one that is not yet dealt gets another."""
+    for index in tournament.undecided:
+        if tournament.pairings[index].thread_id == thread_id:
+            return tournament.with_pairing(index, thread_id=None)
+    return tournament
+
+
 def due_first(tournament: Tournament, index: int) -> Due:
     """Acting first goes to whoever has had it least."""
     had = Counter(pairing.first for each in tournament.rounds for pairing in each.pairings)

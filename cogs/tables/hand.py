@@ -130,7 +130,8 @@ class _Hand:
         table, seat = self._table, self._seat
         stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
         told = notices(table, scene.who, seat)
-        usual = lines(stakes, autopilot_text(table, seat), told, first_text(table, scene))
+        why_first = "" if self._begun else first_text(table, scene)  # A hint needs the room.
+        usual = lines(stakes, autopilot_text(table, seat), told, why_first)
         return ui_for(table.policy).hand_status(table, usual, told)
 
     def _story(self, who: Sequence[str], room: float = math.inf) -> str:

@@ -14,6 +14,7 @@ from bot.publishing import amendments
 from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates, notice
 from bot.publishing.publisher import Delivery, Publisher
 from bot.tables.parts import is_live
+from bot.tournaments import progress
 from bot.tournaments.director import NoThreadError
 from bot.tournaments.model import Tournament
 from bot.tournaments.store import TournamentStore
@@ -150,3 +151,8 @@ class TournamentEvents(commands.Cog):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         if found := await self.store.open_in(channel.id):
             await self.store.cancel(found, "channel_gone")
+
+    @listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        if found := await self.store.open_in(event.parent_id):
+            await self.store.change(found, lambda t: progress.thread_deleted(t, event.thread_id))

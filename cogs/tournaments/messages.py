@@ -209,7 +209,8 @@ def _news(tournament: Tournament, entrant: int) -> list[str]:
         results = {WIN: tr("won this round"), DRAW: tr("drew this round"), 0: tr("lost this round")}
         news.append(results[pairing.points[pairing.players.index(entrant)]])
     elif tournament.is_open and pairing:
-        news.append(f"<#{pairing.thread_id}>" if pairing.table_id else tr("waits for a table"))
+        where = f"<#{pairing.thread_id}>" if pairing.thread_id else "`/hand`"
+        news.append(where if pairing.table_id else tr("waits for a table"))
     if out in ("removed", "barred"):
         news.append(tr_in("entrant", "removed"))
     elif out:

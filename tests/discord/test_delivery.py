@@ -118,6 +118,11 @@ async def test_a_late_hand_puts_the_deadline_back_and_pings_if_that_helps(club, 
         await club.wait(2)
         assert (await club.table()).clock.deadline >= first + 10
         assert len(club.pings()) == (cause == "discord")
+        if (cause, pace) == ("discord", "live"):  # The ping has told them, so their clock runs.
+            await club.wait(180)
+            assert (await club.table()).seats[1].misses == 1
+            await club.wait(1200)
+            return
         await club.wait(1330)
     table = await club.table()
     assert (table.turns, has_moves(club.bob.hand), club.pings()) == (1, True, [])
