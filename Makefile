@@ -26,6 +26,7 @@ soak: .venv/has-dev
 	TEST_LONG=1 $(BIN)/pytest -q -n auto -m long
 	TEST_LONG=1 TEST_SEEDS=40 TEST_STEPS=400 TEST_GAMES=1000 $(BIN)/pytest -q -n auto \
 		tests/discord/test_anything_goes.py tests/discord/test_leaks.py
+	TEST_LONG=1 TEST_ROUNDS=12 $(BIN)/pytest -q -n auto tests/discord/test_whatever_is_refused.py
 
 bench: .venv/has-dev
 	$(BIN)/python -m benchmarks.load

@@ -41,7 +41,7 @@ def languages() -> tuple[str, ...]:
 def language_for(locale: str) -> str:
     """Return the language for one of Discord's locales, such as `es-419`."""
     family = locale.partition("-")[0]
-    return next((each for each in languages() if each in (locale, family)), ENGLISH)
+    return next((each for each in (locale, family) if each in languages()), ENGLISH)
 
 
 def current_language() -> str:

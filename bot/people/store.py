@@ -70,6 +70,9 @@ class PeopleStore:
         query = sa.select(people.c.text_only).where(people.c.user_id == user_id)
         return bool(await self._db.scalar(query))
 
+    async def is_known(self, user_id: int) -> bool:
+        return await self.languages(user_id) is not None
+
     async def dm_channel(self, user_id: int) -> int | None:
         query = sa.select(people.c.dm_channel_id).where(people.c.user_id == user_id)
         channel_id: int | None = await self._db.scalar(query)

@@ -157,18 +157,19 @@ class Publisher(Generic[SubjectT]):
 
     @contextmanager
     def lend(
-        self, subject_id: int, slot: AnySlot
+        self, subject_id: int, slot: AnySlot, at_once: bool = False
     ) -> Iterator[Callable[[Write[SubjectT]], Awaitable[None]]]:
         """Hold a message for a tap's response, and give the function that writes with it.
 
         The tap makes its change inside the block, so the publisher spends no call on showing it.
+        A response that must go `at_once` waits for no edit, so it should be a new message.
         """
         state, level_at = self._state(subject_id), None
 
         async def respond(write: Write[SubjectT]) -> None:
             nonlocal level_at
             if call := state.calls.get(slot):
-                call.hurry()
+                (call.abandon if at_once else call.hurry)()
             level_at = await self._write(state, slot, write)
 
         state.lent[slot] += 1
@@ -426,6 +427,9 @@ class Publisher(Generic[SubjectT]):
         about = self._name, subject_id, slot.role
         if isinstance(error, UndeliveredError | StorageError):
             cause = error.cause if isinstance(error, StorageError) else error
-            log.warning("%s %d: its %s will be retried: %s", *about, cause)
+            # The sender names a lasting refusal once, for all subjects.
+            lasting = isinstance(error, UndeliveredError) and error.failure != "passing"
+            level = logging.DEBUG if lasting else logging.WARNING
+            log.log(level, "%s %d: its %s will be retried: %s", *about, cause)
         else:
             log.error("%s %d: its %s failed", *about, exc_info=error)

@@ -23,6 +23,10 @@ class Call(NamedTuple):
         if self.limit.when() is None:
             self.limit.reschedule(asyncio.get_running_loop().time() + _PATIENCE)
 
+    def abandon(self) -> None:
+        if not self.limit.expired():
+            self.limit.reschedule(asyncio.get_running_loop().time())
+
 
 @dataclass
 class PublishState:

@@ -53,14 +53,14 @@ class Birdtable(commands.AutoShardedBot):
             guild_ready_timeout=0.5,
         )
         self.services = services
-        self._command_sync = CommandSync(self.tree, services.database)
+        self.command_sync = CommandSync(self.tree, services.database)
 
     async def setup_hook(self) -> None:
         await self.load_extension("cogs.extension")
         # Discord refuses commands for an install that the application's portal page has off.
         user_install = bool(self.application and self.application.user_integration_config)
         self.tree.allowed_installs.user = self.tree.allowed_contexts.private_channel = user_install
-        await self._command_sync.run()
+        await self.command_sync.run()
         log.info("invite the bot with %s", invite_link(self.application_id or 0))
         if user_install:
             link = user_install_link(self.application_id or 0)
@@ -94,7 +94,7 @@ class Birdtable(commands.AutoShardedBot):
 
     async def finish_handlers(self) -> None:
         """Stop taking events, and let running handlers finish while they can still answer."""
-        await self._command_sync.stop()
+        await self.command_sync.stop()
         if self.is_closed():
             return
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))

@@ -19,6 +19,8 @@ from games.words import ENGLISH, catalogue, catalogue_source, language_for, lang
 log = logging.getLogger(__name__)
 
 _NOTE = "commands"
+_SLASH, _ENTRY_POINT = 1, 4
+_ENTRY_POINT_MISSING = 50240
 _WAIT_SECONDS = 15.0  # discord.py sleeps through a rate limit, which here can last for hours.
 
 
@@ -26,6 +28,7 @@ class CommandSync:
     def __init__(self, tree: app_commands.CommandTree[Any], database: Database) -> None:
         self._tree, self._db = tree, database
         self._syncing: asyncio.Task[None] | None = None
+        self.is_current = False  # Discord has this version's commands, and enforces their gates.
 
     async def run(self) -> None:
         """Sync the commands. A failure stops the start only if Discord has none at all."""
@@ -39,6 +42,7 @@ class CommandSync:
         digest = hashlib.sha256(b"".join(parts)).hexdigest()
         last = await read_note(self._db, _NOTE)
         if last == digest:
+            self.is_current = True
             return
         self._syncing = asyncio.create_task(self._sync(digest))
         try:
@@ -58,13 +62,32 @@ class CommandSync:
 
     async def _sync(self, digest: str) -> None:
         await self._tree.set_translator(Translator())
-        await self._tree.sync()
+        try:
+            await self._tree.sync()
+        except discord.HTTPException as error:
+            if error.code != _ENTRY_POINT_MISSING:
+                raise
+            await self._sync_keeping_entry_point()
         await write_note(self._db, _NOTE, digest)
+        self.is_current = True
         log.info("synced the slash commands")
+
+    async def _sync_keeping_entry_point(self) -> None:
+        """An application with Activities on has a command to launch one, which must be kept."""
+        tree, client = self._tree, self._tree.client
+        payload = [await c.get_translated_payload(tree, Translator()) for c in tree.get_commands()]
+        payload += (each for each in await self._existing() if each.get("type") == _ENTRY_POINT)
+        await client.http.bulk_upsert_global_commands(client.application_id, payload)
+
+    async def _existing(self) -> list[Any]:
+        """discord.py's own models cannot hold every type of command."""
+        client = self._tree.client
+        existing: list[Any] = await client.http.get_global_commands(client.application_id)
+        return existing
 
     async def _commands_exist(self, synced_before: bool) -> bool:
         try:
-            return bool(await self._tree.fetch_commands())
+            return any(each.get("type", _SLASH) == _SLASH for each in await self._existing())
         except FAILURES:
             return synced_before
 

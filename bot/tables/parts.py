@@ -28,7 +28,8 @@ Ending = Literal[
 ]
 Question = Literal["stop", "pause", "casual"]
 Topic = Literal["joined", "resumed", "nudged", "rematch", "no_room"]
-ChannelLost = Literal["deleted", "needed"]  # A lone player's channel can be needed by others.
+# A lone player's channel can be needed by others, and Discord can refuse a game its thread.
+ChannelLost = Literal["deleted", "needed", "no_thread"]
 # This is what is known of the news of a turn. Within a turn it only moves along the list, so that
 # nobody gains time by shutting the bot out and letting it in again.
 Heard = Literal[

@@ -11,7 +11,7 @@ from bot.tables.parts import Hint, Span
 from games.match import Match
 from games.words import tr
 
-_TURNS_TO_FORGIVE_A_MISS = 2  # Otherwise a player could miss every other turn for ever.
+TURNS_TO_FORGIVE_A_MISS = 2  # Otherwise a player could miss every other turn for ever.
 
 
 class StaleError(RefusalError):
@@ -73,7 +73,7 @@ def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
         return _advance(table, played, now)
     # A turn is never held against someone who was cut off, or shutting the bot out would pay.
     blameless = table.clock.heard == "cut_off"
-    on_notice = own.on_notice if blameless else _TURNS_TO_FORGIVE_A_MISS
+    on_notice = own.on_notice if blameless else TURNS_TO_FORGIVE_A_MISS
     table = table.with_seat(seat, misses=own.misses + 1, on_notice=on_notice)
     table = table.with_clock(missed=(table.turns, seat))
     table = _advance(table, played, now).with_clock(called_on_turn=played.state.turns)

@@ -161,7 +161,7 @@ def make_way(table: Table, _: float) -> Table:
 
 
 def _without_channel(table: Table, why: ChannelLost) -> Table:
-    if not table.venue.has_channel:
+    if not (table.venue.has_channel or (table.venue.channel_lost, why) == ("no_thread", "deleted")):
         return table
     venue = replace(table.venue, channel_lost=why)
     return replace(table, venue=venue, obstacles=(), lost_channel_on_turn=table.turns)

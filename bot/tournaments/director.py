@@ -18,7 +18,7 @@ from bot.servers.store import MemberStore
 from bot.storage.jobs import Job
 from bot.tables import ending, presence
 from bot.tables.model import Options, Seat, Table
-from bot.tables.parts import Venue
+from bot.tables.parts import ChannelLost, Venue
 from bot.tables.service import ChannelTakenError, NoRoomError, Opening, TableService
 from bot.tables.store import TableStore
 from bot.times import MINUTE
@@ -41,7 +41,8 @@ class Threads(Protocol):
 
     async def find(self, tournament: Tournament) -> Mapping[int, int]: ...
 
-    async def make(self, tournament: Tournament, index: int) -> int: ...
+    async def make(self, tournament: Tournament, index: int) -> int | None:
+        """Return None if Discord will not make it under any name."""
 
 
 @dataclass
@@ -105,8 +106,14 @@ class Director:
     async def _opened_before(self, tournament: Tournament, index: int) -> int | None:
         """Find a table that was opened just before the process died, and so was never noted."""
         thread_id = tournament.pairings[index].thread_id
+        # Games that got no thread share one channel.
+        noted = {pairing.table_id for each in tournament.rounds for pairing in each.pairings}
+        pair = {seat.user_id for seat in _seats(tournament, index)}
         for table_id in await self.store.tables_in(tournament, thread_id) if thread_id else ():
-            if (await self.tables.get(table_id)).policy.on_end_job == Job(ADVANCE, tournament.id):
+            if table_id in noted:
+                continue
+            table = await self.tables.get(table_id)
+            if table.policy.on_end_job == Job(ADVANCE, tournament.id) and {*table.user_ids} <= pair:
                 return table_id
         return None
 
@@ -126,6 +133,8 @@ class Director:
                     thread_id = found.get(index) or await self.threads.make(tournament, index)
                     tournament = await change(
                         partial(Tournament.with_pairing, index=index, thread_id=thread_id)
+                        if thread_id
+                        else partial(progress.without_thread, index=index)
                     )
                 if _can_be_played(tournament, index):
                     tournament = await self._open_table(tournament, index)
@@ -138,7 +147,9 @@ class Director:
                 if refusal.cause is None:
                     return await self.store.cancel(tournament.id, "channel_gone")
                 wait = Wait(refusal.cause, self.now())
-                return await change(partial(waiting, index=index, wait=wait))
+                tournament = await change(partial(waiting, index=index, wait=wait))
+                if refusal.cause == "no_permission":  # Every other thread would be refused too.
+                    break
         return tournament
 
     async def _open_table(self, tournament: Tournament, index: int) -> Tournament:
@@ -173,7 +184,8 @@ def _can_be_played(tournament: Tournament, index: int) -> bool:
 
 
 def _venue(tournament: Tournament, thread_id: int) -> Venue:
-    return Venue("server", thread_id, tournament.guild_id)
+    lost: ChannelLost | None = "no_thread" if thread_id == tournament.channel_id else None
+    return Venue("server", thread_id, tournament.guild_id, channel_lost=lost)
 
 
 def _seats(tournament: Tournament, index: int) -> list[Seat]:

@@ -9,9 +9,12 @@ from bot.outages import Outage, time_lost
 from bot.tables.lobby import Due
 from bot.tables.model import Table
 from bot.tables.parts import turn_length
+from bot.times import MINUTE
 from bot.tournaments import entries, swiss
 from bot.tournaments.model import DRAW, ROUND_LENGTHS, WIN, Tournament, Wait
 from bot.tournaments.policy import policy_of
+
+_THREAD_PATIENCE = 5 * MINUTE
 
 
 def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tournament:
@@ -89,7 +92,14 @@ def table_opened(tournament: Tournament, index: int, table_id: int) -> Tournamen
 def wait_ends_at(tournament: Tournament, wait: Wait) -> float:
     if wait.cause == "player_busy":  # A player who does not show up gets the same time.
         return wait.since + wait.owed + 2 * turn_length(tournament.pace)
+    if wait.cause == "no_thread":
+        return wait.since + wait.owed + _THREAD_PATIENCE
     return wait.since + wait.owed + ROUND_LENGTHS[tournament.pace]
+
+
+def without_thread(tournament: Tournament, index: int) -> Tournament:
+    """The game is played by DM and pings, from the tournament's own channel."""
+    return tournament.with_pairing(index, thread_id=tournament.channel_id, wait=None)
 
 
 def kept_waiting(
@@ -102,6 +112,8 @@ def kept_waiting(
         wait = replace(wait, since=earlier.since, owed=owed)
     if now < wait_ends_at(tournament, wait):
         return tournament.with_pairing(index, wait=wait)
-    if wait.cause in ("no_permission", "no_thread"):
+    if wait.cause == "no_thread":
+        return without_thread(tournament, index)
+    if wait.cause == "no_permission":
         return entries.cancel(tournament, "no_threads", now)
     return _absent(decided(tournament, index, wait.busy), wait.busy)

@@ -84,7 +84,8 @@ class TournamentStore(SubjectStore[Tournament]):
 
     async def tables_in(self, tournament: Tournament, thread_id: int) -> list[int]:
         query = sa.select(tables.c.id).filter_by(guild_id=tournament.guild_id, channel_id=thread_id)
-        return await self._ids(query)
+        since = tables.c.closed_at.is_(None) | (tables.c.closed_at >= tournament.created_at)
+        return await self._ids(query.where(since))
 
     async def insert(self, tournament: Tournament) -> None:
         fixed = {key: getattr(tournament, key) for key in ("id", "guild_id", "channel_id")}

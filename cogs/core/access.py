@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import discord
 from discord.abc import GuildChannel
 
-from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
+from cogs.delivery.refusals import CHANNEL_GONE
+from cogs.delivery.transport import FAILURES, Transport
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVarTuple, cast
 
+import discord
+
 from bot.errors import StorageError, UnknownButtonError
 from bot.publishing.posts import AnySlot, MessageStates, dm, panel
 from bot.tables.model import Table
 from bot.tables.parts import Venue
 from bot.tables.service import Change, TableService
 from cogs.delivery.response import Response
-from cogs.messages.draft import Draft, Row
+from cogs.delivery.transport import FAILURES
+from cogs.messages.draft import Draft, Row, parse_address
 from cogs.tables.reach import Reach, TableAction
 from cogs.tables.responder import Responder
 from games.words import language_for, tr
@@ -34,6 +37,15 @@ class Answer:
     @property
     def chosen(self) -> list[str]:
         return list(self.data.get("values", ()))
+
+    @property
+    def ids_on_pressed(self) -> list[str]:
+        """The ids of the pressed message's controls, which Discord vouches for."""
+        rows = self.pressed.components if self.pressed else ()
+        parts = (
+            part for row in rows if isinstance(row, discord.ActionRow) for part in row.children
+        )
+        return [part.custom_id for part in parts if part.custom_id]
 
     def one_chosen(self, among: Container[str] | None = None) -> str:
         """Return a menu's only value. A forged press may have none, several or an unknown one."""
@@ -86,7 +98,7 @@ class Answer:
         if table and self.response.is_unused:
             reach = self._responder.planner.reach_of(table.venue)
             # The table can catch up later, and a stored change must not be told as failed.
-            with suppress(StorageError):
+            with suppress(StorageError, *FAILURES):
                 await reach.use_response(self._responder, self.response, table)
 
 
@@ -112,7 +124,7 @@ class Presenter:
             after = await action()
             return after
 
-        if answer.pressed and not answer.pressed.embeds:  # This is a short notice.
+        if answer.pressed and not answer.pressed.embeds and _is_notice(answer):
             await act()
             if answer.pressed.flags.ephemeral:
                 await answer.update(Draft(tr("Done.")))
@@ -151,6 +163,12 @@ class Presenter:
         """
         answer.table_id = table.id
         await self.reach_of(table.venue).post_table(self.responder, answer.response, table)
+
+
+def _is_notice(answer: Answer) -> bool:
+    """A table or a hand that is in words still has a button that no short notice has."""
+    addresses = filter(None, map(parse_address, answer.ids_on_pressed))
+    return not any(each.action in ("details", "learn-open") for each in addresses)
 
 
 def _hand_slot(answer: Answer) -> AnySlot:

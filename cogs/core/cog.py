@@ -31,6 +31,13 @@ Typed = app_commands.Range[str, 1, LABEL_LENGTH]
 GAME_HELP = translatable("Which game")  # An option called `game` gets the games as choices.
 PACE_CHOICES = [Choice(name=locale_str(name), value=str(pace)) for pace, name in PACES.items()]
 _MOST_CHOICES = 25
+# A command with these is offered only in servers that have installed the app.
+IN_SERVERS: Mapping[str, Any] = {
+    "allowed_contexts": app_commands.AppCommandContext(
+        guild=True, dm_channel=False, private_channel=False
+    ),
+    "allowed_installs": app_commands.AppInstallationType(guild=True, user=False),
+}
 
 
 def answered(

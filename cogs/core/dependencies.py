@@ -15,10 +15,13 @@ from cogs.core.finder import TableFinder
 from cogs.core.languages import Languages
 from cogs.core.roster import Roster
 from cogs.core.runner import InteractionRunner, Throttle
+from cogs.delivery.dms import DmOpener
+from cogs.delivery.forms import Forms
 from cogs.delivery.limits import Budget
 from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.sender import Sender
+from cogs.delivery.threads import ThreadMaker
 from cogs.delivery.transport import Transport
 from cogs.game_ui.ui import GameUIs
 from cogs.tables.deliverer import TableDeliverer
@@ -49,12 +52,16 @@ class CogDependencies:
         self.transport = Transport(client, budget, services.cluster.outages, now)
         self.renderer = Renderer(own_process=settings.workers > 0)
         self.overload = Overload(budget, self.renderer)
-        self.sender = Sender(self.transport, self.renderer, self.overload, now)
-        self.roster = Roster(client, self.transport, people, services.members)
+        forms = Forms(self.renderer, now)
+        self.sender = Sender(self.transport, forms, self.overload, now)
+        self.dms = DmOpener(self.transport, people, forms.log, settings.new_dms_per_minute)
+        self.threads = ThreadMaker(self.transport, forms.log)
+        self.roster = Roster(client, self.transport, people, services.members, self.dms)
 
         self.access = Access(client, self.transport)
         self.planner = Planner(uis, reaches, now)
-        deliverer = TableDeliverer(client, self.sender, self.transport, tables, people, uis, now)
+        deliverer = TableDeliverer(client, self.sender, self.dms, tables, people, uis, now)
+        forms.refused.subscribe(deliverer.check_emojis)
         self.publisher = Publisher(
             "table", store, self.planner, deliverer.deliver, self.sender, services.cluster, now
         )
@@ -63,7 +70,7 @@ class CogDependencies:
         throttle = Throttle(settings.presses_per_second)
         languages = Languages(people, store, tables)
         self.runner = InteractionRunner(
-            self.transport, self.renderer, throttle, self.overload, languages, responder, now
+            self.transport, forms, throttle, self.overload, languages, responder, now
         )
         finder = TableFinder(client, store, tables, settings.keep_games_days, now)
         # Every `TableCog` takes these first.

@@ -12,6 +12,7 @@ from bot.servers.store import MemberStore
 from bot.tables.model import Seat
 from bot.tables.parts import Person
 from cogs.core.answer import Answer
+from cogs.delivery.dms import DmOpener
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import can_be_dmed
 from cogs.messages.text import plain
@@ -44,6 +45,7 @@ class Roster:
     transport: Transport
     people: PeopleStore
     members: MemberStore
+    dms: DmOpener
 
     async def seat_for(self, answer: Answer) -> Seat:
         user = answer.interaction.user
@@ -52,6 +54,13 @@ class Roster:
             await self.members.sat_down(answer.venue.ladder, user.id, seat.name, user.name)
         by_dm = seat.by_dm and can_be_dmed(answer.interaction)
         return replace(seat, handle=user.name, by_dm=by_dm)
+
+    async def sign_up(self, answer: Answer) -> Seat:
+        """Make a seat for a game that may send DMs, and start on opening theirs."""
+        seat = await self.seat_for(answer)
+        if seat.by_dm and answer.venue.kind == "server":
+            await self.dms.prepare(answer.user_id)
+        return seat
 
     async def note_caller(self, answer: Answer, guild_id: int) -> None:
         user = answer.interaction.user

@@ -19,11 +19,12 @@ from bot.errors import RefusalError, UnknownButtonError
 from bot.tables.play import StaleError
 from cogs.core.answer import Answer
 from cogs.core.languages import Languages
+from cogs.delivery.forms import Forms
 from cogs.delivery.overload import Overload
-from cogs.delivery.renderer import Renderer
+from cogs.delivery.refusals import is_lasting, is_unusual
 from cogs.delivery.response import Response
 from cogs.delivery.transport import FAILURES, TOKEN_LIFE, Transport
-from cogs.messages.draft import Row, parse_address
+from cogs.messages.draft import Draft, Row, parse_address
 from cogs.tables.responder import Responder
 from cogs.tables.status import hand_button
 from games.errors import GameError
@@ -91,7 +92,7 @@ class Throttle:
 @dataclass(frozen=True)
 class InteractionRunner:
     transport: Transport
-    renderer: Renderer
+    forms: Forms
     throttle: Throttle
     overload: Overload
     languages: Languages
@@ -105,7 +106,7 @@ class InteractionRunner:
         # While blocked, no answer could be sent, so nothing may be done.
         if self.throttle.is_repeat(interaction.id) or self.transport.outages.is_blocked:
             return
-        response = Response(interaction, self.transport, self.renderer, self.now())
+        response = Response(interaction, self.transport, self.forms, self.now())
         answer = Answer(response, self.responder)
         slow = asyncio.get_running_loop().call_later(_DEFER_AFTER, response.start_deferring)
         try:
@@ -127,10 +128,10 @@ class InteractionRunner:
                 await handler(answer)
             except (RefusalError, GameError) as refusal:
                 await answer.say(str(refusal), way_on(refusal, answer))
+            if answer.response.is_owed:
+                await answer.response.private(Draft(tr("Done.")))
         except FAILURES as error:
-            # Whatever was stored, the publisher will show.
-            cause = error.code if isinstance(error, discord.HTTPException) else type(error).__name__
-            log.warning("table %s: an answer did not reach Discord (%s)", answer.table_id, cause)
+            await _undelivered(answer, error)
         except Exception:
             log.exception("table %s: an interaction failed", answer.table_id)
             with suppress(*FAILURES):
@@ -140,6 +141,17 @@ class InteractionRunner:
                         "`/hand` shows where it stands."
                     )
                 )
+
+
+async def _undelivered(answer: Answer, error: Exception) -> None:
+    """Whatever was stored, the publisher will show."""
+    if not is_unusual(error):  # Those are logged once, where they are met.
+        cause = error.code if isinstance(error, discord.HTTPException) else type(error).__name__
+        log.warning("table %s: an answer did not reach Discord (%s)", answer.table_id, cause)
+    if is_lasting(error) and answer.response.is_owed:
+        text = tr("Discord refused my answer (error {code}). Nothing is lost.", code=error.code)
+        with suppress(*FAILURES):
+            await answer.response.private(Draft(text))
 
 
 class Router(commands.Cog):

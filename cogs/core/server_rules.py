@@ -1,5 +1,7 @@
 """What a server's settings forbid or decide, and who may change them."""
 
+from datetime import timedelta
+
 import discord
 
 from bot.errors import RefusalError
@@ -11,17 +13,29 @@ from cogs.delivery.venues import lacking
 from cogs.tables.trouble import cannot_start
 from games.words import listed, tr
 
+_GRANT_LASTS = timedelta(minutes=15)
 
-def managed_guild(answer: Answer) -> int:
+
+def managed_guild(answer: Answer, granted: bool = False) -> int:
+    """Refuse unless the caller manages this server, or Discord has `granted` them `/settings`."""
     if answer.venue.ladder is None:
         raise RefusalError(
             tr("Settings belong to a server, so ask there. Yours are in `/preferences`.")
         )
-    if not answer.interaction.permissions.manage_guild:
+    if not (granted or answer.interaction.permissions.manage_guild or _was_just_offered(answer)):
         raise RefusalError(
             tr("Only people with the Manage Server permission can change the settings.")
         )
     return answer.venue.ladder
+
+
+def _was_just_offered(answer: Answer) -> bool:
+    """Only `/settings` leads to these controls, and the press shows that it did so lately."""
+    pressed = answer.pressed
+    if pressed is None or not pressed.flags.ephemeral:
+        return False
+    recent = answer.interaction.created_at - pressed.created_at < _GRANT_LASTS
+    return recent and answer.data.get("custom_id") in answer.ids_on_pressed
 
 
 async def require_server_hints(guilds: GuildStore, table: Table) -> None:

@@ -27,8 +27,9 @@ from cogs.daily.messages import (
     results_draft,
     share_draft,
 )
+from cogs.delivery.refusals import CHANNEL_GONE
 from cogs.delivery.sender import Sender
-from cogs.delivery.transport import CHANNEL_GONE, FAILURES
+from cogs.delivery.transport import FAILURES
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft
 from cogs.tables.details import record_file

@@ -14,7 +14,7 @@ from discord.http import MultipartParameters
 
 from bot.tasks import Tasks
 from bot.workers.pool import BusyError, Pool
-from cogs.messages.draft import Draft, Embed, digest
+from cogs.messages.draft import Draft, Embed, digest, fits_as_text
 from cogs.pictures.picture import Picture, draw_all
 
 T = TypeVar("T")
@@ -133,9 +133,10 @@ class Renderer:
 
 def message_json(draft: Draft, shown: Container[str] = ()) -> dict[str, Any]:
     """Return the message as JSON, with the pictures whose files are `shown`."""
+    as_text = draft.plain and fits_as_text(draft)
     return {
-        "content": draft.content,
-        "embeds": [_embed_json(embed, shown) for embed in draft.embeds],
+        "content": draft.as_text() if as_text else draft.content,
+        "embeds": [] if as_text else [_embed_json(embed, shown) for embed in draft.embeds],
         "components": [{"type": 1, "components": row} for row in draft.rows],
         "allowed_mentions": {"parse": [], "users": [str(each) for each in draft.mentions]},
     }

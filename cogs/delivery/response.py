@@ -1,14 +1,20 @@
-"""The response to one interaction, which must be given once, and within three seconds."""
+"""The response to one interaction, which must be given once, and within three seconds.
+
+A refused answer leaves the interaction open, so each way of answering has another behind it.
+"""
 
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 
 import discord
 
 from bot import metrics
 from bot.publishing.posts import Token
-from cogs.delivery.renderer import Rendered, Renderer
+from cogs.delivery.forms import Form, Forms, Way
+from cogs.delivery.refusals import ALREADY_ANSWERED, is_lasting, is_unusual
+from cogs.delivery.renderer import Rendered, message_json
 from cogs.delivery.transport import (
     DEFER_REPLY,
     DEFER_UPDATE,
@@ -20,27 +26,29 @@ from cogs.delivery.transport import (
     UPDATE,
     Transport,
 )
-from cogs.delivery.venues import venue_of
+from cogs.delivery.venues import may_post_pictures, venue_of
 from cogs.messages.draft import Draft
+from games.words import tr
 
-_UNKNOWN_MESSAGE = 10008
+_ANSWER_WITHIN = 1.3  # After this, there is still time for a plainer answer.
 
 
 class Response:
     def __init__(
-        self, interaction: discord.Interaction, transport: Transport, renderer: Renderer, now: float
+        self, interaction: discord.Interaction, transport: Transport, forms: Forms, now: float
     ) -> None:
-        self._transport, self._renderer = transport, renderer
+        self._transport, self._forms = transport, forms
         self.interaction, self.pressed = interaction, interaction.message
         self.user_id, self.venue = interaction.user.id, venue_of(interaction)
         self.forced_private = False  # Discord hid a reply that was meant for all.
+        self.why_private: int | None = None  # This is Discord's number for the cause, if it says.
         self.shows_public = False  # It has been used for a message that all can see.
         self._began = time.perf_counter()
         self._expires_at = now + TOKEN_LIFE
         self._original_id = self.pressed.id if self.pressed else None
         self._acknowledged = False
-        self._thinking = False  # A deferred reply waits to be filled in.
-        self._posting = False  # A public reply is being drawn, so a deferral must be public too.
+        self._thinking = False  # A private placeholder waits to be filled in.
+        self._posting: Draft | None = None  # This public reply is on its way.
         self._deferral: asyncio.Task[None] | None = None
 
     @property
@@ -57,17 +65,56 @@ class Response:
         may_edit = self._deferral is not None and self.pressed_in_public and not self._thinking
         return not self.shows_public and (may_edit or not self._acknowledged)
 
+    @property
+    def is_owed(self) -> bool:
+        """Whether the caller would be left with a failed press, or with a placeholder."""
+        return self._thinking or not self._acknowledged
+
+    @property
+    def can_follow_up(self) -> bool:
+        return not self._forms.is_hopeless(self._way("a follow-up", private=True))
+
+    def _way(self, call: str, private: bool = False) -> Way:
+        return Way(call, self.venue.channel_id, private)
+
+    def go_plainer(self) -> bool:
+        """Have public replies here take a plainer form, and say whether there is one."""
+        return self._forms.go_plainer(self._way("a reply"))
+
+    def _least_public_form(self) -> Form:
+        if may_post_pictures(self.interaction):
+            return Form.FULL
+        self._forms.keep_to_words(self._way("an edit by token"), TOKEN_LIFE)
+        return Form.WORDS
+
     def start_deferring(self, thinking: bool = False) -> None:
         if not self._acknowledged:
             self._acknowledged = True
             self._thinking = not self._posting and (thinking or self.pressed is None)
-            kind = DEFER_REPLY if self._posting or self._thinking else DEFER_UPDATE
-            sending = self._send_deferral(kind, EPHEMERAL if self._thinking else 0)
-            self._deferral = asyncio.create_task(sending)
+            self._deferral = asyncio.create_task(self._send_deferral(self._posting))
 
-    async def _send_deferral(self, kind: int, flags: int) -> None:
+    async def _send_deferral(self, posting: Draft | None) -> None:
+        """A public reply goes ahead in words, since a mention that an edit adds notifies nobody."""
+        way = self._way("a reply" if posting else "a deferral", self._thinking)
         with suppress(*FAILURES):  # The reply then fails too, and logs it.
-            await self._callback(kind, Rendered({}), flags)
+            try:
+                if posting:
+                    reply = partial(self._callback, REPLY)
+                    await self._forms.attempt(way, posting, reply, Form.WORDS)
+                    return
+                if not self._forms.is_hopeless(way):
+                    kind, flags = (DEFER_REPLY, EPHEMERAL) if self._thinking else (DEFER_UPDATE, 0)
+                    await self._callback(kind, Rendered({}), flags)
+                    return
+            except discord.HTTPException as error:
+                if not is_lasting(error) or error.code == ALREADY_ANSWERED:
+                    raise
+                if is_unusual(error) and not posting:
+                    self._forms.log.note(error, way.call)
+                    self._forms.give_up_on(way)
+            self._thinking = True
+            placeholder = Rendered(message_json(Draft(tr("One moment…"))), [])
+            await self._callback(REPLY, placeholder, EPHEMERAL)
 
     async def defer(self, thinking: bool = False) -> None:
         """Acknowledge now. A press shows nothing for it, unless `thinking`."""
@@ -81,23 +128,32 @@ class Response:
             await self._deferral
         return first
 
-    async def _callback(self, kind: int, message: Rendered, flags: int = 0) -> None:
-        if message.uploads and self._transport.uploads.lately_slow:  # It could miss the deadline.
-            await self._callback(
-                DEFER_UPDATE if kind == UPDATE else DEFER_REPLY, Rendered({}), flags
-            )
-            await self._edit_original(message)
-            return
+    async def _answer(self, kind: int, message: Rendered, flags: int = 0) -> bool:
+        """Make this the first answer, or return False once something else has acknowledged."""
+        if message.uploads and self._transport.uploads.lately_slow:
+            self.start_deferring(thinking=bool(flags))
+        if not await self._goes_first():
+            return False
         try:
-            sent = await self._transport.callback(self.interaction, kind, message, flags)
-        except discord.NotFound as error:
-            if kind == UPDATE and error.code == _UNKNOWN_MESSAGE:  # Another press has replaced it.
-                await self._send_deferral(DEFER_UPDATE, 0)
+            async with asyncio.timeout(
+                _ANSWER_WITHIN if message.uploads or kind == UPDATE else None
+            ):
+                await self._callback(kind, message, flags)
+        except TimeoutError:
+            self._acknowledged = False
+            await self.defer(thinking=bool(flags))
+            return False
+        except discord.HTTPException as error:
+            self._acknowledged = not is_lasting(error) or error.code == ALREADY_ANSWERED
             raise
-        message_id, private = sent
+        return True
+
+    async def _callback(self, kind: int, message: Rendered, flags: int = 0) -> None:
+        sent = await self._transport.callback(self.interaction, kind, message, flags)
         metrics.ANSWER_SECONDS.observe(time.perf_counter() - self._began)
         if kind in (REPLY, DEFER_REPLY):
-            self._original_id, self.forced_private = message_id, private and not flags & EPHEMERAL
+            self._original_id, self.why_private = sent.message_id, sent.why_private
+            self.forced_private = sent.private and not flags & EPHEMERAL
 
     async def _edit_original(self, message: Rendered) -> None:
         edit = self._transport.edit_by_token
@@ -105,43 +161,95 @@ class Response:
 
     async def private(self, draft: Draft) -> int | None:
         """Send a message that only the caller sees. Each way of replying returns its id."""
-        message = await self._renderer.render(draft)
-        if await self._goes_first():
-            await self._callback(REPLY, message, EPHEMERAL)
-        elif self._thinking:
-            self._thinking = False
+
+        async def send(message: Rendered) -> int | None:
+            if await self._answer(REPLY, message, EPHEMERAL):
+                return self._original_id
+            if not self._thinking:
+                return await self._follow_up(message)
             await self._edit_original(message)
-        else:
-            return await self._transport.follow_up(self.token, message, EPHEMERAL)
-        return self._original_id
+            self._thinking = False
+            return self._original_id
+
+        if self.is_owed:
+            try:
+                return await self._forms.attempt(self._way("a reply", private=True), draft, send)
+            except discord.HTTPException as error:
+                if not (is_unusual(error) and self._thinking):
+                    raise
+                self._thinking = False
+        way = self._way("a follow-up", private=True)
+        return await self._forms.attempt(way, draft, self._follow_up)
+
+    async def _follow_up(self, message: Rendered) -> int:
+        return await self._transport.follow_up(self.token, message, EPHEMERAL)
 
     async def public(self, draft: Draft) -> int | None:
-        """Send a message for all to see, or return None if a private deferral has gone out."""
+        """Send a true reply for all to see, or return None if it is too late for one."""
+
+        async def send(message: Rendered) -> None:
+            if not (await self._answer(REPLY, message) or self._thinking or self.forced_private):
+                await self._edit_original(message)
+
         if self._acknowledged:
             return None
-        self._posting = self.shows_public = True
+        self._posting, self.shows_public, pressed_id = draft, True, self._original_id
         try:
-            message = await self._renderer.render(draft)
+            await self._forms.attempt(self._way("a reply"), draft, send, self._least_public_form())
+        except FAILURES:
+            if self._thinking or self._original_id == pressed_id:  # Its words have not gone either.
+                self.shows_public = False
+                raise
         finally:
-            self._posting = False
-        return await self._show(REPLY, message)
+            self._posting = None
+        return None if self._thinking else self._original_id
+
+    async def retract(self, instead: Draft | None) -> None:
+        """Replace or delete a reply that Discord has forced private."""
+        with suppress(*FAILURES):
+            if instead:
+                await self._edit_original(Rendered(message_json(instead), []))
+            else:
+                await self._transport.delete_by_token(self.token, self._original_id)
 
     async def update(self, draft: Draft) -> int | None:
-        """Change the message that was pressed."""
-        self.shows_public |= self.pressed_in_public
-        return await self._show(UPDATE, await self._renderer.render(draft))
+        """Change the message that was pressed. If it is private and cannot be, send another."""
+        private = not self.pressed_in_public
+        least = Form.FULL if private else self._least_public_form()
+        self.shows_public |= not private
 
-    async def _show(self, kind: int, message: Rendered) -> int | None:
-        if await self._goes_first():
-            await self._callback(kind, message)
-        else:
+        async def send(message: Rendered) -> int | None:
+            if await self._answer(UPDATE, message):
+                return self._original_id
+            return await edit(message)
+
+        async def edit(message: Rendered) -> int | None:
+            if self._thinking and not private:  # The token now leads to the placeholder.
+                return None
             await self._edit_original(message)
-        return self._original_id
+            self._thinking = False
+            return self._original_id
+
+        if not self._acknowledged:
+            try:
+                return await self._forms.attempt(
+                    self._way("an update", private), draft, send, least
+                )
+            except discord.HTTPException as error:
+                if not is_lasting(error):
+                    raise
+        await self.defer()
+        try:
+            way = self._way("an edit by token", private)
+            return await self._forms.attempt(way, draft, edit, least)
+        except discord.HTTPException as error:
+            if not (private and is_unusual(error)):
+                raise
+        return await self.private(draft)
 
     async def ask(self, custom_id: str, title: str, label: str) -> None:
         """Open a form with one short line. It comes back as a press, with `Answer.typed`."""
-        line = {"type": 4, "custom_id": "line", "style": 1, "label": label, "max_length": 10}
-        rows = [{"type": 1, "components": [line]}]
-        if await self._goes_first():
-            form = {"custom_id": custom_id, "title": title, "components": rows}
-            await self._callback(MODAL, Rendered(form))
+        line = {"type": 4, "custom_id": "line", "style": 1, "max_length": 10}
+        labelled = {"type": 18, "label": label, "component": line}
+        form = {"custom_id": custom_id, "title": title, "components": [labelled]}
+        await self._answer(MODAL, Rendered(form))

@@ -1,22 +1,23 @@
 """What a message should show, and making it so by an edit, a new message or a deletion."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import discord
 
 from bot.publishing.amendments import Failure
-from bot.publishing.posts import AnySlot, HandState, MessageState, StateT
+from bot.publishing.posts import AnySlot, HandState, MessageState, StateT, Token
 from bot.publishing.publisher import UndeliveredError
 from bot.tasks import Tasks
+from cogs.delivery.forms import Forms, Way
 from cogs.delivery.overload import Overload
-from cogs.delivery.renderer import Renderer
-from cogs.delivery.transport import NETWORK_ERRORS, SILENT, Transport
+from cogs.delivery.refusals import ARCHIVED, EDIT_CAP, MESSAGE_GONE, is_lasting
+from cogs.delivery.renderer import Rendered
+from cogs.delivery.transport import EDITABLE_FOR, NETWORK_ERRORS, SILENT, Transport
 from cogs.messages.draft import Draft, digest
-
-_TOO_FAST = 40003  # This 403 only means "not so quickly".
 
 
 class DesiredMessage(NamedTuple):
@@ -58,7 +59,7 @@ def as_undelivered() -> Iterator[None]:
         yield
     except discord.HTTPException as error:
         failure: Failure = "forbidden" if error.status in (401, 403) else "rejected"
-        if error.status == 429 or error.status >= 500 or error.code == _TOO_FAST:
+        if not is_lasting(error) or error.code == EDIT_CAP:
             failure = "passing"
         cause = f"Discord answered {error.status}, code {error.code}"
         raise UndeliveredError(cause, failure) from None
@@ -69,7 +70,7 @@ def as_undelivered() -> Iterator[None]:
 @dataclass(frozen=True)
 class Sender:
     transport: Transport
-    renderer: Renderer
+    forms: Forms
     overload: Overload
     now: Callable[[], float]
     _tidying: Tasks = field(default_factory=Tasks)
@@ -99,28 +100,61 @@ class Sender:
             return replace(post, message_id=None, token=None, announced="")
         news = desired.is_news(post)
         if not news and not afresh:
-            edited = await self.edit(post, desired.draft, however_old=not desired.repost)
+            edited = await self.edit(post, desired.draft, last_resort=not desired.repost)
             if edited or not desired.repost:
                 return edited or post
-        message = await self.renderer.render(desired.draft)
         nonce = digest(subject_id, slot.role, slot.user_id, desired.key, post.sends)
-        sent = await self.transport.send(post, message, nonce, 0 if news else SILENT)
+        sent = await self._send(post, desired.draft, nonce, 0 if news else SILENT)
         self.remove(post)
         return replace(sent, announced=desired.notification_key)
 
+    async def _send(self, post: StateT, draft: Draft, nonce: str, flags: int = 0) -> StateT:
+        send = partial(self.transport.send, post, nonce=nonce, flags=flags)
+        return await self.forms.attempt(Way("a new message", post.channel_id or 0), draft, send)
+
     async def edit(
-        self, post: StateT, draft: Draft, by_channel: bool = True, however_old: bool = False
+        self,
+        post: StateT,
+        draft: Draft,
+        by_channel: bool = True,
+        however_old: bool = False,
+        last_resort: bool = False,
+        private: bool = False,
     ) -> StateT | None:
-        """Return the post after the edit, or None if it has to be sent afresh."""
-        if post.message_id is None:
+        """Return the post after the edit, or None if it has to be sent afresh.
+
+        As a `last_resort`, it is tried however old, and raises if the cap on edits has to pass.
+        """
+        channel_id, message_id = post.channel_id, post.message_id
+        if channel_id is None or message_id is None:
             return None
-        message = await self.renderer.render(draft)
-        return await self.transport.edit(post, message, by_channel, however_old)
+        ways: list[tuple[Way, Callable[[Rendered], Awaitable[object]], StateT]] = []
+        if token := post.live_token(self.now()):  # A token is free, so it goes first.
+            by_token = partial(self.transport.edit_by_token, token, message_id)
+            ways.append((Way("an edit by token", channel_id, private), by_token, post))
+        if by_channel and (however_old or last_resort or self.now() - post.sent_at < EDITABLE_FOR):
+            edit = partial(self.transport.edit, channel_id, message_id)
+            ways.append((Way("an edit", channel_id), edit, replace(post, token=None)))
+        for way, call, after in ways:
+            try:
+                if not self.forms.is_hopeless(way):
+                    await self.forms.attempt(way, draft, call)
+                    return after
+            except discord.HTTPException as error:
+                if not is_lasting(error) or (last_resort and error.code == EDIT_CAP):
+                    raise
+                if error.code in (MESSAGE_GONE, ARCHIVED):  # A new message reopens a thread.
+                    break
+        return None
+
+    async def follow_up(self, channel_id: int, token: Token, draft: Draft) -> int:
+        """Post for all to see, through a press that was made in that channel."""
+        send = partial(self.transport.follow_up, token, flags=0)
+        return await self.forms.attempt(Way("a follow-up", channel_id), draft, send)
 
     async def post(self, channel_id: int, draft: Draft, *about: object) -> MessageState:
         """Send a message. Another that is `about` the same, within minutes, is not posted again."""
-        message = await self.renderer.render(draft)
-        return await self.transport.send(MessageState(channel_id), message, digest(*about))
+        return await self._send(MessageState(channel_id), draft, digest(*about))
 
     def remove(self, post: MessageState, by_channel: bool = True) -> None:
         """Delete it in the background, since a delivery is done once the new message is there."""

@@ -6,12 +6,11 @@ a stored token has no Interaction to hang from, and nothing here needs a Message
 
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiohttp
 import discord
@@ -23,6 +22,7 @@ from bot import metrics
 from bot.outages import Outages
 from bot.publishing.posts import MessageState, StateT, Token
 from cogs.delivery.limits import BlockedError, Budget, UploadSpeed, block_length
+from cogs.delivery.refusals import MESSAGE_GONE, is_lasting
 from cogs.delivery.renderer import Rendered
 
 log = logging.getLogger(__name__)
@@ -32,15 +32,19 @@ TOKEN_LIFE = 14 * 60  # This is a minute short of Discord's, for queues and cloc
 EDITABLE_FOR = 3600  # Discord rations edits of older messages.
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.RateLimited)
 FAILURES = (discord.HTTPException, *NETWORK_ERRORS)
-CHANNEL_GONE = (10003, 10004)
 REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, MODAL = 4, 5, 6, 7, 9
 
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
-_DEAD_TOKEN = (50027, 10015)
-_EDIT_CAP = 30046  # This passes, so an edit that no new message could replace is retried.
-# The message is gone, too old to edit, or in an archived thread, which a new message reopens.
-_REPOST = (10008, _EDIT_CAP, 50083)
+_PUBLIC_THREAD: Any = 11
+
+
+class Acknowledgement(NamedTuple):
+    """What Discord says of the new message that an answer has made, if any."""
+
+    message_id: int | None
+    private: bool
+    why_private: int | None  # Discord does not document this, and may leave it out.
 
 
 async def _raise_for_server_error(response: aiohttp.ClientResponse) -> None:
@@ -120,14 +124,15 @@ class Transport:
 
     async def callback(
         self, interaction: discord.Interaction, kind: int, message: Rendered, flags: int = 0
-    ) -> tuple[int | None, bool]:
-        """Acknowledge an interaction. For a new message: its id, and whether it is private."""
+    ) -> Acknowledgement:
         route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
         reply = await self._request(route, message, {"flags": flags} if flags else {}, kind)
         about = reply["interaction"] if reply else {}
         message_id = about.get("response_message_id")
         private = bool(about.get("response_message_ephemeral"))
-        return int(message_id) if message_id else None, private
+        made = (reply or {}).get("resource", {}).get("message", {})
+        why = made.get("interaction_metadata", {}).get("ephemerality_reason")
+        return Acknowledgement(int(message_id) if message_id else None, private, why)
 
     def _route(self, method: str, token: Token, message_id: int | None = 0) -> Route:
         which = "@original" if message_id == token.original_id else message_id
@@ -154,54 +159,37 @@ class Transport:
             sent = await self._client.http.send_message(channel_id, params=body)
         return replace(post, message_id=int(sent["id"]), token=None)
 
-    async def _by_own_token(
-        self, post: MessageState, call: Callable[[Token], Awaitable[object]]
-    ) -> bool:
-        """Whether the message's token served. It is free, so it is always tried first."""
-        if not (token := post.live_token(self._now())):
-            return False
-        try:
-            await call(token)
-        except discord.HTTPException as error:
-            if error.code not in _DEAD_TOKEN:
-                raise
-            return False
-        return True
+    async def edit(self, channel_id: int, message_id: int, message: Rendered) -> None:
+        body = message.parameters({})
+        async with self.counted():
+            await self._client.http.edit_message(channel_id, message_id, params=body)
 
-    async def edit(
-        self, post: StateT, message: Rendered, by_channel: bool, however_old: bool = False
-    ) -> StateT | None:
-        """Return the post after the edit, or None if it has to be sent afresh."""
-        if post.channel_id is None or post.message_id is None:
-            return None
-        by_token = partial(self.edit_by_token, message_id=post.message_id, message=message)
-        try:
-            if await self._by_own_token(post, by_token):
-                return post
-            if not by_channel or (self._now() - post.sent_at >= EDITABLE_FOR and not however_old):
-                return None
-            body = message.parameters({})
-            async with self.counted():
-                await self._client.http.edit_message(post.channel_id, post.message_id, params=body)
-        except discord.HTTPException as error:
-            if error.code in _REPOST and not (however_old and error.code == _EDIT_CAP):
-                return None
-            raise
-        return replace(post, token=None)
+    async def delete_by_token(self, token: Token, message_id: int | None) -> None:
+        await self._request(self._route("DELETE", token, message_id), None)
 
     async def delete(self, post: MessageState, by_channel: bool) -> None:
         """This is only tidying, so a failure is let go: the message's buttons do no harm."""
         if post.channel_id is None or post.message_id is None:
             return
-
-        def by_token(token: Token) -> Awaitable[object]:
-            return self._request(self._route("DELETE", token, post.message_id), None)
-
         with suppress(*FAILURES):
-            if not await self._by_own_token(post, by_token) and by_channel:
+            try:
+                if token := post.live_token(self._now()):  # A token is free, so it goes first.
+                    await self.delete_by_token(token, post.message_id)
+                    return
+            except discord.HTTPException as error:
+                if not is_lasting(error) or error.code == MESSAGE_GONE:
+                    raise
+            if by_channel:
                 await self.budget.wait_for_slack()
                 async with self.counted():
                     await self._client.http.delete_message(post.channel_id, post.message_id)
+
+    async def start_thread(self, channel_id: int, name: str, idle_minutes: Any) -> int:
+        async with self.counted():
+            thread = await self._client.http.start_thread_without_message(
+                channel_id, name=name, auto_archive_duration=idle_minutes, type=_PUBLIC_THREAD
+            )
+        return int(thread["id"])
 
     async def open_dm(self, user_id: int) -> int:
         async with self.counted():

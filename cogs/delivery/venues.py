@@ -11,11 +11,29 @@ from bot.tables.parts import Absence, Venue
 def venue_of(interaction: discord.Interaction) -> Venue:
     channel_id, guild_id = interaction.channel_id or 0, interaction.guild_id
     if guild_id is None:
-        group = isinstance(interaction.channel, discord.GroupChannel)
-        return Venue("guest" if group or interaction.context.private_channel else "dm", channel_id)
+        return Venue("dm" if _is_own_dm(interaction) else "guest", channel_id)
     if interaction.client.get_guild(guild_id) is None:
         return Venue("guest", channel_id, guild_id, bot_in_guild=False)
     return Venue("server", channel_id, guild_id)
+
+
+def _is_own_dm(interaction: discord.Interaction) -> bool:
+    """Hands are ordinary messages in the bot's DM, so a chat is that only on proof."""
+    if isinstance(interaction.channel, discord.GroupChannel):
+        return False
+    if interaction.context.dm_channel or interaction.context.private_channel:
+        return interaction.context.dm_channel
+    # The payload has no context. In other chats, the bot can post only in answer to someone.
+    pressed = interaction.message
+    return pressed is not None and not (pressed.interaction_metadata or pressed.webhook_id)
+
+
+def may_post_pictures(interaction: discord.Interaction) -> bool:
+    """Where only a person's install allows a public reply, their own permissions govern it."""
+    if interaction.guild_id is None or interaction.is_guild_integration():
+        return True
+    allowed = interaction.permissions
+    return venue_of(interaction).bot_in_guild or (allowed.attach_files and allowed.embed_links)
 
 
 def absence(interaction: discord.Interaction) -> Absence | None:
@@ -52,6 +70,11 @@ def lacking(
     missing = tuple(name for name in needed if not getattr(permissions, name))
     # Denying either of the first two denies the rest with it, so it alone is the cause.
     return missing[:1] if missing and missing[0] in needed[:2] else missing
+
+
+def stops_words(missing: tuple[Obstacle, ...]) -> tuple[Obstacle, ...]:
+    """Leave out what keeps back only pictures and embeds."""
+    return tuple(each for each in missing if each not in ("embed_links", "attach_files"))
 
 
 def known_obstacles(client: discord.Client, channel_id: int) -> tuple[Obstacle, ...]:

@@ -104,6 +104,7 @@ def _settings(folder: Path) -> Settings:
         # simcord's clock stands still, so a limit for each second would never lift.
         presses_per_second=_UNLIMITED,
         requests_per_second=_UNLIMITED,
+        new_dms_per_minute=_UNLIMITED,
     )
 
 

@@ -75,9 +75,9 @@ def turn_dm_draft(table: Table) -> Draft:
     return Draft(text)
 
 
-def too_slow_draft(table: Table) -> Draft:
+def show_again_draft(table: Table, text: str) -> Draft:
     show = button(tr("Show the table"), address("command", table.id, 0))
-    return Draft(tr("I was too slow to post the table, but nothing is lost."), rows=[[show]])
+    return Draft(text, rows=[[show]])
 
 
 def moved_draft() -> Draft:

@@ -4,9 +4,14 @@ Nothing else can post there, so the table uses the response to the next tap when
 A turn's news may reach nobody for a while, and then its clock must not run.
 """
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import inf
+
+import discord
+from cachetools import TTLCache
 
 from bot.errors import StorageError
 from bot.publishing import amendments
@@ -15,10 +20,11 @@ from bot.tables.lobby import close_lobby
 from bot.tables.model import Table
 from bot.tables.parts import Heard, Pace
 from bot.tables.service import TableService
-from bot.times import MINUTE
+from bot.times import DAY, MINUTE
+from cogs.delivery.refusals import is_lasting
 from cogs.delivery.response import Response
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
-from cogs.delivery.transport import TOKEN_LIFE
+from cogs.delivery.transport import FAILURES, TOKEN_LIFE
 from cogs.delivery.venues import absence
 from cogs.game_ui.ui import GameUIs
 from cogs.guests.buttons import (
@@ -26,10 +32,11 @@ from cogs.guests.buttons import (
     guest_table_draft,
     hidden_lobby_draft,
     moved_draft,
-    too_slow_draft,
+    show_again_draft,
     turn_dm_draft,
     with_more,
 )
+from cogs.guests.hidden import Cause, cause_of, cause_text
 from cogs.messages.draft import Draft
 from cogs.tables.notices import turn_key
 from cogs.tables.reach import Reach, TableAction, accepts_dms, is_watching
@@ -37,12 +44,23 @@ from cogs.tables.responder import Responder
 from games.words import in_language, tr
 
 _RENEW_AFTER = 3 * MINUTE  # An older token is swapped for that of any press on the table.
+# Once Discord has hidden someone's reply, their taps carry no news for this long.
+_REST: dict[Cause, float] = {
+    "slowmode": MINUTE,
+    "content": 10 * MINUTE,
+    "permission": 30 * MINUTE,
+    "unknown": 10 * MINUTE,
+}
 
 
 @dataclass(frozen=True)
 class GuestReach(Reach):
     tables: TableService
     uis: GameUIs
+    # For a chat and a person, this holds why their last reply was hidden, and until when to rest.
+    _hidden: TTLCache[tuple[int, int], tuple[Cause, float]] = field(
+        default_factory=lambda: TTLCache(inf, DAY, time.monotonic)
+    )
 
     def public_slots(self, table: Table, posts: MessageStates, now: float) -> Sequence[AnySlot]:
         return (TABLE,) if posts[TABLE].live_token(now) else ()  # If not, the next tap updates it.
@@ -52,7 +70,7 @@ class GuestReach(Reach):
         if seat != table.waiting_for or table.solo or not accepts_dms(table, posts, seat):
             return NO_MESSAGE
         unsent = posts[notice(table.seats[seat].user_id or 0)].message_id is None
-        if unsent and is_watching(table, posts, seat):
+        if unsent and _needs_no_call(table, posts, seat):
             return NO_MESSAGE
         return DesiredMessage(turn_dm_draft(table), turn_key(table), repost=False)
 
@@ -65,9 +83,8 @@ class GuestReach(Reach):
         return with_more(draft, table)
 
     def panel_key(self, table: Table, posts: MessageStates, seat: int) -> str:
-        """A panel cannot notify, so it tells of a turn only while its player is looking at it."""
-        telling = seat == table.waiting_for and is_watching(table, posts, seat)
-        return turn_key(table) if telling else ""
+        """An edit tells nobody, but a panel that answers its player's own tap does."""
+        return turn_key(table) if seat == table.waiting_for else ""
 
     def heard(self, table: Table, posts: MessageStates, seat: int) -> Heard:
         user_id = table.seats[seat].user_id or 0
@@ -81,6 +98,12 @@ class GuestReach(Reach):
         return tr("Anyone here can join, with nothing to install. Only you will see your hand.")
 
     async def use_response(self, responder: Responder, response: Response, table: Table) -> None:
+        await self._use(responder, response, table, only_for_news=not response.can_follow_up)
+
+    async def _use(
+        self, responder: Responder, response: Response, table: Table, only_for_news: bool
+    ) -> None:
+        """Take the response if the table needs it. The cog's own reply then has to follow it."""
         pressed = response.pressed if response.pressed_in_public else None
         # The channel's open table may by now be a rematch of this one.
         latest = await responder.store.readable_in(table.channel_id)
@@ -90,35 +113,67 @@ class GuestReach(Reach):
         table, pressed = latest, pressed if latest.id == table.id else None
         posts = await responder.publisher.posts(table.id)
         post, calls = posts[TABLE], self._calls_owed(table, posts, response.user_id)
+        _, rests_until = self._hidden.get((table.channel_id, response.user_id), (None, 0.0))
+        may_post = responder.now() >= rests_until
+        calls = calls if may_post else {}
+        if only_for_news and not calls:
+            return
         life = post.token.expires_at - responder.now() if post.token and not post.failures else 0
         behind = not responder.planner.is_shown(table, posts, TABLE)
-        if pressed and pressed.id == post.message_id and not (calls and life > 0):
-            if behind or life < TOKEN_LIFE - _RENEW_AFTER:
-                await responder.show(response, table, TABLE, response.update, replacing=True)
-        elif calls or (life <= 0 and (behind or pressed)):
-            await self._post(responder, response, table)
-        elif pressed:  # This is an old copy, which its dead token could not delete.
+        is_current = pressed is not None and pressed.id == post.message_id
+        out_of_reach = life <= 0 and not is_current and (behind or pressed)
+        if may_post and (calls or out_of_reach) and await self._repost(responder, response, table):
+            return
+        if pressed and not is_current and life > 0:  # Its dead token could not delete this copy.
             await response.update(moved_draft())
+        elif pressed and (behind or life < TOKEN_LIFE - _RENEW_AFTER):
+            await responder.show(response, table, TABLE, response.update, replacing=True)
+
+    async def _repost(self, responder: Responder, response: Response, table: Table) -> bool:
+        """Post the table afresh, and say whether that has used the response up."""
+        try:
+            if not await self._post(responder, response, table) and response.forced_private:
+                cause, is_new = self._note_hidden(responder, response)
+                await response.retract(Draft(cause_text(cause)) if is_new else None)
+        except discord.HTTPException as error:
+            if not is_lasting(error):
+                raise
+        return not response.is_unused
 
     async def update_table(
         self, responder: Responder, response: Response, table: Table, action: TableAction
     ) -> None:
         await action()
         # The table can catch up later, and a stored change must not be told as failed.
-        with suppress(StorageError):
-            await self.use_response(responder, response, table)
+        with suppress(StorageError, *FAILURES):
+            await self._use(responder, response, table, only_for_news=False)
         await response.defer()
 
     async def post_table(self, responder: Responder, response: Response, table: Table) -> None:
-        if not await self._post(responder, response, table) and not response.forced_private:
-            await response.private(too_slow_draft(table))
+        if await self._post(responder, response, table):
+            return
+        if not response.forced_private:
+            text = tr("I was too slow to post the table, but nothing is lost.")
+            await response.private(show_again_draft(table, text))
+            return
+        cause, _ = self._note_hidden(responder, response)
+        await response.retract(show_again_draft(table, cause_text(cause)))
+
+    def _note_hidden(self, responder: Responder, response: Response) -> tuple[Cause, bool]:
+        """Return why the reply was hidden, and whether the presser has yet to hear that."""
+        cause, key = cause_of(response), (response.venue.channel_id, response.user_id)
+        worth_retrying = cause in ("content", "unknown") and response.go_plainer()
+        known, _ = self._hidden.get(key, (None, 0.0))
+        self._hidden[key] = cause, responder.now() + (0 if worth_retrying else _REST[cause])
+        return cause, cause != known
 
     async def introduce(self, response: Response, table: Table) -> Table:
         if response.forced_private and table.match is None:
-            table = await self.tables.change(
-                table.id, lambda t, now: close_lobby(t, response.user_id, now)
-            )
-            await response.private(hidden_lobby_draft(self.uis[table.game]))
+            if cause_of(response) == "permission":
+                table = await self.tables.change(
+                    table.id, lambda t, now: close_lobby(t, response.user_id, now)
+                )
+                await response.retract(hidden_lobby_draft(self.uis[table.game]))
         elif reason := absence(response.interaction):
             application_id = response.interaction.application_id
             await response.private(Draft(full_version_text(reason, application_id)))
@@ -130,14 +185,15 @@ class GuestReach(Reach):
         async def send(draft: Draft) -> int | None:
             calls = self._calls_owed(table, await responder.publisher.posts(table.id), user_id)
             message_id = await response.public(draft)
-            if message_id is None or (response.forced_private and not table.solo):
+            if message_id is None or (response.forced_private and not (table.solo and table.match)):
                 return None
             for slot, key in calls.items():
                 responder.publisher.amend(table.id, slot, amendments.announced(key))
             return message_id
 
         user_id = response.user_id
-        return await responder.show(response, table, TABLE, send, replacing=True)
+        # After a second the response is deferred, and can no longer notify.
+        return await responder.show(response, table, TABLE, send, replacing=True, at_once=True)
 
     def _calls_owed(self, table: Table, posts: MessageStates, presser: int) -> dict[AnySlot, str]:
         """Return the news that only a mention can bring, by the slot that notes it."""
@@ -149,7 +205,13 @@ class GuestReach(Reach):
         seat = table.waiting_for
         if seat is not None and not table.solo and not accepts_dms(table, posts, seat):
             user_id = table.seats[seat].user_id or 0
-            watching = user_id == presser or is_watching(table, posts, seat)
+            watching = user_id == presser or _needs_no_call(table, posts, seat)
             if not watching and posts[notice(user_id)].announced != turn_key(table):
                 owed[notice(user_id)] = turn_key(table)
         return owed
+
+
+def _needs_no_call(table: Table, posts: MessageStates, seat: int) -> bool:
+    """Someone at their panel will see it change, but a clock needs more proof than that."""
+    has_seen = posts[panel(table.seats[seat].user_id or 0)].announced == turn_key(table)
+    return has_seen or (table.pace == "none" and is_watching(table, posts, seat))

@@ -6,6 +6,5 @@ from cogs.learn.rules import Rules
 
 
 def setup(deps: CogDependencies) -> Feature:
-    return Feature(
-        [Learn(deps.runner, deps.services.people, deps.uis), Rules(deps.runner, deps.uis)]
-    )
+    needs = deps.runner, deps.services.people, deps.uis
+    return Feature([Learn(*needs), Rules(*needs)])

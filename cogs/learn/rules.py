@@ -4,27 +4,34 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle, app_commands
 
+from bot.people.store import PeopleStore
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft, Embed, address, button, numbered
+from cogs.messages.scene import undecorated
 from games.base import View
 from games.words import tr, translatable
 
 
 @dataclass(eq=False)
 class Rules(Cog):
+    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(description=translatable("Read a game's rules, in a few short pages"))
     @app_commands.describe(game=GAME_HELP)
     @answered
     async def rules(self, answer: Answer, game: str) -> None:
-        await answer.private(_page_draft(self.uis[game], 0))
+        await answer.private(await self._page(answer, self.uis[game], 0))
 
     @pressed("rules", private=True)
     async def turn_to(self, answer: Answer, game: int, page: int) -> None:
-        await answer.update(_page_draft(self.uis.numbered(game), page))
+        await answer.update(await self._page(answer, self.uis.numbered(game), page))
+
+    async def _page(self, answer: Answer, ui: GameUI[View], number: int) -> Draft:
+        draft = _page_draft(ui, number)
+        return undecorated(draft, ()) if await self.people.prefers_text(answer.user_id) else draft
 
 
 def _page_draft(ui: GameUI[View], number: int) -> Draft:

@@ -30,7 +30,7 @@ class Lobby(TableCog):
     @pressed("join")
     async def join(self, answer: Answer, table_id: int) -> None:
         table = await self.finder.pressed(answer, table_id)
-        seat = await self.roster.seat_for(answer)
+        seat = await self.roster.sign_up(answer)
 
         async def join() -> Table:
             joined = await self.tables.join(table_id, seat)

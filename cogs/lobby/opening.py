@@ -9,7 +9,7 @@ from discord import app_commands
 from bot import metrics
 from bot.errors import RefusalError
 from bot.servers.store import GuildStore, ServerSettings
-from bot.tables.model import Options, Seat
+from bot.tables.model import Options, Seat, Table
 from bot.tables.parts import Invitation, Pace, Venue
 from bot.tables.service import ChannelTakenError, Opening
 from bot.tables.store import TableStore
@@ -23,13 +23,12 @@ from cogs.core.server_rules import (
     require_hints_allowed,
     require_permissions,
 )
-from cogs.delivery.transport import Transport
 from cogs.delivery.venues import venue_for_table
 from cogs.game_ui.ui import GameUIs
 from cogs.lobby.buttons import require_invitable
 from cogs.lobby.messages import open_tables_draft, opponents_draft, tables_draft
 from cogs.lobby.play_command import DESCRIPTIONS, game_options
-from cogs.lobby.threads import Request, may_open_thread, open_in_thread, thread_parent
+from cogs.lobby.threads import NoThreadError, Request, TableThreads, may_open_thread, thread_parent
 from cogs.messages.draft import Draft, numbered
 from cogs.tables.status import hand_button
 from games.base import AnyGame
@@ -40,7 +39,7 @@ from games.words import in_language, tr, tr_plural, translatable
 @dataclass(eq=False)
 class Openings(TableCog):
     client: discord.Client
-    transport: Transport
+    threads: TableThreads
     guilds: GuildStore
     roster: Roster
     uis: GameUIs
@@ -70,7 +69,7 @@ class Openings(TableCog):
         if rated and computers:
             raise RefusalError(tr("A game with computers is never rated. Leave `rated` out."))
         options = replace(self._options(venue, server, pace, hints, rated), game=own_options)
-        host = await self.roster.seat_for(answer)
+        host = await self.roster.sign_up(answer)
         seats = (host, *[Seat(level=cast(Level, level or "medium"))] * (computers or 0))
         language = public_language(server, answer)
         opening = Opening(rules, venue, seats, options, language, bool(computers))
@@ -115,7 +114,7 @@ class Openings(TableCog):
         await require_invitable(self.roster.members, venue.ruled_by, [invitation.user_id])
         options = self._options(venue, server, asked.get("pace"), None, asked.get("rated"))
         options = replace(options, locked=True, challenge=True)
-        seats, language = (await self.roster.seat_for(answer),), public_language(server, answer)
+        seats, language = (await self.roster.sign_up(answer),), public_language(server, answer)
         opening = Opening(request.ui.rules, venue, seats, options, language, invited=(invitation,))
         await self._open(answer, server, opening, thread, request)
 
@@ -175,13 +174,23 @@ class Openings(TableCog):
             await self.guilds.enrol(venue.ladder)
         if parent and (server.threads and not in_thread if thread is None else thread):
             require_permissions(answer, True, "create_public_threads")
-            table = await open_in_thread(self.tables, self.transport, parent, opening)
-            game, where = table.rules.name, f"<#{table.channel_id}>"
-            with in_language(table.language):
-                news = tr("A table for {game} is open in {channel}.", game=game, channel=where)
-            if await answer.public(Draft(news)) is None:
-                await answer.say(news)
-            return
+            try:
+                table = await self.threads.open(
+                    answer, parent, opening, (parent.id, answer.user_id)
+                )
+            except NoThreadError as refusal:
+                holder = await self.store.open_in(venue.channel_id)
+                if holder and not holder.is_lone:
+                    raise
+                await answer.say(
+                    tr(
+                        "Discord would not open a thread (error {code}), so the table opens here.",
+                        code=refusal.code,
+                    )
+                )
+            else:
+                await self._point_to(answer, table)
+                return
         if venue.ruled_by is not None:
             require_permissions(answer, in_thread)
         try:
@@ -193,6 +202,13 @@ class Openings(TableCog):
         await self.presenter.post_table(answer, table)
         table = await self.presenter.reach_of(venue).introduce(answer.response, table)
         await self.presenter.offer_hand(answer, table)
+
+    async def _point_to(self, answer: Answer, table: Table) -> None:
+        game, where = table.rules.name, f"<#{table.channel_id}>"
+        with in_language(table.language):
+            news = tr("A table for {game} is open in {channel}.", game=game, channel=where)
+        if await answer.public(Draft(news)) is None:
+            await answer.say(news)
 
     @pressed("in-thread", private=True)
     async def in_thread(self, answer: Answer, game: int, opponent: int, *options: int) -> None:

@@ -19,7 +19,7 @@ from cogs.core.roster import Names, Roster
 from cogs.core.server_rules import require_games_allowed
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import lacking
-from cogs.lobby.threads import NoThreadError, open_in_thread, thread_parent
+from cogs.lobby.threads import NoThreadError, TableThreads, thread_parent
 from games.words import tr
 
 
@@ -37,6 +37,7 @@ class Rematches(TableCog):
     guilds: GuildStore
     roster: Roster
     access: Access
+    threads: TableThreads
 
     @pressed("rematch")
     async def accept(self, answer: Answer, table_id: int) -> None:
@@ -69,7 +70,7 @@ class Rematches(TableCog):
             table = await self.tables.change(finished.id, accepting)
             if not (ready(table) and rematch.may_start(table)):
                 return table
-            if game := await self._open(await self._opening(table, server), channel):
+            if game := await self._open(answer, await self._opening(table, server), channel):
                 opened.append(game)
                 return await self.tables.get(table.id)
             return await self.tables.change(table.id, lambda t, _: rematch.without_room(t))
@@ -148,7 +149,7 @@ class Rematches(TableCog):
         opening = Opening(table.rules, table.venue, seats, options, language, True, host)
         return replace(opening, rematch_of=table, first=rematch.due_first(table, players))
 
-    async def _open(self, opening: Opening, channel: object) -> Table | None:
+    async def _open(self, answer: Answer, opening: Opening, channel: object) -> Table | None:
         """Open the rematch in its channel, or else in a thread. Return None if both fail."""
         try:
             return await self.tables.open(opening)
@@ -167,5 +168,5 @@ class Rematches(TableCog):
             return None  # The bot's permissions are known only in its own process's servers.
         if not lacking(parent.permissions_for(parent.guild.me), True, "create_public_threads"):
             with suppress(NoThreadError):
-                return await open_in_thread(self.tables, self.transport, parent, opening)
+                return await self.threads.open(answer, parent, opening, answer.table_id)
         return None

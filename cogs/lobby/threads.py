@@ -1,7 +1,9 @@
 """Opening a table in a thread, and the buttons that offer to when a channel has no place."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import discord
@@ -13,7 +15,8 @@ from bot.tables.model import Table
 from bot.tables.service import Opening, TableService
 from cogs.core.answer import Answer
 from cogs.core.runner import way_on
-from cogs.delivery.transport import Transport
+from cogs.delivery.threads import ThreadMaker
+from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import lacking, venue_for_table
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Row, address, button, numbered
@@ -22,6 +25,7 @@ from games.base import View
 from games.computers import LEVELS
 from games.words import in_language, tr
 
+_SAY_SO_AFTER = 2.5
 # Posted buttons name these options, and their values, by index. None means that it was left out.
 _CHOICES: Mapping[str, Sequence[Any]] = {
     "computers": (None, *range(1, 10)),
@@ -88,20 +92,43 @@ def may_open_thread(interaction: discord.Interaction) -> bool:
 class NoThreadError(RefusalError):
     def __init__(self, code: int) -> None:
         super().__init__(
-            tr("Discord would not open a thread (error {code}). Try `thread:False`.", code=code)
+            tr("Discord would not open a thread (error {code}). Try another channel.", code=code)
         )
+        self.code = code
 
 
-async def open_in_thread(
-    tables: TableService, transport: Transport, channel: discord.TextChannel, opening: Opening
-) -> Table:
-    await tables.require_room(opening.venue, opening.seats)
-    with in_language(opening.language):
-        host = opening.seats[opening.host].name
-        name = tr("{game} with {name}", game=opening.rules.name, name=host)
-    try:
-        async with transport.counted():
-            thread = await channel.create_thread(name=name, type=discord.ChannelType.public_thread)
-    except discord.HTTPException as error:
-        raise NoThreadError(error.code) from None
-    return await tables.open(replace(opening, venue=replace(opening.venue, channel_id=thread.id)))
+@dataclass(frozen=True)
+class TableThreads:
+    tables: TableService
+    maker: ThreadMaker
+    _waiting: set[object] = field(default_factory=set)
+
+    async def open(
+        self, answer: Answer, channel: discord.TextChannel, opening: Opening, request: object
+    ) -> Table:
+        """Discord can take minutes. Asking again for the same `request` makes no second thread."""
+        await self.tables.require_room(opening.venue, opening.seats)
+        slow = tr("Discord is slow to open the thread. Your table will open in it by itself.")
+        if request in self._waiting:
+            raise RefusalError(slow)
+        self._waiting.add(request)
+        making = asyncio.create_task(self._make(channel, opening))
+        try:
+            await asyncio.wait([making], timeout=_SAY_SO_AFTER)
+            if not making.done():
+                with suppress(*FAILURES):
+                    await answer.say(slow)
+            venue = replace(opening.venue, channel_id=await making)
+            return await self.tables.open(replace(opening, venue=venue))
+        finally:
+            making.cancel()
+            self._waiting.remove(request)
+
+    async def _make(self, channel: discord.TextChannel, opening: Opening) -> int:
+        game, idle = opening.rules.name, channel.default_auto_archive_duration
+        with in_language(opening.language):
+            name = tr("{game} with {name}", game=game, name=opening.seats[opening.host].name)
+        try:
+            return await self.maker.make(channel.id, name, game, idle)
+        except discord.HTTPException as error:
+            raise NoThreadError(error.code) from None

@@ -16,6 +16,7 @@ from cogs.pictures.picture import Picture
 Component = dict[str, Any]
 Row = list[Component]
 T = TypeVar("T")
+MOST_CONTENT = 2000
 _ADDRESS = re.compile(r"bt:([a-z-]{1,20})((?::[0-9]{1,19}){0,12})")
 _LARGEST_NUMBER = 2**63 - 1
 
@@ -30,6 +31,13 @@ class Embed:
     url: str = ""
     picture: Picture | None = None
 
+    def as_text(self) -> str:
+        fields = (f"**{name}**\n{value}" for name, value in self.fields)
+        footer = (f"-# {line}" for line in self.footer.splitlines())
+        return "\n".join(
+            filter(None, (self.title and f"**{self.title}**", self.text, *fields, *footer))
+        )
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -42,17 +50,25 @@ class Draft:
     snapshot_of: str | None = None
     # This is sent instead if a picture cannot be drawn. It tells the same facts, in words.
     without_pictures: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
+    # This is the same message with nobody's name in it, for when Discord objects to one.
+    without_names: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
+    plain: bool = False  # Its embeds are sent as ordinary text, since a reader may have them off.
 
     def changed(self, change: Callable[["Draft"], "Draft"]) -> "Draft":
         """Make a change that must hold even if the draft is sent without its pictures."""
         words = self.without_pictures
         return replace(change(self), without_pictures=(lambda: change(words())) if words else None)
 
+    def as_text(self) -> str:
+        """Return all its words as one message, which may be over `MOST_CONTENT`."""
+        parts = (self.content, *(embed.as_text() for embed in self.embeds))
+        return "\n\n".join(filter(None, parts))
+
     @cached_property
     def key(self) -> str:
         """A digest of all that is rendered, which changes whenever the message would."""
         shown = list(self.embeds) if self.snapshot_of is None else self.snapshot_of
-        return digest(self.content, shown, self.rows, self.mentions, self.file)
+        return digest(self.content, shown, self.rows, self.mentions, self.file, self.plain)
 
 
 def digest(*facts: object) -> str:
@@ -120,3 +136,7 @@ def numbered(items: Sequence[T], number: int) -> T:
     if number >= len(items):
         raise UnknownButtonError
     return items[number]
+
+
+def fits_as_text(draft: Draft) -> bool:
+    return len(draft.as_text().encode("utf-16-le")) // 2 <= MOST_CONTENT

@@ -135,7 +135,7 @@ def undecorated(draft: Draft, names: Sequence[str]) -> Draft:
 
     rows = [[_without_emoji(control) for control in row] for row in draft.rows]
     embeds = [replace(embed, text=bare(embed.text), picture=None) for embed in draft.embeds]
-    return replace(draft, content=bare(draft.content), embeds=embeds, rows=rows)
+    return replace(draft, content=bare(draft.content), embeds=embeds, rows=rows, plain=True)
 
 
 def _without_emoji(control: Component) -> Component:

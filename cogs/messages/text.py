@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from bot.tables.model import Seat, Table
@@ -67,6 +68,17 @@ def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) ->
 
 def seat_names(seats: Sequence[Seat], longest: int = NAME_LENGTH) -> list[str]:
     return told_apart([(_given_name(seat), seat.handle) for seat in seats], longest)
+
+
+def nameless_seats(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    """Return the seats with a number in place of each person's name."""
+    names = (
+        tr_in("numbered player", "{name} {number}", name=tr("Player"), number=number)
+        for number in range(1, len(seats) + 1)
+    )
+    return tuple(
+        replace(seat, name=name, handle="") for seat, name in zip(seats, names, strict=True)
+    )
 
 
 def seat_name(table: Table, index: int) -> str:

@@ -19,7 +19,7 @@ from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from cogs.core.access import Access
 from cogs.core.answer import Answer
-from cogs.core.cog import Cog, Typed, answered, pressed, suggesting
+from cogs.core.cog import IN_SERVERS, Cog, Typed, answered, pressed, suggesting
 from cogs.core.finder import LABEL_LENGTH
 from cogs.core.roster import caller, name_of
 from cogs.core.server_rules import public_language
@@ -50,7 +50,9 @@ class Moderate(Cog):
     access: Access
 
     group = app_commands.Group(
-        name="moderate", description=translatable("This server's tables, players and results")
+        name="moderate",
+        description=translatable("This server's tables, players and results"),
+        **IN_SERVERS,
     )
 
     @group.command(name="tables", description=translatable("List the open tables, and close any"))

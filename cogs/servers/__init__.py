@@ -6,7 +6,6 @@ from cogs.servers.cog import Membership, Server
 
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
-    settings = Server(
-        deps.runner, services.guilds, services.seasons, services.store, services.tables
-    )
+    stores = services.guilds, services.seasons, services.store, services.tables
+    settings = Server(deps.runner, *stores, lambda: deps.client.command_sync.is_current)
     return Feature([settings, Membership(deps.client, services.guilds, services.features)])

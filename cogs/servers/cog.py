@@ -1,5 +1,6 @@
 """A server's settings, and the bot's joining and leaving it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,11 +41,16 @@ class Server(Cog):
     seasons: Seasons
     store: TableStore
     tables: TableService
+    commands_are_synced: Callable[[], bool]  # Until they are, Discord may not gate `/settings`.
 
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
+    @app_commands.default_permissions(manage_guild=True)
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.allowed_installs(guilds=True, users=False)
     @answered
     async def settings(self, answer: Answer) -> None:
-        await answer.private(_panel(answer, await self.guilds.settings(managed_guild(answer))))
+        guild_id = managed_guild(answer, granted=self.commands_are_synced())
+        await answer.private(_panel(answer, await self.guilds.settings(guild_id)))
 
     async def _change(self, answer: Answer, changes: dict[str, Any]) -> None:
         guild_id = managed_guild(answer)

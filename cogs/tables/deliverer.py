@@ -21,15 +21,23 @@ from bot.publishing.publisher import Amend, Delivery, UndeliveredError
 from bot.tables import presence
 from bot.tables.model import Obstacle, Table
 from bot.tables.service import TableService
-from cogs.delivery.renderer import Rendered, message_json
+from cogs.delivery.dms import DmOpener
+from cogs.delivery.forms import Form, in_form
+from cogs.delivery.refusals import (
+    ARCHIVED,
+    CHANNEL_GONE,
+    EDIT_CAP,
+    LOCKED,
+    NO_PERMISSION,
+    is_lasting,
+    is_unusual,
+)
 from cogs.delivery.sender import DesiredMessage, Sender, as_undelivered, shows
-from cogs.delivery.transport import CHANNEL_GONE, FAILURES, Transport
-from cogs.delivery.venues import known_obstacles
+from cogs.delivery.transport import FAILURES
+from cogs.delivery.venues import known_obstacles, stops_words
 from cogs.game_ui.ui import GameUIs
 
 _RESURFACE_EVERY = 60.0
-_LOCKED = (160005, 50083)
-_CLOSED_DMS = (50007, 50278)
 
 TableDelivery = Delivery[Table, DesiredMessage]
 
@@ -38,7 +46,7 @@ TableDelivery = Delivery[Table, DesiredMessage]
 class TableDeliverer:
     client: discord.Client
     sender: Sender
-    transport: Transport
+    dms: DmOpener
     tables: TableService
     people: PeopleStore
     uis: GameUIs
@@ -47,25 +55,29 @@ class TableDeliverer:
     async def deliver(self, delivery: TableDelivery) -> MessageState:
         slot, desired = delivery.slot, delivery.desired
         with as_undelivered():
-            try:
-                if slot.role in ("dm", "notice"):
-                    post = await self._by_dm(delivery)
-                elif slot.role == "panel" or not delivery.subject.venue.bot_can_post:
-                    post = await self._by_token(delivery.posts[slot], desired)
-                else:
-                    post = await self._in_channel(delivery)
-            except discord.HTTPException as error:
-                if error.code == 50035 and "emoji" in error.text:
-                    self.uis.icons.clear()  # Someone has deleted one of the application's emojis.
-                raise
+            if slot.role in ("dm", "notice"):
+                post = await self._by_dm(delivery)
+            elif slot.role == "panel" or not delivery.subject.venue.bot_can_post:
+                post = await self._by_token(delivery.posts[slot], desired, slot.role == "panel")
+            else:
+                post = await self._in_channel(delivery)
         return shows(post, desired)
 
-    async def _by_token(self, post: MessageState, desired: DesiredMessage) -> MessageState:
-        """If its token fails, the message stays as it is until a tap brings another."""
-        edited = desired.draft and await self.sender.edit(post, desired.draft, by_channel=False)
-        if not edited:
-            return replace(post, token=None, announced="")
-        return replace(edited, announced=desired.notification_key)
+    def check_emojis(self, refusal: discord.HTTPException) -> None:
+        if refusal.code == 50035 and "emoji" in refusal.text:
+            self.uis.icons.clear()  # Someone has deleted one of the application's emojis.
+
+    async def _by_token(
+        self, post: MessageState, desired: DesiredMessage, private: bool
+    ) -> MessageState:
+        """If its token fails, the message stays as it is until a tap brings another.
+
+        An edit notifies nobody, so what the message has announced stays as it was.
+        """
+        edited = desired.draft and await self.sender.edit(
+            post, desired.draft, by_channel=False, private=private
+        )
+        return edited or replace(post, token=None)
 
     async def _by_dm(self, delivery: TableDelivery) -> MessageState:
         table, posts, slot, desired, amend = delivery
@@ -79,7 +91,8 @@ class TableDeliverer:
             if error.code in CHANNEL_GONE and table.venue.is_shared:
                 await self.people.set_dm_channel(slot.user_id, None)
                 amend(slot, amendments.channel_lost)
-            if error.code not in _CLOSED_DMS:
+                raise
+            if not is_lasting(error) or error.code == EDIT_CAP:
                 raise
             self.sender.remove(posts[hand_slot])  # Otherwise it would stay, out of date.
             refused = amendments.dms_refused(self.now())
@@ -90,19 +103,16 @@ class TableDeliverer:
         return amendments.dms_work(shown) if shown.message_id != post.message_id else shown
 
     async def _dm_channel(self, table: Table, user_id: int) -> int:
-        if not table.venue.is_shared:
-            return table.channel_id
-        channel_id = await self.people.dm_channel(user_id)
-        if channel_id is None:
-            channel_id = await self.transport.open_dm(user_id)
-            await self.people.set_dm_channel(user_id, channel_id)
-        return channel_id
+        return await self.dms.channel_of(user_id) if table.venue.is_shared else table.channel_id
 
     async def _in_channel(self, delivery: TableDelivery) -> MessageState:
         table, posts, slot, desired, amend = delivery
         posts = posts.with_post(slot, replace(posts[slot], channel_id=table.channel_id))
         post: MessageState = posts[slot]
-        obstacles = known_obstacles(self.client, table.channel_id)
+        missing = known_obstacles(self.client, table.channel_id)
+        obstacles = stops_words(missing)
+        if missing and desired.draft:
+            desired = desired._replace(draft=in_form(desired.draft, Form.WORDS))
         try:
             if slot == PING:
                 return await self._ping(table, posts, desired)
@@ -114,9 +124,9 @@ class TableDeliverer:
             if error.code in CHANNEL_GONE:
                 await self.tables.change(table.id, presence.channel_deleted)
                 return post
-            if error.code in _LOCKED:
+            if error.code in (LOCKED, ARCHIVED):
                 obstacles = ("locked",)
-            elif error.status != 403:
+            elif error.code not in NO_PERMISSION:
                 raise
         if slot != TABLE and table.obstacles:
             return post  # The hands already say so.
@@ -141,17 +151,40 @@ class TableDeliverer:
         return shown if shown.message_id == post.message_id else replace(shown, buried_on_turn=None)
 
     async def _ping(self, table: Table, posts: MessageStates, desired: DesiredMessage) -> PingState:
-        post, token = posts[PING], posts[TABLE].live_token(self.now())
-        if table.obstacles and token and desired.draft and desired.is_news(post):
-            # The bot cannot post here, so only the table's token can tell the channel why.
-            with suppress(*FAILURES):
-                message = Rendered(message_json(desired.draft), [])
-                sent = await self.transport.follow_up(token, message, 0)
-                self.sender.remove(post)
-                key = desired.notification_key
-                return replace(post, message_id=sent, token=token, announced=key)
-        post = await self.sender.show(table.id, PING, post, desired)
+        post = posts[PING]
+        if table.obstacles and (told := await self._by_follow_up(table, posts, desired)):
+            return told  # The bot cannot post here, so only a token can tell the channel why.
+        try:
+            post = await self.sender.show(table.id, PING, post, desired)
+        except discord.HTTPException as error:
+            shut = error.code in NO_PERMISSION  # A token must not be a way round the moderators.
+            told = (
+                await self._by_follow_up(table, posts, desired)
+                if is_unusual(error) and not shut
+                else None
+            )
+            if told is None:
+                raise
+            post = told
         if desired.explains_to is None:
             return post
         explained = {**dict(post.explained), desired.explains_to: desired.notification_key}
         return replace(post, explained=tuple(explained.items()))
+
+    async def _by_follow_up(
+        self, table: Table, posts: MessageStates, desired: DesiredMessage
+    ) -> PingState | None:
+        """Ping through the latest press in the channel, while its token lasts."""
+        pressed = (
+            p for p in (posts[TABLE], *posts.panel.values()) if p.channel_id == table.channel_id
+        )
+        tokens = [token for each in pressed if (token := each.live_token(self.now()))]
+        post = posts[PING]
+        if tokens and desired.draft and desired.is_news(post):
+            token = max(tokens, key=lambda each: each.expires_at)
+            with suppress(*FAILURES):
+                sent = await self.sender.follow_up(table.channel_id, token, desired.draft)
+                self.sender.remove(post)
+                key, sends = desired.notification_key, post.sends + 1
+                return replace(post, message_id=sent, token=token, announced=key, sends=sends)
+        return None

@@ -10,7 +10,7 @@ from bot.tables.model import Table
 from cogs.game_ui.prompt import Prompt
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import prompt_for, prompt_rows, with_extras
-from cogs.messages.draft import Draft, Embed, Row, address, button
+from cogs.messages.draft import Draft, Embed, Row, address, button, fits_as_text
 from cogs.messages.scene import Scene, shown
 from cogs.messages.story import phone_lines, story_for
 from cogs.messages.text import countdown, lines, link, paragraphs, place
@@ -97,10 +97,18 @@ class _Hand:
         return embeds
 
     def worded(self, scene: Scene) -> Draft:
+        """It goes as plain text, so the story and long names give way until it fits."""
+        short = scene.with_short_names()
+        for names, room in ((scene, math.inf), (short, 15), (short, 5), (short, 0)):
+            if fits_as_text(draft := self._worded(names, room)):
+                break
+        return draft
+
+    def _worded(self, scene: Scene, room: float) -> Draft:
         table, colour = self._table, scene.ui.colour
         prompt = prompt_for(scene) if self.acting else None
         status = lines(self._status(scene), house_rules(table))
-        story = "" if self._context.picked else self._story(scene.who)
+        story = "" if self._context.picked or not room else self._story(scene.who, room)
         text = paragraphs(status, story, scene.position_text())
         embeds = [Embed(title(table), text, colour, url=link(table))]
         if self._has_cards:

@@ -17,7 +17,7 @@ from bot.tables import presence
 from bot.tables.model import Obstacle, Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
-from cogs.delivery.venues import known_obstacles
+from cogs.delivery.venues import known_obstacles, stops_words
 
 BURIED_AFTER = 10
 _CHANNELS_WATCHED = 10_000
@@ -55,8 +55,8 @@ class TableEvents(commands.Cog):
     @listener()
     async def on_message(self, message: discord.Message) -> None:
         own = message.author == self.client.user
-        # Pings and calls are text alone. A deferred reply is blank, and may yet become a table.
-        if not own or (message.content and not message.embeds):
+        # Pings and calls are text that mentions someone, which a table in words never does.
+        if not own or (message.raw_mentions and not message.embeds):
             self._expendable[message.id] = None
         if not own:
             await self._chatted(message.channel.id, message.id)
@@ -112,7 +112,7 @@ class TableEvents(commands.Cog):
     async def _recheck(self, table: Table, obstacles: tuple[Obstacle, ...] = ()) -> None:
         if not table.venue.bot_can_post:
             return
-        if obstacles := obstacles or known_obstacles(self.client, table.channel_id):
+        if obstacles := obstacles or stops_words(known_obstacles(self.client, table.channel_id)):
             await self.tables.change(table.id, lambda t, _: presence.obstruct(t, obstacles))
         elif table.obstacles:
             self.publisher.amend(table.id, TABLE, amendments.redraw)

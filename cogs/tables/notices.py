@@ -10,6 +10,7 @@ from bot.publishing.posts import CALL, PING, TABLE, MessageStates, dm
 from bot.tables import clock, lobby, presence, rematch, votes
 from bot.tables.model import Table
 from bot.tables.parts import Vote, is_slow
+from bot.tables.play import TURNS_TO_FORGIVE_A_MISS
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.messages.draft import Component, Draft, Row, address, button
 from cogs.messages.text import countdown, lines, names, paragraphs, place
@@ -26,7 +27,7 @@ from cogs.tables.status import (
     void_text,
     win_button,
 )
-from cogs.tables.trouble import deletion_text, obstacle_text
+from cogs.tables.trouble import deletion_text, hidden_hand_text, obstacle_text, unposted_text
 from games.words import in_language, listed, tr, tr_plural
 
 
@@ -242,6 +243,8 @@ def notice_for(
         )
     if table.status == "lobby" and keeps_being_deleted(posts[TABLE]):  # No hand can say so yet.
         return DesiredMessage(Draft(deletion_text(table)), "deleted", repost=False)
+    if table.status == "lobby" and posts[TABLE].failures and posts[TABLE].message_id is None:
+        return DesiredMessage(Draft(unposted_text(table)), "unposted", repost=False)
     items = filter(None, (*also, personal_item(table)))
     item = next((each for each in items if table.seats[seat].user_id in each.user_ids), None)
     if item is None:
@@ -255,7 +258,11 @@ def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> 
     items = (
         []
         if _posts_erased(table, posts)
-        else [*public_items(table), *_undelivered(table, without_dms)]
+        else [
+            *public_items(table),
+            *_undelivered(table, without_dms),
+            *_first_misses(table, without_dms),
+        ]
     )
     if not items:
         return NO_MESSAGE
@@ -285,6 +292,16 @@ def _undelivered(table: Table, without_dms: Sequence[int]) -> Iterator[Notice]:
     for item in filter(None, (personal_item(table), hand_item(table))) if missed else ():
         if user_ids := [each for each in item.user_ids if each in missed]:
             yield item._replace(user_ids=user_ids)
+
+
+def _first_misses(table: Table, without_dms: Sequence[int]) -> Iterator[Notice]:
+    """Discord can hide a DM from its reader, and tells the sender nothing."""
+    for index, seat in enumerate(table.seats if table.is_open else ()):
+        if seat.on_notice != TURNS_TO_FORGIVE_A_MISS or not seat.playing or index in without_dms:
+            continue
+        if sum(span.mover == "autopilot" for span in seat.others_moves) == 1:
+            text = lines("⏰ " + tr("You missed a turn."), hidden_hand_text())
+            yield Notice(f"missed {index}", text, _ids(table, [index]), hand_button(table.id))
 
 
 def turn_key(table: Table) -> str:

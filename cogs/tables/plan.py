@@ -6,6 +6,7 @@ the costly part, so a message is drafted only when something that its reader can
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields
+from functools import partial
 from operator import attrgetter
 
 from cachetools import LRUCache
@@ -30,8 +31,9 @@ from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft
 from cogs.tables.board import table_draft
 from cogs.tables.hand import HandContext, hand_draft
+from cogs.tables.nameless import with_nameless
 from cogs.tables.notices import hand_key
-from cogs.tables.reach import LostChannelReach, Reach, Reaches
+from cogs.tables.reach import LostChannelReach, Reach, Reaches, ThreadlessReach
 from games.words import in_language
 
 _TABLES_REMEMBERED = 2500
@@ -47,6 +49,8 @@ class Planner:
 
     def reach_of(self, venue: Venue) -> Reach:
         reach = self._reaches[venue.kind]
+        if venue.channel_lost == "no_thread":
+            return ThreadlessReach()
         return LostChannelReach(reach) if venue.channel_lost else reach
 
     def heard(self, table: Table, posts: MessageStates) -> Heard:
@@ -98,26 +102,13 @@ class Planner:
                 or reach.retries_dms(table, posts, seat, self._now())
             ):
                 return NO_MESSAGE if posts[slot].refused_at is None else None
-            case "notice":
-                with in_language(table.seats[seat].language):
-                    return reach.notice(table, posts, seat)
-            case "call":
-                with in_language(table.language):
-                    return reach.call(table, posts)
-            case "ping":
-                return reach.ping(table, posts)
+            case "notice" | "call" | "ping":
+                return self._message(table, posts, slot)
         return self.draft(table, posts, slot)
 
     def draft(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
         """Return the public table or a hand, whether or not it has changed."""
-        reach = self.reach_of(table.venue)
-        if slot == TABLE:
-            with in_language(table.language):
-                deleted = keeps_being_deleted(posts[TABLE])
-                draft = table_draft(table, self._uis, reach.lobby_note(), deleted)
-                desired = reach.table_message(draft, table, posts)
-        else:
-            desired = self._hand(table, posts, slot)
+        desired = self._message(table, posts, slot)
         known = self._drafted.pop(table.id, {})
         if table.is_open:
             self._drafted[table.id] = known | {
@@ -128,7 +119,36 @@ class Planner:
     def preview(self, table: Table, posts: MessageStates, seat: int, picked: str | None) -> Draft:
         """Return another page of the acting player's prompt."""
         context = HandContext(table_deleted=keeps_being_deleted(posts[TABLE]), picked=picked)
-        return self._hand_draft(table, seat, context)
+        redraft = partial(self._hand_draft, seat=seat, context=context)
+        return with_nameless(redraft(table), table, redraft)
+
+    def _message(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
+        def redraft(nameless: Table) -> Draft | None:
+            return self._compose(nameless, posts, slot).draft
+
+        desired = self._compose(table, posts, slot)
+        if desired.draft is None:
+            return desired
+        return desired._replace(draft=with_nameless(desired.draft, table, redraft))
+
+    def _compose(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
+        reach = self.reach_of(table.venue)
+        match slot.role:
+            case "table":
+                with in_language(table.language):
+                    deleted = keeps_being_deleted(posts[TABLE])
+                    draft = table_draft(table, self._uis, reach.lobby_note(), deleted)
+                    return reach.table_message(draft, table, posts)
+            case "notice":
+                seat = table.seat_of(slot.user_id) or 0
+                with in_language(table.seats[seat].language):
+                    return reach.notice(table, posts, seat)
+            case "call":
+                with in_language(table.language):
+                    return reach.call(table, posts)
+            case "ping":
+                return reach.ping(table, posts)
+        return self._hand(table, posts, slot)
 
     def _hand(self, table: Table, posts: MessageStates, slot: Slot[HandState]) -> DesiredMessage:
         seat, post = table.seat_of(slot.user_id) or 0, posts[slot]

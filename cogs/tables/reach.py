@@ -113,6 +113,8 @@ class DmReach(Reach):
 class ChannelReach(Reach):
     """The bot posts in a server's channel, and pings there whoever has no hand by DM."""
 
+    _can_ping = True
+
     def public_slots(self, table: Table, posts: MessageStates, now: float) -> Sequence[AnySlot]:
         if table.result.ending == "gone":
             return ()
@@ -137,7 +139,7 @@ class ChannelReach(Reach):
             return "told"
         if ping.announced.startswith(f"{turn_key(table)},"):
             return "told"
-        may_ping = table.venue.has_channel and not table.obstacles and not ping.is_failing
+        may_ping = self._can_ping and not table.obstacles and not ping.is_failing
         if may_ping or self._dms_work(table, posts, seat):
             return "pending"
         if hand.sends and (hand.is_refused or not by_dm):
@@ -156,8 +158,17 @@ class ChannelReach(Reach):
         return self.takes_dms(table, posts, seat) and not hand.is_failing
 
 
+class ThreadlessReach(ChannelReach):
+    """The game got no thread. It shares a channel with others, so it posts only pings and news."""
+
+    def public_slots(self, table: Table, posts: MessageStates, now: float) -> Sequence[AnySlot]:
+        return PING, CALL
+
+
 class LostChannelReach(ChannelReach):
     """The game has lost its channel, so all of it goes by DM, or to whoever asks for their hand."""
+
+    _can_ping = False
 
     def __init__(self, before: Reach) -> None:
         self._before = before  # Its players keep any buttons that they had in the channel.

@@ -41,6 +41,7 @@ class Responder:
         send: SendReply,
         action: TableAction | None = None,
         replacing: bool = False,
+        at_once: bool = False,
     ) -> bool:
         """Run any `action`, then `send` that message as it now stands. Say whether it was sent.
 
@@ -69,7 +70,7 @@ class Responder:
                 return amendments.post_anew
             return amendments.answered(self._shown(blank, response, message_id, desired), replacing)
 
-        with self.publisher.lend(table.id, slot) as respond:
+        with self.publisher.lend(table.id, slot, at_once) as respond:
             if action:
                 await action()
             with _already_stored():

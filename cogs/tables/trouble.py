@@ -53,6 +53,20 @@ def obstacle_text(table: Table) -> str:
     )
 
 
+def hidden_hand_text() -> str:
+    return tr(
+        "No DM from me? Look in Discord's Message Requests. No cards in it? Turn on embeds in "
+        "Discord's Chat settings, or use `/preferences text_only:True`."
+    )
+
+
+def unposted_text(table: Table) -> str:
+    return "⚠️ " + tr(
+        "I could not post your table in {channel}. Type `/table` there to show it.",
+        channel=f"<#{table.channel_id}>",
+    )
+
+
 def deletion_text(table: Table) -> str:
     return "⚠️ " + tr(
         "Something keeps deleting the table in {channel}, so I post it less often. `/table` and "

@@ -5,13 +5,14 @@ from bot.tournaments.director import Director
 from bot.tournaments.policy import ADVANCE
 from cogs.core.dependencies import CogDependencies, Feature
 from cogs.tournaments.cog import Tournaments
-from cogs.tournaments.delivery import TournamentDeliverer, TournamentEvents, TournamentThreads
+from cogs.tournaments.delivery import TournamentDeliverer, TournamentEvents
+from cogs.tournaments.threads import TournamentThreads
 
 
 def setup(deps: CogDependencies) -> Feature:
     services, client, uis, now = deps.services, deps.client, deps.uis, deps.services.now
     store, at_tables = services.tournaments, (services.store, services.tables)
-    threads = TournamentThreads(client, deps.transport)
+    threads = TournamentThreads(client, deps.transport, deps.threads)
     director = Director(store, *at_tables, services.people, services.members, threads, now)
     deliverer = TournamentDeliverer(store, deps.sender, uis)
     publisher = Publisher(

@@ -17,7 +17,7 @@ from bot.tournaments.model import MOST_ROUNDS, NAME_LENGTH, ROUND_LENGTHS, Tourn
 from bot.tournaments.store import TournamentStore
 from cogs.core.access import Access
 from cogs.core.answer import Answer
-from cogs.core.cog import GAME_HELP, PACE_CHOICES, Cog, answered, pressed
+from cogs.core.cog import GAME_HELP, IN_SERVERS, PACE_CHOICES, Cog, answered, pressed
 from cogs.core.roster import Roster
 from cogs.core.server_rules import public_language, require_games_allowed, require_permissions
 from cogs.game_ui.ui import GameUIs
@@ -40,7 +40,9 @@ class Tournaments(Cog):
     access: Access
 
     group = app_commands.Group(
-        name="tournament", description=translatable("Swiss tournaments, at tables of two")
+        name="tournament",
+        description=translatable("Swiss tournaments, at tables of two"),
+        **IN_SERVERS,
     )
 
     @group.command(description=translatable("Open a sign-up here (needs Manage Events)"))
@@ -146,7 +148,7 @@ class Tournaments(Cog):
     @pressed("cup-enter")
     async def enter(self, answer: Answer, tournament_id: int) -> None:
         tournament = await self._pressed(answer, tournament_id)
-        seat = await self.roster.seat_for(answer)
+        seat = await self.roster.sign_up(answer)
         entries.enter(tournament, seat)  # This goes first, as its refusals are more helpful.
         await self.tables.require_may_sit(answer.venue, seat)
         tournament = await self.store.change(tournament_id, lambda t: entries.enter(t, seat))

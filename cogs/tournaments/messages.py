@@ -1,7 +1,7 @@
 """A tournament's messages: the sign-up, which becomes the standings, and the post that ends it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
@@ -23,7 +23,7 @@ from bot.tournaments.model import (
 from bot.tournaments.policy import TournamentPolicy
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, Row, address, button, option, select
-from cogs.messages.text import countdown, escape, lines, paragraphs, seat_names
+from cogs.messages.text import countdown, escape, lines, nameless_seats, paragraphs, seat_names
 from cogs.pictures.picture import Picture
 from cogs.pictures.ranking import Line, ranking_picture
 from cogs.tables.board import PACES
@@ -180,7 +180,7 @@ def _wait_text(tournament: Tournament, wait: Wait) -> str:
         )
     return tr(
         "Discord would not open a thread, so I keep trying. "
-        "If it never does, the tournament is cancelled {when}.",
+        "If it never does, that game starts without one {when}.",
         when=when,
     )
 
@@ -247,17 +247,23 @@ def removal_draft(tournament: Tournament, ui: GameUI[View], user_id: int) -> Dra
     return Draft(text, mentions=[user_id])
 
 
+def nameless(tournament: Tournament) -> Tournament:
+    """Return it with no text that anybody has typed, for when Discord objects to some."""
+    seats = nameless_seats([each.seat for each in tournament.entrants])
+    entrants = (replace(e, seat=seat) for e, seat in zip(tournament.entrants, seats, strict=True))
+    return replace(tournament, name="", entrants=tuple(entrants))
+
+
+def plain_thread_name(tournament: Tournament, index: int) -> str:
+    """A pairing's thread begins with this. It is unique, so the thread can be found again by it."""
+    number = f"{index + 1}{'b' if tournament.pairings[index].dealt_again else ''}"
+    return tr("Round {round}, table {number}", round=len(tournament.rounds), number=number)
+
+
 def thread_name(tournament: Tournament, index: int) -> str:
-    """Name a pairing's thread. The name is unique, so a thread can be found again by it."""
-    pairing = tournament.pairings[index]
-    first, second = (entrant_names(tournament)[each] for each in pairing.players)
-    name = tr(
-        "Round {round}, table {number}: {first} v {second}",
-        round=len(tournament.rounds),
-        number=f"{index + 1}{'b' if pairing.dealt_again else ''}",
-        first=first,
-        second=second,
-    )
+    first, second = (entrant_names(tournament)[each] for each in tournament.pairings[index].players)
+    table = plain_thread_name(tournament, index)
+    name = tr("{table}: {first} v {second}", table=table, first=first, second=second)
     # Discord allows 100 UTF-16 code units.
     return name.encode("utf-16-le")[:200].decode("utf-16-le", "ignore").strip()
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import discord
 from discord import app_commands
@@ -18,6 +18,7 @@ from cogs.game_ui.ui import GameUIs
 from cogs.lobby.messages import play_game_button
 from cogs.messages.draft import Draft, Embed, Row, address, button
 from cogs.messages.text import lines, paragraphs
+from cogs.tables.trouble import hidden_hand_text
 from games.words import in_language, language_for, tr, translatable
 
 log = logging.getLogger(__name__)
@@ -45,7 +46,8 @@ class Help(Cog):
     @app_commands.command(description=translatable("What Birdtable can do"))
     @answered
     async def help(self, answer: Answer) -> None:
-        await answer.private(self.panel())
+        # This is not in the embed, since its reader may have those off.
+        await answer.private(replace(self.panel(), content=f"-# {hidden_hand_text()}"))
 
     @pressed("commands")
     async def list_commands(self, answer: Answer) -> None:

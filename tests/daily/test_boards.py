@@ -135,8 +135,9 @@ async def test_a_failed_post_is_retried_and_the_channel_can_be_unset(club):
 async def test_a_deleted_channel_is_let_go_and_only_a_manager_names_one(club):
     await morning(club)
     news = club.guild.create_text_channel("news")
-    menu = await name_channel(club, news)
-    assert "Manage Server" in text(await club.bob.press(menu, "bt:set-daily-channel", []))
+    await name_channel(club, news)
+    own = await club.bob.slash("preferences")
+    assert "Manage Server" in text(await club.bob.press(own, "bt:set-daily-channel", []))
     await finish(club, club.ann)
     club.env.inject_error("POST", f"/channels/{news.id}/messages", status=404, code=10003)
     await morning(club)

@@ -1,7 +1,9 @@
 """Rematches, ratings, replays, lists and server settings."""
 
 import pytest
+from simcord.backend.errors import SetupError
 
+from bot.times import MINUTE
 from tests.harness import simulator
 from tests.harness.club import control, labels, text
 from tests.harness.ladder import assert_ratings_follow_from_results, beat
@@ -98,12 +100,34 @@ async def test_the_most_tables_a_person_may_have_fit_in_games(club):
     assert text(await club.ann.slash("games")).count("your turn") == 20
 
 
-async def test_settings_need_manage_server(club):
-    panel = await club.person("Admin", manage_guild=True).slash("settings")
+async def test_a_grant_of_the_settings_under_integrations_is_honoured(club):
+    (command,) = (c for c in await club.env.bot.tree.fetch_commands() if c.name == "settings")
+    club.guild.set_command_permissions(command, {club.ann.member: True})
+    panel = await club.ann.tap(await club.ann.slash("settings"), "Turn hints off")
+    assert not (await club.services.guilds.settings(club.guild.id)).hints
+    await club.wait(20 * MINUTE)
+    assert "Manage Server" in text(await club.ann.tap(panel, "Turn hints on"))
+    club.env.bot.command_sync.is_current = False
     assert "Manage Server" in await club.ann.refused("settings")
+
+
+async def test_commands_for_servers_are_offered_only_there(club):
+    tree = club.env.bot.tree
+    tree.allowed_installs.user = tree.allowed_contexts.private_channel = True
+    for name in ("settings", "moderate", "tournament"):
+        sent = tree.get_command(name).to_dict(tree)
+        assert (sent["contexts"], sent["integration_types"]) == ([0], [0])
+        assert bool(sent["default_member_permissions"]) == (name == "settings")
+
+
+async def test_discord_gates_the_settings_and_a_forged_press_gets_round_nothing(club):
+    panel = await club.person("Admin", manage_guild=True).slash("settings")
+    for asking in (club.ann.slash, club.ann.dm_slash):
+        with pytest.raises(SetupError):
+            await asking("settings")
+    own = await club.ann.slash("preferences")
     for custom_id in (control(panel, "Turn hints off"), "bt:season:1"):
-        assert "Manage Server" in text(await club.ann.press(panel, custom_id))
-    assert "ask there" in text(await club.ann.dm_slash("settings"))
+        assert "Manage Server" in text(await club.ann.press(own, custom_id))
     assert not await club.rows("SELECT * FROM guilds")
 
 

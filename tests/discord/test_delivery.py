@@ -132,14 +132,19 @@ async def test_a_late_hand_puts_the_deadline_back_and_pings_if_that_helps(club, 
 
 
 @pytest.mark.parametrize(
-    ("code", "closed"), [(50007, True), (50278, True), (40003, False), (0, False)]
+    ("code", "closed"), [(50007, True), (50278, True), (40003, False), (0, True)]
 )
-async def test_only_two_codes_mean_that_dms_are_closed(club, caplog, code, closed):
-    club.env.inject_error("POST", f"/channels/{club.ann.dm.id}/*", status=403, code=code, times=2)
+async def test_any_lasting_refusal_of_a_dm_brings_the_explanation(club, caplog, code, closed):
+    club.env.inject_error(
+        "POST", f"/channels/{club.ann.dm.id}/*", status=403, code=code, times=3 if closed else 2
+    )
     await club.start(cubirds())
     await club.wait(10)
     (ping,) = club.pings()
-    assert ("can't DM you" in ping.content, f"code {code}" in caplog.text) == (closed, not closed)
+    assert ("can't DM you" in ping.content, f"code {code}" in caplog.text) == (
+        closed,
+        code in (0, 40003),
+    )
     await club.wait(20)
     assert bool(club.ann.dms) == (code == 40003), "a fault that passes is soon retried"
 

@@ -114,14 +114,16 @@ async def test_text_only_puts_the_hand_first_and_has_no_emoji(club, game):
     table = await club.start(game, club.people)
     while table.is_open:
         hand = club.ann.hand
-        assert (hand.embeds[0]["title"], hand.attachments, emoji_in(hand)) == ("Your hand", [], [])
+        assert (hand.embeds, hand.attachments, emoji_in(hand)) == ([], [], [])
+        assert hand.content.split("\n\n")[1].startswith("**Your hand**")
         assert all(f"**{name}** · " in text(hand) for name in ("Ann", "Bob", "Cat"))
         table = await club.play(1)
     lesson = await club.ann.slash("learn", game=game)
-    assert lesson.embeds[0]["title"] == "Your hand"
+    assert lesson.content.startswith("**Your hand**")
     others = [await club.ann.tap(club.board(), label) for label in ("Replay", "Details")]
+    others.append(await club.ann.slash("rules", game=game))
     for message in (club.ann.hand, lesson, *others):
-        assert (message.attachments, emoji_in(message)) == ([], [])
+        assert (message.embeds, message.attachments, emoji_in(message)) == ([], [], [])
 
 
 async def test_without_the_marked_board_each_place_says_what_it_takes(club):

@@ -48,7 +48,7 @@ async def test_a_table_from_before_a_restart_is_missed(club):
 async def test_a_table_that_began_as_a_blank_reply_is_missed(club):
     lobby = await club.ann.slash("play", game="cubirds")
     await club.restart()
-    blank = Mock(id=lobby.id, author=club.env.bot.user, content="", embeds=[])
+    blank = Mock(id=lobby.id, author=club.env.bot.user, raw_mentions=[], embeds=[])
     await club.env.bot.get_cog("TableEvents").on_message(blank)
     await delete(club, lobby)
     assert club.board().id != lobby.id

@@ -139,7 +139,19 @@ async def test_a_missing_thread_permission_is_named(club, permission, name):
     assert not club.channel.threads
 
 
-@pytest.mark.parametrize("permission", PERMISSIONS)
+@pytest.mark.parametrize("permission", ["embed_links", "attach_files"])
+async def test_without_pictures_allowed_the_table_goes_on_in_words(club, permission):
+    await club.start(cubirds())
+    deny(club, permission)
+    await club.play(1)
+    assert (club.board().embeds, club.board().attachments) == ([], [])
+    assert all(words in club.board().content for words in ("turn 2", "Row 1:"))
+    deny(club, None)
+    await club.play(1)
+    assert club.board().attachments
+
+
+@pytest.mark.parametrize("permission", ["view_channel", "send_messages"])
 async def test_a_permission_lost_in_play_leaves_the_game_to_go_on_by_dm(club, permission):
     await club.start(cubirds())
     deny(club, permission)
@@ -175,7 +187,8 @@ async def test_an_unexplained_refusal_is_not_looped_on(club):
 async def test_a_table_that_cannot_be_edited_is_reposted(club, code):
     await club.start(cubirds())
     first = club.board()
-    club.env.inject_error("PATCH", "*/messages/*", status=400, code=code)
+    for path in ("/webhooks/*/@original", f"/channels/{club.channel.id}/messages/*"):
+        club.env.inject_error("PATCH", path, status=400, code=code)
     await club.play(1)
     (board,) = club.messages()
     assert (board.id != first.id, "turn 2" in text(board)) == (True, True)
@@ -241,7 +254,7 @@ async def test_a_lost_connection_is_retried(club):
 async def test_a_move_whose_answer_is_lost_is_still_shown(club):
     await club.start(cubirds())
     hand = await club.ann.tap(club.ann.hand, "2 robins")
-    club.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    club.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=None)
     with pytest.raises(AssertionError):
         await club.ann.tap(hand, "Row 1 left")
     club.env.backend.interactions.popitem()

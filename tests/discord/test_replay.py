@@ -23,6 +23,7 @@ async def test_a_replay_steps_and_jumps(club):
     assert "🏆" in text(page)
     for typed, shown in (("7", "turn 7 of 11"), ("999", "turn 11 of 11"), ("x", "whole number")):
         await ann.press(page, f"bt:replay-ask:{table.id}")
+        assert ann.last_result.modal["components"][0]["type"] == 18
         result = await ann.member.submit_modal(ann.last_result, {"line": typed})
         assert shown in (result.response.content or result.response.embeds[0].title)
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from cogs.delivery.renderer import Renderer
-from cogs.delivery.transport import Transport
+from cogs.delivery.sender import Sender
 from cogs.messages.draft import Draft, Embed
 from cogs.pictures.picture import Picture
 from tests.harness import simulator
@@ -25,7 +25,7 @@ def has_moves(message):
 
 @contextmanager
 def hung_edit(club, message_id, seconds):
-    edit, hit = Transport.edit, []
+    edit, hit = Sender.edit, []
 
     async def slow(self, post, *a, **k):
         if post.message_id == message_id and not hit:
@@ -33,7 +33,7 @@ def hung_edit(club, message_id, seconds):
             await asyncio.sleep(seconds)
         return await edit(self, post, *a, **k)
 
-    with patch.object(Transport, "edit", slow), simulator.publisher_may_wait(club.env):
+    with patch.object(Sender, "edit", slow), simulator.publisher_may_wait(club.env):
         yield hit
 
 

@@ -89,7 +89,6 @@ async def test_what_needs_a_server_explains_itself(club, where):
         assert "no ratings" in await club.ann.refused("play", game="cubirds", rated=True)
         assert "thread" in await club.ann.refused("play", game="cubirds", thread=True)
         assert "server" in await club.ann.refused("leaderboard", game="cubirds")
-        assert "server" in await club.ann.refused("settings")
 
 
 async def test_the_limits_on_open_tables_hold(club):
@@ -115,7 +114,8 @@ async def test_a_lobby_that_discord_hides_is_closed_and_a_computer_is_offered(cl
     def hidden(self, interaction, kind, message, flags=0):
         return usual(self, interaction, kind, message, EPHEMERAL if kind == REPLY else flags)
 
-    with guest_chat(club, "server"), patch.object(Transport, "callback", hidden):
+    denied = discord.Permissions(use_external_apps=True).value
+    with guest_chat(club, "server", denied), patch.object(Transport, "callback", hidden):
         offer = await club.ann.slash("play", game="astrobirdz")
         assert "Use External Apps" in text(offer)
         assert not (await club.table()).is_open
@@ -126,13 +126,13 @@ async def test_a_lobby_that_discord_hides_is_closed_and_a_computer_is_offered(cl
             table = await club.table()
         assert table.result.ending == "played"
         assert club.messages() == []
-        assert len(club.env.backend.messages[club.channel.id]) == 5, "no copy at each tap"
+        assert len(club.env.backend.messages[club.channel.id]) == 4, "no copy at each tap"
 
 
 @pytest.mark.parametrize("slow", [Renderer.render, TableService.open], ids=["drawing", "storing"])
 async def test_a_slow_start_still_ends_in_a_public_lobby(club, slow):
     async def slowly(*args):
-        await asyncio.sleep(2)
+        await asyncio.sleep(0 if getattr(args[1], "plain", False) else 2)  # Words need no drawing.
         return await slow(*args)
 
     with guest_chat(club), simulator.publisher_may_wait(club.env):

@@ -16,9 +16,9 @@ from tests.harness.positions import astrobirdz
 async def test_a_hand_never_replaces_a_table_that_was_slow_to_draw(club):
     render = Renderer.render
 
-    async def slowly(*args):
-        await asyncio.sleep(2)
-        return await render(*args)
+    async def slowly(renderer, draft):
+        await asyncio.sleep(0 if draft.plain else 2)  # Words need no drawing.
+        return await render(renderer, draft)
 
     with guest_chat(club), simulator.publisher_may_wait(club.env):
         await club.start(astrobirdz())

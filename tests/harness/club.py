@@ -3,6 +3,7 @@
 import asyncio
 import math
 import random
+import re
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from unittest.mock import AsyncMock, patch
@@ -25,6 +26,7 @@ QUICK = {
     "computer_pause": 0,
     "presses_per_second": 10**6,
     "requests_per_second": 10**6,
+    "new_dms_per_minute": 10**6,
 }
 NOT_MOVES = (
     "Details",
@@ -58,6 +60,13 @@ def _description(file):
 
 def controls(message):
     return [part for row in message.components for part in row["components"]]
+
+
+def is_page(message):
+    """Whether it is a table, a hand or the like, and not a short notice. It may be in words."""
+    return bool(message.embeds) or bool(
+        re.search("bt:(details|learn-open):", str(message.components))
+    )
 
 
 def labels(message):
@@ -130,7 +139,7 @@ class Person:
 
     @property
     def hand(self):
-        return [message for message in self.dms if message.embeds][-1]
+        return [message for message in self.dms if is_page(message)][-1]
 
     def close_dms(self):
         """Refuse new messages in this DM, sent plainly or through a press made there."""
@@ -240,7 +249,7 @@ class Club:
         return [message for message in found.values() if not message.is_ephemeral]
 
     def board(self, channel=None):
-        return [message for message in self.messages(channel) if message.embeds][-1]
+        return [message for message in self.messages(channel) if is_page(message)][-1]
 
     def pictures(self, message):
         return [pixels(self.env.backend.cdn.get(file["url"])) for file in message.attachments]

@@ -36,8 +36,9 @@ def _check_limits(message):
     rows = message.get("components") or []
     assert len(rows) <= 5
     for row in rows:
-        assert 1 <= len(row["components"]) <= 5
-        for part in row["components"]:
+        parts = row.get("components") or [row["component"]]  # A form's label holds one.
+        assert 1 <= len(parts) <= 5
+        for part in parts:
             for emoji in filter(None, (p.get("emoji") for p in (part, *part.get("options", ())))):
                 assert emoji.get("id") or _ONE_EMOJI.fullmatch(emoji["name"]), emoji
     for attachment in message.get("attachments") or ():

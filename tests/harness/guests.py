@@ -3,14 +3,21 @@
 from collections import Counter
 from contextlib import contextmanager
 
+import discord
+
 from tests.harness import simulator
-from tests.harness.club import controls
+from tests.harness.club import controls, is_page
+from tests.harness.loopback.payloads import GUEST_PERMISSIONS
 
 NO_SUCH_SERVER = 4242 << 22
+_USUAL = discord.Permissions(attach_files=True, embed_links=True, use_external_apps=True)
 
 
-def disguised(chat, person, where="group DM"):
-    """While this is open, the chat's interactions come by way of that person's installation."""
+def disguised(chat, person, where="group DM", denied=0):
+    """While this is open, the chat's interactions come by way of that person's installation.
+
+    In a server, its members lack the permissions whose bits are `denied`.
+    """
     channel, installer = str(chat.id), str(person.id)
 
     def disguise(payload):
@@ -21,6 +28,10 @@ def disguised(chat, person, where="group DM"):
             payload["authorizing_integration_owners"] = {"0": str(NO_SUCH_SERVER)}
         if where != "group DM":
             payload["guild_id"] = payload["channel"]["guild_id"] = str(NO_SUCH_SERVER)
+            payload["guild"] = {"id": str(NO_SUCH_SERVER), "locale": "en-US", "features": []}
+            payload["app_permissions"] = GUEST_PERMISSIONS
+            held = int(payload["member"]["permissions"])
+            payload["member"]["permissions"] = str((held | _USUAL.value) & ~denied)
             return
         del payload["guild_id"], payload["guild_locale"]
         payload["user"] = payload.pop("member")["user"]
@@ -31,10 +42,10 @@ def disguised(chat, person, where="group DM"):
 
 
 @contextmanager
-def guest_chat(club, where="group DM"):
+def guest_chat(club, where="group DM", denied=0):
     """Only Ann has installed the app. On leaving, checks that Discord would have allowed it all."""
     channel, start = str(club.channel.id), len(club.env.http_requests)
-    with disguised(club.channel, club.ann, where):
+    with disguised(club.channel, club.ann, where, denied):
         yield
     requests = club.env.http_requests[start:]
     forbidden = [channel, *(str(person.dm.id) for person in club.people if person is not club.ann)]
@@ -62,7 +73,7 @@ def panel(club, person):
     mine = (
         message
         for message in club.env.backend.messages[club.channel.id].values()
-        if message.is_ephemeral and message.embeds and _reader(message) == person.id
+        if message.is_ephemeral and is_page(message) and _reader(message) == person.id
     )
     return max(mine, key=lambda message: message.id, default=None)
 

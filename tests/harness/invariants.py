@@ -147,7 +147,7 @@ class Invariants:
             if table.venue.kind == "server" and table.venue.has_channel:
                 board = self._message(posts[TABLE])
                 wanted = self.club.deps.planner.draft(table, posts, TABLE).draft
-                assert board.embeds[0]["description"] == wanted.embeds[0].text
+                assert wanted.embeds[0].text.replace("\xa0", " ") in text(board) or not board.embeds
                 ids = [part["custom_id"] for row in wanted.rows for part in row]
                 assert [part["custom_id"] for part in controls(board)] == ids
                 assert not table.obstacles

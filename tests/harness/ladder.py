@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from bot.ratings.rating import Placing, Rating, settle
-from tests.harness.club import controls
+from tests.harness.club import controls, is_page
 from tests.harness.positions import about_to_win
 
 
@@ -29,7 +29,7 @@ async def press(person, message, action, values=None, which=0):
 
 def call(club, channel=None):
     """The channel's one message that asks for an answer, if there is one."""
-    plain = [m for m in club.messages(channel) if not m.embeds and m not in club.pings(channel)]
+    plain = [m for m in club.messages(channel) if not is_page(m) and m not in club.pings(channel)]
     return plain[-1] if plain else None
 
 

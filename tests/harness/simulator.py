@@ -8,9 +8,10 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from simcord import Env, components, gateway, interactions, results
-from simcord.backend import serializers
+from simcord.backend import Backend, serializers
+from simcord.backend.errors import BackendError
 from simcord.backend.models import Message
-from simcord.http import router
+from simcord.http import client, router
 from simcord.results import InteractionResult
 
 Env._settle_internal.__kwdefaults__["idle"] = 0.001
@@ -30,6 +31,17 @@ def _copied(value):
 
 components.deepcopy = serializers.deepcopy = results.deepcopy = _copied
 gateway.copy = router.copy = SimpleNamespace(deepcopy=_copied)
+
+
+def _edit_without_pinging(backend, channel_id, message_id, *changes, **more):
+    """Discord notifies nobody of a mention that an edit adds, or that fills a deferred reply."""
+    pinged = list(backend.get_message(channel_id, message_id).ping_user_ids)
+    message = _edit_message(backend, channel_id, message_id, *changes, **more)
+    message.ping_user_ids = pinged
+    return message
+
+
+_edit_message, Backend.edit_message = Backend.edit_message, _edit_without_pinging
 
 
 def _only_brief_timers_run_in_real_time(env, record, *rest):
@@ -122,6 +134,45 @@ def slow_sends(env, seconds):
         yield
 
 
+@contextmanager
+def interfering(env, matches, refusal=None, seconds=0):
+    """Each call that `matches(method, path, body, files)` is slow, or gets a (status, code)."""
+
+    def wrapped(request):
+        async def interfered(self, route, *args, **how):
+            form, files = how.get("form") or how.get("multipart"), how.get("files") or ()
+            body = router.parse_form(form, [])[0] if form else how.get("json") or how.get("payload")
+            if matches(route.method, client._path_of(route.url), body or {}, files):
+                hits.append(route.method)
+                await asyncio.sleep(seconds)
+                if refusal:
+                    client._raise_for(BackendError(*refusal, "Refused"))
+            return await request(self, route, *args, **how)
+
+        return interfered
+
+    hits, http, webhooks = [], client.FakeHTTPClient, client.FakeWebhookAdapter
+    with (
+        patch.object(http, "request", wrapped(http.request)),
+        patch.object(webhooks, "request", wrapped(webhooks.request)),
+        publisher_may_wait(env),
+    ):
+        yield hits
+
+
+@contextmanager
+def new_messages():
+    """Give a list of each message that is made while this is open, even if it is later deleted."""
+    made, create = [], Backend.commit_message
+
+    def noting(*args, **kwargs):
+        made.append(create(*args, **kwargs))
+        return made[-1]
+
+    with patch.object(Backend, "commit_message", noting):
+        yield made
+
+
 async def dispatch(env, event, *args):
     """An event that discord.py raises itself, such as a lost connection."""
     with env._bot_scope():
@@ -142,7 +193,10 @@ def press_event(env, user_id, message, custom_id, values=None):
 
 
 def command_event(env, user_id, channel_id, name, **options):
-    given = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
+    given = [
+        {"name": key, "type": 5 if value is True else 3, "value": value}
+        for key, value in options.items()
+    ]
     return _event(
         env, 2, user_id, channel_id, {"id": "1", "name": name, "type": 1, "options": given}
     )

@@ -8,7 +8,7 @@ import pytest
 
 from bot.startup import commands
 from games.registry import GAMES
-from games.words import catalogue_source, in_language, tr
+from games.words import catalogue_source, in_language, language_for, tr
 from tests.harness import pseudo, simulator
 from tests.harness.club import Person, controls, labels, text
 from tests.harness.positions import astrobirdz, cubirds
@@ -96,8 +96,8 @@ async def test_a_preference_outranks_the_client_until_it_is_taken_back(club):
         assert said("es", "Your hands come **by DM**.") in text(panel)
         await club.restart()
         with in_language("es"):
-            assert await club.ann.refused("settings") == tr(
-                "Only people with the Manage Server permission can change the settings."
+            assert await club.ann.refused("moderate export") == tr(
+                "That takes the Manage Server permission, in a server."
             )
         (offered,) = await club.ann.member.autocomplete(club.channel, "hand", "table", "")
         with in_language("es"):
@@ -173,3 +173,8 @@ async def test_a_changed_translation_resyncs_commands_that_keep_their_names(club
         assert max(map(len, translations.values())) <= 100, translations
         if "value" not in part:
             assert part["description"] not in translations.values()
+
+
+def test_a_regions_own_catalogue_comes_before_its_languages():
+    with patch("games.words.languages", lambda: ("en", "es", "es-419")):
+        assert [language_for(each) for each in ("es-419", "es-ES", "it")] == ["es-419", "es", "en"]

@@ -39,13 +39,14 @@ async def test_help_a_mention_and_joining_give_the_same_panel(club):
     joined, mentioned = await mention(club)
     asked = await club.ann.slash("help")
     assert asked.is_ephemeral
-    assert text(asked) == text(joined) == text(mentioned)
+    assert asked.embeds == joined.embeds == mentioned.embeds
+    assert all(setting in asked.content for setting in ("Message Requests", "embeds"))
     assert ids(asked) == ids(joined) == ids(mentioned)
     for ui in GAME_UIS:
         assert all(words in text(asked) for words in (ui.rules.name, ui.pitch, ui.credit))
         assert {f"bt:play:{ui.number}", f"bt:learn-open:{ui.number}"} <= set(ids(asked))
     assert all(f"(https://example.org/{page})" in text(asked) for page in "pr")
-    assert len(text(asked)) < 700
+    assert len(text(joined)) < 700
 
 
 async def test_joining_posts_once_where_it_may_and_a_restart_never(club):

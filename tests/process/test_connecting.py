@@ -76,9 +76,17 @@ def test_each_failure_gets_one_line_with_its_cause(error, said):
 
 
 @pytest.mark.long
+async def test_a_sync_keeps_the_command_that_launches_an_activity(rig):
+    launch = {"id": "1", "name": "launch", "type": 4, "handler": 2}
+    rig.discord.routes.commands = [launch]
+    assert "synced the slash commands" in (await rig.start()).log
+    assert {"play", "launch"} <= set(*rig.discord.routes.command_syncs)
+
+
+@pytest.mark.long
 async def test_a_failed_sync_is_fatal_only_with_no_commands(rig):
     answer(rig, "PUT commands", RefusedError(400, 30034, "Max number of daily creates"))
-    existing = []
+    existing = [{"id": "2", "name": "launch", "type": 4}]
     answer(rig, "GET commands", existing)
     code, (line,) = await rig.birdtable("run")
     assert code == 1

@@ -132,10 +132,10 @@ async def test_a_hand_held_by_a_long_429_brings_a_ping_and_more_time(rig):
     await party.answer_to(party.press_next().interaction)
     while (table := await rig.stored(party)).waiting_for is not None and party.choices:
         await party.answer_to(party.press_next().interaction)  # they won the trick, and lead
-    mention = f"<@{table.seats[table.to_act].user_id}>"
+    awaited = table.seats[table.to_act].user_id
 
     async def pinged_and_put_back():
-        assert any(mention in message.json["content"] for message in rig.world.messages.values())
+        assert any(awaited in message.pinged for message in rig.world.messages.values())
         assert (await rig.stored(party)).clock.deadline >= table.touched_at + 180 + 9
 
     await eventually(pinged_and_put_back)

@@ -233,7 +233,19 @@ async def test_discord_py_reads_a_guests_press_as_allowed_by_the_installer(rig, 
     assert (press.is_user_integration(), press.is_guild_integration()) == (False, False)
     assert dispatch.call_args.args[2]["authorizing_integration_owners"] == {"1": str(installer.id)}
     assert (press.user.id, press.locale) == (friend.id, discord.Locale.french)
-    assert press.app_permissions.attach_files
+    assert press.app_permissions.attach_files and not press.app_permissions.view_channel
+
+
+async def test_only_a_new_message_or_a_true_reply_pings(rig, call):
+    party = rig.guests()
+    person = party.people[0]
+    mention = {"content": f"<@{person.id}>", "allowed_mentions": {"users": [str(person.id)]}}
+    reply, deferred = (rig.world.command(person, party.channel_id, "play") for _ in range(2))
+    await call("POST", callback(reply), type=4, data=mention)
+    await call("POST", callback(deferred), type=5)
+    await call("PATCH", f"/webhooks/1/{deferred.token}/messages/@original", **mention)
+    assert deferred.original.json["content"] == mention["content"]
+    assert (reply.original.pinged, deferred.original.pinged) == ({person.id}, set())
 
 
 async def test_the_application_lists_the_installs_that_it_allows(rig, call):

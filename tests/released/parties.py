@@ -2,7 +2,7 @@
 
 import json
 
-from tests.harness.club import Person, controls
+from tests.harness.club import Person, controls, is_page
 
 
 def offers_move(custom_id):
@@ -41,7 +41,7 @@ class Party:
         for person in self.people:
             private = (m for m in everywhere[self.channel.id].values() if m.is_ephemeral)
             hands = [*person.dms, *(m for m in private if m.visible_to(person.id))]
-            hands = [m for m in hands if m.embeds and f":{self.table_id}" in str(m.components)]
+            hands = [m for m in hands if is_page(m) and f":{self.table_id}" in str(m.components)]
             newest = max(hands, key=lambda message: message.id, default=None)
             for part in controls(newest) if newest else ():
                 if offers_move(part["custom_id"]):

@@ -35,6 +35,7 @@ class Message:
     reader: Person | None  # of a DM or an ephemeral message
     downloads: Files = field(default_factory=dict)  # pictures are not kept
     installer: Person | None = None  # by whose install it was posted
+    pinged: set[int] = field(default_factory=set)  # as it was posted, for an edit pings nobody
 
     @property
     def ephemeral(self) -> bool:

@@ -8,6 +8,9 @@ Json = dict[str, Any]
 APPLICATION_ID = 1_000_000_000_000_000_001
 # What the invite link asks for, and so all that the bot has in any server.
 PERMISSIONS = "309237697536"
+# What a user install has in a server without the bot, which lacks even View Channel.
+GUEST_PERMISSIONS = "562949953863680"
+_EXTERNAL_APPS = 1 << 50
 LONG_AGO = "2024-01-01T00:00:00+00:00"
 GUILD_INSTALL, USER_INSTALL = "0", "1"
 _SERVER, _BOT_DM, _PRIVATE_CHANNEL = 0, 1, 2  # an interaction's contexts
@@ -82,6 +85,13 @@ def in_server(guild_id: int, channel_id: int, person: Json) -> Json:
         "member": member(person),
         "app_permissions": PERMISSIONS,
     }
+
+
+def in_guest_server(guild_id: int, channel_id: int, person: Json, allowed: bool) -> Json:
+    """The person may use external apps there only if `allowed`."""
+    where = in_server(guild_id, channel_id, person)
+    where["member"]["permissions"] = str(int(PERMISSIONS) | _EXTERNAL_APPS * allowed)
+    return {**where, "app_permissions": GUEST_PERMISSIONS}
 
 
 def in_bot_dm(channel_id: int, person: Json) -> Json:

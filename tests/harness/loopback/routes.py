@@ -8,6 +8,7 @@ from tests.harness.loopback.sent import Sent
 from tests.harness.loopback.world import World
 
 _REPLY, _DEFER_REPLY, _DEFER_UPDATE, _UPDATE = 4, 5, 6, 7
+_ENTRY_POINT = 4
 _NONCE_LIFE = 180.0
 _USER_INSTALL_FOLLOW_UPS = 5
 
@@ -60,7 +61,11 @@ class Routes:
             case "GET", "gateway", "bot":
                 limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
                 return {"url": world.gateway.url, "shards": 1, "session_start_limit": limit}
+            case "GET", "applications", _, "commands":
+                return self.commands
             case "PUT", "applications", _, "commands":
+                if any(c["type"] == _ENTRY_POINT and c not in body["items"] for c in self.commands):
+                    raise RefusedError(400, 50240, "You cannot remove the Entry Point command")
                 self.command_syncs.append([command["name"] for command in body["items"]])
                 self.commands = body["items"]
                 return []

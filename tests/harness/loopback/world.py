@@ -94,6 +94,8 @@ class World:
         json = payloads.blank_message(message_id, channel_id, flags)
         message = self.messages[message_id] = Message(message_id, channel_id, json, reader)
         message.installer = answering.installer if answering else None
+        allowed = body.get("allowed_mentions", {}).get("users", ())
+        message.pinged = {int(each) for each in allowed if f"<@{each}>" in body.get("content", "")}
         self.edit(message, body, files, "MESSAGE_CREATE")
         return message
 
@@ -176,7 +178,10 @@ class World:
         )
         guest = self.guest_channels.get(channel_id)
         guild_id = guest.guild_id if guest else self.guild_of.get(channel_id)
-        if guild_id:
+        if guild_id and guest:
+            allowed = not guest.forces_ephemeral
+            event |= payloads.in_guest_server(guild_id, channel_id, person.json, allowed)
+        elif guild_id:
             event |= payloads.in_server(guild_id, channel_id, person.json)
             if person.manages_servers:
                 event["member"]["permissions"] = str(

@@ -1,0 +1,132 @@
+"""A message that Discord refuses is tried in plainer forms, and what worked is remembered.
+
+Refusals count toward a ban, so each way of writing to a channel starts from the form that it last
+needed. It goes back to the full form after a while, which doubles each time that fails.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple, TypeVar
+
+import discord
+from cachetools import LRUCache
+
+from bot.events import Event
+from bot.times import HOUR, MINUTE
+from cogs.delivery.refusals import RefusalLog, is_unusual
+from cogs.delivery.renderer import Rendered, Renderer
+from cogs.messages.draft import Draft
+
+T = TypeVar("T")
+_FIRST_HOLD, _LONGEST_HOLD = 2 * MINUTE, 6 * HOUR
+_REMEMBERED = 5000
+
+
+class Form(IntEnum):
+    FULL = 0
+    WORDS = 1  # This has no pictures, embeds or emojis of the bot's own.
+    NAMELESS = 2  # This has words, and none of people's names.
+
+
+class Way(NamedTuple):
+    """One kind of call, in one channel."""
+
+    call: str  # The log names it so.
+    channel_id: int
+    private: bool = False
+
+
+class _Lesson(NamedTuple):
+    form: Form = Form.FULL
+    until: float = 0.0
+    hold: float = 0.0
+    hopeless: bool = False  # Every form was refused.
+
+
+_NO_LESSON = _Lesson()
+
+
+def in_form(draft: Draft, form: Form) -> Draft:
+    if form == Form.FULL:
+        return draft
+    if form == Form.NAMELESS and draft.without_names:
+        draft = draft.without_names()
+    words = draft.without_pictures() if draft.without_pictures else draft
+    embeds = [replace(embed, picture=None) for embed in words.embeds]
+    return replace(words, embeds=embeds, plain=True, without_names=draft.without_names)
+
+
+class Forms:
+    def __init__(self, renderer: Renderer, now: Callable[[], float]) -> None:
+        self._renderer, self._now = renderer, now
+        self._lessons = LRUCache[Way, _Lesson](_REMEMBERED)
+        self.log = RefusalLog()
+        self.refused: Event[discord.HTTPException] = Event()
+
+    async def attempt(
+        self,
+        way: Way,
+        draft: Draft,
+        call: Callable[[Rendered], Awaitable[T]],
+        least: Form = Form.FULL,
+    ) -> T:
+        """Make the call with the richest form that Discord takes, or raise its last refusal."""
+        lesson = self._lesson(way)
+        form = first = max(least, lesson.form)
+        message = await self._renderer.render(in_form(draft, form))
+        while True:
+            try:
+                sent = await call(message)
+            except discord.HTTPException as error:
+                if not is_unusual(error):
+                    raise
+                self.log.note(error, way.call)
+                self.refused.emit(error)
+                if lesson.hopeless:
+                    raise
+                if plainer := await self._plainer(draft, form, message):
+                    form, message = plainer
+                    continue
+                if draft.without_names:  # Otherwise a name may have been the only trouble.
+                    self.give_up_on(way)
+                raise
+            if form > first:
+                self._learn(way, form)
+            elif lesson.hopeless:
+                self._lessons.pop(way, None)
+            return sent
+
+    async def _plainer(
+        self, draft: Draft, form: Form, refused: Rendered
+    ) -> tuple[Form, Rendered] | None:
+        for plainer in list(Form)[form + 1 :]:
+            if (message := await self._renderer.render(in_form(draft, plainer))) != refused:
+                return plainer, message
+        return None
+
+    def is_hopeless(self, way: Way) -> bool:
+        return self._lesson(way).hopeless
+
+    def give_up_on(self, way: Way) -> None:
+        self._learn(way, Form.FULL, hopeless=True)
+
+    def go_plainer(self, way: Way) -> bool:
+        """Start from the next form, and say whether there is one."""
+        if more := (form := self._lesson(way).form) < Form.NAMELESS:
+            self._learn(way, Form(form + 1))
+        return more
+
+    def keep_to_words(self, way: Way, seconds: float) -> None:
+        if (lesson := self._lesson(way)).form <= Form.WORDS and not lesson.hopeless:
+            self._lessons[way] = _Lesson(Form.WORDS, self._now() + seconds, lesson.hold)
+
+    def _lesson(self, way: Way) -> _Lesson:
+        lesson = self._lessons.get(way)
+        return lesson if lesson and self._now() < lesson.until else _NO_LESSON
+
+    def _learn(self, way: Way, form: Form, hopeless: bool = False) -> None:
+        last, now = self._lessons.get(way, _NO_LESSON), self._now()
+        again = now < last.until + _LONGEST_HOLD
+        hold = min(max(2 * last.hold * again, _FIRST_HOLD), _LONGEST_HOLD)
+        self._lessons[way] = _Lesson(form, now + hold, hold, hopeless)

@@ -1,0 +1,49 @@
+"""Why Discord has shown a guest's public reply to them alone, and what they can do about it."""
+
+from typing import Literal
+
+import discord
+
+from cogs.delivery.response import Response
+from games.words import tr
+
+Cause = Literal["permission", "slowmode", "content", "unknown"]
+# Discord does not document these numbers, so they only add to what the press itself shows.
+_CAUSES: dict[int | None, Cause] = {
+    4: "slowmode",
+    10: "permission",
+    11: "content",
+    12: "content",
+    14: "content",
+    15: "content",
+    18: "permission",
+}
+
+
+def cause_of(response: Response) -> Cause:
+    allowed, channel = response.interaction.permissions, response.interaction.channel
+    in_thread = isinstance(channel, discord.Thread)
+    may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+    if response.venue.guild_id and not (may_send and allowed.use_external_apps):
+        return "permission"
+    if response.why_private:
+        return _CAUSES.get(response.why_private, "unknown")
+    return "slowmode" if getattr(channel, "slowmode_delay", 0) else "unknown"
+
+
+def cause_text(cause: Cause) -> str:
+    return {
+        "permission": tr(
+            "Discord showed the table only to you. To post it here, you need Send Messages and "
+            "Use External Apps."
+        ),
+        "slowmode": tr("Discord showed the table only to you, because this chat is in slowmode."),
+        "content": tr(
+            "Discord showed the table only to you, because AutoMod or this server's rules on "
+            "pictures stopped it. Next time I will post it in a plainer form."
+        ),
+        "unknown": tr(
+            "Discord showed the table only to you, and did not say why. It may be AutoMod, "
+            "or a limit on your account in this server."
+        ),
+    }[cause]

@@ -1,0 +1,125 @@
+"""Guests are told by true replies, and get their hands whatever happens to the table."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import discord
+import pytest
+
+from bot.times import MINUTE
+from cogs.delivery.transport import EPHEMERAL, REPLY, Transport
+from tests.harness import simulator
+from tests.harness.club import control, labels, text
+from tests.harness.guests import guest_chat, panel
+from tests.harness.positions import astrobirdz
+from tests.harness.refusing import NAME, kinds_of_call
+
+SLOWMODE, AUTOMOD = 4, 14
+
+
+@contextmanager
+def forced_private(reason, when=lambda message: True):
+    usual = Transport.callback
+
+    async def hidden(self, interaction, kind, message, flags=0):
+        if kind != REPLY or flags or not when(message):
+            return await usual(self, interaction, kind, message, flags)
+        sent = await usual(self, interaction, kind, message, EPHEMERAL)
+        return sent._replace(why_private=reason)
+
+    with patch.object(Transport, "callback", hidden):
+        yield
+
+
+def private(club):
+    return [m for m in club.env.backend.messages[club.channel.id].values() if m.is_ephemeral]
+
+
+async def about_to_hand_over(club, **options):
+    """Return Ann's panel. Her next card makes it Bob's turn."""
+    await club.start(astrobirdz(), pace="live", **options)
+    return await club.ann.tap(club.board(), "My hand", "Go first")
+
+
+@pytest.mark.parametrize("known", [False, True], ids=["first", "lately"])
+async def test_with_slow_uploads_the_mention_is_a_true_reply_and_the_picture_follows(club, known):
+    with guest_chat(club):
+        hand = await about_to_hand_over(club)
+        if known:
+            with simulator.as_bot(club.env):
+                club.deps.transport.uploads.took(2.5)
+        with simulator.interfering(club.env, kinds_of_call(club)["upload"], seconds=8):
+            await simulator.deliver(club.env, club.ann.event(hand, control(hand, "green 5")))
+            await club.wait(2)
+            assert (club.board().ping_user_ids, club.board().attachments) == ([club.bob.id], [])
+            await club.wait(40)
+        assert club.board().attachments
+        assert (await club.table()).clock.deadline
+
+
+async def test_an_open_panel_starts_no_clock_until_its_player_taps_or_is_mentioned(club):
+    with guest_chat(club):
+        hand = await about_to_hand_over(club)
+        await club.bob.tap(club.board(), "My hand")
+        with forced_private(SLOWMODE):
+            await club.ann.tap(hand, "green 5")
+        assert "green 8" in labels(panel(club, club.bob))
+        assert (await club.table()).clock.deadline is None
+        await club.bob.tap(club.board(), "My hand")
+        assert (await club.table()).clock.deadline
+
+
+@pytest.mark.parametrize("call", ["upload", "update", "name"])
+async def test_my_hand_is_answered_though_the_tables_update_is_refused(club, call):
+    with guest_chat(club):
+        club.env.backend.get_user(club.ann.id).global_name = NAME
+        await club.start(astrobirdz())
+        await club.wait(20 * MINUTE)
+        with simulator.interfering(club.env, kinds_of_call(club)[call], (400, 200000)) as refused:
+            hand = await club.ann.tap(club.board(), "My hand")
+        assert refused and "Go first" in labels(hand)
+
+
+async def test_where_members_may_not_attach_files_the_table_is_in_words(club):
+    denied = discord.Permissions(attach_files=True).value
+    with guest_chat(club, "server", denied), forced_private(11, lambda message: message.uploads):
+        hand = await about_to_hand_over(club)
+        await club.ann.tap(hand, "green 5")
+        board = club.board()
+        assert (board.attachments, board.ping_user_ids) == ([], [club.bob.id])
+        assert "green" in board.content and panel(club, club.ann).attachments
+
+
+@pytest.mark.parametrize(
+    ("reason", "words"), [(SLOWMODE, "slowmode"), (AUTOMOD, "AutoMod"), (None, "did not say")]
+)
+async def test_a_hidden_lobby_gives_the_true_reason_and_can_be_shown_again(club, reason, words):
+    with guest_chat(club, "server"):
+        with forced_private(reason):
+            reply = await club.ann.slash("play", game="cubirds")
+        assert words in text(reply) and "External Apps" not in text(reply)
+        await club.ann.tap(reply, "Show the table")
+        await club.bob.tap(club.board(), "Join")
+        assert len((await club.table()).seats) == 2
+
+
+async def test_a_hidden_mention_is_explained_once_and_goes_with_a_later_tap(club):
+    with guest_chat(club, "server"):
+        hand = await about_to_hand_over(club)
+        with forced_private(SLOWMODE):
+            await club.ann.tap(hand, "green 5")
+            for _ in range(3):
+                await club.ann.tap(club.board(), "My hand")
+                await club.wait(MINUTE)
+        assert sum("slowmode" in text(each) for each in private(club)) == 1
+        assert not any("it's your turn" in text(each) for each in private(club))
+        await club.ann.tap(club.board(), "My hand")
+        assert club.board().ping_user_ids == [club.bob.id]
+
+
+async def test_with_no_context_a_chat_is_the_bots_own_only_on_proof(club):
+    await club.start(astrobirdz())
+    with simulator.payloads_changed(lambda payload: payload.pop("context")):
+        await club.cat.dm_slash("play", game="astrobirdz", computers=1)
+        assert club.cat.dms and not any("Your hand" in text(each) for each in club.cat.dms)
+        assert "green 5" in labels(await club.ann.tap(club.ann.hand, "Go first"))
