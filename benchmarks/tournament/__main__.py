@@ -43,9 +43,7 @@ def pairing_times() -> list[float]:
 async def open_a_round(folder: Path) -> bool:
     async with loopback_discord() as discord:
         cup, world = Field(discord.world, MOST_ENTRANTS), discord.world
-        # A real sign-up lasts long enough for every DM to be opened. This one takes seconds.
-        pace = {"BIRDTABLE_NEW_DMS_PER_MINUTE": MOST_ENTRANTS}
-        async with launched(discord.port, folder, "run", **pace) as bot:
+        async with launched(discord.port, folder, "run") as bot:
             await bot.ready()
             await cup.sign_up(rounds=6)
             await asyncio.sleep(10)  # for the sign-up's own edits to end

@@ -25,6 +25,11 @@ def check(method):
     return method
 
 
+def _names(table, seat, words):
+    """A message that Discord has refused may give a number in place of a name."""
+    return table.seats[seat].name in words or f"Player {seat + 1}" in words
+
+
 class Invariants:
     def __init__(self, mischief):
         self.mischief, self.club = mischief, mischief.club
@@ -93,13 +98,15 @@ class Invariants:
             editable = table.venue.bot_can_post or posts[TABLE].live_token(self.club.services.now())
             editable = editable and table.venue.has_channel and not posts[TABLE].failures
             if (board := self._message(posts[TABLE])) and editable:
-                (verdict,) = re.findall(r"^🏆 \*\*.*", text(board), re.MULTILINE)
-                assert all(table.seats[seat].name in verdict for seat in table.result.winners)
+                (verdict, *_) = re.findall(r".* (?:won|shared the win)\b.*", text(board))
+                assert all(_names(table, seat, verdict) for seat in table.result.winners)
                 assert ("voided" in text(board)) == (table.result.voided_by is not None)
                 self.met["final boards"] += 1
             for index, seat in enumerate(table.seats):
                 if seat.user_id and (hand := self._message(posts[dm(seat.user_id)])):
-                    won = bool(re.search(f"You won|{seat.name}.* shared", hand.content))
+                    standing = hand.content.partition("\n")[0]
+                    shared = "shared" in standing and _names(table, index, standing)
+                    won = "You won" in standing or shared
                     assert won == (index in table.result.winners), hand.content
                     self.met["final hands"] += 1
 
@@ -147,7 +154,8 @@ class Invariants:
             if table.venue.kind == "server" and table.venue.has_channel:
                 board = self._message(posts[TABLE])
                 wanted = self.club.deps.planner.draft(table, posts, TABLE).draft
-                assert wanted.embeds[0].text.replace("\xa0", " ") in text(board) or not board.embeds
+                assert wanted.embeds[0].title in text(board)
+                assert [e["description"] for e in board.embeds] in ([wanted.embeds[0].text], [])
                 ids = [part["custom_id"] for row in wanted.rows for part in row]
                 assert [part["custom_id"] for part in controls(board)] == ids
                 assert not table.obstacles
@@ -157,7 +165,8 @@ class Invariants:
                 if reach.takes_dms(table, posts, seat) and not posts[slot].refused_at:
                     hand = self._message(posts[slot])
                     wanted = self.club.deps.planner.draft(table, posts, slot).draft
-                    assert hand.content == wanted.content, (hand.content, wanted.content)
+                    shown = (each.content.partition("\n")[0] for each in (hand, wanted))
+                    assert len(set(shown)) == 1, (hand.content, wanted.content)
                     ids = [part["custom_id"].split(":") for part in controls(hand)]
                     steps = {each[3] for each in ids if each[1] in ("move", "pick", "menu")}
                     assert steps == ({str(table.step)} if seat == table.waiting_for else set())

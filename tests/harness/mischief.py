@@ -17,6 +17,7 @@ from tests.harness.ladder import forget
 from tests.harness.positions import about_to_win
 
 FAULTS = ((500, 0), (503, 0), (429, 0), (400, 30046), (400, 50083), (401, 50027), (403, 50013))
+FAULTS += ((400, 200000), (403, 400001))
 GAMES = ("cubirds", "astrobirdz")
 TABLES = (
     {},
@@ -220,7 +221,9 @@ class Mischief:
         path = self.rng.choice(["/channels/*", "*/messages*"])
         archived = f"/channels/{channel.threads[-1].id if channel.threads else 0}/*"
         path = {50027: "/webhooks/*", 50083: archived}.get(code, path)
-        method = self.rng.choice(["POST", "PATCH"]) if code in (0, 50013) else "PATCH"
+        method = (
+            self.rng.choice(["POST", "PATCH"]) if code in (0, 50013, 200000, 400001) else "PATCH"
+        )
         times = self.rng.randint(1, 3)
         self.club.env.inject_error(method, path, status=status, code=code, times=times)
 

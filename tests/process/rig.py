@@ -13,11 +13,7 @@ from tests.harness.loopback.party import Party
 from tests.harness.loopback.process import launched
 
 # The people here tap as fast as they are answered, and the computers need not be followed.
-BRISK = {
-    "BIRDTABLE_NEW_DMS_PER_MINUTE": 1000,
-    "BIRDTABLE_PRESSES_PER_SECOND": 1000,
-    "BIRDTABLE_COMPUTER_PAUSE": 0,
-}
+BRISK = {"BIRDTABLE_PRESSES_PER_SECOND": 1000, "BIRDTABLE_COMPUTER_PAUSE": 0}
 
 
 def free_port():

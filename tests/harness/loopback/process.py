@@ -118,7 +118,9 @@ class BotProcess:
 
 
 def environment(settings: Mapping[str, object]) -> dict[str, str]:
-    given = {"DISCORD_TOKEN": TOKEN, "PYTHONPATH": _PROJECT, **settings}
+    # Here a whole crowd is new at once, where a real one would have come over weeks.
+    usual = {"DISCORD_TOKEN": TOKEN, "PYTHONPATH": _PROJECT, "BIRDTABLE_NEW_DMS_PER_MINUTE": 10**6}
+    given = {**usual, **settings}
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     return inherited | {name: str(value) for name, value in given.items() if value is not None}
 
