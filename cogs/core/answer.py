@@ -38,15 +38,6 @@ class Answer:
     def chosen(self) -> list[str]:
         return list(self.data.get("values", ()))
 
-    @property
-    def ids_on_pressed(self) -> list[str]:
-        """The ids of the pressed message's controls, which Discord vouches for."""
-        rows = self.pressed.components if self.pressed else ()
-        parts = (
-            part for row in rows if isinstance(row, discord.ActionRow) for part in row.children
-        )
-        return [part.custom_id for part in parts if part.custom_id]
-
     def one_chosen(self, among: Container[str] | None = None) -> str:
         """Return a menu's only value. A forged press may have none, several or an unknown one."""
         if len(self.chosen) != 1 or (among is not None and self.chosen[0] not in among):
@@ -124,7 +115,7 @@ class Presenter:
             after = await action()
             return after
 
-        if answer.pressed and not answer.pressed.embeds and _is_notice(answer):
+        if answer.pressed and not answer.pressed.embeds and _is_notice(answer.pressed):
             await act()
             if answer.pressed.flags.ephemeral:
                 await answer.update(Draft(tr("Done.")))
@@ -165,9 +156,10 @@ class Presenter:
         await self.reach_of(table.venue).post_table(self.responder, answer.response, table)
 
 
-def _is_notice(answer: Answer) -> bool:
+def _is_notice(message: discord.Message) -> bool:
     """A table or a hand that is in words still has a button that no short notice has."""
-    addresses = filter(None, map(parse_address, answer.ids_on_pressed))
+    rows = (row.children for row in message.components if isinstance(row, discord.ActionRow))
+    addresses = filter(None, (parse_address(part.custom_id or "") for row in rows for part in row))
     return not any(each.action in ("details", "learn-open") for each in addresses)
 
 

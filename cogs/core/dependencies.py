@@ -15,6 +15,7 @@ from cogs.core.finder import TableFinder
 from cogs.core.languages import Languages
 from cogs.core.roster import Roster
 from cogs.core.runner import InteractionRunner, Throttle
+from cogs.core.server_rules import Managers
 from cogs.delivery.dms import DmOpener
 from cogs.delivery.forms import Forms
 from cogs.delivery.limits import Budget
@@ -59,6 +60,7 @@ class CogDependencies:
         self.roster = Roster(client, self.transport, people, services.members, self.dms)
 
         self.access = Access(client, self.transport)
+        self.managers = Managers(lambda: client.command_sync.is_current)
         self.planner = Planner(uis, reaches, now)
         deliverer = TableDeliverer(client, self.sender, self.dms, tables, people, uis, now)
         forms.refused.subscribe(deliverer.check_emojis)

@@ -148,8 +148,10 @@ async def _undelivered(answer: Answer, error: Exception) -> None:
     if not is_unusual(error):  # Those are logged once, where they are met.
         cause = error.code if isinstance(error, discord.HTTPException) else type(error).__name__
         log.warning("table %s: an answer did not reach Discord (%s)", answer.table_id, cause)
-    if is_lasting(error) and answer.response.is_owed:
-        text = tr("Discord refused my answer (error {code}). Nothing is lost.", code=error.code)
+    if answer.response.is_owed:
+        text = tr("I could not get through to Discord. Nothing is lost, so please try again.")
+        if is_lasting(error):
+            text = tr("Discord refused my answer (error {code}). Nothing is lost.", code=error.code)
         with suppress(*FAILURES):
             await answer.response.private(Draft(text))
 

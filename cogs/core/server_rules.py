@@ -1,41 +1,49 @@
 """What a server's settings forbid or decide, and who may change them."""
 
-from datetime import timedelta
+import time
+from collections.abc import Callable
+from math import inf
 
 import discord
+from cachetools import TTLCache
 
 from bot.errors import RefusalError
 from bot.servers.store import GuildStore, ServerSettings
 from bot.tables.model import Obstacle, Table
 from bot.tables.parts import Venue
+from bot.times import MINUTE
 from cogs.core.answer import Answer
 from cogs.delivery.venues import lacking
 from cogs.tables.trouble import cannot_start
 from games.words import listed, tr
 
-_GRANT_LASTS = timedelta(minutes=15)
+_GRANT_LASTS = 15 * MINUTE
 
 
-def managed_guild(answer: Answer, granted: bool = False) -> int:
-    """Refuse unless the caller manages this server, or Discord has `granted` them `/settings`."""
-    if answer.venue.ladder is None:
-        raise RefusalError(
-            tr("Settings belong to a server, so ask there. Yours are in `/preferences`.")
-        )
-    if not (granted or answer.interaction.permissions.manage_guild or _was_just_offered(answer)):
-        raise RefusalError(
-            tr("Only people with the Manage Server permission can change the settings.")
-        )
-    return answer.venue.ladder
+class Managers:
+    """Who may change a server's settings. Discord gates `/settings`, but not its buttons."""
 
+    def __init__(self, commands_are_synced: Callable[[], bool]) -> None:
+        self._commands_are_synced = commands_are_synced  # Until they are, there may be no gate.
+        self._granted = TTLCache[tuple[int | None, int], None](inf, _GRANT_LASTS, time.monotonic)
 
-def _was_just_offered(answer: Answer) -> bool:
-    """Only `/settings` leads to these controls, and the press shows that it did so lately."""
-    pressed = answer.pressed
-    if pressed is None or not pressed.flags.ephemeral:
-        return False
-    recent = answer.interaction.created_at - pressed.created_at < _GRANT_LASTS
-    return recent and answer.data.get("custom_id") in answer.ids_on_pressed
+    def passed_the_gate(self, answer: Answer) -> None:
+        """Someone who can run `/settings` without Manage Server has been granted it."""
+        if self._commands_are_synced() and not answer.interaction.permissions.manage_guild:
+            self._granted[answer.venue.ladder, answer.user_id] = None
+
+    def guild_of(self, answer: Answer) -> int:
+        """Return the server that the caller manages, or refuse."""
+        guild_id, allowed = answer.venue.ladder, answer.interaction.permissions
+        if guild_id is None:
+            raise RefusalError(
+                tr("Settings belong to a server, so ask there. Yours are in `/preferences`.")
+            )
+        if not allowed.manage_guild and (guild_id, answer.user_id) not in self._granted:
+            raise RefusalError(
+                tr("That takes Manage Server. If you have been granted `/settings`, run it again.")
+            )
+        return guild_id
 
 
 async def require_server_hints(guilds: GuildStore, table: Table) -> None:

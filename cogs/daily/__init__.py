@@ -8,6 +8,6 @@ from cogs.daily.cog import POST_RESULTS, DailyDeal
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
     playing = (*deps.at_tables, services.daily, services.guilds, deps.roster, deps.uis)
-    cog = DailyDeal(*playing, services.now, services.jobs, deps.sender)
+    cog = DailyDeal(*playing, services.now, services.jobs, deps.sender, deps.managers)
     jobs = {PREPARE.kind: services.daily.deals.prepare, POST_RESULTS: cog.post_results}
     return Feature([cog], jobs)

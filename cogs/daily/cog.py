@@ -19,7 +19,7 @@ from bot.times import MINUTE
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, TableCog, answered, pressed
 from cogs.core.roster import Roster, caller
-from cogs.core.server_rules import managed_guild, public_language, require_may_share
+from cogs.core.server_rules import Managers, public_language, require_may_share
 from cogs.daily.messages import (
     closed_day_draft,
     give_up_draft,
@@ -50,6 +50,7 @@ class DailyDeal(TableCog):
     now: Callable[[], float]
     jobs: JobQueue
     sender: Sender
+    managers: Managers
 
     @app_commands.command(
         description=translatable("Today's deal: the same for everyone, one attempt, in private")
@@ -154,12 +155,12 @@ class DailyDeal(TableCog):
 
     @pressed("daily-channel")
     async def ask_channel(self, answer: Answer) -> None:
-        settings = await self.guilds.settings(managed_guild(answer))
+        settings = await self.guilds.settings(self.managers.guild_of(answer))
         await answer.private(results_channel_draft(settings.daily_channel))
 
     @pressed("set-daily-channel", private=True)
     async def set_channel(self, answer: Answer) -> None:
-        guild_id, guild = managed_guild(answer), answer.interaction.guild
+        guild_id, guild = self.managers.guild_of(answer), answer.interaction.guild
         if guild is None or not all(value.isdecimal() for value in answer.chosen):
             raise UnknownButtonError
         channel_id = next(map(int, answer.chosen), None)

@@ -14,7 +14,7 @@ from cachetools import LRUCache
 
 from bot.events import Event
 from bot.times import HOUR, MINUTE
-from cogs.delivery.refusals import RefusalLog, is_unusual
+from cogs.delivery.refusals import RefusalLog, is_unusual, may_be_about_form
 from cogs.delivery.renderer import Rendered, Renderer
 from cogs.messages.draft import Draft
 
@@ -83,7 +83,7 @@ class Forms:
                     raise
                 self.log.note(error, way.call)
                 self.refused.emit(error)
-                if lesson.hopeless:
+                if lesson.hopeless or not may_be_about_form(error):
                     raise
                 if plainer := await self._plainer(draft, form, message):
                     form, message = plainer
@@ -111,10 +111,10 @@ class Forms:
     def give_up_on(self, way: Way) -> None:
         self._learn(way, Form.FULL, hopeless=True)
 
-    def go_plainer(self, way: Way) -> bool:
-        """Start from the next form, and say whether there is one."""
+    def go_plainer(self, way: Way, seconds: float) -> bool:
+        """Start from the next form for that long, and say whether there is one."""
         if more := (form := self._lesson(way).form) < Form.NAMELESS:
-            self._learn(way, Form(form + 1))
+            self._lessons[way] = _Lesson(Form(form + 1), self._now() + seconds)
         return more
 
     def keep_to_words(self, way: Way, seconds: float) -> None:

@@ -18,18 +18,23 @@ NO_PERMISSION = (50001, 50013)
 EDIT_CAP, ARCHIVED, LOCKED = 30046, 50083, 160005
 _TOO_FAST = 40003  # This 403 only means "not so quickly".
 _DEAD_TOKEN, _TOO_LATE, _CLOSED_DMS = (50027, 10015), 10062, (50007, 50278)
-# These are everyday, and no plainer message would help. The list only saves calls and log lines.
+# These are everyday, and no plainer message would help. The lists only save calls and log lines.
 _ROUTINE = {
     *(*CHANNEL_GONE, MESSAGE_GONE, ALREADY_ANSWERED, EDIT_CAP, ARCHIVED, LOCKED),
-    *(*_DEAD_TOKEN, _TOO_LATE, *_CLOSED_DMS, NO_PERMISSION[0]),
+    *(*_DEAD_TOKEN, _TOO_LATE, *_CLOSED_DMS),
 }
+_QUARANTINED, _TOO_MANY_THREADS = (20026, 340002), 160006
+# Nor would it help with these, but the operator should hear of them.
+_NOT_ABOUT_FORM = {NO_PERMISSION[0], *_QUARANTINED, _TOO_MANY_THREADS}
 
 APPEAL = "If Discord has quarantined the bot, appeal at https://dis.gd/app-quarantine"
 _ADVICE = {
-    (20026, 340002): APPEAL,
+    _QUARANTINED: APPEAL,
     (20031, 200000, 200001): "A word filter objects, most often to a name. Its server can lift it",
     (400001,): "Uploads are limited, in one server or for the bot. Ask at https://dis.gd/contact",
-    (160006,): "The server is at its limit of active threads. Its moderators can close some",
+    (
+        _TOO_MANY_THREADS,
+    ): "The server is at its limit of active threads. Its moderators can close some",
     NO_PERMISSION: "A permission is missing. The server's moderators can grant it",
 }
 _LOOK_IT_UP = (
@@ -46,8 +51,12 @@ def is_lasting(error: BaseException) -> TypeGuard[discord.HTTPException]:
 
 
 def is_unusual(error: BaseException) -> TypeGuard[discord.HTTPException]:
-    """Whether it is a lasting refusal that a plainer message might get past."""
+    """Whether it is a lasting refusal that is worth a line in the log, and another way."""
     return is_lasting(error) and error.code not in _ROUTINE
+
+
+def may_be_about_form(error: discord.HTTPException) -> bool:
+    return is_unusual(error) and error.code not in _NOT_ABOUT_FORM
 
 
 class RefusalLog:

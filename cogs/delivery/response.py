@@ -24,6 +24,7 @@ from cogs.delivery.transport import (
     REPLY,
     TOKEN_LIFE,
     UPDATE,
+    Shown,
     Transport,
 )
 from cogs.delivery.venues import may_post_pictures, venue_of
@@ -49,6 +50,8 @@ class Response:
         self._acknowledged = False
         self._thinking = False  # A private placeholder waits to be filled in.
         self._posting: Draft | None = None  # This public reply is on its way.
+        self._is_overdue = False  # There is time for no answer but the plainest.
+        self._may_have_posted = False  # The token may now lead to a public reply.
         self._deferral: asyncio.Task[None] | None = None
 
     @property
@@ -77,9 +80,9 @@ class Response:
     def _way(self, call: str, private: bool = False) -> Way:
         return Way(call, self.venue.channel_id, private)
 
-    def go_plainer(self) -> bool:
+    def go_plainer(self, seconds: float) -> bool:
         """Have public replies here take a plainer form, and say whether there is one."""
-        return self._forms.go_plainer(self._way("a reply"))
+        return self._forms.go_plainer(self._way("a reply"), seconds)
 
     def _least_public_form(self) -> Form:
         if may_post_pictures(self.interaction):
@@ -88,6 +91,7 @@ class Response:
         return Form.WORDS
 
     def start_deferring(self, thinking: bool = False) -> None:
+        self._is_overdue = True
         if not self._acknowledged:
             self._acknowledged = True
             self._thinking = not self._posting and (thinking or self.pressed is None)
@@ -112,9 +116,9 @@ class Response:
                 if is_unusual(error) and not posting:
                     self._forms.log.note(error, way.call)
                     self._forms.give_up_on(way)
-            self._thinking = True
             placeholder = Rendered(message_json(Draft(tr("One moment…"))), [])
             await self._callback(REPLY, placeholder, EPHEMERAL)
+            self._thinking = True  # Until it has landed, the token may lead to a public message.
 
     async def defer(self, thinking: bool = False) -> None:
         """Acknowledge now. A press shows nothing for it, unless `thinking`."""
@@ -130,7 +134,7 @@ class Response:
 
     async def _answer(self, kind: int, message: Rendered, flags: int = 0) -> bool:
         """Make this the first answer, or return False once something else has acknowledged."""
-        if message.uploads and self._transport.uploads.lately_slow:
+        if self._is_overdue or (message.uploads and self._transport.uploads.lately_slow):
             self.start_deferring(thinking=bool(flags))
         if not await self._goes_first():
             return False
@@ -149,15 +153,26 @@ class Response:
         return True
 
     async def _callback(self, kind: int, message: Rendered, flags: int = 0) -> None:
-        sent = await self._transport.callback(self.interaction, kind, message, flags)
+        is_public, earlier = kind == REPLY and not flags, self._may_have_posted
+        self._may_have_posted |= is_public
+        try:
+            sent = await self._transport.callback(self.interaction, kind, message, flags)
+        except discord.HTTPException as error:
+            if is_lasting(error):  # After any other failure, it may have been posted all the same.
+                self._may_have_posted = earlier
+            raise
         metrics.ANSWER_SECONDS.observe(time.perf_counter() - self._began)
         if kind in (REPLY, DEFER_REPLY):
-            self._original_id, self.why_private = sent.message_id, sent.why_private
-            self.forced_private = sent.private and not flags & EPHEMERAL
+            self._note(sent, is_public)
 
     async def _edit_original(self, message: Rendered) -> None:
-        edit = self._transport.edit_by_token
-        self._original_id = await edit(self.token, self._original_id, message)
+        edited = await self._transport.edit_by_token(self.token, self._original_id, message)
+        self._note(edited, self._may_have_posted and not self._thinking)
+
+    def _note(self, shown: Shown, meant_for_all: bool) -> None:
+        self._original_id = shown.message_id
+        if meant_for_all and shown.private:
+            self.forced_private, self.why_private = True, self.why_private or shown.why_private
 
     async def private(self, draft: Draft) -> int | None:
         """Send a message that only the caller sees. Each way of replying returns its id."""
@@ -197,8 +212,8 @@ class Response:
         try:
             await self._forms.attempt(self._way("a reply"), draft, send, self._least_public_form())
         except FAILURES:
-            if self._thinking or self._original_id == pressed_id:  # Its words have not gone either.
-                self.shows_public = False
+            if self._thinking or self._original_id == pressed_id:
+                self.shows_public = self._may_have_posted
                 raise
         finally:
             self._posting = None
@@ -215,6 +230,8 @@ class Response:
     async def update(self, draft: Draft) -> int | None:
         """Change the message that was pressed. If it is private and cannot be, send another."""
         private = not self.pressed_in_public
+        if self._may_have_posted:  # The pressed message is out of the token's reach.
+            return await self.private(draft) if private else None
         least = Form.FULL if private else self._least_public_form()
         self.shows_public |= not private
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import discord
 
-from cogs.delivery.refusals import NO_PERMISSION, RefusalLog, is_unusual
+from cogs.delivery.refusals import NO_PERMISSION, RefusalLog, is_unusual, may_be_about_form
 from cogs.delivery.transport import Transport
 
 
@@ -18,7 +18,7 @@ class ThreadMaker:
         try:
             return await self._make(channel_id, name, idle_minutes)
         except discord.HTTPException as error:
-            if not is_unusual(error) or error.code in NO_PERMISSION:
+            if not may_be_about_form(error) or error.code in NO_PERMISSION:
                 raise
         return await self._make(channel_id, plain_name, idle_minutes)
 

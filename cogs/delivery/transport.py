@@ -39,12 +39,17 @@ _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _PUBLIC_THREAD: Any = 11
 
 
-class Acknowledgement(NamedTuple):
-    """What Discord says of the new message that an answer has made, if any."""
+class Shown(NamedTuple):
+    """What Discord says of the message that an answer has made or changed, if any."""
 
     message_id: int | None
     private: bool
     why_private: int | None  # Discord does not document this, and may leave it out.
+
+
+def _why_private(message: dict[str, Any]) -> int | None:
+    why: int | None = (message.get("interaction_metadata") or {}).get("ephemerality_reason")
+    return why
 
 
 async def _raise_for_server_error(response: aiohttp.ClientResponse) -> None:
@@ -124,15 +129,14 @@ class Transport:
 
     async def callback(
         self, interaction: discord.Interaction, kind: int, message: Rendered, flags: int = 0
-    ) -> Acknowledgement:
+    ) -> Shown:
         route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
         reply = await self._request(route, message, {"flags": flags} if flags else {}, kind)
         about = reply["interaction"] if reply else {}
         message_id = about.get("response_message_id")
         private = bool(about.get("response_message_ephemeral"))
         made = (reply or {}).get("resource", {}).get("message", {})
-        why = made.get("interaction_metadata", {}).get("ephemerality_reason")
-        return Acknowledgement(int(message_id) if message_id else None, private, why)
+        return Shown(int(message_id) if message_id else None, private, _why_private(made))
 
     def _route(self, method: str, token: Token, message_id: int | None = 0) -> Route:
         which = "@original" if message_id == token.original_id else message_id
@@ -146,8 +150,11 @@ class Transport:
         sent = await self._request(route, message, fields, raise_for_status=_raise_for_server_error)
         return int(sent["id"])
 
-    async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> int:
-        return int((await self._request(self._route("PATCH", token, message_id), message))["id"])
+    async def edit_by_token(self, token: Token, message_id: int | None, message: Rendered) -> Shown:
+        edited = await self._request(self._route("PATCH", token, message_id), message)
+        return Shown(
+            int(edited["id"]), bool(edited.get("flags", 0) & EPHEMERAL), _why_private(edited)
+        )
 
     async def send(self, post: StateT, message: Rendered, nonce: str, flags: int = 0) -> StateT:
         """Send a new message in `post`'s channel. A repeated nonce gives the first message back."""

@@ -51,6 +51,8 @@ _REST: dict[Cause, float] = {
     "permission": 30 * MINUTE,
     "unknown": 10 * MINUTE,
 }
+# Guests may tap days apart.
+_PLAINER_FOR: dict[Cause, float] = {"content": 7 * DAY, "unknown": DAY}
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,7 @@ class GuestReach(Reach):
     def _note_hidden(self, responder: Responder, response: Response) -> tuple[Cause, bool]:
         """Return why the reply was hidden, and whether the presser has yet to hear that."""
         cause, key = cause_of(response), (response.venue.channel_id, response.user_id)
-        worth_retrying = cause in ("content", "unknown") and response.go_plainer()
+        worth_retrying = cause in _PLAINER_FOR and response.go_plainer(_PLAINER_FOR[cause])
         known, _ = self._hidden.get(key, (None, 0.0))
         self._hidden[key] = cause, responder.now() + (0 if worth_retrying else _REST[cause])
         return cause, cause != known

@@ -108,16 +108,19 @@ class TableThreads:
     ) -> Table:
         """Discord can take minutes. Asking again for the same `request` makes no second thread."""
         await self.tables.require_room(opening.venue, opening.seats)
-        slow = tr("Discord is slow to open the thread. Your table will open in it by itself.")
         if request in self._waiting:
-            raise RefusalError(slow)
+            raise RefusalError(
+                tr("Discord is still opening the earlier thread. That table will open by itself.")
+            )
         self._waiting.add(request)
         making = asyncio.create_task(self._make(channel, opening))
         try:
             await asyncio.wait([making], timeout=_SAY_SO_AFTER)
             if not making.done():
                 with suppress(*FAILURES):
-                    await answer.say(slow)
+                    await answer.say(
+                        tr("Discord is slow to open the thread. Your table will open by itself.")
+                    )
             venue = replace(opening.venue, channel_id=await making)
             return await self.tables.open(replace(opening, venue=venue))
         finally:

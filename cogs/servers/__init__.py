@@ -7,5 +7,5 @@ from cogs.servers.cog import Membership, Server
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
     stores = services.guilds, services.seasons, services.store, services.tables
-    settings = Server(deps.runner, *stores, lambda: deps.client.command_sync.is_current)
+    settings = Server(deps.runner, *stores, deps.managers)
     return Feature([settings, Membership(deps.client, services.guilds, services.features)])

@@ -1,6 +1,5 @@
 """A server's settings, and the bot's joining and leaving it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,7 +17,7 @@ from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
 from cogs.core.cog import Cog, answered, pressed
-from cogs.core.server_rules import game_channels, managed_guild
+from cogs.core.server_rules import Managers, game_channels
 from cogs.delivery.venues import lacking
 from cogs.messages.controls import language_menu, picked_language
 from cogs.messages.draft import Draft, Embed, address, button, numbered, option, select
@@ -41,7 +40,7 @@ class Server(Cog):
     seasons: Seasons
     store: TableStore
     tables: TableService
-    commands_are_synced: Callable[[], bool]  # Until they are, Discord may not gate `/settings`.
+    managers: Managers
 
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
     @app_commands.default_permissions(manage_guild=True)
@@ -49,11 +48,12 @@ class Server(Cog):
     @app_commands.allowed_installs(guilds=True, users=False)
     @answered
     async def settings(self, answer: Answer) -> None:
-        guild_id = managed_guild(answer, granted=self.commands_are_synced())
+        self.managers.passed_the_gate(answer)
+        guild_id = self.managers.guild_of(answer)
         await answer.private(_panel(answer, await self.guilds.settings(guild_id)))
 
     async def _change(self, answer: Answer, changes: dict[str, Any]) -> None:
-        guild_id = managed_guild(answer)
+        guild_id = self.managers.guild_of(answer)
         answer.require_private()
         changed = await self.guilds.change(guild_id, **changes)
         await answer.update(_panel(answer, changed))
@@ -75,20 +75,20 @@ class Server(Cog):
             return replace(table, language=language or table.seats[table.host].language)
 
         await self._change(answer, {"language": language})
-        for table in await self.store.open_in_guild(managed_guild(answer)):
+        for table in await self.store.open_in_guild(self.managers.guild_of(answer)):
             await self.tables.change(table.id, reword)
 
     @pressed("set-switch")
     async def set_switch(self, answer: Answer, switch: int, on: int) -> None:
         await self._change(answer, {numbered(_SWITCHES, switch): bool(on)})
         # Open tables must show the stakes and the buttons that they now have.
-        hints = (await self.guilds.settings(managed_guild(answer))).hints
-        for table in await self.store.open_in_guild(managed_guild(answer)):
+        hints = (await self.guilds.settings(self.managers.guild_of(answer))).hints
+        for table in await self.store.open_in_guild(self.managers.guild_of(answer)):
             await self.tables.rearrange(table.id, lambda t, _: under_server_hints(t, hints))
 
     @pressed("season-ask", private=True)
     async def ask_season(self, answer: Answer) -> None:
-        season = (await self.guilds.settings(managed_guild(answer))).season
+        season = (await self.guilds.settings(self.managers.guild_of(answer))).season
         row = [
             button(
                 tr("Start season {number}", number=season + 1),
@@ -111,13 +111,13 @@ class Server(Cog):
     @pressed("season", private=True)
     async def new_season(self, answer: Answer, ending: int) -> None:
         # The button names the season that it ends, so that a second tap ends no other.
-        guild_id = managed_guild(answer)
+        guild_id = self.managers.guild_of(answer)
         changed = await self.seasons.end(guild_id, ending, answer.venue.channel_id, answer.language)
         await answer.update(_panel(answer, changed))
 
     @pressed("set-seasons", private=True)
     async def set_seasons(self, answer: Answer) -> None:
-        guild_id = managed_guild(answer)
+        guild_id = self.managers.guild_of(answer)
         length = _SEASON_LENGTHS[answer.one_chosen(_SEASON_LENGTHS)][0]
         if length and not _can_post(answer):
             raise RefusalError(

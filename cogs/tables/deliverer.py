@@ -8,6 +8,7 @@ import discord
 
 from bot.people.store import PeopleStore
 from bot.publishing import amendments
+from bot.publishing.amendments import Failure
 from bot.publishing.posts import (
     PING,
     TABLE,
@@ -132,7 +133,9 @@ class TableDeliverer:
             return post  # The hands already say so.
         obstacles = obstacles or ("no_access",)
         await self._obstruct(table, obstacles)
-        raise UndeliveredError(f"the channel is shut ({', '.join(obstacles)})", "forbidden")
+        # A change of permissions wakes only the table that holds the channel.
+        failure: Failure = "forbidden" if table.venue.has_channel else "rejected"
+        raise UndeliveredError(f"the channel is shut ({', '.join(obstacles)})", failure)
 
     async def _obstruct(self, table: Table, obstacles: tuple[Obstacle, ...]) -> None:
         await self.tables.change(table.id, lambda t, _: presence.obstruct(t, obstacles))

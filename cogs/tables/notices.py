@@ -261,7 +261,7 @@ def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> 
         else [
             *public_items(table),
             *_undelivered(table, without_dms),
-            *_first_misses(table, without_dms),
+            *_first_misses(table, posts),
         ]
     )
     if not items:
@@ -294,12 +294,13 @@ def _undelivered(table: Table, without_dms: Sequence[int]) -> Iterator[Notice]:
             yield item._replace(user_ids=user_ids)
 
 
-def _first_misses(table: Table, without_dms: Sequence[int]) -> Iterator[Notice]:
+def _first_misses(table: Table, posts: MessageStates) -> Iterator[Notice]:
     """Discord can hide a DM from its reader, and tells the sender nothing."""
     for index, seat in enumerate(table.seats if table.is_open else ()):
-        if seat.on_notice != TURNS_TO_FORGIVE_A_MISS or not seat.playing or index in without_dms:
+        if seat.on_notice != TURNS_TO_FORGIVE_A_MISS or not (seat.playing and seat.by_dm):
             continue
-        if sum(span.mover == "autopilot" for span in seat.others_moves) == 1:
+        dmed = posts[dm(seat.user_id or 0)].refused_at is None
+        if dmed and sum(span.mover == "autopilot" for span in seat.others_moves) == 1:
             text = lines("⏰ " + tr("You missed a turn."), hidden_hand_text())
             yield Notice(f"missed {index}", text, _ids(table, [index]), hand_button(table.id))
 
@@ -379,7 +380,7 @@ def ping_draft(table: Table, seat: int, explain: bool) -> Draft:
         _time_left(table),
         tr(
             "I can't DM you, so tap **My hand** to play here, where only you can see it. "
-            "If you open your DMs, `/preferences hands:dm` brings them back."
+            "If your DMs are closed, open them and then use `/preferences hands:dm`."
         )
         if explain
         else "",

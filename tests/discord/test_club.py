@@ -111,6 +111,13 @@ async def test_a_grant_of_the_settings_under_integrations_is_honoured(club):
     assert "Manage Server" in await club.ann.refused("settings")
 
 
+async def test_a_panel_stops_working_once_manage_server_is_taken_away(club):
+    admin = club.person("Admin", manage_guild=True)
+    panel = await admin.slash("settings")
+    club.env.backend.get_member(club.guild.id, admin.id).role_ids.clear()
+    assert "Manage Server" in text(await admin.tap(panel, "Turn hints off"))
+
+
 async def test_commands_for_servers_are_offered_only_there(club):
     tree = club.env.bot.tree
     tree.allowed_installs.user = tree.allowed_contexts.private_channel = True

@@ -1,8 +1,11 @@
 """A refused message goes in a plainer form or by another way, and what worked is remembered."""
 
+from unittest.mock import patch
+
 import pytest
 
 from bot.times import HOUR, MINUTE
+from cogs.delivery.transport import Transport
 from tests.harness import simulator
 from tests.harness.club import labels, text
 from tests.harness.contract import message_of
@@ -108,7 +111,7 @@ async def test_a_slow_thread_brings_a_word_and_is_made_once(club):
             )
             (result,) = await simulator.deliver(club.env, play)
             await club.wait(3)
-            assert "slow to open the thread" in result.response.content
+            assert "by itself" in result.response.content
         await club.wait(10 * MINUTE)
     (thread,) = club.channel.threads
     assert "Join" in labels(club.board(thread))
@@ -172,3 +175,22 @@ async def test_text_only_needs_no_embed_at_the_fullest_table(club, game, languag
     dms = {f"/channels/{person.dm.id}/messages" for person in people}
     sent = (message_of(r) for r in club.env.http_requests[start:] if r.path in dms)
     assert not any(message["embeds"] for message in sent)
+
+
+async def test_a_lost_connection_while_making_a_thread_is_still_answered(club):
+    with patch.object(Transport, "start_thread", side_effect=ConnectionResetError):
+        assert "try again" in await club.ann.refused("play", game="cubirds", thread=True)
+
+
+async def test_a_game_with_no_thread_pings_again_soon_after_a_permission_returns(club):
+    for person in club.people:
+        await person.slash("preferences", hands="channel")
+    cup = await Cup(club).create(rounds=1, pace="slow")
+    club.env.inject_error(
+        "POST", f"/channels/{club.channel.id}/messages", status=403, code=50013, times=3
+    )
+    with refusing(club, "thread", 160006, 400):
+        await cup.begin()
+    assert not club.pings()
+    await club.wait(2 * MINUTE)
+    assert club.pings()

@@ -1,5 +1,6 @@
 """Guests are told by true replies, and get their hands whatever happens to the table."""
 
+import asyncio
 from contextlib import contextmanager
 from unittest.mock import patch
 
@@ -123,3 +124,64 @@ async def test_with_no_context_a_chat_is_the_bots_own_only_on_proof(club):
         await club.cat.dm_slash("play", game="astrobirdz", computers=1)
         assert club.cat.dms and not any("Your hand" in text(each) for each in club.cat.dms)
         assert "green 5" in labels(await club.ann.tap(club.ann.hand, "Go first"))
+
+
+@contextmanager
+def reply_lands_and(mishap):
+    """The first public reply is posted, but Discord's answer is slow or never comes."""
+    usual, hit = Transport.callback, []
+
+    async def unheard(self, interaction, kind, message, flags=0):
+        sent = await usual(self, interaction, kind, message, flags)
+        if kind == REPLY and not flags and not hit:
+            hit.append(kind)
+            if mishap == "lost":
+                raise ConnectionResetError
+            await asyncio.sleep(2)
+        return sent
+
+    with patch.object(Transport, "callback", unheard):
+        yield
+
+
+@pytest.mark.parametrize("mishap", ["lost", "slow"])
+async def test_no_hand_is_edited_into_a_reply_that_may_have_been_posted(club, mishap):
+    with guest_chat(club), simulator.publisher_may_wait(club.env):
+        hand = await about_to_hand_over(club)
+        club.env.inject_error("PATCH", "/webhooks/*", status=503, times=2)
+        with reply_lands_and(mishap):
+            await simulator.deliver(club.env, club.ann.event(hand, control(hand, "green 5")))
+            await club.wait(3)
+        assert not any("Your hand" in text(each) for each in club.messages())
+        assert panel(club, club.ann).id != hand.id
+
+
+async def test_a_hidden_reply_tells_nobody_though_its_answer_is_slow(club):
+    with guest_chat(club, "server"), simulator.publisher_may_wait(club.env):
+        hand, board = await about_to_hand_over(club), club.board()
+        with forced_private(SLOWMODE), reply_lands_and("slow"):
+            await simulator.deliver(club.env, club.ann.event(hand, control(hand, "green 5")))
+            await club.wait(3)
+        assert (club.board().id, (await club.table()).clock.deadline) == (board.id, None)
+
+
+async def test_slow_refusals_leave_time_for_an_answer(club):
+    with guest_chat(club):
+        await club.start(astrobirdz())
+        await club.wait(20 * MINUTE)
+        with simulator.interfering(club.env, kinds_of_call(club)["update"], (400, 200000), 1.1):
+            await simulator.deliver(
+                club.env, club.ann.event(club.board(), control(club.board(), "My hand"))
+            )
+            await club.wait(10)
+        assert "Go first" in labels(panel(club, club.ann))
+
+
+async def test_after_automod_the_next_reply_is_plainer_however_late(club):
+    with guest_chat(club, "server"):
+        hand = await about_to_hand_over(club)
+        with forced_private(AUTOMOD, lambda message: message.uploads):
+            await club.ann.tap(hand, "green 5")
+            await club.wait(600 * MINUTE)
+            await club.ann.tap(club.board(), "My hand")
+        assert club.board().ping_user_ids == [club.bob.id]
