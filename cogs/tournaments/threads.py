@@ -1,11 +1,15 @@
 """A thread for each pairing. Any process may make one, so the server need not be in the cache."""
 
+import asyncio
 import re
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import inf
 
 import discord
+from cachetools import TTLCache
 
 from bot.tables.parts import is_live
 from bot.tournaments.director import NoThreadError
@@ -17,6 +21,7 @@ from cogs.tournaments.messages import plain_thread_name, thread_name
 from games.words import in_language
 
 _DAY, _WEEK = 1440, 10080  # These are in minutes.
+_PATIENCE = 15.0
 
 
 @contextmanager
@@ -40,6 +45,10 @@ class TournamentThreads:
     client: discord.Client
     transport: Transport
     maker: ThreadMaker
+    # Discord has just kept a thread waiting in these channels, and would keep the next one too.
+    _held_up: TTLCache[int, None] = field(
+        default_factory=lambda: TTLCache(inf, _PATIENCE, time.monotonic)
+    )
 
     async def find(self, tournament: Tournament) -> Mapping[int, int]:
         """Making a thread takes no nonce, so one made just before a crash is found by its name."""
@@ -67,7 +76,14 @@ class TournamentThreads:
     async def make(self, tournament: Tournament, index: int) -> int | None:
         with in_language(tournament.language):
             names = thread_name(tournament, index), plain_thread_name(tournament, index)
+        if tournament.channel_id in self._held_up:
+            raise NoThreadError("no_thread")
+        idle = _DAY if is_live(tournament.pace) else _WEEK
         with _unless_refused():
-            idle = _DAY if is_live(tournament.pace) else _WEEK
-            return await self.maker.make(tournament.channel_id, *names, idle)
+            try:
+                async with asyncio.timeout(_PATIENCE):
+                    return await self.maker.make(tournament.channel_id, *names, idle)
+            except TimeoutError:
+                self._held_up[tournament.channel_id] = None
+                raise
         return None

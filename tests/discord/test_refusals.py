@@ -87,6 +87,16 @@ async def test_a_tournament_that_gets_no_threads_is_played_by_dm_and_pings(club,
     assert ((await cup.stored()).status, cup.threads) == ("finished", [])
 
 
+async def test_slow_threads_bring_a_word_and_hold_up_a_round_for_minutes_at_most(club):
+    cup = await Cup(club).create(8, rounds=1, pace="slow")
+    with slow(club, "thread", 280):
+        await cup.begin()
+        await club.wait(20)
+        assert "I keep trying" in cup.text
+        await club.wait(8 * MINUTE)
+    assert (len(await cup.tables()), cup.threads) == (4, [])
+
+
 async def test_a_thread_is_found_again_though_discord_has_changed_its_name(club):
     cup = await Cup(club).create(rounds=1)
     await club.env.bot.http.start_thread_without_message(
