@@ -9,6 +9,7 @@ import random
 import pytest
 from discord import AppCommandOptionType as Option
 from discord import app_commands
+from simcord.backend.errors import SetupError
 
 from bot.times import DAY
 from tests.harness import simulator
@@ -50,7 +51,11 @@ class SoreLoser:
         options = {
             each.name: self._value(each) for each in chosen if each.type != Option.attachment
         }
-        reply = await self.person.slash(command.qualified_name, **options)
+        try:
+            reply = await self.person.slash(command.qualified_name, **options)
+        except SetupError:
+            assert command.default_permissions, "only a gated command is hidden from them"
+            return
         for _ in range(2):  # and wherever it leads
             offered = [c for c in controls(reply) if not c.get("disabled")] if reply else []
             if offered and reply.is_ephemeral:

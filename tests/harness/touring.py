@@ -26,13 +26,17 @@ async def press_everything(person, first, most=25):
                     waiting.append(await person.press(message, custom_id))
 
 
-async def every_command(club, person, game):
+async def every_command(club, person, game, is_admin=False):
     for command in club.env.bot.tree.walk_commands():
         needed = {p.name for p in getattr(command, "parameters", ()) if p.required}
         given = {"game": game, "member": club.people[1].member, "row": 1, "side": "left"}
         options = {name: given.get(name, "7 7") for name in needed}
         ends_things = command.name in ("leave", "stop", "bar", "daily", "create")
-        if hasattr(command, "callback") and not ends_things:
+        if (
+            hasattr(command, "callback")
+            and not ends_things
+            and (is_admin or not command.default_permissions)
+        ):
             reply = await person.slash(command.qualified_name, **options)
             if reply and reply.is_ephemeral and not reply.attachments:
                 await press_everything(person, reply, most=8)

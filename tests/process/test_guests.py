@@ -35,6 +35,7 @@ class Friends:
 
     async def tap_table(self, person, label):
         async def offered():
+            assert self.table, "it may go ahead in words while its picture is drawn"
             assert reading.labelled(self.table, label)
 
         await eventually(offered)

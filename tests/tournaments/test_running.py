@@ -62,7 +62,6 @@ async def test_a_match_is_the_games_own_series_and_casual_where_ratings_are_off(
 @pytest.mark.long
 async def test_only_organisers_create_begin_remove_and_cancel(club):
     assert "Manage Events" in await club.ann.refused("tournament create", game="cubirds")
-    assert "servers" in text(await club.ann.dm_slash("tournament standings"))
     assert "no tournament here" in await club.ann.refused("tournament standings")
     cup = await Cup(club).create(2)
     before = await cup.stored()
