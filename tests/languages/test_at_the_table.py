@@ -71,7 +71,7 @@ async def test_four_languages_and_the_longest_names_finish_a_game(club, game):
 async def test_every_command_fits_discords_limits(club, locale):
     manager = club.person("*" * 32, manage_guild=True)
     with clients({manager: locale}):
-        await every_command(club, manager, "cubirds")
+        await every_command(club, manager, "cubirds", is_admin=True)
         assert "Settings" not in text(await manager.slash("settings"))
 
 
