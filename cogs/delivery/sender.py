@@ -14,7 +14,7 @@ from bot.publishing.publisher import UndeliveredError
 from bot.tasks import Tasks
 from cogs.delivery.forms import Forms, Way
 from cogs.delivery.overload import Overload
-from cogs.delivery.refusals import ARCHIVED, EDIT_CAP, MESSAGE_GONE, is_lasting
+from cogs.delivery.refusals import ARCHIVED, EDIT_CAP, MESSAGE_GONE, is_lasting, is_unusual
 from cogs.delivery.renderer import Rendered
 from cogs.delivery.transport import EDITABLE_FOR, NETWORK_ERRORS, SILENT, Transport
 from cogs.messages.draft import Draft, digest
@@ -123,7 +123,7 @@ class Sender:
     ) -> StateT | None:
         """Return the post after the edit, or None if it has to be sent afresh.
 
-        As a `last_resort`, it is tried however old, and raises if the cap on edits has to pass.
+        As a `last_resort`, it is tried however old, and a refusal is raised so that it is retried.
         """
         channel_id, message_id = post.channel_id, post.message_id
         if channel_id is None or message_id is None:
@@ -136,13 +136,17 @@ class Sender:
             edit = partial(self.transport.edit, channel_id, message_id)
             ways.append((Way("an edit", channel_id), edit, replace(post, token=None)))
         for way, call, after in ways:
+            is_last = last_resort and way == ways[-1][0]
             try:
-                if not self.forms.is_hopeless(way):
+                if is_last or not self.forms.is_hopeless(way):
                     await self.forms.attempt(way, draft, call)
                     return after
             except discord.HTTPException as error:
-                if not is_lasting(error) or (last_resort and error.code == EDIT_CAP):
+                if not is_lasting(error):
                     raise
+                if is_last and (is_unusual(error) or error.code == EDIT_CAP):
+                    with as_undelivered():  # This says nothing about new messages there.
+                        raise
                 if error.code in (MESSAGE_GONE, ARCHIVED):  # A new message reopens a thread.
                     break
         return None

@@ -27,7 +27,6 @@ from cogs.delivery.forms import Form, in_form
 from cogs.delivery.refusals import (
     ARCHIVED,
     CHANNEL_GONE,
-    EDIT_CAP,
     LOCKED,
     NO_PERMISSION,
     is_lasting,
@@ -93,7 +92,7 @@ class TableDeliverer:
                 await self.people.set_dm_channel(slot.user_id, None)
                 amend(slot, amendments.channel_lost)
                 raise
-            if not is_lasting(error) or error.code == EDIT_CAP:
+            if not is_lasting(error):
                 raise
             self.sender.remove(posts[hand_slot])  # Otherwise it would stay, out of date.
             refused = amendments.dms_refused(self.now())

@@ -194,10 +194,13 @@ async def test_a_table_that_cannot_be_edited_is_reposted(club, code):
     assert (board.id != first.id, "turn 2" in text(board)) == (True, True)
 
 
-async def test_a_waiting_hand_is_edited_once_the_cap_on_edits_has_passed(club):
+@pytest.mark.parametrize(("code", "times"), [(30046, 2), (600001, 4)])
+async def test_a_waiting_hand_is_edited_once_a_refusal_has_passed(club, code, times):
     await club.start(cubirds())
-    club.env.inject_error("PATCH", f"/channels/{club.ann.dm.id}/*", status=400, code=30046, times=2)
-    await club.wait(200)
+    club.env.inject_error(
+        "PATCH", f"/channels/{club.ann.dm.id}/*", status=400, code=code, times=times
+    )
+    await club.wait(220)
     assert "Waiting for your turn" in club.ann.hand.content
 
 
