@@ -235,6 +235,8 @@ class Mischief:
     @deed(1)
     async def delete_channel(self, _, channel):
         doomed = self.rng.choice([channel, *channel.threads])
+        for thread in channel.threads if doomed is channel else ():
+            self.club.env.backend.messages.get(thread.id, {}).clear()  # simcord would keep these.
         await faults.delete_channel(self.club, doomed)
         if doomed is channel:
             self.channels[self.channels.index(channel)] = self.club.guild.create_text_channel("new")
