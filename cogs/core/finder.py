@@ -80,8 +80,7 @@ class TableFinder:
     async def to_stop(self, answer: Answer, named: str | None) -> Table:
         """Someone who wants a channel freed must not stop a game of their own from elsewhere."""
         here = None if named else await self.store.open_in(answer.venue.channel_id)
-        theirs = await self.store.seated(answer.user_id)
-        if here is None or any(table.id == here.id for table in theirs):
+        if here is None or here.id in [t.id for t in await self.store.seated(answer.user_id)]:
             return await self.find(answer, named, prefer_waiting=False)
         answer.concerns(here)
         return here

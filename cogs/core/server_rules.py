@@ -13,7 +13,7 @@ from bot.tables.model import Obstacle, Table
 from bot.tables.parts import Venue
 from bot.times import MINUTE
 from cogs.core.answer import Answer
-from cogs.delivery.venues import lacking
+from cogs.delivery.venues import caller_may_send, lacking
 from cogs.tables.trouble import cannot_start
 from games.words import listed, tr
 
@@ -59,10 +59,7 @@ def require_hints_allowed(server: ServerSettings) -> None:
 
 def require_may_share(answer: Answer) -> None:
     """The bot posts nothing for a member who could not post there themselves."""
-    allowed, channel = answer.interaction.permissions, answer.interaction.channel
-    in_thread = isinstance(channel, discord.Thread)
-    may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-    if answer.venue.guild_id is not None and not may_send:
+    if answer.venue.guild_id is not None and not caller_may_send(answer.interaction):
         raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
 
 

@@ -28,6 +28,11 @@ def _is_own_dm(interaction: discord.Interaction) -> bool:
     return pressed is not None and not (pressed.interaction_metadata or pressed.webhook_id)
 
 
+def caller_may_send(interaction: discord.Interaction) -> bool:
+    allowed, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
+    return allowed.send_messages_in_threads if in_thread else allowed.send_messages
+
+
 def may_post_pictures(interaction: discord.Interaction) -> bool:
     """Where only a person's install allows a public reply, their own permissions govern it."""
     if interaction.guild_id is None or interaction.is_guild_integration():

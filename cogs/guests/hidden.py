@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-import discord
-
 from cogs.delivery.response import Response
+from cogs.delivery.venues import caller_may_send
 from games.words import tr
 
 Cause = Literal["permission", "slowmode", "content", "unknown"]
@@ -22,8 +21,7 @@ _CAUSES: dict[int | None, Cause] = {
 
 def cause_of(response: Response) -> Cause:
     allowed, channel = response.interaction.permissions, response.interaction.channel
-    in_thread = isinstance(channel, discord.Thread)
-    may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+    may_send = caller_may_send(response.interaction)
     if response.venue.guild_id and not (may_send and allowed.use_external_apps):
         return "permission"
     if response.why_private:

@@ -37,7 +37,8 @@ def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Dra
         state = tr("in the lobby")
         if table.match:
             state = f"{stakes_text(table)} · {tr('turn {turn}', turn=table.turns + 1)}"
-        names = [seat_names(table.seats, _NAME_LENGTH)[index] for index in table.people]
+        all_names = seat_names(table.seats, _NAME_LENGTH)
+        names = [all_names[index] for index in table.people]
         who = ", ".join(map(escape, names))
         text.append(f"**{number}.** {place(table)} · {state} · {who}")
         label = f"{number}. {table.rules.name}: {', '.join(names)}"

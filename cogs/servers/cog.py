@@ -82,8 +82,9 @@ class Server(Cog):
     async def set_switch(self, answer: Answer, switch: int, on: int) -> None:
         await self._change(answer, {numbered(_SWITCHES, switch): bool(on)})
         # Open tables must show the stakes and the buttons that they now have.
-        hints = (await self.guilds.settings(self.managers.guild_of(answer))).hints
-        for table in await self.store.open_in_guild(self.managers.guild_of(answer)):
+        guild_id = self.managers.guild_of(answer)
+        hints = (await self.guilds.settings(guild_id)).hints
+        for table in await self.store.open_in_guild(guild_id):
             await self.tables.rearrange(table.id, lambda t, _: under_server_hints(t, hints))
 
     @pressed("season-ask", private=True)
