@@ -2,9 +2,12 @@ import functools
 import gc
 import logging
 import os
+import random
 import re
 import uuid
 from collections import Counter
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -21,6 +24,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 POSTGRES = os.environ.get("TEST_POSTGRES")
+LUCK = int(os.environ.get("TEST_LUCK", "0"))
 
 
 @pytest.fixture(autouse=True)
@@ -88,13 +92,22 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.line(f"Skipped {count}: {reason}", yellow=True)
 
 
+@contextmanager
+def seeded_luck():
+    """Deals, shuffles, pairings and computers' choices are then the same at every run."""
+    luck = random.Random(LUCK)
+    with patch("random.SystemRandom", lambda: luck), patch("secrets.randbits", luck.getrandbits):
+        yield
+
+
 def pytest_collection_modifyitems(items):
     # simcord must start and stop in the test's own context, which a fixture's is not.
     def inside_its_club(test):
         @functools.wraps(test)
         async def wrapped(**fixtures):
-            async with fixtures["club"].open():
-                await test(**fixtures)
+            with seeded_luck():
+                async with fixtures["club"].open():
+                    await test(**fixtures)
 
         return wrapped
 

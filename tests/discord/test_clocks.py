@@ -83,7 +83,7 @@ async def test_an_abandoned_game_pauses_resumes_and_at_last_closes(club):
 
 @pytest.mark.parametrize(("pace", "idle"), [("live", 20 * MINUTE), ("none", 3 * DAY)])
 async def test_anyone_may_clear_an_abandoned_game(club, pace, idle):
-    await club.start(cubirds(), pace=pace, rated=False)
+    await club.start("cubirds", pace=pace, rated=False)
     assert "Only its players" in await club.cat.refused("stop")
     await club.wait(idle)
     assert "already has an open table" in await club.cat.refused("play", game="cubirds")

@@ -154,13 +154,16 @@ async def test_quarantined_games_go_on_in_the_channel_and_the_log_says_how_to_ap
 
 
 async def test_only_a_first_missed_turn_is_also_pinged(club):
-    await club.start(cubirds())
+    await club.start("cubirds")
+    if (await club.table()).to_act != 0:
+        await club.play(1)
     await club.wait(3 * MINUTE)
     (call,) = (each for each in club.messages() if "You missed a turn" in each.content)
     assert call.ping_user_ids == [club.ann.id]
     assert all(words in call.content for words in ("Message Requests", "text_only"))
     assert "Your hand" in text(await club.ann.tap(call, "My hand"))
-    await club.play(7)
+    while (table := await club.table()).seats[0].on_notice or table.to_act != 0:
+        await club.play(1)
     await club.wait(3 * MINUTE)
     assert (await club.table()).seats[0].misses
     posts = (message_of(r) for r in club.env.http_requests if r.method == "POST")

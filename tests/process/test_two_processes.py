@@ -22,6 +22,7 @@ async def start_shard(rig, shard, port):
 
 
 async def seat_a_computer(rig, party):
+    await party.wait_for(lambda: party.game.table)  # A slow lobby comes in words first.
     host, lobby = party.people[0], party.game.table
     ask = rig.world.press(host, lobby, reading.labelled(lobby, "Add computer"))
     levels = await ask.answer
