@@ -221,10 +221,13 @@ class Timer:
 
     def _notified_at(self, table: Table, posts: MessageStates) -> float:
         """Return when late news of a turn last arrived, or the present if it is still late."""
-        times = [post.arrived_late_at for post in _turn_news(table, posts)]
-        if any(post.late for post in _turn_news(table, posts)) and not table.clock.reminded:
+        if self._is_late(table, posts):
+            return self._now()
+        news = _turn_news(table, posts)
+        times = [post.arrived_late_at for post in news]
+        if any(post.late for post in news) and not table.clock.reminded:
             times.append(posts[PING].sent_at)  # The ping has come in the hand's place.
-        return min(inf if self._is_late(table, posts) else max(times, default=0.0), self._now())
+        return min(max(times, default=0.0), self._now())
 
     def _is_late(self, table: Table, posts: MessageStates) -> bool:
         """Either a hand or a ping is enough. Nor is news late once it has been given up on."""

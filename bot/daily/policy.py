@@ -14,6 +14,8 @@ from games.daily import Score, Secret
 from games.match import Match
 from games.words import tr
 
+_LEAST_EXTENSION, _MOST_EXTENSION = 10 * MINUTE, HOUR
+
 
 def day_of(when: float) -> int:
     return int(when // DAY)
@@ -22,6 +24,15 @@ def day_of(when: float) -> int:
 def closes_at(day: int) -> float:
     """A deal closes an hour into the next day, so a game begun before midnight can be finished."""
     return (day + 1) * DAY + HOUR
+
+
+def last_attempt_ends_by(day: int, outages: Sequence[Outage]) -> float:
+    """An outage over the close extends the attempts under way, and another can do so again."""
+    until = closes_at(day)
+    for began, ended in sorted(outages):
+        if began <= until and ended >= closes_at(day):
+            until = ended + _MOST_EXTENSION
+    return until
 
 
 def last_closed(now: float) -> int:
@@ -67,6 +78,9 @@ class DailyPolicy(Policy):
     def closes_at(self) -> float:
         return max(closes_at(self.day), self.extended_to)
 
+    def sealed_until(self, outages: Sequence[Outage]) -> float:
+        return last_attempt_ends_by(self.day, outages)
+
     def on_change(
         self, before: Table, after: Table, now: float, outages: Sequence[Outage]
     ) -> Table:
@@ -76,7 +90,8 @@ class DailyPolicy(Policy):
         spanning = [each for each in outages if each.began <= self.closes_at <= each.ended]
         lost = time_lost(spanning, before.touched_at, self.closes_at)
         until = max(
-            (each.ended + min(max(lost, 10 * MINUTE), HOUR) for each in spanning), default=0
+            (each.ended + min(max(lost, _LEAST_EXTENSION), _MOST_EXTENSION) for each in spanning),
+            default=0,
         )
         return replace(before, policy=replace(self, extended_to=until)) if until > now else after
 

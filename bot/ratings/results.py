@@ -82,6 +82,7 @@ class ResultStore:
         shared = {
             "table_id": table.id,
             "guild_id": table.venue.ladder,
+            "audience_id": table.venue.ladder and table.venue.audience_id,
             "game": table.game,
             "season": season,
             "ended_at": table.touched_at,

@@ -113,6 +113,7 @@ results = sa.Table(
     _flag("tournament"),
     _flag("voided"),
     sa.Column("ended_at", sa.Double),
+    sa.Column("audience_id", Id),  # In a server, only this channel's viewers may see who played.
     sa.Index("results_once", "table_id", "seat", unique=True),
     sa.Index("results_user", "user_id", "game", "guild_id", "id", "place", "level"),
     sa.Index("results_guild", "guild_id"),

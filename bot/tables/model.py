@@ -67,6 +67,7 @@ class Seat:
     alias: int | None = None  # A forgotten person's results go under this id.
     excused_until: float = 0.0  # Someone else ended a pause that was to last until then.
     others_moves: tuple[Span, ...] = ()
+    moderates: bool = False  # When they sat down, they had the power to shut the bot out.
 
     @property
     def playing(self) -> bool:
@@ -233,9 +234,11 @@ class Table:
         here = self.present
         return here[0] if self.status == "playing" and len(here) == 1 and self.active else None
 
-    def is_sealed(self, now: float) -> bool:
-        """Whether it is over, but others may still be playing the same cards."""
-        return not self.is_open and now < (self.policy.closes_at or 0)
+    @property
+    def sole_moderator(self) -> int | None:
+        """The seat of the only player who could shut the bot out, if there is just one."""
+        seats = [index for index, seat in enumerate(self.seats) if seat.moderates]
+        return seats[0] if len(seats) == 1 else None
 
     def seat_of(self, user_id: int) -> int | None:
         return next((i for i, seat in enumerate(self.seats) if seat.user_id == user_id), None)

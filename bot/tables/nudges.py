@@ -66,6 +66,7 @@ def play_on(table: Table, user_id: int, turn: int, outages: Sequence[Outage], no
     agreed = tuple(each for each in others if each in (seat, *table.clock.play_on))
     if now < play_on_at(table, len(agreed)) + time_lost(outages, nudged_at, now):
         return table if seat in table.clock.play_on else table.with_clock(play_on=agreed)
-    assert table.to_act is not None
-    table = replace(table.with_seat(table.to_act, misses=0), news=None)
-    return presence.vacate(table, table.waiting_for or 0, "away", now)
+    holder = table.to_act
+    assert holder is not None
+    table = replace(table.with_seat(holder, misses=0), news=None)
+    return presence.vacate(table, holder, "away", now)

@@ -52,6 +52,12 @@ class Venue:
     guild_id: int | None = None
     bot_in_guild: bool = True
     channel_lost: ChannelLost | None = None  # The game goes on without its channel.
+    parent_id: int | None = None  # Its channel is a public thread in this one.
+
+    @property
+    def audience_id(self) -> int:
+        """The channel whose viewers may see the table."""
+        return self.parent_id or self.channel_id
 
     @property
     def has_channel(self) -> bool:

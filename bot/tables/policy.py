@@ -63,8 +63,12 @@ class Policy:
 
     @property
     def closes_at(self) -> float | None:
-        """The fixed time at which the table closes, and until which its game stays secret."""
+        """The fixed time at which the table closes."""
         return None
+
+    def sealed_until(self, outages: Sequence[Outage]) -> float:
+        """Return until when its ended game stays secret, as others may have the same cards."""
+        return 0.0
 
     @property
     def on_end_job(self) -> Job | None:

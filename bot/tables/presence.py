@@ -194,7 +194,9 @@ def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
     if table.is_open and user_id in (*table.admission.removed, *table.user_ids):
         table = table.with_admission(kept_out=table.admission.kept_out.adding(user_id))
     if (seat := table.seat_of(user_id)) is not None:
-        table = table.with_seat(seat, user_id=None, name="", handle="", rating=None)
+        table = table.with_seat(
+            seat, user_id=None, name="", handle="", rating=None, moderates=False
+        )
         if not table.is_open and not rematch.has_players(table):
             table = replace(table.with_rematch(votes=()), news=None)
     if table.status == "lobby" and table.options.challenge and user_id in table.bystanders:

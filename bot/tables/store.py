@@ -277,7 +277,7 @@ class TableStore(SubjectStore[Table]):
         table = None
         for found in await self._ids(query.order_by(tables.c.closed_at.desc(), tables.c.id.desc())):
             table = await self.load(found)
-            if table and not table.is_sealed(self._now()):
+            if table and self._now() >= table.policy.sealed_until(()):
                 break
         return table
 

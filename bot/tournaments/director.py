@@ -6,7 +6,7 @@ its threads are made, and a thread before its table, and each is looked for befo
 
 import asyncio
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
@@ -18,7 +18,7 @@ from bot.servers.store import MemberStore
 from bot.storage.jobs import Job
 from bot.tables import ending, presence
 from bot.tables.model import Options, Seat, Table
-from bot.tables.parts import ChannelLost, Venue
+from bot.tables.parts import Venue
 from bot.tables.service import ChannelTakenError, NoRoomError, Opening, TableService
 from bot.tables.store import TableStore
 from bot.times import MINUTE
@@ -53,6 +53,8 @@ class Director:
     people: PeopleStore
     members: MemberStore
     threads: Threads
+    # Given a server, a channel and some people, this returns those who cannot view the channel.
+    outsiders: Callable[[int, int, Iterable[int]], Awaitable[set[int]]]
     now: Callable[[], float]
 
     async def advance(self, tournament_id: int) -> float | None:
@@ -68,7 +70,7 @@ class Director:
         for index in after.undecided:
             after = await self._with_result(after, index)
         if after.status == "playing" and not after.undecided:
-            rng = random.SystemRandom()
+            after, rng = await self._without_outsiders(after), random.SystemRandom()
             after = await asyncio.to_thread(progress.next_round, after, rng, self.now())
         if after != tournament:
             await self.store.swap(tournament, after)
@@ -78,6 +80,14 @@ class Director:
         tournament = await self._open_tables(tournament)
         waited = (self.now() - each.wait.since for each in tournament.pairings if each.wait)
         return self.now() + min([_LONGEST_SLEEP, *(max(_SOONEST_RETRY, w / 4) for w in waited)])
+
+    async def _without_outsiders(self, tournament: Tournament) -> Tournament:
+        """Before each round, withdraw whoever may no longer see its tables."""
+        if len(tournament.rounds) == tournament.length:
+            return tournament
+        playing = (tournament.entrants[each].seat.user_id or 0 for each in tournament.active)
+        outsiders = await self.outsiders(tournament.guild_id, tournament.channel_id, playing)
+        return entries.without_outsiders(tournament, outsiders)
 
     async def _with_result(self, tournament: Tournament, index: int) -> Tournament:
         pairing = tournament.pairings[index]
@@ -184,8 +194,9 @@ def _can_be_played(tournament: Tournament, index: int) -> bool:
 
 
 def _venue(tournament: Tournament, thread_id: int) -> Venue:
-    lost: ChannelLost | None = "no_thread" if thread_id == tournament.channel_id else None
-    return Venue("server", thread_id, tournament.guild_id, channel_lost=lost)
+    if thread_id == tournament.channel_id:
+        return Venue("server", thread_id, tournament.guild_id, channel_lost="no_thread")
+    return Venue("server", thread_id, tournament.guild_id, parent_id=tournament.channel_id)
 
 
 def _seats(tournament: Tournament, index: int) -> list[Seat]:

@@ -72,6 +72,13 @@ def without_barred(tournament: Tournament, barred: Collection[int]) -> Tournamen
     return tournament
 
 
+def without_outsiders(tournament: Tournament, outsiders: Collection[int]) -> Tournament:
+    for index in tournament.active:
+        if tournament.entrants[index].seat.user_id in outsiders:
+            tournament = tournament.with_entrant(index, out="outside")
+    return tournament
+
+
 def forget(tournament: Tournament, user_id: int) -> Tournament:
     """Their results stay, under no name, so that others' tie-breaks still add up."""
     index = tournament.entrant_of(user_id)

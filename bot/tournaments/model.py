@@ -22,7 +22,8 @@ ROUND_LENGTHS: dict[Pace, float] = {
 WIN, DRAW = 2, 1  # Points are kept in halves.
 
 Status = Literal["sign_up", "playing", "finished", "cancelled"]
-Out = Literal["withdrew", "no_show", "removed", "barred"]
+# Someone who is "outside" could no longer view the channel when a round was paired.
+Out = Literal["withdrew", "no_show", "removed", "barred", "outside"]
 CancelledBecause = Literal["organiser", "never_begun", "no_threads", "channel_gone"]
 WaitCause = Literal["server_full", "player_busy", "no_permission", "no_thread"]
 

@@ -59,8 +59,10 @@ class TournamentPolicy(Policy):
         if policy.ends_at > now:
             return replace(table, policy=replace(policy, ends_at=max(policy.ends_at, now + MINUTE)))
         seconds = [int(each) for each in policy.used]  # The players are shown whole seconds.
-        # Either player may have shut the bot out, so a lead counts only if it is beyond that time.
-        if max(seconds) - min(seconds) < int(policy.unreachable):
+        # The leader may have shut the bot out, so a lead counts only if it is beyond that time.
+        in_doubt = max(seconds) - min(seconds) < int(policy.unreachable)
+        suspect = table.sole_moderator
+        if in_doubt and (suspect is None or seconds[suspect] == min(seconds)):
             if table.clock.heard == "untold":
                 return close(table, "expired", now)
             return replace(table, policy=replace(policy, ends_at=now + turn_length(table.pace)))

@@ -1,20 +1,28 @@
 """Who may be shown what belongs to a channel."""
 
+import time
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import discord
+from cachetools import TTLCache
 from discord.abc import GuildChannel
 
-from cogs.delivery.refusals import CHANNEL_GONE
+from bot.times import HOUR
+from cogs.delivery.refusals import CHANNEL_GONE, is_lasting
 from cogs.delivery.transport import FAILURES, Transport
+
+_THREADS_KEPT = 5000
 
 
 @dataclass(frozen=True)
 class Access:
-    client: discord.Client
     transport: Transport
+    # The cache has no archived thread. What was learnt of each is kept, as results name many.
+    _fetched: TTLCache[int, discord.Thread | discord.HTTPException] = field(
+        default_factory=lambda: TTLCache(_THREADS_KEPT, HOUR, time.monotonic)
+    )
 
     async def can_view(
         self, interaction: discord.Interaction, channel_id: int, if_deleted: bool = False
@@ -34,18 +42,14 @@ class Access:
         """Return those who are known to have no view of a channel. An open one costs no call."""
         found: set[int] = set()
         with suppress(*FAILURES):
-            guild = self.client.get_guild(guild_id)
-            if guild is None:  # A press in a DM can reach a process that has not got the server.
-                async with self.transport.counted():
-                    guild = await self.client.fetch_guild(guild_id, with_counts=False)
+            guild = await self.transport.guild(guild_id)
             channel, private_thread = await self._channel(guild, channel_id)
             denies = any(each.view_channel is False for each in channel.overwrites.values())
             if not (private_thread or denies) and guild.default_role.permissions.view_channel:
                 return found
             for user_id in user_ids:
                 with suppress(*FAILURES):
-                    async with self.transport.counted():
-                        member = await guild.fetch_member(user_id)
+                    member = await self.transport.member(guild, user_id)
                     if not await self._views(member, channel, private_thread):
                         found.add(user_id)
         return found
@@ -54,14 +58,27 @@ class Access:
         self, guild: discord.Guild, channel_id: int
     ) -> tuple[GuildChannel, discord.Thread | None]:
         """Return the channel whose permissions apply, and the thread in it if that is private."""
-        channel = guild.get_channel_or_thread(channel_id)
-        if channel is None:  # An archived thread is not in the cache.
-            async with self.transport.counted():
-                channel = await guild.fetch_channel(channel_id)
+        channel = guild.get_channel_or_thread(channel_id) or await self._fetch(guild, channel_id)
         if not isinstance(channel, discord.Thread):
             return channel, None
         parent, _ = await self._channel(guild, channel.parent_id)
         return parent, channel if channel.is_private() else None
+
+    async def _fetch(self, guild: discord.Guild, channel_id: int) -> GuildChannel | discord.Thread:
+        if isinstance(known := self._fetched.get(channel_id), discord.HTTPException):
+            raise known.with_traceback(None)
+        if known:
+            return known
+        try:
+            async with self.transport.counted():
+                channel = await guild.fetch_channel(channel_id)
+        except discord.HTTPException as error:
+            if is_lasting(error):
+                self._fetched[channel_id] = error
+            raise
+        if isinstance(channel, discord.Thread):  # Only its parent's permissions can change.
+            self._fetched[channel_id] = channel
+        return channel
 
     async def _views(
         self, member: discord.Member, channel: GuildChannel, private_thread: discord.Thread | None

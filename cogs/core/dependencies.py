@@ -57,9 +57,9 @@ class CogDependencies:
         self.sender = Sender(self.transport, forms, self.overload, now)
         self.dms = DmOpener(self.transport, people, forms.log, settings.new_dms_per_minute)
         self.threads = ThreadMaker(self.transport, forms.log)
-        self.roster = Roster(client, self.transport, people, services.members, self.dms)
+        self.roster = Roster(self.transport, people, services.members, self.dms)
 
-        self.access = Access(client, self.transport)
+        self.access = Access(self.transport)
         self.managers = Managers(lambda: client.command_sync.is_current)
         self.planner = Planner(uis, reaches, now)
         deliverer = TableDeliverer(client, self.sender, self.dms, tables, people, uis, now)

@@ -41,8 +41,10 @@ class TableFinder:
 
     def _unless_sealed(self, table: Table) -> Table:
         """Refuse to show a game that is still secret. Every view of an ended game comes here."""
-        if table.is_sealed(self.now()):
-            raise RefusalError(ui_for(table.policy).sealed_text(table))
+        if not table.is_open:
+            until = table.policy.sealed_until(self.tables.cluster.outages_in(None))
+            if self.now() < until:
+                raise RefusalError(ui_for(table.policy).sealed_text(until))
         return table
 
     async def turn_pressed(self, answer: Answer, table_id: int, step: int) -> tuple[Table, int]:

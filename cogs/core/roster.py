@@ -14,7 +14,7 @@ from bot.tables.parts import Person
 from cogs.core.answer import Answer
 from cogs.delivery.dms import DmOpener
 from cogs.delivery.transport import FAILURES, Transport
-from cogs.delivery.venues import can_be_dmed
+from cogs.delivery.venues import can_be_dmed, may_shut_out
 from cogs.messages.text import plain
 
 _UNKNOWN_MEMBER_OR_USER = (10007, 10013)
@@ -41,7 +41,6 @@ def caller(answer: Answer) -> Person:
 
 @dataclass(frozen=True)
 class Roster:
-    client: discord.Client
     transport: Transport
     people: PeopleStore
     members: MemberStore
@@ -53,7 +52,8 @@ class Roster:
         if answer.venue.ladder is not None:
             await self.members.sat_down(answer.venue.ladder, user.id, seat.name, user.name)
         by_dm = seat.by_dm and can_be_dmed(answer.interaction)
-        return replace(seat, handle=user.name, by_dm=by_dm)
+        moderates = may_shut_out(answer.interaction)
+        return replace(seat, handle=user.name, by_dm=by_dm, moderates=moderates)
 
     async def sign_up(self, answer: Answer) -> Seat:
         """Make a seat for a game that may send DMs, and start on opening theirs."""
@@ -85,12 +85,7 @@ class Roster:
 
     async def _ask(self, guild_id: int, user_id: int, found: dict[int, Names | None]) -> None:
         try:
-            guild = self.client.get_guild(guild_id)
-            if guild is None:  # A press in a DM can reach a process that has not got the server.
-                async with self.transport.counted():
-                    guild = await self.client.fetch_guild(guild_id, with_counts=False)
-            async with self.transport.counted():
-                member = await guild.fetch_member(user_id)
+            member = await self.transport.member(await self.transport.guild(guild_id), user_id)
             found[user_id] = name_of(member), member.name
         except FAILURES as error:
             if isinstance(error, discord.NotFound) and error.code in _UNKNOWN_MEMBER_OR_USER:

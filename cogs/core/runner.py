@@ -21,7 +21,7 @@ from cogs.core.answer import Answer
 from cogs.core.languages import Languages
 from cogs.delivery.forms import Forms
 from cogs.delivery.overload import Overload
-from cogs.delivery.refusals import is_lasting, is_unusual
+from cogs.delivery.refusals import is_lasting, is_unusual, refusal_text
 from cogs.delivery.response import Response
 from cogs.delivery.transport import FAILURES, TOKEN_LIFE, Transport
 from cogs.messages.draft import Draft, Row, parse_address
@@ -151,7 +151,7 @@ async def _undelivered(answer: Answer, error: Exception) -> None:
     if answer.response.is_owed:
         text = tr("I could not get through to Discord. Nothing is lost, so please try again.")
         if is_lasting(error):
-            text = tr("Discord refused my answer (error {code}). Nothing is lost.", code=error.code)
+            text = refusal_text(error)
         with suppress(*FAILURES):
             await answer.response.private(Draft(text))
 

@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.daily.deals import DailyService
-from bot.daily.policy import DailyPolicy, closes_at, day_of, last_closed
+from bot.daily.policy import DailyPolicy, closes_at, day_of, last_attempt_ends_by, last_closed
 from bot.errors import RefusalError, UnknownButtonError
 from bot.servers.store import GuildStore
 from bot.storage.jobs import Job, JobQueue
@@ -27,6 +27,7 @@ from cogs.daily.messages import (
     results_draft,
     share_draft,
 )
+from cogs.delivery.hidden import cause_of, cause_text, try_plainer_next
 from cogs.delivery.refusals import CHANNEL_GONE
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import FAILURES
@@ -120,9 +121,8 @@ class DailyDeal(TableCog):
             if not await answer.public(draft):
                 raise RefusalError(tr("I was too slow to post that. Tap **Share** again."))
             if answer.response.forced_private:
-                raise RefusalError(
-                    tr("Discord showed that only to you. To share it, you need Use External Apps.")
-                )
+                try_plainer_next(answer.response)
+                raise RefusalError(cause_text(cause_of(answer.response)))
 
     async def _own_attempt(self, answer: Answer, table_id: int) -> Table:
         answer.require_private()
@@ -181,6 +181,8 @@ class DailyDeal(TableCog):
             return None
         if settings.daily_posted >= day:
             return closes_at(day + 1)
+        if self.now() < (last := last_attempt_ends_by(day, self.tables.cluster.outages_in(None))):
+            return last
         changes: dict[str, int | None] = {"daily_posted": day}
         try:
             with in_language(settings.language or settings.daily_language):

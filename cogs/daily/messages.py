@@ -11,7 +11,8 @@ from bot.tables.model import Table
 from bot.times import DAY
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, Row, address, button
-from cogs.messages.text import countdown, escape, lines, paragraphs, told_apart
+from cogs.messages.nameless import shows_names
+from cogs.messages.text import countdown, escape, given_name, lines, paragraphs, told_apart
 from cogs.tables.details import details_button
 from cogs.tables.policy_ui import PolicyUI, ui_for
 from games.base import AnyGame, View
@@ -86,10 +87,11 @@ def give_up_draft(table: Table) -> Draft:
     return Draft(tr("Give up? That spends your one attempt, and ends your streak."), rows=[row])
 
 
+@shows_names
 def share_draft(ui: GameUI[View], daily: DailyPolicy, attempt: Attempt, name: str) -> Draft:
     icon = "🏆" if attempt.result.outcome == Outcome.WON else "🪶"
     text = lines(
-        f"{icon} **{escape(name)}** · {_result_text(ui.rules, attempt.result)}",
+        f"{icon} **{escape(given_name(name))}** · {_result_text(ui.rules, attempt.result)}",
         _par_text(ui.rules, daily.par),
         _streak_text(attempt),
     )
@@ -104,7 +106,7 @@ def play_button(ui: GameUI[View]) -> Row:
 
 def _board_text(rules: AnyGame, board: Board) -> str:
     shown = [*board.top, *filter(None, [board.own])]
-    names = told_apart([(line.name or tr("Player"), line.handle) for line in shown])
+    names = told_apart([(given_name(line.name), line.handle) for line in shown])
     told = [
         f"**{line.place}.** {escape(name)} · {_result_text(rules, line.result)}"
         for line, name in zip(shown, names, strict=True)
@@ -115,6 +117,7 @@ def _board_text(rules: AnyGame, board: Board) -> str:
     return lines(f"**{count}**", *told) if told else tr("Nobody in this server has finished it.")
 
 
+@shows_names
 def results_draft(
     ui: GameUI[View],
     daily: DailyPolicy,
@@ -155,6 +158,7 @@ def results_draft(
     return Draft(embeds=[embed], rows=[each for each in (row, review_row) if each])
 
 
+@shows_names
 def closed_day_draft(boards: list[tuple[GameUI[View], DailyPolicy, Board]]) -> Draft:
     embeds = [
         Embed(
@@ -205,11 +209,11 @@ class DailyUI(PolicyUI):
     def leave_question(self, table: Table) -> Draft:
         return give_up_draft(table)
 
-    def sealed_text(self, table: Table) -> str:
+    def sealed_text(self, until: float) -> str:
         return tr(
             "Your attempt is over, but others are still playing this deal. "
             "You can look back at it {when}.",
-            when=countdown(self.daily.closes_at),
+            when=countdown(until),
         )
 
 

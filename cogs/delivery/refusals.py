@@ -8,6 +8,7 @@ import discord
 from cachetools import TTLCache
 
 from bot.times import DAY
+from games.words import tr
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +58,10 @@ def is_unusual(error: BaseException) -> TypeGuard[discord.HTTPException]:
 
 def may_be_about_form(error: discord.HTTPException) -> bool:
     return is_unusual(error) and error.code not in _NOT_ABOUT_FORM
+
+
+def refusal_text(error: discord.HTTPException) -> str:
+    return tr("Discord refused my answer (error {code}). Nothing is lost.", code=error.code)
 
 
 class RefusalLog:

@@ -153,7 +153,7 @@ class Response:
         return True
 
     async def _callback(self, kind: int, message: Rendered, flags: int = 0) -> None:
-        is_public, earlier = kind == REPLY and not flags, self._may_have_posted
+        is_public, earlier = kind in (REPLY, DEFER_REPLY) and not flags, self._may_have_posted
         self._may_have_posted |= is_public
         try:
             sent = await self._transport.callback(self.interaction, kind, message, flags)
@@ -218,6 +218,17 @@ class Response:
         finally:
             self._posting = None
         return None if self._thinking else self._original_id
+
+    async def public_by_edit(self, draft: Draft) -> int | None:
+        """Fill in a placeholder that all can see, which notifies nobody. None means too late.
+
+        If this fails, the next follow-up may take the placeholder, so it must hold no secret.
+        """
+        if self._acknowledged or not await self._answer(DEFER_REPLY, Rendered({})):
+            return None
+        self.shows_public, way = True, self._way("an edit by token")
+        await self._forms.attempt(way, draft, self._edit_original, self._least_public_form())
+        return None if self.forced_private else self._original_id
 
     async def retract(self, instead: Draft | None) -> None:
         """Replace or delete a reply that Discord has forced private."""

@@ -198,6 +198,17 @@ class Transport:
             )
         return int(thread["id"])
 
+    async def guild(self, guild_id: int) -> discord.Guild:
+        """A press in a DM can reach a process that has not got the server."""
+        if guild := self._client.get_guild(guild_id):
+            return guild
+        async with self.counted():
+            return await self._client.fetch_guild(guild_id, with_counts=False)
+
+    async def member(self, guild: discord.Guild, user_id: int) -> discord.Member:
+        async with self.counted():
+            return await guild.fetch_member(user_id)
+
     async def open_dm(self, user_id: int) -> int:
         async with self.counted():
             return int((await self._client.http.start_private_message(user_id))["id"])

@@ -14,6 +14,9 @@ def venue_of(interaction: discord.Interaction) -> Venue:
         return Venue("dm" if _is_own_dm(interaction) else "guest", channel_id)
     if interaction.client.get_guild(guild_id) is None:
         return Venue("guest", channel_id, guild_id, bot_in_guild=False)
+    channel = interaction.channel
+    if isinstance(channel, discord.Thread) and not channel.is_private():
+        return Venue("server", channel_id, guild_id, parent_id=channel.parent_id)
     return Venue("server", channel_id, guild_id)
 
 
@@ -31,6 +34,12 @@ def _is_own_dm(interaction: discord.Interaction) -> bool:
 def caller_may_send(interaction: discord.Interaction) -> bool:
     allowed, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
     return allowed.send_messages_in_threads if in_thread else allowed.send_messages
+
+
+def may_shut_out(interaction: discord.Interaction) -> bool:
+    """Whether the caller could lock or delete the channel, or take the bot's permissions there."""
+    allowed = interaction.permissions
+    return allowed.manage_threads or allowed.manage_channels or allowed.manage_roles
 
 
 def may_post_pictures(interaction: discord.Interaction) -> bool:

@@ -21,7 +21,8 @@ from bot.tables.model import Table
 from bot.tables.parts import Heard, Pace
 from bot.tables.service import TableService
 from bot.times import DAY, MINUTE
-from cogs.delivery.refusals import is_lasting
+from cogs.delivery.hidden import Cause, cause_of, cause_text, try_plainer_next
+from cogs.delivery.refusals import is_lasting, is_unusual, refusal_text
 from cogs.delivery.response import Response
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.delivery.transport import FAILURES, TOKEN_LIFE
@@ -36,7 +37,6 @@ from cogs.guests.buttons import (
     turn_dm_draft,
     with_more,
 )
-from cogs.guests.hidden import Cause, cause_of, cause_text
 from cogs.messages.draft import Draft
 from cogs.tables.notices import turn_key
 from cogs.tables.reach import Reach, TableAction, accepts_dms, is_watching
@@ -51,8 +51,6 @@ _REST: dict[Cause, float] = {
     "permission": 30 * MINUTE,
     "unknown": 10 * MINUTE,
 }
-# Guests may tap days apart.
-_PLAINER_FOR: dict[Cause, float] = {"content": 7 * DAY, "unknown": DAY}
 
 
 @dataclass(frozen=True)
@@ -152,10 +150,18 @@ class GuestReach(Reach):
         await response.defer()
 
     async def post_table(self, responder: Responder, response: Response, table: Table) -> None:
-        if await self._post(responder, response, table):
-            return
+        text = tr("I was too slow to post the table, but nothing is lost.")
+        try:
+            if await self._post(responder, response, table):
+                return
+        except discord.HTTPException as error:
+            if not is_unusual(error):
+                raise
+            text, send = refusal_text(error), response.public_by_edit
+            with suppress(*FAILURES):
+                if await responder.show(response, table, TABLE, send, replacing=True, at_once=True):
+                    return
         if not response.forced_private:
-            text = tr("I was too slow to post the table, but nothing is lost.")
             await response.private(show_again_draft(table, text))
             return
         cause, _ = self._note_hidden(responder, response)
@@ -164,7 +170,7 @@ class GuestReach(Reach):
     def _note_hidden(self, responder: Responder, response: Response) -> tuple[Cause, bool]:
         """Return why the reply was hidden, and whether the presser has yet to hear that."""
         cause, key = cause_of(response), (response.venue.channel_id, response.user_id)
-        worth_retrying = cause in _PLAINER_FOR and response.go_plainer(_PLAINER_FOR[cause])
+        worth_retrying = try_plainer_next(response)
         known, _ = self._hidden.get(key, (None, 0.0))
         self._hidden[key] = cause, responder.now() + (0 if worth_retrying else _REST[cause])
         return cause, cause != known

@@ -16,6 +16,7 @@ from cogs.core.cog import TableCog, pressed
 from cogs.core.roster import Roster
 from cogs.core.server_rules import require_server_hints
 from cogs.messages.draft import Draft, Row, address, button, numbered, option, select
+from cogs.messages.nameless import shows_names
 from cogs.messages.text import level_name, lines, plain, seat_name
 from cogs.tables.board import PACE_NUMBERS, PACES, invited_names, terms_text
 from games.computers import LEVELS
@@ -167,6 +168,7 @@ def _chosen_people(answer: Answer) -> list[Invitation]:
     return people
 
 
+@shows_names
 def _panel(table: Table) -> Draft:
     if not table.is_open:
         return Draft(tr("The lobby is closed."))

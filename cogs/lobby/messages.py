@@ -10,7 +10,16 @@ from bot.tables.lobby import free_seats
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft, Embed, address, button
-from cogs.messages.text import countdown, escape, level_name, lines, link, place, seat_names
+from cogs.messages.nameless import shows_names
+from cogs.messages.text import (
+    countdown,
+    escape,
+    level_name,
+    lines,
+    link,
+    place,
+    seat_names,
+)
 from cogs.tables.policy_ui import ui_for
 from games.base import View
 from games.computers import LEVELS
@@ -41,6 +50,7 @@ def opponents_draft(ui: GameUI[View], with_friends: bool) -> Draft:
     return Draft(text, rows=[[friends], computers])
 
 
+@shows_names
 def open_tables_draft(
     own: Sequence[Table], others: Sequence[Table], user_id: int, uis: GameUIs
 ) -> Draft:
@@ -72,6 +82,7 @@ def _other_line(table: Table) -> str:
     return f"[{tr_in('link to a table', 'Open')}]({link(table)}) {place(table)} · {state}"
 
 
+@shows_names
 def tables_draft(tables: Sequence[Table], user_id: int) -> Draft:
     """List a person's open tables, starting with those that wait for them."""
     if not tables:

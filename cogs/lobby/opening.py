@@ -282,7 +282,7 @@ class Openings(TableCog):
             for table in near
             if table.seat_of(user_id) is None
             and table.venue.has_channel
-            and await self.access.can_view(answer.interaction, table.channel_id)
+            and await self.access.can_view(answer.interaction, table.venue.audience_id)
         ]
         own = await self.store.seated(user_id)
         await answer.private(open_tables_draft(own, others, user_id, self.uis))

@@ -111,7 +111,9 @@ class Rematches(TableCog):
             )
         guild_id, outsiders = table.venue.ladder, set[int]()
         if guild_id and table.venue.has_channel:
-            outsiders = await self.access.outsiders(guild_id, table.channel_id, table.user_ids)
+            outsiders = await self.access.outsiders(
+                guild_id, table.venue.audience_id, table.user_ids
+            )
         if user_id in outsiders:
             raise RefusalError(tr("That game was played in a channel that you can't view."))
         if not rematch.has_players(table, without={*barred, *outsiders}):

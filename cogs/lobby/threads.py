@@ -121,7 +121,7 @@ class TableThreads:
                     await answer.say(
                         tr("Discord is slow to open the thread. Your table will open by itself.")
                     )
-            venue = replace(opening.venue, channel_id=await making)
+            venue = replace(opening.venue, channel_id=await making, parent_id=channel.id)
             return await self.tables.open(replace(opening, venue=venue))
         finally:
             making.cancel()

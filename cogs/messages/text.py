@@ -5,10 +5,10 @@ import string
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from bot.tables.model import Seat, Table
+from cogs.messages.nameless import names_hidden, unless_hidden
 from cogs.pictures.markers import SEAT_MARKERS
 from games.computers import Level
 from games.words import tr, tr_in
@@ -47,6 +47,11 @@ def level_name(level: Level) -> str:
     return {"easy": tr("Easy"), "medium": tr("Medium"), "hard": tr("Hard")}[level]
 
 
+def given_name(name: str) -> str:
+    """Return a person's name, unescaped, or a word that stands in for it."""
+    return plain(unless_hidden(name)) or tr("Player")
+
+
 def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) -> list[str]:
     """Return a different name, unescaped, for each display name and username in a list.
 
@@ -56,10 +61,11 @@ def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) ->
     alike, seen, told = Counter(map(_visible_part, given)), Counter[str](), []
     for name, (_, handle) in zip(given, people, strict=True):
         shown = name
-        if alike[_visible_part(name)] > 1 and (handle := handle[: longest - 8]):
+        is_shared = alike[_visible_part(name)] > 1
+        if is_shared and (handle := unless_hidden(handle)[: longest - 8]):
             shown = f"{name[: longest - len(handle) - 3]} ({handle})"
         seen[key := _visible_part(shown)] += 1
-        if seen[key] > 1:
+        if seen[key] > 1 or (is_shared and names_hidden.get()):
             values = {"name": shown[: longest - 2], "number": seen[key]}
             shown = tr_in("numbered player", "{name} {number}", **values)
         told.append(shown)
@@ -67,29 +73,18 @@ def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) ->
 
 
 def seat_names(seats: Sequence[Seat], longest: int = NAME_LENGTH) -> list[str]:
-    return told_apart([(_given_name(seat), seat.handle) for seat in seats], longest)
-
-
-def nameless_seats(seats: Sequence[Seat]) -> tuple[Seat, ...]:
-    """Return the seats with a number in place of each person's name."""
-    names = (
-        tr_in("numbered player", "{name} {number}", name=tr("Player"), number=number)
-        for number in range(1, len(seats) + 1)
-    )
-    return tuple(
-        replace(seat, name=name, handle="") for seat, name in zip(seats, names, strict=True)
-    )
+    return told_apart([(_seat_name(seat), seat.handle) for seat in seats], longest)
 
 
 def seat_name(table: Table, index: int) -> str:
     return seat_names(table.seats)[index]
 
 
-def _given_name(seat: Seat) -> str:
+def _seat_name(seat: Seat) -> str:
     if seat.level:
         return computer_name(seat.level)
     forgotten = seat.user_id is None or seat.alias is not None
-    return plain(seat.name) or (tr("A former player") if forgotten else tr("Player"))
+    return tr("A former player") if forgotten and not plain(seat.name) else given_name(seat.name)
 
 
 def computer_name(level: Level) -> str:

@@ -26,8 +26,14 @@ from cogs.core.server_rules import public_language
 from cogs.delivery.sender import Sender
 from cogs.delivery.venues import venue_of
 from cogs.messages.draft import Draft
-from cogs.messages.text import escape, lines, place
-from cogs.moderation.messages import open_tables_draft, result_label, results_csv, void_news
+from cogs.messages.text import lines, place
+from cogs.moderation.messages import (
+    bar_draft,
+    open_tables_draft,
+    result_label,
+    results_csv,
+    void_draft,
+)
 from cogs.tables.details import record_file
 from games.registry import GAMES
 from games.words import in_language, tidied, tr, translatable
@@ -94,12 +100,24 @@ class Moderate(Cog):
             return held.manage_messages
 
         tables = filter(moderates, await self.store.open_in_guild(answer.venue.ladder))
-        seen = [each for each in tables if await self._may_see(answer, each)]
+        seen = [each for each in tables if await self._may_see(interaction, each.venue.audience_id)]
         return sorted(seen, key=lambda table: table.id)
 
-    async def _may_see(self, answer: Answer, table: Table) -> bool:
-        """Deleting a channel must not put its game beyond the moderators."""
-        return await self.access.can_view(answer.interaction, table.channel_id, if_deleted=True)
+    async def _may_see(self, interaction: discord.Interaction, channel_id: int | None) -> bool:
+        """Deleting a channel must not put its game beyond the moderators.
+
+        The oldest results have no channel noted.
+        """
+        return not channel_id or await self.access.can_view(
+            interaction, channel_id, if_deleted=True
+        )
+
+    async def _visible(
+        self, interaction: discord.Interaction, games: Sequence[Sequence[Result]]
+    ) -> list[Sequence[Result]]:
+        channels = {game[0].audience_id for game in games}
+        hidden = {each for each in channels if not await self._may_see(interaction, each)}
+        return [game for game in games if game[0].audience_id not in hidden]
 
     @group.command(description=translatable("Keep a member from playing, and off the leaderboard"))
     @app_commands.describe(member=translatable("Whom to bar"))
@@ -109,24 +127,19 @@ class Moderate(Cog):
         await self.guilds.enrol(guild_id)
         await self.members.set_barred(guild_id, member.id, True)
         await self.features.person_barred(guild_id, member.id)
-        await answer.say(
-            tr(
-                "{name} is barred from new games here, and off the leaderboard. Games under way "
-                "go on: `/moderate tables` can close them.",
-                name=escape(name_of(member)),
-            )
-        )
+        await answer.private(bar_draft(name_of(member), barred=True))
 
     @group.command(description=translatable("Let a barred member play again"))
     @app_commands.describe(member=translatable("Whom to let back"))
     @answered
     async def unbar(self, answer: Answer, member: discord.User) -> None:
         await self.members.set_barred(_managed(answer.interaction), member.id, False)
-        await answer.say(tr("{name} can play here.", name=escape(name_of(member))))
+        await answer.private(bar_draft(name_of(member), barred=False))
 
     async def _labels(self, interaction: discord.Interaction) -> Mapping[str, str]:
         games = await self.moderation.latest(_managed(interaction), _SUGGESTED_ROWS)
-        return {str(game[0].table_id): self._label(game) for game in games if not game[0].voided}
+        standing = await self._visible(interaction, [game for game in games if not game[0].voided])
+        return {str(game[0].table_id): self._label(game) for game in standing}
 
     def _label(self, game: Sequence[Result]) -> str:
         return result_label(self._game_name(game), game)[:LABEL_LENGTH]
@@ -134,6 +147,15 @@ class Moderate(Cog):
     def _game_name(self, game: Sequence[Result]) -> str:
         rules = GAMES.get(game[0].game)
         return rules.name if rules else game[0].game
+
+    async def _result(self, answer: Answer, typed: str) -> Result:
+        """Return the first row of the game that was named, if it is one that the caller may see."""
+        guild_id = _managed(answer.interaction)
+        answer.table_id = await self._table_id(answer, typed)
+        game = await self.moderation.game(guild_id, answer.table_id)
+        if not await self._may_see(answer.interaction, game[0].audience_id):
+            raise RefusalError(tr("That game was played in a channel that you can't view."))
+        return game[0]
 
     async def _table_id(self, answer: Answer, typed: str) -> int:
         if _ROUNDED.fullmatch(typed := typed.strip()):
@@ -153,35 +175,42 @@ class Moderate(Cog):
     @app_commands.autocomplete(result=suggesting(_labels))
     @answered
     async def void(self, answer: Answer, result: Typed) -> None:
-        guild_id, by = _managed(answer.interaction), caller(answer)
-        answer.table_id = table_id = await self._table_id(answer, result)
-        table = None
+        found, by, table = await self._result(answer, result), caller(answer), None
+        guild_id, table_id = found.guild_id, found.table_id
         with suppress(UnreadableTableError):
             table = await self.store.load(table_id)
         seated = table is not None and answer.user_id in table.user_ids
         game = await self.moderation.void(guild_id, table_id, answer.user_id, seated)
         if table:
             await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
-        private = void_news(by.name, self._game_name(game), game)
+        private = void_draft(by.name, self._game_name(game), game)
         with in_language(public_language(await self.guilds.settings(guild_id), answer)):
-            news = Draft(void_news(by.name, self._game_name(game), game))
+            news = void_draft(by.name, self._game_name(game), game)
         if table and await self.store.is_shown(table_id):  # The table itself announces the news.
-            await answer.say(private)
-        elif await answer.public(news) is None:
-            await answer.say(private)
-            await self.sender.post(answer.venue.channel_id, news, answer.interaction.id)
+            await answer.private(private)
+        else:
+            await self._announce(answer, news, private, found.audience_id)
+
+    async def _announce(
+        self, answer: Answer, news: Draft, private: Draft, played_in: int | None
+    ) -> None:
+        """The news names the players, so it goes where they played, unless that channel is gone."""
+        here = played_in in (None, answer.venue.audience_id)
+        if here and await answer.public(news) is not None:
+            return
+        await answer.private(private)
+        if played_in and not here:
+            with suppress(discord.NotFound):
+                await self.sender.post(played_in, news, answer.interaction.id)
+                return
+        await self.sender.post(answer.venue.channel_id, news, answer.interaction.id)
 
     @group.command(description=translatable("Download the record of a finished game"))
     @app_commands.describe(result=_RESULT_HELP)
     @app_commands.autocomplete(result=suggesting(_labels))
     @answered
     async def record(self, answer: Answer, result: Typed) -> None:
-        guild_id = _managed(answer.interaction)
-        answer.table_id = table_id = await self._table_id(answer, result)
-        await self.moderation.game(guild_id, table_id)  # This refuses another server's game.
-        table = await self.tables.get(table_id)
-        if not await self._may_see(answer, table):
-            raise RefusalError(tr("That game was played in a channel that you can't view."))
+        table = await self.tables.get((await self._result(answer, result)).table_id)
         text = tr("A game of {place}.", place=place(table))
         await answer.private(Draft(text, file=record_file(table)))
 
@@ -191,11 +220,15 @@ class Moderate(Cog):
         games = await self.moderation.latest(_managed(answer.interaction), _EXPORTED_ROWS)
         if not games:
             raise RefusalError(tr("No game has finished in this server yet."))
-        content = await asyncio.to_thread(results_csv, games[::-1])
+        seen = await self._visible(answer.interaction, games)
+        content = await asyncio.to_thread(results_csv, seen[::-1])
         full = sum(map(len, games)) + max(g.max_players for g in GAMES.values()) > _EXPORTED_ROWS
         text = lines(
             tr("This server's results, with a row for each seat of each game."),
             tr("Only the latest {count} games fit in one file.", count=len(games)) if full else "",
+            tr("Games in channels that you can't view are left out.")
+            if len(seen) < len(games)
+            else "",
         )
         await answer.private(Draft(text, file=("results.csv", content)))
 

@@ -9,13 +9,14 @@ from bot.ratings.moderation import Result
 from bot.storage.schema import COMPUTER
 from bot.tables.model import Table
 from cogs.messages.draft import Draft, Embed, address, button, option, select
+from cogs.messages.nameless import shows_names
 from cogs.messages.text import (
     NAME_LENGTH,
     computer_name,
     escape,
+    given_name,
     lines,
     place,
-    plain,
     seat_names,
     told_apart,
 )
@@ -26,6 +27,7 @@ PAGE_SIZE = 10
 _NAME_LENGTH = 16  # Five names and a date must fit in a label.
 
 
+@shows_names
 def open_tables_draft(tables: Sequence[Table], page: int, note: str = "") -> Draft:
     if not tables:
         return Draft(lines(note, tr("There are no open tables here that you moderate.")))
@@ -56,18 +58,33 @@ def _names(game: Sequence[Result], longest: int = NAME_LENGTH) -> list[str]:
     def given(row: Result) -> str:
         if row.user_id == COMPUTER:
             return computer_name(row.level)
-        return plain(row.name or "") or tr("A former player")
+        return given_name(row.name) if row.name else tr("A former player")
 
     return told_apart([(given(row), row.handle or "") for row in game], longest)
 
 
-def void_news(moderator: str, game_name: str, game: Sequence[Result]) -> str:
-    return tr(
+@shows_names
+def void_draft(moderator: str, game_name: str, game: Sequence[Result]) -> Draft:
+    text = tr(
         "{name} voided a game of {game} played by {players}. It now counts for nothing.",
-        name=escape(moderator),
+        name=escape(given_name(moderator)),
         game=game_name,
         players=listed(map(escape, _names(game))),
     )
+    return Draft(text)
+
+
+@shows_names
+def bar_draft(name: str, barred: bool) -> Draft:
+    name = escape(given_name(name))
+    if not barred:
+        return Draft(tr("{name} can play here.", name=name))
+    text = tr(
+        "{name} is barred from new games here, and off the leaderboard. Games under way "
+        "go on: `/moderate tables` can close them.",
+        name=name,
+    )
+    return Draft(text)
 
 
 def result_label(game_name: str, game: Sequence[Result]) -> str:

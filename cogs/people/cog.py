@@ -142,15 +142,12 @@ class Personal(Cog):
             self.sender.remove(posts[notice(user_id)])
         await answer.update(Draft(tr("Done: I have forgotten you. You are welcome back any time.")))
         for table in tables:
-            await self._rename_thread(answer.interaction.client, table, user_id)
+            await self._rename_thread(answer.interaction.client, table)
 
-    async def _rename_thread(self, client: discord.Client, table: Table, user_id: int) -> None:
+    async def _rename_thread(self, client: discord.Client, table: Table) -> None:
         """A thread that the bot made may be named after them, and others still play in it."""
         thread = client.get_channel(table.channel_id)
-        if not isinstance(thread, discord.Thread) or thread.owner_id != thread.guild.me.id:
-            return
-        # A long name may have been cut to make room for a username.
-        if table.seats[table.seat_of(user_id) or 0].name[:5] in thread.name:
+        if isinstance(thread, discord.Thread) and thread.owner_id == thread.guild.me.id:
             with suppress(*FAILURES):
                 async with self.sender.transport.counted():
                     await thread.edit(name=table.rules.name)

@@ -21,8 +21,7 @@ from cogs.core.cog import TableCog, Typed, answered, pressed, table_option
 from cogs.core.server_rules import require_server_hints
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import menu_move
-from cogs.messages.draft import Draft, address, button, fits_as_text, numbered
-from cogs.messages.scene import Scene
+from cogs.messages.draft import Draft, address, button, numbered
 from cogs.tables.details import Section, details_draft
 from games.words import tr, translatable
 
@@ -136,11 +135,7 @@ class Turns(TableCog):
         if seat is not None and table.is_open and table.seats[seat].presence == "left":
             seat = None  # The autopilot's cards are no longer theirs to see.
         text_only = await self.people.prefers_text(answer.user_id)
-        scene = Scene.at(table, table.require_dealt().view(seat), self.uis, text_only)
-        draft = details_draft(table, scene, section, page)
-        if text_only and not fits_as_text(draft):
-            return details_draft(table, scene.with_short_names(), section, page)
-        return draft
+        return details_draft(table, seat, self.uis, text_only, section, page)
 
     @app_commands.command(
         description=translatable("Privately, the best move and why (in a casual game)")

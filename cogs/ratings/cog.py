@@ -21,12 +21,13 @@ from cogs.delivery.sender import Sender
 from cogs.delivery.transport import FAILURES
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft, Embed, address, button
-from cogs.messages.text import escape, lines
+from cogs.messages.nameless import shows_names
+from cogs.messages.text import lines
 from cogs.ratings.messages import (
     MEDALS,
     entry_text,
     leaderboard_draft,
-    leaderboard_embed,
+    shared_draft,
     stats_draft,
 )
 from games.base import View
@@ -65,10 +66,8 @@ class Ratings(Cog):
         ui, (guild_id, server, season) = self.uis.numbered(game), await self._season(answer, season)
         require_may_share(answer)
         page = await self.standings.leaderboard(guild_id, ui.rules.id, season, number)
-        name = escape(name_of(answer.interaction.user))
         with in_language(public_language(server, answer)):
-            news = tr("{name} shared the leaderboard.", name=name)
-            draft = Draft(news, [leaderboard_embed(ui, server, season, page)])
+            draft = shared_draft(name_of(answer.interaction.user), ui, server, season, page)
         with self.runner.throttle.once(answer, tr("You have already shared that here.")):
             if await answer.public(draft) is None:
                 await self.sender.post(answer.venue.channel_id, draft, answer.interaction.id)
@@ -141,6 +140,7 @@ class Podiums:
             await self.sender.post(podium.channel_id, draft, guild_id, "season", season)
 
 
+@shows_names
 def podium_draft(season: int, podiums: Sequence[tuple[GameUI[View], Sequence[Entry]]]) -> Draft:
     text = lines(
         tr("**Season {number} is over!** Everyone starts the next at 1500.", number=season),

@@ -9,7 +9,8 @@ from bot.servers.store import ServerSettings
 from bot.tournaments.model import NAME_LENGTH
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, address, button
-from cogs.messages.text import countdown, escape, lines
+from cogs.messages.nameless import shows_names, unless_hidden
+from cogs.messages.text import countdown, escape, given_name, lines
 from cogs.pictures.charts import rating_chart
 from cogs.pictures.picture import Picture
 from games.base import View
@@ -25,8 +26,8 @@ def _games(count: int) -> str:
 
 
 def entry_text(entry: Entry) -> str:
-    name, rating = escape(entry.name) or tr("Player"), entry.rating
-    name = f"{name} ({escape(entry.handle)})" if entry.handle else name
+    name, rating = escape(given_name(entry.name)), entry.rating
+    name = f"{name} ({escape(entry.handle)})" if unless_hidden(entry.handle) else name
     line = f"{name} · **{rating.shown}** · {_games(rating.games)}"
     return tr("{entry} (provisional)", entry=line) if rating.provisional else line
 
@@ -40,7 +41,7 @@ def _season_text(server: ServerSettings, season: int) -> str:
     return tr("This season ends {when}.", when=countdown(plan.ends_at)) if plan else ""
 
 
-def leaderboard_embed(ui: GameUI[View], server: ServerSettings, season: int, page: Page) -> Embed:
+def _leaderboard_embed(ui: GameUI[View], server: ServerSettings, season: int, page: Page) -> Embed:
     ranked = enumerate(page.entries, page.number * PAGE_SIZE + 1)
     empty = tr("Nobody played a rated game in it.")
     if season == server.season:
@@ -61,6 +62,7 @@ def leaderboard_embed(ui: GameUI[View], server: ServerSettings, season: int, pag
     return Embed(title, text, ui.colour, footer=footer)
 
 
+@shows_names
 def leaderboard_draft(ui: GameUI[View], server: ServerSettings, season: int, page: Page) -> Draft:
     turns = ((tr("Previous"), page.number - 1), (tr("Next"), page.number + 1))
     paging = [
@@ -79,12 +81,21 @@ def leaderboard_draft(ui: GameUI[View], server: ServerSettings, season: int, pag
         if 1 <= other <= server.season
     ]
     rows = [[*paging, share] if page.entries else [], seasons]
-    embed = leaderboard_embed(ui, server, season, page)
+    embed = _leaderboard_embed(ui, server, season, page)
     return Draft(embeds=[embed], rows=[row for row in rows if row])
 
 
+@shows_names
+def shared_draft(
+    name: str, ui: GameUI[View], server: ServerSettings, season: int, page: Page
+) -> Draft:
+    news = tr("{name} shared the leaderboard.", name=escape(given_name(name)))
+    return Draft(news, [_leaderboard_embed(ui, server, season, page)])
+
+
+@shows_names
 def stats_draft(name: str, in_server: bool, found: Sequence[tuple[GameUI[View], Stats]]) -> Draft:
-    name = escape(name)
+    name = escape(given_name(name))
     embeds = [_stats_embed(ui, stats) for ui, stats in found if stats.games or stats.titles]
     if not embeds:
         return Draft(
@@ -119,7 +130,7 @@ def _titles(ui: GameUI[View], titles: Sequence[Title]) -> list[str]:
     return [
         tr_plural("**{count} tournament title**", "**{count} tournament titles**", len(titles)),
         *(
-            f"🏆 {escape(name, NAME_LENGTH) or unnamed} · <t:{int(won_at)}:d>"
+            f"🏆 {escape(unless_hidden(name), NAME_LENGTH) or unnamed} · <t:{int(won_at)}:d>"
             for name, won_at in titles[:_TITLES_NAMED]
         ),
     ]

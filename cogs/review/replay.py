@@ -13,6 +13,7 @@ from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft, Embed, Row, address, button, numbered, option, select
+from cogs.messages.nameless import shows_names
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs, place
 from cogs.pictures.markers import SEAT_MARKERS
@@ -97,6 +98,7 @@ class ReplayPage:
     seat: int | None  # This is the reader's seat, if they played.
     whose: int | None  # This seat's hand is shown.
 
+    @shows_names
     def draft(self, uis: GameUIs, text_only: bool) -> Draft:
         scene = Scene.at(self.table, self.turns[self.turn].view(None), uis, text_only)
         return shown(scene, self._pictured, self._worded)

@@ -16,6 +16,7 @@ from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.controls import menu_move, prompt_for, prompt_rows, with_extras
 from cogs.messages.draft import Component, Draft, Embed, Row, address, button, numbered
+from cogs.messages.nameless import shows_names
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
 from cogs.pictures.charts import chances_chart
@@ -60,6 +61,7 @@ class Reviewed:
     def _swing_text(self, swing: Swing) -> str:
         return f"{swing.sentence} {_mover_note(self.mover(swing.move_index))}".strip()
 
+    @shows_names
     def overview(self) -> Draft:
         view = self.table.require_dealt().view(None)
         scene = Scene.at(self.table, view, self.uis, self.text_only)
@@ -125,11 +127,12 @@ class MistakePages:
     def before(self) -> Match:
         return self.of.table.require_dealt().before(self.mistake.move_index)
 
-    @cached_property
+    @property
     def scene(self) -> Scene:
         of = self.of
         return Scene.at(of.table, self.before.view(of.seat), of.uis, of.text_only)
 
+    @shows_names
     def both_moves(self) -> Draft:
         _, played, better, loss, index = self.mistake
         words = lines(
@@ -143,6 +146,7 @@ class MistakePages:
         marks = (Mark(played, "played"), Mark(better))
         return self._page(lambda _: (words, self._next_buttons()), marks)
 
+    @shows_names
     def trying(self, picked: str | None) -> Draft:
         def asking(scene: Scene) -> tuple[str, list[Row]]:
             prompt = prompt_for(scene)
@@ -152,6 +156,7 @@ class MistakePages:
 
         return self._page(asking, picked=picked)
 
+    @shows_names
     def judged(self, judgement: Judgement) -> Draft:
         move, played, best, over_played, behind_best = judgement
         tried = lines(tr("You tried: **{move}**.", move=self._named(move)), judgement.words())

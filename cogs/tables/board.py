@@ -12,7 +12,7 @@ from cogs.messages.controls import with_extras
 from cogs.messages.draft import Component, Draft, Embed, Row, address, button
 from cogs.messages.scene import ALT_LENGTH, Scene, shown
 from cogs.messages.story import public_story
-from cogs.messages.text import countdown, escape, lines, names, paragraphs, told_apart
+from cogs.messages.text import countdown, escape, given_name, lines, names, paragraphs, told_apart
 from cogs.pictures.picture import Picture, Ranking
 from cogs.tables.details import details_button
 from cogs.tables.status import (
@@ -142,7 +142,7 @@ def _players(table: Table) -> str:
 
 def invited_names(table: Table) -> list[str]:
     people: list[Seat | Invitation] = [*table.seats, *lobby.awaited(table)]
-    return told_apart([(each.name, each.handle) for each in people])[len(table.seats) :]
+    return told_apart([(given_name(each.name), each.handle) for each in people])[len(table.seats) :]
 
 
 def invitation_buttons(table: Table) -> Row:

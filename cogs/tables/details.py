@@ -8,7 +8,9 @@ from typing import Any
 from discord import ButtonStyle
 
 from bot.tables.model import Table
-from cogs.messages.draft import Component, Draft, Embed, Row, address, button
+from cogs.game_ui.ui import GameUIs
+from cogs.messages.draft import Component, Draft, Embed, Row, address, button, fits_as_text
+from cogs.messages.nameless import shows_names
 from cogs.messages.scene import Scene, undecorated
 from cogs.messages.story import whole_log
 from cogs.messages.text import lines, paragraphs, seat_names
@@ -32,7 +34,18 @@ def details_button(table_id: int) -> Component:
     return button(tr("Details"), address("details", table_id))
 
 
-def details_draft(table: Table, scene: Scene, section: Section, page: int) -> Draft:
+@shows_names
+def details_draft(
+    table: Table, seat: int | None, uis: GameUIs, text_only: bool, section: Section, page: int
+) -> Draft:
+    scene = Scene.at(table, table.require_dealt().view(seat), uis, text_only)
+    draft = _details(table, scene, section, page)
+    if text_only and not fits_as_text(draft):
+        return _details(table, scene.with_short_names(), section, page)
+    return draft
+
+
+def _details(table: Table, scene: Scene, section: Section, page: int) -> Draft:
     titles = {
         Section.POSITION: tr("Position"),
         Section.SEEN: tr("Cards seen"),

@@ -29,9 +29,9 @@ from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
 from cogs.delivery.transport import EDITABLE_FOR
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft
+from cogs.messages.nameless import with_nameless
 from cogs.tables.board import table_draft
 from cogs.tables.hand import HandContext, hand_draft
-from cogs.tables.nameless import with_nameless
 from cogs.tables.notices import hand_key
 from cogs.tables.reach import LostChannelReach, Reach, Reaches, ThreadlessReach
 from games.words import in_language
@@ -119,17 +119,17 @@ class Planner:
     def preview(self, table: Table, posts: MessageStates, seat: int, picked: str | None) -> Draft:
         """Return another page of the acting player's prompt."""
         context = HandContext(table_deleted=keeps_being_deleted(posts[TABLE]), picked=picked)
-        redraft = partial(self._hand_draft, seat=seat, context=context)
-        return with_nameless(redraft(table), table, redraft)
+        redraft = partial(self._hand_draft, table, seat, context)
+        return with_nameless(redraft(), redraft)
 
     def _message(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
-        def redraft(nameless: Table) -> Draft | None:
-            return self._compose(nameless, posts, slot).draft
+        def redraft() -> Draft | None:
+            return self._compose(table, posts, slot).draft
 
         desired = self._compose(table, posts, slot)
         if desired.draft is None:
             return desired
-        return desired._replace(draft=with_nameless(desired.draft, table, redraft))
+        return desired._replace(draft=with_nameless(desired.draft, redraft))
 
     def _compose(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
         reach = self.reach_of(table.venue)

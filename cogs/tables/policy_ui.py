@@ -43,8 +43,8 @@ class PolicyUI:
         """Return what `/leave` asks, if that is not the usual question."""
         return None
 
-    def sealed_text(self, table: Table) -> str:
-        """Say why an ended game cannot be looked at until its policy closes."""
+    def sealed_text(self, until: float) -> str:
+        """Say why an ended game cannot be looked at yet."""
         return ""
 
 

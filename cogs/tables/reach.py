@@ -145,6 +145,9 @@ class ChannelReach(Reach):
         if hand.sends and (hand.is_refused or not by_dm):
             return "blocked"
         reached = hand.sends or ping.sends or panel(user_id) in posts
+        is_shut = table.obstacles or table.venue.channel_lost == "deleted"
+        if reached and is_shut and table.rated and table.sole_moderator is not None:
+            return "blocked" if seat == table.sole_moderator else "cut_off"
         # With nobody else in touch either, the autopilot would play the whole game by itself.
         awaited = any(
             self._dms_work(table, posts, other) or is_watching(table, posts, other)

@@ -13,8 +13,9 @@ def setup(deps: CogDependencies) -> Feature:
     services, client, uis, now = deps.services, deps.client, deps.uis, deps.services.now
     store, at_tables = services.tournaments, (services.store, services.tables)
     threads = TournamentThreads(client, deps.transport, deps.threads)
-    director = Director(store, *at_tables, services.people, services.members, threads, now)
-    deliverer = TournamentDeliverer(store, deps.sender, uis)
+    people = (services.people, services.members)
+    director = Director(store, *at_tables, *people, threads, deps.access.outsiders, now)
+    deliverer = TournamentDeliverer(store, deps.sender, deps.dms, uis)
     publisher = Publisher(
         "tournament", store, deliverer, deliverer.deliver, deps.sender, services.cluster, now
     )

@@ -22,6 +22,7 @@ from cogs.core.roster import Roster
 from cogs.core.server_rules import public_language, require_games_allowed, require_permissions
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft, address, button
+from cogs.messages.nameless import shows_names
 from cogs.messages.text import lines, plain
 from cogs.tournaments.messages import manage_draft, page_of, title, tournament_draft
 from games.words import listed, tr, translatable
@@ -210,6 +211,7 @@ class Tournaments(Cog):
         await self.store.cancel(tournament_id, "organiser")
         await answer.update(Draft(tr("The tournament is cancelled.")))
 
+    @shows_names
     def _cancel_question(self, tournament: Tournament) -> Draft:
         entries.require_open(tournament)
         text = tr(

@@ -5,23 +5,21 @@ Any process may make these calls, so none needs the server to be in the cache.
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 
 import discord
 from discord.ext import commands
 
 from bot.publishing import amendments
-from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates, notice
+from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates, dm, notice
 from bot.publishing.publisher import Delivery, Publisher
 from bot.tournaments import progress
 from bot.tournaments.model import Tournament
 from bot.tournaments.store import TournamentStore
-from cogs.delivery.refusals import CHANNEL_GONE
+from cogs.delivery.dms import DmOpener
+from cogs.delivery.refusals import CHANNEL_GONE, is_lasting
 from cogs.delivery.sender import DesiredMessage, Sender, as_undelivered, shows
-from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.messages.draft import Draft
-from cogs.tournaments.messages import end_draft, nameless, removal_draft, tournament_draft
-from games.base import View
+from cogs.game_ui.ui import GameUIs
+from cogs.tournaments.messages import end_draft, outside_draft, removal_draft, tournament_draft
 from games.words import in_language
 
 listener = commands.Cog.listener
@@ -33,6 +31,7 @@ class TournamentDeliverer:
 
     store: TournamentStore
     sender: Sender
+    dms: DmOpener
     uis: GameUIs
 
     def outdated(
@@ -42,22 +41,23 @@ class TournamentDeliverer:
         if tournament.cancelled_because == "channel_gone" or tournament.is_opening_tables:
             return {}
         found: dict[AnySlot, DesiredMessage] = {}
+        ui = self.uis[tournament.game]
         with in_language(tournament.language):
-            found[TABLE] = DesiredMessage(self._draft(tournament, tournament_draft))
+            found[TABLE] = DesiredMessage(tournament_draft(tournament, ui))
             if not tournament.is_open and tournament.rounds and not posts[CALL].announced:
-                found[CALL] = DesiredMessage(self._draft(tournament, end_draft), "end")
+                found[CALL] = DesiredMessage(end_draft(tournament, ui), "end")
             removed = (each.seat.user_id for each in tournament.entrants if each.out == "removed")
             for user_id in filter(None, removed) if tournament.is_open else ():
                 if not posts[notice(user_id)].announced:
-                    draft = self._draft(tournament, partial(removal_draft, user_id=user_id))
+                    draft = removal_draft(tournament, ui, user_id)
                     found[notice(user_id)] = DesiredMessage(draft, f"removed {user_id}")
+        for seat in (each.seat for each in tournament.entrants if each.out == "outside"):
+            if seat.user_id and seat.by_dm and not posts[dm(seat.user_id)].announced:
+                with in_language(seat.language):
+                    found[dm(seat.user_id)] = DesiredMessage(
+                        outside_draft(tournament, ui), "outside"
+                    )
         return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
-
-    def _draft(
-        self, tournament: Tournament, draft: Callable[[Tournament, GameUI[View]], Draft]
-    ) -> Draft:
-        ui = self.uis[tournament.game]
-        return replace(draft(tournament, ui), without_names=lambda: draft(nameless(tournament), ui))
 
     def may_be_urgent(self, tournament: Tournament, posts: MessageStates, slot: AnySlot) -> bool:
         return False  # The standings never notify, and the other posts do so only once.
@@ -65,14 +65,26 @@ class TournamentDeliverer:
     async def deliver(self, delivery: Delivery[Tournament, DesiredMessage]) -> MessageState:
         tournament, posts, slot, desired, _ = delivery
         post: MessageState = posts[slot]
-        with as_undelivered(), in_language(tournament.language):
+        with as_undelivered():
             try:
-                return await self._show(tournament, post, desired)
+                if slot.role != "dm":
+                    return await self._show(tournament, post, desired)
+                await self._tell(tournament, slot.user_id, desired)
             except discord.NotFound as error:
                 if error.code not in CHANNEL_GONE:
                     raise
-        await self.store.cancel(tournament.id, "channel_gone")
+                await self.store.cancel(tournament.id, "channel_gone")
         return replace(shows(post, desired), announced=desired.notification_key)
+
+    async def _tell(self, tournament: Tournament, user_id: int, desired: DesiredMessage) -> None:
+        """DM someone who cannot see the channel. If that is refused, there is no other way."""
+        assert desired.draft
+        try:
+            channel_id = await self.dms.channel_of(user_id)
+            await self.sender.post(channel_id, desired.draft, tournament.id, user_id)
+        except discord.HTTPException as error:
+            if not is_lasting(error):
+                raise
 
     async def _show(
         self, tournament: Tournament, post: MessageState, desired: DesiredMessage

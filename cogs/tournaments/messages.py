@@ -1,7 +1,7 @@
 """A tournament's messages: the sign-up, which becomes the standings, and the post that ends it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
@@ -23,7 +23,8 @@ from bot.tournaments.model import (
 from bot.tournaments.policy import TournamentPolicy
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, Row, address, button, option, select
-from cogs.messages.text import countdown, escape, lines, nameless_seats, paragraphs, seat_names
+from cogs.messages.nameless import shows_names, unless_hidden
+from cogs.messages.text import countdown, escape, lines, paragraphs, seat_names
 from cogs.pictures.picture import Picture
 from cogs.pictures.ranking import Line, ranking_picture
 from cogs.tables.board import PACES
@@ -37,7 +38,7 @@ _PICTURED, _IN_WORDS = 8, 3  # More rows would make the picture so tall that Dis
 
 
 def title(name: str, game: str) -> str:
-    return escape(name, NAME_LENGTH) or tr("{game} tournament", game=game)
+    return escape(unless_hidden(name), NAME_LENGTH) or tr("{game} tournament", game=game)
 
 
 def entrant_names(tournament: Tournament) -> list[str]:
@@ -59,6 +60,7 @@ def page_of(tournament: Tournament, user_id: int) -> int:
     return order.index(own) // PAGE_SIZE if own is not None and own in order else 0
 
 
+@shows_names
 def tournament_draft(tournament: Tournament, ui: GameUI[View], page: int = 0) -> Draft:
     listing = _entrants(tournament) if not tournament.rounds else _standings(tournament)
     pages = max(1, -(-len(listing) // PAGE_SIZE))
@@ -218,11 +220,14 @@ def _news(tournament: Tournament, entrant: int) -> list[str]:
     return news
 
 
+@shows_names
 def manage_draft(tournament: Tournament, note: str = "") -> Draft:
     """Draft the organiser's panel. It lists those who withdrew too, as they could still win."""
     entrants = (tournament.entrants[each] for each in tournament.field)
     seats = [each.seat for each in entrants if each.seat.user_id and each.out != "removed"]
-    people = [option(f"{seat.name} ({seat.handle})", str(seat.user_id)) for seat in seats]
+    people = [
+        option(name, str(seat.user_id)) for seat, name in zip(seats, seat_names(seats), strict=True)
+    ]
     menus = [
         select(
             address("cup-remove", tournament.id, first),
@@ -238,6 +243,7 @@ def manage_draft(tournament: Tournament, note: str = "") -> Draft:
     return Draft(paragraphs(note, text), rows=[*menus, [cancel]])
 
 
+@shows_names
 def removal_draft(tournament: Tournament, ui: GameUI[View], user_id: int) -> Draft:
     text = tr(
         "{mention} an organiser removed you from **{name}**.",
@@ -247,11 +253,13 @@ def removal_draft(tournament: Tournament, ui: GameUI[View], user_id: int) -> Dra
     return Draft(text, mentions=[user_id])
 
 
-def nameless(tournament: Tournament) -> Tournament:
-    """Return it with no text that anybody has typed, for when Discord objects to some."""
-    seats = nameless_seats([each.seat for each in tournament.entrants])
-    entrants = (replace(e, seat=seat) for e, seat in zip(tournament.entrants, seats, strict=True))
-    return replace(tournament, name="", entrants=tuple(entrants))
+@shows_names
+def outside_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
+    text = tr(
+        "You can no longer view the channel of **{name}**, so I have withdrawn you from it.",
+        name=title(tournament.name, ui.rules.name),
+    )
+    return Draft(text)
 
 
 def plain_thread_name(tournament: Tournament, index: int) -> str:
@@ -268,6 +276,7 @@ def thread_name(tournament: Tournament, index: int) -> str:
     return name.encode("utf-16-le")[:200].decode("utf-16-le", "ignore").strip()
 
 
+@shows_names
 def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
     name = title(tournament.name, ui.rules.name)
     if tournament.status == "cancelled":

@@ -6,7 +6,7 @@ from simcord.backend.models import Overwrite
 
 from bot.daily.attempts import Outcome
 from bot.storage.schema import daily_attempts, members
-from bot.times import DAY, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from tests.harness.club import Person, text
 from tests.harness.daily import BAD, GOOD, finish, morning, press, today, until_closed
 
@@ -109,6 +109,8 @@ async def test_yesterdays_results_are_posted_once_and_only_if_anyone_played(club
     await until_closed(club, day, early=MINUTE)
     assert club.messages(news) == []
     await club.restart(10 * MINUTE)
+    assert club.messages(news) == []  # The outage has given any attempt under way more time.
+    await club.wait(HOUR)
     (post,) = club.messages(news)
     assert "1.** Ann · Won by" in text(post)
     await club.services.database.write(sa.text("UPDATE jobs SET due_at = 0"))  # as after a kill

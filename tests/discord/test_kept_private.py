@@ -87,6 +87,66 @@ async def test_a_table_is_hidden_from_a_moderator_who_cannot_view_its_channel(cl
     assert "Ann" in text(await eve.slash("leaderboard", game="astrobirdz"))
 
 
+@pytest.mark.parametrize("place", ["channel", "thread", "thread opened by hand", "tournament"])
+async def test_a_result_is_hidden_from_a_moderator_who_cannot_view_its_channel(club, place):
+    await club.restart(keep_games_days=1)
+    private, eve = club.guild.create_text_channel("members"), club.person("Eve", manage_guild=True)
+    await hide(club, private, eve)
+    if place == "tournament":
+        cup = await Cup(club, private).create(rounds=1)
+        await cup.begin()
+        await cup.play_out()
+    elif place == "channel":
+        await club.start(about_to_win(), channel=private)
+        await club.win_at_once(club.ann)
+    else:
+        await club.cat.slash("play", private, game="cubirds", thread=True)
+        if place == "thread opened by hand":
+            await club.cat.slash("stop", private.threads[0])
+            await club.start(about_to_win(), channel=private.threads[0])
+        else:
+            await club.bob.tap(club.board(private.threads[0]), "Join")
+            with club.dealing(about_to_win()):
+                await club.cat.tap(club.board(private.threads[0]), "Start")
+        await club.win_at_once(club.at(await club.table(private.threads[0]), 0))
+    ((secret,),) = await club.rows("SELECT DISTINCT table_id FROM results")
+    await beat(club, club.person("Una"), club.person("Vic"))
+    for thread in private.threads:
+        await delete_channel(club, thread)
+    await club.wait(3 * DAY)  # The tables are pruned, and the results stay.
+    export = await eve.slash("moderate export")
+    rows = club.env.backend.cdn.get(export.attachments[0]["url"]).decode()
+    assert ("Una" in rows, str(secret) in rows) == (True, False)
+    assert "left out" in text(export)
+    (suggested,) = await eve.suggestions("moderate void", "result")
+    assert suggested != str(secret)
+    assert "can't view" in await eve.refused("moderate void", result=str(secret))
+    insider = club.person("Ivy", manage_guild=True)
+    assert str(secret) in await insider.suggestions("moderate void", "result")
+    assert (await insider.slash("moderate void", result=str(secret))).is_ephemeral
+    assert "Ivy voided" in text(club.messages(private)[-1])
+    assert not any("Ivy voided" in text(each) for each in club.messages())
+
+
+@pytest.mark.parametrize("dms", ["open", "closed", "turned off"])
+async def test_an_entrant_who_loses_sight_of_the_channel_is_dealt_no_more_games(club, dms):
+    if dms == "turned off":
+        await club.ann.slash("preferences", hands="channel")
+    cup = await Cup(club, club.guild.create_text_channel("members")).create(5)
+    if dms == "closed":
+        club.ann.close_dms()
+    await hide(club, cup.channel, club.ann)
+    await cup.begin()
+    await hide(club, cup.channel, club.bob)
+    await cup.play_round()
+    await club.restart()
+    seated = [user_id for table in await cup.tables() for user_id in table.user_ids]
+    assert len(seated) == 2 and not {club.ann.id, club.bob.id} & {*seated}
+    told = [sum("withdrawn you" in text(dm) for dm in each.dms) for each in (club.ann, club.bob)]
+    assert told == [dms == "open", 1]
+    assert len(club.ann.dms) == told[0]
+
+
 async def test_pruning_a_server_that_the_bot_left_spares_a_guest_game(club):
     await club.restart()  # This sets pruning by the simulated clock.
     with guest_chat(club, "server"):

@@ -1,9 +1,11 @@
 """Nobody escapes a loss, or gains a win, by what they do to the channel, the clock or the bot."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.times import DAY, HOUR, MINUTE
-from tests.harness import daily
+from tests.harness import daily, simulator
 from tests.harness.club import labels, text
 from tests.harness.cup import Cup
 from tests.harness.faults import delete_channel, deny, refuse_dms
@@ -149,6 +151,21 @@ async def test_an_attempt_can_be_finished_after_an_outage_over_its_close(club):
     assert (table.policy.day, table.result.ending) == (day, "played")
 
 
+async def test_no_replay_opens_while_an_outage_keeps_another_attempt_going(club):
+    await daily.morning(club)
+    day = daily.today(club)
+    _, panel = await daily.finish(club, club.bob)
+    await club.ann.slash("daily", game="astrobirdz")
+    await daily.until_closed(club, day, early=20 * MINUTE)
+    await club.restart(HOUR)
+    results = await daily.press(club.bob, panel, "daily-results")
+    for label in ("Replay", "Download the record"):
+        assert "others are still playing" in text(await club.bob.tap(results, label))
+    await club.wait(HOUR)
+    assert await club.services.store.seated(club.ann.id) == []
+    assert "replay" in text(await club.bob.tap(results, "Replay"))
+
+
 @pytest.mark.parametrize(("outage", "streak"), [(3 * HOUR, 2), (0, 1)])
 async def test_a_streak_passes_over_a_deal_that_closed_in_an_outage(club, outage, streak):
     await daily.morning(club)
@@ -220,6 +237,43 @@ async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(
     await club.wait(12 * MINUTE)
     result = (await club.services.store.load(table.id)).result
     assert (result.ending, result.winners) == ("time_limit", (1,))
+
+
+@pytest.mark.parametrize(("moderator", "winners"), [(0, (1,)), (1, ())])
+async def test_the_only_moderator_at_a_table_gains_nothing_on_time(club, moderator, winners):
+    """The first seat is a little behind on the clock, and then nobody can be reached."""
+    for person in club.people:
+        person.close_dms()
+    _, table = await one_game(club, "blitz")
+    with simulator.as_bot(club.env):
+        await club.services.tables.change(
+            table.id, lambda t, _: replace(t.with_seat(moderator, moderates=True), rated=False)
+        )
+    while table.policy.used[0] < 3 * MINUTE:
+        await club.wait(55 if table.to_act == 0 else 0)
+        table = await take_turn(club, table)
+    deny(club, "send_messages_in_threads")
+    await club.wait(HOUR)
+    ended = await club.services.store.load(table.id)
+    assert (ended.is_open, ended.result.winners) == (False, winners)
+
+
+@pytest.mark.parametrize("how", ["shut", "deleted"])
+@pytest.mark.parametrize("turns", [2, 3])
+async def test_a_moderator_cannot_shut_the_bot_out_of_a_rated_loss(club, how, turns):
+    moderator = club.person("Mod", manage_channels=True)
+    for person in (moderator, club.bob):
+        person.close_dms()
+    table = await club.start("cubirds", [moderator, club.bob])
+    await club.play(turns, by_taps=False)
+    await club.wait(MINUTE)
+    if how == "deleted":
+        await delete_channel(club, club.channel)
+    else:
+        deny(club, "send_messages")
+    await club.wait(8 * DAY)
+    ended = await club.services.store.load(table.id)
+    assert (ended.status, ended.result.winners) == ("finished", (1,))
 
 
 @pytest.mark.parametrize(("status", "code"), [(500, 0), (403, 40003)])

@@ -6,12 +6,13 @@ import pytest
 
 from bot.times import HOUR, MINUTE
 from cogs.delivery.transport import Transport
-from tests.harness import simulator
+from tests.harness import daily, simulator
 from tests.harness.club import labels, text
 from tests.harness.contract import message_of
 from tests.harness.cup import Cup
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
 from tests.harness.refusing import NAME, kinds_of_call
+from tests.harness.touring import every_command, press_everything
 
 
 def refusing(club, call, code=600001, status=403):
@@ -50,11 +51,31 @@ async def test_a_refused_name_is_left_out_of_the_table_and_the_hands(club):
 
 
 async def test_an_answer_that_no_form_gets_through_says_so(club):
-    rude = club.person(NAME)
-    await club.start(about_to_win(), [rude, club.bob])
-    await club.win_at_once(rude)
-    with refusing(club, "name", 200000, 400):
-        assert "error 200000" in text(await club.cat.slash("leaderboard", game="cubirds"))
+    def is_rules(_, __, body, ___):
+        return "flock" in str(body)
+
+    with simulator.interfering(club.env, is_rules, (400, 200000)):
+        assert "error 200000" in text(await club.cat.slash("rules", game="cubirds"))
+
+
+@pytest.mark.parametrize("text_only", [False, True])
+async def test_every_page_can_do_without_a_refused_name(club, text_only):
+    rude = club.person(NAME, administrator=True)
+    await rude.slash("preferences", text_only=text_only)
+    club.people[1], other = rude, club.guild.create_text_channel("other")
+    await daily.morning(club)
+    _, attempt = await daily.finish(club, rude)
+    await club.start(astrobirdz(), [club.cat, rude], other)
+    cup = await Cup(club, club.guild.create_text_channel("cup")).create([rude], name=NAME)
+    await club.start(astrobirdz(), [rude, club.ann])
+    await club.play()
+    with refusing(club, "name", 200000, 400) as refused, simulator.new_messages() as made:
+        for message in (attempt, club.board(), club.board(other), cup.message):
+            await press_everything(rude, message)
+        await rude.slash("moderate bar", member=rude.member)
+        await every_command(club, rude, "astrobirdz", is_admin=True)
+    assert refused
+    assert [text(each) for each in made if "error 200000" in text(each)] == []
 
 
 @pytest.mark.parametrize("call", ["post", "edit", "edit by token", "DM", "DM edit"])

@@ -57,10 +57,11 @@ async def sleep_through_a_turn(players, table, since, call):
     club, person = players.club, players.club.at(table, table.to_act)
     for _ in range(24):
         await club.wait(20)
-        if (await club.services.store.load(table.id)).turns != table.turns:
+        if (after := await club.services.store.load(table.id)).turns != table.turns:
             # With no posts, only a follow-up can ping, and that needs a recent press.
             hopeless = call == "post" and not table.seats[table.to_act].by_dm
-            assert hopeless or players.was_notified(person, since), "timed out untold"
+            excused = hopeless and not after.seats[table.to_act].on_notice
+            assert excused or players.was_notified(person, since), "timed out untold"
             return
 
 
@@ -83,19 +84,14 @@ async def test_the_game_goes_on(club, call, kind, repeat):
         return is_that_kind(*request) and not (is_slow and is_plain_answer(*request))
 
     trouble = simulator.interfering(club.env, suffers, refusal, SLOW * is_slow)
-    # A guest's lobby can be shown in no other way than by a public reply.
-    from_the_deal = is_guest and call == "public reply"
     with ExitStack() as stack:
         made = stack.enter_context(simulator.new_messages())
         stack.enter_context(club.dealing(short_game(game)))
         if is_guest:
             stack.enter_context(disguised(club.channel, host, kind))
-        if not from_the_deal:
-            stack.enter_context(trouble)
+        stack.enter_context(trouble)
         players = Players(club, made, not is_guest, patience=2 * SLOW * is_slow)
         table, since = await deal(players, kind, game, host, guest), 0
-        if from_the_deal:
-            stack.enter_context(trouble)
         nap, moved = rng.randrange(1, 4), None
         while table.is_open:
             before, made_before = table, len(made)

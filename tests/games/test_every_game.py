@@ -14,7 +14,6 @@ from bot.tables.model import Options, Seat, Table
 from bot.tables.parts import Hint, Venue
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
-from cogs.messages.scene import Scene
 from cogs.tables.board import table_draft
 from cogs.tables.details import LAST_PAGE, Section, details_draft
 from cogs.tables.hand import HandContext, hand_draft
@@ -172,8 +171,8 @@ def shown(match, seat):
     seats = tuple(Seat(f"P{index}", index + 1) for index in range(match.players))
     venue, uis = Venue("server", 3, 2), GameUIs(GAME_UIS)
     table = Table(1, match.game, venue, seats, Options(), 0.0, status="playing", match=match)
-    scene, last = Scene.at(table, match.view(seat), uis), match.view(seat).legal[-1:]
-    drafts = [details_draft(table, scene, section, LAST_PAGE) for section in Section]
+    last = match.view(seat).legal[-1:]
+    drafts = [details_draft(table, seat, uis, False, section, LAST_PAGE) for section in Section]
     if seat is None:
         drafts.append(table_draft(table, uis, "", keeps_being_deleted=False))
     else:

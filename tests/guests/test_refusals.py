@@ -9,7 +9,7 @@ import pytest
 
 from bot.times import MINUTE
 from cogs.delivery.transport import EPHEMERAL, REPLY, Transport
-from tests.harness import simulator
+from tests.harness import daily, simulator
 from tests.harness.club import control, labels, text
 from tests.harness.guests import guest_chat, panel
 from tests.harness.positions import astrobirdz
@@ -102,6 +102,33 @@ async def test_a_hidden_lobby_gives_the_true_reason_and_can_be_shown_again(club,
         await club.ann.tap(reply, "Show the table")
         await club.bob.tap(club.board(), "Join")
         assert len((await club.table()).seats) == 2
+
+
+@pytest.mark.parametrize(
+    ("reason", "words"), [(SLOWMODE, "slowmode"), (AUTOMOD, "AutoMod"), (None, "did not say")]
+)
+async def test_a_hidden_share_gives_the_true_reason_and_can_be_tried_again(club, reason, words):
+    await daily.morning(club)
+    with guest_chat(club, "server"):
+        _, attempt = await daily.finish(club, club.ann)
+        with forced_private(reason):
+            reply = await club.ann.tap(attempt, "Share")
+        assert words in text(reply) and "External Apps" not in text(reply)
+        await club.ann.tap(attempt, "Share")
+        assert "Ann" in text(club.messages()[-1])
+
+
+@pytest.mark.parametrize("also", ["look-up", "edit by token", "deferral"])
+async def test_a_table_whose_reply_is_refused_fills_a_placeholder_and_no_hand_does(club, also):
+    kinds = kinds_of_call(club)
+    with guest_chat(club), simulator.interfering(club.env, kinds["public reply"], (400, 600001)):
+        with simulator.interfering(club.env, kinds[also], (400, 600002)):
+            await club.ann.slash("play", game="cubirds", computers=1)
+        assert "Your hand" in text(panel(club, club.ann))
+        public = "".join(map(text, club.messages()))
+        assert "Your hand" not in public and ("Ann" in public) == (also == "look-up")
+        told = "".join(map(text, (*club.messages(), *private(club))))
+        assert ("error 600001" in told) == (also != "look-up")
 
 
 async def test_a_hidden_mention_is_explained_once_and_goes_with_a_later_tap(club):

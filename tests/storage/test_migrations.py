@@ -173,7 +173,8 @@ async def test_short_games_and_computers_places_are_mended(club, either_database
         await club.ann.tap(club.board(), "Start")
     await club.win_at_once(club.ann)
     queries = (
-        "SELECT table_id, seat, user_id, place, level, ended_at FROM results ORDER BY 1, 2",
+        "SELECT table_id, seat, user_id, audience_id, place, level, ended_at FROM results"
+        " ORDER BY 1, 2",
         "SELECT * FROM ratings ORDER BY game, user_id",
     )
     right = [await club.rows(query) for query in queries]
@@ -183,6 +184,7 @@ async def test_short_games_and_computers_places_are_mended(club, either_database
         "UPDATE results SET place = 1 WHERE place = 2 AND level IS NOT NULL",
         f"DELETE FROM ratings WHERE game = 'astrobirdz' AND user_id = {club.ann.id}",
         "DROP TABLE daily_shares",
+        "ALTER TABLE results DROP COLUMN audience_id",
         "UPDATE alembic_version SET version_num = '8'",
     ):
         await club.services.database.write(sa.text(as_schema_8_had_it))

@@ -1,4 +1,7 @@
-"""Computers get results, and short rated games count. Tables' JSON gains a few facts."""
+"""Computers get results, results get a channel, and short rated games count.
+
+Tables' JSON gains a few facts.
+"""
 
 import json
 from collections.abc import Iterator
@@ -62,6 +65,11 @@ def upgrade() -> None:
             level = table["seats"][seat].get("level")
             result = {"table_id": row.id, "seat": seat, "place": place, "level": level}
             connection.execute(_ADD_COMPUTER if level else _PLACE, result)
+    op.add_column("results", sa.Column("audience_id", Id))
+    op.execute(
+        "UPDATE results SET audience_id = (SELECT channel_id FROM tables WHERE id = table_id) "
+        "WHERE guild_id IS NOT NULL"
+    )
 
 
 def _count_short_games() -> None:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bot.times import DAY
 from cogs.delivery.response import Response
 from cogs.delivery.venues import caller_may_send
 from games.words import tr
@@ -17,6 +18,8 @@ _CAUSES: dict[int | None, Cause] = {
     15: "content",
     18: "permission",
 }
+# Guests may tap days apart.
+_PLAINER_FOR: dict[Cause, float] = {"content": 7 * DAY, "unknown": DAY}
 
 
 def cause_of(response: Response) -> Cause:
@@ -29,19 +32,25 @@ def cause_of(response: Response) -> Cause:
     return "slowmode" if getattr(channel, "slowmode_delay", 0) else "unknown"
 
 
+def try_plainer_next(response: Response) -> bool:
+    """Have the next reply here take a plainer form, if there is one and it may help. Say if so."""
+    cause = cause_of(response)
+    return cause in _PLAINER_FOR and response.go_plainer(_PLAINER_FOR[cause])
+
+
 def cause_text(cause: Cause) -> str:
     return {
         "permission": tr(
-            "Discord showed the table only to you. To post it here, you need Send Messages and "
+            "Discord showed that only to you. To post it here, you need Send Messages and "
             "Use External Apps."
         ),
-        "slowmode": tr("Discord showed the table only to you, because this chat is in slowmode."),
+        "slowmode": tr("Discord showed that only to you, because this chat is in slowmode."),
         "content": tr(
-            "Discord showed the table only to you, because AutoMod or this server's rules on "
+            "Discord showed that only to you, because AutoMod or this server's rules on "
             "pictures stopped it. Next time I will post it in a plainer form."
         ),
         "unknown": tr(
-            "Discord showed the table only to you, and did not say why. It may be AutoMod, "
+            "Discord showed that only to you, and did not say why. It may be AutoMod, "
             "or a limit on your account in this server."
         ),
     }[cause]
