@@ -52,22 +52,26 @@ def given_name(name: str) -> str:
     return plain(unless_hidden(name)) or tr("Player")
 
 
+def _numbered(name: str, number: int) -> str:
+    return tr_in("numbered player", "{name} {number}", name=name, number=number)
+
+
 def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) -> list[str]:
     """Return a different name, unescaped, for each display name and username in a list.
 
     A name that is shared gets its username, or else a number. Each is cut to `longest` first.
     """
     given = [plain(name, longest) for name, _ in people]
+    if names_hidden.get():
+        given = [_numbered(n, i) if n == tr("Player") else n for i, n in enumerate(given, 1)]
     alike, seen, told = Counter(map(_visible_part, given)), Counter[str](), []
     for name, (_, handle) in zip(given, people, strict=True):
         shown = name
-        is_shared = alike[_visible_part(name)] > 1
-        if is_shared and (handle := unless_hidden(handle)[: longest - 8]):
+        if alike[_visible_part(name)] > 1 and (handle := unless_hidden(handle)[: longest - 8]):
             shown = f"{name[: longest - len(handle) - 3]} ({handle})"
         seen[key := _visible_part(shown)] += 1
-        if seen[key] > 1 or (is_shared and names_hidden.get()):
-            values = {"name": shown[: longest - 2], "number": seen[key]}
-            shown = tr_in("numbered player", "{name} {number}", **values)
+        if seen[key] > 1:
+            shown = _numbered(shown[: longest - 2], seen[key])
         told.append(shown)
     return told
 
