@@ -14,8 +14,6 @@ from games.daily import Score, Secret
 from games.match import Match
 from games.words import tr
 
-_LEAST_EXTENSION, _MOST_EXTENSION = 10 * MINUTE, HOUR
-
 
 def day_of(when: float) -> int:
     return int(when // DAY)
@@ -26,12 +24,16 @@ def closes_at(day: int) -> float:
     return (day + 1) * DAY + HOUR
 
 
+def _extension(lost: float) -> float:
+    return min(max(lost, 10 * MINUTE), HOUR)
+
+
 def last_attempt_ends_by(day: int, outages: Sequence[Outage]) -> float:
     """An outage over the close extends the attempts under way, and another can do so again."""
     until = closes_at(day)
     for began, ended in sorted(outages):
         if began <= until and ended >= closes_at(day):
-            until = ended + _MOST_EXTENSION
+            until = max(until, ended + _extension(min(until, ended) - began))
     return until
 
 
@@ -90,7 +92,7 @@ class DailyPolicy(Policy):
         spanning = [each for each in outages if each.began <= self.closes_at <= each.ended]
         lost = time_lost(spanning, before.touched_at, self.closes_at)
         until = max(
-            (each.ended + min(max(lost, _LEAST_EXTENSION), _MOST_EXTENSION) for each in spanning),
+            (each.ended + _extension(lost) for each in spanning),
             default=0,
         )
         return replace(before, policy=replace(self, extended_to=until)) if until > now else after

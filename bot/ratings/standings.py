@@ -42,8 +42,9 @@ class PastSeason(NamedTuple):
 
 
 class Title(NamedTuple):
-    name: str  # This is the tournament's name, which may be empty.
+    name: str
     won_at: float
+    channel_id: int | None
 
 
 class Stats(NamedTuple):
@@ -161,7 +162,9 @@ class Standings:
         return await self._db.read(query.order_by(rated.c.back.desc()))
 
     async def _titles(self, user_id: int, game: str, guild_id: int | None) -> list[Title]:
-        query = sa.select(titles.c.name, titles.c.won_at).filter_by(user_id=user_id, game=game)
+        query = sa.select(*titles.c["name", "won_at", "channel_id"]).filter_by(
+            user_id=user_id, game=game
+        )
         query = query if guild_id is None else query.filter_by(guild_id=guild_id)
         return [Title(*row) for row in await self._db.read(query.order_by(titles.c.won_at.desc()))]
 

@@ -180,6 +180,7 @@ titles = sa.Table(  # A title is kept after its tournament has been pruned.
     sa.Column("game", sa.Text, nullable=False),
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("won_at", sa.Double, nullable=False),
+    sa.Column("channel_id", Id),  # Only this channel's viewers may see the tournament's name.
 )
 
 podiums = sa.Table(  # A season that has ended stays here until its podium is posted.

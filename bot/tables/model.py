@@ -67,7 +67,6 @@ class Seat:
     alias: int | None = None  # A forgotten person's results go under this id.
     excused_until: float = 0.0  # Someone else ended a pause that was to last until then.
     others_moves: tuple[Span, ...] = ()
-    moderates: bool = False  # When they sat down, they had the power to shut the bot out.
 
     @property
     def playing(self) -> bool:
@@ -233,12 +232,6 @@ class Table:
         """The last person playing, when every opponent has gone."""
         here = self.present
         return here[0] if self.status == "playing" and len(here) == 1 and self.active else None
-
-    @property
-    def sole_moderator(self) -> int | None:
-        """The seat of the only player who could shut the bot out, if there is just one."""
-        seats = [index for index, seat in enumerate(self.seats) if seat.moderates]
-        return seats[0] if len(seats) == 1 else None
 
     def seat_of(self, user_id: int) -> int | None:
         return next((i for i, seat in enumerate(self.seats) if seat.user_id == user_id), None)

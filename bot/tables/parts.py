@@ -29,7 +29,7 @@ Ending = Literal[
 Question = Literal["stop", "pause", "casual"]
 Topic = Literal["joined", "resumed", "nudged", "rematch", "no_room"]
 # A lone player's channel can be needed by others, and Discord can refuse a game its thread.
-ChannelLost = Literal["deleted", "needed", "no_thread"]
+ChannelLost = Literal["deleted", "bot_removed", "needed", "no_thread"]
 # This is what is known of the news of a turn. Within a turn it only moves along the list, so that
 # nobody gains time by shutting the bot out and letting it in again.
 Heard = Literal[
@@ -62,6 +62,11 @@ class Venue:
     @property
     def has_channel(self) -> bool:
         return self.kind != "private" and self.channel_lost is None
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether the channel was deleted, or the bot was removed from its server."""
+        return self.channel_lost in ("deleted", "bot_removed")
 
     @property
     def is_shared(self) -> bool:

@@ -152,7 +152,7 @@ def channel_deleted(table: Table, now: float) -> Table:
 
 def bot_removed(table: Table, now: float) -> Table:
     """Only a rated game goes on, so that removing the bot and inviting it back undoes no loss."""
-    return channel_deleted(table, now) if table.rated else close_as_gone(table, now)
+    return _without_channel(table, "bot_removed") if table.rated else close_as_gone(table, now)
 
 
 def make_way(table: Table, _: float) -> Table:
@@ -161,7 +161,8 @@ def make_way(table: Table, _: float) -> Table:
 
 
 def _without_channel(table: Table, why: ChannelLost) -> Table:
-    if not (table.venue.has_channel or (table.venue.channel_lost, why) == ("no_thread", "deleted")):
+    worse = ("no_thread", "deleted"), ("no_thread", "bot_removed"), ("deleted", "bot_removed")
+    if not (table.venue.has_channel or (table.venue.channel_lost, why) in worse):
         return table
     venue = replace(table.venue, channel_lost=why)
     return replace(table, venue=venue, obstacles=(), lost_channel_on_turn=table.turns)
@@ -194,9 +195,7 @@ def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
     if table.is_open and user_id in (*table.admission.removed, *table.user_ids):
         table = table.with_admission(kept_out=table.admission.kept_out.adding(user_id))
     if (seat := table.seat_of(user_id)) is not None:
-        table = table.with_seat(
-            seat, user_id=None, name="", handle="", rating=None, moderates=False
-        )
+        table = table.with_seat(seat, user_id=None, name="", handle="", rating=None)
         if not table.is_open and not rematch.has_players(table):
             table = replace(table.with_rematch(votes=()), news=None)
     if table.status == "lobby" and table.options.challenge and user_id in table.bystanders:

@@ -87,7 +87,10 @@ class Director:
             return tournament
         playing = (tournament.entrants[each].seat.user_id or 0 for each in tournament.active)
         outsiders = await self.outsiders(tournament.guild_id, tournament.channel_id, playing)
-        return entries.without_outsiders(tournament, outsiders)
+        tournament = entries.without_outsiders(tournament, outsiders)
+        if outsiders and len(tournament.active) < 2:  # Hiding the channel must win no title.
+            return entries.cancel(tournament, "hidden", self.now())
+        return tournament
 
     async def _with_result(self, tournament: Tournament, index: int) -> Tournament:
         pairing = tournament.pairings[index]
@@ -173,7 +176,13 @@ class Director:
             tournament.language,
             deal=True,
             first=progress.due_first(tournament, index),
-            policy=TournamentPolicy(tournament.id, ends_at, now, used=(0.0, 0.0)),
+            policy=TournamentPolicy(
+                tournament.id,
+                ends_at,
+                now,
+                used=(0.0, 0.0),
+                sole_moderator=_sole_moderator(tournament, index),
+            ),
         )
         table = await self.tables.open(opening)
         tournament = await self.store.change(
@@ -201,6 +210,11 @@ def _venue(tournament: Tournament, thread_id: int) -> Venue:
 
 def _seats(tournament: Tournament, index: int) -> list[Seat]:
     return [tournament.entrants[each].seat for each in tournament.pairings[index].players]
+
+
+def _sole_moderator(tournament: Tournament, index: int) -> int | None:
+    moderates = [tournament.entrants[each].moderates for each in tournament.pairings[index].players]
+    return moderates.index(True) if sum(moderates) == 1 else None
 
 
 def _wait_for_room(tournament: Tournament, index: int, user_id: int | None, now: float) -> Wait:

@@ -23,6 +23,7 @@ class TournamentsLifecycle(Lifecycle):
 
     async def withdraw_person(self, user_id: int, alias: int) -> None:
         for tournament_id in await self.store.entered_by(user_id):
+            await self.store.forget_posts_to(tournament_id, user_id)
             await self.store.change(tournament_id, lambda t: entries.forget(t, user_id))
 
     async def forget_person(self, user_id: int, alias: int) -> None:

@@ -24,7 +24,7 @@ WIN, DRAW = 2, 1  # Points are kept in halves.
 Status = Literal["sign_up", "playing", "finished", "cancelled"]
 # Someone who is "outside" could no longer view the channel when a round was paired.
 Out = Literal["withdrew", "no_show", "removed", "barred", "outside"]
-CancelledBecause = Literal["organiser", "never_begun", "no_threads", "channel_gone"]
+CancelledBecause = Literal["organiser", "never_begun", "no_threads", "hidden", "channel_gone"]
 WaitCause = Literal["server_full", "player_busy", "no_permission", "no_thread"]
 
 
@@ -32,6 +32,8 @@ WaitCause = Literal["server_full", "player_busy", "no_permission", "no_thread"]
 class Entrant:
     seat: Seat  # The seat is blank once they have asked to be forgotten.
     out: Out | None = None
+    moderates: bool = False  # When they entered, they had the power to shut the bot out.
+    times_outside: int = 0
 
 
 @dataclass(frozen=True, slots=True)

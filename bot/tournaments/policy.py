@@ -31,6 +31,7 @@ class TournamentPolicy(Policy):
     owed: float = 0.0  # Outages and late hands have cost this much, which `ends_at` will make up.
     unreachable: float = 0.0  # For this long, the player to act could not be told of their turn.
     moved: tuple[int, ...] = ()  # These seats have made a move of their own.
+    sole_moderator: int | None = None  # Only this seat's player could shut the bot out.
 
     def refusal(self, action: Action) -> str | None:
         match action:
@@ -61,10 +62,13 @@ class TournamentPolicy(Policy):
         seconds = [int(each) for each in policy.used]  # The players are shown whole seconds.
         # The leader may have shut the bot out, so a lead counts only if it is beyond that time.
         in_doubt = max(seconds) - min(seconds) < int(policy.unreachable)
-        suspect = table.sole_moderator
+        suspect = self.sole_moderator
         if in_doubt and (suspect is None or seconds[suspect] == min(seconds)):
             if table.clock.heard == "untold":
                 return close(table, "expired", now)
+            if table.clock.heard == "cut_off" and all(seat.misses for seat in table.seats):
+                # Only the autopilot is playing, so the round need not wait for its turns.
+                return table.with_clock(starts_at=None, deadline=now)
             return replace(table, policy=replace(policy, ends_at=now + turn_length(table.pace)))
         winners = [seat for seat, used in enumerate(seconds) if used == min(seconds)]
         return finish(replace(table, policy=policy), "time_limit", winners, now)

@@ -151,6 +151,14 @@ class TournamentStore(SubjectStore[Tournament]):
             posts = stored[1].with_post(TABLE, amendments.redraw(stored[1][TABLE]))
             await self.save_posts(tournament, posts, level=True, retry_at=self._now())
 
+    async def forget_posts_to(self, tournament_id: int, user_id: int) -> None:
+        """The publisher does this for an open tournament, but never looks at a closed one again."""
+        stored = await self.load_with_posts(tournament_id)
+        if stored and not stored[0].is_open:
+            tournament, posts = stored
+            kept = posts.only_for({*tournament.user_ids} - {user_id})
+            await self.save_posts(tournament, kept, level=False, retry_at=None)
+
     async def open_in(self, channel_id: int) -> int | None:
         """Return the id of the channel's open tournament."""
         found = await self._found(tournaments.c.open_channel_id == channel_id)
@@ -178,6 +186,7 @@ def _titles(tournament: Tournament) -> list[dict[str, Any]]:
     shared = {
         "tournament_id": tournament.id,
         "guild_id": tournament.guild_id,
+        "channel_id": tournament.channel_id,
         "game": tournament.game,
         "name": tournament.name,
         "won_at": tournament.closed_at,

@@ -1,5 +1,6 @@
 """Who may be shown what belongs to a channel."""
 
+import asyncio
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,7 +11,7 @@ from cachetools import TTLCache
 from discord.abc import GuildChannel
 
 from bot.times import HOUR
-from cogs.delivery.refusals import CHANNEL_GONE, is_lasting
+from cogs.delivery.refusals import CHANNEL_GONE, NO_SUCH_MEMBER, is_lasting
 from cogs.delivery.transport import FAILURES, Transport
 
 _THREADS_KEPT = 5000
@@ -47,11 +48,17 @@ class Access:
             denies = any(each.view_channel is False for each in channel.overwrites.values())
             if not (private_thread or denies) and guild.default_role.permissions.view_channel:
                 return found
-            for user_id in user_ids:
-                with suppress(*FAILURES):
+
+            async def check(user_id: int) -> None:
+                try:
                     member = await self.transport.member(guild, user_id)
                     if not await self._views(member, channel, private_thread):
                         found.add(user_id)
+                except FAILURES as error:
+                    if isinstance(error, discord.NotFound) and error.code in NO_SUCH_MEMBER:
+                        found.add(user_id)
+
+            await asyncio.gather(*map(check, user_ids))
         return found
 
     async def _channel(

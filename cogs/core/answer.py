@@ -13,6 +13,7 @@ from bot.publishing.posts import AnySlot, MessageStates, dm, panel
 from bot.tables.model import Table
 from bot.tables.parts import Venue
 from bot.tables.service import Change, TableService
+from cogs.delivery.refusals import is_unusual
 from cogs.delivery.response import Response
 from cogs.delivery.transport import FAILURES
 from cogs.messages.draft import Draft, Row, parse_address
@@ -72,7 +73,13 @@ class Answer:
         return await self.response.private(draft)
 
     async def public(self, draft: Draft) -> int | None:
-        return await self.response.public(draft)
+        """Reply for all to see. If that is too late or is refused, return None."""
+        try:
+            return await self.response.public(draft, "a public notice")
+        except discord.HTTPException as error:
+            if not is_unusual(error):
+                raise
+            return None
 
     async def update(self, draft: Draft) -> int | None:
         """Change the message that was pressed or, if the table took the response, follow it."""

@@ -13,11 +13,11 @@ from bot.tables.model import Seat
 from bot.tables.parts import Person
 from cogs.core.answer import Answer
 from cogs.delivery.dms import DmOpener
+from cogs.delivery.refusals import NO_SUCH_MEMBER
 from cogs.delivery.transport import FAILURES, Transport
-from cogs.delivery.venues import can_be_dmed, may_shut_out
+from cogs.delivery.venues import can_be_dmed
 from cogs.messages.text import plain
 
-_UNKNOWN_MEMBER_OR_USER = (10007, 10013)
 _ROUNDS_OF_ASKING = 3  # Each departure brings someone new into the ranking.
 Names = tuple[str, str]  # These are the display name and the username.
 
@@ -52,8 +52,7 @@ class Roster:
         if answer.venue.ladder is not None:
             await self.members.sat_down(answer.venue.ladder, user.id, seat.name, user.name)
         by_dm = seat.by_dm and can_be_dmed(answer.interaction)
-        moderates = may_shut_out(answer.interaction)
-        return replace(seat, handle=user.name, by_dm=by_dm, moderates=moderates)
+        return replace(seat, handle=user.name, by_dm=by_dm)
 
     async def sign_up(self, answer: Answer) -> Seat:
         """Make a seat for a game that may send DMs, and start on opening theirs."""
@@ -88,5 +87,5 @@ class Roster:
             member = await self.transport.member(await self.transport.guild(guild_id), user_id)
             found[user_id] = name_of(member), member.name
         except FAILURES as error:
-            if isinstance(error, discord.NotFound) and error.code in _UNKNOWN_MEMBER_OR_USER:
+            if isinstance(error, discord.NotFound) and error.code in NO_SUCH_MEMBER:
                 found[user_id] = None

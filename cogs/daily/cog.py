@@ -28,7 +28,7 @@ from cogs.daily.messages import (
     share_draft,
 )
 from cogs.delivery.hidden import cause_of, cause_text, try_plainer_next
-from cogs.delivery.refusals import CHANNEL_GONE
+from cogs.delivery.refusals import CHANNEL_GONE, refusal_text
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import FAILURES
 from cogs.game_ui.ui import GameUI, GameUIs
@@ -118,11 +118,7 @@ class DailyDeal(TableCog):
             draft = share_draft(ui, daily, attempt, caller(answer).name)
         where = answer.user_id, answer.venue.channel_id
         async with self.service.attempts.sharing(ui.rules.id, day, *where):
-            if not await answer.public(draft):
-                raise RefusalError(tr("I was too slow to post that. Tap **Share** again."))
-            if answer.response.forced_private:
-                try_plainer_next(answer.response)
-                raise RefusalError(cause_text(cause_of(answer.response)))
+            await _post(answer, draft)
 
     async def _own_attempt(self, answer: Answer, table_id: int) -> Table:
         answer.require_private()
@@ -209,6 +205,19 @@ class DailyDeal(TableCog):
             if deal and board.top:
                 boards.append((ui, deal.daily, board))
         return closed_day_draft(boards) if boards else None
+
+
+async def _post(answer: Answer, draft: Draft) -> None:
+    """Show it to all, in any kind of chat, or else say why not."""
+    response = answer.response
+    try:
+        shown = await answer.public(draft) or await response.public_by_edit(draft)
+    except discord.HTTPException as error:
+        raise RefusalError(refusal_text(error)) from None
+    if response.forced_private:
+        raise RefusalError(cause_text(cause_of(response), try_plainer_next(response)))
+    if not shown:
+        raise RefusalError(tr("I was too slow to post that. Tap **Share** again."))
 
 
 def _require_may_post(guild: discord.Guild, channel_id: int) -> None:

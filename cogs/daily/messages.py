@@ -211,7 +211,7 @@ class DailyUI(PolicyUI):
 
     def sealed_text(self, until: float) -> str:
         return tr(
-            "Your attempt is over, but others are still playing this deal. "
+            "Your attempt is over, but others may still be playing this deal. "
             "You can look back at it {when}.",
             when=countdown(until),
         )

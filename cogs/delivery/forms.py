@@ -2,6 +2,7 @@
 
 Refusals count toward a ban, so each way of writing to a channel starts from the form that it last
 needed. It goes back to the full form after a while, which doubles each time that fails.
+Names are left out only of messages that have all the names of the one that was refused.
 """
 
 from collections.abc import Awaitable, Callable
@@ -35,6 +36,7 @@ class Way(NamedTuple):
     call: str  # The log names it so.
     channel_id: int
     private: bool = False
+    about_names: bool = False  # What is learnt about names is kept apart from the rest.
 
 
 class _Lesson(NamedTuple):
@@ -42,6 +44,7 @@ class _Lesson(NamedTuple):
     until: float = 0.0
     hold: float = 0.0
     hopeless: bool = False  # Every form was refused.
+    names: frozenset[str] = frozenset()  # One of these was the trouble.
 
 
 _NO_LESSON = _Lesson()
@@ -55,6 +58,10 @@ def in_form(draft: Draft, form: Form) -> Draft:
     words = draft.without_pictures() if draft.without_pictures else draft
     embeds = [replace(embed, picture=None) for embed in words.embeds]
     return replace(words, embeds=embeds, plain=True, without_names=draft.without_names)
+
+
+def _names_in(draft: Draft) -> frozenset[str]:
+    return draft.without_names().hidden_names if draft.without_names else frozenset()
 
 
 class Forms:
@@ -73,7 +80,7 @@ class Forms:
     ) -> T:
         """Make the call with the richest form that Discord takes, or raise its last refusal."""
         lesson = self._lesson(way)
-        form = first = max(least, lesson.form)
+        form = first = max(least, self._learnt_form(way, draft))
         message = await self._renderer.render(in_form(draft, form))
         while True:
             try:
@@ -91,7 +98,9 @@ class Forms:
                 if draft.without_names:  # Otherwise a name may have been the only trouble.
                     self.give_up_on(way)
                 raise
-            if form > first:
+            if form == Form.NAMELESS != first:
+                self._learn(way._replace(about_names=True), form, names=_names_in(draft))
+            elif form > first:
                 self._learn(way, form)
             elif lesson.hopeless:
                 self._lessons.pop(way, None)
@@ -111,22 +120,35 @@ class Forms:
     def give_up_on(self, way: Way) -> None:
         self._learn(way, Form.FULL, hopeless=True)
 
-    def go_plainer(self, way: Way, seconds: float) -> bool:
-        """Start from the next form for that long, and say whether there is one."""
-        if more := (form := self._lesson(way).form) < Form.NAMELESS:
-            self._lessons[way] = _Lesson(Form(form + 1), self._now() + seconds)
-        return more
+    def go_plainer(self, way: Way, draft: Draft, seconds: float) -> bool:
+        """Start such a draft from the next form for that long, and say whether there is one."""
+        form, until = self._learnt_form(way, draft), self._now() + seconds
+        if form == Form.FULL:
+            self._lessons[way] = _Lesson(Form.WORDS, until)
+        elif form == Form.WORDS and (names := _names_in(draft)):
+            self._lessons[way._replace(about_names=True)] = _Lesson(
+                Form.NAMELESS, until, names=names
+            )
+        else:
+            return False
+        return True
 
     def keep_to_words(self, way: Way, seconds: float) -> None:
-        if (lesson := self._lesson(way)).form <= Form.WORDS and not lesson.hopeless:
+        if not (lesson := self._lesson(way)).hopeless:
             self._lessons[way] = _Lesson(Form.WORDS, self._now() + seconds, lesson.hold)
+
+    def _learnt_form(self, way: Way, draft: Draft) -> Form:
+        refused = self._lesson(way._replace(about_names=True)).names
+        return Form.NAMELESS if refused and refused <= _names_in(draft) else self._lesson(way).form
 
     def _lesson(self, way: Way) -> _Lesson:
         lesson = self._lessons.get(way)
         return lesson if lesson and self._now() < lesson.until else _NO_LESSON
 
-    def _learn(self, way: Way, form: Form, hopeless: bool = False) -> None:
+    def _learn(
+        self, way: Way, form: Form, hopeless: bool = False, names: frozenset[str] = frozenset()
+    ) -> None:
         last, now = self._lessons.get(way, _NO_LESSON), self._now()
         again = now < last.until + _LONGEST_HOLD
         hold = min(max(2 * last.hold * again, _FIRST_HOLD), _LONGEST_HOLD)
-        self._lessons[way] = _Lesson(form, now + hold, hold, hopeless)
+        self._lessons[way] = _Lesson(form, now + hold, hold, hopeless, names)

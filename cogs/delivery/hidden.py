@@ -33,13 +33,13 @@ def cause_of(response: Response) -> Cause:
 
 
 def try_plainer_next(response: Response) -> bool:
-    """Have the next reply here take a plainer form, if there is one and it may help. Say if so."""
+    """Have the next such reply take a plainer form, if there is one and it may help. Say if so."""
     cause = cause_of(response)
     return cause in _PLAINER_FOR and response.go_plainer(_PLAINER_FOR[cause])
 
 
-def cause_text(cause: Cause) -> str:
-    return {
+def cause_text(cause: Cause, plainer_next: bool) -> str:
+    text = {
         "permission": tr(
             "Discord showed that only to you. To post it here, you need Send Messages and "
             "Use External Apps."
@@ -47,10 +47,11 @@ def cause_text(cause: Cause) -> str:
         "slowmode": tr("Discord showed that only to you, because this chat is in slowmode."),
         "content": tr(
             "Discord showed that only to you, because AutoMod or this server's rules on "
-            "pictures stopped it. Next time I will post it in a plainer form."
+            "pictures stopped it."
         ),
         "unknown": tr(
             "Discord showed that only to you, and did not say why. It may be AutoMod, "
             "or a limit on your account in this server."
         ),
     }[cause]
+    return f"{text} {tr('Next time I will post it in a plainer form.')}" if plainer_next else text

@@ -6,7 +6,7 @@ A refused answer leaves the interaction open, so each way of answering has anoth
 import asyncio
 import time
 from contextlib import suppress
-from functools import partial
+from typing import NamedTuple
 
 import discord
 
@@ -32,6 +32,16 @@ from cogs.messages.draft import Draft
 from games.words import tr
 
 _ANSWER_WITHIN = 1.3  # After this, there is still time for a plainer answer.
+_LAST_TRY = 1.7  # A reply that is refused after this would leave none for a placeholder.
+
+
+class _PublicReply(NamedTuple):
+    way: Way
+    draft: Draft
+
+
+class _NoTimeError(Exception):
+    pass
 
 
 class Response:
@@ -44,12 +54,13 @@ class Response:
         self.forced_private = False  # Discord hid a reply that was meant for all.
         self.why_private: int | None = None  # This is Discord's number for the cause, if it says.
         self.shows_public = False  # It has been used for a message that all can see.
-        self._began = time.perf_counter()
+        self._began = time.monotonic()
         self._expires_at = now + TOKEN_LIFE
         self._original_id = self.pressed.id if self.pressed else None
         self._acknowledged = False
         self._thinking = False  # A private placeholder waits to be filled in.
-        self._posting: Draft | None = None  # This public reply is on its way.
+        self._posting: _PublicReply | None = None  # This is on its way.
+        self._posted: _PublicReply | None = None
         self._is_overdue = False  # There is time for no answer but the plainest.
         self._may_have_posted = False  # The token may now lead to a public reply.
         self._deferral: asyncio.Task[None] | None = None
@@ -81,8 +92,8 @@ class Response:
         return Way(call, self.venue.channel_id, private)
 
     def go_plainer(self, seconds: float) -> bool:
-        """Have public replies here take a plainer form, and say whether there is one."""
-        return self._forms.go_plainer(self._way("a reply"), seconds)
+        """Have public replies like this one take a plainer form, and say whether there is one."""
+        return self._posted is not None and self._forms.go_plainer(*self._posted, seconds)
 
     def _least_public_form(self) -> Form:
         if may_post_pictures(self.interaction):
@@ -97,28 +108,46 @@ class Response:
             self._thinking = not self._posting and (thinking or self.pressed is None)
             self._deferral = asyncio.create_task(self._send_deferral(self._posting))
 
-    async def _send_deferral(self, posting: Draft | None) -> None:
-        """A public reply goes ahead in words, since a mention that an edit adds notifies nobody."""
-        way = self._way("a reply" if posting else "a deferral", self._thinking)
+    async def _send_deferral(self, posting: _PublicReply | None) -> None:
         with suppress(*FAILURES):  # The reply then fails too, and logs it.
             try:
-                if posting:
-                    reply = partial(self._callback, REPLY)
-                    await self._forms.attempt(way, posting, reply, Form.WORDS)
-                    return
-                if not self._forms.is_hopeless(way):
-                    kind, flags = (DEFER_REPLY, EPHEMERAL) if self._thinking else (DEFER_UPDATE, 0)
-                    await self._callback(kind, Rendered({}), flags)
+                if await (
+                    self._reply_in_words(posting) if posting else self._send_plain_deferral()
+                ):
                     return
             except discord.HTTPException as error:
                 if not is_lasting(error) or error.code == ALREADY_ANSWERED:
                     raise
-                if is_unusual(error) and not posting:
-                    self._forms.log.note(error, way.call)
-                    self._forms.give_up_on(way)
             placeholder = Rendered(message_json(Draft(tr("One moment…"))), [])
             await self._callback(REPLY, placeholder, EPHEMERAL)
             self._thinking = True  # Until it has landed, the token may lead to a public message.
+
+    async def _reply_in_words(self, posting: _PublicReply) -> bool:
+        """A public reply goes ahead in words, since a mention that an edit adds notifies nobody."""
+
+        async def reply(message: Rendered) -> None:
+            if time.monotonic() > self._began + _LAST_TRY:
+                raise _NoTimeError
+            await self._callback(REPLY, message)
+
+        with suppress(_NoTimeError):
+            await self._forms.attempt(*posting, reply, Form.WORDS)
+            return True
+        return False
+
+    async def _send_plain_deferral(self) -> bool:
+        way = self._way("a deferral", self._thinking)
+        if self._forms.is_hopeless(way):
+            return False
+        kind, flags = (DEFER_REPLY, EPHEMERAL) if self._thinking else (DEFER_UPDATE, 0)
+        try:
+            await self._callback(kind, Rendered({}), flags)
+        except discord.HTTPException as error:
+            if is_unusual(error):
+                self._forms.log.note(error, way.call)
+                self._forms.give_up_on(way)
+            raise
+        return True
 
     async def defer(self, thinking: bool = False) -> None:
         """Acknowledge now. A press shows nothing for it, unless `thinking`."""
@@ -134,7 +163,8 @@ class Response:
 
     async def _answer(self, kind: int, message: Rendered, flags: int = 0) -> bool:
         """Make this the first answer, or return False once something else has acknowledged."""
-        if self._is_overdue or (message.uploads and self._transport.uploads.lately_slow):
+        is_slow = message.uploads and self._transport.uploads.lately_slow
+        if (self._is_overdue and kind != DEFER_REPLY) or is_slow:
             self.start_deferring(thinking=bool(flags))
         if not await self._goes_first():
             return False
@@ -161,7 +191,7 @@ class Response:
             if is_lasting(error):  # After any other failure, it may have been posted all the same.
                 self._may_have_posted = earlier
             raise
-        metrics.ANSWER_SECONDS.observe(time.perf_counter() - self._began)
+        metrics.ANSWER_SECONDS.observe(time.monotonic() - self._began)
         if kind in (REPLY, DEFER_REPLY):
             self._note(sent, is_public)
 
@@ -199,8 +229,11 @@ class Response:
     async def _follow_up(self, message: Rendered) -> int:
         return await self._transport.follow_up(self.token, message, EPHEMERAL)
 
-    async def public(self, draft: Draft) -> int | None:
-        """Send a true reply for all to see, or return None if it is too late for one."""
+    async def public(self, draft: Draft, call: str = "a reply") -> int | None:
+        """Send a true reply for all to see, or return None if it is too late for one.
+
+        What is learnt from its fate applies to later replies with the same `call`.
+        """
 
         async def send(message: Rendered) -> None:
             if not (await self._answer(REPLY, message) or self._thinking or self.forced_private):
@@ -208,9 +241,10 @@ class Response:
 
         if self._acknowledged:
             return None
-        self._posting, self.shows_public, pressed_id = draft, True, self._original_id
+        self._posting = self._posted = reply = _PublicReply(self._way(call), draft)
+        self.shows_public, pressed_id = True, self._original_id
         try:
-            await self._forms.attempt(self._way("a reply"), draft, send, self._least_public_form())
+            await self._forms.attempt(*reply, send, self._least_public_form())
         except FAILURES:
             if self._thinking or self._original_id == pressed_id:
                 self.shows_public = self._may_have_posted

@@ -36,12 +36,6 @@ def caller_may_send(interaction: discord.Interaction) -> bool:
     return allowed.send_messages_in_threads if in_thread else allowed.send_messages
 
 
-def may_shut_out(interaction: discord.Interaction) -> bool:
-    """Whether the caller could lock or delete the channel, or take the bot's permissions there."""
-    allowed = interaction.permissions
-    return allowed.manage_threads or allowed.manage_channels or allowed.manage_roles
-
-
 def may_post_pictures(interaction: discord.Interaction) -> bool:
     """Where only a person's install allows a public reply, their own permissions govern it."""
     if interaction.guild_id is None or interaction.is_guild_integration():

@@ -20,9 +20,11 @@ class Guests(TableCog):
     async def more(self, answer: Answer, table_id: int) -> None:
         await answer.private(more_draft(await self.finder.pressed(answer, table_id)))
 
-    @pressed("command", private=True)
+    @pressed("command")
     async def run_command(self, answer: Answer, table_id: int, number: int) -> None:
         name, _ = numbered(COMMANDS_BY_BUTTON, number)
+        if name != "table":  # A public placeholder may offer that one.
+            answer.require_private()
         if name in WHILE_OPEN:  # Otherwise an old menu would act on the channel's next table.
             (await self.finder.pressed(answer, table_id)).require_open()
         command = self.tree.get_command(name)

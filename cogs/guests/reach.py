@@ -133,8 +133,8 @@ class GuestReach(Reach):
         """Post the table afresh, and say whether that has used the response up."""
         try:
             if not await self._post(responder, response, table) and response.forced_private:
-                cause, is_new = self._note_hidden(responder, response)
-                await response.retract(Draft(cause_text(cause)) if is_new else None)
+                text, is_new = self._note_hidden(responder, response)
+                await response.retract(Draft(text) if is_new else None)
         except discord.HTTPException as error:
             if not is_lasting(error):
                 raise
@@ -164,16 +164,16 @@ class GuestReach(Reach):
         if not response.forced_private:
             await response.private(show_again_draft(table, text))
             return
-        cause, _ = self._note_hidden(responder, response)
-        await response.retract(show_again_draft(table, cause_text(cause)))
+        text, _ = self._note_hidden(responder, response)
+        await response.retract(show_again_draft(table, text))
 
-    def _note_hidden(self, responder: Responder, response: Response) -> tuple[Cause, bool]:
+    def _note_hidden(self, responder: Responder, response: Response) -> tuple[str, bool]:
         """Return why the reply was hidden, and whether the presser has yet to hear that."""
         cause, key = cause_of(response), (response.venue.channel_id, response.user_id)
         worth_retrying = try_plainer_next(response)
         known, _ = self._hidden.get(key, (None, 0.0))
         self._hidden[key] = cause, responder.now() + (0 if worth_retrying else _REST[cause])
-        return cause, cause != known
+        return cause_text(cause, worth_retrying), cause != known
 
     async def introduce(self, response: Response, table: Table) -> Table:
         if response.forced_private and table.match is None:

@@ -15,6 +15,6 @@ def setup(deps: CogDependencies) -> Feature:
     threads = TableThreads(services.tables, deps.threads)
     openings = Openings(*shared, threads, *people, deps.uis, services.store, deps.access)
     client.tree.add_command(make_play_command(openings.play, deps.runner, GAMES.values()))
-    lobby = Lobby(*deps.at_tables, *people)
+    lobby = Lobby(*deps.at_tables, *people, deps.access)
     rematches = Rematches(*shared, deps.transport, *people, deps.access, threads)
     return Feature([openings, lobby, rematches])

@@ -1,6 +1,7 @@
 """The lobby's buttons, and the host's private **Manage** panel."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 
 from discord import ButtonStyle
@@ -11,6 +12,7 @@ from bot.tables import lobby, play, presence
 from bot.tables.model import Table
 from bot.tables.parts import Invitation, Pace, Terms
 from bot.tables.service import Change
+from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
 from cogs.core.roster import Roster
@@ -27,6 +29,7 @@ from games.words import tr
 class Lobby(TableCog):
     guilds: GuildStore
     roster: Roster
+    access: Access
 
     @pressed("join")
     async def join(self, answer: Answer, table_id: int) -> None:
@@ -62,10 +65,28 @@ class Lobby(TableCog):
     @pressed("start")
     async def start(self, answer: Answer, table_id: int) -> None:
         table = await self.finder.pressed(answer, table_id)
+        await self._require_all_can_view(answer, table)
         table = await self.presenter.respond(
             answer, table, lambda: self.tables.start(table_id, answer.user_id)
         )
         await self.presenter.offer_hand(answer, table)
+
+    async def _require_all_can_view(self, answer: Answer, table: Table) -> None:
+        """Someone who has lost sight of the channel since they joined loses their seat."""
+        if table.venue.ladder is None or table.status != "lobby":
+            return
+        table.require_seat(answer.user_id)
+        others = {*table.user_ids} - {answer.user_id}
+        outsiders = await self.access.outsiders(table.venue.ladder, table.venue.audience_id, others)
+        for user_id in outsiders:
+            await self.tables.rearrange(table.id, partial(_turn_away, user_id))
+        if outsiders:
+            raise RefusalError(
+                tr(
+                    "Someone who can no longer view this channel has lost their seat. "
+                    "Look at the table, and tap **Start** again."
+                )
+            )
 
     @pressed("hints")
     async def hints(self, answer: Answer, table_id: int, allowed: int) -> None:
@@ -166,6 +187,10 @@ def _chosen_people(answer: Answer) -> list[Invitation]:
         handle = user["username"]
         people.append(Invitation(int(value), plain(name) or plain(handle), 0, handle))
     return people
+
+
+def _turn_away(user_id: int, table: Table, now: float) -> Table:
+    return presence.turn_away(table, user_id, now)
 
 
 @shows_names

@@ -89,7 +89,7 @@ class Rematches(TableCog):
 
     async def _channel_of(self, table: Table, answer: Answer) -> object:
         """An archived thread is not in the cache, and nor is a channel of another process."""
-        if table.venue.channel_lost == "deleted":
+        if table.venue.is_gone:
             return None
         if channel := self.client.get_channel(table.channel_id):
             return channel

@@ -52,6 +52,7 @@ class Draft:
     without_pictures: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
     # This is the same message with nobody's name in it, for when Discord objects to one.
     without_names: Callable[[], "Draft"] | None = field(default=None, repr=False, compare=False)
+    hidden_names: frozenset[str] = frozenset()  # These have been taken out of it.
     plain: bool = False  # Its embeds are sent as ordinary text, since a reader may have them off.
 
     def changed(self, change: Callable[["Draft"], "Draft"]) -> "Draft":

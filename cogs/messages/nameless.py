@@ -9,21 +9,30 @@ from typing import ParamSpec
 from cogs.messages.draft import Draft
 
 P = ParamSpec("P")
-names_hidden = ContextVar("names_hidden", default=False)
+# While names are being hidden, this collects them.
+_hidden: ContextVar[set[str] | None] = ContextVar("hidden_names", default=None)
+
+
+def names_are_hidden() -> bool:
+    return _hidden.get() is not None
 
 
 def unless_hidden(name: str) -> str:
     """Whatever a person has typed passes through this on its way into a message."""
-    return "" if names_hidden.get() else name
+    if (hidden := _hidden.get()) is None:
+        return name
+    hidden.add(name)
+    return ""
 
 
 def with_nameless(draft: Draft, redraft: Callable[[], Draft | None]) -> Draft:
     """`redraft` runs only if it is needed, and in the language that is current now."""
 
     def without_names() -> Draft:
-        names_hidden.set(True)
+        _hidden.set(hidden := set[str]())
         again = redraft() or draft
-        return again.without_pictures() if again.without_pictures else again
+        words = again.without_pictures() if again.without_pictures else again
+        return replace(words, hidden_names=frozenset(hidden))
 
     context = copy_context()
     return replace(draft, without_names=lambda: context.copy().run(without_names))

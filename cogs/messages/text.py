@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.tables.model import Seat, Table
-from cogs.messages.nameless import names_hidden, unless_hidden
+from cogs.messages.nameless import names_are_hidden, unless_hidden
 from cogs.pictures.markers import SEAT_MARKERS
 from games.computers import Level
 from games.words import tr, tr_in
@@ -62,7 +62,7 @@ def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) ->
     A name that is shared gets its username, or else a number. Each is cut to `longest` first.
     """
     given = [plain(name, longest) for name, _ in people]
-    if names_hidden.get():
+    if names_are_hidden():
         given = [_numbered(n, i) if n == tr("Player") else n for i, n in enumerate(given, 1)]
     alike, seen, told = Counter(map(_visible_part, given)), Counter[str](), []
     for name, (_, handle) in zip(given, people, strict=True):

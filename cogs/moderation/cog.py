@@ -24,11 +24,13 @@ from cogs.core.finder import LABEL_LENGTH
 from cogs.core.roster import caller, name_of
 from cogs.core.server_rules import public_language
 from cogs.delivery.sender import Sender
+from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import venue_of
 from cogs.messages.draft import Draft
 from cogs.messages.text import lines, place
 from cogs.moderation.messages import (
     bar_draft,
+    discreet_void_draft,
     open_tables_draft,
     result_label,
     results_csv,
@@ -183,27 +185,22 @@ class Moderate(Cog):
         game = await self.moderation.void(guild_id, table_id, answer.user_id, seated)
         if table:
             await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
-        private = void_draft(by.name, self._game_name(game), game)
+        game_name, played_in = self._game_name(game), found.audience_id
+        private = void_draft(by.name, game_name, game)
         with in_language(public_language(await self.guilds.settings(guild_id), answer)):
-            news = void_draft(by.name, self._game_name(game), game)
+            news = void_draft(by.name, game_name, game)
+            discreet = discreet_void_draft(by.name, game_name)
         if table and await self.store.is_shown(table_id):  # The table itself announces the news.
             await answer.private(private)
-        else:
-            await self._announce(answer, news, private, found.audience_id)
-
-    async def _announce(
-        self, answer: Answer, news: Draft, private: Draft, played_in: int | None
-    ) -> None:
-        """The news names the players, so it goes where they played, unless that channel is gone."""
-        here = played_in in (None, answer.venue.audience_id)
-        if here and await answer.public(news) is not None:
-            return
-        await answer.private(private)
-        if played_in and not here:
-            with suppress(discord.NotFound):
+        elif played_in and played_in != answer.venue.audience_id:
+            await answer.private(private)
+            try:
                 await self.sender.post(played_in, news, answer.interaction.id)
-                return
-        await self.sender.post(answer.venue.channel_id, news, answer.interaction.id)
+            except FAILURES:
+                await self.sender.post(answer.venue.channel_id, discreet, table_id)
+        elif await answer.public(news) is None:
+            await answer.private(private)
+            await self.sender.post(answer.venue.channel_id, news, answer.interaction.id)
 
     @group.command(description=translatable("Download the record of a finished game"))
     @app_commands.describe(result=_RESULT_HELP)

@@ -75,6 +75,13 @@ def void_draft(moderator: str, game_name: str, game: Sequence[Result]) -> Draft:
 
 
 @shows_names
+def discreet_void_draft(moderator: str, game_name: str) -> Draft:
+    """This is for people who may not know who played."""
+    name = escape(given_name(moderator))
+    return Draft(tr("{name} voided a game of {game}.", name=name, game=game_name))
+
+
+@shows_names
 def bar_draft(name: str, barred: bool) -> Draft:
     name = escape(given_name(name))
     if not barred:

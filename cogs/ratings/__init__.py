@@ -9,4 +9,4 @@ def setup(deps: CogDependencies) -> Feature:
     services, shared = deps.services, (deps.services.standings, deps.roster, deps.sender, deps.uis)
     podiums = Podiums(services.seasons, *shared, services.now)
     jobs = {seasons.END: services.seasons.end_if_due, seasons.ANNOUNCE: podiums.post}
-    return Feature([Ratings(deps.runner, services.guilds, *shared)], jobs)
+    return Feature([Ratings(deps.runner, services.guilds, deps.access, *shared)], jobs)

@@ -10,9 +10,10 @@ from discord import app_commands
 
 from bot.errors import RefusalError
 from bot.ratings.seasons import Podium, Seasons
-from bot.ratings.standings import Entry, Standings
+from bot.ratings.standings import Entry, Standings, Stats
 from bot.servers.store import GuildStore, ServerSettings
 from bot.times import DAY, MINUTE
+from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.core.roster import Roster, name_of
@@ -25,6 +26,7 @@ from cogs.messages.nameless import shows_names
 from cogs.messages.text import lines
 from cogs.ratings.messages import (
     MEDALS,
+    TITLES_NAMED,
     entry_text,
     leaderboard_draft,
     shared_draft,
@@ -41,6 +43,7 @@ _WORTH_POSTING_FOR = 3 * DAY
 @dataclass(eq=False)
 class Ratings(Cog):
     guilds: GuildStore
+    access: Access
     standings: Standings
     roster: Roster
     sender: Sender
@@ -103,7 +106,18 @@ class Ratings(Cog):
             (ui, await self.standings.stats(user.id, ui.rules.id, guild_id, season))
             for ui in self.uis
         ]
+        if user.id != answer.user_id:
+            found = [(ui, await self._as_visible(answer, stats)) for ui, stats in found]
         await answer.private(stats_draft(name_of(user), guild_id is not None, found))
+
+    async def _as_visible(self, answer: Answer, stats: Stats) -> Stats:
+        """Leave out the name of any tournament whose channel the caller cannot view."""
+        titles = list(stats.titles)
+        for index, title in enumerate(titles[:TITLES_NAMED]):
+            where = title.name and title.channel_id
+            if where and not await self.access.can_view(answer.interaction, where, if_deleted=True):
+                titles[index] = title._replace(name="")
+        return stats._replace(titles=titles)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from games.computers import LEVELS, Level
 from games.words import percent, tr, tr_plural
 
 MEDALS = ("🥇", "🥈", "🥉")
-_TITLES_NAMED = 5
+TITLES_NAMED = 5
 
 
 def _games(count: int) -> str:
@@ -131,7 +131,7 @@ def _titles(ui: GameUI[View], titles: Sequence[Title]) -> list[str]:
         tr_plural("**{count} tournament title**", "**{count} tournament titles**", len(titles)),
         *(
             f"🏆 {escape(unless_hidden(name), NAME_LENGTH) or unnamed} · <t:{int(won_at)}:d>"
-            for name, won_at in titles[:_TITLES_NAMED]
+            for name, won_at, _ in titles[:TITLES_NAMED]
         ),
     ]
 

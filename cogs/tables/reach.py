@@ -142,12 +142,13 @@ class ChannelReach(Reach):
         may_ping = self._can_ping and not table.obstacles and not ping.is_failing
         if may_ping or self._dms_work(table, posts, seat):
             return "pending"
-        if hand.sends and (hand.is_refused or not by_dm):
+        # Discord refuses DMs to someone who no longer shares a server with the bot.
+        own_doing = table.venue.channel_lost != "bot_removed"
+        if hand.sends and (hand.is_refused or not by_dm) and own_doing:
             return "blocked"
         reached = hand.sends or ping.sends or panel(user_id) in posts
-        is_shut = table.obstacles or table.venue.channel_lost == "deleted"
-        if reached and is_shut and table.rated and table.sole_moderator is not None:
-            return "blocked" if seat == table.sole_moderator else "cut_off"
+        if reached and table.rated and (table.obstacles or table.venue.is_gone):
+            return "cut_off"  # It is played out, or shutting the bot out would undo a loss.
         # With nobody else in touch either, the autopilot would play the whole game by itself.
         awaited = any(
             self._dms_work(table, posts, other) or is_watching(table, posts, other)

@@ -90,7 +90,7 @@ def _lost_channel_text(table: Table) -> str:
     since = table.lost_channel_on_turn
     if since is None or table.turns >= since + len(table.seats):
         return ""
-    if table.venue.channel_lost == "deleted":
+    if table.venue.is_gone:
         return tr("This game's channel is gone. It goes on here, and with `/hand`.")
     if not table.venue.bot_can_post:  # The player may have no commands.
         return tr("Another table needed the chat. Your game goes on here, and with **My hand**.")

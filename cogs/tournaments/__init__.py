@@ -15,7 +15,7 @@ def setup(deps: CogDependencies) -> Feature:
     threads = TournamentThreads(client, deps.transport, deps.threads)
     people = (services.people, services.members)
     director = Director(store, *at_tables, *people, threads, deps.access.outsiders, now)
-    deliverer = TournamentDeliverer(store, deps.sender, deps.dms, uis)
+    deliverer = TournamentDeliverer(store, deps.sender, deps.dms, services.people, uis)
     publisher = Publisher(
         "tournament", store, deliverer, deliverer.deliver, deps.sender, services.cluster, now
     )

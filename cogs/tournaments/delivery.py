@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 import discord
 from discord.ext import commands
 
+from bot.people.store import PeopleStore
 from bot.publishing import amendments
 from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates, dm, notice
 from bot.publishing.publisher import Delivery, Publisher
+from bot.tables.model import Seat
 from bot.tournaments import progress
 from bot.tournaments.model import Tournament
 from bot.tournaments.store import TournamentStore
@@ -32,6 +34,7 @@ class TournamentDeliverer:
     store: TournamentStore
     sender: Sender
     dms: DmOpener
+    people: PeopleStore
     uis: GameUIs
 
     def outdated(
@@ -51,12 +54,11 @@ class TournamentDeliverer:
                 if not posts[notice(user_id)].announced:
                     draft = removal_draft(tournament, ui, user_id)
                     found[notice(user_id)] = DesiredMessage(draft, f"removed {user_id}")
-        for seat in (each.seat for each in tournament.entrants if each.out == "outside"):
-            if seat.user_id and seat.by_dm and not posts[dm(seat.user_id)].announced:
-                with in_language(seat.language):
-                    found[dm(seat.user_id)] = DesiredMessage(
-                        outside_draft(tournament, ui), "outside"
-                    )
+        for entrant in (each for each in tournament.entrants if each.out == "outside"):
+            user_id, key = entrant.seat.user_id or 0, f"outside {entrant.times_outside}"
+            if user_id and posts[dm(user_id)].announced != key:
+                with in_language(entrant.seat.language):
+                    found[dm(user_id)] = DesiredMessage(outside_draft(tournament, ui), key)
         return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
 
     def may_be_urgent(self, tournament: Tournament, posts: MessageStates, slot: AnySlot) -> bool:
@@ -79,9 +81,11 @@ class TournamentDeliverer:
     async def _tell(self, tournament: Tournament, user_id: int, desired: DesiredMessage) -> None:
         """DM someone who cannot see the channel. If that is refused, there is no other way."""
         assert desired.draft
+        if not (await self.people.as_preferred(Seat(user_id=user_id))).by_dm:
+            return
         try:
             channel_id = await self.dms.channel_of(user_id)
-            await self.sender.post(channel_id, desired.draft, tournament.id, user_id)
+            await self.sender.post(channel_id, desired.draft, tournament.id, desired.key)
         except discord.HTTPException as error:
             if not is_lasting(error):
                 raise

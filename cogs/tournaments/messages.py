@@ -149,6 +149,7 @@ def cancelled_text(tournament: Tournament) -> str:
         "organiser": tr("An organiser cancelled this tournament."),
         "never_begun": tr("This tournament was cancelled, as nobody began it within a month."),
         "no_threads": tr("This tournament was cancelled, as I could not open its threads."),
+        "hidden": tr("This tournament was cancelled, as too few entrants can view its channel."),
         "channel_gone": tr("This tournament was cancelled, as its channel is gone."),
     }[tournament.cancelled_because or "organiser"]
 
@@ -223,10 +224,11 @@ def _news(tournament: Tournament, entrant: int) -> list[str]:
 @shows_names
 def manage_draft(tournament: Tournament, note: str = "") -> Draft:
     """Draft the organiser's panel. It lists those who withdrew too, as they could still win."""
-    entrants = (tournament.entrants[each] for each in tournament.field)
-    seats = [each.seat for each in entrants if each.seat.user_id and each.out != "removed"]
+    names = entrant_names(tournament)
     people = [
-        option(name, str(seat.user_id)) for seat, name in zip(seats, seat_names(seats), strict=True)
+        option(names[index], str(entrant.seat.user_id))
+        for index in tournament.field
+        if (entrant := tournament.entrants[index]).seat.user_id and entrant.out != "removed"
     ]
     menus = [
         select(

@@ -156,10 +156,10 @@ async def test_nothing_looks_back_until_the_deal_closes(club):
     await until_closed(club, day, early=MINUTE)
     forged = ("replay", "replay-ask", "review", "details", "rematch", "daily-record")
     for custom_id in (f"bt:replay-at:{table.id}:3:0", *(f"bt:{a}:{table.id}" for a in forged)):
-        assert "others are still playing" in text(await moderator.press(panel, custom_id))
+        assert "others may still be playing" in text(await moderator.press(panel, custom_id))
     for command in ("record", "review"):
         for asking in (moderator.slash, moderator.dm_slash):
-            assert "others are still playing" in text(await asking(command))
+            assert "others may still be playing" in text(await asking(command))
     assert "no such result" in await moderator.refused("moderate record", result=str(table.id))
     assert button(await press(moderator, panel, "daily-results"), "replay") is None
     await morning(club)

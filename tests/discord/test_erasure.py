@@ -75,7 +75,7 @@ async def test_a_tournament_is_pruned_before_its_title_and_a_server_takes_all(cl
     await cup.begin()
     await cup.play_out()
     await club.wait(2.1 * DAY)
-    assert await holding(club, cup.channel.id) == {"results"}
+    assert await holding(club, cup.channel.id) == {"results", "titles"}
     assert not await club.rows("SELECT * FROM entrants")
     assert await club.rows("SELECT * FROM titles")
     admin = club.person("Admin", manage_guild=True)

@@ -8,7 +8,7 @@ from bot.times import DAY, HOUR, MINUTE
 from tests.harness import daily
 from tests.harness.club import controls, labels, text
 from tests.harness.cup import Cup
-from tests.harness.faults import delete_channel, hide
+from tests.harness.faults import delete_channel, deny, hide
 from tests.harness.guests import guest_chat
 from tests.harness.ladder import beat, forget, press, resign
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
@@ -130,9 +130,9 @@ async def test_a_result_is_hidden_from_a_moderator_who_cannot_view_its_channel(c
 
 @pytest.mark.parametrize("dms", ["open", "closed", "turned off"])
 async def test_an_entrant_who_loses_sight_of_the_channel_is_dealt_no_more_games(club, dms):
+    cup = await Cup(club, club.guild.create_text_channel("members")).create(5)
     if dms == "turned off":
         await club.ann.slash("preferences", hands="channel")
-    cup = await Cup(club, club.guild.create_text_channel("members")).create(5)
     if dms == "closed":
         club.ann.close_dms()
     await hide(club, cup.channel, club.ann)
@@ -145,6 +145,91 @@ async def test_an_entrant_who_loses_sight_of_the_channel_is_dealt_no_more_games(
     told = [sum("withdrawn you" in text(dm) for dm in each.dms) for each in (club.ann, club.bob)]
     assert told == [dms == "open", 1]
     assert len(club.ann.dms) == told[0]
+
+
+async def test_an_entrant_is_told_each_time_and_a_kicked_one_is_withdrawn_too(club):
+    cup = await Cup(club, club.guild.create_text_channel("members")).create(6, rounds=4)
+    await hide(club, cup.channel, club.ann)
+    club.guild.remove_member(club.bob.member)
+    await cup.begin()
+    assert club.bob.id not in [each for table in await cup.tables() for each in table.user_ids]
+    await hide(club, cup.channel, club.ann, hidden=False)
+    assert "You are in" in text(await cup.press(club.ann, "enter"))
+    await hide(club, cup.channel, club.ann)
+    await cup.play_round()
+    assert sum("withdrawn you" in text(dm) for dm in club.ann.dms) == 2
+
+
+async def test_hiding_a_tournaments_channel_wins_no_title(club):
+    cup = await Cup(club, club.guild.create_text_channel("cup")).create(4, rounds=3)
+    await cup.begin()
+    for person in cup.entrants[1:]:
+        await hide(club, cup.channel, person)
+    await cup.play_round()
+    assert "too few entrants can view" in text(cup.posts[-1])
+    assert await club.rows("SELECT * FROM titles") == []
+
+
+async def test_begin_counts_only_entrants_who_can_view_the_channel(club):
+    cup = await Cup(club, club.guild.create_text_channel("cup")).create(3)
+    await hide(club, cup.channel, club.bob)
+    assert "this one has 2" in text(await cup.begin())
+    assert "Bob" not in cup.text and "Begin" in labels(cup.message)
+
+
+@pytest.mark.parametrize("how", ["outside", "removed"])
+async def test_a_forgotten_entrants_id_leaves_a_finished_tournament(club, how):
+    cup = await Cup(club, club.guild.create_text_channel("members")).create(5, rounds=1)
+    if how == "outside":
+        await hide(club, cup.channel, club.ann)
+    else:
+        panel = await cup.press(cup.organiser, "manage")
+        await press(cup.organiser, panel, "cup-remove", [str(club.ann.id)])
+    await cup.begin()
+    await cup.play_out()
+    assert str(club.ann.id) in str(await club.rows("SELECT posts FROM tournaments"))
+    await forget(club.ann)
+    rows = await club.rows("SELECT details, posts FROM tournaments")
+    assert str(club.ann.id) not in str(list(map(tuple, rows)))
+
+
+async def test_stats_name_a_tournament_only_to_those_who_can_view_its_channel(club):
+    private, eve = club.guild.create_text_channel("members"), club.person("Eve")
+    await hide(club, private, eve)
+    cup = await Cup(club, private).create(4, rounds=1, name="Staff Cup")
+    await cup.begin()
+    await cup.play_out()
+    outside = text(await eve.slash("stats", member=club.ann.member))
+    assert "1 tournament title" in outside and "Staff Cup" not in outside
+    assert "Staff Cup" in text(await club.cat.slash("stats", member=club.ann.member))
+
+
+async def test_a_lobby_deals_nobody_who_has_lost_sight_of_its_channel(club):
+    private = club.guild.create_text_channel("members")
+    await club.ann.slash("play", private, game="cubirds", pace="slow")
+    await club.bob.tap(club.board(private), "Join")
+    await hide(club, private, club.bob)
+    await club.cat.tap(club.board(private), "Join")
+    assert "lost their seat" in text(await club.ann.tap(club.board(private), "Start"))
+    await club.ann.tap(club.board(private), "Start")
+    table = await club.table(private)
+    assert (table.status, table.user_ids) == ("playing", [club.ann.id, club.cat.id])
+    assert club.bob.dms == []
+
+
+@pytest.mark.parametrize("fate", ["shut", "deleted"])
+async def test_a_void_that_cannot_go_where_it_was_played_is_announced_without_names(club, fate):
+    await club.restart(keep_games_days=1)
+    old, eve = club.guild.create_text_channel("old"), club.person("Eve", manage_guild=True)
+    table = await club.start(about_to_win(), channel=old)
+    await club.win_at_once(club.ann)
+    await club.wait(3 * DAY)
+    if fate == "deleted":
+        await delete_channel(club, old)
+    else:
+        deny(club, "send_messages", old)
+    assert "Ann" in text(await eve.slash("moderate void", result=str(table.id)))
+    assert list(map(text, club.messages())) == ["Eve voided a game of CuBirds."]
 
 
 async def test_pruning_a_server_that_the_bot_left_spares_a_guest_game(club):

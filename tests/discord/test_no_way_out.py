@@ -1,15 +1,19 @@
 """Nobody escapes a loss, or gains a win, by what they do to the channel, the clock or the bot."""
 
-from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
 from bot.times import DAY, HOUR, MINUTE
-from tests.harness import daily, simulator
+from bot.tournaments.model import Pairing, Round
+from tests.harness import daily
 from tests.harness.club import labels, text
 from tests.harness.cup import Cup
-from tests.harness.faults import delete_channel, deny, refuse_dms
+from tests.harness.faults import delete_channel, deny, grant, refuse_dms
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
+
+MANY_CARDS = ("robin owl toucan duck parrot magpie warbler flamingo",) * 2
+ANN_V_BOB = Round((Pairing((0, 1)),), bye=2)
 
 
 @pytest.mark.parametrize("while_stopped", [False, True])
@@ -113,8 +117,8 @@ async def test_shutting_the_bot_out_of_a_thread_wins_nothing_on_time(club, by_dm
     for _ in range(25):
         await club.wait(2 * MINUTE)
     ended = await club.services.store.load(table.id)
-    assert not ended.is_open
-    assert 1 not in ended.result.winners
+    assert ended.result.ending == ("forfeit" if by_dm else "played")
+    assert not (by_dm and 1 in ended.result.winners)
 
 
 async def test_the_time_that_an_outage_owes_survives_another_restart(club):
@@ -160,7 +164,7 @@ async def test_no_replay_opens_while_an_outage_keeps_another_attempt_going(club)
     await club.restart(HOUR)
     results = await daily.press(club.bob, panel, "daily-results")
     for label in ("Replay", "Download the record"):
-        assert "others are still playing" in text(await club.bob.tap(results, label))
+        assert "others may still be playing" in text(await club.bob.tap(results, label))
     await club.wait(HOUR)
     assert await club.services.store.seated(club.ann.id) == []
     assert "replay" in text(await club.bob.tap(results, "Replay"))
@@ -191,7 +195,7 @@ async def take_turn(club, table):
 
 async def one_game(club, pace):
     cup = await Cup(club).create(rounds=1, pace=pace)
-    with club.dealing(cubirds(("robin owl toucan duck parrot magpie warbler flamingo",) * 2)):
+    with club.dealing(cubirds(MANY_CARDS)):
         await cup.press(cup.organiser, "begin")
     return cup, (await cup.tables())[0]
 
@@ -239,41 +243,62 @@ async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(
     assert (result.ending, result.winners) == ("time_limit", (1,))
 
 
-@pytest.mark.parametrize(("moderator", "winners"), [(0, (1,)), (1, ())])
-async def test_the_only_moderator_at_a_table_gains_nothing_on_time(club, moderator, winners):
-    """The first seat is a little behind on the clock, and then nobody can be reached."""
-    for person in club.people:
+@pytest.mark.parametrize(
+    ("moderators", "winners"), [(["Ann"], (1,)), (["Bob"], ()), (["Ann", "Bob"], ())]
+)
+async def test_the_only_moderator_at_a_table_gains_nothing_on_time(club, moderators, winners):
+    """Ann is a little behind on the clock, and then nobody can be reached."""
+    cup = await Cup(club, club.guild.create_text_channel("cup")).create([], rounds=1, pace="blitz")
+    await club.services.guilds.change(club.guild.id, ratings=False)
+    for person in (club.ann, club.bob, club.cat):
         person.close_dms()
-    _, table = await one_game(club, "blitz")
-    with simulator.as_bot(club.env):
-        await club.services.tables.change(
-            table.id, lambda t, _: replace(t.with_seat(moderator, moderates=True), rated=False)
-        )
+        grant(club, cup.channel if person.name in moderators else club.channel, person)
+        await person.tap(await person.slash("tournament standings"), "Enter")
+    with (
+        club.dealing(cubirds(MANY_CARDS)),
+        patch("bot.tournaments.swiss.pair", lambda *_: ANN_V_BOB),
+    ):
+        await cup.press(cup.organiser, "begin")
+    (table,) = await cup.tables()
     while table.policy.used[0] < 3 * MINUTE:
         await club.wait(55 if table.to_act == 0 else 0)
         table = await take_turn(club, table)
-    deny(club, "send_messages_in_threads")
+    deny(club, "send_messages_in_threads", cup.channel)
     await club.wait(HOUR)
     ended = await club.services.store.load(table.id)
     assert (ended.is_open, ended.result.winners) == (False, winners)
 
 
-@pytest.mark.parametrize("how", ["shut", "deleted"])
-@pytest.mark.parametrize("turns", [2, 3])
-async def test_a_moderator_cannot_shut_the_bot_out_of_a_rated_loss(club, how, turns):
-    moderator = club.person("Mod", manage_channels=True)
-    for person in (moderator, club.bob):
+@pytest.mark.parametrize("how", ["shut", "deleted", "bot removed"])
+async def test_a_rated_game_is_played_out_when_nobody_can_be_reached(club, how):
+    for person in club.people if how != "bot removed" else ():
         person.close_dms()
-    table = await club.start("cubirds", [moderator, club.bob])
-    await club.play(turns, by_taps=False)
-    await club.wait(MINUTE)
+    table = await club.start(astrobirdz())
+    await club.play(3, by_taps=False)
     if how == "deleted":
         await delete_channel(club, club.channel)
-    else:
+    elif how == "shut":
         deny(club, "send_messages")
+    else:
+        await club.env.settle(club.env.backend.remove_guild(club.guild.id))
+        for person in club.people:
+            person.close_dms()
     await club.wait(8 * DAY)
     ended = await club.services.store.load(table.id)
-    assert (ended.status, ended.result.winners) == ("finished", (1,))
+    assert (ended.result.ending, ended.active) == ("played", [0, 1])
+
+
+async def test_removing_the_bot_forfeits_nobody_whose_dms_stop_with_it(club):
+    table = await club.start(cubirds(MANY_CARDS))
+    await club.play(6)
+    await club.env.settle(club.env.backend.remove_guild(club.guild.id))
+    club.bob.close_dms()
+    for _ in range(3):
+        while (table := await club.services.store.load(table.id)).waits_for(club.ann.id):
+            await club.move_by_taps(table, club.good_move(table))
+        await club.wait(6.5 * MINUTE)
+    bob = (await club.services.store.load(table.id)).seats[1]
+    assert (bob.misses >= 2, bob.presence) == (True, "here")
 
 
 @pytest.mark.parametrize(("status", "code"), [(500, 0), (403, 40003)])

@@ -7,7 +7,7 @@ import pytest
 from bot.times import HOUR, MINUTE
 from cogs.delivery.transport import Transport
 from tests.harness import daily, simulator
-from tests.harness.club import labels, text
+from tests.harness.club import controls, labels, text
 from tests.harness.contract import message_of
 from tests.harness.cup import Cup
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
@@ -76,6 +76,35 @@ async def test_every_page_can_do_without_a_refused_name(club, text_only):
         await every_command(club, rude, "astrobirdz", is_admin=True)
     assert refused
     assert [text(each) for each in made if "error 200000" in text(each)] == []
+
+
+async def test_a_refused_name_is_left_out_only_of_pages_that_have_it(club):
+    rude = club.person(NAME)
+    cup = await Cup(club).create()
+    with refusing(club, "name", 200000, 400) as refused:
+        for _ in range(3):
+            assert "**Player**" in text(await rude.slash("stats"))
+        (menu, _) = controls(await cup.press(cup.organiser, "manage"))
+    assert [option["label"] for option in menu["options"]] == ["Ann", "Bob", "Cat"]
+    assert len(refused) == 1
+
+
+async def test_a_number_stands_for_the_same_entrant_on_every_page(club):
+    cup = await Cup(club).create([*club.people[:3], club.person(NAME)], rounds=2)
+    await cup.begin()
+    panel = await cup.press(cup.organiser, "manage")
+    with refusing(club, "name", 200000, 400):
+        panel = await cup.organiser.tap(panel, "Remove an entrant", values=[str(club.ann.id)])
+        standings = text(await cup.organiser.slash("tournament standings"))
+    assert "Player 1 · **0** (0)" in standings.partition("removed")[0].splitlines()[-1]
+    first = controls(panel)[0]["options"][0]
+    assert (first["label"], first["value"]) == ("Player 2", str(club.bob.id))
+
+
+async def test_a_table_in_a_thread_is_pointed_to_though_public_replies_are_refused(club):
+    with refusing(club, "public reply"):
+        reply = await club.ann.slash("play", game="cubirds", thread=True)
+    assert f"<#{club.channel.threads[0].id}>" in text(reply)
 
 
 @pytest.mark.parametrize("call", ["post", "edit", "edit by token", "DM", "DM edit"])

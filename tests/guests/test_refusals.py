@@ -1,7 +1,7 @@
 """Guests are told by true replies, and get their hands whatever happens to the table."""
 
 import asyncio
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from unittest.mock import patch
 
 import discord
@@ -30,6 +30,10 @@ def forced_private(reason, when=lambda message: True):
 
     with patch.object(Transport, "callback", hidden):
         yield
+
+
+def refusing(club, call, seconds=0):
+    return simulator.interfering(club.env, kinds_of_call(club)[call], (400, 600001), seconds)
 
 
 def private(club):
@@ -129,6 +133,52 @@ async def test_a_table_whose_reply_is_refused_fills_a_placeholder_and_no_hand_do
         assert "Your hand" not in public and ("Ann" in public) == (also == "look-up")
         told = "".join(map(text, (*club.messages(), *private(club))))
         assert ("error 600001" in told) == (also != "look-up")
+
+
+async def test_show_the_table_works_on_a_public_placeholder(club):
+    with guest_chat(club):
+        with refusing(club, "public reply"), refusing(club, "edit by token"):
+            await club.ann.slash("play", game="cubirds")
+        await club.wait(3 * MINUTE)
+        assert "Join" in labels(await club.ann.tap(club.messages()[-1], "Show the table"))
+
+
+@pytest.mark.parametrize("guest", [False, True])
+@pytest.mark.parametrize("seconds", [0.4, 0.6, 0.8, 0.95, 1.1])
+async def test_a_slowly_refused_reply_is_answered_in_time_and_the_lobby_follows(
+    club, seconds, guest
+):
+    with guest_chat(club) if guest else nullcontext(), refusing(club, "public reply", seconds):
+        for name, options in [("play", {"game": "cubirds"}), *[("table", {})] * 3]:
+            event = simulator.command_event(club.env, club.ann.id, club.channel.id, name, **options)
+            (result,) = await simulator.deliver(club.env, event)
+            for _ in range(20):
+                await club.wait(0.25)
+            assert result.acknowledged
+        assert any("Join" in labels(message) for message in club.messages())
+
+
+@pytest.mark.parametrize("guest", [False, True])
+async def test_a_refused_share_goes_by_another_way(club, guest):
+    await daily.morning(club)
+    with guest_chat(club) if guest else nullcontext():
+        _, attempt = await daily.finish(club, club.ann)
+        with refusing(club, "public reply"):
+            await club.ann.tap(attempt, "Share")
+        assert "Ann" in text(club.messages()[-1])
+
+
+async def test_one_persons_hidden_shares_cost_others_no_name_or_picture(club):
+    await daily.morning(club)
+    with guest_chat(club, "server"):
+        _, attempt = await daily.finish(club, club.ann)
+        with forced_private(AUTOMOD):
+            said = [text(await club.ann.tap(attempt, "Share")) for _ in range(3)]
+        assert ["plainer" in each for each in said] == [True, True, False]
+        _, attempt = await daily.finish(club, club.bob)
+        assert "Bob" in text(await club.bob.tap(attempt, "Share"))
+        await club.ann.slash("play", game="cubirds")
+        assert club.board().attachments
 
 
 async def test_a_hidden_mention_is_explained_once_and_goes_with_a_later_tap(club):

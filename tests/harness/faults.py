@@ -19,10 +19,16 @@ def deny(club, permission, channel=None):
     )
 
 
-async def hide(club, channel, person):
-    bits = discord.Permissions(view_channel=True).value
+async def hide(club, channel, person, hidden=True):
+    bits = discord.Permissions(view_channel=hidden).value
     club.env.backend.set_overwrite(channel.id, Overwrite(person.id, 1, deny=bits))
     await club.env.settle()
+
+
+def grant(club, channel, person):
+    """Let them manage that channel's threads."""
+    bits = discord.Permissions(manage_threads=True).value
+    club.env.backend.set_overwrite(channel.id, Overwrite(person.id, 1, allow=bits))
 
 
 async def delete_channel(club, channel):

@@ -202,7 +202,7 @@ async def daily_cubirds(pin, party):
 async def _champions(party):
     query = (
         "SELECT user_id FROM titles JOIN tournaments ON id=tournament_id "
-        f"WHERE channel_id={party.channel.id}"
+        f"WHERE tournaments.channel_id={party.channel.id}"
     )
     return {user_id for (user_id,) in await party.club.rows(query)}
 

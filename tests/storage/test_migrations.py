@@ -18,6 +18,7 @@ from bot.storage.transfer import copy_to_postgres
 from games.records import write_record
 from tests.harness import daily
 from tests.harness.club import text
+from tests.harness.cup import Cup
 from tests.harness.ladder import assert_ratings_follow_from_results, beat, resign
 from tests.harness.positions import astrobirdz, cubirds
 
@@ -160,6 +161,29 @@ async def test_a_damaged_row_is_kept_as_it_is_and_stops_no_other(club, tmp_path)
     assert kinds == ["ordinary"] * 3 + ["daily"] * 2
 
 
+BACK_TO_8 = (
+    "DROP TABLE daily_shares",
+    "ALTER TABLE results DROP COLUMN audience_id",
+    "ALTER TABLE titles DROP COLUMN channel_id",
+    "UPDATE alembic_version SET version_num = '8'",
+)
+
+
+async def test_a_tournaments_games_and_titles_get_its_channel(club, either_database):
+    cup = await Cup(club).create(4, rounds=1)
+    await cup.begin()
+    await cup.play_out()
+    parent = f'"parent_id":{club.channel.id}'
+    orphaning = sa.text("UPDATE tables SET details = replace(details, :parent, :none)")
+    await club.services.database.write(orphaning, {"parent": parent, "none": '"parent_id":null'})
+    for statement in BACK_TO_8:
+        await club.services.database.write(sa.text(statement))
+    await club.restart()
+    noted = "SELECT audience_id FROM results UNION SELECT channel_id FROM titles"
+    assert await club.rows(noted) == [(club.channel.id,)]
+    assert {table.venue.audience_id for table in await cup.tables()} == {club.channel.id}
+
+
 async def test_short_games_and_computers_places_are_mended(club, either_database):
     for _ in range(2):
         await club.start(astrobirdz())
@@ -183,9 +207,7 @@ async def test_short_games_and_computers_places_are_mended(club, either_database
         "DELETE FROM results WHERE user_id = 0",
         "UPDATE results SET place = 1 WHERE place = 2 AND level IS NOT NULL",
         f"DELETE FROM ratings WHERE game = 'astrobirdz' AND user_id = {club.ann.id}",
-        "DROP TABLE daily_shares",
-        "ALTER TABLE results DROP COLUMN audience_id",
-        "UPDATE alembic_version SET version_num = '8'",
+        *BACK_TO_8,
     ):
         await club.services.database.write(sa.text(as_schema_8_had_it))
     await club.restart()

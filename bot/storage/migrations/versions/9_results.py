@@ -1,4 +1,4 @@
-"""Computers get results, results get a channel, and short rated games count.
+"""Computers get results, results and titles get a channel, and short rated games count.
 
 Tables' JSON gains a few facts.
 """
@@ -24,10 +24,11 @@ _SAME_RATING = " AND ".join(
     f"ratings.{c} = r.{c}" for c in ("guild_id", "game", "season", "user_id")
 )
 _PLACE = sa.text("UPDATE results SET place = :place WHERE table_id = :table_id AND seat = :seat")
+_AUDIENCE = sa.text("UPDATE results SET audience_id = :audience_id WHERE table_id = :table_id")
 _ADD_COMPUTER = sa.text(
     "INSERT INTO results (table_id, seat, user_id, guild_id, game, place, level, early, voided, "
-    "ended_at) SELECT table_id, :seat, 0, guild_id, game, :place, :level, early, voided, ended_at "
-    "FROM results WHERE table_id = :table_id LIMIT 1"
+    "ended_at, audience_id) SELECT table_id, :seat, 0, guild_id, game, :place, :level, early, "
+    "voided, ended_at, audience_id FROM results WHERE table_id = :table_id LIMIT 1"
 )
 
 
@@ -45,7 +46,10 @@ def upgrade() -> None:
         ),
     )
     _count_short_games()
+    _note_channels()
     connection = op.get_bind()
+    tournaments = connection.execute(sa.text("SELECT id, channel_id FROM tournaments"))
+    hosts = {row.id: row.channel_id for row in tournaments}
     no_hints = {
         row.id
         for row in connection.execute(sa.text("SELECT id, settings FROM guilds"))
@@ -56,19 +60,31 @@ def upgrade() -> None:
             table = json.loads(row.details)
             places = _places(table, row.record)
             _add_facts(table, row.record, no_hints)
+            if parent_id := hosts.get(table["policy"].get("tournament_id")):
+                table["venue"]["parent_id"] = parent_id
         except _DAMAGED:
             continue  # A damaged row stays as it is, and stops no other.
         if table != json.loads(row.details):
             update = sa.update(_TABLES).where(_TABLES.c.id == row.id)
             connection.execute(update.values(details=json.dumps(table)))
+        if parent_id:
+            connection.execute(_AUDIENCE, {"table_id": row.id, "audience_id": parent_id})
         for seat, place in places.items():
             level = table["seats"][seat].get("level")
             result = {"table_id": row.id, "seat": seat, "place": place, "level": level}
             connection.execute(_ADD_COMPUTER if level else _PLACE, result)
+
+
+def _note_channels() -> None:
     op.add_column("results", sa.Column("audience_id", Id))
     op.execute(
         "UPDATE results SET audience_id = (SELECT channel_id FROM tables WHERE id = table_id) "
         "WHERE guild_id IS NOT NULL"
+    )
+    op.add_column("titles", sa.Column("channel_id", Id))
+    op.execute(
+        "UPDATE titles SET channel_id = "
+        "(SELECT channel_id FROM tournaments WHERE id = tournament_id)"
     )
 
 
