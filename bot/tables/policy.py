@@ -38,6 +38,7 @@ Action = Literal[
 class Policy:
     kind: ClassVar[str] = "ordinary"  # This is stored, so it never changes.
     counts_toward_rated_cap: ClassVar[bool] = True
+    has_stakes: ClassVar[bool] = False  # Its result counts for something, even if it is casual.
 
     def refusal(self, action: Action) -> str | None:
         """Say why this kind of table never allows the action, or return None if it may."""

@@ -53,8 +53,9 @@ class Director:
     people: PeopleStore
     members: MemberStore
     threads: Threads
-    # Given a server, a channel and some people, this returns those who cannot view the channel.
-    outsiders: Callable[[int, int, Iterable[int]], Awaitable[set[int]]]
+    # Given a server, a channel and some people, this returns those who cannot view the channel,
+    # and whether each is still a member.
+    outsiders: Callable[[int, int, Iterable[int]], Awaitable[Mapping[int, bool]]]
     now: Callable[[], float]
 
     async def advance(self, tournament_id: int) -> float | None:
@@ -88,7 +89,8 @@ class Director:
         playing = (tournament.entrants[each].seat.user_id or 0 for each in tournament.active)
         outsiders = await self.outsiders(tournament.guild_id, tournament.channel_id, playing)
         tournament = entries.without_outsiders(tournament, outsiders)
-        if outsiders and len(tournament.active) < 2:  # Hiding the channel must win no title.
+        # Hiding the channel must win no title, and leaving the server must deny nobody one.
+        if any(outsiders.values()) and len(tournament.active) < 2:
             return entries.cancel(tournament, "hidden", self.now())
         return tournament
 
@@ -176,13 +178,7 @@ class Director:
             tournament.language,
             deal=True,
             first=progress.due_first(tournament, index),
-            policy=TournamentPolicy(
-                tournament.id,
-                ends_at,
-                now,
-                used=(0.0, 0.0),
-                sole_moderator=_sole_moderator(tournament, index),
-            ),
+            policy=TournamentPolicy(tournament.id, ends_at, now, used=(0.0, 0.0)),
         )
         table = await self.tables.open(opening)
         tournament = await self.store.change(
@@ -210,11 +206,6 @@ def _venue(tournament: Tournament, thread_id: int) -> Venue:
 
 def _seats(tournament: Tournament, index: int) -> list[Seat]:
     return [tournament.entrants[each].seat for each in tournament.pairings[index].players]
-
-
-def _sole_moderator(tournament: Tournament, index: int) -> int | None:
-    moderates = [tournament.entrants[each].moderates for each in tournament.pairings[index].players]
-    return moderates.index(True) if sum(moderates) == 1 else None
 
 
 def _wait_for_room(tournament: Tournament, index: int, user_id: int | None, now: float) -> Wait:

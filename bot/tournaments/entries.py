@@ -23,7 +23,7 @@ def require_open(tournament: Tournament) -> None:
         raise RefusalError(tr("That tournament is over."))
 
 
-def enter(tournament: Tournament, seat: Seat, moderates: bool = False) -> Tournament:
+def enter(tournament: Tournament, seat: Seat) -> Tournament:
     """Someone who withdrew, or did not show up, comes back with the points that they had."""
     require_open(tournament)
     index = tournament.entrant_of(seat.user_id or 0)
@@ -37,8 +37,8 @@ def enter(tournament: Tournament, seat: Seat, moderates: bool = False) -> Tourna
     if index not in tournament.field and len(tournament.field) >= MOST_ENTRANTS:
         raise RefusalError(tr("This tournament is full, with {most} entrants.", most=MOST_ENTRANTS))
     if index is None:
-        return replace(tournament, entrants=(*tournament.entrants, Entrant(seat, None, moderates)))
-    return tournament.with_entrant(index, seat=seat, out=None, moderates=moderates)
+        return replace(tournament, entrants=(*tournament.entrants, Entrant(seat)))
+    return tournament.with_entrant(index, seat=seat, out=None)
 
 
 def withdraw(tournament: Tournament, user_id: int) -> Tournament:
@@ -90,7 +90,7 @@ def forget(tournament: Tournament, user_id: int) -> Tournament:
     if not tournament.rounds:
         return _unlisted(tournament, index)
     out = tournament.entrants[index].out or ("withdrew" if tournament.is_open else None)
-    return tournament.with_entrant(index, seat=Seat(), out=out, moderates=False)
+    return tournament.with_entrant(index, seat=Seat(), out=out)
 
 
 def begin(tournament: Tournament) -> Tournament:

@@ -32,7 +32,6 @@ WaitCause = Literal["server_full", "player_busy", "no_permission", "no_thread"]
 class Entrant:
     seat: Seat  # The seat is blank once they have asked to be forgotten.
     out: Out | None = None
-    moderates: bool = False  # When they entered, they had the power to shut the bot out.
     times_outside: int = 0
 
 

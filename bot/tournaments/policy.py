@@ -22,6 +22,7 @@ class TournamentPolicy(Policy):
 
     kind: ClassVar[str] = "tournament"
     counts_toward_rated_cap: ClassVar[bool] = False
+    has_stakes: ClassVar[bool] = True
 
     tournament_id: int
     ends_at: float
@@ -31,7 +32,6 @@ class TournamentPolicy(Policy):
     owed: float = 0.0  # Outages and late hands have cost this much, which `ends_at` will make up.
     unreachable: float = 0.0  # For this long, the player to act could not be told of their turn.
     moved: tuple[int, ...] = ()  # These seats have made a move of their own.
-    sole_moderator: int | None = None  # Only this seat's player could shut the bot out.
 
     def refusal(self, action: Action) -> str | None:
         match action:
@@ -60,10 +60,8 @@ class TournamentPolicy(Policy):
         if policy.ends_at > now:
             return replace(table, policy=replace(policy, ends_at=max(policy.ends_at, now + MINUTE)))
         seconds = [int(each) for each in policy.used]  # The players are shown whole seconds.
-        # The leader may have shut the bot out, so a lead counts only if it is beyond that time.
-        in_doubt = max(seconds) - min(seconds) < int(policy.unreachable)
-        suspect = self.sole_moderator
-        if in_doubt and (suspect is None or seconds[suspect] == min(seconds)):
+        # Either player may have shut the bot out, so a lead counts only if it is beyond that time.
+        if max(seconds) - min(seconds) < int(policy.unreachable):
             if table.clock.heard == "untold":
                 return close(table, "expired", now)
             if table.clock.heard == "cut_off" and all(seat.misses for seat in table.seats):

@@ -39,9 +39,14 @@ class Access:
         except FAILURES as error:
             return if_deleted and isinstance(error, discord.NotFound) and error.code in CHANNEL_GONE
 
-    async def outsiders(self, guild_id: int, channel_id: int, user_ids: Iterable[int]) -> set[int]:
-        """Return those who are known to have no view of a channel. An open one costs no call."""
-        found: set[int] = set()
+    async def outsiders(
+        self, guild_id: int, channel_id: int, user_ids: Iterable[int]
+    ) -> dict[int, bool]:
+        """Return those who are known to have no view of a channel, and whether each is a member.
+
+        A channel that is open to the whole server costs no call.
+        """
+        found: dict[int, bool] = {}
         with suppress(*FAILURES):
             guild = await self.transport.guild(guild_id)
             channel, private_thread = await self._channel(guild, channel_id)
@@ -53,10 +58,10 @@ class Access:
                 try:
                     member = await self.transport.member(guild, user_id)
                     if not await self._views(member, channel, private_thread):
-                        found.add(user_id)
+                        found[user_id] = True
                 except FAILURES as error:
                     if isinstance(error, discord.NotFound) and error.code in NO_SUCH_MEMBER:
-                        found.add(user_id)
+                        found[user_id] = False
 
             await asyncio.gather(*map(check, user_ids))
         return found

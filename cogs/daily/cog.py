@@ -118,7 +118,27 @@ class DailyDeal(TableCog):
             draft = share_draft(ui, daily, attempt, caller(answer).name)
         where = answer.user_id, answer.venue.channel_id
         async with self.service.attempts.sharing(ui.rules.id, day, *where):
-            await _post(answer, draft)
+            await self._post(answer, draft)
+
+    async def _post(self, answer: Answer, draft: Draft) -> None:
+        """Show it to all, in any kind of chat. A refusal means that nothing was posted."""
+        response = answer.response
+        try:
+            shown: object = await answer.public(draft)
+            if not shown and answer.venue.bot_can_post:
+                shown = await self.sender.post(
+                    answer.venue.channel_id, draft, answer.interaction.id
+                )
+            shown = shown or await response.public_by_edit(draft)
+        except discord.HTTPException as error:
+            if not response.shows_public:
+                raise RefusalError(refusal_text(error)) from None
+            await answer.say(refusal_text(error))  # This takes the placeholder, as their one post.
+            return
+        if response.forced_private:
+            raise RefusalError(cause_text(cause_of(response), try_plainer_next(response)))
+        if not shown:
+            raise RefusalError(tr("I was too slow to post that. Tap **Share** again."))
 
     async def _own_attempt(self, answer: Answer, table_id: int) -> Table:
         answer.require_private()
@@ -205,19 +225,6 @@ class DailyDeal(TableCog):
             if deal and board.top:
                 boards.append((ui, deal.daily, board))
         return closed_day_draft(boards) if boards else None
-
-
-async def _post(answer: Answer, draft: Draft) -> None:
-    """Show it to all, in any kind of chat, or else say why not."""
-    response = answer.response
-    try:
-        shown = await answer.public(draft) or await response.public_by_edit(draft)
-    except discord.HTTPException as error:
-        raise RefusalError(refusal_text(error)) from None
-    if response.forced_private:
-        raise RefusalError(cause_text(cause_of(response), try_plainer_next(response)))
-    if not shown:
-        raise RefusalError(tr("I was too slow to post that. Tap **Share** again."))
 
 
 def _require_may_post(guild: discord.Guild, channel_id: int) -> None:

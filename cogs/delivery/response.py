@@ -32,7 +32,7 @@ from cogs.messages.draft import Draft
 from games.words import tr
 
 _ANSWER_WITHIN = 1.3  # After this, there is still time for a plainer answer.
-_LAST_TRY = 1.7  # A reply that is refused after this would leave none for a placeholder.
+_LAST_TRY = 1.7  # A second refusal after this would leave no time for a placeholder.
 
 
 class _PublicReply(NamedTuple):
@@ -62,6 +62,7 @@ class Response:
         self._posting: _PublicReply | None = None  # This is on its way.
         self._posted: _PublicReply | None = None
         self._is_overdue = False  # There is time for no answer but the plainest.
+        self._was_refused = False
         self._may_have_posted = False  # The token may now lead to a public reply.
         self._deferral: asyncio.Task[None] | None = None
 
@@ -126,7 +127,7 @@ class Response:
         """A public reply goes ahead in words, since a mention that an edit adds notifies nobody."""
 
         async def reply(message: Rendered) -> None:
-            if time.monotonic() > self._began + _LAST_TRY:
+            if self._was_refused and time.monotonic() > self._began + _LAST_TRY:
                 raise _NoTimeError
             await self._callback(REPLY, message)
 
@@ -189,7 +190,7 @@ class Response:
             sent = await self._transport.callback(self.interaction, kind, message, flags)
         except discord.HTTPException as error:
             if is_lasting(error):  # After any other failure, it may have been posted all the same.
-                self._may_have_posted = earlier
+                self._may_have_posted, self._was_refused = earlier, True
             raise
         metrics.ANSWER_SECONDS.observe(time.monotonic() - self._began)
         if kind in (REPLY, DEFER_REPLY):
@@ -257,6 +258,7 @@ class Response:
         """Fill in a placeholder that all can see, which notifies nobody. None means too late.
 
         If this fails, the next follow-up may take the placeholder, so it must hold no secret.
+        Deleting the placeholder is no help, as follow-ups are reported to fail after that.
         """
         if self._acknowledged or not await self._answer(DEFER_REPLY, Rendered({})):
             return None

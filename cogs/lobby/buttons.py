@@ -35,6 +35,8 @@ class Lobby(TableCog):
     async def join(self, answer: Answer, table_id: int) -> None:
         table = await self.finder.pressed(answer, table_id)
         seat = await self.roster.sign_up(answer)
+        if table.options.challenge:  # Accepting it deals the game.
+            await self._require_all_can_view(answer, table)
 
         async def join() -> Table:
             joined = await self.tables.join(table_id, seat)
@@ -75,7 +77,6 @@ class Lobby(TableCog):
         """Someone who has lost sight of the channel since they joined loses their seat."""
         if table.venue.ladder is None or table.status != "lobby":
             return
-        table.require_seat(answer.user_id)
         others = {*table.user_ids} - {answer.user_id}
         outsiders = await self.access.outsiders(table.venue.ladder, table.venue.audience_id, others)
         for user_id in outsiders:
@@ -83,8 +84,8 @@ class Lobby(TableCog):
         if outsiders:
             raise RefusalError(
                 tr(
-                    "Someone who can no longer view this channel has lost their seat. "
-                    "Look at the table, and tap **Start** again."
+                    "A player can no longer view this channel, and has lost their seat. "
+                    "Nothing was dealt."
                 )
             )
 

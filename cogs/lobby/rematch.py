@@ -109,7 +109,7 @@ class Rematches(TableCog):
             raise RefusalError(
                 tr("One of the players is barred from this server's games, so there is no rematch.")
             )
-        guild_id, outsiders = table.venue.ladder, set[int]()
+        guild_id, outsiders = table.venue.ladder, dict[int, bool]()
         if guild_id and table.venue.has_channel:
             outsiders = await self.access.outsiders(
                 guild_id, table.venue.audience_id, table.user_ids

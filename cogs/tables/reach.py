@@ -147,7 +147,8 @@ class ChannelReach(Reach):
         if hand.sends and (hand.is_refused or not by_dm) and own_doing:
             return "blocked"
         reached = hand.sends or ping.sends or panel(user_id) in posts
-        if reached and table.rated and (table.obstacles or table.venue.is_gone):
+        counts = table.rated or table.policy.has_stakes
+        if reached and counts and (table.obstacles or table.venue.is_gone):
             return "cut_off"  # It is played out, or shutting the bot out would undo a loss.
         # With nobody else in touch either, the autopilot would play the whole game by itself.
         awaited = any(

@@ -27,14 +27,6 @@ from cogs.messages.text import lines, plain
 from cogs.tournaments.messages import manage_draft, page_of, title, tournament_draft
 from games.words import listed, tr, translatable
 
-_SHUTTING_OUT = discord.Permissions(
-    manage_threads=True,
-    manage_channels=True,
-    manage_roles=True,
-    manage_guild=True,
-    kick_members=True,
-)
-
 
 @dataclass(eq=False)
 class Tournaments(Cog):
@@ -160,10 +152,7 @@ class Tournaments(Cog):
         seat = await self.roster.sign_up(answer)
         entries.enter(tournament, seat)  # This goes first, as its refusals are more helpful.
         await self.tables.require_may_sit(answer.venue, seat)
-        moderates = _could_shut_out(answer, tournament.channel_id)
-        tournament = await self.store.change(
-            tournament_id, lambda t: entries.enter(t, seat, moderates)
-        )
+        tournament = await self.store.change(tournament_id, lambda t: entries.enter(t, seat))
         await answer.say(
             tr("You are in, from the next round. I will send you your hand when it starts.")
             if tournament.rounds
@@ -251,15 +240,6 @@ def _require_organiser(answer: Answer) -> None:
     allowed = answer.interaction.permissions
     if not (allowed.manage_events or allowed.manage_guild):
         raise RefusalError(tr("That takes the Manage Events or Manage Server permission."))
-
-
-def _could_shut_out(answer: Answer, channel_id: int) -> bool:
-    """Whether the caller could lock or delete that channel's threads, or keep the bot out."""
-    guild, member = answer.interaction.guild, answer.interaction.user
-    channel = guild.get_channel(channel_id) if guild else None
-    if channel is None or not isinstance(member, discord.Member):
-        return False
-    return bool(channel.permissions_for(member).value & _SHUTTING_OUT.value)
 
 
 def _require_threads(answer: Answer) -> None:

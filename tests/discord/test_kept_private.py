@@ -170,6 +170,24 @@ async def test_hiding_a_tournaments_channel_wins_no_title(club):
     assert await club.rows("SELECT * FROM titles") == []
 
 
+async def test_the_last_rival_cancels_no_tournament_by_leaving_the_server(club):
+    cup = await Cup(club, club.guild.create_text_channel("cup")).create(3, rounds=3)
+    await hide(club, cup.channel, club.person("Eve"))
+    await cup.begin()
+    await club.cat.tap(await cup.press(club.cat, "withdraw"), "Withdraw me")
+    club.guild.remove_member(club.bob.member)
+    await cup.play_round()
+    assert (await cup.stored()).status == "finished"
+
+
+async def test_accepting_a_challenge_deals_nobody_who_has_lost_sight_of_its_channel(club):
+    private = club.guild.create_text_channel("members")
+    lobby = await club.ann.slash("challenge", private, member=club.bob.member, game="cubirds")
+    await hide(club, private, club.ann)
+    assert "Nothing was dealt" in text(await club.bob.tap(lobby, "Accept"))
+    assert (await club.table(private)).match is None
+
+
 async def test_begin_counts_only_entrants_who_can_view_the_channel(club):
     cup = await Cup(club, club.guild.create_text_channel("cup")).create(3)
     await hide(club, cup.channel, club.bob)
@@ -210,7 +228,7 @@ async def test_a_lobby_deals_nobody_who_has_lost_sight_of_its_channel(club):
     await club.bob.tap(club.board(private), "Join")
     await hide(club, private, club.bob)
     await club.cat.tap(club.board(private), "Join")
-    assert "lost their seat" in text(await club.ann.tap(club.board(private), "Start"))
+    assert "Nothing was dealt" in text(await club.ann.tap(club.board(private), "Start"))
     await club.ann.tap(club.board(private), "Start")
     table = await club.table(private)
     assert (table.status, table.user_ids) == ("playing", [club.ann.id, club.cat.id])

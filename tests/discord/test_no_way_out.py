@@ -1,19 +1,15 @@
 """Nobody escapes a loss, or gains a win, by what they do to the channel, the clock or the bot."""
 
-from unittest.mock import patch
-
 import pytest
 
 from bot.times import DAY, HOUR, MINUTE
-from bot.tournaments.model import Pairing, Round
 from tests.harness import daily
 from tests.harness.club import labels, text
 from tests.harness.cup import Cup
-from tests.harness.faults import delete_channel, deny, grant, refuse_dms
+from tests.harness.faults import delete_channel, deny, refuse_dms
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 MANY_CARDS = ("robin owl toucan duck parrot magpie warbler flamingo",) * 2
-ANN_V_BOB = Round((Pairing((0, 1)),), bye=2)
 
 
 @pytest.mark.parametrize("while_stopped", [False, True])
@@ -243,30 +239,19 @@ async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(
     assert (result.ending, result.winners) == ("time_limit", (1,))
 
 
-@pytest.mark.parametrize(
-    ("moderators", "winners"), [(["Ann"], (1,)), (["Bob"], ()), (["Ann", "Bob"], ())]
-)
-async def test_the_only_moderator_at_a_table_gains_nothing_on_time(club, moderators, winners):
-    """Ann is a little behind on the clock, and then nobody can be reached."""
-    cup = await Cup(club, club.guild.create_text_channel("cup")).create([], rounds=1, pace="blitz")
+async def test_a_casual_tournament_game_that_nobody_can_be_told_of_is_played_out_on_time(club):
+    await club.services.guilds.enrol(club.guild.id)
     await club.services.guilds.change(club.guild.id, ratings=False)
-    for person in (club.ann, club.bob, club.cat):
+    for person in club.people:
         person.close_dms()
-        grant(club, cup.channel if person.name in moderators else club.channel, person)
-        await person.tap(await person.slash("tournament standings"), "Enter")
-    with (
-        club.dealing(cubirds(MANY_CARDS)),
-        patch("bot.tournaments.swiss.pair", lambda *_: ANN_V_BOB),
-    ):
-        await cup.press(cup.organiser, "begin")
-    (table,) = await cup.tables()
+    _, table = await one_game(club, "blitz")
     while table.policy.used[0] < 3 * MINUTE:
         await club.wait(55 if table.to_act == 0 else 0)
         table = await take_turn(club, table)
-    deny(club, "send_messages_in_threads", cup.channel)
-    await club.wait(HOUR)
+    deny(club, "send_messages_in_threads")
+    await club.wait(30 * MINUTE)
     ended = await club.services.store.load(table.id)
-    assert (ended.is_open, ended.result.winners) == (False, winners)
+    assert (ended.rated, ended.result.ending) == (False, "played")
 
 
 @pytest.mark.parametrize("how", ["shut", "deleted", "bot removed"])

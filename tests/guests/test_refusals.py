@@ -8,6 +8,7 @@ import discord
 import pytest
 
 from bot.times import MINUTE
+from cogs.delivery.renderer import Renderer
 from cogs.delivery.transport import EPHEMERAL, REPLY, Transport
 from tests.harness import daily, simulator
 from tests.harness.club import control, labels, text
@@ -137,7 +138,10 @@ async def test_a_table_whose_reply_is_refused_fills_a_placeholder_and_no_hand_do
 
 async def test_show_the_table_works_on_a_public_placeholder(club):
     with guest_chat(club):
-        with refusing(club, "public reply"), refusing(club, "edit by token"):
+        with (
+            refusing(club, "public reply"),
+            refusing(club, "edit by token"),
+        ):
             await club.ann.slash("play", game="cubirds")
         await club.wait(3 * MINUTE)
         assert "Join" in labels(await club.ann.tap(club.messages()[-1], "Show the table"))
@@ -166,6 +170,33 @@ async def test_a_refused_share_goes_by_another_way(club, guest):
         with refusing(club, "public reply"):
             await club.ann.tap(attempt, "Share")
         assert "Ann" in text(club.messages()[-1])
+
+
+@pytest.mark.parametrize("guest", [False, True])
+async def test_a_share_that_gets_through_in_no_way_posts_once_at_most(club, guest):
+    await daily.morning(club)
+    with guest_chat(club) if guest else nullcontext():
+        _, attempt = await daily.finish(club, club.ann)
+        with refusing(club, "public reply"), refusing(club, "edit by token" if guest else "post"):
+            said = [text(await club.ann.tap(attempt, "Share")) for _ in range(3)]
+    assert "error 600001" in said[0]
+    assert len(club.messages()) == guest
+
+
+async def test_a_slow_drawing_and_a_slow_upload_together_cost_no_mention(club):
+    usual = Renderer.render
+
+    async def slowly(self, draft):
+        await asyncio.sleep(0.6 * any(embed.picture for embed in draft.embeds))
+        return await usual(self, draft)
+
+    with guest_chat(club):
+        hand = await about_to_hand_over(club)
+        uploads = simulator.interfering(club.env, kinds_of_call(club)["upload"], seconds=8)
+        with uploads, patch.object(Renderer, "render", slowly):
+            await simulator.deliver(club.env, club.ann.event(hand, control(hand, "green 5")))
+            await club.wait(40)
+        assert club.board().ping_user_ids == [club.bob.id]
 
 
 async def test_one_persons_hidden_shares_cost_others_no_name_or_picture(club):

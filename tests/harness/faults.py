@@ -25,12 +25,6 @@ async def hide(club, channel, person, hidden=True):
     await club.env.settle()
 
 
-def grant(club, channel, person):
-    """Let them manage that channel's threads."""
-    bits = discord.Permissions(manage_threads=True).value
-    club.env.backend.set_overwrite(channel.id, Overwrite(person.id, 1, allow=bits))
-
-
 async def delete_channel(club, channel):
     club.env.backend.delete_channel(channel.id)
     await club.env.settle()

@@ -53,8 +53,7 @@ class Mischief:
         self.orphans = set()  # A restored database may know nothing of these pings.
 
     def _newcomer(self):
-        number = len(self.club.people)
-        return self.club.person(f"Player{number:03}", manage_threads=number % 4 == 0)
+        return self.club.person(f"Player{len(self.club.people):03}")
 
     @contextmanager
     def staged(self):
