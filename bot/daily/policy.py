@@ -91,10 +91,7 @@ class DailyPolicy(Policy):
             return after
         spanning = [each for each in outages if each.began <= self.closes_at <= each.ended]
         lost = time_lost(spanning, before.touched_at, self.closes_at)
-        until = max(
-            (each.ended + _extension(lost) for each in spanning),
-            default=0,
-        )
+        until = max((each.ended + _extension(lost) for each in spanning), default=0)
         return replace(before, policy=replace(self, extended_to=until)) if until > now else after
 
     def mark(self, user_id: int) -> int:

@@ -42,9 +42,9 @@ class PastSeason(NamedTuple):
 
 
 class Title(NamedTuple):
-    name: str
+    name: str  # This is the tournament's name, which may be empty.
     won_at: float
-    channel_id: int | None
+    channel_id: int | None  # The oldest titles have none noted.
 
 
 class Stats(NamedTuple):
@@ -162,9 +162,8 @@ class Standings:
         return await self._db.read(query.order_by(rated.c.back.desc()))
 
     async def _titles(self, user_id: int, game: str, guild_id: int | None) -> list[Title]:
-        query = sa.select(*titles.c["name", "won_at", "channel_id"]).filter_by(
-            user_id=user_id, game=game
-        )
+        query = sa.select(*titles.c["name", "won_at", "channel_id"])
+        query = query.filter_by(user_id=user_id, game=game)
         query = query if guild_id is None else query.filter_by(guild_id=guild_id)
         return [Title(*row) for row in await self._db.read(query.order_by(titles.c.won_at.desc()))]
 

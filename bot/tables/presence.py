@@ -161,6 +161,7 @@ def make_way(table: Table, _: float) -> Table:
 
 
 def _without_channel(table: Table, why: ChannelLost) -> Table:
+    # A game that is already without its channel can only lose more.
     worse = ("no_thread", "deleted"), ("no_thread", "bot_removed"), ("deleted", "bot_removed")
     if not (table.venue.has_channel or (table.venue.channel_lost, why) in worse):
         return table

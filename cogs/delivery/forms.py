@@ -98,7 +98,7 @@ class Forms:
                 if draft.without_names:  # Otherwise a name may have been the only trouble.
                     self.give_up_on(way)
                 raise
-            if form == Form.NAMELESS != first:
+            if form > first and form == Form.NAMELESS:
                 self._learn(way._replace(about_names=True), form, names=_names_in(draft))
             elif form > first:
                 self._learn(way, form)
@@ -126,9 +126,8 @@ class Forms:
         if form == Form.FULL:
             self._lessons[way] = _Lesson(Form.WORDS, until)
         elif form == Form.WORDS and (names := _names_in(draft)):
-            self._lessons[way._replace(about_names=True)] = _Lesson(
-                Form.NAMELESS, until, names=names
-            )
+            lesson = _Lesson(Form.NAMELESS, until, names=names)
+            self._lessons[way._replace(about_names=True)] = lesson
         else:
             return False
         return True

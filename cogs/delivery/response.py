@@ -112,9 +112,8 @@ class Response:
     async def _send_deferral(self, posting: _PublicReply | None) -> None:
         with suppress(*FAILURES):  # The reply then fails too, and logs it.
             try:
-                if await (
-                    self._reply_in_words(posting) if posting else self._send_plain_deferral()
-                ):
+                answer = self._reply_in_words(posting) if posting else self._send_plain_deferral()
+                if await answer:
                     return
             except discord.HTTPException as error:
                 if not is_lasting(error) or error.code == ALREADY_ANSWERED:

@@ -218,14 +218,13 @@ class Moderate(Cog):
         if not games:
             raise RefusalError(tr("No game has finished in this server yet."))
         seen = await self._visible(answer.interaction, games)
+        hidden = len(games) - len(seen)
         content = await asyncio.to_thread(results_csv, seen[::-1])
         full = sum(map(len, games)) + max(g.max_players for g in GAMES.values()) > _EXPORTED_ROWS
         text = lines(
             tr("This server's results, with a row for each seat of each game."),
             tr("Only the latest {count} games fit in one file.", count=len(games)) if full else "",
-            tr("Games in channels that you can't view are left out.")
-            if len(seen) < len(games)
-            else "",
+            tr("Games in channels that you can't view are left out.") if hidden else "",
         )
         await answer.private(Draft(text, file=("results.csv", content)))
 
