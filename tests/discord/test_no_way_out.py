@@ -226,14 +226,20 @@ async def test_a_slow_player_cannot_stop_her_own_clock_to_win_on_time(club, dms)
     assert table.result.winners == (() if dms == "never" else (1,))
 
 
-async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(club):
+async def shut_out_when_behind(club, seconds):
+    """Nobody takes DMs, and the thread is shut once the first seat has used that much clock."""
     for person in club.people:
         person.close_dms()
     _, table = await one_game(club, "blitz")
-    while table.policy.used[0] < 14 * MINUTE:
+    while table.policy.used[0] < seconds:
         await club.wait(55 if table.to_act == 0 else 0)
         table = await take_turn(club, table)
     deny(club, "send_messages_in_threads")
+    return table
+
+
+async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(club):
+    table = await shut_out_when_behind(club, 14 * MINUTE)
     await club.wait(12 * MINUTE)
     result = (await club.services.store.load(table.id)).result
     assert (result.ending, result.winners) == ("time_limit", (1,))
@@ -242,13 +248,7 @@ async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(
 async def test_a_casual_tournament_game_that_nobody_can_be_told_of_is_played_out_on_time(club):
     await club.services.guilds.enrol(club.guild.id)
     await club.services.guilds.change(club.guild.id, ratings=False)
-    for person in club.people:
-        person.close_dms()
-    _, table = await one_game(club, "blitz")
-    while table.policy.used[0] < 3 * MINUTE:
-        await club.wait(55 if table.to_act == 0 else 0)
-        table = await take_turn(club, table)
-    deny(club, "send_messages_in_threads")
+    table = await shut_out_when_behind(club, 3 * MINUTE)
     await club.wait(30 * MINUTE)
     ended = await club.services.store.load(table.id)
     assert (ended.rated, ended.result.ending) == (False, "played")

@@ -11,12 +11,8 @@ from tests.harness.club import controls, labels, text
 from tests.harness.contract import message_of
 from tests.harness.cup import Cup
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
-from tests.harness.refusing import NAME, kinds_of_call
+from tests.harness.refusing import NAME, kinds_of_call, refusing
 from tests.harness.touring import every_command, press_everything
-
-
-def refusing(club, call, code=600001, status=403):
-    return simulator.interfering(club.env, kinds_of_call(club)[call], (status, code))
 
 
 def slow(club, call, seconds):

@@ -14,7 +14,7 @@ from tests.harness import daily, simulator
 from tests.harness.club import control, labels, text
 from tests.harness.guests import guest_chat, panel
 from tests.harness.positions import astrobirdz
-from tests.harness.refusing import NAME, kinds_of_call
+from tests.harness.refusing import NAME, kinds_of_call, refusing
 
 SLOWMODE, AUTOMOD = 4, 14
 
@@ -31,10 +31,6 @@ def forced_private(reason, when=lambda message: True):
 
     with patch.object(Transport, "callback", hidden):
         yield
-
-
-def refusing(club, call, seconds=0):
-    return simulator.interfering(club.env, kinds_of_call(club)[call], (400, 600001), seconds)
 
 
 def private(club):
@@ -81,7 +77,7 @@ async def test_my_hand_is_answered_though_the_tables_update_is_refused(club, cal
         club.env.backend.get_user(club.ann.id).global_name = NAME
         await club.start(astrobirdz())
         await club.wait(20 * MINUTE)
-        with simulator.interfering(club.env, kinds_of_call(club)[call], (400, 200000)) as refused:
+        with refusing(club, call, 200000, 400) as refused:
             hand = await club.ann.tap(club.board(), "My hand")
         assert refused and "Go first" in labels(hand)
 
@@ -125,9 +121,8 @@ async def test_a_hidden_share_gives_the_true_reason_and_can_be_tried_again(club,
 
 @pytest.mark.parametrize("also", ["look-up", "edit by token", "deferral"])
 async def test_a_table_whose_reply_is_refused_fills_a_placeholder_and_no_hand_does(club, also):
-    kinds = kinds_of_call(club)
-    with guest_chat(club), simulator.interfering(club.env, kinds["public reply"], (400, 600001)):
-        with simulator.interfering(club.env, kinds[also], (400, 600002)):
+    with guest_chat(club), refusing(club, "public reply", status=400):
+        with refusing(club, also, 600002, 400):
             await club.ann.slash("play", game="cubirds", computers=1)
         assert "Your hand" in text(panel(club, club.ann))
         public = "".join(map(text, club.messages()))
@@ -139,8 +134,8 @@ async def test_a_table_whose_reply_is_refused_fills_a_placeholder_and_no_hand_do
 async def test_show_the_table_works_on_a_public_placeholder(club):
     with guest_chat(club):
         with (
-            refusing(club, "public reply"),
-            refusing(club, "edit by token"),
+            refusing(club, "public reply", status=400),
+            refusing(club, "edit by token", status=400),
         ):
             await club.ann.slash("play", game="cubirds")
         await club.wait(3 * MINUTE)
@@ -152,7 +147,10 @@ async def test_show_the_table_works_on_a_public_placeholder(club):
 async def test_a_slowly_refused_reply_is_answered_in_time_and_the_lobby_follows(
     club, seconds, guest
 ):
-    with guest_chat(club) if guest else nullcontext(), refusing(club, "public reply", seconds):
+    with (
+        guest_chat(club) if guest else nullcontext(),
+        refusing(club, "public reply", seconds=seconds, status=400),
+    ):
         for name, options in [("play", {"game": "cubirds"}), *[("table", {})] * 3]:
             event = simulator.command_event(club.env, club.ann.id, club.channel.id, name, **options)
             (result,) = await simulator.deliver(club.env, event)
@@ -167,7 +165,7 @@ async def test_a_refused_share_goes_by_another_way(club, guest):
     await daily.morning(club)
     with guest_chat(club) if guest else nullcontext():
         _, attempt = await daily.finish(club, club.ann)
-        with refusing(club, "public reply"):
+        with refusing(club, "public reply", status=400):
             await club.ann.tap(attempt, "Share")
         assert "Ann" in text(club.messages()[-1])
 
@@ -177,7 +175,10 @@ async def test_a_share_that_gets_through_in_no_way_posts_once_at_most(club, gues
     await daily.morning(club)
     with guest_chat(club) if guest else nullcontext():
         _, attempt = await daily.finish(club, club.ann)
-        with refusing(club, "public reply"), refusing(club, "edit by token" if guest else "post"):
+        with (
+            refusing(club, "public reply", status=400),
+            refusing(club, "edit by token" if guest else "post", status=400),
+        ):
             said = [text(await club.ann.tap(attempt, "Share")) for _ in range(3)]
     assert "error 600001" in said[0]
     assert len(club.messages()) == guest
@@ -277,7 +278,7 @@ async def test_slow_refusals_leave_time_for_an_answer(club):
     with guest_chat(club):
         await club.start(astrobirdz())
         await club.wait(20 * MINUTE)
-        with simulator.interfering(club.env, kinds_of_call(club)["update"], (400, 200000), 1.1):
+        with refusing(club, "update", 200000, 400, seconds=1.1):
             await simulator.deliver(
                 club.env, club.ann.event(club.board(), control(club.board(), "My hand"))
             )

@@ -48,6 +48,10 @@ def kinds_of_call(club):
     }
 
 
+def refusing(club, call, code=600001, status=403, seconds=0):
+    return simulator.interfering(club.env, kinds_of_call(club)[call], (status, code), seconds)
+
+
 def is_plain_answer(_, path, body, files):
     """If even this is slow, there is no way to answer a press in time."""
     return path.endswith("/callback") and body["type"] != 7 and not files
