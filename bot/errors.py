@@ -59,3 +59,7 @@ class NewerTableError(UnreadableTableError):
 
 class SetupError(Exception):
     """Something the operator must put right, in one sentence."""
+
+
+class InUseError(SetupError):
+    """Another process holds the database, or a shard, and may be about to let go."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 import sqlalchemy as sa
 
-from bot.errors import SetupError, StorageError
+from bot.errors import InUseError, SetupError, StorageError
 from bot.pasted import is_postgres
 from bot.storage.database import Database
 from bot.storage.schema import REVISIONS
@@ -42,7 +42,7 @@ def process_lock(address: str) -> Iterator[None]:
                     raise unusable(address, "it is a folder" if path.is_dir() else "no such folder")
                 stack.enter_context(filelock.FileLock(f"{path}.lock", timeout=0))
             except filelock.Timeout:
-                raise SetupError(f"Another Birdtable is using {address}: stop it first.") from None
+                raise InUseError(f"Another Birdtable is using {address}: stop it first.") from None
             except OSError as error:
                 raise unusable(address, error.strerror) from None
         yield

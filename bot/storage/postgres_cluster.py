@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.errors import SetupError, StorageError
+from bot.errors import InUseError, StorageError
 from bot.outages import Outages
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
@@ -87,7 +87,7 @@ class PostgresCluster(Cluster):
         """Take this process's shards, or refuse to start beside one that has them."""
         await self._settle_shard_locks()
         if taken := self._held_elsewhere():
-            raise SetupError(
+            raise InUseError(
                 f"Another Birdtable is serving shard {taken[0]} from this database: stop it, "
                 "or give each process its own BIRDTABLE_SHARDS."
             )
