@@ -7,8 +7,9 @@ import sqlalchemy as sa
 
 from bot.settings import Settings
 from bot.storage.database import Database
+from bot.storage.erasures import Erasures, Forgotten
 from bot.storage.jobs import Job, JobQueue
-from bot.storage.notes import RESTORED, read_note
+from bot.storage.notes import RESTORED, restored_from
 from bot.storage.schema import guilds, notes
 from bot.times import DAY, MINUTE
 
@@ -57,14 +58,20 @@ class Features:
         alias_for: Callable[[int], Awaitable[int]],
         database: Database,
         jobs: JobQueue,
+        erasures: Erasures,
         settings: Settings,
         now: Callable[[], float],
     ) -> None:
         self.all, self._alias_for, self._db = features, alias_for, database
         self._jobs, self._settings, self._now = jobs, settings, now
+        self._erasures = erasures
         self.handlers = {PRUNE.kind: self._prune, _FLUSH.kind: self._flush}
 
     async def forget_person(self, user_id: int) -> None:
+        await self._erase(user_id)
+        await self._erasures.add(user_id)  # This comes last, as any backup until now may hold them.
+
+    async def _erase(self, user_id: int) -> None:
         alias = await self._alias_for(user_id)
         for feature in self.all:
             await feature.withdraw_person(user_id, alias)
@@ -86,12 +93,18 @@ class Features:
         for feature in self.all:
             await feature.outage_ended()
 
-    async def take_up_restore(self) -> None:
-        """Call this before any press is taken. It does nothing unless the database is a backup."""
-        if await read_note(self._db, RESTORED) is not None:
-            for feature in self.all:
-                await feature.backup_restored()
-            await self._db.write(sa.delete(notes).where(notes.c.name == RESTORED))
+    async def take_up_restore(self) -> Forgotten | None:
+        """Call this before any press is taken. If the database is a backup, say who was erased."""
+        copied_at = await restored_from(self._db)
+        if copied_at is None:
+            return None
+        forgotten = await self._erasures.since(copied_at, self._db)
+        for user_id in forgotten.user_ids:
+            await self._erase(user_id)
+        for feature in self.all:
+            await feature.backup_restored()
+        await self._db.write(sa.delete(notes).where(notes.c.name == RESTORED))
+        return forgotten
 
     async def _prune(self, _: int) -> float:
         now, settings = self._now(), self._settings

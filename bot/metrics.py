@@ -17,3 +17,4 @@ STORAGE_FAILURES = Counter("birdtable_storage_failures", "Failed uses of the dat
 HARD_FALLBACKS = Counter("birdtable_hard_fallbacks", "Moves that a hard computer played as medium.")
 PUBLISHING = Gauge("birdtable_tables_publishing", "Tables whose messages are catching up.")
 WORKER_JOBS = Gauge("birdtable_worker_jobs", "Jobs queued or running in workers.", ["pool"])
+LAST_BACKUP = Gauge("birdtable_last_backup_timestamp_seconds", "When the newest backup was made.")

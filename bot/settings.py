@@ -64,6 +64,9 @@ class Settings(BaseSettings):
     token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
     # The database is left out of the repr, because its URL may hold a password.
     database: Annotated[str, AfterValidator(database_address)] = Field("birdtable.db", repr=False)
+    hosts_database: SecretStr = Field(default=SecretStr(""), validation_alias="DATABASE_URL")
+    backups: Annotated[Path, AfterValidator(home_expanded)] | None = None
+    volume: Path | None = None
     astrobirdz_deck: Annotated[Path, AfterValidator(home_expanded)] | None = None
     log_level: Annotated[Literal["INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
     workers: int = Field(default=1, ge=0, le=64)
@@ -85,6 +88,11 @@ class Settings(BaseSettings):
     @property
     def uses_postgres(self) -> bool:
         return is_postgres(self.database)
+
+    @property
+    def ignores_hosts_database(self) -> bool:
+        """Whether a host offers a database in DATABASE_URL, and the operator has not chosen."""
+        return bool(self.hosts_database) and "database" not in self.model_fields_set
 
     @property
     def shard_ids(self) -> list[int] | None:
@@ -165,7 +173,11 @@ def load_settings(warn: Callable[[str], None]) -> Settings:
         raise SetupError("Save .env as UTF-8 text.") from None
     except OSError as error:
         raise SetupError(f"Make .env readable: {error.strerror}.") from None
-    known = [_PREFIX + name.upper() for name in Settings.model_fields if name != "token"]
+    known = [
+        _PREFIX + name.upper()
+        for name, field in Settings.model_fields.items()
+        if not field.validation_alias
+    ]
     for name in sorted({name.upper() for name in (*in_file, *os.environ)} - {*known}):
         if name.startswith(_PREFIX):
             warn(f"{name} is ignored, as it is no setting: docs/operating.md has their names.")

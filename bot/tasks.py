@@ -2,12 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
 
 from bot.errors import StorageError
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+Warn = Callable[[], Awaitable[object]]  # This tells whoever is waiting that it will be a while.
+PATIENCE = 4.0
 
 
 class Tasks:
@@ -26,6 +30,10 @@ class Tasks:
         if error and not isinstance(error, StorageError):  # The database has logged its own.
             log.error("a background task failed", exc_info=error)
 
+    async def wait(self) -> None:
+        if self._running:
+            await asyncio.wait(self._running)
+
     async def cancel(self, after: float = 0.0) -> None:
         if after and self._running:
             await asyncio.wait(self._running, timeout=after)
@@ -33,3 +41,14 @@ class Tasks:
             for task in running:
                 task.cancel()
             await asyncio.wait(running)
+
+
+async def warn_if_slow(work: Awaitable[T], warn: Warn | None) -> T:
+    task = asyncio.ensure_future(work)
+    try:
+        done, _ = await asyncio.wait([task], timeout=PATIENCE)
+        if warn and not done:
+            await warn()
+        return await task
+    finally:
+        task.cancel()

@@ -6,21 +6,20 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
+from bot.computer_turns import ComputerTurns
 from bot.errors import DamagedTableError, NewerTableError, StorageError
 from bot.publishing.posts import PING, MessageState, MessageStates, dm
 from bot.publishing.publisher import LATE_AFTER, Publisher
 from bot.storage.cluster import Cluster
 from bot.storage.jobs import JobRunner
 from bot.storage.notes import Heartbeat
-from bot.tables import clock, play
+from bot.tables import clock
 from bot.tables.model import Table
 from bot.tables.parts import TIMINGS, Heard
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from bot.tasks import Tasks
 from bot.times import DAY, HOUR, MINUTE
-from bot.workers.thinking import Workers
-from games.match import Match
 
 log = logging.getLogger(__name__)
 
@@ -29,34 +28,6 @@ _RETRY = 15.0
 _LIVE_TURN = TIMINGS["live"].turn
 # With a deadline this near, the heartbeat is kept this fresh, so that a crash's length is known.
 _NEAR, _BEAT_EVERY = 2 * HOUR, 5 * MINUTE
-
-
-class ComputerTurns:
-    def __init__(self, tables: TableService, workers: Workers, pause: float) -> None:
-        self._tables, self._workers, self._pause = tables, workers, pause
-
-    async def take_turn(self, table: Table) -> None:
-        """Finish the turn and store it whole, so that dying in mid-thought leaves no trace."""
-        played, _ = await asyncio.gather(self._think(table), asyncio.sleep(self._pause_for(table)))
-        await self._tables.change(
-            table.id, lambda latest, now: play.computer_turn(latest, table.step, played, now)
-        )
-
-    async def _think(self, table: Table) -> Match:
-        match = table.require_match()
-        while (seat := match.state.to_act) is not None and match.state.turns == table.turns:
-            level = table.seats[seat].level or "medium"
-            seed = table.policy.computer_seed(match)
-            move = await self._workers.choose(match, seat, level, seed)
-            match = match.play(move, table.policy.luck())
-        return match
-
-    def _pause_for(self, table: Table) -> float:
-        """Leave time to follow a turn. A lone player waits about three seconds for them all."""
-        if table.waiting_for is not None:
-            return 0.0
-        computers = len(table.seats) - len(table.active)
-        return self._pause * (min(1.0, 1.5 / computers) if table.solo else 1.5)
 
 
 class Timer:
@@ -84,8 +55,11 @@ class Timer:
         self._newer: set[int] = set()  # This version must leave these tables as they are.
         self._handle: asyncio.TimerHandle | None = None
         self._wakes_at = inf  # This is by the loop's clock, which never jumps.
+        self._sweeping: asyncio.Task[None] | None = None
+        self._next_sweep: float | None = None  # It is to look this many seconds ahead.
         self._running = False
         store.changed.subscribe(self._changed)
+        store.changed.subscribe(computers.expect)
         publisher.saved.subscribe(self._messages_saved)
         jobs.queue.requested.subscribe(self._wake_by)
         for each in self._publishers:
@@ -94,7 +68,7 @@ class Timer:
     def start(self) -> None:
         """Begin, or begin again after an outage, with a look at every live game's clock."""
         self._running = True
-        self._tasks.spawn(self._sweep(ahead=_LIVE_TURN))
+        self._sweep_soon(ahead=_LIVE_TURN)
 
     async def stop(self) -> None:
         was_running, self._running = self._running, False
@@ -142,7 +116,7 @@ class Timer:
 
     def _wake(self) -> None:
         self._handle, self._wakes_at = None, inf
-        self._tasks.spawn(self._sweep())
+        self._sweep_soon()
 
     def _next_check(self, due: float) -> float:
         return min(due, max(due - _NEAR, self._now() + _BEAT_EVERY))
@@ -150,26 +124,38 @@ class Timer:
     def _check_clock(self) -> None:
         if self._running and (step := self._cluster.outages.clock_step()):
             log.warning("the wall clock has jumped by %+.0f s", step)
-            self._tasks.spawn(self._sweep(ahead=_LIVE_TURN + max(0.0, -step)))
+            self._sweep_soon(ahead=_LIVE_TURN + max(0.0, -step))
 
-    async def _sweep(self, ahead: float = 0.0) -> None:
+    def _sweep_soon(self, ahead: float = 0.0) -> None:
+        """Only one sweep runs at a time. All that are asked for meanwhile become one more."""
+        self._next_sweep = max(ahead, self._next_sweep or 0.0)
+        if self._sweeping is None or self._sweeping.done():
+            self._sweeping = self._tasks.spawn(self._sweep_while_asked())
+
+    async def _sweep_while_asked(self) -> None:
+        while (ahead := self._next_sweep) is not None:
+            self._next_sweep = None
+            try:
+                await self._sweep(ahead)
+            except Exception as error:
+                if not isinstance(error, StorageError):
+                    log.exception("the timer failed, and will try again")
+                self._wake_by(self._now() + _RETRY)
+
+    async def _sweep(self, ahead: float) -> None:
         self._check_clock()
         now, passed_over = self._now(), len(self._newer)
-        try:
-            await self._cluster.look_around()
-            # The tables that are due ahead are live games, which are few enough to take in one go.
-            due = await self._store.due(now, now + ahead, _BATCH + len(self._serving) + passed_over)
-            for table_id in due:
-                self._start_serving(table_id)
-                await asyncio.sleep(0)  # Each may need replaying, so taps come between.
-            for job_id in set(await self._jobs.due()) - self._running_jobs:
-                self._running_jobs.add(job_id)
-                self._tasks.spawn(self._run_job(job_id))
-            coming = [await each.catch_up(now, now + ahead) for each in self._publishers]
-            coming += await self._store.next_due(now), await self._jobs.queue.next_due(now)
-        except StorageError:
-            self._wake_by(now + _RETRY)
-            return
+        await self._cluster.look_around()
+        # The tables that are due ahead are live games, which are few enough to take in one go.
+        due = await self._store.due(now, now + ahead, _BATCH + len(self._serving) + passed_over)
+        for table_id in due:
+            self._start_serving(table_id)
+            await asyncio.sleep(0)  # Each may need replaying, so taps come between.
+        for job_id in set(await self._jobs.due()) - self._running_jobs:
+            self._running_jobs.add(job_id)
+            self._tasks.spawn(self._run_job(job_id))
+        coming = [await each.catch_up(now, now + ahead) for each in self._publishers]
+        coming += await self._store.next_due(now), await self._jobs.queue.next_due(now)
         if len(due) >= _BATCH + passed_over:
             self._wake_by(now + 1.0)
         self._wake_by(min(self._next_check(min(coming)), now + self._cluster.longest_sleep))

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from games.base import AnyGame
 from games.chance import Luck
-from games.computers import Level, choose, warm_up
+from games.computers import Level, choose
 from games.match import Match
+from games.warming import warm_up
 
 # A contestant chooses a move from a game, a view, its events and a seed. It must pickle, because it
 # is sent to other processes.

@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
-
-from pydantic import BaseModel
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
 
 from games.chance import Chance, Outcomes
+
+if TYPE_CHECKING:  # The drawing worker imports this module, and has no use for Pydantic.
+    from pydantic import BaseModel
 
 SEASONED = 5  # Games finished count as experience up to this many, which a computer has too.
 # A game that favours its first player gives that place by experience, by lot, by passing it round
@@ -78,7 +79,7 @@ class Game(Protocol[StateT, ViewT, EventT]):
     daily: DailyRules
 
     @property
-    def options_model(self) -> type[BaseModel]:
+    def options_model(self) -> type["BaseModel"]:
         """This model lists what a host may choose. Its fields' descriptions are translatable."""
 
     @property

@@ -1,12 +1,13 @@
 """Hints and reviews, both from the hard player's search. Every figure is an estimate."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from games.base import AnyGame, Event, View
-from games.computers import Player, check_effort, computer_module
+from games.computers import Player, check_effort, choose, computer_module
 from games.errors import IllegalMoveError
 from games.match import Match
 from games.words import percent, tr
@@ -18,6 +19,11 @@ STANDARD_ERRORS = 3  # A loss counts only if it is at least this many standard e
 # searches among all the seat's decisions, and then searches the CANDIDATES worst in full.
 SCREENING_SEARCHES = 10
 CANDIDATES = 6
+
+T = TypeVar("T")
+Steps = Generator[
+    Callable[[], Any], Any, T
+]  # It yields searches to run, and is sent their results.
 
 
 class Mistake(NamedTuple):
@@ -107,17 +113,26 @@ def explain(
 
 def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:
     """Review a match, which may stop short of the game's end."""
+    steps, result = review_steps(match, seat, seed, effort), None
+    try:
+        while True:
+            result = steps.send(result)()
+    except StopIteration as finished:
+        return cast(Review, finished.value)
+
+
+def review_steps(match: Match, seat: int, seed: int, effort: float) -> Steps[Review]:
+    """Review one search at a time, so that games can use the same worker in between."""
     check_effort(effort)
     if seat not in range(match.players):
         raise ValueError(f"the seat must be from 0 to {match.players - 1}")
-    analyst = cast(Analyst, computer_module(match.game, "hard"))
     rng = random.Random(seed)
-    unfinished = [turn for turn in match.turn_ends() if not turn.state.winners]
-    chances = analyst.chances(unfinished, rng.getrandbits(62), effort)
+    chances = yield partial(_chances, match, rng.getrandbits(62), effort)
     if winners := match.state.winners:
         chances.append(tuple((each in winners) / len(winners) for each in range(match.players)))
     worst_of_turn: dict[int, Mistake] = {}
-    for mistake in sorted(_mistakes(analyst, match, seat, rng, effort), key=lambda m: -m.loss):
+    mistakes = yield from _mistakes(match, seat, rng, effort)
+    for mistake in sorted(mistakes, key=lambda m: -m.loss):
         worst_of_turn.setdefault(mistake.turn, mistake)
     return Review(tuple(chances), tuple(worst_of_turn.values())[:MOST_MISTAKES])
 
@@ -136,12 +151,11 @@ def judge(
     view, events = before.view(seat), before.events_for(seat)
     if move not in view.legal or best not in view.legal:
         raise IllegalMoveError(tr("That move was not open to you then."))
-    analyst = cast(Analyst, computer_module(match.game, "hard"))
 
     def gain(one: str, other: str) -> float:
         if one == other:
             return 0.0
-        return _trusted(*analyst.compare(view, events, one, other, seed + 1, effort))
+        return _trusted(*_compare(match.game, view, events, one, other, seed + 1, effort))
 
     return Judgement(move, played, best, gain(move, played), max(0.0, gain(best, move)))
 
@@ -180,18 +194,24 @@ def _trusted(gain: float, error: float) -> float:
     return gain if abs(gain) >= max(SMALLEST_MISTAKE, STANDARD_ERRORS * error) else 0.0
 
 
-def _mistakes(
-    analyst: Analyst, match: Match, seat: int, rng: random.Random, effort: float
-) -> Iterator[Mistake]:
-    def measure(decision: tuple[Match, str], share: float) -> tuple[Mistake, float]:
-        before, played = decision
-        view, events = before.view(seat), before.events_for(seat)
-        better = analyst.choose(view, events, rng.getrandbits(62), effort * share)
+def _chances(match: Match, seed: int, effort: float) -> list[tuple[float, ...]]:
+    unfinished = [turn for turn in match.turn_ends() if not turn.state.winners]
+    return cast(Analyst, computer_module(match.game, "hard")).chances(unfinished, seed, effort)
+
+
+def _compare(game: AnyGame, *comparison: Any) -> tuple[float, float]:
+    return cast(Analyst, computer_module(game, "hard")).compare(*comparison)
+
+
+def _mistakes(match: Match, seat: int, rng: random.Random, effort: float) -> Steps[list[Mistake]]:
+    def measure(before: Match, played: str, share: float) -> Steps[tuple[Mistake, float]]:
+        known = (match.game, before.view(seat), before.events_for(seat))
+        better = yield partial(choose, *known, "hard", rng.getrandbits(62), effort * share)
         loss = error = 0.0
         if better != played:
             # The comparison uses fresh samples, since the best of many noisy estimates is too high.
             seed = rng.getrandbits(62)
-            loss, error = analyst.compare(view, events, better, played, seed, effort * share)
+            loss, error = yield partial(_compare, *known, better, played, seed, effort * share)
         return Mistake(before.state.turns + 1, played, better, loss, len(before.moves)), error
 
     decisions = [
@@ -200,9 +220,14 @@ def _mistakes(
         if before.state.to_act == seat and len(before.legal) > 1
     ]
     if len(decisions) > CANDIDATES:
-        share = min(1, SCREENING_SEARCHES / len(decisions))
-        decisions.sort(key=lambda decision: -measure(decision, share)[0].loss)
+        share, losses = min(1, SCREENING_SEARCHES / len(decisions)), {}
+        for decision in decisions:
+            screened, _ = yield from measure(*decision, share)
+            losses[screened.move_index] = screened.loss
+        decisions.sort(key=lambda decision: -losses[len(decision[0].moves)])
+    mistakes = []
     for decision in decisions[:CANDIDATES]:
-        mistake, error = measure(decision, 1)
+        mistake, error = yield from measure(*decision, 1)
         if _trusted(mistake.loss, error) > 0:
-            yield mistake
+            mistakes.append(mistake)
+    return mistakes

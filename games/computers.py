@@ -4,15 +4,12 @@ A game's levels are the modules of those names in its `computer_package`, import
 so that only a process that plays hard loads NumPy and Numba.
 """
 
-import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, Literal, Protocol, cast, get_args
 
 from games.base import AnyGame, Event, View
-from games.chance import Luck
 from games.errors import IllegalMoveError
-from games.match import Match
 from games.registry import GAMES
 from games.words import tr
 
@@ -60,13 +57,3 @@ def choose(
     if len(legal) == 1:
         return legal[0]
     return cast(Player, computer_module(game, level)).choose(view, events, seed, effort)
-
-
-def warm_up(games: Iterable[AnyGame]) -> None:
-    """Compile or load all that hard needs, by playing the opening of each kind of game."""
-    for game in games:
-        for players in (game.min_players, game.max_players):
-            match = Match.deal(game, [0] * players, rng=random.Random(0))
-            while (seat := match.state.to_act) is not None and len(match.moves) < 4:
-                move = choose(game, match.view(seat), match.events_for(seat), "hard", 0, 0.01)
-                match = match.play(move, Luck(random.Random(0)))

@@ -1,6 +1,9 @@
 """What can be wrong with a move, a record or a deck. Each message is fit to show a person."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # The drawing worker imports this module, and has no use for Pydantic.
+    from pydantic import ValidationError
 
 MAX_FILE_BYTES = 1_000_000
 
@@ -29,7 +32,7 @@ class DeckError(GameError):
     """The deck file cannot be used."""
 
 
-def name_field(error: ValidationError) -> str:
+def name_field(error: "ValidationError") -> str:
     """Describe the first fault in the form `start.rows.2: what is wrong`."""
     first = error.errors(include_url=False)[0]
     field = ".".join(str(part) for part in first["loc"])

@@ -1,27 +1,50 @@
 """Compile the hard players' inner loops with Numba, and cache the machine code on disk.
 
 Numba builds the functions and constants that a function uses into its code, but notices changes
-only in the function's own file. The cache's folder is therefore named by a digest of every file
+only in the function's own file. The cache's folder is therefore named by a digest of everything
 that could go into the code, so that an upgrade never runs stale code.
 """
 
+import errno
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from filelock import FileLock
+from llvmlite.binding import get_host_cpu_name
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ROOT = Path(__file__).parents[1]
 _INPUTS = ("games/**/*.py", "data/*.toml")
 _FOLDERS_KEPT = 3  # Two versions may share the cache during an upgrade.
+# Numba keeps 2 MB for each function that it compiles, until the process ends.
+_FUNCTIONS_A_STEP = 15
+_CODE, _INDEXES = "*/*.nbc", "*/*.nbi"  # A function has one index, and code for each signature.
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+
+
+@dataclass
+class _Step:
+    cached_before: int
+
+
+class _StepEnded(BaseException):
+    """This passes through Numba, which would take an ordinary exception for a typing error."""
+
+
+_step = ContextVar[_Step | None]("step", default=None)
+_cached_functions: list[object] = []
 
 
 def compiled(function: Function) -> Function:
@@ -29,14 +52,63 @@ def compiled(function: Function) -> Function:
     njit: Any = numba.njit
     config: Any = numba.config
     # Without the runtime (_nrt), passing an array costs no atomic reference count.
-    options = {"fastmath": True, "error_model": "numpy", "_nrt": False}
+    options = {"fastmath": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
     if folder := _cache_folder():
         config.CACHE_DIR = str(folder)
         # Numba must not fall back on its other folders, whose names hold no digest.
         config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"
         with suppress(RuntimeError):  # Numba raises this if it cannot cache the function.
-            return cast(Function, njit(cache=True, **options)(function))
+            dispatcher = njit(cache=True, **options)(function)
+            dispatcher.compile = partial(_load_or_compile, dispatcher.compile, folder)
+            _cached_functions.append(function)
+            return cast(Function, dispatcher)
     return cast(Function, njit(**options)(function))
+
+
+def in_steps(work: Callable[[], object]) -> float:
+    """Run `work`, but stop it once a few functions have been compiled into the cache.
+
+    Return 1 if nothing had to be, and otherwise the share of the functions that are now there.
+    Taking each step in a new process halves the memory that compiling needs.
+    """
+    folder = _cache_folder()
+    if folder is None:
+        work()
+        return 1.0
+    with FileLock(folder / "lock"):  # Two processes could give different code the same file.
+        step = _Step(_count(folder, _CODE))
+        outer = _step.set(step)
+        try:
+            work()
+        except _StepEnded:
+            pass
+        finally:
+            _step.reset(outer)
+        if _count(folder, _CODE) <= step.cached_before:
+            return 1.0
+        return min(0.99, _count(folder, _INDEXES) / len(_cached_functions))
+
+
+def _load_or_compile(attempt: Callable[[Any], Any], folder: Path, signature: Any) -> Any:
+    step = _step.get()
+    if step and _count(folder, _CODE) >= step.cached_before + _FUNCTIONS_A_STEP:
+        raise _StepEnded
+    try:
+        return attempt(signature)
+    except numba.NumbaError:
+        raise
+    except Exception as error:
+        # A damaged file can raise anything. On a full disk the code is compiled, but not saved.
+        if not (isinstance(error, OSError) and error.errno in _NO_ROOM):
+            for each in folder.glob("*/"):
+                shutil.rmtree(each, ignore_errors=True)
+            if step:
+                step.cached_before = _count(folder, _CODE)
+        return attempt(signature)
+
+
+def _count(folder: Path, pattern: str) -> int:
+    return len(list(folder.glob(pattern)))
 
 
 @cache
@@ -66,7 +138,9 @@ def _cache_places() -> Iterator[Path]:
 
 def _digest_of_inputs() -> str:
     files = sorted(file for pattern in _INPUTS for file in _ROOT.glob(pattern))
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    machine = f"{sys.version} {numba.__version__} {get_host_cpu_name()}".encode()
+    inputs = (machine, *(file.read_bytes() for file in files))
+    return hashlib.sha256(b"\0".join(inputs)).hexdigest()[:16]
 
 
 def _remove_least_recently_used(current: Path) -> None:

@@ -18,10 +18,6 @@ from functools import cache, lru_cache, wraps
 from importlib.resources import files
 from typing import Any, Literal, ParamSpec, TypeVar, cast
 
-from babel import Locale
-from babel.lists import format_list
-from babel.numbers import format_percent
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -69,8 +65,12 @@ def cached_by_language(most: int | None) -> Callable[[Callable[P, T]], Callable[
 
 def language_name(language: str) -> str:
     """Return the language's name in that language, so that its speakers can find it."""
-    name = Locale.parse(language, sep="-").get_display_name() or language
-    return name[0].upper() + name[1:]
+    if language == ENGLISH:
+        return "English"
+    # Babel knows it too, but would keep a megabyte about each language that it is asked to name.
+    return (
+        catalogue_source(language).partition(b'"Language-Team: ')[2].partition(b"\\n")[0].decode()
+    )
 
 
 def catalogue_source(language: str) -> bytes:
@@ -117,19 +117,18 @@ def translatable(message: str) -> str:
 
 
 def listed(items: Iterable[str], joiner: Literal["and", "or"] = "and") -> str:
-    style: Literal["standard", "or"] = "standard" if joiner == "and" else "or"
-    return format_list(list(items), style, _locale(_language.get()))
+    """This and `percent` do without Babel, whose data would take 5 MB in every process."""
+    *first, last = list(items) or [""]
+    parts = {"first": ", ".join(first), "last": last}
+    if not first:
+        return last
+    return (
+        tr("{first} and {last}", **parts) if joiner == "and" else tr("{first} or {last}", **parts)
+    )
 
 
 def percent(share: float) -> str:
-    return format_percent(share, locale=_locale(_language.get()))
-
-
-@cache
-def _locale(language: str) -> Locale:
-    # English lists follow British usage, which puts no comma before the last item.
-    known = language in languages() and language != ENGLISH
-    return Locale.parse(language if known else "en-GB", sep="-")
+    return tr("{number}%", number=round(share * 100))
 
 
 def tidied(text: str) -> str:

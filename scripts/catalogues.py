@@ -61,6 +61,8 @@ def main(new: list[str]) -> None:
     for language, catalogue in catalogues.items():
         # A near match would be marked fuzzy, and is more often wrong than right.
         catalogue.update(template(), no_fuzzy_matching=True, update_creation_date=False)
+        name = catalogue.locale.get_display_name()
+        catalogue.language_team = name[0].upper() + name[1:]  # Menus offer it by this name.
         write(language, catalogue)
 
 

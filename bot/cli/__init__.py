@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from bot.cli.arena import arena
+from bot.cli.copies import backup, copy_database, mark_restored, restore
 from bot.cli.demo import demo
-from bot.cli.operating import backup, copy_database, doctor, mark_restored, run
+from bot.cli.operating import compile_searches, doctor, run, usage
 from bot.cli.records import replay, suggest
 from games.registry import GAMES
 from games.words import listed
@@ -18,8 +19,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # Typer's tracebacks could show the token.
 )
-for command in (run, demo, doctor, backup, mark_restored, copy_database, replay, suggest, arena):
+_OPERATING = (run, demo, doctor, usage, backup, restore, mark_restored, copy_database)
+for command in (*_OPERATING, replay, suggest, arena):
     app.command()(command)
+app.command("compile")(compile_searches)
 
 
 def _print_version(asked: bool) -> None:

@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -17,20 +16,11 @@ from bot.startup.signals import sigterm_interrupts
 
 
 @contextmanager
-def _settings() -> Iterator[Settings]:
+def loaded_settings() -> Iterator[Settings]:
     try:
         yield load_settings(warn=lambda line: typer.echo(line, err=True))
     except SetupError as error:
         fail(str(error))
-
-
-@contextmanager
-def _leaving_nothing_if_stopped() -> Iterator[None]:
-    try:
-        with sigterm_interrupts():
-            yield
-    except KeyboardInterrupt:
-        fail("Stopped early. No partial copy was left.")
 
 
 @contextmanager
@@ -44,7 +34,7 @@ def _without_warnings() -> Iterator[None]:
 
 def run() -> None:
     """Run the bot."""
-    with _settings() as settings, suppress(KeyboardInterrupt):
+    with loaded_settings() as settings, suppress(KeyboardInterrupt):
         token = settings.require_token()
         from bot.startup.running import run_bot
 
@@ -53,9 +43,10 @@ def run() -> None:
 
 
 def doctor() -> None:
-    """Check the settings, the database, the token and the application. Changes nothing."""
+    """Check the settings, database, backups, token and application. Changes nothing."""
     from bot.startup.application import check_installs, look_up
-    from bot.startup.health import examine
+    from bot.startup.database import require_no_loss
+    from bot.startup.doctor import examine, examine_backups
 
     problems = []
 
@@ -67,11 +58,15 @@ def doctor() -> None:
             problems.append(name)
             typer.echo(f"PROBLEM  {name}: {error}")
 
-    with _settings() as settings, _without_warnings():
+    with loaded_settings() as settings, _without_warnings():
         with checking("settings") as ok:
             ok(settings.describe_game_options())
         with checking("database") as ok:
+            asyncio.run(require_no_loss(settings))
             ok(asyncio.run(examine(settings.database)))
+        if "database" not in problems:
+            with checking("backups") as ok:
+                ok(examine_backups(settings))
         with checking("token") as ok:
             name, application = asyncio.run(look_up(settings.require_token()))
             ok(f"it belongs to {name}")
@@ -81,44 +76,30 @@ def doctor() -> None:
     raise typer.Exit(1 if problems else 0)
 
 
-def backup(
-    file: Annotated[
-        Path | None, typer.Argument(help="Default: dated, beside the database.")
-    ] = None,
-) -> None:
-    """Copy the SQLite database to a new file. Safe while the bot runs."""
-    from datetime import UTC, datetime
+def compile_searches() -> None:
+    """Compile the computer players now, so that no game has to wait for it."""
+    from bot.workers.pool import BusyError
+    from bot.workers.thinking import Workers, compiling_text
 
-    from bot.storage.transfer import back_up
+    async def prepare() -> None:
+        workers = Workers(1)
+        workers.compiled.subscribe(lambda share: typer.echo(compiling_text(share)))
+        try:
+            await workers.prepare()
+        finally:
+            await workers.close()
 
-    with _settings() as settings, _leaving_nothing_if_stopped():
-        if settings.uses_postgres:
-            fail("Back up a PostgreSQL database with pg_dump.")
-        source = Path(settings.database)
-        file = file or source.parent / f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-        back_up(source, file)
-        typer.echo(f"Backed up to {file}.")
-
-
-def copy_database(
-    source: Annotated[Path, typer.Argument(help="The SQLite file. Stop its bot first.")],
-) -> None:
-    """Copy a SQLite database into the empty PostgreSQL in BIRDTABLE_DATABASE, and verify it."""
-    from bot.storage.transfer import copy_to_postgres
-
-    with _settings() as settings, _leaving_nothing_if_stopped():
-        if ":/" in str(source)[2:]:  # This is a URL, whose password must not be printed as a path.
-            fail("Name the SQLite file here, and put the URL in BIRDTABLE_DATABASE.")
-        if not settings.uses_postgres:
-            fail("Set BIRDTABLE_DATABASE to the postgresql:// URL to copy into.")
-        counts = asyncio.run(copy_to_postgres(source, settings.database))
-        typer.echo("Copied and verified: " + ", ".join(f"{n} {name}" for name, n in counts.items()))
+    try:
+        with sigterm_interrupts():
+            asyncio.run(prepare())
+    except BusyError:
+        fail("Compiling failed: check that this machine has 250 MB of memory free.")
+    typer.echo("The computer players are ready.")
 
 
-def mark_restored() -> None:
-    """After pg_restore, and before starting: have the bot redraw its tables and tell players."""
-    from bot.storage import transfer
+def usage() -> None:
+    """Show servers, players and games, week by week. It names nobody."""
+    from bot.usage import report
 
-    with _settings() as settings:
-        asyncio.run(transfer.mark_restored(settings.database))
-        typer.echo("Marked as restored. Now start the bot.")
+    with loaded_settings() as settings:
+        typer.echo(asyncio.run(report(settings, time.time())))

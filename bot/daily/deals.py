@@ -21,6 +21,7 @@ from bot.tables.model import Options, Seat, Table
 from bot.tables.parts import Venue
 from bot.tables.service import ChannelTakenError, Opening, TableService
 from bot.tables.store import TableStore
+from bot.tasks import Warn, warn_if_slow
 from bot.times import DAY, HOUR, MINUTE
 from bot.workers.pool import BusyError
 from bot.workers.thinking import Workers
@@ -74,12 +75,12 @@ class Deals:
             return Deal(daily_of(row), read_record(row.record))
         return None
 
-    async def get(self, game: str, day: int) -> Deal:
+    async def get(self, game: str, day: int, warn: Warn | None = None) -> Deal:
         """Return the day's deal. If the job has not yet chosen it, this takes some seconds."""
         if deal := await self.stored(game, day):
             return deal
         await self.keep_ahead()
-        return await self._stored_or_chosen(game, day)
+        return await warn_if_slow(self._stored_or_chosen(game, day), warn)
 
     async def _stored_or_chosen(self, game: str, day: int) -> Deal:
         async with self._choosing[game]:
@@ -114,7 +115,7 @@ class DailyService:
     tables: TableService
     now: Callable[[], float]
 
-    async def table_for(self, game: str, seat: Seat) -> Table | None:
+    async def table_for(self, game: str, seat: Seat, warn: Warn | None = None) -> Table | None:
         """Return their oldest open attempt, or begin today's. Return None if today's is spent."""
         user_id, now = seat.user_id or 0, self.now()
         for table in await self.store.seated(user_id):
@@ -122,7 +123,7 @@ class DailyService:
             if table.game == game and isinstance(policy, DailyPolicy) and now < policy.closes_at:
                 await self.attempts.begin(table)  # The process may have died before noting it.
                 return table
-        deal = await self.deals.get(game, day_of(now))
+        deal = await self.deals.get(game, day_of(now), warn)
         if await self.attempts.on(game, deal.daily, user_id):
             return await self.store.readable_in(deal.daily.mark(user_id))
         return await self._begin(deal, seat)

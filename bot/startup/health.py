@@ -1,22 +1,17 @@
-"""The database's health, for `birdtable doctor`, and the `/healthz` and `/metrics` pages."""
+"""The `/healthz` and `/metrics` pages."""
 
-import os
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import prometheus_client
 import sqlalchemy as sa
 from aiohttp import web
 
-from bot.errors import SetupError, StorageError, UnreadableTableError
-from bot.pasted import is_postgres
-from bot.startup.services import POLICIES, Services
+from bot.errors import SetupError, StorageError
+from bot.settings import Settings
 from bot.storage.database import Database
-from bot.storage.opening import connect, revision, unusable
-from bot.storage.schema import REVISIONS, notes, tables
-from bot.tables.rows import read_row
+from bot.storage.schema import notes
 
 # The trial is larger than a move, because a full disk may still have room for something smaller.
 _TRIAL_BYTES = 32_000
@@ -32,76 +27,36 @@ async def try_writing(database: Database) -> None:
         await connection.execute(sa.delete(notes).where(notes.c.name == name))
 
 
-async def examine(address: str) -> str:
-    """Describe a sound database in one line, or raise SetupError."""
-    if not is_postgres(address) and not _file_exists(address):
-        return f"{address} will be created at the first start"
-    async with connect(address) as database:
-        found = await revision(database)
-        if found is None:
-            return "empty, and will be set up at the first start"
-        if (
-            not database.is_postgres
-            and await database.scalar(sa.text("PRAGMA quick_check")) != "ok"
-        ):
-            raise SetupError(f"{address} is damaged: restore a backup.")
-        count, unreadable = await _read_open_tables(database)
-    if unreadable:
-        raise SetupError(
-            f"Tables {unreadable} cannot be read; the rest play on. Use /stop in their channels."
-        )
-    upgrade = "" if found == REVISIONS[-1] else ", to be migrated at the next start"
-    return f"schema {found}{upgrade}; open tables: {count}"
-
-
-def _file_exists(address: str) -> bool:
-    path = Path(address).resolve()
+async def health_of(database: Database, connected: Callable[[], bool]) -> web.Response:
     try:
-        exists = path.exists()
-    except OSError as error:
-        raise unusable(address, error.strerror) from None
-    if not os.access(path.parent, os.W_OK) or (exists and not os.access(path, os.W_OK)):
-        raise unusable(
-            address, "it cannot be written to" if path.parent.exists() else "no such folder"
-        )
-    return exists
+        await try_writing(database)
+    except StorageError:
+        return web.Response(status=503, text="the database is failing\n")
+    if not connected():
+        return web.Response(status=503, text="not connected to Discord\n")
+    return web.Response(text="ok\n")
 
 
-async def _read_open_tables(database: Database) -> tuple[int, list[int]]:
-    count, unreadable, after = 0, [], -(2**63)
-    query = sa.select(tables).order_by(tables.c.open_channel_id).limit(500)
-    while found := await database.read(query.where(tables.c.open_channel_id > after)):
-        count, after = count + len(found), found[-1].open_channel_id
-        for row in found:
-            try:
-                read_row(row, POLICIES)
-            except UnreadableTableError:
-                unreadable.append(row.id)
-    return count, unreadable
+async def health_while_waiting() -> web.Response:
+    """A host may stop the old process only once the new one is healthy, so this gives a 200."""
+    return web.Response(text="waiting for the previous process to stop\n")
 
 
 @asynccontextmanager
-async def monitoring(services: Services, connected: Callable[[], bool]) -> AsyncIterator[None]:
-    host, port = services.settings.http_host, services.settings.http_port
+async def monitoring(
+    settings: Settings, health: Callable[[], Awaitable[web.Response]]
+) -> AsyncIterator[None]:
+    host, port = settings.http_host, settings.http_port
     if port is None:
         yield
         return
-
-    async def health(request: web.Request) -> web.Response:
-        try:
-            await try_writing(services.database)
-        except StorageError:
-            return web.Response(status=503, text="the database is failing\n")
-        if not connected():
-            return web.Response(status=503, text="not connected to Discord\n")
-        return web.Response(text="ok\n")
 
     async def metrics(request: web.Request) -> web.Response:
         headers = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
         return web.Response(body=prometheus_client.generate_latest(), headers=headers)
 
     app = web.Application()
-    app.add_routes([web.get("/healthz", health), web.get("/metrics", metrics)])
+    app.add_routes([web.get("/healthz", lambda _: health()), web.get("/metrics", metrics)])
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:

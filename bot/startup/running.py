@@ -5,17 +5,24 @@ import gc
 import logging
 import os
 import sys
-from contextlib import suppress
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 
-from bot.errors import StorageError
+from bot.errors import InUseError, SetupError, StorageError
 from bot.settings import Settings
 from bot.startup.client import Birdtable
-from bot.startup.health import monitoring
-from bot.startup.services import open_services
+from bot.startup.database import HOSTS_DATABASE
+from bot.startup.health import health_of, health_while_waiting, monitoring
+from bot.startup.services import Services, open_services
 from bot.startup.signals import until_stopped
-from games.registry import GAMES
+from bot.workers.pool import BusyError
+from bot.workers.thinking import compiling_text
 
 log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 120
 
 
 def run_bot(settings: Settings, token: str) -> None:
@@ -34,18 +41,50 @@ async def _serve(settings: Settings, token: str) -> None:
     log.info("stopped")
 
 
+@asynccontextmanager
+async def services_when_free(settings: Settings) -> AsyncIterator[Services]:
+    """Wait for a process that still has the database, as some hosts start the new one first."""
+    async with AsyncExitStack() as serving:
+        async with AsyncExitStack() as waiting:
+            give_up_at = None
+            while True:
+                try:
+                    services = await serving.enter_async_context(open_services(settings))
+                    break
+                except InUseError as error:
+                    if give_up_at is None:
+                        give_up_at = time.monotonic() + LONGEST_WAIT
+                        log.warning(
+                            "waiting up to %d s, in case of a deploy. %s", LONGEST_WAIT, error
+                        )
+                        with suppress(SetupError):  # The other process may have the port too.
+                            await waiting.enter_async_context(
+                                monitoring(settings, health_while_waiting)
+                            )
+                    if time.monotonic() >= give_up_at:
+                        raise
+                await asyncio.sleep(1)
+        yield services
+
+
 async def _open_and_serve(settings: Settings, token: str) -> None:
     async with (
-        open_services(settings) as services,
+        services_when_free(settings) as services,
         Birdtable(services) as client,
-        monitoring(services, lambda: client.connected),
+        monitoring(settings, partial(health_of, services.database, lambda: client.connected)),
     ):
+        if settings.ignores_hosts_database:
+            log.warning(HOSTS_DATABASE)
+        if restored := services.restored:
+            log.log(logging.INFO if restored.complete else logging.WARNING, restored.text())
 
         async def prepare() -> None:
             await client.wait_until_ready()
             gc.set_threshold(20_000)  # Reference counting frees most garbage anyway.
             gc.freeze()  # What start-up made is never freed, so the collector may skip it.
-            await services.workers.warm_up(GAMES.values())
+            services.workers.compiled.subscribe(lambda share: log.info(compiling_text(share)))
+            with suppress(BusyError):  # The pool has logged why, and each search tries again.
+                await services.workers.prepare()
             with suppress(StorageError):  # The next `/daily` tries again.
                 await services.daily.deals.keep_ahead()
 

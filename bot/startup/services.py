@@ -20,12 +20,13 @@ from bot.ratings.standings import Standings
 from bot.servers.lifecycle import ServersLifecycle
 from bot.servers.store import GuildStore, MemberStore
 from bot.settings import Settings
+from bot.startup.database import backups_of, open_for_serving
+from bot.storage.backups import BACK_UP, Backups
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
+from bot.storage.erasures import Erasures, Forgotten
 from bot.storage.jobs import JobQueue
 from bot.storage.notes import Heartbeat
-from bot.storage.opening import open_database
-from bot.storage.postgres_cluster import PostgresCluster
 from bot.tables.lifecycle import TablesLifecycle
 from bot.tables.policy import Policy
 from bot.tables.service import TableService
@@ -59,6 +60,8 @@ class Services:
     workers: Workers
     jobs: JobQueue
     heartbeat: Heartbeat
+    backups: Backups | None  # PostgreSQL's are left to its operator.
+    restored: Forgotten | None  # If the database was a backup, these people were erased again.
 
 
 @asynccontextmanager
@@ -69,13 +72,9 @@ async def open_services(
     shards = settings.shard_ids or range(settings.shard_count or 1)
     async with AsyncExitStack() as stack:
         outages = Outages(now)
-        opening = open_database(settings.database, on_failure=outages.database_failed)
-        database = await stack.enter_async_context(opening)
-        cluster = Cluster(outages)
-        if database.is_postgres:
-            cluster = PostgresCluster(database, shards, outages)
-            stack.push_async_callback(cluster.close)
-            await cluster.join()
+        backups = backups_of(settings, now)
+        opening = open_for_serving(settings, shards, backups, outages)
+        database, cluster = await stack.enter_async_context(opening)
         heartbeat = Heartbeat(database, shards[0], cluster, now)
         await heartbeat.recall()
         workers = Workers(settings.workers)
@@ -105,9 +104,13 @@ async def open_services(
             PeopleLifecycle(database, people),
             ServersLifecycle(database, guilds),
         )
-        features = Features(lifecycles, of_tables.alias_for, database, jobs, settings, now)
-        await features.take_up_restore()
-        await jobs.request(PRUNE, now() + 10 * MINUTE)
+        erasures = backups.erasures if backups else Erasures((), now)
+        features = Features(
+            lifecycles, of_tables.alias_for, database, jobs, erasures, settings, now
+        )
+        restored = await features.take_up_restore()
+        for job in (PRUNE, BACK_UP) if backups else (PRUNE,):
+            await jobs.request(job, now() + 10 * MINUTE)
         yield Services(
             settings=settings,
             now=now,
@@ -127,4 +130,6 @@ async def open_services(
             workers=workers,
             jobs=jobs,
             heartbeat=heartbeat,
+            backups=backups,
+            restored=restored,
         )

@@ -14,6 +14,7 @@ from bot.storage.database import Database
 from bot.storage.schema import notes
 
 # This note says that the database has gone back in time, so messages may be ahead of it.
+# A backup's holds the time at which it was made.
 RESTORED = "restored"
 _HEARTBEAT_SECONDS = 30.0
 _OUTAGES = TypeAdapter(dict[int, list[Outage]])  # These are by shard.
@@ -26,6 +27,17 @@ async def read_note(database: Database, name: str) -> str | None:
 
 async def write_note(database: Database, name: str, value: str, *, flush: bool = True) -> None:
     await database.write(database.upsert(notes, {"name": name}, {"value": value}), flush=flush)
+
+
+async def restored_from(database: Database) -> float | None:
+    """Return the time that a restored database has gone back to, or None if it is not one."""
+    stamp = await read_note(database, RESTORED)
+    if stamp is None:
+        return None
+    try:
+        return float(stamp)
+    except ValueError:  # The copy was made in another way, at or after the bot's last heartbeat.
+        return float(await read_note(database, "alive 0") or 0)
 
 
 class Heartbeat:

@@ -1,7 +1,8 @@
 """Opening a database: the process lock, the version check and migrations."""
 
+import asyncio
 import re
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -64,17 +65,33 @@ async def connect(
 
 @asynccontextmanager
 async def open_database(
-    address: str, on_failure: Callable[[], None] = lambda: None
+    address: str,
+    on_failure: Callable[[], None] = lambda: None,
+    prepare: Callable[[Database], Awaitable[None]] | None = None,
 ) -> AsyncIterator[Database]:
     """Open the database for the running bot: lock it if it is a file, and bring it up to date.
 
+    `prepare` does that in place of a plain migration, before anything has touched the database.
     `on_failure` is called whenever a read or a write fails after that.
     """
     with process_lock(address):
-        async with connect(address) as database:
-            await migrate(database)  # This connection has no time limit.
         async with connect(address, serving=True, on_failure=on_failure) as database:
+            await (prepare(database) if prepare else migrate_at(address))
             yield database
+
+
+async def migrate_at(address: str) -> None:
+    async with connect(address) as database:  # This connection has no time limit.
+        await migrate(database)
+
+
+def migration_failure(address: str) -> str | None:
+    """Migrate as a worker's job, which can tell why it failed only by returning that."""
+    try:
+        asyncio.run(migrate_at(address))
+    except SetupError as error:
+        return str(error)
+    return None
 
 
 async def revision(database: Database) -> str | None:
@@ -83,9 +100,13 @@ async def revision(database: Database) -> str | None:
         if not await connection.run_sync(lambda c: sa.inspect(c).has_table("alembic_version")):
             return None
         found = await connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-    if found is not None and found not in REVISIONS:
+    return None if found is None else known_revision(found)
+
+
+def known_revision(found: str) -> str:
+    if found not in REVISIONS:
         raise SetupError("The database is from a newer Birdtable: upgrade Birdtable to use it.")
-    return None if found is None else str(found)
+    return found
 
 
 async def migrate(database: Database, target: str = REVISIONS[-1]) -> None:

@@ -1,11 +1,8 @@
-"""Backing up a SQLite database, marking a restored one, and copying one into PostgreSQL."""
+"""Marking a restored database, and copying a SQLite one into PostgreSQL."""
 
 import hashlib
-import sqlite3
 import tempfile
 from collections.abc import AsyncIterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -14,60 +11,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import SetupError
 from bot.pasted import is_file, is_postgres
+from bot.storage.copying import copy_file
 from bot.storage.notes import RESTORED, write_note
 from bot.storage.opening import connect, migrate, process_lock, revision
-from bot.storage.schema import metadata, notes, results
+from bot.storage.schema import metadata, results
 
 _BATCH = 1000
-
-
-def back_up(source: Path, target: Path, stamp: bool = True) -> None:
-    """Make a consistent copy, even while the bot runs. `target` appears only once it is whole.
-
-    The stamp tells a bot which starts on the copy that it has been restored.
-    """
-    try:
-        if not source.is_file():
-            raise SetupError(f"There is no database at {source}: check BIRDTABLE_DATABASE.")
-        if target.exists():
-            raise SetupError(f"{target} already exists: give the backup a new name.")
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            partial = Path(folder, "backup.db")
-            partial.touch(mode=0o600)  # The copy holds every hand.
-            with (
-                closing(sqlite3.connect(source)) as live,
-                closing(
-                    sqlite3.connect(partial, isolation_level=None, check_same_thread=False)
-                ) as copy,
-            ):
-                # The copy goes in steps, so that a signal is heard. It stays in one transaction,
-                # because otherwise every move would restart it.
-                live.execute("BEGIN")
-                names = live.execute("SELECT name FROM sqlite_master").fetchall()
-                live.backup(copy, pages=_BATCH, progress=lambda *_: None)
-                live.rollback()
-                copy.execute("PRAGMA journal_mode = DELETE")  # A backup needs no log beside it.
-                if not _is_sound(copy):
-                    raise SetupError(f"{source} is damaged: restore an earlier backup.")
-                if stamp and (notes.name,) in names:
-                    copy.execute(
-                        "REPLACE INTO notes (name, value) VALUES (?, 'backup')", [RESTORED]
-                    )
-            partial.rename(target)
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", error)
-        raise SetupError(f"The backup failed ({cause}): check both paths and the disk.") from None
-
-
-def _is_sound(copy: sqlite3.Connection) -> bool:
-    """Check the copy in a thread, because a signal cannot interrupt the one long call."""
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            check = thread.submit(lambda: copy.execute("PRAGMA quick_check").fetchall())
-            return check.result() == [("ok",)]
-        except KeyboardInterrupt:
-            copy.interrupt()
-            raise
 
 
 async def mark_restored(address: str) -> None:
@@ -84,7 +33,7 @@ async def copy_to_postgres(source: Path, url: str) -> dict[str, int]:
     """Copy every row, in one transaction that commits only if both sides then agree."""
     with process_lock(str(source)), tempfile.TemporaryDirectory() as folder:
         snapshot = Path(folder, "snapshot.db")
-        back_up(source, snapshot, stamp=False)  # Migrating must leave the original alone.
+        await copy_file(source, snapshot, None)  # Migrating must leave the original alone.
         async with connect(str(snapshot)) as old:
             await migrate(old)
             async with old.connection() as reading, connect(url) as new:

@@ -211,6 +211,9 @@ class TurnClock:
     held_up: bool = False  # A clockless turn has taken so long that the others may take the win.
     pause_until: float | None = None
     missed: tuple[int, int] | None = None  # This is the last turn lost to the clock, and its seat.
+    warming_up_at: int | None = (
+        None  # At this step, a computer had to wait for its search to start.
+    )
 
 
 @dataclass(frozen=True, slots=True)

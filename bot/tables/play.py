@@ -82,6 +82,11 @@ def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
     return table
 
 
+def warming_up(table: Table, step: int) -> Table:
+    """Let the players know why the computer has not yet moved from `step`."""
+    return table.with_clock(warming_up_at=step) if table.is_open and table.step == step else table
+
+
 def _advance(before: Table, match: Match, now: float) -> Table:
     if now >= (before.policy.closes_at or inf):  # The timer may be late in closing it.
         return close(before, "expired", now)

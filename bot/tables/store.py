@@ -288,6 +288,10 @@ class TableStore(SubjectStore[Table]):
         return await self._next(tables.c.due_at, now)
 
 
+def opened_at(table_id: int) -> float:
+    return ((table_id >> 22) + _DISCORD_EPOCH_MS) / 1000
+
+
 def _open_in_guild(guild_id: int) -> sa.ColumnElement[bool]:
     return sa.and_(tables.c.guild_id == guild_id, tables.c.open_channel_id.is_not(None))
 

@@ -7,9 +7,11 @@ from contextlib import suppress
 from discord.ext import commands
 
 from bot import metrics
+from bot.computer_turns import ComputerTurns
 from bot.errors import StorageError
+from bot.storage.backups import BACK_UP
 from bot.storage.jobs import JobRunner
-from bot.timer import ComputerTurns, Timer
+from bot.timer import Timer
 from cogs.core.dependencies import CogDependencies, Feature
 
 listener = commands.Cog.listener
@@ -23,6 +25,8 @@ class Background(commands.Cog):
         others = [each for feature in features for each in feature.publishers]
         handlers = {kind: job for feature in features for kind, job in feature.jobs.items()}
         handlers |= services.features.handlers
+        if services.backups:
+            handlers[BACK_UP.kind] = services.backups.keep_up
         self._publishers = (deps.publisher, *others)
         self.jobs = JobRunner(services.jobs, handlers, services.cluster, services.now)
         self._timer = Timer(
@@ -39,10 +43,8 @@ class Background(commands.Cog):
         )
         metrics.PUBLISHING.set_function(lambda: deps.publisher.busy)
 
-    @listener()
-    async def on_ready(self) -> None:
-        # The first picture starts the drawing process, so that no player has to wait for it.
-        await self.deps.renderer.draw(next(iter(self.deps.uis)).pictures.cover)
+    async def cog_load(self) -> None:
+        await self.deps.renderer.ready()  # The bot connects after this, so no player waits for it.
 
     @listener("on_shard_ready")
     @listener("on_shard_resumed")

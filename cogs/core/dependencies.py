@@ -51,7 +51,7 @@ class CogDependencies:
 
         budget = Budget(settings.request_share * _HEADROOM)
         self.transport = Transport(client, budget, services.cluster.outages, now)
-        self.renderer = Renderer(own_process=settings.workers > 0)
+        self.renderer = Renderer(settings.workers > 0, [ui.pictures.cover for ui in uis])
         self.overload = Overload(budget, self.renderer)
         forms = Forms(self.renderer, now)
         self.sender = Sender(self.transport, forms, self.overload, now)

@@ -72,7 +72,7 @@ class DailyDeal(TableCog):
             await self.guilds.enrol(answer.venue.ladder)
             await self.service.boards.enter(answer.venue.ladder, answer.user_id)
         today = day_of(self.now())
-        if table := await self.service.table_for(ui.rules.id, seat):
+        if table := await self.service.table_for(ui.rules.id, seat, answer.warn_of_wait):
             answer.table_id = table.id
             await self.presenter.open_hand(answer, table)
         else:

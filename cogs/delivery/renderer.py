@@ -4,6 +4,7 @@ import asyncio
 import io
 import time
 from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,7 +16,7 @@ from discord.http import MultipartParameters
 from bot.tasks import Tasks
 from bot.workers.pool import BusyError, Pool
 from cogs.messages.draft import Draft, Embed, digest, fits_as_text
-from cogs.pictures.picture import Picture, draw_all
+from cogs.pictures.picture import Picture, draw_all, warm_up
 
 T = TypeVar("T")
 Drawing = asyncio.Future[bytes | None]
@@ -58,15 +59,29 @@ class Rendered(NamedTuple):
 
 
 class Renderer:
-    def __init__(self, own_process: bool) -> None:
+    def __init__(
+        self, own_process: bool, first_pictures: Sequence[Callable[[], bytes]] = ()
+    ) -> None:
+        """The worker draws `first_pictures` as it starts, to load the fonts and the art."""
         self._queue: list[tuple[Picture, Drawing]] = []  # The batch being drawn is at its head.
         self._tasks = Tasks()
         self.caught_up = asyncio.Event()
         self.caught_up.set()
         # A thread would take turns with the event loop for the interpreter, and slow every tap.
-        self._pool = Pool("drawing", int(own_process), queue=10, timeout=_TIMEOUT, niceness=0)
+        self._pool = Pool(
+            "drawing",
+            int(own_process),
+            queue=10,
+            timeout=_TIMEOUT,
+            niceness=0,
+            prepare=partial(warm_up, first_pictures),
+        )
         self._public: Kept = LRUCache(_PUBLIC_KEPT)
         self._hands: Kept = TTLCache(_HANDS_KEPT, _HAND_KEPT_FOR, time.monotonic)
+
+    async def ready(self) -> None:
+        with suppress(BusyError):  # The pool has logged why, and each picture tries again.
+            await self._pool.ready()
 
     async def close(self) -> None:
         await self._pool.close()

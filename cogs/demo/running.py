@@ -10,7 +10,7 @@ from simcord.preview import Preview
 
 from bot.errors import SetupError
 from bot.startup.signals import until_stopped
-from cogs.demo.stage import Stage, compile_searches, open_stage
+from cogs.demo.stage import Stage, open_stage
 from cogs.demo.workarounds import PageFixes, TypedCommands, shorten_descriptions
 from cogs.game_ui.ui import GameUIs
 from cogs.games.registry import GAME_UIS
@@ -25,7 +25,7 @@ async def run_demo(game: str | None, announce: Callable[[str], None]) -> None:
             await (stage.deal(game) if game else stage.welcome())
             async with open_page(stage) as page:
                 announce(page.url)
-                compiling = asyncio.create_task(compile_searches())
+                compiling = asyncio.create_task(stage.bot.services.workers.prepare())
                 try:
                     await page.wait_closed()
                 finally:

@@ -1,11 +1,10 @@
 """A simulated server with the real bot in it, a throwaway database, and two people."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
 from contextvars import Context
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar, cast
@@ -17,18 +16,13 @@ from bot.settings import Settings
 from bot.startup.client import Birdtable
 from bot.startup.services import Services, open_services
 from bot.times import HOUR
-from bot.workers.pool import BusyError, Pool
 from bot.workers.thinking import Workers
 from cogs.games.registry import GAME_UIS
 from cogs.welcome.cog import Help
-from games import coach, computers
-from games.base import AnyGame
-from games.match import Match
-from games.registry import GAMES
+from games import coach
 from games.words import ENGLISH
 
 T = TypeVar("T")
-_COMPILING_SECONDS = 900.0
 _TOPIC = "Switch “Viewing as” to play both sides. /help brings the welcome back."
 _UNLIMITED = 10**6
 # This is kept short, because a click also waits for any timer due within it.
@@ -40,35 +34,20 @@ class BackgroundWorkers(Workers):
 
     env: simcord.Env
 
-    async def best_move(self, user_id: int, match: Match, seat: int) -> str:
-        return await self._in_background(super().best_move(user_id, match, seat))
+    async def best_move(self, *asked: Any, **named: Any) -> str:
+        return await self._in_background(super().best_move(*asked, **named))
 
-    async def study(self, user_id: int, job: Callable[[], T]) -> T:
-        return await self._in_background(super().study(user_id, job))
+    async def study(self, *asked: Any, **named: Any) -> Any:
+        return await self._in_background(super().study(*asked, **named))
 
-    async def review(self, user_id: int, table_id: int, match: Match, seat: int) -> coach.Review:
-        return await self._in_background(super().review(user_id, table_id, match, seat))
+    async def review(self, *asked: Any, **named: Any) -> coach.Review:
+        return await self._in_background(super().review(*asked, **named))
 
     async def _in_background(self, work: Coroutine[Any, Any, T]) -> T:
         # simcord waits for every task that starts in the bot's context.
         task = Context().run(asyncio.create_task, work)
         result: T = await self.env.external_wait(task, reason="a search")
         return result
-
-
-async def compile_searches() -> None:
-    """Fill the cache on disk, in processes that nobody's hint or review has to queue for."""
-    pool = Pool("compiling", len(GAMES), queue=1, timeout=_COMPILING_SECONDS, niceness=10)
-    try:
-        with suppress(BusyError):
-            await asyncio.gather(*(pool.run(partial(_compile, game)) for game in GAMES.values()))
-    finally:
-        await pool.close()
-
-
-def _compile(game: AnyGame) -> None:
-    computers.warm_up([game])
-    coach.review(Match.deal(game, [0] * game.min_players), 0, seed=0, effort=0.01)
 
 
 class Stage(NamedTuple):

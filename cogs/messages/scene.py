@@ -11,8 +11,8 @@ from cogs.game_ui.icons import Icons
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Component, Draft
 from cogs.messages.text import escape, lines, paragraphs, seat_names
-from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.picture import Overlay, Picture, Ranking
+from cogs.pictures.theme import SEAT_MARKERS
 from games.base import View
 from games.words import cached_by_language, current_language, in_language, listed, tr, tr_in
 

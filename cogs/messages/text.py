@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from bot.tables.model import Seat, Table
 from cogs.messages.nameless import names_are_hidden, unless_hidden
-from cogs.pictures.markers import SEAT_MARKERS
+from cogs.pictures.theme import SEAT_MARKERS
 from games.computers import Level
 from games.words import tr, tr_in
 

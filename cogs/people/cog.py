@@ -13,6 +13,7 @@ from bot.people.store import PeopleStore
 from bot.publishing import amendments
 from bot.publishing.posts import dm, notice
 from bot.publishing.publisher import Publisher
+from bot.storage.backups import KEEP_DAYS
 from bot.tables.model import Seat, Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
@@ -113,6 +114,11 @@ class Personal(Cog):
             tr(
                 "This erases your name, id, preferences, statistics and ratings, in every server, "
                 "and cannot be undone. Others keep their results. Messages already in Discord stay."
+            ),
+            tr(
+                "My backups normally keep a copy for up to {days} more days. "
+                "Any that my operator makes may last longer.",
+                days=KEEP_DAYS,
             ),
             tr_plural(
                 "You would also leave {count} open table, and lose any game there.",

@@ -8,8 +8,7 @@ from cogs.pictures.picture import Mark
 from cogs.pictures.sketch import Sketch
 from cogs.pictures.sprites import Sprite, cached
 
-# Each emoji stands before a name in Discord's text, and the pictures draw the same shape.
-SEAT_MARKERS: tuple[str, ...] = ("🔴", "🟦", "🔶", "💜", "🍀", "⚡")
+# These match `theme.SEAT_MARKERS`.
 _SHAPES = ("circle", "square", "diamond", "heart", "clover", "bolt")
 MARK_COLOURS = {"advised": theme.GOLD, "played": theme.CORAL}
 _SIGNS = {"advised": "★", "played": "✗"}

@@ -28,6 +28,17 @@ BARE = Overlay()
 Ranking = tuple[tuple[int, str], ...]
 
 
+class Line(NamedTuple):
+    """One person in a picture of standings."""
+
+    place: int
+    name: str
+    handle: str  # The username is drawn if the font lacks a letter of the name.
+    score: str
+    aside: str
+    crowned: bool = False
+
+
 @dataclass(frozen=True)  # Slots would make it several times slower to pickle.
 class Picture:
     filename: str
@@ -46,3 +57,9 @@ class Picture:
 
 def draw_all(pictures: Sequence[Picture]) -> list[bytes]:
     return [picture.png() for picture in pictures]
+
+
+def warm_up(drawings: Sequence[Callable[[], bytes]]) -> float:
+    for draw in drawings:
+        draw()
+    return 1.0  # This is all of the worker's preparation.

@@ -1,24 +1,15 @@
 """A ranked list of people: a tournament's final standings."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from cogs.pictures import lettering, names, theme
+from cogs.pictures.picture import Line
 from cogs.pictures.sketch import Sketch
 
 _GROUND, _STRIPE, _DIM = "#0e2c33", "#17424a", "#a5c9c6"
 _MEDALS = {1: theme.GOLD, 2: "#dfe8ee", 3: "#e0a06a"}
 _TOP, _ROW, _MARGIN = 112, 54, 16
 _NAME_LEFT, _NAME_ROOM, _SCORE_X, _ASIDE_X = 100, 370, 570, 710
-
-
-class Line(NamedTuple):
-    place: int
-    name: str
-    handle: str  # The username is drawn if the font lacks a letter of the name.
-    score: str
-    aside: str
-    crowned: bool = False
 
 
 def ranking_picture(

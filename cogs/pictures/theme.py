@@ -10,3 +10,5 @@ GOLD = "#ffc933"
 CORAL = "#ff6f61"
 
 CONFETTI = ("#5cb8ff", "#6fdc8c", "#ff8fc7", "#ffdf52", CORAL, "#dfe8ee", "#ffa347", "#b38ee8")
+# Each emoji stands before a name in Discord's text, and the pictures draw the same shape.
+SEAT_MARKERS: tuple[str, ...] = ("🔴", "🟦", "🔶", "💜", "🍀", "⚡")

@@ -170,7 +170,7 @@ class Turns(TableCog):
         match, seat = play.require_turn(table, answer.user_id)
         play.require_hints(table)
         await answer.defer()
-        move = await self.workers.best_move(answer.user_id, match, seat)
+        move = await self.workers.best_move(answer.user_id, match, seat, answer.warn_of_wait)
         # The hand shows it once it is stored, and it is stored only if the position still stands.
         await self.presenter.change(
             answer, table, lambda t, _: play.give_hint(t, answer.user_id, table.step, move)

@@ -11,7 +11,7 @@ from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, address, button
 from cogs.messages.nameless import shows_names, unless_hidden
 from cogs.messages.text import countdown, escape, given_name, lines
-from cogs.pictures.charts import rating_chart
+from cogs.pictures.deferred import rating_chart
 from cogs.pictures.picture import Picture
 from games.base import View
 from games.computers import LEVELS, Level

@@ -16,7 +16,7 @@ from cogs.messages.draft import Draft, Embed, Row, address, button, numbered, op
 from cogs.messages.nameless import shows_names
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs, place
-from cogs.pictures.markers import SEAT_MARKERS
+from cogs.pictures.theme import SEAT_MARKERS
 from cogs.tables.details import record_file
 from cogs.tables.status import house_rules, verdict
 from games.match import Match

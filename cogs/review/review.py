@@ -19,7 +19,7 @@ from cogs.messages.draft import Component, Draft, Embed, Row, address, button, n
 from cogs.messages.nameless import shows_names
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
-from cogs.pictures.charts import chances_chart
+from cogs.pictures.deferred import chances_chart
 from cogs.pictures.picture import Mark, Picture
 from games import coach
 from games.coach import Judgement, Mistake, Review, Swing, explain, largest_swing
@@ -273,7 +273,8 @@ class Reviews(TableCog):
         move, mistake = numbered(pages.before.legal, index), pages.mistake
         asked = (pages.of.table.require_dealt(), pages.of.seat, mistake.move_index, move)
         job = partial(coach.judge, *asked, seed=0, best=mistake.better)
-        await answer.update(pages.judged(await self.workers.study(answer.user_id, job)))
+        judgement = await self.workers.study(answer.user_id, job, answer.warn_of_wait)
+        await answer.update(pages.judged(judgement))
 
     async def _pages(self, answer: Answer, table_id: int, number: int) -> MistakePages:
         reviewed = await self._reopened(answer, table_id)
@@ -291,6 +292,8 @@ class Reviews(TableCog):
         seat = table.seat_of(answer.user_id)
         if seat is None:
             raise RefusalError(tr("A review is for those who played. **Replay** shows the game."))
-        review = await self.workers.review(answer.user_id, table.id, table.match, seat)
+        review = await self.workers.review(
+            answer.user_id, table.id, table.match, seat, answer.warn_of_wait
+        )
         text_only = await self.people.prefers_text(answer.user_id)
         return Reviewed(table, seat, review, self.uis, text_only)

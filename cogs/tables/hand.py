@@ -14,8 +14,8 @@ from cogs.messages.draft import Draft, Embed, Row, address, button, fits_as_text
 from cogs.messages.scene import Scene, shown
 from cogs.messages.story import phone_lines, story_for
 from cogs.messages.text import countdown, lines, link, paragraphs, place
-from cogs.pictures.markers import SEAT_MARKERS
 from cogs.pictures.picture import Mark
+from cogs.pictures.theme import SEAT_MARKERS
 from cogs.tables.board import first_text, table_picture
 from cogs.tables.details import details_button
 from cogs.tables.policy_ui import ui_for

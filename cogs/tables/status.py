@@ -95,6 +95,8 @@ def _waiting_text(table: Table, who: Sequence[str]) -> str:
     if table.to_act is None:
         return ""
     name, starts_at = who[table.to_act], table.clock.starts_at
+    if table.clock.warming_up_at == table.step:
+        return "⏳ " + tr("{name} is warming up, which can take a few minutes.", name=name)
     if table.clock.nudged_at is not None and (others := nudges.nudgers(table)):
         return _nudged_text(table, name, len(others))
     if starts_at is None:

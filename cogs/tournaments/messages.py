@@ -25,8 +25,8 @@ from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, Row, address, button, option, select
 from cogs.messages.nameless import shows_names, unless_hidden
 from cogs.messages.text import countdown, escape, lines, paragraphs, seat_names
-from cogs.pictures.picture import Picture
-from cogs.pictures.ranking import Line, ranking_picture
+from cogs.pictures.deferred import ranking_picture
+from cogs.pictures.picture import Line, Picture
 from cogs.tables.board import PACES
 from cogs.tables.policy_ui import PolicyUI, ui_for
 from games.base import View

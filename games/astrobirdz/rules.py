@@ -7,7 +7,6 @@ from itertools import combinations
 from typing import Any
 
 from games.astrobirdz.cards import Card, Deck
-from games.astrobirdz.deck import HOUSE_DECK
 from games.astrobirdz.events import (
     Event,
     Exchange,
@@ -30,6 +29,9 @@ Step = tuple[State, tuple[Event, ...]]
 
 
 def start(experience: Sequence[float], options: Mapping[str, Any], rng: random.Random) -> State:
+    # Reading a deck needs Pydantic, which the drawing worker would otherwise load with the rules.
+    from games.astrobirdz.deck import HOUSE_DECK
+
     deck, hands = options.get("deck", HOUSE_DECK), options.get("hands", 1)
     players = len(experience)
     if len(deck) <= HAND_SIZE * players:

@@ -5,21 +5,18 @@ from collections.abc import Iterable
 from importlib.resources import files
 from typing import NamedTuple
 
-from pydantic import PositiveInt, TypeAdapter
-
 Counts = tuple[int, ...]
 
 
 class Species(NamedTuple):
     id: str
-    cards: PositiveInt
-    small_flock: PositiveInt
-    big_flock: PositiveInt
+    cards: int
+    small_flock: int
+    big_flock: int
 
 
-SPECIES = TypeAdapter(tuple[Species, ...]).validate_python(
-    tomllib.loads((files("data") / "species.toml").read_text("utf-8"))["species"]
-)
+_FILE = tomllib.loads((files("data") / "species.toml").read_text("utf-8"))
+SPECIES = tuple(Species(**species) for species in _FILE["species"])
 BIRDS = range(len(SPECIES))
 IDS = tuple(species.id for species in SPECIES)
 NOTHING: Counts = (0,) * len(SPECIES)

@@ -31,9 +31,9 @@ def install(tmp_path):
     return tmp_path
 
 
-def result_and_hits(install):
+def result_and_hits(install, script=SCRIPT):
     places = {"NUMBA_CACHE_DIR": str(install / "chosen"), "XDG_CACHE_HOME": str(install / "users")}
-    command = [sys.executable, "-B", "-c", SCRIPT]
+    command = [sys.executable, "-B", "-c", script]
     output = subprocess.check_output(command, cwd=install, env=os.environ | places)
     return tuple(map(int, output.split()))
 
@@ -65,3 +65,48 @@ def test_the_first_writable_place_is_used_and_none_is_needed(install, unwritable
     assert result_and_hits(install) == (2, 0)
     used = [place for place in PLACES if list(install.glob(f"{place}/**/*.nbi"))]
     assert used == list(PLACES[unwritable : unwritable + 1])
+
+
+def damage(file, how):
+    content = file.read_bytes()
+    file.unlink()
+    if how == "unreadable":
+        file.mkdir()  # Even root cannot read this.
+    else:
+        file.write_bytes({"empty": b"", "cut": content[:99], "zeroed": bytes(len(content))}[how])
+
+
+@pytest.mark.parametrize("how", ["empty", "cut", "zeroed", "unreadable"])
+@pytest.mark.parametrize("kind", ["nbi", "nbc"])
+def test_a_damaged_file_is_compiled_again(install, kind, how):
+    result_and_hits(install)
+    for file in list(install.glob(f"chosen/**/*.{kind}")):
+        damage(file, how)
+    assert result_and_hits(install) == (2, 0)
+    assert result_and_hits(install) == (2, 1)
+
+
+STEP = """
+from games import jit
+from games.outer import twice
+jit._FUNCTIONS_A_STEP = 1
+print(round(100 * jit.in_steps(lambda: twice(0) + twice(0.0))))
+"""
+
+
+def test_each_step_goes_on_from_the_last_and_starts_over_after_damage(install):
+    def steps():
+        shares = []
+        while 100 not in shares and len(shares) < 9:
+            shares += result_and_hits(install, STEP)
+        return shares
+
+    assert steps() == [50, 99, 99, 99, 100]
+    damage(next(install.glob("chosen/**/outer*.nbi")), "empty")
+    assert steps() == [50, 99, 99, 99, 100]
+
+
+def test_on_a_full_disk_the_code_runs_uncached(install):
+    full = "import os\ndef full(*_): raise OSError(28, 'full')\nos.replace = full\n"
+    assert result_and_hits(install, full + STEP) == (100,)
+    assert result_and_hits(install, full + SCRIPT) == (2, 0)

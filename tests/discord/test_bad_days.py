@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import discord
 import pytest
@@ -12,12 +12,11 @@ import sqlalchemy as sa
 
 from bot.storage.notes import Heartbeat
 from bot.storage.schema import metadata
-from bot.storage.transfer import back_up
 from bot.times import DAY, HOUR, MINUTE
 from games import coach
 from tests.harness import simulator
 from tests.harness.club import controls, text
-from tests.harness.faults import restore
+from tests.harness.faults import restore, reviews_by
 from tests.harness.ladder import beat
 from tests.harness.positions import cubirds
 
@@ -102,7 +101,7 @@ async def test_a_clock_put_forward_costs_nobody_a_turn(club):
 async def test_after_a_restore_messages_are_redrawn_and_players_told(club, tmp_path):
     await club.start("cubirds", pace="slow")
     await club.play(2)
-    back_up(Path(club.services.settings.database), tmp_path / "backup.db")
+    await club.back_up(tmp_path / "backup.db")
     await club.play(5)
     for _ in range(2):  # the same backup may be needed twice
         await restore(club, tmp_path / "backup.db")
@@ -118,7 +117,7 @@ async def test_after_a_restore_messages_are_redrawn_and_players_told(club, tmp_p
 
 async def test_a_button_from_before_a_restore_never_makes_another_move(club, tmp_path):
     await club.start(cubirds(("robin owl warbler", "2 duck parrot toucan")), pace="slow")
-    back_up(Path(club.services.settings.database), tmp_path / "backup.db")
+    await club.back_up(tmp_path / "backup.db")
     for move in ("lay robin 1 left", "lay toucan 3 right"):
         await club.move_by_command(await club.table(), move)
     table = await club.table()
@@ -178,7 +177,7 @@ async def test_one_person_cannot_fill_the_queue_for_reviews(club):
     asking = [club.ann] * 20 + [club.bob]
     events = [simulator.command_event(club.env, p.id, club.channel.id, "review") for p in asking]
     even = coach.Review(((0.5, 0.5), (1.0, 0.0)), ())
-    with patch.object(coach, "review", return_value=even) as review:
+    with reviews_by(Mock(return_value=even)) as review:
         results = await simulator.deliver(club.env, *events)
         assert (await club.ann.slash("review")).embeds
     assert (bool(results[-1].response.embeds), review.call_count) == (True, 2)

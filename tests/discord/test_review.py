@@ -6,6 +6,7 @@ from bot.times import MINUTE
 from games import coach
 from games.coach import Mistake, Review
 from tests.harness.club import controls, text
+from tests.harness.faults import reviews_by
 from tests.harness.ladder import resign
 from tests.harness.phone import CHROMIUM, SCREEN, phone
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
@@ -29,7 +30,7 @@ async def thrown_away(club):
 
 
 @pytest.fixture
-def first_move_is_a_mistake(monkeypatch):
+def first_move_is_a_mistake():
     """Without a search, so that any prompt can be tried again."""
 
     def review(match, seat, **_):
@@ -38,7 +39,8 @@ def first_move_is_a_mistake(monkeypatch):
         even = ((1 / match.players,) * match.players,) * len(match.turn_ends())
         return Review(even, (Mistake(1, played, better, 0.1, 0),))
 
-    monkeypatch.setattr(coach, "review", review)
+    with reviews_by(review):
+        yield
 
 
 async def test_a_mistake_is_charted_shown_on_its_board_and_tried_again(club):

@@ -15,6 +15,7 @@ import sqlalchemy as sa
 from bot.settings import Settings
 from bot.startup.client import Birdtable
 from bot.startup.services import open_services
+from bot.storage.copying import copy_file
 from bot.storage.opening import open_database
 from games import computers
 from games.match import Match
@@ -228,9 +229,13 @@ class Club:
         await self.stop()
         await self.wait(outage)
         if meanwhile:
-            meanwhile()
+            await discord.utils.maybe_coroutine(meanwhile)
         await self.env.restart_bot(await self._new_bot(**settings))
         await self.env.settle()
+
+    async def back_up(self, target):
+        """As `birdtable backup` does, but by the simulated clock."""
+        await copy_file(Path(self.services.settings.database), target, repr(self.services.now()))
 
     async def wait(self, seconds):
         await self.env.advance_time(seconds + 0.01)

@@ -1,10 +1,15 @@
 """Things that servers, Discord and operators do to a bot."""
 
 import shutil
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import discord
 from simcord.backend.models import Overwrite
+
+from games import coach
 
 
 def deny(club, permission, channel=None):
@@ -37,7 +42,7 @@ def refuse_dms(club, person, status=400, code=50033):
 
 
 async def restore(club, backup):
-    """As docs/operating.md says."""
+    """By hand, which leaves the whole of the work to the next start."""
     live = club.services.settings.database
 
     def swap():
@@ -46,3 +51,14 @@ async def restore(club, backup):
         shutil.copy(backup, live)
 
     await club.restart(60, swap)
+
+
+@contextmanager
+def reviews_by(review):
+    """Stand in for all of a review's searches with one call of `review(match, seat, ...)`."""
+
+    def steps(*asked, **named):
+        return (yield partial(review, *asked, **named))
+
+    with patch.object(coach, "review_steps", steps):
+        yield review

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from bot.storage.transfer import back_up
 from bot.times import HOUR
 from games.match import Match
 from tests.harness import daily, faults, guests, simulator
@@ -49,7 +48,7 @@ class Mischief:
         self.guest_chat, self.office = map(club.guild.create_text_channel, ("guests", "office"))
         self.channels = [club.channel, *map(club.guild.create_text_channel, ("two", "three"))]
         self.forgotten = {}  # For each name, this counts the requests made before it was forgotten.
-        self.backup, self.forgotten_in_backup, self.restored_at = None, {}, 0
+        self.backup, self.restored_at = None, 0
         self.orphans = set()  # A restored database may know nothing of these pings.
 
     def _newcomer(self):
@@ -272,10 +271,8 @@ class Mischief:
         live = Path(self.club.services.settings.database)
         if self.backup is None:
             self.backup = live.with_name(f"backup-{self.steps}.db")
-            self.forgotten_in_backup = dict(self.forgotten)
-            back_up(live, self.backup)
+            await self.club.back_up(self.backup)
             return
-        self.forgotten = self.forgotten_in_backup
         await faults.restore(self.club, self.backup)
         self.backup, self.restored_at = None, self.club.services.now()
         self.orphans = {ping.id for channel in self.channels for ping in self.club.pings(channel)}

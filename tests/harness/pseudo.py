@@ -11,6 +11,7 @@ from games.registry import GAMES
 from scripts.catalogues import template
 from tests.harness import simulator
 
+_HEADER = rb'"Language-Team: Pseudo\n"'
 LOCALE = "bg"  # whose own "and" and "or" have no plain letters either
 _LETTERS = str.maketrans(
     string.ascii_letters, "áƀçďéƒğĥíĵķľɱñóρɋřšťúνŵχýžÁƁÇĎÉƑĞĤÍĴĶĽṀÑÓÞɊŘŠŤÚṼŴΧÝŽ"
@@ -45,9 +46,10 @@ class _Catalogue(gettext.NullTranslations):
 
 @contextmanager
 def everyone_speaks_it():
-    usual, known = words.catalogue, words.languages()
+    usual, source, known = words.catalogue, words.catalogue_source, words.languages()
     with (
         patch.object(words, "languages", lambda: (*known, LOCALE)),
+        patch.object(words, "catalogue_source", lambda it: _HEADER if it == LOCALE else source(it)),
         patch.object(words, "catalogue", lambda it: _Catalogue() if it == LOCALE else usual(it)),
         simulator.payloads_changed(lambda payload: payload.update(locale=LOCALE)),
     ):

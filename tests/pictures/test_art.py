@@ -14,9 +14,10 @@ from cogs.games.astrobirdz.suits import SUITS, suit_of
 from cogs.games.cubirds import pictures as cubirds
 from cogs.games.cubirds.pictures.cards import PALETTE as FOREST
 from cogs.pictures import art, lettering, png
-from cogs.pictures.markers import SEAT_MARKERS, marker_drawing
+from cogs.pictures.markers import marker_drawing
 from cogs.pictures.palette import SHARED
 from cogs.pictures.sprites import BUDGET_BYTES, STORE, Sprite, cached
+from cogs.pictures.theme import SEAT_MARKERS
 from games.astrobirdz.deck import HOUSE_DECK, MAX_COLOURS
 from games.astrobirdz.state import MAX_PLAYERS
 from games.cubirds.species import IDS

@@ -9,9 +9,10 @@ import pytest
 import sqlalchemy as sa
 
 from bot.errors import SetupError
+from bot.storage.copying import copy_file
 from bot.storage.notes import read_note
 from bot.storage.opening import connect, open_database
-from bot.storage.transfer import back_up, copy_to_postgres, mark_restored
+from bot.storage.transfer import copy_to_postgres, mark_restored
 from tests.harness.loopback.process import until
 from tests.process.rig import eventually
 
@@ -28,7 +29,7 @@ async def is_marked(address):
 
 async def test_a_backup_is_marked_and_its_original_is_not(tmp_path):
     await create(tmp_path / "live.db")
-    back_up(tmp_path / "live.db", tmp_path / "backup.db")
+    await copy_file(tmp_path / "live.db", tmp_path / "backup.db", "1.0")
     assert await is_marked(tmp_path / "backup.db")
     assert not await is_marked(tmp_path / "live.db")
 
@@ -54,7 +55,7 @@ async def test_sigterm_during_a_backup_leaves_nothing(rig):
         holder.execute("PRAGMA journal_mode = DELETE")
         holder.execute("BEGIN EXCLUSIVE")
         process = await rig.launch("backup", "safe.db")
-        await until(lambda: list(rig.folder.glob("tmp*/*.db")), "the copy to begin")
+        await until(lambda: list(rig.folder.glob("partial-*/*.db")), "the copy to begin")
         psutil.Process(process.pid).terminate()
     assert await process.exited() == 1
     assert process.lines == ["Stopped early. No partial copy was left."]

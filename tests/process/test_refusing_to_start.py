@@ -6,7 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from bot.errors import SetupError
+from bot.settings import Settings
+from bot.startup import running
 from tests.harness.loopback.confinement import MADE_UP
+from tests.harness.loopback.process import until
+from tests.process.rig import eventually, fetch, free_port
 
 pytestmark = pytest.mark.long
 
@@ -56,12 +61,48 @@ async def test_a_newer_database_is_refused_untouched(rig):
     assert file.read_bytes() == before
 
 
-async def test_a_second_process_is_refused_and_the_first_plays_on(rig, either_database):
-    rig.database, party = either_database, rig.party()
-    await rig.start()
-    assert "Another Birdtable" in await refusal(rig)
+@pytest.mark.parametrize("same_port", [False, True])
+async def test_a_second_process_waits_healthily_and_then_takes_over(
+    rig, either_database, same_port
+):
+    rig.database, party, port = either_database, rig.party(), free_port()
+    old = await rig.start(BIRDTABLE_HTTP_PORT=port if same_port else None)
+    assert "games stored: 0," in old.log
     await party.open_game()
+    new = await rig.launch("run", BIRDTABLE_HTTP_PORT=port)
+    await until(lambda: "Another Birdtable" in new.log, "the reason for waiting")
+
+    async def healthy(saying):
+        status, text = await fetch(port, "/healthz")
+        assert (status, text.split()[0]) == (200, saying)
+
     await party.play(turns=1)
+    await eventually(lambda: healthy("ok" if same_port else "waiting"))
+    assert await old.stop() == 0
+    await new.ready()
+    await eventually(lambda: healthy("ok"))
+    await party.play(turns=1)
+    assert "games stored: 1, of which open: 1" in new.log
+
+
+async def test_the_wait_for_another_process_has_an_end(either_database, monkeypatch):
+    monkeypatch.setattr(running, "LONGEST_WAIT", 0.5)
+    settings = Settings(_env_file=None, database=either_database, workers=0)
+    async with running.services_when_free(settings):
+        with pytest.raises(SetupError, match="Another Birdtable"):
+            async with running.services_when_free(settings):
+                pass
+
+
+async def test_a_hosts_database_is_not_passed_over_in_silence(rig):
+    host = {"BIRDTABLE_DATABASE": None, "DATABASE_URL": f"postgres://a:{MADE_UP}@127.0.0.1/b"}
+    assert "DATABASE_URL is set" in await refusal(rig, **host)
+    assert not list(rig.folder.glob("*.db"))
+    chosen = await rig.start(**host | {"BIRDTABLE_DATABASE": "birdtable.db"})
+    assert f"opened {rig.database};" in chosen.log
+    assert "DATABASE_URL" not in chosen.log
+    await chosen.stop()
+    assert "DATABASE_URL is set" in (await rig.start(**host)).log  # It has games, so it plays on.
 
 
 async def test_a_port_that_is_taken(rig):

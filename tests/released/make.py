@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bot.storage.transfer import back_up
+from bot.storage.copying import copy_file
 from tests.harness.club import Club
 from tests.released.parties import gather, ids
 from tests.released.scenes import SCENES, SIZES
@@ -66,7 +66,7 @@ async def make(folder):
             pinned["required options"] = sorted(required_options(club.env.bot))
             posted, world = _posted(club.env.backend), await _world(club, parties)
         # A stamp would make it a restored backup, which refuses the buttons from before.
-        back_up(database, folder / "birdtable.db", stamp=False)
+        await copy_file(database, folder / "birdtable.db", None)
     return {"surface.json": pinned, "messages.json": posted, "world.json": world}
 
 

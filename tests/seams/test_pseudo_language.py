@@ -10,7 +10,7 @@ from games import coach, computers
 from games.registry import GAMES
 from tests.harness import pseudo
 from tests.harness.club import Person
-from tests.harness.faults import deny
+from tests.harness.faults import deny, reviews_by
 from tests.harness.touring import every_command, press_everything, tap
 
 
@@ -65,7 +65,7 @@ async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
         pseudo.everyone_speaks_it(),
         patch.object(sprites, "STORE", {}),  # so that every word is drawn anew
         patch.object(lettering, "mask", wraps=lettering.mask) as drawn,
-        patch.object(coach, "review", review),  # the searches are slow, and have no words
+        reviews_by(review),  # the searches are slow, and have no words
         patch.object(computers, "choose", lambda *a: choose(*a[:3], "medium", 0)),
     ):
         await whole_game(club, game)

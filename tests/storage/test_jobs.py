@@ -1,5 +1,6 @@
 """Work that a result sets off, and rows that this version did not write."""
 
+import asyncio
 import json
 import shutil
 import sqlite3
@@ -14,7 +15,7 @@ from bot.storage.jobs import Job
 from bot.storage.opening import connect, migrate
 from bot.storage.schema import tables
 from bot.tables.model import Options, Seat
-from bot.tables.parts import Venue
+from bot.tables.parts import TIMINGS, Venue
 from bot.tables.policy import Policy
 from bot.tables.service import Opening
 from bot.times import DAY, MINUTE
@@ -145,3 +146,20 @@ async def test_stored_english_becomes_codes(tmp_path, english, codes):
     assert damaged.details == "{"
     assert [json.loads(row.details)["obstacles"] for row in rest] == [codes] * 4
     assert not any(words in row.details for row in rest for words in ("former", " computer"))
+
+
+async def test_one_sweep_runs_at_a_time_and_none_that_was_asked_for_is_lost(club):
+    timer, looked_ahead, slow = club.env.bot.get_cog("Background")._timer, [], asyncio.Event()
+
+    async def sweep(ahead):
+        looked_ahead.append(ahead)
+        await slow.wait()
+
+    with patch.object(timer, "_sweep", sweep):
+        for ask in (timer._wake, timer._wake, timer.start, *[timer._wake] * 20):
+            ask()
+            await asyncio.sleep(0)
+        assert looked_ahead == [0]
+        slow.set()
+        await club.env.settle()
+    assert looked_ahead == [0, TIMINGS["live"].turn]

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from bot.errors import SetupError, StorageError, UncertainWriteError
 from bot.outages import Outages
 from bot.startup import client
-from bot.startup.health import examine
+from bot.startup.doctor import examine
 from bot.storage.notes import read_note, write_note
 from bot.storage.opening import connect, open_database
 from bot.storage.postgres_cluster import PostgresCluster

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import asynccontextmanager
 from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
@@ -21,12 +22,13 @@ from tests.harness.loopback.process import until
 BOT = """
 import uvloop
 from functools import partial
-from bot.cli import app
+from bot.__main__ import main
 from bot.workers.pool import Pool
 
 JOB = '''
 import os, sys, time
-print(os.getpid(), "discord" in sys.modules, "made-up" in str(os.environ), flush=True)
+heavy = "discord" in sys.modules or "typer" in sys.modules
+print(os.getpid(), heavy, "made-up" in str(os.environ), flush=True)
 time.sleep(600)
 '''
 if __name__ == "__main__":
@@ -35,8 +37,7 @@ if __name__ == "__main__":
 
 
 @pytest.fixture
-async def pool(monkeypatch):
-    monkeypatch.setattr("pebble.CONSTS.term_timeout", 0.2)  # It waits this long before SIGKILL.
+async def pool():
     pool = Pool("test", 1, queue=4, timeout=600, niceness=3)
     yield pool
     await pool.close()
@@ -89,7 +90,7 @@ async def test_jobs_queued_behind_a_crash_are_answered(pool, expect_error):
 async def test_a_worker_that_dies_while_idle_costs_no_job(pool):
     worker = await pool.run(os.getpid)
     os.kill(worker, signal.SIGKILL)
-    await until(lambda: not pool._processes.active, "the death to be noticed")
+    await until(lambda: not pool.workers._pool.active, "the death to be noticed")
     assert await pool.run(os.getpid) != worker
 
 
@@ -128,7 +129,11 @@ async def test_closing_ends_a_busy_worker_and_refuses_its_jobs(pool):
 
 async def test_a_worker_has_no_secrets_or_discord_and_dies_with_the_bot(tmp_path):
     (tmp_path / "birdtable").write_text(BOT)
-    secrets = {"DISCORD_TOKEN": "made-up", "birdtable_database": "made-up"}
+    secrets = {
+        "DISCORD_TOKEN": "made-up",
+        "birdtable_database": "made-up",
+        "DATABASE_URL": "made-up",
+    }
     bot = await asyncio.create_subprocess_exec(
         *(sys.executable, tmp_path / "birdtable"),
         env={**os.environ, **secrets, "PYTHONPATH": str(Path(__file__).parents[2])},
@@ -156,3 +161,59 @@ async def test_a_low_priority_job_that_never_gets_a_worker_is_refused():
         finish.set()
     await running
     assert await pool.run_at_low_priority(int) == 0
+
+
+def prepared_by(code, **names):
+    """A worker cannot import this file, so its preparation is an expression."""
+    return partial(eval, code, names)
+
+
+@asynccontextmanager
+async def pool_with(**options):
+    pool = Pool("test", 1, **{"queue": 4, "timeout": 600, "niceness": 0, **options})
+    try:
+        yield pool
+    finally:
+        await pool.close()
+
+
+@pytest.mark.parametrize("way", [Pool.run, Pool.run_at_low_priority])
+async def test_a_start_that_is_slower_than_any_job_is_not_taken_for_a_hang(way):
+    slow = prepared_by("__import__('time').sleep(3) or 1")
+    async with pool_with(timeout=2, prepare=slow) as pool:
+        assert await asyncio.gather(way(pool, int), way(pool, str)) == [0, ""]
+
+
+async def test_each_step_of_preparing_has_a_new_worker_and_is_reported(tmp_path):
+    step = "(folder / str(__import__('os').getpid())).touch() or len([*folder.iterdir()]) / 4"
+    async with pool_with(prepare=prepared_by(step, folder=tmp_path)) as pool:
+        shares = []
+        pool.workers.progressed.subscribe(shares.append)
+        last = await pool.run(os.getpid)
+        assert shares == [0.25, 0.5, 0.75]
+        assert [int(p.name) for p in tmp_path.iterdir() if psutil.pid_exists(int(p.name))] == [last]
+
+
+@pytest.mark.parametrize(
+    ("code", "fate"), [("1 / 0", "failed"), ("__import__('os')._exit(1)", "died"), ("0", "never")]
+)
+async def test_a_failed_start_is_tried_again_at_the_next_job(
+    code, fate, tmp_path, expect_error, monkeypatch
+):
+    expect_error(f"a test worker {fate}")
+    monkeypatch.setattr("bot.workers.processes._MOST_STEPS", 2)
+    mended = tmp_path / "mended"
+    async with pool_with(prepare=prepared_by(f"mended.exists() or {code}", mended=mended)) as pool:
+        with pytest.raises(BusyError):
+            await pool.run(int)
+        mended.touch()
+        assert await pool.run(mended.exists)
+        assert pool.workers._pool.active
+
+
+async def test_a_worker_ends_when_idle_but_never_in_a_job():
+    async with pool_with(idle=0.2) as pool:
+        job = prepared_by("__import__('time').sleep(0.6) or __import__('os').getpid()")
+        first = await pool.run(job)
+        await until(lambda: not psutil.pid_exists(first), "the idle worker to end")
+        assert await pool.run(job) != first

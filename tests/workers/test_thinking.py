@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from functools import partial
 from unittest.mock import Mock
 
 import pytest
@@ -11,6 +12,7 @@ from bot.workers import thinking
 from bot.workers.pool import BusyError
 from bot.workers.thinking import AlreadyAskedError, Workers
 from games import coach, computers
+from tests.harness.faults import reviews_by
 from tests.harness.positions import cubirds
 
 ANN, BOB = 1, 2
@@ -37,9 +39,9 @@ def searches(monkeypatch):
 
 
 @pytest.fixture
-def review(monkeypatch):
-    monkeypatch.setattr(coach, "review", Mock(side_effect=lambda *_, **__: object()))
-    return coach.review
+def review():
+    with reviews_by(Mock(side_effect=lambda *_, **__: object())) as review:
+        yield review
 
 
 def together(*jobs):
@@ -99,7 +101,7 @@ async def test_a_review_outlives_an_asker_who_is_cancelled(review):
 
 
 async def test_a_failed_review_is_not_kept(review, expect_error):
-    expect_error("a reviewing worker failed")
+    expect_error("a thinking worker failed")
     workers, review.side_effect = Workers(0), [OSError, "a review"]
     with pytest.raises(BusyError):
         await workers.review(ANN, 1, cubirds(), 0)
@@ -113,3 +115,21 @@ async def test_the_reviews_asked_for_longest_ago_are_dropped(review, monkeypatch
         await workers.review(ANN, table_id, cubirds(), 0)
         counts.append(review.call_count)
     assert counts == [1, 2, 2, 3, 3, 4]
+
+
+async def test_a_move_and_a_hint_wait_for_only_one_of_a_reviews_searches(searches, monkeypatch):
+    def steps(*_, **__):
+        for _ in range(10):
+            yield partial(searches.append, "review")
+
+    monkeypatch.setattr(coach, "review_steps", steps)
+    workers, match = Workers(0), cubirds()
+    reviews = [
+        asyncio.create_task(workers.review(asker, asker, match, 0)) for asker in range(5, 14)
+    ]
+    while not searches:  # noqa: ASYNC110
+        await asyncio.sleep(0)
+    await together(workers.choose(match, MOVER, "hard"), workers.best_move(ANN, match, HINTED))
+    assert searches.count("review") <= 4
+    assert [type(each) for each in await together(*reviews)] == [type(None)] * 8 + [BusyError]
+    assert searches.count("review") == 80

@@ -2,18 +2,18 @@
 
 import sys
 
-from tests.harness.loopback.confinement import (
-    confine_aiohttp,
-    refuse_other_hosts,
-    require_made_up_secrets,
-)
-
 
 def point_at_loopback(port: int) -> None:
-    # Each worker process imports this module again, and must not pay for discord.py.
+    # Each worker process imports this module again, and must not pay for these.
     from discord.gateway import DiscordWebSocket
     from discord.http import Route
     from yarl import URL
+
+    from tests.harness.loopback.confinement import (
+        confine_aiohttp,
+        refuse_other_hosts,
+        require_made_up_secrets,
+    )
 
     require_made_up_secrets()
     sys.addaudithook(refuse_other_hosts)

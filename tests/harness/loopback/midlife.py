@@ -11,10 +11,10 @@ import sqlalchemy as sa
 from bot.daily.policy import day_of
 from bot.storage.database import Database
 from bot.storage.schema import daily_deals
-from games import computers
 from games.daily import Secret
 from games.records import write_record
 from games.registry import GAMES
+from games.warming import warm_up
 from tests.harness.loopback.process import BotProcess, cpu_seconds, until
 
 _DAYS = 3  # a run that passes midnight must find the new tomorrow's too
@@ -34,7 +34,7 @@ async def store_daily_deals(database: Database) -> None:
 
 def compile_search() -> None:
     """Into the cache that the bot's worker reads, before any table's clock is running."""
-    computers.warm_up(tuple(GAMES.values()))
+    warm_up(GAMES.values())
 
 
 async def until_warm(bot: BotProcess) -> None:
