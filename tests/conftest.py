@@ -53,14 +53,13 @@ async def postgres():
     """The URL of a new, empty database on the server that TEST_POSTGRES names."""
     if not POSTGRES:
         pytest.skip("there is no PostgreSQL to test on: set TEST_POSTGRES to a server's URL")
-    import asyncpg
+    import psycopg
 
     name = f"test_{uuid.uuid4().hex}"
-    admin = await asyncpg.connect(POSTGRES)
-    await admin.execute(f"CREATE DATABASE {name}")
-    yield f"{POSTGRES.rpartition('/')[0]}/{name}"
-    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-    await admin.close()
+    async with await psycopg.AsyncConnection.connect(POSTGRES, autocommit=True) as admin:
+        await admin.execute(f"CREATE DATABASE {name}")
+        yield f"{POSTGRES.rpartition('/')[0]}/{name}"
+        await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

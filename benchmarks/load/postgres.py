@@ -8,7 +8,7 @@ import psutil
 
 from tests.harness.loopback.process import cpu_seconds
 
-_TRANSACTIONS = "SELECT xact_commit + xact_rollback FROM pg_stat_database WHERE datname = $1"
+_TRANSACTIONS = "SELECT xact_commit + xact_rollback FROM pg_stat_database WHERE datname = %s"
 
 
 class Spent(NamedTuple):
@@ -22,14 +22,12 @@ class Spent(NamedTuple):
 
 async def spent(server_url: str, address: str) -> Spent:
     """So far. It asks through the server's own database, so as not to count itself."""
-    import asyncpg
+    import psycopg
 
-    admin = await asyncpg.connect(server_url)
-    try:
-        transactions = await admin.fetchval(_TRANSACTIONS, urlsplit(address).path.lstrip("/"))
-        return Spent(_server_cpu(admin.get_server_pid()), transactions)
-    finally:
-        await admin.close()
+    async with await psycopg.AsyncConnection.connect(server_url, autocommit=True) as admin:
+        cursor = await admin.execute(_TRANSACTIONS, [urlsplit(address).path.lstrip("/")])
+        ((transactions,),) = await cursor.fetchall()
+        return Spent(_server_cpu(admin.info.backend_pid), transactions)
 
 
 def _server_cpu(backend_pid: int) -> float | None:

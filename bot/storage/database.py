@@ -4,16 +4,21 @@ import logging
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.errors import StorageError, UncertainWriteError
 from bot.pasted import is_postgres
 from bot.storage.sqlite import SQLite
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
+
+    from bot.storage.postgres_session import Session
 
 log = logging.getLogger(__name__)
 
@@ -59,9 +64,9 @@ class Database:
     async def close(self) -> None:
         await self._backend.close()
 
-    def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+    def insert(self, table: sa.Table) -> "postgresql.Insert | sqlite.Insert":
         """Start an INSERT that can take ON CONFLICT."""
-        return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
+        return self._postgres.insert(table) if self.is_postgres else sqlite.insert(table)
 
     def upsert(self, table: sa.Table, new_row: Values, changes: Values) -> sa.Executable:
         """Insert `new_row` with `changes`. If its primary key is taken, only make the changes."""
@@ -122,9 +127,9 @@ class Database:
             async with self._backend.connection() as connection:
                 yield connection
 
-    async def session(self) -> AsyncConnection:
-        """Open a PostgreSQL connection that the caller keeps, and must close."""
-        return await self._postgres.connect()
+    async def session(self, on_notification: Callable[[str, str], None]) -> "Session":
+        """Open a PostgreSQL session that the caller keeps, and must close."""
+        return await self._postgres.session(on_notification)
 
     async def flush_deleted(self) -> bool:
         """Empty SQLite's log of deleted rows. Return False while a reader holds on to it."""

@@ -7,14 +7,15 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
-from typing import Any
-
-from sqlalchemy.ext.asyncio import AsyncConnection
+from typing import TYPE_CHECKING, Any
 
 from bot.errors import InUseError, StorageError
 from bot.outages import Outages
 from bot.storage.cluster import Cluster
 from bot.storage.database import Database
+
+if TYPE_CHECKING:
+    from bot.storage.postgres_session import Session
 
 log = logging.getLogger(__name__)
 
@@ -29,21 +30,26 @@ _SHARDS_UP = f"""
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
 # A process id alone could since have gone to another connection.
-_WHO_AM_I = "SELECT (pid, backend_start) FROM pg_stat_activity WHERE pid = pg_backend_pid()"
-_END_SESSION = """
-    SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = $1 AND backend_start = $2
+_IDENTITY = "pid || ' ' || extract(epoch FROM backend_start)"
+_WHO_AM_I = f"SELECT {_IDENTITY} FROM pg_stat_activity WHERE pid = pg_backend_pid()"
+# If it holds no lock, then a session pooler may have cleared it and lent it out again.
+_END_SESSION = f"""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE {_IDENTITY} = %s AND pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory')
 """
-_TAKE = "SELECT array(SELECT key FROM unnest($1::bigint[]) key WHERE pg_try_advisory_lock(key))"
+_TAKE = "SELECT array(SELECT key FROM unnest(%s::bigint[]) key WHERE pg_try_advisory_lock(key))"
 _RELEASE = f"""
     SELECT pg_advisory_unlock(key), pg_notify('{_RELEASED}', key::text)
-    FROM unnest($1::bigint[]) key
+    FROM unnest(%s::bigint[]) key
 """
 
 
 class _LockBatcher:
     """Sends all waiting keys in one query, because a busy event loop makes every trip slow."""
 
-    def __init__(self, session: Callable[[], AbstractAsyncContextManager[Any]], query: str) -> None:
+    def __init__(
+        self, session: Callable[[], AbstractAsyncContextManager["Session"]], query: str
+    ) -> None:
         self._session, self._query = session, query
         self._waiting: tuple[list[int], asyncio.Task[Any]] | None = None
 
@@ -59,7 +65,7 @@ class _LockBatcher:
         try:
             async with self._session() as session:
                 self._waiting = None
-                return await session.fetchval(self._query, keys)
+                return await session.fetch_value(self._query, keys)
         finally:
             if self._waiting and self._waiting[0] is keys:  # The session could not be opened.
                 self._waiting = None
@@ -72,9 +78,8 @@ class PostgresCluster(Cluster):
         super().__init__(outages)
         self._db, self._shards = database, shards
         self._session_lock = asyncio.Lock()
-        self._connection: AsyncConnection | None = None
-        self._session: Any = None
-        self._identity: tuple[Any, ...] = ()
+        self._session: Session | None = None
+        self._identity: str | None = None
         self._shard_locks: set[tuple[int, int]] = set()  # The current session holds these.
         self._checks_without_shards = 0
         # Each maps a subject's id to the function that wakes its publisher.
@@ -84,9 +89,14 @@ class PostgresCluster(Cluster):
         self._releasing = _LockBatcher(self._in_session, _RELEASE)
 
     async def join(self) -> None:
-        """Take this process's shards, or refuse to start beside one that has them."""
+        """Take this process's shards, or refuse to start beside one that has them.
+
+        After a refusal it holds none of them, and may be called again.
+        """
         await self._settle_shard_locks()
         if taken := self._held_elsewhere():
+            async with self._in_session() as session:
+                await self._match_shard_locks(session, set())
             raise InUseError(
                 f"Another Birdtable is serving shard {taken[0]} from this database: stop it, "
                 "or give each process its own BIRDTABLE_SHARDS."
@@ -96,62 +106,57 @@ class PostgresCluster(Cluster):
         return [shard for shard in self._shards if (_OWNS_SHARD, shard) not in self._shard_locks]
 
     async def close(self) -> None:
-        if self._connection:
-            await self._connection.invalidate()
-            await self._connection.close()
-            self._connection = None
+        if self._session:
+            await self._session.close()
 
     @asynccontextmanager
-    async def _in_session(self) -> AsyncIterator[Any]:
+    async def _in_session(self) -> AsyncIterator["Session"]:
         async with self._session_lock:
             with self._db.failures():
                 try:
-                    if self._session is None or self._session.is_closed():
-                        await self._connect()
-                    yield self._session
+                    session = self._session
+                    yield session if session and not session.closed else await self._connect()
                 except Exception:
-                    if self._session:  # Ending it frees any lock that failed to be released.
-                        self._session.terminate()
+                    await self.close()  # This frees any lock that failed to be released.
                     raise
 
     async def _fetch_value(self, query: str, *values: Any) -> Any:
         async with self._in_session() as session:
-            return await session.fetchval(query, *values)
+            return await session.fetch_value(query, *values)
 
-    async def _connect(self) -> None:
+    async def _connect(self) -> "Session":
         await self.close()
         self._shard_locks.clear()
         self._held_claims.clear()
-        self._connection = await self._db.session()
-        self._session = (await self._connection.get_raw_connection()).driver_connection
+        self._session = session = await self._db.session(self._on_notification)
         for channel in (_RELEASED, _CHANGED):
-            await self._session.add_listener(channel, self._on_notification)
+            await session.fetch_value(f"LISTEN {channel}")
         if self._identity:
             # The server may not have noticed the loss, and would keep that session's locks.
-            await self._session.execute(_END_SESSION, *self._identity)
+            await session.fetch_value(_END_SESSION, self._identity)
             log.warning("reconnected to PostgreSQL")
-        self._identity = await self._session.fetchval(_WHO_AM_I)
-        await self._match_shard_locks(self._session)
+        self._identity = await session.fetch_value(_WHO_AM_I)
+        await self._match_shard_locks(session, self._needed_locks())
+        return session
 
     def _needed_locks(self) -> set[tuple[int, int]]:
         owned = {(_OWNS_SHARD, shard) for shard in self._shards}
         return owned | {(_SHARD_IS_UP, shard) for shard in self._mine_up}
 
-    async def _match_shard_locks(self, session: Any) -> None:
-        needed = self._needed_locks()
+    async def _match_shard_locks(self, session: "Session", needed: set[tuple[int, int]]) -> None:
         for lock in self._shard_locks - needed:
-            await session.execute("SELECT pg_advisory_unlock($1, $2)", *lock)
+            await session.fetch_value("SELECT pg_advisory_unlock(%s, %s)", *lock)
             self._shard_locks.discard(lock)
         for lock in sorted(needed - self._shard_locks):
-            if await session.fetchval("SELECT pg_try_advisory_lock($1, $2)", *lock):
+            if await session.fetch_value("SELECT pg_try_advisory_lock(%s, %s)", *lock):
                 self._shard_locks.add(lock)
 
     async def _settle_shard_locks(self) -> None:
         """A lock that is refused now is asked for again at every look around."""
         async with self._in_session() as session:
-            await self._match_shard_locks(session)
+            await self._match_shard_locks(session, self._needed_locks())
 
-    def _on_notification(self, session: object, pid: int, channel: str, payload: str) -> None:
+    def _on_notification(self, channel: str, payload: str) -> None:
         subject_id = int(payload)
         if channel == _RELEASED:
             wake = self._awaited_claims.pop(subject_id, None)
@@ -186,7 +191,8 @@ class PostgresCluster(Cluster):
             wake(subject_id)
 
     def still_publishes(self, subject_id: int) -> bool:
-        return subject_id in self._held_claims and not self._session.is_closed()
+        connected = self._session is not None and not self._session.closed
+        return connected and subject_id in self._held_claims
 
     @asynccontextmanager
     async def claim(self, work_id: int) -> AsyncIterator[bool]:
@@ -206,7 +212,7 @@ class PostgresCluster(Cluster):
         # This comes before the attempt, or the holder's notification could be missed.
         self._awaited_claims[subject_id] = wake
         if subject_id not in await self._taking.submit(subject_id):
-            await self._fetch_value("SELECT pg_notify($1, $2)", _CHANGED, str(subject_id))
+            await self._fetch_value("SELECT pg_notify(%s, %s)", _CHANGED, str(subject_id))
             yield False
             return
         self._awaited_claims.pop(subject_id, None)

@@ -28,10 +28,10 @@ _MODULES = (
     "bot.startup.running",
     "cogs.extension",
     "aiosqlite",
-    "sqlalchemy.dialects.postgresql.asyncpg",
+    "sqlalchemy.dialects.postgresql.psycopg",
     "sqlalchemy.dialects.sqlite.aiosqlite",
     "uvloop",
-    "asyncpg",
+    "psycopg",
 )
 
 

@@ -16,9 +16,9 @@ async def scratch_database(folder: Path, server_url: str | None) -> AsyncIterato
     url, name = urlsplit(server_url), f"loopback_{uuid.uuid4().hex}"
     if url.hostname != "127.0.0.1" or url.query or "," in url.netloc:
         raise SystemExit("Give the PostgreSQL server as postgresql://user@127.0.0.1:port/name.")
-    import asyncpg
+    import psycopg
 
-    admin = await asyncpg.connect(server_url)
+    admin = await psycopg.AsyncConnection.connect(server_url, autocommit=True)
     try:
         await admin.execute(f"CREATE DATABASE {name}")
         yield url._replace(path=f"/{name}").geturl()
