@@ -1,4 +1,4 @@
-"""PostgreSQL's URL as people paste it, and a network that fails in each way that it can."""
+"""The link to PostgreSQL, over a network that fails in each way that it can."""
 
 import asyncio
 import time
@@ -9,17 +9,19 @@ from unittest.mock import patch
 import pytest
 import sqlalchemy as sa
 
-from bot.errors import SetupError, StorageError, UncertainWriteError
+from bot.errors import InUseError, StorageError, UncertainWriteError
 from bot.outages import Outages
 from bot.startup import client
-from bot.startup.doctor import examine
 from bot.storage.notes import read_note, write_note
 from bot.storage.opening import connect, open_database
 from bot.storage.postgres_cluster import PostgresCluster
 from bot.storage.schema import notes
 from tests.harness.relay import relayed
 
-PASSWORD = "made-up-password"
+CLIENTS = (
+    "FROM pg_stat_activity WHERE datname = current_database()"
+    " AND backend_type = 'client backend' AND pid != pg_backend_pid()"
+)
 HOLDERS = sa.text(
     "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND database ="
     " (SELECT oid FROM pg_database WHERE datname = current_database())"
@@ -30,60 +32,6 @@ class Cluster(PostgresCluster):
     aclose = PostgresCluster.close
 
 
-def as_pasted(url, scheme="postgresql", password=PASSWORD, options=""):
-    user, _, rest = url.partition("://")[2].partition("@")
-    return f"{scheme}://{user if ':' in user else f'{user}:{password}'}@{rest}{options}"
-
-
-@pytest.mark.parametrize(
-    "how",
-    [
-        {"scheme": "postgresql+psycopg"},
-        {"scheme": "Postgres"},
-        {"password": "a%40b/c#d?e"},
-        {"options": "?sslmode=prefer&application_name=birds&target_session_attrs=read-write"},
-        {"options": "?ssl=disable&prepared_statement_cache_size=0"},
-    ],
-    ids=str,
-)
-async def test_urls_that_work(postgres, how):
-    assert "empty" in await examine(as_pasted(postgres, **how))
-
-
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        ("?connect_timeout=10", 'Remove .*"connect_timeout"'),
-        ("?sslmode=prefer&channel_binding=require", 'Remove .*"channel_binding"'),
-        ("?sslmode=sometimes", "sslmode"),
-        ("?port=many", "options"),
-        ("?prepared_statement_cache_size=big", "options"),
-        ("_missing", "does not exist"),
-    ],
-)
-async def test_urls_that_get_a_line(postgres, options, cause):
-    with pytest.raises(SetupError, match=cause) as refusal:
-        await examine(as_pasted(postgres, options=options))
-    assert PASSWORD not in str(refusal.value)
-    assert "\n" not in str(refusal.value)
-
-
-@pytest.mark.parametrize(
-    ("rest", "advice"),
-    [
-        (f"bird:a@{PASSWORD}@127.0.0.1/bird", "%40"),
-        (f"bird:a@b/{PASSWORD}@127.0.0.1/bird", "%40"),
-        (f"bird:{PASSWORD}", "Write the database URL as"),
-    ],
-)
-async def test_a_malformed_url_is_refused_before_any_connection(rest, advice):
-    pytest.importorskip("asyncpg")
-    with pytest.raises(SetupError, match=advice) as refusal:
-        async with connect(f"postgresql://{rest}"):
-            pass
-    assert PASSWORD not in str(refusal.value)
-
-
 async def until_it_works(use):
     async with asyncio.timeout(60):
         while True:
@@ -91,6 +39,13 @@ async def until_it_works(use):
                 return await use()
             except (StorageError, AssertionError):
                 await asyncio.sleep(0.05)
+
+
+async def until_counted(database, query, rows):
+    async def counted():
+        assert len(await database.read(query)) == rows
+
+    await until_it_works(counted)
 
 
 async def test_a_lost_reply_is_called_uncertain_only_for_what_may_be_stored(postgres):
@@ -174,13 +129,84 @@ async def test_a_shard_taken_meanwhile_is_reported_and_retaken_when_free(postgre
             for _ in range(5):
                 await first.look_around()
             assert caplog.text.count("another Birdtable has shards [0]") == 1
-
-        async def retaken():
-            assert not await database.read(HOLDERS)
-
-        await until_it_works(retaken)
+        await until_counted(database, HOLDERS, 0)
         await first.look_around()
         assert len(await database.read(HOLDERS)) == 1
+
+
+async def test_a_refused_join_holds_no_shard_and_can_be_tried_again(postgres, caplog):
+    async with (
+        open_database(postgres) as database,
+        aclosing(Cluster(database, [1], Outages(time.time))) as old,
+        aclosing(Cluster(database, [0, 1, 2], Outages(time.time))) as new,
+    ):
+        await old.join()
+        for _ in range(3):
+            with pytest.raises(InUseError, match="shard 1"):
+                await new.join()
+            assert len(await database.read(HOLDERS)) == 1
+        await old.close()
+        await until_counted(database, HOLDERS, 0)
+        await new.join()
+        assert len(await database.read(HOLDERS)) == 3
+    assert not caplog.text
+
+
+async def test_an_idle_session_hears_notifications_and_its_own_end(postgres):
+    async with (
+        open_database(postgres) as database,
+        aclosing(Cluster(database, [0], Outages(time.time))) as holder,
+        aclosing(Cluster(database, [1], Outages(time.time))) as other,
+        asyncio.timeout(60),
+    ):
+        changed, released = asyncio.Queue(), asyncio.Queue()
+        async with holder.claim_publishing(7, changed.put_nowait):
+            async with other.claim_publishing(7, released.put_nowait) as claimed:
+                assert not claimed
+            assert await changed.get() == 7
+        assert await released.get() == 7
+
+        async def lost():
+            assert not holder.still_publishes(7)
+
+        async with holder.claim_publishing(7, changed.put_nowait):
+            assert holder.still_publishes(7)
+            await database.read(sa.text(f"SELECT pg_terminate_backend(pid) {CLIENTS}"))
+            await until_it_works(lost)
+
+
+async def test_a_cancelled_caller_costs_the_session_none_of_its_locks(postgres):
+    async with (
+        relayed(postgres) as relay,
+        open_database(relay.url) as database,
+        aclosing(Cluster(database, [0], Outages(time.time))) as cluster,
+        cluster.claim_publishing(7, print),
+    ):
+        relay.flowing.clear()
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(cluster.look_around(), 0.1)
+        relay.flowing.set()
+        await cluster.look_around()
+        assert cluster.still_publishes(7)
+
+
+async def test_connections_that_the_server_ended_are_replaced_before_use(postgres):
+    async with open_database(postgres) as database, connect(postgres) as admin:
+        await asyncio.gather(*(database.read(sa.text("SELECT pg_sleep(0.05)")) for _ in range(30)))
+        await until_counted(admin, sa.text(f"SELECT pid {CLIENTS}"), 7)
+        await admin.read(sa.text(f"SELECT pg_terminate_backend(pid) {CLIENTS}"))
+        await until_counted(admin, sa.text(f"SELECT pid {CLIENTS}"), 0)
+        await asyncio.gather(*(write_note(database, str(n), "stored") for n in range(30)))
+        assert len(await admin.read(sa.select(notes))) == 30
+
+
+async def test_a_statement_that_is_given_up_does_not_run_on(postgres, monkeypatch):
+    monkeypatch.setattr("bot.storage.postgres.REPLY_SECONDS", 1.0)
+    async with connect(postgres, serving=True) as database:
+        await until_it_works(lambda: database.read(sa.text("SELECT 1")))
+        with pytest.raises(StorageError):
+            await database.read(sa.text("SELECT pg_sleep(600)"))
+        await until_counted(database, sa.text(f"SELECT pid {CLIENTS} AND state = 'active'"), 0)
 
 
 async def test_processes_take_turns_to_identify(postgres, monkeypatch):
