@@ -1,12 +1,17 @@
 # Every target sets up what it needs, in .venv. `make PYTHON=python3.12 ...` picks a Python.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PIN := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
+	--no-header --no-annotate --quiet
 
-.PHONY: run demo test lint soak bench catalogues pins
+.PHONY: install run demo test lint soak bench catalogues pins
 
-run: .venv/has-bot
+run: install
 	@exec $(BIN)/birdtable run
+
+install: .venv/has-bot
+	@$(BIN)/birdtable compile
 
 demo: .venv/has-demo
 	@exec $(BIN)/birdtable demo
@@ -23,6 +28,7 @@ lint: .venv/has-dev
 soak: .venv/has-dev
 	$(BIN)/python -m benchmarks.soak --kills 200 --parallel 4
 	$(BIN)/python -m benchmarks.tournament.kills --kills 40
+	$(BIN)/python -m benchmarks.slow --compile
 	TEST_LONG=1 $(BIN)/pytest -q -n auto -m long
 	TEST_LONG=1 TEST_SEEDS=40 TEST_STEPS=400 TEST_GAMES=1000 $(BIN)/pytest -q -n auto \
 		tests/discord/test_anything_goes.py tests/discord/test_leaks.py
@@ -30,23 +36,25 @@ soak: .venv/has-dev
 
 bench: .venv/has-dev
 	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.memory
 
 catalogues: .venv/has-bot
 	$(BIN)/python -m scripts.catalogues $(NEW)
 
+# constraints.txt pins everything, tools included. requirements.txt has only what the bot needs.
 pins: .venv/has-bot
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.txt
+	$(PIN) --all-extras --output-file constraints.txt
+	$(PIN) --extra postgres --constraint constraints.txt --output-file requirements.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Birdtable needs Python 3.11 or newer." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-.venv/has-bot: pyproject.toml requirements.txt | $(BIN)/python
-	$(INSTALL) .
+.venv/has-bot: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[postgres]'
 	@touch $@
 
-.venv/has-%: pyproject.toml requirements.txt | $(BIN)/python
-	$(INSTALL) '.[$*]'
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[postgres,$*]'
 	@touch $@ .venv/has-bot

@@ -2,12 +2,15 @@
 # digits) in .env, then: docker compose -f compose.postgres.yaml up -d
 x-bot: &bot
   build: .
+  pull_policy: build # Otherwise `up` would run the old image after an upgrade.
   env_file: .env
   depends_on:
     postgres:
       condition: service_healthy
   restart: unless-stopped
   stop_grace_period: 20s
+  logging:
+    driver: local # Unlike the default, this one deletes old logs.
 
 x-shared: &shared
   BIRDTABLE_DATABASE: postgresql://birdtable:${POSTGRES_PASSWORD:?set it in .env}@postgres/birdtable

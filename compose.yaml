@@ -2,6 +2,7 @@
 services:
   birdtable:
     build: .
+    pull_policy: build # Otherwise `up` would run the old image after an upgrade.
     env_file: .env
     environment:
       BIRDTABLE_DATABASE: /data/birdtable.db
@@ -12,6 +13,8 @@ services:
       - data:/data
     restart: unless-stopped
     stop_grace_period: 20s
+    logging:
+      driver: local # Unlike the default, this one deletes old logs.
 
 volumes:
   data:

@@ -52,3 +52,9 @@ async def warn_if_slow(work: Awaitable[T], warn: Warn | None) -> T:
         return await task
     finally:
         task.cancel()
+
+
+def run_to_end(work: Coroutine[Any, Any, T]) -> T:
+    """As `asyncio.run`, whose event loop on Windows would not suit PostgreSQL's driver."""
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(work)

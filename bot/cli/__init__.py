@@ -1,10 +1,10 @@
 """The `birdtable` command."""
 
-from importlib import metadata
 from typing import Annotated
 
 import typer
 
+from bot import __version__
 from bot.cli.arena import arena
 from bot.cli.copies import backup, copy_database, mark_restored, restore
 from bot.cli.demo import demo
@@ -27,7 +27,7 @@ app.command("compile")(compile_searches)
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"birdtable {metadata.version('birdtable')}")
+        typer.echo(f"birdtable {__version__}")
         raise typer.Exit
 
 

@@ -1,6 +1,5 @@
 """The commands that copy and restore a database. Each imports what it needs, to start quickly."""
 
-import asyncio
 import os
 import time
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ import typer
 from bot.cli.exits import fail
 from bot.cli.operating import loaded_settings
 from bot.startup.signals import sigterm_interrupts
+from bot.tasks import run_to_end
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def backup(
             fail("Back up a PostgreSQL database with pg_dump.")
         source = Path(settings.database)
         file = file or source.parent / f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-        asyncio.run(copy_file(source, file, repr(time.time())))
+        run_to_end(copy_file(source, file, repr(time.time())))
         typer.echo(f"Backed up to {file}.")
 
 
@@ -48,7 +48,7 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup. It is left as
 
     os.umask(0o077)  # The database holds every hand, so only its owner may read it.
     with loaded_settings() as settings, _leaving_nothing_if_stopped():
-        asyncio.run(restore(settings, file, typer.echo))
+        run_to_end(restore(settings, file, typer.echo))
 
 
 def copy_database(
@@ -62,7 +62,7 @@ def copy_database(
             fail("Name the SQLite file here, and put the URL in BIRDTABLE_DATABASE.")
         if not settings.uses_postgres:
             fail("Set BIRDTABLE_DATABASE to the postgresql:// URL to copy into.")
-        counts = asyncio.run(copy_to_postgres(source, settings.database))
+        counts = run_to_end(copy_to_postgres(source, settings.database))
         typer.echo("Copied and verified: " + ", ".join(f"{n} {name}" for name, n in counts.items()))
 
 
@@ -71,7 +71,7 @@ def mark_restored() -> None:
     from bot.storage import transfer
 
     with loaded_settings() as settings:
-        asyncio.run(transfer.mark_restored(settings.database))
+        run_to_end(transfer.mark_restored(settings.database))
         typer.echo("Marked as restored. Now start the bot.")
         if settings.uses_postgres:
             typer.echo(

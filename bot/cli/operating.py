@@ -1,6 +1,5 @@
 """The operator's commands. Each imports what it needs, so that `replay` starts quickly."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from bot.errors import SetupError
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
 from bot.startup.signals import sigterm_interrupts
+from bot.tasks import run_to_end
 
 
 @contextmanager
@@ -62,13 +62,13 @@ def doctor() -> None:
         with checking("settings") as ok:
             ok(settings.describe_game_options())
         with checking("database") as ok:
-            asyncio.run(require_no_loss(settings))
-            ok(asyncio.run(examine(settings.database)))
+            run_to_end(require_no_loss(settings))
+            ok(run_to_end(examine(settings.database)))
         if "database" not in problems:
             with checking("backups") as ok:
                 ok(examine_backups(settings))
         with checking("token") as ok:
-            name, application = asyncio.run(look_up(settings.require_token()))
+            name, application = run_to_end(look_up(settings.require_token()))
             ok(f"it belongs to {name}")
         if "token" not in problems:
             with checking("installs") as ok:
@@ -91,7 +91,7 @@ def compile_searches() -> None:
 
     try:
         with sigterm_interrupts():
-            asyncio.run(prepare())
+            run_to_end(prepare())
     except BusyError:
         fail("Compiling failed: check that this machine has 250 MB of memory free.")
     typer.echo("The computer players are ready.")
@@ -102,4 +102,4 @@ def usage() -> None:
     from bot.usage import report
 
     with loaded_settings() as settings:
-        typer.echo(asyncio.run(report(settings, time.time())))
+        typer.echo(run_to_end(report(settings, time.time())))

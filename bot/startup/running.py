@@ -17,6 +17,7 @@ from bot.startup.database import HOSTS_DATABASE
 from bot.startup.health import health_of, health_while_waiting, monitoring
 from bot.startup.services import Services, open_services
 from bot.startup.signals import until_stopped
+from bot.tasks import run_to_end
 from bot.workers.pool import BusyError
 from bot.workers.thinking import compiling_text
 
@@ -28,7 +29,7 @@ LONGEST_WAIT = 120
 def run_bot(settings: Settings, token: str) -> None:
     os.umask(0o077)  # The database holds every hand, so only its owner may read it.
     if sys.platform == "win32":
-        asyncio.run(_serve(settings, token))
+        run_to_end(_serve(settings, token))
     else:
         import uvloop
 

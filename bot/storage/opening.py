@@ -1,6 +1,5 @@
 """Opening a database: the process lock, the version check and migrations."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
@@ -13,9 +12,10 @@ from bot.errors import InUseError, SetupError, StorageError
 from bot.pasted import is_postgres
 from bot.storage.database import Database
 from bot.storage.schema import REVISIONS
+from bot.tasks import run_to_end
 
 _MIGRATION_LOCK = 0x42495244
-# asyncpg passes an option that it does not know to the server, or its pooler, which says this.
+# An option that libpq lacks is taken for a server setting, and the server or its pooler says this.
 _UNKNOWN_OPTION = re.compile("unrecognized configuration parameter|unsupported startup parameter")
 
 
@@ -88,7 +88,7 @@ async def migrate_at(address: str) -> None:
 def migration_failure(address: str) -> str | None:
     """Migrate as a worker's job, which can tell why it failed only by returning that."""
     try:
-        asyncio.run(migrate_at(address))
+        run_to_end(migrate_at(address))
     except SetupError as error:
         return str(error)
     return None

@@ -11,8 +11,8 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def _partial(name: str, column: sa.Column[float]) -> sa.Index:
-    only = column.is_not(None)
-    return sa.Index(name, column, sqlite_where=only, postgresql_where=only)
+    """The migrations make it partial on PostgreSQL too. Saying so here would load that dialect."""
+    return sa.Index(name, column, sqlite_where=column.is_not(None))
 
 
 def _flag(name: str, default: bool = False) -> sa.Column[bool]:
