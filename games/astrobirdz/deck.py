@@ -1,12 +1,12 @@
 """Deck files, and the forms that cards and rules take in them and in records."""
 
-import tomllib
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from games.astrobirdz.bounded_toml import read_toml
 from games.astrobirdz.cards import MAX_NUMBER, Deck, Printed, Rule, parse_card
 from games.errors import MAX_FILE_BYTES, DeckError, name_field
 
@@ -81,7 +81,7 @@ class _DeckFile(BaseModel):
 
 
 def _parse_deck(text: str) -> Deck:
-    deck = deck_from(_DeckFile.model_validate(tomllib.loads(text)).cards)
+    deck = deck_from(_DeckFile.model_validate(read_toml(text)).cards)
     colours = {card.colour for card, _ in deck}
     for index, (card, rule) in enumerate(deck):
         if rule.colour is not None and rule.colour not in colours:

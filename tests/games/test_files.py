@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from importlib.resources import files
+from unittest.mock import patch
 
 import pytest
 from typer.testing import CliRunner
@@ -188,3 +189,59 @@ def test_a_bad_deck_is_named_by_field(tmp_path, content, cause):
     path.write_text(content)
     with pytest.raises(DeckError, match=cause):
         load_deck(path)
+
+
+LONG_KEY = ".".join("a" * 17)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"{LONG_KEY} = 1",
+        f"[{LONG_KEY}]",
+        f"[[{LONG_KEY}]]",
+        f"notes = [{{ b = 1.5, {LONG_KEY} = 1 }}]",
+        LONG_KEY.replace(".", " \t. ") + " = 1",
+        LONG_KEY.replace("a", '"=#,\\""') + " = 1",
+        LONG_KEY.replace("a", "'=\\'") + " = 1",
+        f'notes = {{ b = """"#"""", {LONG_KEY} = "" }}',
+        f"notes = {{ b = ''''#'''', {LONG_KEY} = '' }}",
+        "a." * 400_000,
+    ],
+    ids=lambda line: line[:24],
+)
+def test_a_long_dotted_key_is_refused_before_it_is_parsed(tmp_path, line):
+    path = tmp_path / "deck.toml"
+    path.write_text(f'about = """\n\'\n"""  # It\'s """ here.\n{line}\n{HOUSE}')
+    with (
+        patch("tomllib.loads", side_effect=AssertionError),
+        pytest.raises(DeckError, match="line 4: a key has at most 16 dotted parts"),
+    ):
+        load_deck(path)
+
+
+def test_very_many_keys_are_refused_before_they_are_parsed(tmp_path):
+    path = tmp_path / "deck.toml"
+    path.write_text(HOUSE + "".join(f"key{n}.a.b.c.d.e.f.g = 1\n" for n in range(30_000)))
+    with (
+        patch("tomllib.loads", side_effect=AssertionError),
+        pytest.raises(DeckError, match="over 100,000 characters besides comments"),
+    ):
+        load_deck(path)
+
+
+def test_the_largest_deck_loads_with_long_comments_and_notes(tmp_path):
+    prose = "Wait... " * 40
+    card = f"""
+        [[cards]]  # {prose}
+        card = "aquamarine 99"
+        rule.kind = "number"
+        rule.numbers = {list(range(80, 100))}
+        rule.points = 99
+        weights = {[0.5] * 20}
+        notes = ["\\"{prose}", '{prose}', '''\n'{prose}''', \"""\n"{prose}\"""]
+        {LONG_KEY.removeprefix("a.")} = 1.5
+    """
+    path = tmp_path / "deck.toml"
+    path.write_text(card * 200)
+    assert len(load_deck(path)) == 200
