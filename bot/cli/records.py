@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import typer
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
-from bot.cli.exits import fail
+from bot.cli.exits import fail, failing_as, opened
 from games.computers import Level, choose
 from games.errors import MAX_FILE_BYTES, RecordError
 from games.match import Match
@@ -41,15 +41,13 @@ class _Noted(BaseModel):
 def read_matches(file: str) -> Iterator[tuple[Match, str]]:
     """Yield each record as it arrives, with its text. A bad record ends the command."""
     if file != "-":
-        try:
-            with Path(file).open("rb") as opened:
-                content = opened.read(MAX_FILE_BYTES + 1)
-        except OSError as error:
-            fail(f"{file}: {error.strerror}")
+        with failing_as(file), Path(file).open("rb") as source:
+            content = source.read(MAX_FILE_BYTES + 1)
         yield _read(content, file)
         return
     for number in count(1):
-        line = sys.stdin.buffer.readline(MAX_FILE_BYTES + 1)
+        with failing_as("standard input"):
+            line = opened(sys.stdin).buffer.readline(MAX_FILE_BYTES + 1)
         if not line:
             return
         if line.strip():
