@@ -1,8 +1,9 @@
 """Reading leaderboards and players' statistics."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import orjson
 import sqlalchemy as sa
 
 from bot.ratings.rating import PROVISIONAL_GAMES, Rating
@@ -104,12 +105,15 @@ class Standings:
         if guild_id is not None:
             theirs.append(results.c.guild_id == guild_id)
         won = results.c.place == 0
-        ((games, wins, last_loss, met_computers),) = await self._db.read(
+        # Each result lies on a page of its own, so one pass gathers the chart's points too.
+        point = sa.cast(results.c.id, sa.Text) + "," + sa.cast(results.c.rating, sa.Text)
+        ((games, wins, last_loss, met_computers, points),) = await self._db.read(
             sa.select(
                 sa.func.count(),
                 sa.func.count().filter(won),
                 sa.func.coalesce(sa.func.max(results.c.id).filter(~won), 0),
                 sa.func.count(results.c.level),
+                sa.func.aggregate_strings(point, ",").filter(results.c.season == season),
             ).where(*theirs)
         )
         won_titles = await self._titles(user_id, game, guild_id)
@@ -118,14 +122,14 @@ class Standings:
         streak = await self._db.scalar(
             sa.select(sa.func.count()).where(*theirs, results.c.id > last_loss)
         )
-        played = await self._charted(*theirs, results.c.season == season) if guild_id else ()
+        rated = _newest_first(points) if guild_id and points else []
         return Stats(
             games=games,
             wins=wins,
             streak=streak,
             against=await self._against(*theirs) if met_computers else {},
-            ratings=[Rating().shown, *(row.rating for row in played)] if played else [],
-            rated_games=played[-1].games if played else 0,
+            ratings=[Rating().shown, *_charted(rated)] if rated else [],
+            rated_games=len(rated),
             seasons=await self._past_seasons(user_id, game, guild_id, season) if guild_id else [],
             titles=won_titles,
         )
@@ -151,15 +155,6 @@ class Standings:
         tallies = sa.select(games.c.against, sa.func.count().filter(won), sa.func.count())
         found = await self._db.read(tallies.group_by(games.c.against))
         return {level: (wins, played) for level, wins, played in found}
-
-    async def _charted(self, *where: sa.ColumnElement[bool]) -> Sequence[sa.Row[Any]]:
-        """Sample the games evenly for the chart, counting back from the latest."""
-        back = sa.func.row_number().over(order_by=results.c.id.desc()) - 1
-        columns = results.c.rating, back.label("back"), sa.func.count().over().label("games")
-        rated = sa.select(*columns).where(*where).subquery()
-        stride = 1 + (rated.c.games - 1) // CHARTED_GAMES
-        query = sa.select(rated).where(rated.c.back % stride == 0)
-        return await self._db.read(query.order_by(rated.c.back.desc()))
 
     async def _titles(self, user_id: int, game: str, guild_id: int | None) -> list[Title]:
         query = sa.select(*titles.c["name", "won_at", "channel_id"])
@@ -189,3 +184,16 @@ class Standings:
             PastSeason(row.season, Rating(row.mu).shown, *places.get(row.season, (None, 0)))
             for row in own
         ]
+
+
+def _newest_first(points: str) -> list[int]:
+    """Return the ratings in `id,rating,id,rating`, whose pairs may come in any order."""
+    numbers = orjson.loads(f"[{points}]")
+    by_id = dict(zip(numbers[::2], numbers[1::2], strict=True))
+    return [by_id[result_id] for result_id in sorted(by_id, reverse=True)]
+
+
+def _charted(newest_first: list[int]) -> list[int]:
+    """Sample ratings evenly, counting back from the latest, and put them in order of play."""
+    stride = -(-len(newest_first) // CHARTED_GAMES)
+    return newest_first[::stride][::-1]

@@ -1,5 +1,6 @@
 """`/leaderboard`, `/stats`, and posting the podium of a season that ends."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -102,10 +103,8 @@ class Ratings(Cog):
         if guild_id is None and user.id != answer.user_id:
             raise RefusalError(tr("In a DM I show only your own games. Ask in a server you share."))
         season = (await self.guilds.settings(guild_id)).season
-        found = [
-            (ui, await self.standings.stats(user.id, ui.rules.id, guild_id, season))
-            for ui in self.uis
-        ]
+        reads = (self.standings.stats(user.id, ui.rules.id, guild_id, season) for ui in self.uis)
+        found = list(zip(self.uis, await asyncio.gather(*reads), strict=True))
         if user.id != answer.user_id:
             found = [(ui, await self._as_visible(answer, stats)) for ui, stats in found]
         await answer.private(stats_draft(name_of(user), guild_id is not None, found))

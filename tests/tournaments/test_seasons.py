@@ -109,3 +109,13 @@ async def test_a_long_season_is_charted_from_1500_to_its_latest_game(club, eithe
     await club.services.database.write(sa.insert(results).values(rows))
     stats = await club.services.standings.stats(1, "cubirds", 1, 1)
     assert (stats.ratings, stats.rated_games) == ([*range(1500, 2101, 3)], 600)
+
+
+async def test_the_chart_has_only_this_seasons_standing_results_in_order(club, either_database):
+    own = {"user_id": 1, "guild_id": 1, "game": "cubirds", "seat": 0, "place": 0, "voided": False}
+    games = [(100, 2, 1490), (9, 2, 1510), (8, 1, 1700), (10, 2, 1520), (11, None, None)]
+    rows = [{**own, "id": n, "table_id": n, "season": s, "rating": r} for n, s, r in games]
+    rows.append({**rows[0], "id": 12, "table_id": 12, "voided": True})
+    await club.services.database.write(sa.insert(results).values(rows))
+    stats = await club.services.standings.stats(1, "cubirds", 1, 2)
+    assert (stats.games, stats.rated_games, stats.ratings) == (5, 3, [1500, 1510, 1520, 1490])
