@@ -84,9 +84,10 @@ class TableStore(SubjectStore[Table]):
             self.evict(table_id)
             return None
         table, posts = rows.read_row(row, self._policies, known[0] if known else None)
-        if table.is_open or row.publish_at is not None:
+        latest = self._recent.get(table_id)
+        # A closed table is never taken back in, since no save may be coming to drop it again.
+        if table.is_open or (latest and row.publish_at is not None):
             # A save of its posts may have overtaken this read.
-            latest = self._recent.get(table_id)
             overtaken = latest and known and latest[1] is not known[1]
             self._remember(table, latest[1] if latest and overtaken else posts)
         else:

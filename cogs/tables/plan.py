@@ -60,6 +60,8 @@ class Planner:
     def outdated(
         self, table: Table, posts: MessageStates, among: Callable[[AnySlot], bool] = lambda _: True
     ) -> dict[AnySlot, DesiredMessage]:
+        if not table.is_open:  # With no live token, a guest table closes without a last draft.
+            self._drafted.pop(table.id, None)
         found = {}
         for slot in filter(among, self._slots(table, posts)):
             post = posts[slot]
@@ -109,11 +111,9 @@ class Planner:
     def draft(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
         """Return the public table or a hand, whether or not it has changed."""
         desired = self._message(table, posts, slot)
-        known = self._drafted.pop(table.id, {})
         if table.is_open:
-            self._drafted[table.id] = known | {
-                slot: (self._visible(table, posts, slot), desired.key)
-            }
+            known = self._drafted.setdefault(table.id, {})
+            known[slot] = self._visible(table, posts, slot), desired.key
         return desired
 
     def preview(self, table: Table, posts: MessageStates, seat: int, picked: str | None) -> Draft:
