@@ -98,10 +98,13 @@ async def play(club, person, panel, player=GOOD, moves=1000):
 async def finish(club, person, player=GOOD):
     """A daily of Astrobirdz, with only its last move tapped, which saves drawing the rest."""
     panel = await person.slash("daily", game="astrobirdz")
-    table = await attempt_of(club, person)
+    await skip_to_last_move(club, await attempt_of(club, person), player)
+    return await play(club, person, panel, player)
+
+
+async def skip_to_last_move(club, table, player=GOOD):
     positions = played_by(player, table.game, table.policy.secret).positions()
     *_, last = (match for match in positions if match.state.to_act == 0)
     with simulator.as_bot(club.env):
         await club.services.store.swap(table, replace(table, match=last))
     await club.env.settle()
-    return await play(club, person, panel, player)

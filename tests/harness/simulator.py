@@ -97,6 +97,16 @@ def forget_history(env):
         kept.clear()
 
 
+def forget_person(env, user_id):
+    """Drop what the simulator keeps of someone, without telling the bot."""
+    backend = env.backend
+    for guild in backend.guilds.values():
+        guild.members.pop(user_id, None)
+    dm = backend.dm_channels.pop(user_id)
+    backend.messages.pop(dm, None)
+    del backend.users[user_id], backend.channels[dm]
+
+
 def as_bot(env):
     """A context in which the monotonic clock is the simulated one, as it is for the bot."""
     return env._bot_scope()
