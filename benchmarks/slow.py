@@ -49,9 +49,8 @@ async def play_slowly(folder: Path, **settings: object) -> tuple[Player, list[st
             await until(lambda: bot.ready_after or not bot.running, "the bot to start", 600)
             print(f"ready after {await bot.ready():.0f} s")
             await hard_game_with_hint_and_review(player)
-            print(
-                f"{len(player.game.hand_times)} hands and a review in {time.monotonic() - began:.0f} s"
-            )
+            taken = time.monotonic() - began
+            print(f"{len(player.game.hand_times)} hands and a review after {taken:.0f} s")
             print(*(line for line in bot.lines if "compiling" in line), sep="\n")
     # The loopback server's instant heartbeat can make discord.py think that it is behind.
     troubles = [

@@ -6,8 +6,10 @@ import sys
 def main() -> None:
     # Each worker process imports the entry point again, and must not pay for the command line.
     from bot.cli import app
+    from bot.cli.exits import guarded_output
 
-    app(prog_name="birdtable")
+    with guarded_output():
+        app(prog_name="birdtable")
 
 
 if __name__ == "__main__":

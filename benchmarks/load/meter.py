@@ -28,7 +28,8 @@ class _BotMeter:
         usage.drawing_cpu += self._cpu_since(processes[1:])
         usage.thinking_cpu += self._cpu_since(bot.thinkers())
         with suppress(psutil.NoSuchProcess):
-            usage.memory = max(usage.memory, sum(each.memory_info().rss for each in processes))
+            in_use = sum(each.memory_info().rss for each in (*processes, *bot.thinkers()))
+            usage.memory = max(usage.memory, in_use)
 
     def _cpu_since(self, processes: Sequence[psutil.Process]) -> float:
         used = 0.0

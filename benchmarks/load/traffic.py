@@ -50,7 +50,7 @@ def together(plays: Iterable[Play]) -> Play:
 
 @dataclass
 class Usage:
-    """Of one `birdtable run`. The memory leaves out its thinking workers."""
+    """Of one `birdtable run`. The memory is the summed RSS of all its processes."""
 
     main_cpu: float = 0.0
     drawing_cpu: float = 0.0

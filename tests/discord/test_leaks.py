@@ -22,6 +22,7 @@ from cogs.pictures.sprites import STORE, Sprite
 from games.match import Match
 from tests.harness import simulator
 from tests.harness.club import text
+from tests.harness.guests import guest_chat
 from tests.harness.ladder import beat
 from tests.harness.positions import about_to_win
 from tests.harness.visits import PLANS, Visit
@@ -150,4 +151,14 @@ async def test_a_replay_keeps_no_finished_game_whose_messages_are_behind(club):
     hand = await club.win_at_once(club.ann)
     assert await club.rows("SELECT id FROM tables WHERE publish_at IS NOT NULL")
     assert "replay" in text(await club.ann.tap(hand, "Replay"))
+    assert club.services.store.remembered(table.id) is None
+
+
+async def test_a_guest_game_that_is_replayed_once_it_has_finished_is_not_kept(club):
+    with guest_chat(club):
+        table = await club.start(about_to_win())
+        hand = await club.ann.tap(club.board(), "My hand")
+        await club.ann.tap(hand, "2 robins", "Row 1 left", "Flock 3 owls")
+        await club.bob.tap(club.board(), "Replay")
+    assert table.id not in club.deps.planner._drafted
     assert club.services.store.remembered(table.id) is None

@@ -13,6 +13,7 @@ from games import coach, computers
 from games.registry import GAMES
 from tests.harness import daily, faults, guests, simulator
 from tests.harness.club import Person
+from tests.harness.faults import reviews_by
 from tests.harness.positions import about_to_win, astrobirdz
 from tests.harness.refusing import Players
 
@@ -73,7 +74,7 @@ def _without_searches():
         even = (1 / match.players,) * match.players
         return coach.Review((even,) * len(match.turn_ends()), ())
 
-    with patch.object(computers, "choose", as_medium), patch.object(coach, "review", review):
+    with patch.object(computers, "choose", as_medium), reviews_by(review):
         yield
 
 

@@ -4,6 +4,7 @@ import psutil
 import pytest
 
 from benchmarks.soak import soak
+from tests.harness.loopback.midlife import compile_search, until_warm
 from tests.harness.loopback.process import until
 from tests.process.rig import eventually, free_port, metric
 
@@ -20,13 +21,14 @@ def has_ended(process):
 async def catch_in_mid_thought(rig, party):
     """A bot whose worker is frozen with a hard computer's move to find."""
     port = free_port()
+    compile_search()
     bot = await rig.start(BIRDTABLE_HTTP_PORT=port)
 
     async def thinking(jobs):
         assert bot.thinkers()
         assert await metric(port, 'worker_jobs{pool="thinking"}') == jobs
 
-    await eventually(lambda: thinking(0))  # it has warmed up
+    await until_warm(bot)
     (worker,) = bot.thinkers()
     worker.suspend()
     await party.open_game(computers=1, level="hard")

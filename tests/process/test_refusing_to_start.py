@@ -19,6 +19,7 @@ pytestmark = pytest.mark.long
 async def refusal(rig, **settings):
     code, lines = await rig.birdtable("run", **settings)
     assert code == 1
+    lines = [line for line in lines if " INFO bot.startup.database: opened " not in line]
     assert len(lines) == 1, lines
     assert lines[0].endswith(".")
     return lines[0]

@@ -118,14 +118,14 @@ async def test_a_backup_taken_in_play_is_restored_and_played_on(rig):
     assert [line.split()[:2] for line in doctor[1]] == [
         ["ok", "settings:"],
         ["ok", "database:"],
+        ["ok", "backups:"],
         ["ok", "token:"],
         ["ok", "installs:"],
     ]
 
     await bot.kill()
-    for lost in rig.folder.glob("birdtable.db*"):
-        lost.unlink()
-    (rig.folder / "safe.db").rename(rig.database)
+    code, lines = await rig.birdtable("restore", "safe.db")
+    assert (code, lines[-1].startswith("Now start the bot")) == (0, True), lines
     await rig.start()
     await party.play()
     await rig.check_moves(party)

@@ -12,12 +12,6 @@ from tests.harness.positions import cubirds_record
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs bash and /dev/full")
 
-PROGRAM = """
-from bot.cli import app
-from bot.cli.exits import guarded_output
-with guarded_output():
-    app()
-"""
 FULL = "standard output: No space left on device\n"
 
 
@@ -25,10 +19,10 @@ FULL = "standard output: No space left on device\n"
 def shell(tmp_path):
     record = tmp_path / "game.json"
     record.write_text(json.dumps({**cubirds_record(), "players": ["小鳥", "Bob"]}) + "\n")
-    given = {"PYTHON": sys.executable, "PROGRAM": PROGRAM, "GAME": str(record)}
+    given = {"PYTHON": sys.executable, "GAME": str(record)}
 
     def run(line):
-        script = f'set -o pipefail; birdtable() {{ "$PYTHON" -c "$PROGRAM" "$@"; }}; {line}'
+        script = f'set -o pipefail; birdtable() {{ "$PYTHON" -m bot "$@"; }}; {line}'
         env = {**os.environ, **given, "PYTHONUNBUFFERED": "", "PYTHONIOENCODING": "utf-8"}
         done = subprocess.run(["bash", "-c", script], env=env, capture_output=True, check=False)
         return done.returncode, done.stdout.decode(), done.stderr.decode()
