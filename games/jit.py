@@ -31,6 +31,7 @@ _FOLDERS_KEPT = 3  # Two versions may share the cache during an upgrade.
 # Numba keeps 2 MB for each function that it compiles, until the process ends.
 _FUNCTIONS_A_STEP = 15
 _CODE, _INDEXES = "*/*.nbc", "*/*.nbi"  # A function has one index, and code for each signature.
+_LOCK = "lock"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
@@ -75,7 +76,9 @@ def in_steps(work: Callable[[], object]) -> float:
     if folder is None:
         work()
         return 1.0
-    with FileLock(folder / "lock"):  # Two processes could give different code the same file.
+    with FileLock(folder / _LOCK):  # Two processes could give different code the same file.
+        if not _is_intact(folder):
+            _empty(folder)
         step = _Step(_count(folder, _CODE))
         outer = _step.set(step)
         try:
@@ -84,6 +87,7 @@ def in_steps(work: Callable[[], object]) -> float:
             pass
         finally:
             _step.reset(outer)
+        _is_intact(folder)
         if _count(folder, _CODE) <= step.cached_before:
             return 1.0
         return min(0.99, _count(folder, _INDEXES) / len(_cached_functions))
@@ -100,11 +104,29 @@ def _load_or_compile(attempt: Callable[[Any], Any], folder: Path, signature: Any
     except Exception as error:
         # A damaged file can raise anything. On a full disk the code is compiled, but not saved.
         if not (isinstance(error, OSError) and error.errno in _NO_ROOM):
-            for each in folder.glob("*/"):
-                shutil.rmtree(each, ignore_errors=True)
+            _empty(folder)
             if step:
                 step.cached_before = _count(folder, _CODE)
         return attempt(signature)
+
+
+def _is_intact(folder: Path) -> bool:
+    """Check the code against its digests, noting any that are new. Damaged code would crash."""
+    try:
+        for file in folder.glob(_CODE):
+            digest, noted = hashlib.sha256(file.read_bytes()).digest(), file.with_suffix(".sha256")
+            if not noted.exists():
+                noted.write_bytes(digest)
+            elif noted.read_bytes() != digest:
+                return False
+    except OSError as error:
+        return error.errno in _NO_ROOM
+    return True
+
+
+def _empty(folder: Path) -> None:
+    for each in folder.glob("*/"):
+        shutil.rmtree(each, ignore_errors=True)
 
 
 def _count(folder: Path, pattern: str) -> int:
@@ -120,6 +142,7 @@ def _cache_folder() -> Path | None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
+            (folder / _LOCK).open("a+b").close()
             os.utime(folder)
         except OSError:
             continue
@@ -138,7 +161,7 @@ def _cache_places() -> Iterator[Path]:
 
 def _digest_of_inputs() -> str:
     files = sorted(file for pattern in _INPUTS for file in _ROOT.glob(pattern))
-    machine = f"{sys.version} {numba.__version__} {get_host_cpu_name()}".encode()
+    machine = os.fsencode(f"{sys.version} {numba.__version__} {get_host_cpu_name()} {_ROOT}")
     inputs = (machine, *(file.read_bytes() for file in files))
     return hashlib.sha256(b"\0".join(inputs)).hexdigest()[:16]
 

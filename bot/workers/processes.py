@@ -7,6 +7,7 @@ import asyncio
 import logging
 import multiprocessing
 import os
+import time
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
 
@@ -23,6 +24,7 @@ _SECRET_VARIABLES = {"DISCORD_TOKEN", "BIRDTABLE_DATABASE", "DATABASE_URL"}
 _CHECK_SECONDS = 0.5
 _LONGEST_STEP = 1800.0  # A step of compiling takes about a minute with a tenth of a core.
 _MOST_STEPS = 30
+_AFTER_A_FAILED_START = 20.0  # Otherwise every job would start another process in vain.
 _LARGE_BYTES = "1000000"  # The pictures of a turn are smaller, so their memory is reused.
 
 CONSTS.term_timeout = 0  # Workers ignore SIGTERM, so Pebble need not wait for it to end them.
@@ -37,6 +39,7 @@ class Threads:
         self._tasks = Tasks()
         self._starting: asyncio.Task[None] | None = None
         self._closed = False
+        self._retry_at = 0.0
 
     @property
     def is_starting(self) -> bool:
@@ -71,6 +74,7 @@ class Threads:
                 break
             self.progressed.emit(share)
         self.report(failure or "never finished preparing")
+        self._retry_at = time.monotonic() + _AFTER_A_FAILED_START
         self._end()
 
     def _end(self) -> None:
@@ -99,7 +103,8 @@ class Processes(Threads):
 
     def wake(self) -> None:
         # Pebble gives up on a pool if an idle worker dies.
-        if not (self._closed or self.is_starting or (self._pool and self._pool.active)):
+        is_up = self.is_starting or (self._pool and self._pool.active)
+        if not (is_up or self._closed or time.monotonic() < self._retry_at):
             super().prepare()
         self._put_off_idle_end()
 

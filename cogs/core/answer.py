@@ -68,10 +68,10 @@ class Answer:
     async def say(self, text: str, row: Row | None = None) -> None:
         await self.private(Draft(text, rows=[row] if row else []))
 
-    async def warn_of_wait(self) -> None:
+    async def warn_of_wait(self, note: str = "") -> None:
         text = tr("I'm warming up, which can take a few minutes. Your answer will follow here.")
         with suppress(*FAILURES):
-            await self.say(f"⏳ {text}")
+            await self.say(f"⏳ {text} {note}".strip())
 
     async def private(self, draft: Draft) -> int | None:
         await self._offer_response_to_table()

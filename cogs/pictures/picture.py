@@ -1,6 +1,7 @@
 """A picture that has not been drawn yet, and the names and moves to draw over a position."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -61,5 +62,6 @@ def draw_all(pictures: Sequence[Picture]) -> list[bytes]:
 
 def warm_up(drawings: Sequence[Callable[[], bytes]]) -> float:
     for draw in drawings:
-        draw()
+        with suppress(Exception):  # It is reported when it is asked for, and stops no other.
+            draw()
     return 1.0  # This is all of the worker's preparation.

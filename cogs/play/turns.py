@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from discord import app_commands
 
@@ -170,7 +171,9 @@ class Turns(TableCog):
         match, seat = play.require_turn(table, answer.user_id)
         play.require_hints(table)
         await answer.defer()
-        move = await self.workers.best_move(answer.user_id, match, seat, answer.warn_of_wait)
+        note = tr("Your clock is running, so don't wait for me.") if table.clock.deadline else ""
+        warn = partial(answer.warn_of_wait, note)
+        move = await self.workers.best_move(answer.user_id, match, seat, warn)
         # The hand shows it once it is stored, and it is stored only if the position still stands.
         await self.presenter.change(
             answer, table, lambda t, _: play.give_hint(t, answer.user_id, table.step, move)

@@ -110,3 +110,21 @@ def test_on_a_full_disk_the_code_runs_uncached(install):
     full = "import os\ndef full(*_): raise OSError(28, 'full')\nos.replace = full\n"
     assert result_and_hits(install, full + STEP) == (100,)
     assert result_and_hits(install, full + SCRIPT) == (2, 0)
+
+
+def test_code_that_is_damaged_inside_is_never_loaded(install):
+    def steps():
+        return [result_and_hits(install, STEP.replace("= 1\n", "= 9\n")) for _ in range(2)]
+
+    assert steps() == [(99,), (100,)]
+    file = next(install.glob("chosen/**/outer*.nbc"))
+    content = bytearray(file.read_bytes())
+    content[content.index(b"\x7fELF") + 80] ^= 0xFF
+    file.write_bytes(content)
+    assert steps() == [(99,), (100,)]
+
+
+def test_a_lock_that_cannot_be_opened_stops_no_search(install):
+    result_and_hits(install, STEP)
+    damage(next(install.glob("chosen/**/lock")), "unreadable")
+    assert result_and_hits(install, STEP) == (50,)

@@ -71,7 +71,7 @@ async def read_details(club, person):
     await person.tap(club.board(), "Details", "Cards seen", "Log")
 
 
-async def best_move(user_id, match, seat):
+async def best_move(user_id, match, seat, warn=None):
     """Quick and seeded, where the real one is neither."""
     return computers.choose(match.game.id, match.view(seat), match.events_for(seat), "medium", 0)
 

@@ -1,13 +1,12 @@
 """Whoever has to wait for the search to start is told, and still gets their answer."""
 
 import asyncio
-import threading
 from contextlib import asynccontextmanager
-from contextvars import Context
-from unittest.mock import patch
+from unittest.mock import AsyncMock, patch
 
 import pytest
 
+from bot.tasks import warn_if_slow
 from games import computers
 from games.coach import Review
 from tests.harness.club import text
@@ -18,28 +17,30 @@ from tests.harness.positions import cubirds
 
 @asynccontextmanager
 async def compiling_until_told(club):
-    """The search is ready only once something that the bot has sent says that it is not."""
-    told, choose, workers = threading.Event(), computers.choose, club.services.workers
+    """The search is slow to start. The bot must have said so before it goes on."""
+    choose, workers = computers.choose, club.services.workers._pool.workers
 
-    def compile_slowly():
-        while not told.wait(0.02):
-            if any("warming up" in str(request.json) for request in [*club.env.http_requests]):
-                told.set()
-        return 1
+    async def outlasting_patience(work, warn):
+        await warn()
+        await asyncio.sleep(0.2)
+        assert any("warming up" in str(request.json) for request in club.env.http_requests)
+        return await work
 
     with (
-        patch("bot.tasks.PATIENCE", 0.01),
-        patch.object(workers._pool.workers, "_prepare", compile_slowly),
+        patch.object(type(workers), "is_starting", True),
+        patch("bot.workers.thinking.warn_if_slow", side_effect=outlasting_patience) as waited,
+        patch("bot.daily.deals.warn_if_slow", waited),
         patch.object(computers, "choose", lambda *asked: choose(*asked[:3], "medium", 0)),
     ):
-        preparing = Context().run(asyncio.create_task, workers.prepare())
-        await asyncio.sleep(0)
-        try:
-            yield
-            assert told.is_set()
-        finally:
-            told.set()
-            await preparing
+        yield
+    assert waited.called
+
+
+@pytest.mark.parametrize(("seconds", "warnings"), [(0, 0), (0.2, 1)])
+async def test_only_a_long_wait_is_warned_of(seconds, warnings):
+    with patch("bot.tasks.PATIENCE", 0.1):
+        assert await warn_if_slow(asyncio.sleep(seconds, "done"), warn := AsyncMock()) == "done"
+    assert warn.await_count == warnings
 
 
 @pytest.mark.parametrize("by_button", [True, False])
@@ -48,6 +49,7 @@ async def test_a_hint(club, by_button):
     async with compiling_until_told(club):
         await (club.ann.tap(club.ann.hand, "Hint") if by_button else club.ann.slash("hint"))
     assert "💡" in text(club.ann.hand)
+    assert any("Your clock is running" in str(each.json) for each in club.env.http_requests)
 
 
 async def test_a_review(club):

@@ -196,7 +196,7 @@ async def test_the_two_people_can_deal_a_rated_game_by_taps():
 async def test_the_page_does_not_wait_for_a_search(monkeypatch):
     compiled = asyncio.Event()
 
-    async def best_move(workers, user_id, match, seat):
+    async def best_move(workers, user_id, match, seat, warn=None):
         await compiled.wait()
         return match.legal[0]
 

@@ -96,6 +96,7 @@ async def test_a_worker_that_dies_while_idle_costs_no_job(pool):
 
 async def test_a_worker_that_cannot_be_started_is_tried_again(pool, monkeypatch, expect_error):
     expect_error("a test worker could not be started: no memory")
+    monkeypatch.setattr("bot.workers.processes._AFTER_A_FAILED_START", 0)
     with monkeypatch.context() as patch, pytest.raises(BusyError):
         process = multiprocessing.get_context("spawn").Process
         patch.setattr(process, "start", Mock(side_effect=OSError("no memory")))
@@ -197,16 +198,20 @@ async def test_each_step_of_preparing_has_a_new_worker_and_is_reported(tmp_path)
 @pytest.mark.parametrize(
     ("code", "fate"), [("1 / 0", "failed"), ("__import__('os')._exit(1)", "died"), ("0", "never")]
 )
-async def test_a_failed_start_is_tried_again_at_the_next_job(
+async def test_a_failed_start_is_tried_again_after_a_pause(
     code, fate, tmp_path, expect_error, monkeypatch
 ):
     expect_error(f"a test worker {fate}")
     monkeypatch.setattr("bot.workers.processes._MOST_STEPS", 2)
+    monkeypatch.setattr("bot.workers.processes._AFTER_A_FAILED_START", 3600)
     mended = tmp_path / "mended"
     async with pool_with(prepare=prepared_by(f"mended.exists() or {code}", mended=mended)) as pool:
         with pytest.raises(BusyError):
             await pool.run(int)
         mended.touch()
+        with pytest.raises(BusyError):
+            await pool.run(int)
+        pool.workers._retry_at -= 3600
         assert await pool.run(mended.exists)
         assert pool.workers._pool.active
 
