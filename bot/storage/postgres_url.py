@@ -2,7 +2,12 @@
 
 import os
 import re
+import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import IO
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from psycopg import ProgrammingError, pq
@@ -10,15 +15,16 @@ from psycopg.conninfo import conninfo_to_dict
 
 from bot.errors import SetupError
 
-# A password may hold an unescaped / # or ?, at which libpq would end it.
+# A password may hold an unescaped / # or ?, at which libpq would end it. An @ that follows a
+# host, its port and an option's name belongs to that option.
 _URL = re.compile(
-    r"[^/]*//(?:(?P<user>[^:/]*)(?::(?P<password>[^@]*))?@)?"
+    r"[^/]*//(?:(?![^:/@]*:\d+(?:[,/][^?@]*)?\?\w+=)(?P<user>[^:/?]*)(?::(?P<password>[^@]*))?@)?"
     r"(?P<hosts>[^/?]*)/?(?P<dbname>[^?]*)\??(?P<query>.*)"
 )
 _SECOND_AT = re.compile(r"[^/]*//[^/:]*:[^@]*@[^=]*@")
 # These have an @ too many, a / too many, an @ in a `password` option, or an escaped colon.
 _PASSWORD_MAY_BE_MISREAD = re.compile(r"//(.*:.*@.*@|/.*:.*@|.*password=[^&]*@|[^:/]*%3[Aa])")
-_HOST_WITH_PORT = re.compile(r"([^/:]*|/.*(?=/\.s))(?::|/\.s\.PGSQL\.)(\d+)")
+_HOST_WITH_PORT = re.compile(r"([^:]*?)(?::|/\.s\.PGSQL\.)(\d+)")
 _LIBPQ_OPTIONS = {option.keyword.decode() for option in pq.Conninfo.parse(b"")}
 _PLACES = ("host", "hostaddr", "service")
 _USUAL_HOSTS = "/var/run/postgresql,/tmp,localhost"  # libpq by itself would try only one.
@@ -52,7 +58,10 @@ def read_url(address: str) -> PostgresURL:
         raise SetupError(_MALFORMED) from None
     if not re.fullmatch("[0-9,]*", port):  # With no host, the password is taken for the port.
         raise SetupError(f"{_MALFORMED[:-1]}, with a number for the port.")
-    return PostgresURL(tidied, settings, not _PASSWORD_MAY_BE_MISREAD.search(address))
+    # After a mistyped & or ?, a `password` option is read as part of what came before it.
+    others = [url["hosts"], *(value for name, value in options.items() if name != "password")]
+    misread = _PASSWORD_MAY_BE_MISREAD.search(address) or "password=" in " ".join(others)
+    return PostgresURL(tidied, settings, not misread)
 
 
 def _options(query: str) -> dict[str, str]:
@@ -66,8 +75,21 @@ def _options(query: str) -> dict[str, str]:
         options["sslmode"] = "require" if ssl == "true" else ssl
     if "sslmode" in options:
         options["sslmode"] = options["sslmode"].replace("_", "-")
+    for name in {"ssl_min_protocol_version", "ssl_max_protocol_version"} & options.keys():
+        options[name] = options[name].replace("_", ".")
+    if key := options.get("sslkey"):
+        with suppress(OSError):  # libpq says what is wrong with it.
+            options["sslkey"] = _private_copy(key).name if Path(key).stat().st_mode & 0o077 else key
     hosts = [_HOST_WITH_PORT.fullmatch(value) for name, value in pairs if name == "host"]
     if with_ports := [host for host in hosts if host]:
         options["host"] = ",".join(host[1] for host in with_ports)
         options["port"] = ",".join(host[2] for host in with_ports)
     return options
+
+
+@cache
+def _private_copy(key: str) -> IO[bytes]:
+    """libpq refuses a key that others may read, as mounted secrets are. The copy goes at exit."""
+    copy = tempfile.NamedTemporaryFile(buffering=0)  # noqa: SIM115
+    copy.write(Path(key).read_bytes())
+    return copy

@@ -1,5 +1,6 @@
 """PostgreSQL's URL as hosts hand it out and people paste it, on a server with TLS and SCRAM."""
 
+import shutil
 import socket
 import traceback
 from urllib.parse import quote
@@ -47,6 +48,9 @@ def filled():
         "postgresql://{login}@/postgres?host={folder}&port={port}",
         "postgresql://{login}@/postgres?host={folder}/.s.PGSQL.{port}",
         "postgresql://{login}@{escaped_folder}:{port}/postgres",
+        "postgresql://{login}@/postgres?host=/nowhere:{closed}&host={folder}:{port}",
+        "postgresql://127.0.0.1:{port}/postgres?application_name=a@b&user=bird&password={escaped}",
+        USUAL + "?ssl=true&ssl_min_protocol_version=TLSv1_2",
         USUAL + "?dbname=other&user=other",
         USUAL + "?prepared_statement_cache_size=0&target_session_attrs=read-write&sslmode=",
         USUAL + "?ssl=verify_full&sslrootcert={folder}/data/server.crt",
@@ -136,3 +140,17 @@ def test_with_no_host_the_usual_places_are_tried_unless_pghost_names_one(monkeyp
     assert host().endswith("/tmp,localhost")
     monkeypatch.setenv("PGHOST", "127.0.0.1")
     assert host() is None
+
+
+async def test_a_client_key_that_others_may_read_still_works(filled, tmp_path):
+    shutil.copy(filled("{folder}/data/server.key"), key := tmp_path / "client.key")
+    key.chmod(0o644)
+    options = f"?ssl=true&sslcert={{folder}}/data/server.crt&sslkey={key}"
+    assert "empty" in await examine(filled(USUAL + options))
+
+
+@pytest.mark.parametrize("typo", ["?sslmode=require?", "?sslmode=require;", "&"])
+async def test_a_password_after_a_mistyped_separator_is_not_quoted(filled, typo):
+    with pytest.raises(SetupError) as refusal:
+        await examine(filled(f"{USUAL}{typo}password=hush"))
+    assert "hush" not in str(refusal.value)
