@@ -9,9 +9,9 @@ from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.erasures import Erasures, Forgotten
 from bot.storage.jobs import Job, JobQueue
-from bot.storage.notes import RESTORED, restored_from
+from bot.storage.notes import RESTORED, TO_ERASE, read_note, restored_from
 from bot.storage.schema import guilds, notes
-from bot.times import DAY, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 
 PRUNE, _FLUSH = Job("prune"), Job("flush")
 _BATCH = 200  # Each statement deletes this many rows, so that moves are stored in between.
@@ -95,15 +95,16 @@ class Features:
 
     async def take_up_restore(self) -> Forgotten | None:
         """Call this before any press is taken. If the database is a backup, say who was erased."""
-        copied_at = await restored_from(self._db)
-        if copied_at is None:
+        copied_at, gone_back_to = await restored_from(self._db), await read_note(self._db, TO_ERASE)
+        if copied_at is None and gone_back_to is None:
             return None
-        forgotten = await self._erasures.since(copied_at, self._db)
+        since = float(gone_back_to or copied_at or 0)
+        forgotten = await self._erasures.since(since, self._db)
         for user_id in forgotten.user_ids:
             await self._erase(user_id)
-        for feature in self.all:
+        for feature in self.all if copied_at is not None else ():
             await feature.backup_restored()
-        await self._db.write(sa.delete(notes).where(notes.c.name == RESTORED))
+        await self._db.write(sa.delete(notes).where(notes.c.name.in_((RESTORED, TO_ERASE))))
         return forgotten
 
     async def _prune(self, _: int) -> float:
@@ -115,7 +116,8 @@ class Features:
         return now + (DAY if len(departed) < _BATCH else MINUTE)
 
     async def _flush(self, _: int) -> float | None:
-        return None if await self._db.flush_deleted() else self._now() + MINUTE
+        flushed, listed = await self._db.flush_deleted(), await self._erasures.catch_up()
+        return None if flushed and listed else self._now() + (HOUR if flushed else MINUTE)
 
 
 async def delete_in_batches(

@@ -116,3 +116,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(left)
         if "club" in getattr(item, "fixturenames", ()):
             item.obj = inside_its_club(item.obj)
+
+
+@pytest.fixture(autouse=True)
+def usual_umask():
+    """A command that is run in this process narrows it, which would shut out a test's servers."""
+    before = os.umask(0o022)
+    yield
+    os.umask(before)

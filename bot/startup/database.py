@@ -9,6 +9,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from bot import metrics
 from bot.errors import SetupError
 from bot.outages import Outages
 from bot.pasted import is_file
@@ -79,6 +80,11 @@ async def require_no_loss(settings: Settings) -> None:
             f"There are backups, but no database at {path}: {restore}, correct BIRDTABLE_DATABASE, "
             "or move the backups away to start with no games."
         )
+    if backups.are_away and not is_file(settings.database):
+        raise SetupError(
+            f"There is no database at {path}, and no backups' folder at {backups.folder}: mount "
+            f"its disk and {restore}, or make that folder to start with no games."
+        )
     if settings.ignores_hosts_database:
         raise SetupError(HOSTS_DATABASE)
     if settings.volume and path.parent == settings.volume and not settings.volume.is_mount():
@@ -90,7 +96,8 @@ async def require_no_loss(settings: Settings) -> None:
 
 async def _bring_up_to_date(settings: Settings, backups: Backups | None) -> None:
     if backups:
-        await backups.erasures.prune()  # The list must be older than any backup.
+        await backups.erasures.save()  # The list must be older than any backup.
+        metrics.LAST_BACKUP.set_function(lambda: getattr(backups.newest(), "made_at", 0))
     async with connect(settings.database) as database:  # This connection has no time limit.
         if (found := await revision(database)) == REVISIONS[-1]:
             await migrate(database)  # This checks that it can be written to.

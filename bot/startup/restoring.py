@@ -10,9 +10,9 @@ from bot.settings import Settings
 from bot.startup.database import backups_of
 from bot.startup.services import open_services
 from bot.storage.backups import KEEP_DAYS, LOGS, Backups
-from bot.storage.copying import PARTIAL, copy_file, move_into_place
-from bot.storage.notes import RESTORED, write_note
-from bot.storage.opening import known_revision, process_lock, unusable
+from bot.storage.copying import copy_file, move_into_place
+from bot.storage.notes import RESTORED, TO_ERASE, read_note, restored_from, write_note
+from bot.storage.opening import connect, known_revision, process_lock, unusable
 from bot.storage.schema import REVISIONS
 
 
@@ -27,7 +27,12 @@ async def restore(settings: Settings, file: Path, say: Callable[[str], None]) ->
         except OSError as error:
             raise unusable(settings.database, error.strerror) from None
     say(f"Restored {file}.")
+    if doubt := backups.erasures.doubt():
+        say(doubt)
     if revision != REVISIONS[-1]:  # It is not upgraded here, since this is also the way back.
+        async with connect(settings.database) as database:
+            if not await read_note(database, TO_ERASE):
+                await write_note(database, TO_ERASE, repr(await restored_from(database)))
         say(
             "It is from an older version. If you start this version, it will upgrade it, and erase "
             "again anyone who used /forget-me after the backup. The older version cannot do that."
@@ -45,7 +50,8 @@ async def _replace(backups: Backups, file: Path, say: Callable[[str], None]) -> 
     database = backups.database
     if _is_same(file, database):
         raise SetupError(f"{file} is the database itself: name a backup in {backups.folder}.")
-    with tempfile.TemporaryDirectory(prefix=PARTIAL, dir=database.parent) as folder:
+    backups.clear_killed_restores()
+    with tempfile.TemporaryDirectory(prefix=backups.restoring, dir=database.parent) as folder:
         verified = Path(folder, "restored.db")
         revision = known_revision(await copy_file(file, verified, "restored"))
         if database.exists():

@@ -1,6 +1,7 @@
 """The copies of a SQLite database that the bot makes by itself, and how long they last."""
 
 import asyncio
+import glob
 import logging
 import os
 import re
@@ -11,9 +12,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from bot import metrics
 from bot.errors import SetupError
-from bot.storage.copying import PARTIAL, UnsoundError, copy_file
+from bot.storage.copying import PARTIAL, UnsoundError, copy_file, same_data
 from bot.storage.erasures import Erasures
 from bot.storage.jobs import Job
 from bot.times import DAY, HOUR
@@ -24,6 +24,7 @@ BACK_UP = Job("backup")
 KEEP_DAYS = 7
 LOGS = ("-wal", "-journal")  # A file that ends in one of these holds part of a database.
 _ROOM_FOR_GAMES = 100e6  # A copy must leave this many bytes, and a tenth of the database's size.
+_VERIFIED = ("daily", "upgrade")
 _TIME = "%Y%m%d-%H%M%S"
 
 Occasion = Literal["daily", "upgrade", "replaced", "damaged"]
@@ -40,18 +41,28 @@ class Backups:
 
     def __init__(self, database: Path, folder: Path | None, now: Callable[[], float]) -> None:
         self.database, self._now = database.resolve(), now
-        beside = self.database.with_name(f"{self.database.stem}-backups")
-        self.folder = folder.resolve() if folder else beside
+        self._beside = self.database.with_name(f"{self.database.stem}-backups")
+        self.folder = folder.resolve() if folder else self._beside
+        self._folders = list(dict.fromkeys((self._beside, self.folder)))
+        self.restoring = f"{self.database.name}-restoring-"  # A restore's scratch folder begins so.
         # A restore needs the list even if one of the two disks was away, or is lost.
-        lists = {each / f"{self.database.stem}-forgotten.json" for each in (beside, self.folder)}
-        self.erasures = Erasures(sorted(lists), now)
+        lists = [each / f"{self.database.stem}-forgotten.json" for each in self._folders]
+        self.erasures = Erasures(lists, now)
+
+    @property
+    def are_away(self) -> bool:
+        """Whether the bot has run here, and the folder that was chosen for backups is missing."""
+        return self._beside.exists() and not self.folder.exists()
 
     def copies(self) -> list[Copy]:
-        """Return them oldest first. A file with any other name is never touched."""
+        """Return them oldest first, with any from before their folder was changed.
+
+        A file with any other name is never touched.
+        """
         stem = re.escape(self.database.stem)
         name = re.compile(rf"{stem}-(\d{{8}}-\d{{6}})-(daily|upgrade|replaced|damaged)\.db")
         found = []
-        for path in self.folder.glob("*.db"):
+        for path in (path for folder in self._folders for path in folder.glob("*.db")):
             with suppress(ValueError):
                 if match := name.fullmatch(path.name):
                     made = datetime.strptime(match[1], _TIME).replace(tzinfo=UTC)
@@ -60,15 +71,18 @@ class Backups:
 
     def newest(self) -> Copy | None:
         """Return the last copy that was verified as the bot ran, and is not dated in the future."""
-        sound = (each for each in self.copies() if each.occasion in ("daily", "upgrade"))
+        sound = (
+            c for c in self.copies() if c.occasion in _VERIFIED and c.path.parent == self.folder
+        )
         return max((each for each in sound if each.made_at <= self._now() + HOUR), default=None)
 
     def to_restore(self) -> Path | None:
         """Return the likeliest backup to restore, counting those that `birdtable backup` names."""
         by_hand = re.compile(rf"{re.escape(self.database.stem)}-\d{{8}}-\d{{6}}\.db")
         found = [path for path in self.database.parent.glob("*.db") if by_hand.fullmatch(path.name)]
-        found += (each.path for each in self.copies() if each.occasion != "damaged")
-        return max(found, key=lambda path: path.name, default=None)
+        found += (each.path for each in self.copies() if each.occasion in _VERIFIED)
+        replaced = [each.path for each in self.copies() if each.occasion == "replaced"]
+        return max(found or replaced, key=lambda path: path.name, default=None)
 
     async def keep_up(self, _: int) -> float:
         """Make the day's copy if it is due, and delete old ones. Return when to look again."""
@@ -77,7 +91,7 @@ class Backups:
             newest = self.newest()
             if newest is None or self._now() >= newest.made_at + DAY:
                 log.info("backed up to %s", await self._make("daily"))
-            await self.erasures.prune()
+            await self.erasures.save()
             return await asyncio.to_thread(self._delete_old)
         except SetupError as error:
             log.warning("today's backup is skipped, and will be tried again in an hour. %s", error)
@@ -87,7 +101,8 @@ class Backups:
         path = await self._make("upgrade")
         # If an upgrade keeps failing, each start would otherwise leave a copy of the same games.
         for each in self.copies():
-            if each.occasion == "upgrade" and each.path != path and self._is_recent(each):
+            is_earlier = each.occasion == "upgrade" and each.path != path and self._is_recent(each)
+            if is_earlier and await asyncio.to_thread(same_data, each.path, path):
                 each.path.unlink()
         return path
 
@@ -140,12 +155,16 @@ class Backups:
                 f"{free / 1e6:,.0f} MB: make room, or set BIRDTABLE_BACKUPS to another disk."
             )
 
+    def clear_killed_restores(self) -> None:
+        for left in self.database.parent.glob(f"{glob.escape(self.restoring)}*"):
+            shutil.rmtree(left, ignore_errors=True)
+
     def _delete_old(self) -> float:
         """Delete each old copy that a newer one has followed. Return when the next work is due."""
+        self.clear_killed_restores()
         newest = self.newest()
         if newest is None:
             return self._now()
-        metrics.LAST_BACKUP.set(newest.made_at)
         due = [newest.made_at + DAY]
         for each in (each for each in self.copies() if each < newest):
             if self._now() < (expires_at := each.made_at + KEEP_DAYS * DAY):

@@ -6,7 +6,9 @@ import sqlite3
 import sys
 import tempfile
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import zip_longest
 from pathlib import Path
 
 from bot.errors import SetupError
@@ -14,7 +16,7 @@ from bot.storage.notes import RESTORED
 
 PARTIAL = "partial-"  # A copy is made in a folder whose name begins so, which a kill leaves behind.
 _PAGES_A_STEP, _INSTRUCTIONS_A_STEP = 1000, 100_000
-_UNSOUND = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_UNSOUND = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class UnsoundError(SetupError):
@@ -52,6 +54,8 @@ def _copy_file(source: Path, target: Path, stamp: str | None, stopped: threading
                     copy.execute(noting, [RESTORED, stamp])
             move_into_place(partial, target)
         return revision
+    except UnicodeDecodeError:  # SQLite's message quotes a damaged schema.
+        raise _unsound(source) from None
     except (OSError, sqlite3.Error) as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNSOUND:
             raise _unsound(source) from None
@@ -77,6 +81,18 @@ def _fill(copy: sqlite3.Connection, source: Path, stopped: threading.Event) -> s
     if not revision or copy.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
         raise _unsound(source)
     return str(revision[0])
+
+
+def same_data(one: Path, other: Path) -> bool:
+    """Whether two copies differ only in their stamps."""
+
+    def rows(path: Path) -> Iterator[str]:
+        with closing(sqlite3.connect(path)) as copy:
+            yield from (row for row in copy.iterdump() if f"VALUES('{RESTORED}'," not in row)
+
+    with suppress(sqlite3.Error, UnicodeDecodeError):
+        return all(a == b for a, b in zip_longest(rows(one), rows(other)))
+    return False
 
 
 def _has_table(connection: sqlite3.Connection, name: str) -> bool:

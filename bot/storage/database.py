@@ -48,6 +48,7 @@ class Database:
         self._serving, self._on_failure = serving, on_failure
         self._errors: tuple[type[Exception], ...] = (
             sa.exc.DBAPIError,
+            UnicodeDecodeError,  # SQLite's message can quote a damaged schema.
             sa.exc.TimeoutError,
             sqlite3.Error,
             OSError,

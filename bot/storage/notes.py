@@ -16,6 +16,8 @@ from bot.storage.schema import notes
 # This note says that the database has gone back in time, so messages may be ahead of it.
 # A backup's holds the time at which it was made.
 RESTORED = "restored"
+# People forgotten since this time are still to be erased. Older versions leave this note alone.
+TO_ERASE = "erase since"
 _HEARTBEAT_SECONDS = 30.0
 _OUTAGES = TypeAdapter(dict[int, list[Outage]])  # These are by shard.
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from prometheus_client import REGISTRY
 
 from bot.errors import SetupError
 from bot.settings import Settings
@@ -152,3 +153,28 @@ async def test_no_migration_runs_without_a_backup(tmp_path, monkeypatch, trouble
     async with open_services(settings):
         (copy,) = elsewhere.glob("*-upgrade.db")
     assert revision_of(copy) == before != revision_of(live)
+
+
+async def test_an_upgrades_copy_of_other_games_is_kept(backups):
+    first = await backups.before_upgrade()
+    with closing(sqlite3.connect(backups.database)) as live, live:
+        live.execute("INSERT INTO guilds (id, settings) VALUES (1, '{}')")
+    second = await backups.before_upgrade()
+    assert [each.path for each in backups.copies()] == [first, second]
+
+
+async def test_copies_in_the_usual_folder_expire_after_another_is_chosen(backups, tmp_path):
+    await run_for(backups, DAY)
+    (killed := tmp_path / f"{backups.restoring}abc").mkdir()
+    moved = Backups(backups.database, tmp_path / "disk", backups.clock)
+    moved.clock = backups.clock
+    await run_for(moved, 8 * DAY)
+    assert (backups.copies(), len(moved.copies()), killed.exists()) == ([], 7, False)
+
+
+async def test_the_metric_gives_the_newest_copy_from_the_start(club):
+    await club.restart()  # The first start came before the simulated clock did.
+    await club.wait(11 * MINUTE)
+    await club.restart(HOUR)
+    newest = REGISTRY.get_sample_value("birdtable_last_backup_timestamp_seconds")
+    assert newest == club.services.backups.newest().made_at

@@ -110,6 +110,7 @@ def test_either_list_will_do_and_with_neither_it_says_so(lost):
         if lost in (folder, "both"):
             shutil.rmtree(folder)
     _, said = birdtable("restore", "copy.db", BIRDTABLE_BACKUPS="disk")
+    assert ("goes up to" in said) == (lost == "birdtable-backups")
     assert ("could not be" in said, people_in()) == (
         (True, {ZED}) if lost == "both" else (False, set())
     )
@@ -165,6 +166,8 @@ def test_an_older_versions_backup_is_left_for_that_version_and_erased_by_this():
     (before_upgrade,) = copies()
     code, said = birdtable("restore", before_upgrade.path)
     assert (code, "older version" in said, people_in()) == (0, True, everyone)
+    with closing(sqlite3.connect(LIVE)) as older_version, older_version:
+        older_version.execute("DELETE FROM notes WHERE name = 'restored'")
     run_the_bot()
     assert people_in() == everyone - {min(everyone)}
 
@@ -230,3 +233,45 @@ def test_a_container_with_no_volume_makes_no_database(tmp_path):
     with patch.object(Path, "is_mount", lambda path: path == tmp_path):
         run_the_bot(volume=tmp_path, meets=[ANN])
     assert people_in() == {ANN}
+
+
+def test_a_full_disk_loses_nobody_from_the_list():
+    run_the_bot(meets=[ZED, ANN])
+    birdtable("backup", "copy.db")
+    run_the_bot(forgets=[ZED])
+    with patch.object(Path, "write_text", side_effect=OSError(28, "No space left on device")):
+        run_the_bot()
+        assert "could not be" not in birdtable("restore", "copy.db")[1]
+        run_the_bot(forgets=[ANN])
+    assert "could not be" in birdtable("restore", "copy.db")[1]
+    assert people_in() == {ANN}
+
+
+async def test_someone_forgotten_while_the_disk_is_full_is_listed_later(club):
+    with patch.object(Path, "write_text", side_effect=OSError(28, "No space left on device")):
+        await club.ann.slash("preferences", text_only=True)
+        await club.back_up(Path("copy.db"))
+        await club.ann.tap(await club.ann.slash("forget-me"), "Forget me")
+    await club.wait(61)
+    (listed,) = club.services.backups.folder.glob("*-forgotten.*")
+    assert (listed.suffix, listed.read_text().count("digests")) == (".json", 1)
+
+
+@pytest.mark.parametrize("spoilt", [(b"CREATE TABLE", b"CREATE \xff\xfeBLE"), None])
+def test_a_database_with_a_damaged_schema_or_header_is_named_so_and_restored(spoilt):
+    run_the_bot(meets=[ANN])
+    birdtable("backup", "copy.db")
+    content = LIVE.read_bytes()
+    LIVE.write_bytes(content.replace(*spoilt) if spoilt else content[:47] + b"\x63" + content[48:])
+    assert "damaged" in birdtable("backup")[1]
+    assert "PROBLEM  database" in birdtable("doctor")[1]
+    assert "birdtable.db" in refusal_to_start()
+    assert birdtable("restore", "copy.db")[0] == 0
+    assert people_in() == {ANN}
+
+
+def test_a_lost_database_is_noticed_while_the_backups_disk_is_away():
+    run_the_bot(backups="disk")
+    shutil.rmtree("disk")
+    LIVE.unlink()
+    assert "mount its disk" in refusal_to_start(backups="disk")
