@@ -1,6 +1,6 @@
 """A full field of 64: `python -m benchmarks.tournament`.
 
-It times the pairing of every round of 20 twelve-round tournaments. Then the real process opens 32
+It times the seating of every round of 20 twelve-round events. Then the real process opens 32
 tables on the loopback Discord, where threads share their channel's limit of 5 calls in 5 seconds.
 """
 
@@ -19,15 +19,13 @@ from bot.tournaments.model import MOST_ENTRANTS, MOST_ROUNDS, Tournament
 from tests.harness.loopback.process import launched, until
 from tests.harness.loopback.server import loopback_discord
 
-PAIRING_TARGET_MS = 50
+TARGETS_MS = {2: 50, 4: 200}  # These are by the size of the tables.
 
 
-def pairing_times() -> list[float]:
-    import rustworkx  # noqa: F401  (the bot imports it once, off the event loop)
-
+def seating_times(seats: int) -> list[float]:
     rng, times = random.Random(0), []
     for _ in range(20):
-        tournament = Tournament(1, 1, 1, "cubirds", "", "live", "en", 0, MOST_ROUNDS)
+        tournament = Tournament(1, 1, 1, "cubirds", "", "live", "en", 0, MOST_ROUNDS, seats)
         for user_id in range(1, MOST_ENTRANTS + 1):
             tournament = entries.enter(tournament, Seat("", user_id))
         tournament = entries.begin(tournament)
@@ -35,8 +33,8 @@ def pairing_times() -> list[float]:
             began = time.perf_counter()
             tournament = progress.next_round(tournament, rng, 0)
             times.append(1000 * (time.perf_counter() - began))
-            for index, pairing in enumerate(tournament.pairings):
-                tournament = progress.decided(tournament, index, [rng.choice(pairing.players)])
+            for game in tournament.undecided:
+                tournament = progress.placed(tournament, game, rng.sample(range(seats), seats))
     return times
 
 
@@ -68,11 +66,17 @@ async def open_a_round(folder: Path) -> bool:
 
 
 def main() -> None:
-    times = pairing_times()
-    print(f"Pairing 64: median {statistics.median(times):.1f} ms, slowest {max(times):.1f} ms.")
+    in_time = True
+    for seats, target in TARGETS_MS.items():
+        times = seating_times(seats)
+        in_time &= max(times) <= target
+        print(
+            f"Seating 64 at tables of {seats}: median {statistics.median(times):.1f} ms, "
+            f"slowest {max(times):.1f} ms; target {target}."
+        )
     with tempfile.TemporaryDirectory() as folder:
         within_limits = asyncio.run(open_a_round(Path(folder)))
-    sys.exit(not within_limits or max(times) > PAIRING_TARGET_MS)
+    sys.exit(not (within_limits and in_time))
 
 
 if __name__ == "__main__":

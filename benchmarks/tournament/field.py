@@ -35,18 +35,36 @@ class Field:
 
     @property
     def posts(self) -> list[Message]:
-        return self.public(self.channel_id)
+        """This leaves out the short notices."""
+        return [each for each in self.public(self.channel_id) if each.embeds]
 
     @property
     def over(self) -> bool:
         return any(post.filenames for post in self.posts)
 
-    async def sign_up(self, rounds: int) -> None:
+    async def create(self, **options: int | str) -> None:
         where = self.organiser, self.channel_id
-        await self.world.command(*where, "tournament create", game="cubirds", rounds=rounds).answer
+        await self.world.command(*where, "settings", time_zone="UTC").answer
+        await self.world.command(*where, "tournament create", game="cubirds", **options).answer
         await until(lambda: self.posts, "the sign-up")
+
+    async def sign_up(self, rounds: int) -> None:
+        await self.create(rounds=rounds)
         for person in self.people:
             await self.press(person, "cup-enter")
+
+    @property
+    def sign_ups(self) -> list[Message]:
+        return [each for each in self.posts if _button(each, "cup-begin")]
+
+    async def enter(self, person: Person) -> None:
+        """Tap until the bot answers, as it may be dead."""
+        while True:
+            await until(lambda: self.sign_ups, "a sign-up")
+            post = self.sign_ups[0]
+            button = _button(post, "cup-enter")
+            if button and await _answer(self.world.press(person, post, button), 2):
+                return
 
     async def press(self, person: Person, action: str) -> None:
         button = _button(self.posts[0], action)

@@ -1,7 +1,8 @@
-"""Kill the real bot at random through 12-person tournaments: nothing is made twice, or missed.
+"""Kill the real bot at random through events: nothing is made twice, or missed.
 
-Most kills come within moments of a new thread, which is when a round is half open. On PostgreSQL
-there are two processes, and either may be the one to die.
+Twelve-person tournaments alternate with nine-person weekly nights, which are followed from their
+check-in, through their start by the clock, to next week's sign-up. Most kills come within moments
+of a new thread or of the end. On PostgreSQL there are two processes, and either may die.
 """
 
 import argparse
@@ -10,9 +11,10 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -23,14 +25,15 @@ from pydantic import TypeAdapter
 from benchmarks.tournament.field import Field
 from bot.storage import schema
 from bot.storage.opening import connect
+from bot.tables.ending import places
 from bot.tables.model import Table
-from bot.tournaments.model import WIN, Tournament
+from bot.tournaments.model import Tournament
 from tests.harness.loopback import audit
 from tests.harness.loopback.process import BotProcess, launched, until
 from tests.harness.loopback.scratch import scratch_database
 from tests.harness.loopback.server import loopback_discord
 
-ENTRANTS = 12
+ENTRANTS, AT_A_NIGHT = 12, 9
 _AT_ANY_TIME = 0.3  # the share of kills that wait for no thread
 
 
@@ -42,14 +45,21 @@ class Findings:
     faults: list[str] = field(default_factory=list)
 
 
+def _points(table: Table) -> tuple[int, ...]:
+    order = [place for _, place in sorted(places(table).items())]
+    return tuple(sum((own < other) + (own <= other) for other in order) - 1 for own in order)
+
+
 def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Iterator[str]:
     pairings = [pairing for each in tournament.rounds for pairing in each.pairings]
     threads = [int(each["id"]) for each in cup.world.threads]
     if tournament.status != "finished" or len(tournament.rounds) != tournament.length:
         yield f"it is {tournament.status} after {len(tournament.rounds)} rounds"
     for number, each in enumerate(tournament.rounds, 1):
-        if sorted(p for pairing in each.pairings for p in pairing.players) != [*range(ENTRANTS)]:
-            yield f"round {number} does not pair everyone once"
+        if sorted(p for pairing in each.pairings for p in pairing.players) != [
+            *range(len(cup.people))
+        ]:
+            yield f"round {number} does not seat everyone once"
     if Counter(threads) != Counter(pairing.thread_id for pairing in pairings):
         yield f"there are {len(threads)} threads for {len(pairings)} games"
     if Counter(threads) != Counter(table.channel_id for table in tables.values()):
@@ -59,40 +69,65 @@ def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Ite
         people = [tournament.entrants[each].seat.user_id for each in pairing.players]
         if table is None or table.user_ids != people:
             yield f"entrants {pairing.players} had no table of their own"
-        elif pairing.points != tuple(WIN * (seat in table.result.winners) for seat in (0, 1)):
+        elif pairing.points != _points(table):
             yield f"table {table.id} was won by {table.result.winners}, and scored {pairing.points}"
-    if len(cup.posts) != 2:
-        yield f"there are {len(cup.posts)} posts, for the standings and the end"
+    if len(cup.posts) != 2 + bool(tournament.weekly):
+        yield f"there are {len(cup.posts)} posts, for the standings, the end and any next night"
+    for table in tables.values():
+        calls = [m for m in cup.public(table.channel_id) if "This is your table" in m.content]
+        if len(calls) != 1:
+            yield f"table {table.id} called its players {len(calls)} times"
+
+
+def _next_week_faults(cup: Field, events: list[Tournament], scores: int) -> Iterator[str]:
+    night, *later = events
+    if len(later) != bool(night.weekly) or scores != len(later) * len(cup.people):
+        yield f"{len(later)} nights follow, and the season has {scores} scores"
+    for each in later:
+        if not (each.start and night.start) or each.start.local - night.start.local != timedelta(7):
+            yield "the next night is not a week later"
+        if sorted(each.user_ids) != sorted(person.id for person in cup.people):
+            yield f"the next night has {len(each.user_ids)} entrants"
 
 
 async def _audit(address: str, cup: Field, found: Findings) -> None:
     async with connect(address) as database:
-        details = await database.scalar(sa.select(schema.tournaments.c.details))
+        stored = await database.read(sa.select(schema.tournaments).order_by("id"))
+        events = [TypeAdapter(Tournament).validate_json(row.details) for row in stored]
+        scores = len(await database.read(sa.select(schema.night_scores)))
         table_ids = [row.id for row in await database.read(sa.select(schema.tables.c.id))]
         if not await database.read(sa.select(schema.titles)):
             found.faults.append("nobody has the title")
     tables = await audit.stored_tables(address, table_ids)
     found.tables += len(tables)
-    found.faults += _faults(cup, TypeAdapter(Tournament).validate_json(details), tables)
+    found.faults += *_faults(cup, events[0], tables), *_next_week_faults(cup, events, scores)
 
 
 async def _moment_to_kill(cup: Field, rng: random.Random, aimed: bool) -> None:
     if aimed:
         wanted = len(cup.world.threads) + rng.randint(1, 3)
-        await until(lambda: len(cup.world.threads) >= wanted or cup.over, "a thread")
+        await until(lambda: len(cup.world.threads) >= wanted or cup.over, "a thread", within=120)
     await asyncio.sleep(rng.uniform(0, 0.02 if aimed else 1.5))
 
 
+async def _enter_all(cup: Field, kill: Callable[[], Awaitable[None]], rng: random.Random) -> None:
+    async def kill_soon() -> None:
+        await asyncio.sleep(rng.uniform(0, 0.1))
+        await kill()
+
+    await asyncio.gather(kill_soon(), *map(cup.enter, cup.people))
+
+
 async def one_tournament(
-    folder: Path, kills: int, rounds: int, server_url: str | None, found: Findings
+    folder: Path, kills: int, rounds: int, server_url: str | None, found: Findings, night: bool
 ) -> None:
-    """With up to `kills` kills. The first is always at a thread."""
+    """With up to `kills` kills in play, the first at a thread. A night has three more."""
     rng, count = random.Random(), 2 if server_url else 1
     async with AsyncExitStack() as stack:
         address = await stack.enter_async_context(scratch_database(folder, server_url))
         discord = await stack.enter_async_context(loopback_discord())
         discord.limits.channel.seconds, discord.world.answer_within = 0.2, inf
-        cup, every = Field(discord.world, ENTRANTS), list[BotProcess]()
+        cup, every = Field(discord.world, AT_A_NIGHT if night else ENTRANTS), list[BotProcess]()
         settings = {"BIRDTABLE_DATABASE": address, "BIRDTABLE_PRESSES_PER_SECOND": 1000}
         settings["BIRDTABLE_SHARD_COUNT"] = count
 
@@ -103,33 +138,49 @@ async def one_tournament(
             await bot.ready()
             return bot
 
+        async def kill() -> None:
+            shard = rng.randrange(count) if found.kills else 0
+            await bots[shard].kill()
+            found.kills += 1
+            found.half_open += bool(len(cup.world.threads) % (3 if night else ENTRANTS // 2))
+            bots[shard] = await start(shard)
+
         bots = [await start(shard) for shard in range(count)]
-        await cup.sign_up(rounds)
-        await cup.press(cup.organiser, "cup-begin")
+        if night:  # It begins at a whole minute, late enough for all to have checked in.
+            at = datetime.now(UTC) + timedelta(seconds=85)
+            await cup.create(
+                rounds=rounds, seats=4, day=f"{at:%F}", time=f"{at:%Hh%M}", repeat="weekly"
+            )
+            await _enter_all(cup, kill, rng)
+        else:
+            await cup.sign_up(rounds)
+            await cup.press(cup.organiser, "cup-begin")
         async with asyncio.TaskGroup() as group:
             players = [group.create_task(cup.play(person, rng)) for person in cup.people]
-            for kill in range(kills):
-                await _moment_to_kill(cup, rng, aimed=not kill or rng.random() > _AT_ANY_TIME)
-                if cup.over:
+            for number in range(kills):
+                await _moment_to_kill(cup, rng, aimed=not number or rng.random() > _AT_ANY_TIME)
+                if cup.over or (night and number and cup.sign_ups):
                     break
-                shard = rng.randrange(count) if kill else 0
-                await bots[shard].kill()
-                found.kills += 1
-                found.half_open += bool(len(cup.world.threads) % (ENTRANTS // 2))
-                bots[shard] = await start(shard)
+                await kill()
+            if night:  # The end and the next sign-up are posted side by side.
+                await until(lambda: cup.over or cup.sign_ups, "the end", within=60 * (1 + rounds))
+                await kill()
             await until(lambda: cup.over, "the tournament to end", within=60 * (1 + rounds))
             for player in players:
                 player.cancel()
+        if night:
+            await _enter_all(cup, kill, rng)
         await _audit(address, cup, found)
         # With all that came before it, since a worker that crashes says why on lines of its own.
         found.faults += (bot.log for bot in every if " ERROR " in bot.log)
 
 
 async def soak(kills: int, server_url: str | None, progress: Callable[[str], None]) -> Findings:
-    found = Findings()
+    found, night = Findings(), False
     while found.kills < kills and not found.faults:
         with tempfile.TemporaryDirectory() as folder:
-            await one_tournament(Path(folder), kills - found.kills, 4, server_url, found)
+            night = not night
+            await one_tournament(Path(folder), kills - found.kills, 4, server_url, found, night)
         progress(f"{found.kills} kills, {found.tables} tables")
     return found
 
@@ -141,7 +192,7 @@ def main() -> None:
     given = parser.parse_args()
     found = asyncio.run(soak(given.kills, given.database, partial(print, flush=True)))
     print(f"{found.kills} kills, {found.half_open} with a round half open; {found.tables} tables.")
-    print("\n".join(found.faults) or "No round, thread or table was made twice, or missed.")
+    print("\n".join(found.faults) or "No round, thread, table or night was made twice, or missed.")
     sys.exit(bool(found.faults))
 
 

@@ -58,25 +58,23 @@ class Moderation:
             return found
         raise RefusalError(tr("This server has no such result. Pick one from the list."))
 
-    async def void(
-        self, guild_id: int, table_id: int, moderator: int, seated: bool
-    ) -> Sequence[Result]:
-        """Cancel a result, and work out again every rating that came after it.
-
-        `seated` is whether the moderator sat in it: a stopped game has rows only for its leavers.
-        """
-        game = await self.game(guild_id, table_id)
+    async def require_may_void(self, game: Sequence[Result], moderator: int, seated: bool) -> None:
+        """`seated` is whether the moderator sat in it: a stopped game has only leavers' rows."""
         if game[0].voided:
             raise RefusalError(tr("That result is already void."))
+        if game[0].season is not None:
+            await self._require_disinterested(game, moderator, seated)
+
+    async def void(self, game: Sequence[Result]) -> None:
+        """Cancel a result, and work out again every rating that came after it."""
+        table_id = game[0].table_id
         voiding = sa.update(results).where(results.c.table_id == table_id).values(voided=True)
         if game[0].season is None:
             await self._db.write(voiding)
-            return game
-        await self._require_disinterested(game, moderator, seated)
-        ladder = {"guild_id": guild_id, "game": game[0].game, "season": game[0].season}
+            return
+        ladder = {"guild_id": game[0].guild_id, "game": game[0].game, "season": game[0].season}
         while not await self._rerate(ladder, table_id, voiding):
             pass
-        return game
 
     async def _require_disinterested(
         self, game: Sequence[Result], moderator: int, seated: bool

@@ -17,6 +17,7 @@ from bot.ratings.moderation import Moderation
 from bot.ratings.results import ResultStore
 from bot.ratings.seasons import Seasons
 from bot.ratings.standings import Standings
+from bot.rulings import Rulings
 from bot.servers.lifecycle import ServersLifecycle
 from bot.servers.store import GuildStore, MemberStore
 from bot.settings import Settings
@@ -34,6 +35,7 @@ from bot.tables.store import TableStore
 from bot.times import MINUTE
 from bot.tournaments.lifecycle import TournamentsLifecycle
 from bot.tournaments.policy import TournamentPolicy
+from bot.tournaments.rulings import TournamentRulings
 from bot.tournaments.store import TournamentStore
 from bot.workers.thinking import Workers
 
@@ -54,6 +56,7 @@ class Services:
     moderation: Moderation
     seasons: Seasons
     tournaments: TournamentStore
+    rulings: Rulings
     tables: TableService
     daily: DailyService
     features: Features
@@ -88,7 +91,7 @@ async def open_services(
         )
         store = TableStore(database, POLICIES, (attempts.end, results.add), jobs, shards[0], now)
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
-        tournaments = TournamentStore(database, jobs, now)
+        tournaments = TournamentStore(database, jobs, store.new_id, now)
         deals = Deals(database, fixed_options, workers, jobs, now)
         daily = DailyService(deals, attempts, Boards(database, now), store, tables, now)
 
@@ -124,6 +127,7 @@ async def open_services(
             moderation=Moderation(database, guilds),
             seasons=Seasons(database, guilds, jobs, now),
             tournaments=tournaments,
+            rulings=TournamentRulings(tournaments),
             tables=tables,
             daily=daily,
             features=features,

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9")
+REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10")
 COMPUTER = 0  # A computer's result has this in place of a user's id.
 
 metadata = sa.MetaData()
@@ -156,7 +156,8 @@ tournaments = sa.Table(
     sa.Column("details", sa.Text, nullable=False),
     sa.Column("posts", sa.Text, nullable=False, server_default="{}"),
     sa.Column("publish_at", sa.Double),
-    sa.Index("tournaments_open_channel", "open_channel_id", unique=True),
+    sa.Column("kind", sa.Text, nullable=False, server_default="single"),
+    sa.Index("tournaments_open_channel", "open_channel_id", "kind", unique=True),
     sa.Index("tournaments_guild", "guild_id"),
 )
 _partial("tournaments_publish", tournaments.c.publish_at)
@@ -181,6 +182,18 @@ titles = sa.Table(  # A title is kept after its tournament has been pruned.
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("won_at", sa.Double, nullable=False),
     sa.Column("channel_id", Id),  # Only this channel's viewers may see the tournament's name.
+)
+
+night_scores = sa.Table(  # These are each person's points on each of a series of weekly nights.
+    "night_scores",
+    metadata,
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Column("tournament_id", Id, primary_key=True),
+    sa.Column("guild_id", Id, nullable=False),
+    sa.Column("series_id", Id, nullable=False),
+    sa.Column("season", sa.Integer, nullable=False),
+    sa.Column("points", sa.Double, nullable=False),
+    sa.Index("night_scores_series", "series_id", "season"),
 )
 
 podiums = sa.Table(  # A season that has ended stays here until its podium is posted.

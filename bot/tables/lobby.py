@@ -28,11 +28,15 @@ class NoPlaceError(RefusalError):
         self.table = table
 
 
+_MOST_DEALS = 100  # At a table of five, one deal in five has the right seat first.
+
+
 class Due(NamedTuple):
     """It is the turn of one of these seats to act first, whatever their experience."""
 
     by: FirstBy
     seats: Sequence[int]
+    overrides_lots: bool = False  # It holds even in a game whose rules draw lots for who is first.
 
 
 def require_lobby(table: Table) -> None:
@@ -187,7 +191,10 @@ def deal(
     if due:
         games = [0 if seat in due.seats else SEASONED for seat in range(len(games))]
     if (match := table.match) is None:
-        match = Match.deal(table.rules, games, {**table.options.game, **fixed})
+        for _ in range(_MOST_DEALS):
+            match = Match.deal(table.rules, games, {**table.options.game, **fixed})
+            if not (due and due.overrides_lots) or match.start.to_act in due.seats:
+                break
         by_lot = games.count(min(games)) > 1
         table = replace(table, first_by="lot" if by_lot else due.by if due else "experience")
     rated = terms(table).rated

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from math import ceil, log2
 
 from bot.errors import RefusalError
 from bot.tables.model import Seat
+from bot.tables.parts import is_live
 from bot.tournaments.model import (
     FEWEST_ENTRANTS,
     MOST_ENTRANTS,
@@ -15,8 +15,6 @@ from bot.tournaments.model import (
 )
 from games.words import tr
 
-_FEWEST_ROUNDS_UNASKED = 3
-
 
 def require_open(tournament: Tournament) -> None:
     if not tournament.is_open:
@@ -24,10 +22,17 @@ def require_open(tournament: Tournament) -> None:
 
 
 def enter(tournament: Tournament, seat: Seat) -> Tournament:
-    """Someone who withdrew, or did not show up, comes back with the points that they had."""
+    """Someone who withdrew, or did not show up, comes back with the points that they had.
+
+    During the check-in, this checks them in, whether or not they had entered before.
+    """
     require_open(tournament)
     index = tournament.entrant_of(seat.user_id or 0)
-    if index is not None and tournament.entrants[index].out is None:
+    if (
+        index is not None
+        and tournament.entrants[index].out is None
+        and not tournament.is_checking_in
+    ):
         raise RefusalError(tr("You are already in this tournament."))
     removed = index is not None and tournament.entrants[index].out == "removed"
     if removed or seat.user_id in tournament.kept_out:
@@ -37,8 +42,11 @@ def enter(tournament: Tournament, seat: Seat) -> Tournament:
     if index not in tournament.field and len(tournament.field) >= MOST_ENTRANTS:
         raise RefusalError(tr("This tournament is full, with {most} entrants.", most=MOST_ENTRANTS))
     if index is None:
-        return replace(tournament, entrants=(*tournament.entrants, Entrant(seat)))
-    return tournament.with_entrant(index, seat=seat, out=None)
+        index = len(tournament.entrants)
+        tournament = replace(tournament, entrants=(*tournament.entrants, Entrant(seat)))
+    if seat.user_id in tournament.rulers:
+        tournament = tournament.with_entrant(index, gave_up_title=True)
+    return tournament.with_entrant(index, seat=seat, out=None, checked_in=tournament.is_checking_in)
 
 
 def withdraw(tournament: Tournament, user_id: int) -> Tournament:
@@ -93,23 +101,34 @@ def forget(tournament: Tournament, user_id: int) -> Tournament:
     return tournament.with_entrant(index, seat=Seat(), out=out)
 
 
+def starters(tournament: Tournament) -> list[int]:
+    """Return who would play the first round. A slow game can wait for someone who is not there."""
+    if tournament.is_checking_in and is_live(tournament.pace):
+        return [each for each in tournament.active if tournament.entrants[each].checked_in]
+    return tournament.active
+
+
 def begin(tournament: Tournament) -> Tournament:
     require_open(tournament)
     if tournament.status != "sign_up":
         raise RefusalError(tr("That tournament has already begun."))
-    count = len(tournament.active)
-    if count < FEWEST_ENTRANTS:
+    playing = starters(tournament)
+    if len(tournament.active) < FEWEST_ENTRANTS:
         raise RefusalError(
             tr(
                 "A tournament needs {fewest} entrants, and this one has {number}. "
                 "Wait for more, or call it off with `/tournament cancel`.",
                 fewest=FEWEST_ENTRANTS,
-                number=count,
+                number=len(tournament.active),
             )
         )
-    # This many rounds leave one player unbeaten at most.
-    enough = max(_FEWEST_ROUNDS_UNASKED, ceil(log2(count)))
-    return replace(tournament, status="playing", length=tournament.length or enough)
+    if len(playing) < FEWEST_ENTRANTS:
+        raise RefusalError(
+            tr("It can't begin until {fewest} people have checked in.", fewest=FEWEST_ENTRANTS)
+        )
+    for absent in {*tournament.active} - {*playing}:
+        tournament = tournament.with_entrant(absent, out="not_checked_in")
+    return replace(tournament, status="playing")
 
 
 def cancel(tournament: Tournament, because: CancelledBecause, now: float) -> Tournament:

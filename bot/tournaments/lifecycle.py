@@ -8,10 +8,12 @@ import sqlalchemy as sa
 from bot.lifecycle import Lifecycle, delete_in_batches
 from bot.storage.database import Database
 from bot.storage.jobs import Job, JobQueue
-from bot.storage.schema import titles, tournaments
+from bot.storage.schema import night_scores, titles, tournaments
 from bot.tournaments import entries
 from bot.tournaments.policy import ADVANCE
 from bot.tournaments.store import TournamentStore
+
+_OUTLASTING = (titles, night_scores)  # These are kept after their tournament has been pruned.
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class TournamentsLifecycle(Lifecycle):
             await self.store.change(tournament_id, lambda t: entries.forget(t, user_id))
 
     async def forget_person(self, user_id: int, alias: int) -> None:
-        await self.database.write(sa.delete(titles).filter_by(user_id=user_id))
+        for kept in _OUTLASTING:
+            await self.database.write(sa.delete(kept).filter_by(user_id=user_id))
 
     async def person_barred(self, guild_id: int, user_id: int) -> None:
         for tournament in await self.store.open_in_guild(guild_id):
@@ -42,7 +45,7 @@ class TournamentsLifecycle(Lifecycle):
             await self.store.redraw(tournament)
 
     async def outage_ended(self) -> None:
-        """Have the director note the outage in each round's clocks."""
+        """Have the director note the outage in each game's clocks."""
         for tournament in await self.store.all_open():
             if tournament.status == "playing":
                 await self.jobs.request(Job(ADVANCE, tournament.id), self.now())
@@ -50,4 +53,5 @@ class TournamentsLifecycle(Lifecycle):
     async def prune(self, ended_before: float, departed: Sequence[int]) -> None:
         unwanted = (tournaments.c.closed_at < ended_before) | tournaments.c.guild_id.in_(departed)
         await delete_in_batches(self.database, tournaments.c.id, unwanted)
-        await self.database.write(sa.delete(titles).where(titles.c.guild_id.in_(departed)))
+        for kept in _OUTLASTING:
+            await self.database.write(sa.delete(kept).where(kept.c.guild_id.in_(departed)))

@@ -6,31 +6,65 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.outages import Outage, time_lost
+from bot.tables.ending import places
 from bot.tables.lobby import Due
 from bot.tables.model import Table
 from bot.tables.parts import turn_length
-from bot.times import MINUTE
-from bot.tournaments import entries, swiss
-from bot.tournaments.model import DRAW, ROUND_LENGTHS, WIN, Tournament, Wait
+from bot.times import DAY, MINUTE
+from bot.tournaments import entries, seating
+from bot.tournaments.model import PATIENCE, GameId, Tournament, Wait
 from bot.tournaments.policy import policy_of
 
 _THREAD_PATIENCE = 5 * MINUTE
 
 
+def awaited(tournament: Tournament) -> list[GameId]:
+    """Return the games that the next round waits for or, with no round left, that the end does."""
+    if tournament.has_rounds_left:
+        matter = set(tournament.active)
+    else:  # Someone who has withdrawn can still win.
+        matter = {i for i, entrant in enumerate(tournament.entrants) if not entrant.is_expelled}
+    return [game for game, each in tournament.undecided.items() if matter & {*each.players}]
+
+
+def is_due(tournament: Tournament, now: float) -> bool:
+    """Whether the time has come for the next round, or for the end."""
+    if tournament.status != "playing":
+        return False
+    if tournament.league and tournament.has_rounds_left:
+        return now >= tournament.league.next_round_at
+    return not awaited(tournament)
+
+
 def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tournament:
-    """Once every game is decided, pair the next round or finish the tournament."""
-    if tournament.status != "playing" or tournament.undecided:
+    """If it is due, seat the next round or finish the tournament."""
+    if not is_due(tournament, now):
         return tournament
-    if len(tournament.rounds) == tournament.length or len(tournament.active) < 2:
+    if not tournament.has_rounds_left:
         return tournament.closed("finished", now)
-    return replace(tournament, rounds=(*tournament.rounds, swiss.pair(tournament, rng)))
+    if league := tournament.league:
+        # A long outage skips a date, so that several rounds never open at once.
+        period, due_at = league.round_days * DAY, league.next_round_at or now
+        next_at = due_at + period * (1 + (now - due_at) // period)
+        tournament = replace(tournament, league=replace(league, next_round_at=next_at))
+    return seating.with_next_round(tournament, rng)
 
 
-def decided(tournament: Tournament, index: int, losers: Collection[int] = ()) -> Tournament:
-    """Score a pairing. With no `losers`, it is a draw."""
-    players = tournament.pairings[index].players
-    points = tuple(0 if each in losers else WIN if losers else DRAW for each in players)
-    return tournament.with_pairing(index, points=points, wait=None)
+def placed(tournament: Tournament, game: GameId, places: Sequence[int | None]) -> Tournament:
+    """Score a game from each seat's place. A seat with no place scores nothing."""
+
+    def against(own: int, other: int | None) -> int:
+        return 2 if other is None or own < other else int(own == other)
+
+    # Each seat is level with itself, which is worth nothing.
+    points = (0 if own is None else sum(against(own, p) for p in places) - 1 for own in places)
+    return tournament.with_pairing(game, points=tuple(points), wait=None)
+
+
+def decided(tournament: Tournament, game: GameId, losers: Collection[int] = ()) -> Tournament:
+    """Score a game that was not played out. All but the `losers` are level."""
+    players = tournament.pairing(game).players
+    return placed(tournament, game, [None if each in losers else 0 for each in players])
 
 
 def _absent(tournament: Tournament, entrants: Collection[int]) -> Tournament:
@@ -39,54 +73,64 @@ def _absent(tournament: Tournament, entrants: Collection[int]) -> Tournament:
     return tournament
 
 
-def table_ended(tournament: Tournament, index: int, table: Table) -> Tournament:
-    players = tournament.pairings[index].players
-    first = players[table.require_dealt().start.to_act or 0]
-    tournament = tournament.with_pairing(index, first=first)
+def table_ended(tournament: Tournament, game: GameId, table: Table) -> Tournament:
+    players = tournament.pairing(game).players
     absent = [players[seat] for seat in policy_of(table).no_shows(table)]
     if table.status == "finished":
-        losers = [each for seat, each in enumerate(players) if seat not in table.result.winners]
-    elif table.result.ending == "deserted":
-        losers = [each for each in players if each in absent or each not in tournament.active]
+        tournament = placed(tournament, game, [place for _, place in sorted(places(table).items())])
     else:
-        losers = []
-    return _absent(decided(tournament, index, losers), absent)
+        losers = {each for seat, each in enumerate(players) if seat not in table.active}
+        if table.result.ending == "deserted":
+            losers |= {*absent} | ({*players} - {*tournament.active})
+        tournament = decided(tournament, game, losers)
+    return _absent(_with_first(tournament, game, table), absent)
 
 
-def thread_taken(tournament: Tournament, index: int) -> Tournament:
+def _with_first(tournament: Tournament, game: GameId, table: Table) -> Tournament:
+    first = tournament.pairing(game).players[table.require_dealt().start.to_act or 0]
+    return tournament.with_pairing(game, first=first)
+
+
+def thread_taken(tournament: Tournament, game: GameId) -> Tournament:
     """The game gets a new thread, but only once."""
-    if tournament.pairings[index].dealt_again:
-        return decided(tournament, index)
-    return tournament.with_pairing(index, thread_id=None, table_id=None, dealt_again=True)
+    if tournament.pairing(game).dealt_again:
+        return decided(tournament, game)
+    return tournament.with_pairing(game, thread_id=None, table_id=None, dealt_again=True)
 
 
 def thread_deleted(tournament: Tournament, thread_id: int) -> Tournament:
     """A game under way goes on without it, and one that is not yet dealt gets another."""
-    for index in tournament.undecided:
-        if tournament.pairings[index].thread_id == thread_id:
-            return tournament.with_pairing(index, thread_id=None)
+    for game, pairing in tournament.undecided.items():
+        if pairing.thread_id == thread_id:
+            return tournament.with_pairing(game, thread_id=None)
     return tournament
 
 
-def due_first(tournament: Tournament, index: int) -> Due:
+def due_first(tournament: Tournament, game: GameId) -> Due:
     """Acting first goes to whoever has had it least."""
-    had = Counter(pairing.first for each in tournament.rounds for pairing in each.pairings)
-    counts = [had[entrant] for entrant in tournament.pairings[index].players]
-    return Due("least", [seat for seat, count in enumerate(counts) if count == min(counts)])
+    had = Counter(pairing.first for _, pairing in tournament.games())
+    counts = [had[entrant] for entrant in tournament.pairing(game).players]
+    seats = [seat for seat, count in enumerate(counts) if count == min(counts)]
+    return Due("least", seats, overrides_lots=True)
 
 
-def walkover(tournament: Tournament, index: int) -> Tournament:
-    """A game with no table yet is lost by whoever has dropped out, if anyone has."""
-    gone = set(tournament.pairings[index].players) - set(tournament.active)
-    return decided(tournament, index, gone) if gone else tournament
+def without_dropouts(tournament: Tournament, game: GameId) -> Tournament:
+    """A game with no table yet is played by those who are left. If that is one, they win."""
+    players = tournament.pairing(game).players
+    staying = tuple(each for each in players if tournament.entrants[each].out is None)
+    if len(staying) < 2:
+        return decided(tournament, game, {*players} - {*staying})
+    if staying == players:
+        return tournament
+    return tournament.with_pairing(game, players=staying, wait=None)
 
 
-def table_opened(tournament: Tournament, index: int, table_id: int) -> Tournament:
+def table_opened(tournament: Tournament, game: GameId, table: Table) -> Tournament:
     """The others' waits for room start again, since the queue is moving."""
-    for other, pairing in enumerate(tournament.pairings):
-        if other == index or (pairing.wait and pairing.wait.cause != "player_busy"):
+    for other, pairing in tournament.undecided.items():
+        if pairing.wait and (other == game or pairing.wait.cause != "player_busy"):
             tournament = tournament.with_pairing(other, wait=None)
-    return tournament.with_pairing(index, table_id=table_id)
+    return _with_first(tournament, game, table).with_pairing(game, table_id=table.id)
 
 
 def wait_ends_at(tournament: Tournament, wait: Wait) -> float:
@@ -94,26 +138,28 @@ def wait_ends_at(tournament: Tournament, wait: Wait) -> float:
         return wait.since + wait.owed + 2 * turn_length(tournament.pace)
     if wait.cause == "no_thread":
         return wait.since + wait.owed + _THREAD_PATIENCE
-    return wait.since + wait.owed + ROUND_LENGTHS[tournament.pace]
+    return wait.since + wait.owed + PATIENCE[tournament.pace]
 
 
-def without_thread(tournament: Tournament, index: int) -> Tournament:
+def without_thread(tournament: Tournament, game: GameId) -> Tournament:
     """The game is played by DM and pings, from the tournament's own channel."""
-    return tournament.with_pairing(index, thread_id=tournament.channel_id, wait=None)
+    return tournament.with_pairing(game, thread_id=tournament.channel_id, wait=None)
 
 
 def kept_waiting(
-    tournament: Tournament, index: int, wait: Wait, outages: Sequence[Outage]
+    tournament: Tournament, game: GameId, wait: Wait, outages: Sequence[Outage]
 ) -> Tournament:
     """The table could not be opened at `wait.since`. No wait lasts for ever."""
-    now, earlier = wait.since, tournament.pairings[index].wait
+    now, earlier = wait.since, tournament.pairing(game).wait
     if earlier and (earlier.cause == "player_busy") == (wait.cause == "player_busy"):
         owed = max(earlier.owed, time_lost(outages, earlier.since, now))
         wait = replace(wait, since=earlier.since, owed=owed)
     if now < wait_ends_at(tournament, wait):
-        return tournament.with_pairing(index, wait=wait)
+        return tournament.with_pairing(game, wait=wait)
     if wait.cause == "no_thread":
-        return without_thread(tournament, index)
+        return without_thread(tournament, game)
     if wait.cause == "no_permission":
         return entries.cancel(tournament, "no_threads", now)
-    return _absent(decided(tournament, index, wait.busy), wait.busy)
+    if wait.cause == "player_busy":
+        return without_dropouts(_absent(tournament, wait.busy), game)
+    return decided(tournament, game)

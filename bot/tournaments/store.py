@@ -1,7 +1,7 @@
 """Storing tournaments. Every change is a compare-and-swap, and requests the work that follows."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,11 +16,11 @@ from bot.publishing.posts import TABLE, MessageStates
 from bot.publishing.store import PUBLISH_BACKSTOP, SubjectStore, read_posts
 from bot.storage.database import Database
 from bot.storage.jobs import Job, JobQueue
-from bot.storage.schema import entrants, tables, titles, tournaments
-from bot.tournaments import entries
-from bot.tournaments.model import CancelledBecause, Tournament
+from bot.storage.schema import entrants, night_scores, tables, titles, tournaments
+from bot.tournaments import entries, nights, schedule
+from bot.tournaments.model import MOST_IN_A_SERVER, CancelledBecause, Tournament
 from bot.tournaments.policy import ADVANCE
-from bot.tournaments.swiss import champions
+from bot.tournaments.standings import champions
 from games.words import tr
 
 log = logging.getLogger(__name__)
@@ -38,9 +38,15 @@ class UnreadableTournamentError(NewerTableError):
 
 
 class TournamentStore(SubjectStore[Tournament]):
-    def __init__(self, database: Database, jobs: JobQueue, now: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        jobs: JobQueue,
+        new_id: Callable[[], Awaitable[int]],
+        now: Callable[[], float],
+    ) -> None:
         super().__init__(database, tournaments)
-        self._jobs, self._now = jobs, now
+        self._jobs, self.new_id, self._now = jobs, new_id, now
 
     async def _found(self, *where: sa.ColumnElement[bool]) -> list[Tournament]:
         """Leave out any that cannot be read, so that one of them stops no other work."""
@@ -79,6 +85,15 @@ class TournamentStore(SubjectStore[Tournament]):
         latest = sa.select(sa.func.max(tournaments.c.id)).filter_by(guild_id=guild_id)
         return await self._found(tournaments.c.id.in_(latest.group_by(tournaments.c.channel_id)))
 
+    async def with_table(self, guild_id: int, table_id: int) -> list[Tournament]:
+        """Return the tournament that a game was played in, if it was in one."""
+        names_it = tournaments.c.details.contains(str(table_id))
+        found = await self._found(tournaments.c.guild_id == guild_id, names_it)
+        return [t for t in found if any(each.table_id == table_id for _, each in t.games())]
+
+    async def season_table(self, series_id: int, season: int) -> list[nights.SeasonLine]:
+        return await nights.season_table(self._db, series_id, season)
+
     async def entered_by(self, user_id: int) -> list[int]:
         return await self._ids(sa.select(entrants.c.tournament_id).filter_by(user_id=user_id))
 
@@ -87,20 +102,33 @@ class TournamentStore(SubjectStore[Tournament]):
         since = tables.c.closed_at.is_(None) | (tables.c.closed_at >= tournament.created_at)
         return await self._ids(query.where(since))
 
-    async def insert(self, tournament: Tournament) -> None:
-        fixed = {key: getattr(tournament, key) for key in ("id", "guild_id", "channel_id")}
-        insert = self._db.insert(tournaments).values(**fixed, **_row(tournament))
-        async with self._db.transaction() as connection:
-            if added := (await connection.execute(insert.on_conflict_do_nothing())).rowcount:
-                await self._request_work(connection, tournament)
-        if not added:
+    async def require_room(self, tournament: Tournament) -> None:
+        under_way = await self.open_in_guild(tournament.guild_id)
+        if (tournament.channel_id, tournament.kind) in ((t.channel_id, t.kind) for t in under_way):
+            raise _channel_taken()
+        if len(under_way) >= MOST_IN_A_SERVER:
             raise RefusalError(
                 tr(
-                    "This channel already has a tournament. `/tournament standings` shows it, "
-                    "and `/tournament cancel` calls it off."
+                    "A server can hold {most} events at once. Finish one, or call one off.",
+                    most=MOST_IN_A_SERVER,
                 )
             )
+
+    async def insert(self, tournament: Tournament) -> None:
+        await self.require_room(tournament)
+        async with self._db.transaction() as connection:
+            added = await self._add(connection, tournament)
+        if not added:
+            raise _channel_taken()
         self._announce(tournament)
+
+    async def _add(self, connection: AsyncConnection, tournament: Tournament) -> bool:
+        fixed = {key: getattr(tournament, key) for key in ("id", "guild_id", "channel_id", "kind")}
+        insert = self._db.insert(tournaments).values(**fixed, **_row(tournament))
+        added = (await connection.execute(insert.on_conflict_do_nothing())).rowcount
+        if added:
+            await self._request_work(connection, tournament)
+        return bool(added)
 
     async def change(
         self, tournament_id: int, change: Callable[[Tournament], Tournament]
@@ -115,24 +143,30 @@ class TournamentStore(SubjectStore[Tournament]):
         return await self.change(tournament_id, lambda t: entries.cancel(t, because, self._now()))
 
     async def swap(self, before: Tournament, after: Tournament) -> Tournament | None:
-        """Store `after` if `before` still stands, with its titles if it has just finished."""
+        """Store `after` if `before` still stands. Its end brings its titles, and the next night."""
         if after == before:
             return before
-        after = replace(after, version=before.version + 1)
+        after, following = replace(after, version=before.version + 1), None
+        if before.is_open and (start := schedule.next_start(after)):
+            following = schedule.next_night(after, start, await self.new_id())
+        # An old one is shown again only for a new result, since a deleted message would reappear.
+        is_news = before.is_open or after.voids != before.voids
         update = sa.update(tournaments).filter_by(id=after.id, version=before.version)
         async with self._db.transaction() as connection:
             if not (await connection.execute(update.values(_row(after)))).rowcount:
                 return None
             if after.user_ids != before.user_ids:
-                await connection.execute(sa.delete(entrants).filter_by(tournament_id=after.id))
-                if rows := [{"tournament_id": after.id, "user_id": u} for u in after.user_ids]:
-                    await connection.execute(sa.insert(entrants), rows)
-            if before.is_open:  # An old one is not shown again, since it would reappear.
-                if won := _titles(after):
-                    await connection.execute(sa.insert(titles), won)
+                rows = [{"tournament_id": after.id, "user_id": each} for each in after.user_ids]
+                await _replace_rows(connection, entrants, after.id, rows)
+            if is_news and after.status == "finished":
+                await _replace_rows(connection, titles, after.id, _titles(after))
+                await _replace_rows(connection, night_scores, after.id, nights.score_rows(after))
+            if is_news:
                 await self._request_work(connection, after)
-        if before.is_open:
-            self._announce(after)
+            if following:
+                await self._add(connection, following)
+        for each in filter(None, (after, following)) if is_news else ():
+            self._announce(each)
         return after
 
     async def _request_work(self, connection: AsyncConnection, tournament: Tournament) -> None:
@@ -159,10 +193,26 @@ class TournamentStore(SubjectStore[Tournament]):
             kept = posts.only_for({*tournament.user_ids} - {user_id})
             await self.save_posts(tournament, kept, level=False, retry_at=None)
 
-    async def open_in(self, channel_id: int) -> int | None:
-        """Return the id of the channel's open tournament."""
-        found = await self._found(tournaments.c.open_channel_id == channel_id)
-        return found[0].id if found else None
+    async def open_in(self, channel_id: int) -> list[Tournament]:
+        return await self._found(tournaments.c.open_channel_id == channel_id)
+
+
+def _channel_taken() -> RefusalError:
+    return RefusalError(
+        tr(
+            "This channel already has an event of that kind: it can hold one tournament, one "
+            "league and one weekly night. `/tournament standings` shows them, and "
+            "`/tournament cancel` calls one off."
+        )
+    )
+
+
+async def _replace_rows(
+    connection: AsyncConnection, table: sa.Table, tournament_id: int, rows: list[dict[str, Any]]
+) -> None:
+    await connection.execute(sa.delete(table).filter_by(tournament_id=tournament_id))
+    if rows:
+        await connection.execute(sa.insert(table), rows)
 
 
 def _read_row(row: sa.Row[Any]) -> tuple[Tournament, MessageStates]:

@@ -198,6 +198,10 @@ class Transport:
             )
         return int(thread["id"])
 
+    async def archive_thread(self, thread_id: int) -> None:
+        async with self.counted():
+            await self._client.http.edit_channel(thread_id, archived=True)
+
     async def guild(self, guild_id: int) -> discord.Guild:
         """A press in a DM can reach a process that has not got the server."""
         if guild := self._client.get_guild(guild_id):

@@ -17,10 +17,14 @@ from bot.startup.client import Birdtable
 from bot.startup.services import Services, open_services
 from bot.times import HOUR
 from bot.workers.thinking import Workers
+from cogs.core.answer import Answer
 from cogs.games.registry import GAME_UIS
+from cogs.messages.draft import Draft
+from cogs.tournaments.cog import Tournaments
+from cogs.tournaments.creating import Creator, Request
 from cogs.welcome.cog import Help
 from games import coach
-from games.words import ENGLISH
+from games.words import ENGLISH, tr
 
 T = TypeVar("T")
 _TOPIC = "Switch “Viewing as” to play both sides. /help brings the welcome back."
@@ -48,6 +52,16 @@ class BackgroundWorkers(Workers):
         task = Context().run(asyncio.create_task, work)
         result: T = await self.env.external_wait(task, reason="a search")
         return result
+
+
+class NoEvents(Creator):
+    async def create(self, answer: Answer, request: Request, picked_zone: str = "") -> Draft:
+        return Draft(
+            tr(
+                "The demo cannot hold an event: that takes threads and three people, and this "
+                "page has neither. Try it in a real server."
+            )
+        )
 
 
 class Stage(NamedTuple):
@@ -110,6 +124,8 @@ async def open_stage() -> AsyncIterator[Stage]:
             bot = _bot(services, workers)
             async with simcord.run(bot, shard_count=1, settle_timeout=_ANSWERING_SECONDS) as env:
                 workers.env = env
+                events = cast(Tournaments, bot.get_cog("Tournaments"))
+                events.creator = NoEvents(bot, services.tournaments, services.guilds, services.now)
                 try:
                     yield await _populate(env, services)
                 finally:  # simcord never closes the bot.

@@ -109,6 +109,11 @@ def countdown(when: float) -> str:
     return f"<t:{int(when)}:R>"
 
 
+def moment(when: float) -> str:
+    """Discord shows this in each reader's own time zone."""
+    return f"<t:{int(when)}:F> ({countdown(when)})"
+
+
 def link(table: Table) -> str:
     if not table.venue.has_channel:
         return ""

@@ -7,6 +7,6 @@ from cogs.moderation.cog import Moderate
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
     stores = (services.store, services.tables, services.guilds, services.members)
-    rest = (services.moderation, services.features, deps.access)
+    rest = (services.moderation, services.features, services.rulings, deps.access)
     moderate = Moderate(deps.runner, deps.sender, *stores, *rest)
     return Feature([moderate])

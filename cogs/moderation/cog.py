@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import discord
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.errors import RefusalError, UnreadableTableError
 from bot.lifecycle import Features
 from bot.ratings.moderation import Moderation, Result
+from bot.rulings import Ruling, Rulings
 from bot.servers.store import GuildStore, MemberStore
 from bot.tables import ending, presence
 from bot.tables.model import Table
@@ -26,7 +27,7 @@ from cogs.core.server_rules import public_language
 from cogs.delivery.sender import Sender
 from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import venue_of
-from cogs.messages.draft import Draft
+from cogs.messages.draft import Draft, address, button
 from cogs.messages.text import lines, place
 from cogs.moderation.messages import (
     bar_draft,
@@ -55,6 +56,7 @@ class Moderate(Cog):
     members: MemberStore
     moderation: Moderation
     features: Features
+    rulings: Rulings
     access: Access
 
     group = app_commands.Group(
@@ -125,11 +127,29 @@ class Moderate(Cog):
     @app_commands.describe(member=translatable("Whom to bar"))
     @answered
     async def bar(self, answer: Answer, member: discord.User) -> None:
-        guild_id = _managed(answer.interaction)
+        ruling = Ruling(_managed(answer.interaction), answer.user_id, user_id=member.id)
+        if not await self._asks_first(
+            answer, ruling, tr("Bar them"), address("mod-bar", member.id)
+        ):
+            await self._bar(ruling.guild_id, answer.user_id, member.id)
+            await answer.private(bar_draft(name_of(member), barred=True))
+
+    @pressed("mod-bar", private=True)
+    async def bar_anyway(self, answer: Answer, user_id: int) -> None:
+        await self._bar(_managed(answer.interaction), answer.user_id, user_id)
+        await answer.update(Draft(tr("Done.")))
+
+    async def _bar(self, guild_id: int, moderator: int, user_id: int) -> None:
         await self.guilds.enrol(guild_id)
-        await self.members.set_barred(guild_id, member.id, True)
-        await self.features.person_barred(guild_id, member.id)
-        await answer.private(bar_draft(name_of(member), barred=True))
+        await self.rulings.apply(Ruling(guild_id, moderator, user_id=user_id))
+        await self.members.set_barred(guild_id, user_id, True)
+        await self.features.person_barred(guild_id, user_id)
+
+    async def _asks_first(self, answer: Answer, ruling: Ruling, label: str, sure: str) -> bool:
+        """If the ruling would cost the moderator something, offer a button that makes it anyway."""
+        if warning := await self.rulings.warning(ruling):
+            await answer.say(warning, [button(label, sure, ButtonStyle.danger)])
+        return bool(warning)
 
     @group.command(description=translatable("Let a barred member play again"))
     @app_commands.describe(member=translatable("Whom to let back"))
@@ -150,14 +170,14 @@ class Moderate(Cog):
         rules = GAMES.get(game[0].game)
         return rules.name if rules else game[0].game
 
-    async def _result(self, answer: Answer, typed: str) -> Result:
-        """Return the first row of the game that was named, if it is one that the caller may see."""
+    async def _result(self, answer: Answer, typed: str) -> Sequence[Result]:
+        """Return the rows of the game that was named, if it is one that the caller may see."""
         guild_id = _managed(answer.interaction)
         answer.table_id = await self._table_id(answer, typed)
         game = await self.moderation.game(guild_id, answer.table_id)
         if not await self._may_see(answer.interaction, game[0].audience_id):
             raise RefusalError(tr("That game was played in a channel that you can't view."))
-        return game[0]
+        return game
 
     async def _table_id(self, answer: Answer, typed: str) -> int:
         if _ROUNDED.fullmatch(typed := typed.strip()):
@@ -177,20 +197,36 @@ class Moderate(Cog):
     @app_commands.autocomplete(result=suggesting(_labels))
     @answered
     async def void(self, answer: Answer, result: Typed) -> None:
-        found, by, table = await self._result(answer, result), caller(answer), None
-        guild_id, table_id = found.guild_id, found.table_id
+        await self._void(answer, await self._result(answer, result), sure=False)
+
+    @pressed("mod-void", private=True)
+    async def void_anyway(self, answer: Answer, table_id: int) -> None:
+        await self._void(answer, await self._result(answer, str(table_id)), sure=True)
+
+    async def _void(self, answer: Answer, game: Sequence[Result], sure: bool) -> None:
+        by, table_id, table = caller(answer), game[0].table_id, None
         with suppress(UnreadableTableError):
             table = await self.store.load(table_id)
         seated = table is not None and answer.user_id in table.user_ids
-        game = await self.moderation.void(guild_id, table_id, answer.user_id, seated)
+        await self.moderation.require_may_void(game, answer.user_id, seated)
+        ruling = Ruling(game[0].guild_id, answer.user_id, table_id=table_id)
+        anyway = tr("Void it"), address("mod-void", table_id)
+        if not sure and await self._asks_first(answer, ruling, *anyway):
+            return
+        await self.rulings.apply(ruling)
+        await self.moderation.void(game)
         if table:
             await self.tables.change(table_id, lambda t, _: ending.voided(t, by))
-        game_name, played_in = self._game_name(game), found.audience_id
+        await self._announce_void(answer, game, bool(table and await self.store.is_shown(table_id)))
+
+    async def _announce_void(self, answer: Answer, game: Sequence[Result], shown: bool) -> None:
+        by, guild_id, table_id = caller(answer), game[0].guild_id, game[0].table_id
+        game_name, played_in = self._game_name(game), game[0].audience_id
         private = void_draft(by.name, game_name, game)
         with in_language(public_language(await self.guilds.settings(guild_id), answer)):
             news = void_draft(by.name, game_name, game)
             discreet = discreet_void_draft(by.name, game_name)
-        if table and await self.store.is_shown(table_id):  # The table itself announces the news.
+        if shown:  # The table itself announces the news.
             await answer.private(private)
         elif played_in and played_in != answer.venue.audience_id:
             await answer.private(private)
@@ -207,7 +243,7 @@ class Moderate(Cog):
     @app_commands.autocomplete(result=suggesting(_labels))
     @answered
     async def record(self, answer: Answer, result: Typed) -> None:
-        table = await self.tables.get((await self._result(answer, result)).table_id)
+        table = await self.tables.get((await self._result(answer, result))[0].table_id)
         text = tr("A game of {place}.", place=place(table))
         await answer.private(Draft(text, file=record_file(table)))
 

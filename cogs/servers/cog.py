@@ -1,5 +1,6 @@
 """A server's settings, and the bot's joining and leaving it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,12 +12,13 @@ from bot.errors import RefusalError
 from bot.lifecycle import Features
 from bot.ratings.seasons import Seasons
 from bot.servers.store import GuildStore, SeasonLength, ServerSettings
+from bot.servers.time_zones import read_time_zone, time_zones
 from bot.tables.model import Table
 from bot.tables.play import under_server_hints
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
-from cogs.core.cog import Cog, answered, pressed
+from cogs.core.cog import Cog, Typed, answered, pressed, suggesting
 from cogs.core.server_rules import Managers, game_channels
 from cogs.delivery.venues import lacking
 from cogs.messages.controls import language_menu, picked_language
@@ -42,14 +44,23 @@ class Server(Cog):
     tables: TableService
     managers: Managers
 
+    async def _time_zones(self, _: discord.Interaction) -> Mapping[str, str]:
+        return {zone: zone.replace("_", " ") for zone in time_zones()}
+
     @app_commands.command(description=translatable("This server's settings (needs Manage Server)"))
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.allowed_installs(guilds=True, users=False)
+    @app_commands.describe(
+        time_zone=translatable("Set the time zone in which typed times are read")
+    )
+    @app_commands.autocomplete(time_zone=suggesting(_time_zones))
     @answered
-    async def settings(self, answer: Answer) -> None:
+    async def settings(self, answer: Answer, time_zone: Typed | None = None) -> None:
         self.managers.passed_the_gate(answer)
         guild_id = self.managers.guild_of(answer)
+        if time_zone:
+            await self.guilds.change(guild_id, time_zone=read_time_zone(time_zone))
         await answer.private(_panel(answer, await self.guilds.settings(guild_id)))
 
     async def _change(self, answer: Answer, changes: dict[str, Any]) -> None:
@@ -141,6 +152,10 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
     text = lines(
         tr("**Games are allowed in:** {channels}", channels=channels),
         tr("**Default pace:** {pace}", pace=tr(PACES[settings.pace])),
+        tr(
+            "**Time zone:** {zone}. `/settings time_zone` changes it.",
+            zone=f"`{settings.time_zone}`" if settings.time_zone else tr("not chosen yet"),
+        ),
         tr("**Threads by default:** {state}", state=word[settings.threads]),
         tr("**Hints:** {state}", state=word[settings.hints]),
         tr(

@@ -205,6 +205,8 @@ def _standing(table: Table, seat: int, who: Sequence[str]) -> str:
         return tr("**{name} won**", name=who[table.result.winners[0]])
     if not table.is_open:
         return tr("**The table has closed**")
+    if ui_for(table.policy).ran_out_of_time(seat):
+        return tr("**Your time ran out**, and the autopilot has your cards")
     if presence == "left":
         return tr("**You left**, and the autopilot has your cards")
     if presence == "away" and not table.seats[seat].misses:

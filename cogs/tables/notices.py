@@ -1,7 +1,6 @@
 """The short messages that notify people: pings, reminders, votes, invitations and other news."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from discord import ButtonStyle
 
@@ -12,9 +11,10 @@ from bot.tables.model import Table
 from bot.tables.parts import Vote, is_slow
 from bot.tables.play import TURNS_TO_FORGIVE_A_MISS
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage
-from cogs.messages.draft import Component, Draft, Row, address, button
+from cogs.messages.draft import Draft, Row, address, button
 from cogs.messages.text import countdown, lines, names, paragraphs, place
 from cogs.tables.board import confirm_button, invitation_buttons, terms_text
+from cogs.tables.policy_ui import Notice, ui_for
 from cogs.tables.status import (
     back_button,
     closing_text,
@@ -31,19 +31,13 @@ from cogs.tables.trouble import deletion_text, hidden_hand_text, obstacle_text, 
 from games.words import in_language, listed, tr, tr_plural
 
 
-class Notice(NamedTuple):
-    notification_key: str
-    text: str
-    user_ids: Sequence[int]
-    row: Sequence[Component] = ()
-
-
 def _ids(table: Table, seats: Sequence[int]) -> list[int]:
     return [user_id for seat in seats if (user_id := table.seats[seat].user_id)]
 
 
 def public_items(table: Table) -> Iterator[Notice]:
     """Yield the notices that belong in the channel, even for players who take DMs."""
+    yield from ui_for(table.policy).notices(table)
     if table.voting.vote:
         yield _vote(table, table.voting.vote)
     if table.turns < max(1, len(table.seats)):  # The deal may come before anyone has read them.

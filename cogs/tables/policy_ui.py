@@ -2,14 +2,22 @@
 
 from collections.abc import Sequence
 from functools import singledispatch
+from typing import NamedTuple
 
 from bot.tables.model import Table
 from bot.tables.policy import Policy
 from cogs.game_ui.ui import GameUI
-from cogs.messages.draft import Draft, Row
+from cogs.messages.draft import Component, Draft, Row
 from cogs.messages.text import link
 from games.base import View
 from games.words import tr, tr_in
+
+
+class Notice(NamedTuple):
+    notification_key: str
+    text: str
+    user_ids: Sequence[int]
+    row: Sequence[Component] = ()
 
 
 class PolicyUI:
@@ -24,8 +32,16 @@ class PolicyUI:
         return usual
 
     def limit_text(self, table: Table, who: Sequence[str]) -> str:
-        """Describe any time limit of the policy's own, or how that limit decided the game."""
+        """Describe any time limit of the policy's own."""
         return ""
+
+    def ran_out_of_time(self, seat: int) -> bool:
+        """Whether that limit has cost the seat the game."""
+        return False
+
+    def notices(self, table: Table) -> Sequence[Notice]:
+        """Return any news of its own that belongs in the table's channel."""
+        return ()
 
     def missed_turn_text(self) -> str:
         return tr(

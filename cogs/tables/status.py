@@ -17,6 +17,8 @@ from games.words import listed, tr, tr_in, tr_plural
 
 
 def absence_text(table: Table, index: int) -> str:
+    if ui_for(table.policy).ran_out_of_time(index):
+        return tr("out of time")
     match table.seats[index].presence:
         case "away":
             return tr("away, on autopilot") if table.is_open else tr("away")
@@ -140,7 +142,9 @@ def verdict(table: Table, who: Sequence[str]) -> str:
     state, count = table.require_dealt().state, len(table.result.winners)
     names = listed(who[seat] for seat in table.result.winners)
     if table.result.ending == "time_limit":
-        return ui_for(table.policy).limit_text(table, who)
+        return tr_plural(
+            "{names} won on time.", "{names} shared the win on time.", count, names=names
+        )
     if table.result.ending == "forfeit" and not _beat_a_computer_by_score(table):
         return tr_plural(
             "{names} won, as the last player at the table.",

@@ -1,50 +1,81 @@
 """`/tournament`, and the buttons on its message."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import cast
 
 import discord
 from discord import ButtonStyle, app_commands
+from discord.app_commands import Choice, Range, locale_str
 
 from bot.errors import RefusalError, UnknownButtonError
+from bot.rulings import Ruling
 from bot.servers.store import GuildStore
+from bot.servers.time_zones import read_time_zone
+from bot.tables.model import Seat
 from bot.tables.parts import Pace
 from bot.tables.service import TableService
-from bot.tables.store import TableStore
-from bot.tournaments import entries
-from bot.tournaments.model import MOST_ROUNDS, NAME_LENGTH, ROUND_LENGTHS, Tournament
+from bot.tournaments import entries, rulings, schedule
+from bot.tournaments.model import (
+    MOST_ROUND_DAYS,
+    MOST_ROUNDS,
+    NAME_LENGTH,
+    PATIENCE,
+    CancelledBecause,
+    Tournament,
+)
 from bot.tournaments.store import TournamentStore
+from bot.tournaments.typed_start import read_start
 from cogs.core.access import Access
 from cogs.core.answer import Answer
-from cogs.core.cog import GAME_HELP, IN_SERVERS, PACE_CHOICES, Cog, answered, pressed
+from cogs.core.cog import (
+    GAME_HELP,
+    IN_SERVERS,
+    PACE_CHOICES,
+    Cog,
+    Typed,
+    answered,
+    pressed,
+    suggesting,
+)
 from cogs.core.roster import Roster
-from cogs.core.server_rules import public_language, require_games_allowed, require_permissions
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft, address, button
-from cogs.messages.nameless import shows_names
-from cogs.messages.text import lines, plain
-from cogs.tournaments.messages import manage_draft, page_of, title, tournament_draft
+from cogs.messages.text import countdown, lines
+from cogs.tournaments import panels
+from cogs.tournaments.creating import (
+    Creator,
+    Request,
+    request_in,
+    require_organiser,
+    require_threads,
+    server_of,
+)
+from cogs.tournaments.page import next_night_text, page_of, season_draft, tournament_draft
+from games.registry import GAMES
 from games.words import listed, tr, translatable
+
+_MOST_SEATS = max(game.max_players for game in GAMES.values())
 
 
 @dataclass(eq=False)
 class Tournaments(Cog):
-    client: discord.Client
+    creator: Creator
     store: TournamentStore
-    table_store: TableStore
     tables: TableService
     guilds: GuildStore
     roster: Roster
     uis: GameUIs
-    now: Callable[[], float]
     access: Access
 
     group = app_commands.Group(
         name="tournament",
-        description=translatable("Swiss tournaments, at tables of two"),
+        description=translatable("Tournaments, leagues and game nights"),
         **IN_SERVERS,
     )
+
+    async def _days(self, interaction: discord.Interaction) -> Mapping[str, str]:
+        return await self.creator.coming_days(interaction.guild_id)
 
     @group.command(description=translatable("Open a sign-up here (needs Manage Events)"))
     @app_commands.describe(
@@ -52,70 +83,85 @@ class Tournaments(Cog):
         name=translatable("What to call it"),
         rounds=translatable("How many rounds (enough to find a winner, unless you say)"),
         pace=translatable("How long each turn may take"),
+        seats=translatable("The most players at a table (2, unless you say)"),
+        day=translatable("The day on which it begins (today, unless you say)"),
+        time=translatable("When it begins by itself, such as 20:00, 8pm or 20h30"),
+        round_days=translatable("Make it a league, with this many days between rounds"),
+        repeat=translatable("Hold it again every week, at the same time"),
     )
-    @app_commands.choices(pace=[each for each in PACE_CHOICES if each.value in ROUND_LENGTHS])
+    @app_commands.choices(
+        pace=[each for each in PACE_CHOICES if each.value in PATIENCE],
+        repeat=[Choice(name=locale_str(translatable("weekly")), value="weekly")],
+    )
+    @app_commands.autocomplete(day=suggesting(_days))
     @answered
     async def create(
         self,
         answer: Answer,
         game: str,
-        name: app_commands.Range[str, 1, NAME_LENGTH] | None = None,
-        rounds: app_commands.Range[int, 1, MOST_ROUNDS] | None = None,
+        name: Range[str, 1, NAME_LENGTH] = "",
+        rounds: Range[int, 1, MOST_ROUNDS] = 0,
         pace: str | None = None,
+        seats: Range[int, 2, _MOST_SEATS] = 2,
+        day: Typed | None = None,
+        time: Typed | None = None,
+        round_days: Range[int, 1, MOST_ROUND_DAYS] = 0,
+        repeat: str | None = None,
     ) -> None:
-        guild_id, channel = _server(answer), answer.interaction.channel
-        _require_organiser(answer)
-        if not isinstance(channel, discord.TextChannel) or channel.is_news():
-            raise RefusalError(tr("A tournament needs a text channel, to open its threads in."))
-        server = await self.guilds.settings(guild_id)
-        require_games_allowed(self.client, server, answer.venue, channel)
-        _require_threads(answer)
-        await self.guilds.enrol(guild_id)
-        usual = server.pace if server.pace in ROUND_LENGTHS else "slow"
-        tournament = Tournament(
-            await self.table_store.new_id(),
-            guild_id,
-            channel.id,
-            game,
-            plain(name or "", NAME_LENGTH),
-            cast(Pace, pace or usual),
-            public_language(server, answer),
-            self.now(),
-            rounds,
-        )
-        await self.store.insert(tournament)
-        await answer.say(tr("The sign-up is open. Tap **Begin** on it when everyone is in."))
+        if day and not time:
+            raise RefusalError(tr("Give a `time` as well as a `day`."))
+        start = read_start(day, time, self.creator.now()) if time else None
+        about = self.uis[game], name, cast(Pace | None, pace), start
+        request = Request(*about, rounds, seats, round_days, bool(repeat))
+        await answer.private(await self.creator.create(answer, request))
+
+    @pressed("cup-zone", private=True)
+    async def pick_zone(self, answer: Answer, *numbers: int) -> None:
+        request, zone = request_in(answer, self.uis, numbers), read_time_zone(answer.one_chosen())
+        await answer.update(await self.creator.create(answer, request, zone))
 
     @group.command(description=translatable("The standings of the tournament here"))
     @answered
     async def standings(self, answer: Answer) -> None:
-        tournament = await self._find(answer)
-        await answer.private(self._draft(tournament, page_of(tournament, answer.user_id)))
+        tournament, *others = found = await self._find(answer)
+        await answer.private(
+            panels.which_draft(found, "cup-page")
+            if others
+            else self._draft(tournament, page_of(tournament, answer.user_id))
+        )
 
     @group.command(description=translatable("Call off the tournament here (needs Manage Events)"))
     @answered
     async def cancel(self, answer: Answer) -> None:
-        tournament = await self._find(answer)
-        _require_organiser(answer)
-        await answer.private(self._cancel_question(tournament))
+        tournament, *others = found = await self._find(answer)
+        require_organiser(answer)
+        entries.require_open(tournament)
+        await answer.private(
+            panels.which_draft(found, "cup-cancel") if others else panels.cancel_draft(tournament)
+        )
 
-    async def _find(self, answer: Answer) -> Tournament:
-        """Return this channel's tournament, or the server's only open one, or else its latest."""
-        guild_id, channel = _server(answer), answer.interaction.channel
-        here = getattr(channel, "parent_id", None) or answer.venue.channel_id
-        under_way = await self._visible(answer, await self.store.open_in_guild(guild_id))
-        meant = [each for each in under_way if each.channel_id == here] or under_way
-        if len(meant) > 1:
-            channels = listed((f"<#{each.channel_id}>" for each in meant[:10]), "or")
+    async def _find(self, answer: Answer) -> list[Tournament]:
+        """Return the open events of this thread, this channel or the server, or else its latest."""
+        guild_id, here = server_of(answer), answer.venue.channel_id
+        parent = getattr(answer.interaction.channel, "parent_id", None) or here
+        meant = await self._visible(answer, await self.store.open_in_guild(guild_id))
+        meant = [each for each in meant if each.channel_id == parent] or meant
+        if here != parent:
+            meant = [t for t in meant if any(p.thread_id == here for _, p in t.games())] or meant
+        if len(channels := list({f"<#{each.channel_id}>": None for each in meant})) > 1:
             raise RefusalError(
-                tr("Ask in the tournament's channel: {channels}.", channels=channels)
+                tr(
+                    "Ask in the tournament's channel: {channels}.",
+                    channels=listed(channels[:10], "or"),
+                )
             )
-        meant = meant or await self._visible(answer, await self.store.latest_in_channels(guild_id))
-        if not meant:
-            raise RefusalError(
-                tr("There is no tournament here. An organiser opens one with `/tournament create`.")
-            )
-        return meant[0]
+        if meant:
+            return meant
+        if latest := await self._visible(answer, await self.store.latest_in_channels(guild_id)):
+            return latest[:1]
+        raise RefusalError(
+            tr("There is no tournament here. An organiser opens one with `/tournament create`.")
+        )
 
     async def _visible(self, answer: Answer, found: list[Tournament]) -> list[Tournament]:
         return [t for t in found if await self.access.can_view(answer.interaction, t.channel_id)]
@@ -137,7 +183,7 @@ class Tournaments(Cog):
 
     async def _managed(self, answer: Answer, tournament_id: int) -> Tournament:
         tournament = await self._pressed(answer, tournament_id)
-        _require_organiser(answer)
+        require_organiser(answer)
         entries.require_open(tournament)
         return tournament
 
@@ -146,18 +192,26 @@ class Tournaments(Cog):
         draft = self._draft(await self._pressed(answer, tournament_id), page)
         await (answer.private if answer.pressed_in_public else answer.update)(draft)
 
+    @pressed("cup-season")
+    async def season_table(self, answer: Answer, tournament_id: int, page: int) -> None:
+        tournament = await self._pressed(answer, tournament_id)
+        if tournament.weekly is None:
+            raise UnknownButtonError
+        ended_in = None if tournament.is_open else tournament.weekly.season
+        season = ended_in or (await self.guilds.settings(tournament.guild_id)).season
+        table = await self.store.season_table(tournament.weekly.series_id, season)
+        draft = season_draft(tournament, season, table, page)
+        await (answer.private if answer.pressed_in_public else answer.update)(draft)
+
     @pressed("cup-enter")
     async def enter(self, answer: Answer, tournament_id: int) -> None:
-        tournament = await self._pressed(answer, tournament_id)
+        """Check in goes here too, since whoever taps either one wants to play."""
+        before = await self._pressed(answer, tournament_id)
         seat = await self.roster.sign_up(answer)
-        entries.enter(tournament, seat)  # This goes first, as its refusals are more helpful.
+        entries.enter(before, seat)  # This goes first, as its refusals are more helpful.
         await self.tables.require_may_sit(answer.venue, seat)
         tournament = await self.store.change(tournament_id, lambda t: entries.enter(t, seat))
-        await answer.say(
-            tr("You are in, from the next round. I will send you your hand when it starts.")
-            if tournament.rounds
-            else tr("You are in. I will send you your hand when the first round starts.")
-        )
+        await answer.say(_welcome(tournament, seat))
 
     @pressed("cup-withdraw")
     async def withdraw(self, answer: Answer, tournament_id: int, sure: int = 0) -> None:
@@ -179,7 +233,7 @@ class Tournaments(Cog):
     async def begin(self, answer: Answer, tournament_id: int) -> None:
         tournament = await self._managed(answer, tournament_id)
         if answer.venue.channel_id == tournament.channel_id:
-            _require_threads(answer)
+            require_threads(answer)
         barred = await self.roster.members.barred_among(tournament.guild_id, tournament.user_ids)
         entries.begin(entries.without_barred(tournament, barred))  # This refuses before any call.
         where = tournament.guild_id, tournament.channel_id
@@ -193,54 +247,63 @@ class Tournaments(Cog):
 
     @pressed("cup-manage")
     async def manage(self, answer: Answer, tournament_id: int) -> None:
-        await answer.private(manage_draft(await self._managed(answer, tournament_id)))
+        await answer.private(panels.manage_draft(await self._managed(answer, tournament_id)))
 
     @pressed("cup-remove", private=True)
     async def remove(self, answer: Answer, tournament_id: int, _: int) -> None:
-        await self._managed(answer, tournament_id)
+        tournament = await self._managed(answer, tournament_id)
         if not answer.one_chosen().isdecimal():
             raise UnknownButtonError
         user_id = int(answer.one_chosen())
-        tournament = await self.store.change(tournament_id, lambda t: entries.remove(t, user_id))
+        if rulings.costs_the_title(
+            tournament, Ruling(tournament.guild_id, answer.user_id, user_id)
+        ):
+            sure = address("cup-remove-rival", tournament_id, user_id)
+            row = [button(tr("Remove them"), sure, ButtonStyle.danger)]
+            await answer.update(Draft(rulings.title_warning(), rows=[row]))
+        else:
+            await self.remove_anyway(answer, tournament_id, user_id)
+
+    @pressed("cup-remove-rival", private=True)
+    async def remove_anyway(self, answer: Answer, tournament_id: int, user_id: int) -> None:
+        ruling = Ruling(
+            (await self._managed(answer, tournament_id)).guild_id, answer.user_id, user_id
+        )
+        tournament = await self.store.change(
+            tournament_id, lambda t: entries.remove(rulings.ruled(t, ruling), user_id)
+        )
         note = tr(
             "{mention} is removed. Any game of theirs under way goes on.", mention=f"<@{user_id}>"
         )
-        await answer.update(manage_draft(tournament, note))
+        await answer.update(panels.manage_draft(tournament, note))
 
     @pressed("cup-cancel", private=True)
-    async def call_off(self, answer: Answer, tournament_id: int, sure: int) -> None:
+    async def call_off(self, answer: Answer, tournament_id: int, step: int) -> None:
         tournament = await self._managed(answer, tournament_id)
-        if not sure:
-            await answer.update(self._cancel_question(tournament))
+        if step == panels.ASK:
+            await answer.update(panels.cancel_draft(tournament))
             return
-        await self.store.cancel(tournament_id, "organiser")
-        await answer.update(Draft(tr("The tournament is cancelled.")))
-
-    @shows_names
-    def _cancel_question(self, tournament: Tournament) -> Draft:
-        entries.require_open(tournament)
-        text = tr(
-            "Cancel **{name}**? It would have no champion, and this cannot be undone. "
-            "Games under way are played out.",
-            name=title(tournament.name, self.uis[tournament.game].rules.name),
-        )
-        custom_id = address("cup-cancel", tournament.id, 1)
-        return Draft(
-            text, rows=[[button(tr("Cancel the tournament"), custom_id, ButtonStyle.danger)]]
+        because: CancelledBecause = "skipped" if step == panels.SKIP else "organiser"
+        tournament = await self.store.cancel(tournament_id, because)
+        await answer.update(
+            Draft(lines(tr("The tournament is cancelled."), next_night_text(tournament)))
         )
 
 
-def _server(answer: Answer) -> int:
-    if answer.venue.ladder is None:
-        raise RefusalError(tr("Tournaments are played in servers that I have joined."))
-    return answer.venue.ladder
-
-
-def _require_organiser(answer: Answer) -> None:
-    allowed = answer.interaction.permissions
-    if not (allowed.manage_events or allowed.manage_guild):
-        raise RefusalError(tr("That takes the Manage Events or Manage Server permission."))
-
-
-def _require_threads(answer: Answer) -> None:
-    require_permissions(answer, False, "create_public_threads", "send_messages_in_threads")
+def _welcome(tournament: Tournament, seat: Seat) -> str:
+    if tournament.rounds:
+        text = tr("You are in, from the next round. I will send you your hand when it starts.")
+    elif tournament.start and tournament.status == "sign_up":
+        when = countdown(schedule.begins_at(tournament.start))
+        text = (
+            tr("You are checked in. I will send you your hand {when}.", when=when)
+            if tournament.is_checking_in
+            else tr("You are in. It begins {when}, and I will remind you to check in.", when=when)
+        )
+    else:
+        text = tr("You are in. I will send you your hand when the first round starts.")
+    own = tournament.entrants[tournament.entrant_of(seat.user_id or 0) or 0]
+    return lines(
+        text,
+        tr("Having ruled on this tournament, you play for no title.") if own.gave_up_title else "",
+    )

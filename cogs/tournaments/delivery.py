@@ -3,7 +3,7 @@
 Any process may make these calls, so none needs the server to be in the cache.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import discord
@@ -11,17 +11,18 @@ from discord.ext import commands
 
 from bot.people.store import PeopleStore
 from bot.publishing import amendments
-from bot.publishing.posts import CALL, TABLE, AnySlot, MessageState, MessageStates, dm, notice
+from bot.publishing.posts import CALL, PING, TABLE, AnySlot, MessageState, MessageStates, dm, notice
 from bot.publishing.publisher import Delivery, Publisher
 from bot.tables.model import Seat
-from bot.tournaments import progress
-from bot.tournaments.model import Tournament
+from bot.tournaments import progress, schedule
+from bot.tournaments.model import Entrant, Tournament
 from bot.tournaments.store import TournamentStore
 from cogs.delivery.dms import DmOpener
 from cogs.delivery.refusals import CHANNEL_GONE, is_lasting
-from cogs.delivery.sender import DesiredMessage, Sender, as_undelivered, shows
+from cogs.delivery.sender import NO_MESSAGE, DesiredMessage, Sender, as_undelivered, shows
 from cogs.game_ui.ui import GameUIs
-from cogs.tournaments.messages import end_draft, outside_draft, removal_draft, tournament_draft
+from cogs.tournaments import posts as drafts
+from cogs.tournaments.page import tournament_draft
 from games.words import in_language
 
 listener = commands.Cog.listener
@@ -29,7 +30,7 @@ listener = commands.Cog.listener
 
 @dataclass(frozen=True)
 class TournamentDeliverer:
-    """The standings are a tournament's main message, and the post that ends it is its call."""
+    """The standings are the table, the latest reminder is the ping, and the end is the call."""
 
     store: TournamentStore
     sender: Sender
@@ -43,23 +44,30 @@ class TournamentDeliverer:
         # New threads share the channel's limit, so the standings wait until all are open.
         if tournament.cancelled_because == "channel_gone" or tournament.is_opening_tables:
             return {}
-        found: dict[AnySlot, DesiredMessage] = {}
-        ui = self.uis[tournament.game]
         with in_language(tournament.language):
-            found[TABLE] = DesiredMessage(tournament_draft(tournament, ui))
-            if not tournament.is_open and tournament.rounds and not posts[CALL].announced:
-                found[CALL] = DesiredMessage(end_draft(tournament, ui), "end")
-            removed = (each.seat.user_id for each in tournament.entrants if each.out == "removed")
-            for user_id in filter(None, removed) if tournament.is_open else ():
-                if not posts[notice(user_id)].announced:
-                    draft = removal_draft(tournament, ui, user_id)
-                    found[notice(user_id)] = DesiredMessage(draft, f"removed {user_id}")
-        for entrant in (each for each in tournament.entrants if each.out == "outside"):
-            user_id, key = entrant.seat.user_id or 0, f"outside {entrant.times_outside}"
-            if user_id and posts[dm(user_id)].announced != key:
-                with in_language(entrant.seat.language):
-                    found[dm(user_id)] = DesiredMessage(outside_draft(tournament, ui), key)
+            found = {
+                TABLE: DesiredMessage(tournament_draft(tournament, self.uis[tournament.game])),
+                **{slot: each for slot, each in self._news(tournament, posts) if among(slot)},
+            }
         return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
+
+    def _news(
+        self, tournament: Tournament, posts: MessageStates
+    ) -> Iterator[tuple[AnySlot, DesiredMessage]]:
+        """Yield the posts that notify. Each is sent once, and never edited."""
+        if (ping := _ping(tournament)).is_news(posts[PING]):
+            yield PING, ping
+        elif ping.notification_key != posts[PING].announced and posts[PING].message_id:
+            yield PING, NO_MESSAGE
+        key = f"end {tournament.voids or ''}".strip()
+        if tournament.status == "finished" and posts[CALL].announced != key:
+            yield CALL, DesiredMessage(drafts.end_draft(tournament, self.uis[tournament.game]), key)
+        awaited = tournament.rounds or (tournament.start and tournament.active)
+        if tournament.status == "cancelled" and awaited and not posts[CALL].announced:
+            yield CALL, DesiredMessage(drafts.cancellation_draft(tournament), key)
+        for entrant in tournament.entrants:
+            if user_id := entrant.seat.user_id:
+                yield from _personal_news(tournament, entrant, user_id, posts)
 
     def may_be_urgent(self, tournament: Tournament, posts: MessageStates, slot: AnySlot) -> bool:
         return False  # The standings never notify, and the other posts do so only once.
@@ -93,8 +101,13 @@ class TournamentDeliverer:
     async def _show(
         self, tournament: Tournament, post: MessageState, desired: DesiredMessage
     ) -> MessageState:
-        assert desired.draft
-        if edited := await self.sender.edit(post, desired.draft, however_old=True):
+        if desired.draft is None:
+            self.sender.remove(post)
+            return shows(replace(post, message_id=None), desired)
+        is_news = desired.is_news(post)
+        if not is_news and (
+            edited := await self.sender.edit(post, desired.draft, however_old=True)
+        ):
             return shows(edited, desired)
         if post.shows == (unchecked := f"perhaps {desired.key}"):
             return shows(post, desired)  # Edits are refused, and posting again would never end.
@@ -114,6 +127,35 @@ class TournamentDeliverer:
         )
 
 
+def _ping(tournament: Tournament) -> DesiredMessage:
+    if tournament.start and tournament.is_checking_in:
+        key = f"check in for {schedule.begins_at(tournament.start):.0f}"
+        draft = drafts.reminder_draft(tournament)
+    elif tournament.is_open and tournament.rounds:
+        key, draft = f"round {len(tournament.rounds)}", drafts.round_draft(tournament)
+    else:
+        return NO_MESSAGE
+    return DesiredMessage(draft if draft.mentions else None, key)
+
+
+def _personal_news(
+    tournament: Tournament, entrant: Entrant, user_id: int, posts: MessageStates
+) -> Iterator[tuple[AnySlot, DesiredMessage]]:
+    told, draft = posts[notice(user_id)].announced, None
+    if entrant.out == "removed":
+        key = f"removed {user_id}"
+        draft = drafts.removal_draft if tournament.is_open else None
+    elif entrant.gave_up_title:
+        key, draft = f"no title {user_id}", drafts.title_given_up_draft
+    if draft and key != told:
+        yield notice(user_id), DesiredMessage(draft(tournament, user_id), key)
+    key = f"outside {entrant.times_outside}"
+    if entrant.out == "outside" and posts[dm(user_id)].announced != key:
+        with in_language(entrant.seat.language):
+            outside = drafts.outside_draft(tournament)
+        yield dm(user_id), DesiredMessage(outside, key)
+
+
 @dataclass(eq=False)
 class TournamentEvents(commands.Cog):
     store: TournamentStore
@@ -121,17 +163,24 @@ class TournamentEvents(commands.Cog):
     now: Callable[[], float]
 
     @listener()
+    async def on_ready(self) -> None:
+        """A sign-up may have been deleted while the bot was away, and would never be edited."""
+        for each in await self.store.all_open():
+            if each.status == "sign_up":
+                self.publisher.amend(each.id, TABLE, amendments.redraw)
+
+    @listener()
     async def on_messages_deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
-        found = await self.store.open_in(channel_id)
-        if found and (await self.publisher.posts(found))[TABLE].message_id in message_ids:
-            self.publisher.amend(found, TABLE, amendments.deleted(message_ids, self.now()))
+        for each in await self.store.open_in(channel_id):
+            if (await self.publisher.posts(each.id))[TABLE].message_id in message_ids:
+                self.publisher.amend(each.id, TABLE, amendments.deleted(message_ids, self.now()))
 
     @listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        if found := await self.store.open_in(channel.id):
-            await self.store.cancel(found, "channel_gone")
+        for each in await self.store.open_in(channel.id):
+            await self.store.cancel(each.id, "channel_gone")
 
     @listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        if found := await self.store.open_in(event.parent_id):
-            await self.store.change(found, lambda t: progress.thread_deleted(t, event.thread_id))
+        for each in await self.store.open_in(event.parent_id):
+            await self.store.change(each.id, lambda t: progress.thread_deleted(t, event.thread_id))

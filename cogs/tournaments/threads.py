@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import inf
@@ -12,13 +12,15 @@ import discord
 from cachetools import TTLCache
 
 from bot.tables.parts import is_live
-from bot.tournaments.director import NoThreadError
-from bot.tournaments.model import Tournament
+from bot.tables.store import TableStore
+from bot.times import HOUR
+from bot.tournaments.model import GameId, Tournament
+from bot.tournaments.opening import NoThreadError
 from cogs.delivery.refusals import CHANNEL_GONE, NO_PERMISSION, is_lasting
 from cogs.delivery.threads import ThreadMaker
 from cogs.delivery.transport import FAILURES, Transport
-from cogs.tournaments.messages import plain_thread_name, thread_name
-from games.words import in_language
+from cogs.tournaments.words import entrant_names
+from games.words import in_language, listed, tr
 
 _DAY, _WEEK = 1440, 10080  # These are in minutes.
 _PATIENCE = 15.0
@@ -40,17 +42,41 @@ def _words(name: str) -> list[str]:
     return re.findall(r"\w+", name)  # Discord may drop a name's punctuation.
 
 
+def _plain_name(tournament: Tournament, game: GameId) -> str:
+    """A game's thread begins with this. It is unique, so the thread can be found again by it."""
+    number = f"{game.table + 1}{'b' if tournament.pairing(game).dealt_again else ''}"
+    about = {"round": game.round + 1, "number": number}
+    return {
+        "single": tr("Round {round}, table {number}", **about),
+        "league": tr("League round {round}, table {number}", **about),
+        "weekly": tr("Night round {round}, table {number}", **about),
+    }[tournament.kind]
+
+
+def _name(tournament: Tournament, game: GameId) -> str:
+    who = [entrant_names(tournament)[each] for each in tournament.pairing(game).players]
+    table = _plain_name(tournament, game)
+    if len(who) == 2:
+        name = tr("{table}: {first} v {second}", table=table, first=who[0], second=who[1])
+    else:
+        name = tr("{table}: {names}", table=table, names=listed(who))
+    # Discord allows 100 UTF-16 code units.
+    return name.encode("utf-16-le")[:200].decode("utf-16-le", "ignore").strip()
+
+
 @dataclass(frozen=True)
 class TournamentThreads:
     client: discord.Client
     transport: Transport
     maker: ThreadMaker
+    tables: TableStore
+    now: Callable[[], float]
     # Discord has just kept a thread waiting in these channels, and would keep the next one too.
     _held_up: TTLCache[int, None] = field(
         default_factory=lambda: TTLCache(inf, _PATIENCE, time.monotonic)
     )
 
-    async def find(self, tournament: Tournament) -> Mapping[int, int]:
+    async def find(self, tournament: Tournament) -> Mapping[GameId, int]:
         """Making a thread takes no nonce, so one made just before a crash is found by its name."""
         ours: dict[int, list[str]] = {}
         with _unless_refused():
@@ -65,17 +91,17 @@ class TournamentThreads:
                 and int(thread["id"]) > tournament.id  # Both ids begin with their time of creation.
             }
         with in_language(tournament.language):
-            starts = {i: _words(plain_thread_name(tournament, i)) for i in tournament.undecided}
+            starts = {g: _words(_plain_name(tournament, g)) for g in tournament.undecided}
         return {
-            index: thread_id
-            for index, start in starts.items()
+            game: thread_id
+            for game, start in starts.items()
             for thread_id, words in ours.items()
             if words[: len(start)] == start
         }
 
-    async def make(self, tournament: Tournament, index: int) -> int | None:
+    async def make(self, tournament: Tournament, game: GameId) -> int | None:
         with in_language(tournament.language):
-            names = thread_name(tournament, index), plain_thread_name(tournament, index)
+            names = _name(tournament, game), _plain_name(tournament, game)
         if tournament.channel_id in self._held_up:
             raise NoThreadError("no_thread")
         idle = _DAY if is_live(tournament.pace) else _WEEK
@@ -86,4 +112,14 @@ class TournamentThreads:
             except TimeoutError:
                 self._held_up[tournament.channel_id] = None
                 raise
+        return None
+
+    async def archive(self, thread_id: int) -> float | None:
+        """If Discord refuses, the thread is left to archive itself once it is idle."""
+        if await self.tables.readable_in(thread_id):  # Its players have begun a game of their own.
+            return self.now() + HOUR
+        try:
+            await self.transport.archive_thread(thread_id)
+        except FAILURES as error:
+            return None if is_lasting(error) else self.now() + HOUR
         return None

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.times import DAY, HOUR, MINUTE
+from bot.tournaments.policy import BANKS
 from tests.harness import daily
 from tests.harness.club import labels, text
 from tests.harness.cup import Cup
@@ -209,21 +210,18 @@ async def test_whoever_resumes_is_not_ambushed_by_a_late_return(club):
     assert (await take_turn(club, table)).clock.deadline
 
 
-@pytest.mark.parametrize("dms", ["never", "blocked", "turned off"])
-async def test_a_slow_player_cannot_stop_her_own_clock_to_win_on_time(club, dms):
-    for person in club.people if dms == "never" else ():
-        person.close_dms()
+@pytest.mark.parametrize("dms", ["blocked", "turned off"])
+async def test_a_slow_player_cannot_stop_her_own_bank(club, dms, monkeypatch):
+    monkeypatch.setitem(BANKS, "blitz", 5 * MINUTE)
     _, table = await one_game(club, "blitz")
-    slow, quick = club.at(table, 0), club.at(table, 1)
-    quick.open_dms()
-    await quick.slash("preferences", hands="dm")
+    slow = club.at(table, 0)
     slow.close_dms()
     await slow.slash("preferences", hands="channel" if dms == "turned off" else "dm")
     deny(club, "send_messages_in_threads")
-    while table.is_open and table.turns < 40:
-        await club.wait(55 if table.to_act == 0 else 50)
+    while table.is_open:
+        await club.wait(55 if table.to_act == 0 else 5)
         table = await take_turn(club, table)
-    assert table.result.winners == (() if dms == "never" else (1,))
+    assert (table.result.ending, table.result.winners) == ("time_limit", (1,))
 
 
 async def shut_out_when_behind(club, seconds):
@@ -236,13 +234,6 @@ async def shut_out_when_behind(club, seconds):
         table = await take_turn(club, table)
     deny(club, "send_messages_in_threads")
     return table
-
-
-async def test_shutting_the_bot_out_saves_nobody_who_is_far_behind_on_the_clock(club):
-    table = await shut_out_when_behind(club, 14 * MINUTE)
-    await club.wait(12 * MINUTE)
-    result = (await club.services.store.load(table.id)).result
-    assert (result.ending, result.winners) == ("time_limit", (1,))
 
 
 async def test_a_casual_tournament_game_that_nobody_can_be_told_of_is_played_out_on_time(club):

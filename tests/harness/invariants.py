@@ -11,7 +11,7 @@ from bot.publishing.posts import TABLE, dm
 from bot.storage.schema import metadata
 from bot.tables import clock
 from bot.times import DAY
-from bot.tournaments.model import DRAW, WIN
+from bot.tournaments.standings import champions
 from tests.harness.club import controls, text
 from tests.harness.ladder import assert_ratings_follow_from_results
 from tests.harness.mischief import GAMES
@@ -135,18 +135,23 @@ class Invariants:
         assert sorted(exported) == sorted((f"'{row.table_id}", row.place == 0) for row in results)
 
     @check
-    async def tournament_points_follow_from_tables(self):
+    async def tournament_points_and_titles_follow_from_results(self):
+        results = await self.club.rows("SELECT * FROM results ORDER BY seat")
+        titles = await self.club.rows("SELECT tournament_id, user_id FROM titles")
         for (found,) in await self.club.rows("SELECT id FROM tournaments"):
             tournament = await self.club.services.tournaments.load(found)
-            for pairing in (p for each in tournament.rounds for p in each.pairings if p.table_id):
+            for pairing in (each for _, each in tournament.games() if each.table_id):
                 table = await self.club.services.store.load(pairing.table_id)
+                assert pairing.voided == (table.result.voided_by is not None)
                 if table.is_open:
                     assert pairing.points is None
                 elif table.status == "finished" and (pairing.points or tournament.is_open):
-                    winners = table.result.winners
-                    won = (DRAW if len(winners) == 2 else WIN * (s in winners) for s in (0, 1))
+                    places = [row.place for row in results if row.table_id == table.id]
+                    won = (sum((own < p) + (own <= p) for p in places) - 1 for own in places)
                     assert pairing.points == tuple(won), (tournament, table.result)
                     self.met["tournament results"] += 1
+            winners = {tournament.entrants[each].seat.user_id for each in champions(tournament)}
+            assert {user_id for where, user_id in titles if where == found} == winners - {None}
 
     async def open_tables_are_shown_as_they_stand(self):
         """This holds once every fault has ended."""

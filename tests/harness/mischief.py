@@ -5,10 +5,11 @@ A feature joins by adding its own methods, marked with `@deed`.
 
 import random
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from unittest.mock import patch
 
-from bot.times import HOUR
+from bot.times import HOUR, MINUTE
 from games.match import Match
 from tests.harness import daily, faults, guests, simulator
 from tests.harness.club import controls
@@ -120,12 +121,19 @@ class Mischief:
 
     @deed(1.5)
     async def tournament(self, _, channel):
-        game, pace = self.rng.choice(GAMES), self.rng.choice(["live", "slow"])
-        await self.admin.slash("tournament create", channel, game=game, rounds=2, pace=pace)
-        if found := await self.club.services.tournaments.open_in(channel.id):
+        options = {"game": self.rng.choice(GAMES), "pace": self.rng.choice(["live", "slow"])}
+        options |= {"rounds": 2, "seats": self.rng.choice([2, 2, 3, 4])}
+        soon = datetime.fromtimestamp(self.club.services.now() + 20 * MINUTE, UTC)
+        timed = {"day": f"{soon:%F}", "time": f"{soon:%H:%M}"}
+        league = {"round_days": 1, "pace": "slow"}
+        options |= self.rng.choice([{}, {}, league, timed, {**timed, "repeat": "weekly"}])
+        await self.admin.slash("settings", self.office, time_zone="UTC")
+        await self.admin.slash("tournament create", channel, **options)
+        for each in await self.club.services.tournaments.open_in(channel.id):
             for person in self.rng.sample(self.players, 4):
-                await self._press(person, channel.id, f"bt:cup-enter:{found}")
-            await self._press(self.admin, channel.id, f"bt:cup-begin:{found}")
+                await self._press(person, channel.id, f"bt:cup-enter:{each.id}")
+            if each.start is None or self.rng.random() < 0.5:
+                await self._press(self.admin, channel.id, f"bt:cup-begin:{each.id}")
 
     async def move(self, table):
         """Make a sound move by command, which works wherever the table is."""

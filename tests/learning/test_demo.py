@@ -249,3 +249,9 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
 def test_an_unknown_game_is_refused():
     result = CliRunner().invoke(app, ["demo", "--no-browser", "--game", "chess"])
     assert (result.exit_code, result.stderr) == (1, "--game must be cubirds or astrobirdz.\n")
+
+
+async def test_it_says_plainly_that_it_cannot_hold_an_event():
+    async with open_stage() as stage:
+        said = await stage.visitor.slash(stage.channel, "tournament create", game="cubirds")
+    assert "The demo cannot hold an event" in said.response.content

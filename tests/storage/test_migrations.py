@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from bot.errors import SetupError
+from bot.settings import Settings
+from bot.startup.services import open_services
 from bot.storage.opening import connect, migrate, open_database
 from bot.storage.schema import REVISIONS, metadata, notes
 from bot.storage.transfer import copy_to_postgres
+from bot.tournaments.standings import champions
 from games.records import write_record
 from tests.harness import daily
 from tests.harness.club import text
@@ -212,3 +216,22 @@ async def test_short_games_and_computers_places_are_mended(club, either_database
         await club.services.database.write(sa.text(as_schema_8_had_it))
     await club.restart()
     assert [await club.rows(query) for query in queries] == right
+
+
+async def test_a_finished_tournament_keeps_the_places_that_it_announced(tmp_path):
+    """0 has a bye and beats 1. Opponents' points put 1 first, and today's tie-breaks would not."""
+    games = [((1, 2), (3, 4), 0), ((0, 1), (2, 3), 4), ((4, 0), (1, 3), 2)]
+    rounds = [
+        {"pairings": [{"players": each, "points": [2, 0]} for each in played], "bye": bye}
+        for *played, bye in games
+    ]
+    path = fixture_copy("9", tmp_path)
+    with closing(sqlite3.connect(path)) as old, old:
+        details = json.loads(old.execute("SELECT details FROM tournaments").fetchone()[0])
+        entrants = [{"seat": {"name": "Player", "user_id": number}} for number in range(1, 6)]
+        details |= {"status": "finished", "length": 3, "rounds": rounds, "entrants": entrants}
+        old.execute("UPDATE tournaments SET details = ?", [json.dumps(details)])
+    async with open_services(Settings(_env_file=None, database=str(path), workers=0)) as services:
+        finished = await services.tournaments.load(details["id"])
+    assert champions(finished) == [1]
+    assert champions(replace(finished, announced_places=())) == [4]

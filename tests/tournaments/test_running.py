@@ -1,13 +1,13 @@
 """Tournaments through the real cogs, from the sign-up to the title."""
 
-from unittest.mock import patch
-
 import pytest
 
 from bot.tables.model import Seat
 from bot.times import DAY, HOUR, MINUTE
-from bot.tournaments import entries, swiss
-from bot.tournaments.model import ROUND_LENGTHS
+from bot.tournaments import entries
+from bot.tournaments import standings as ranking
+from bot.tournaments.policy import BANKS
+from cogs.tables.board import board_draft
 from tests.harness import simulator
 from tests.harness.club import controls, text
 from tests.harness.cup import Cup
@@ -32,7 +32,7 @@ async def test_a_tournament_runs_from_sign_up_to_title(club, either_database):
 
     standings, end = cup.posts
     assert (standings.id, len(cup.threads), cup.actions) == (sign_up, 6, [])
-    assert "**1.** Ann · **3** (3)" in text(standings)
+    assert "**1.** Ann · **3** (1)" in text(standings)
     assert f"<@{club.ann.id}> is the champion" in end.content
     assert [each["filename"] for each in end.attachments] == ["standings.png"]
     assert "Player 4" in text(await press(club.bob, end, "cup-page"))
@@ -66,7 +66,9 @@ async def test_only_organisers_create_begin_remove_and_cancel(club):
     cup = await Cup(club).create(2)
     before = await cup.stored()
     assert "needs 3 entrants" in text(await cup.begin())
-    assert "already has a" in await cup.organiser.refused("tournament create", game="cubirds")
+    assert "already has an event" in await cup.organiser.refused(
+        "tournament create", game="cubirds"
+    )
     assert "already in" in text(await cup.press(club.ann, "enter"))
     assert "not in this" in text(await cup.press(club.cat, "withdraw"))
     assert "Manage Events" in await club.ann.refused("tournament cancel")
@@ -85,7 +87,7 @@ async def test_a_name_is_only_ever_text(club):
     cup = await Cup(club).create(name=name, rounds=1)
     await cup.begin()
     await cup.play_out()
-    winners = swiss.champions(await cup.stored())
+    winners = ranking.champions(await cup.stored())
     stats = await cup.entrants[winners[0]].slash("stats")
     for message in (*cup.posts, stats):
         said = text(message)
@@ -114,7 +116,7 @@ async def test_resigning_loses_one_game_and_no_more(club):
     await cup.begin()
     await resign(club.ann, cup.threads[0])
     stored = await cup.stored()
-    assert (stored.active, swiss.points(stored)[0]) == ([0, 1, 2, 3], 0)
+    assert (stored.active, ranking.points(stored)[0]) == ([0, 1, 2, 3], 0)
     assert len(stored.undecided) == 1
 
 
@@ -128,8 +130,8 @@ async def test_an_organiser_removes_an_entrant_who_then_cannot_win(club):
     assert "removed you" in text(
         await club.ann.press(cup.message, f"bt:cup-enter:{(await cup.stored()).id}")
     )
-    last = swiss.standings(await cup.play_out())[-1]
-    assert (last.entrant, last.points) == (0, 4)
+    last = ranking.standings(await cup.play_out())[-1]
+    assert (last.entrant, last.points) == (0, 2)
     assert club.ann.id not in [row.user_id for row in await club.rows("SELECT * FROM titles")]
 
 
@@ -173,19 +175,22 @@ async def test_when_neither_shows_up_both_lose_and_too_few_are_left(club):
     for _ in range(3):
         await club.wait(3 * MINUTE)
     stored = await cup.stored()
-    assert (stored.status, stored.pairings[0].points) == ("finished", (0, 0))
+    assert (stored.status, stored.rounds[0].pairings[0].points) == ("finished", (0, 0))
     assert "no champion" in cup.posts[-1].content
     assert not await club.rows("SELECT * FROM results")
 
 
 @pytest.mark.long
-async def test_at_the_time_limit_whoever_has_used_more_clock_loses(club):
+async def test_whoever_empties_their_own_bank_loses_and_the_picture_says_so(club, monkeypatch):
     cup = await Cup(club).create(pace="blitz", rounds=1)
-    with club.dealing(), patch.dict(ROUND_LENGTHS, blitz=3 * MINUTE):
+    monkeypatch.setitem(BANKS, "blitz", 3 * MINUTE)
+    with club.dealing():
         await cup.press(cup.organiser, "begin")
     (table,), (thread,) = await cup.tables(), cup.threads
-    slower = table.to_act
+    slower, warned = table.to_act, False
+    assert text(club.board(thread)).count("3:00") == 2
     while table.is_open:
+        warned |= "loses on time" in text(club.at(table, slower).hand)
         await club.wait(50 if table.to_act == slower else 20)
         if (table := await club.table(thread)).is_open:
             last = table.turns
@@ -196,14 +201,16 @@ async def test_at_the_time_limit_whoever_has_used_more_clock_loses(club):
                 )
                 table = await club.table(thread)
     assert (table.result.ending, table.result.winners) == ("time_limit", (1 - slower,))
-    assert sum(table.policy.used) == pytest.approx(3 * MINUTE, abs=5)
-    assert "using less clock" in text(club.board(thread))
-    assert (await cup.stored()).pairings[0].points[slower] == 0
+    assert table.policy.used[slower] == pytest.approx(3 * MINUTE, abs=2)
+    assert warned and "won on time" in text(club.board(thread))
+    picture = board_draft(table, club.deps.uis).embeds[0].picture
+    assert picture.draw.args[-1] == ((1 - slower, ""), (slower, "out of time"))
+    assert (await cup.stored()).rounds[0].pairings[0].points[slower] == 0
     await assert_ratings_follow_from_results(club)
 
 
 @pytest.mark.long
-async def test_an_outage_is_nobodys_time_and_lengthens_the_round(club):
+async def test_an_outage_is_nobodys_time(club):
     cup = await Cup(club).create(pace="slow")
     await cup.press(cup.organiser, "begin")
     (before,) = await cup.tables()
@@ -212,11 +219,10 @@ async def test_an_outage_is_nobodys_time_and_lengthens_the_round(club):
     await club.restart()
     after = await club.play(1, cup.threads[0])
     assert after.policy.used[before.to_act] == pytest.approx(HOUR, abs=MINUTE)
-    assert after.policy.ends_at - before.policy.ends_at == pytest.approx(5 * HOUR, abs=60)
 
 
 @pytest.mark.long
-async def test_a_round_does_not_run_out_while_the_bot_is_away(club):
+async def test_a_bank_does_not_run_out_while_the_bot_is_away(club):
     cup = await Cup(club).create()
     await cup.press(cup.organiser, "begin")
     await club.restart(DAY)

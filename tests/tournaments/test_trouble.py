@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from bot.errors import StorageError
 from bot.storage import schema
 from bot.times import DAY, MINUTE
-from bot.tournaments import swiss
+from bot.tournaments import standings
 from tests.harness import simulator
 from tests.harness.club import text
 from tests.harness.cup import Cup
@@ -63,7 +63,7 @@ async def test_a_game_goes_on_to_its_result_when_its_thread_is_deleted(club):
     assert (same.id, same.is_open) == (first.id, True)
     assert f"<#{first.channel_id}>" not in cup.text
     stored = await cup.play_out()
-    assert (stored.status, stored.pairings[0].points) == ("finished", (2, 0))
+    assert (stored.status, stored.rounds[0].pairings[0].points) == ("finished", (2, 0))
 
 
 async def test_a_game_that_a_moderator_stops_is_a_draw(club):
@@ -109,7 +109,7 @@ async def test_a_barred_entrant_finishes_their_game_and_is_out(club):
     assert "barred" in text(await cup.press(outsider, "enter"))
     await cup.play_round()
     assert all(club.ann.id not in table.user_ids for table in await cup.tables())
-    assert swiss.standings(await cup.play_out())[-1].entrant == 0
+    assert standings.standings(await cup.play_out())[-1].entrant == 0
 
 
 async def test_forget_me_in_mid_tournament_forfeits_and_leaves_no_name(club):
@@ -133,7 +133,7 @@ async def test_someone_forgotten_just_as_their_table_opens_is_not_kept_at_it(clu
 
     with patch.object(tables, "open", forget_first):
         await cup.begin()
-    assert (await cup.stored()).pairings[0].points == (0, 2)
+    assert (await cup.stored()).rounds[0].pairings[0].points == (0, 2)
     assert not await club.rows(f"SELECT * FROM tables WHERE details LIKE '%{forgotten[0]}%'")
 
 
@@ -154,7 +154,7 @@ async def test_a_server_that_never_has_room_draws_the_round(club):
     cup = await Cup(club).create(rounds=1)
     await cup.begin()
     await wait(club, 56)
-    assert (await cup.stored()).pairings[0].points == (1, 1)
+    assert (await cup.stored()).rounds[0].pairings[0].points == (1, 1)
 
 
 async def test_a_player_with_no_room_is_told_and_then_counts_as_a_no_show(club):
@@ -193,7 +193,7 @@ async def test_a_servers_outage_is_owed_to_whoever_has_no_hand_by_dm(club, dms_c
     cup, cluster = await Cup(club).create(rounds=1), club.services.cluster
     for person in cup.entrants if dms_closed else ():
         person.close_dms()
-    await cup.begin()
+    await cup.press(cup.organiser, "begin")
     with patch.object(cluster, "shard_of", lambda guild_id: int(guild_id is not None)):
         for event in ("shard_resumed", "shard_disconnect"):
             await simulator.dispatch(club.env, event, 1)
@@ -201,13 +201,15 @@ async def test_a_servers_outage_is_owed_to_whoever_has_no_hand_by_dm(club, dms_c
         await simulator.dispatch(club.env, "shard_resumed", 1)
         await club.wait(1)
     (table,) = await cup.tables()
-    assert table.policy.owed == pytest.approx(MINUTE if dms_closed else 0, abs=1)
+    assert (await club.play(1, cup.threads[0], by_taps=False)).policy.used[
+        table.to_act
+    ] == pytest.approx(0 if dms_closed else MINUTE, abs=3)
 
 
 async def test_a_tournament_that_cannot_be_read_is_left_alone_and_stops_no_other_work(club):
     cup, moderator = await Cup(club).create(), club.person("Mod", manage_guild=True)
     details = schema.tournaments.c.details
-    newer = sa.func.replace(details, '"game":', '"league":true,"game":')
+    newer = sa.func.replace(details, '"game":', '"knockout":true,"game":')
     await club.services.database.write(sa.update(schema.tournaments).values(details=newer))
     stored = await club.services.database.scalar(sa.select(details))
     await club.restart()

@@ -1,0 +1,54 @@
+"""The running table of a weekly night. Its rows outlast the nights, which are pruned."""
+
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from bot.storage.database import Database
+from bot.storage.schema import members, night_scores
+from bot.tournaments.model import Tournament
+from bot.tournaments.standings import standings
+
+_PLACES = 6  # Sums of thirds are equal only to this many decimal places.
+
+
+class SeasonLine(NamedTuple):
+    place: int
+    user_id: int
+    name: str
+    handle: str
+    points: float
+    nights: int
+
+
+def score_rows(tournament: Tournament) -> list[dict[str, Any]]:
+    if tournament.weekly is None or tournament.status != "finished":
+        return []
+    shared = {
+        "tournament_id": tournament.id,
+        "guild_id": tournament.guild_id,
+        "series_id": tournament.weekly.series_id,
+        "season": tournament.weekly.season,
+    }
+    scored = ((tournament.entrants[each.entrant], each.points) for each in standings(tournament))
+    return [
+        {**shared, "user_id": entrant.seat.user_id, "points": float(points)}
+        for entrant, points in scored
+        if entrant.seat.user_id and not entrant.is_expelled
+    ]
+
+
+async def season_table(database: Database, series_id: int, season: int) -> list[SeasonLine]:
+    """Return everyone who has played a night of that season, and is not barred, the best first."""
+    scores, who = night_scores.c, members.c["user_id", "name", "handle"]
+    theirs = (members.c.guild_id == scores.guild_id) & (members.c.user_id == scores.user_id)
+    query = sa.select(*who, sa.func.sum(scores.points), sa.func.count())
+    query = query.join_from(night_scores, members, theirs).group_by(*who)
+    found = await database.read(
+        query.where(scores.series_id == series_id, scores.season == season, ~members.c.barred)
+    )
+    totals = sorted(-round(row[3], _PLACES) for row in found)
+    return sorted(
+        SeasonLine(1 + totals.index(-round(points, _PLACES)), user_id, name, handle, points, nights)
+        for user_id, name, handle, points, nights in found
+    )

@@ -1,0 +1,86 @@
+"""Pairing tables of two so that nobody meets again, in this round or in those still to come."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
+
+BYE = -1  # Whoever is paired with this sits the round out.
+# These bound the search, which otherwise would try everything where there is nothing to find.
+_STEPS, _STEPS_A_CANDIDATE = 60_000, 4000
+
+Pairs = tuple[tuple[int, int], ...]
+Unmet = Mapping[int, Sequence[int]]  # The players, and those whom each may meet, are in rank order.
+
+
+def pair(
+    ranked: Sequence[int], met: Counter[frozenset[int]], byes: Counter[int], rounds_after: int
+) -> Pairs | None:
+    """Pair from the top down, each with the nearest in rank. The lowest who can takes any bye.
+
+    Once all have met all, the count begins again. Return None if someone must meet again sooner.
+    """
+    fewest = min(met[frozenset(each)] for each in combinations(ranked, 2))
+    unmet = {a: [b for b in ranked if a != b and met[frozenset((a, b))] == fewest] for a in ranked}
+    left = [len(each) for each in unmet.values()]
+    most_rounds = min(min(left) + len(ranked) % 2, sum(left) // (len(ranked) // 2 * 2))
+    for ahead in reversed(range(min(1 + rounds_after, most_rounds))):
+        with suppress(_OutOfStepsError):
+            search = _Search(_STEPS)
+            for pairs in search.rounds(unmet, byes):
+                if search.leaves_room(unmet, byes, pairs, ahead):
+                    return pairs
+    return None
+
+
+class _OutOfStepsError(Exception):
+    pass
+
+
+@dataclass
+class _Search:
+    steps: int
+
+    def leaves_room(self, unmet: Unmet, byes: Counter[int], pairs: Pairs, ahead: int) -> bool:
+        """One hopeless candidate must not use up the steps of all the rest."""
+        trial = _Search(_STEPS_A_CANDIDATE)
+        with suppress(_OutOfStepsError):
+            if trial.can_go_on(unmet, byes, pairs, ahead):
+                return True
+        self.steps -= _STEPS_A_CANDIDATE - trial.steps
+        return False
+
+    def can_go_on(self, unmet: Unmet, byes: Counter[int], pairs: Pairs, ahead: int) -> bool:
+        """Whether `ahead` more rounds can follow `pairs`, with no repeat."""
+        if not ahead:
+            return True
+        partner = {a: b for each in pairs for a, b in (each, each[::-1])}
+        unmet = {a: [b for b in others if b != partner[a]] for a, others in unmet.items()}
+        byes = byes + Counter([partner[BYE]] if BYE in partner else [])
+        return any(self.can_go_on(unmet, byes, p, ahead - 1) for p in self.rounds(unmet, byes))
+
+    def rounds(self, unmet: Unmet, byes: Counter[int]) -> Iterator[Pairs]:
+        """Yield every way to pair one round, the best first."""
+        if len(unmet) % 2 == 0:
+            yield from self._pairs(unmet, list(unmet))
+            return
+        fewest = min(byes[each] for each in unmet)
+        for resting in (each for each in reversed(list(unmet)) if byes[each] == fewest):
+            for pairs in self._pairs(unmet, [each for each in unmet if each != resting]):
+                yield (*pairs, (resting, BYE))
+
+    def _pairs(self, unmet: Unmet, free: list[int]) -> Iterator[Pairs]:
+        self.steps -= 1
+        if self.steps < 0:
+            raise _OutOfStepsError
+        if not free:
+            yield ()
+            return
+        waiting = set(free)
+        if any(waiting.isdisjoint(unmet[each]) for each in free):
+            return
+        top, *rest = free
+        for other in (each for each in unmet[top] if each in waiting):
+            for pairs in self._pairs(unmet, [each for each in rest if each != other]):
+                yield ((top, other), *pairs)

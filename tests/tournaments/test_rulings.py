@@ -1,0 +1,108 @@
+"""Removals, bars and voids: what they do to an event, and what they cost a moderator in it."""
+
+import pytest
+
+from bot.tournaments.standings import points
+from tests.harness.club import text
+from tests.harness.cup import Cup
+from tests.harness.ladder import forget, press
+
+pytestmark = pytest.mark.long
+
+
+async def remove(cup, by, person):
+    return await press(by, await cup.press(by, "manage"), "cup-remove", [str(person.id)])
+
+
+async def title_holders(club):
+    return {row.user_id for row in await club.rows("SELECT user_id FROM titles")}
+
+
+async def test_a_round_does_not_wait_for_a_game_whose_players_are_both_removed(club):
+    cup = await Cup(club).create(4, rounds=2)
+    await cup.begin()
+    stuck, other = await cup.tables()
+    for seat in (0, 1):
+        await remove(cup, cup.organiser, club.at(stuck, seat))
+    await cup.win(other)
+    assert len((await cup.stored()).rounds) == 2
+    await cup.play_round()
+    finished = await cup.stored()
+    await cup.win(stuck)
+    assert (finished.status, await cup.stored()) == ("finished", finished)
+
+
+@pytest.mark.parametrize("how", ["remove", "bar", "void"])
+async def test_an_entrant_who_rules_against_a_rival_is_asked_and_gives_up_the_title(club, how):
+    host = club.person("Host", manage_guild=True)
+    cup = await Cup(club).create([host, *club.people[:3]], rounds=2)
+    await cup.begin()
+    _, rivals = await cup.tables()
+    await cup.play_round()
+    before, leader = await cup.stored(), club.at(rivals, 0)
+    if how == "remove":
+        question = await remove(cup, host, leader)
+    else:
+        named = {"member": leader.member} if how == "bar" else {"result": str(rivals.id)}
+        question = await host.slash(f"moderate {how}", **named)
+    assert "give up any title" in text(question) and await cup.stored() == before
+    assert not await club.rows(
+        "SELECT 1 FROM members WHERE barred UNION SELECT 1 FROM results WHERE voided"
+    )
+    with cup.dealing():
+        await host.tap(
+            question, {"remove": "Remove them", "bar": "Bar them", "void": "Void it"}[how]
+        )
+    assert any(f"<@{host.id}> has removed or barred" in each.content for each in cup.news)
+    assert "gave up the title" in cup.text
+    stored = await cup.play_out()
+    assert points(stored)[0] == 2
+    assert await title_holders(club) and host.id not in await title_holders(club)
+
+
+async def test_it_costs_nothing_before_play_or_to_void_ones_own_win(club):
+    host = club.person("Host", manage_guild=True)
+    cup = await Cup(club).create([host, *club.people[:3], club.person("Dan")], rounds=2)
+    assert "is removed" in text(await remove(cup, host, club.ann))
+    await cup.begin()
+    own, _ = await cup.tables()
+    await cup.win(own)
+    await host.slash("moderate void", result=str(own.id))
+    await host.slash("moderate bar", member=club.person("Eve").member)
+    stored = await cup.stored()
+    assert (points(stored)[0], stored.entrants[0].gave_up_title) == (0, False)
+
+
+async def test_entering_after_a_ruling_wins_no_title_even_once_forgotten(club):
+    cup = await Cup(club).create(4, rounds=4)
+    await cup.begin()
+    await remove(cup, cup.organiser, club.ann)
+    await forget(cup.organiser, club.channel)
+    assert "for no title" in text(await cup.press(cup.organiser, "enter"))
+    assert (await cup.stored()).entrants[-1].gave_up_title
+
+
+async def test_voiding_a_game_after_the_end_moves_the_title(club):
+    cup, moderator = await Cup(club).create(4, rounds=1), club.person("Mod", manage_guild=True)
+    await cup.begin()
+    first, second = await cup.tables()
+    await cup.play_out()
+    assert await title_holders(club) == {first.user_ids[0], second.user_ids[0]}
+    await moderator.slash("moderate void", result=str(first.id))
+    standings, end = cup.posts
+    assert await title_holders(club) == {second.user_ids[0]}
+    assert f"<@{second.user_ids[0]}> is the champion" in end.content and "voided" in text(end)
+    assert "Ann · **0**" in text(standings)
+
+
+async def test_a_barred_entrant_is_gone_from_the_sign_up(club):
+    cup = await Cup(club).create(3)
+    await club.person("Mod", manage_guild=True).slash("moderate bar", member=club.ann.member)
+    assert "Ann" not in cup.text and "this one has 2" in text(await cup.begin())
+
+
+async def test_removing_the_bot_while_it_is_down_cancels_its_events(club):
+    cup = await Cup(club).schedule(3, 3600, repeat="weekly")
+    await club.restart(meanwhile=lambda: club.env.backend.remove_guild(club.guild.id))
+    assert (await cup.stored()).cancelled_because == "channel_gone"
+    assert await cup.follow() is None

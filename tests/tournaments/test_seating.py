@@ -1,0 +1,248 @@
+"""Whole events under the pure rules, held against a separate tally of what happened."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, count
+from statistics import mean
+
+import pytest
+
+from bot.errors import RefusalError
+from bot.tables.model import Seat
+from bot.times import DAY
+from bot.tournaments import entries, progress, seating
+from bot.tournaments.model import GameId, League, Pairing, Round, Tournament
+from bot.tournaments.standings import champions, points, standings
+from games.registry import GAMES
+
+SEATS = range(2, max(game.max_players for game in GAMES.values()) + 1)
+
+
+def signed_up(size, length=None, seats=2, **more):
+    tournament = Tournament(1, 1, 1, "cubirds", "", "live", "en", 0, length, seats, **more)
+    for user_id in range(1, size + 1):
+        tournament = entries.enter(tournament, Seat(f"Player {user_id}", user_id))
+    return tournament
+
+
+def rounds_of(tournament, rng):
+    """Yield it as each round is seated, with random results in between."""
+    tournament = entries.begin(tournament)
+    for day in count():
+        if not (tournament := progress.next_round(tournament, rng, day * DAY)).is_open:
+            return
+        yield tournament
+        for game, pairing in tournament.undecided.items():
+            seats = len(pairing.players)
+            tournament = progress.placed(tournament, game, rng.sample(range(seats), seats))
+
+
+def meetings(tournament):
+    tables = (sorted(pairing.players) for _, pairing in tournament.games())
+    return Counter(two for table in tables for two in combinations(table, 2))
+
+
+def after(*rounds, size):
+    return replace(entries.begin(signed_up(size, 4)), rounds=rounds)
+
+
+def won(*games, bye=None):
+    return Round(tuple(Pairing(each, points=(2, 0)) for each in games), bye)
+
+
+def recomputed(games, byes, rounds, field, removed):
+    """Each game gives its players' places."""
+
+    def score(game, p):
+        return mean(Fraction((game[p] < game[o]) + (game[p] <= game[o]), 2) for o in game if o != p)
+
+    scores = {p: [score(g, p) for g in games if p in g] + [Fraction(1)] * byes[p] for p in field}
+    total = {p: sum(scores[p]) for p in field}
+    worth = {
+        p: total[p] + (rounds - len(own)) * max(mean(own), Fraction(1, 2))
+        for p, own in scores.items()
+        if own
+    }
+    merit = {}
+    for p in field:
+        met = [(g[p], g[o], o) for g in games if p in g for o in g if o != p]
+        level = [(own, other) for own, other, o in met if total[o] == total[p] and o not in removed]
+        lead = sum((own < other) - (own > other) for own, other in level)
+        opponents = mean([worth[o] for *_, o in met] or worth.values() or [0])
+        merit[p] = p not in removed, total[p], lead, opponents
+    return {
+        p: (1 + sum(m > merit[p] for m in merit.values()), total[p], merit[p][3]) for p in field
+    }
+
+
+@pytest.mark.parametrize("seats", SEATS)
+@pytest.mark.parametrize(
+    "size", [pytest.param(n, marks=[pytest.mark.long] * (12 < n < 64)) for n in range(3, 65)]
+)
+def test_every_round_seats_everyone_once_and_the_standings_add_up(size, seats):
+    rng, newcomers = random.Random(size * seats), count(size + 1)
+    tournament = entries.begin(signed_up(size, rng.choice([None, rng.randint(1, 12)]), seats))
+    playing, removed, field = set(range(1, size + 1)), set(), set()
+    games, byes = [], Counter()
+
+    def user(entrant):
+        return tournament.entrants[entrant].seat.user_id
+
+    while (tournament := progress.next_round(tournament, rng, 0)).is_open:
+        latest = tournament.rounds[-1]
+        seated = [user(each) for pairing in latest.pairings for each in pairing.players]
+        sizes = [len(each.players) for each in latest.pairings]
+        assert 2 <= min(sizes) <= max(sizes) <= min(seats, min(sizes) + 1)
+        assert len(sizes) == -(-len(seated) // seats)
+        if latest.bye is not None:
+            assert (seats, byes[user(latest.bye)]) == (2, min(byes[each] for each in playing))
+            byes[user(latest.bye)] += 1
+            seated.append(user(latest.bye))
+        assert sorted(seated) == sorted(playing)
+        field |= playing
+        if seats == 2 and len(playing) >= 2 * len(tournament.rounds):  # A way must then exist.
+            assert not [p for p in latest.pairings if {*map(user, p.players)} in map(set, games)]
+        for game, pairing in tournament.undecided.items():
+            places = [rng.randrange(2 * seats) for _ in pairing.players]
+            tournament = progress.placed(tournament, game, places)
+            games.append(dict(zip(map(user, pairing.players), places, strict=True)))
+        for user_id in sorted(playing):
+            if (luck := rng.random()) < 0.08:
+                playing.remove(user_id)
+                removed |= {user_id} if luck < 0.02 else set()
+                leave = entries.remove if luck < 0.02 else entries.withdraw
+                tournament = leave(tournament, user_id)
+        for user_id in (next(newcomers), rng.randint(1, size)):
+            room = user_id in field or len(field | playing) < 64
+            in_time = len(tournament.rounds) <= tournament.length / 2
+            expected = room and in_time and user_id not in playing | removed
+            before = tournament
+            with suppress(RefusalError):
+                tournament = entries.enter(tournament, Seat("Late", user_id))
+                playing.add(user_id)
+            assert (tournament != before) == expected
+        assert {
+            user(each.entrant): (each.place, each.points, each.opponents)
+            for each in standings(tournament)
+        } == recomputed(games, byes, len(tournament.rounds), field | playing, removed)
+    assert len(tournament.rounds) == tournament.length or len(playing) < 2
+    assert not removed & set(map(user, champions(tournament)))
+
+
+@pytest.mark.parametrize("size", [8, 16, 64])
+def test_equal_scores_meet_and_one_player_wins_every_game(size):
+    *earlier, last = rounds_of(signed_up(size), random.Random(size))
+    for tournament in earlier[:3]:
+        before = points(tournament)
+        assert all(
+            before[p.players[0]] == before[p.players[1]] for p in tournament.undecided.values()
+        )
+    assert list(points(last).values()).count(last.length - 1) == 2
+    assert {points(last)[each] for each in last.rounds[-1].pairings[0].players} == {last.length - 1}
+
+
+@pytest.mark.parametrize(
+    ("size", "length"),
+    [(3, 3), (4, 3), (5, 5), (6, 4), (6, 5), (7, 7), (8, 6), (10, 9), (13, 12), (14, 12)],
+)
+def test_at_tables_of_two_nobody_meets_twice_while_a_schedule_exists(size, length):
+    for seed in range(200 // size):
+        *_, last = rounds_of(signed_up(size, length), random.Random(seed))
+        assert set(meetings(last).values()) == {1}, seed
+
+
+def test_with_more_rounds_than_opponents_everyone_meets_equally_often():
+    *_, last = rounds_of(signed_up(6, 10), random.Random(0))
+    assert list(meetings(last).values()) == [2] * 15
+
+
+@pytest.mark.parametrize(
+    ("size", "seats", "length"),
+    [(5, 2, 5), (12, 2, 11), (9, 4, 4), (16, 4, 5), (8, 4, 3), (4, 4, 3)],
+)
+def test_in_a_league_everyone_meets_everyone(size, seats, length):
+    for seed in range(3):
+        *_, last = rounds_of(signed_up(size, None, seats, league=League(1)), random.Random(seed))
+        assert (len(meetings(last)), last.length) == (size * (size - 1) // 2, length)
+
+
+def test_nine_at_four_seats_are_three_tables_of_three_who_meet_no_one_twice():
+    for seed in range(10):
+        *_, last = rounds_of(signed_up(9, seats=4), random.Random(seed))
+        assert [len(pairing.players) for _, pairing in last.games()] == [3] * 9
+        assert set(meetings(last).values()) == {1}
+
+
+def test_larger_tables_are_seated_by_score():
+    _, second, _ = rounds_of(signed_up(16, seats=4), random.Random(0))
+    scores = [{points(second)[each] for each in p.players} for p in second.undecided.values()]
+    assert scores == [{1}, {Fraction(2, 3)}, {Fraction(1, 3)}, {0}]
+
+
+@pytest.mark.parametrize(
+    ("places", "thirds"), [((0, 1, 2, 3), (3, 2, 1, 0)), ((0, 0, 1, 1), (2.5, 2.5, 0.5, 0.5))]
+)
+def test_points_go_by_place(places, thirds):
+    tournament = progress.placed(
+        after(Round((Pairing((0, 1, 2, 3)),)), size=4), GameId(0, 0), places
+    )
+    assert tuple(3 * points(tournament)[each] for each in range(4)) == thirds
+
+
+def test_the_bye_goes_to_the_lowest_who_can_take_it():
+    for seed in range(30):
+        rng = random.Random(seed)
+        *_, tournament = rounds_of(signed_up(9, 2), rng)
+        for game, pairing in tournament.undecided.items():
+            tournament = progress.decided(tournament, game, pairing.players[:1])
+        for user_id in rng.sample(range(1, 10), 2):
+            tournament = entries.withdraw(tournament, user_id)
+        had, totals = {each.bye for each in tournament.rounds}, points(tournament)
+        bye = seating.with_next_round(replace(tournament, length=3), rng).rounds[-1].bye
+        assert totals[bye] == min(totals[each] for each in {*tournament.active} - had)
+
+
+def test_a_bye_costs_no_tie_break():
+    rounds = won((1, 2), (3, 4), bye=0), won((0, 1), (2, 3), bye=4), won((4, 0), (1, 3), bye=2)
+    order = [each.entrant for each in standings(after(*rounds, size=5))]
+    assert order.index(0) < order.index(1)
+    firsts = Counter()
+    for seed in range(400):
+        rng = random.Random(seed)
+        *_, last = rounds_of(signed_up(5), rng)
+        for game, pairing in last.undecided.items():
+            last = progress.decided(last, game, [rng.choice(pairing.players)])
+        table, had = standings(last), {each.bye for each in last.rounds}
+        level = [each for each in table if each.points == table[0].points]
+        if len({each.entrant in had for each in level}) == 2:
+            firsts.update((each.entrant in had, each.place == 1) for each in level)
+    with_bye, without = (
+        firsts[b, True] / (firsts[b, True] + firsts[b, False]) for b in (True, False)
+    )
+    assert with_bye >= 0.8 * without, firsts
+
+
+def test_an_opponents_withdrawal_costs_no_tie_break():
+    """0 and 1 are level. 0 beat someone who then left, and 1 beat someone who went on to draw."""
+    drawn = Pairing((3, 4), points=(1, 1)), Pairing((0, 1), points=(1, 1))
+    tournament = entries.withdraw(after(won((0, 2), (1, 3), bye=4), Round(drawn), size=5), 3)
+    first, second = (next(s for s in standings(tournament) if s.entrant == e) for e in (0, 1))
+    assert (first.place, first.opponents) == (second.place, second.opponents)
+
+
+def test_a_table_that_is_not_yet_dealt_is_played_by_those_who_are_left():
+    tournament, game = after(Round((Pairing((0, 1, 2, 3)),)), size=4), GameId(0, 0)
+    tournament = progress.without_dropouts(entries.withdraw(tournament, 2), game)
+    assert tournament.pairing(game) == Pairing((0, 2, 3))
+    tournament = entries.withdraw(entries.withdraw(tournament, 1), 3)
+    assert points(progress.without_dropouts(tournament, game))[3] == 1
+
+
+def test_a_tournament_takes_3_to_64():
+    with pytest.raises(RefusalError, match="needs 3 entrants, and this one has 2"):
+        entries.begin(signed_up(2))
+    with pytest.raises(RefusalError, match="full, with 64"):
+        signed_up(65)
