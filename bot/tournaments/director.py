@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from bot.errors import DamagedTableError
 from bot.outages import time_lost
@@ -72,7 +73,8 @@ class Director:
         now = self.now()
         if tournament.start is None and now >= tournament.created_at + SIGN_UP_LASTS:
             return entries.cancel(tournament, "never_begun", now)
-        tournament = schedule.tick(tournament, now, self.tables.cluster.outages_anywhere())
+        outages = map(self.tables.cluster.outages_in, (tournament.guild_id, None))
+        tournament = schedule.tick(tournament, now, list(chain(*outages)))
         if not schedule.is_due(tournament, now):
             return tournament
         outsiders = await self._outsiders(tournament)

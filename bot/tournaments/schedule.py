@@ -39,7 +39,8 @@ def tick(tournament: Tournament, now: float, outages: Sequence[Outage]) -> Tourn
         return tournament
     if now < begins_at(start) or not is_live(tournament.pace):
         return replace(tournament, start=replace(start, checking_in=True))
-    back_at = max((o.ended for o in outages if o.ended - o.began >= _SHORT_OUTAGE), default=0.0)
+    felt = (o for o in outages if o.ended - max(o.began, tournament.created_at) >= _SHORT_OUTAGE)
+    back_at = max((each.ended for each in felt), default=0.0)
     if now > begins_at(start) + _SHORT_OUTAGE or not start.checking_in:
         back_at = now  # Whatever kept the bot from starting on time was an outage too.
     if back_at + _AFTER_AN_OUTAGE <= begins_at(start):

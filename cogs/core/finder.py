@@ -16,7 +16,7 @@ from cogs.core.answer import Answer
 from cogs.messages.text import seat_names
 from cogs.tables.policy_ui import ui_for
 from games.base import AnyGame
-from games.words import tidied, tr, tr_plural
+from games.words import listed, tidied, tr, tr_plural
 
 LABEL_LENGTH = 100
 
@@ -121,8 +121,14 @@ class TableFinder:
         plays_here = here and seat is not None and here.seats[seat].presence != "left"
         if here and plays_here and (not rules or rules.id == here.game):
             return here
-        if private := [t for t in await self._theirs(user_id, rules) if not t.venue.has_channel]:
+        theirs = await self._theirs(user_id, rules)
+        if private := [t for t in theirs if not t.venue.has_channel]:
             return _only_table(private, user_id, rules, prefer_waiting)
+        threads = [f"<#{t.channel_id}>" for t in theirs if t.venue.parent_id == venue.channel_id]
+        if here is None and threads:
+            raise RefusalError(
+                tr("You are playing in {threads}. Ask there.", threads=listed(threads))
+            )
         if here is None:
             raise RefusalError(
                 tr("There is no game here. Start one with `/play`, or see `/games`.")

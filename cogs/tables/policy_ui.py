@@ -31,8 +31,8 @@ class PolicyUI:
         """Return the buttons that follow a hand's prompt."""
         return usual
 
-    def limit_text(self, table: Table, who: Sequence[str]) -> str:
-        """Describe any time limit of the policy's own."""
+    def limit_text(self, table: Table, who: Sequence[str], reader: int | None) -> str:
+        """Describe any time limit of the policy's own, for one seat or, with None, for everyone."""
         return ""
 
     def ran_out_of_time(self, seat: int) -> bool:

@@ -71,7 +71,7 @@ def status_text(table: Table, who: Sequence[str], seat: int | None) -> str:
         return _pause_text(table)
     parts = [
         cap_text(table) if table.turns < len(who) else "",
-        ui_for(table.policy).limit_text(table, who),
+        ui_for(table.policy).limit_text(table, who, seat),
         _waiting_text(table, who),
     ]
     if (

@@ -16,11 +16,13 @@ from games.words import tr
 class TournamentUI(PolicyUI):
     policy: TournamentPolicy
 
-    def limit_text(self, table: Table, who: Sequence[str]) -> str:
-        if table.pace not in BANKS:
+    def limit_text(self, table: Table, who: Sequence[str], reader: int | None) -> str:
+        """A hand has room only for its owner's bank."""
+        shown = [seat for seat in table.active if reader in (None, seat)]
+        if table.pace not in BANKS or not shown:
             return ""
         left = [max(0, round(BANKS[table.pace] - each)) for each in self.policy.used]
-        times = (f"{who[s]} {left[s] // MINUTE}:{left[s] % MINUTE:02}" for s in table.active)
+        times = (f"{who[s]} {left[s] // MINUTE}:{left[s] % MINUTE:02}" for s in shown)
         text, seat = "⏱️ " + tr("Time left: {times}", times=", ".join(times)), table.waiting_for
         if seat is None or left[seat] > turn_length(table.pace) or not is_charged(table):
             return text

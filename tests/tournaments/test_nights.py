@@ -48,6 +48,7 @@ async def test_nine_people_have_a_night_that_runs_itself(club, either_database):
     for table in tables:
         posted = club.messages(cup.thread_of(table))
         assert {each for post in posted for each in post.mention_user_ids} == {*table.user_ids}
+    assert f"<#{tables[0].channel_id}>" in await club.at(tables[0], 0).refused("hand")
     await cup.win(tables[0])
     assert cup.text.count("waits for round 2") == 3
     assert sum(points(await cup.play_out()).values()) == 13.5
@@ -272,3 +273,11 @@ async def test_a_forged_answer_about_the_time_zone_makes_no_event(club):
     )
     assert await cup.follow() is None
     assert "begins by itself" in text(await press(cup.organiser, cup.reply, "cup-zone", ["UTC"]))
+
+
+@long
+async def test_an_outage_before_the_sign_up_puts_nothing_off(club):
+    await club.restart(HOUR)
+    cup = await Cup(club).schedule(3, 5 * MINUTE)
+    await cup.wait_until(cup.starts_at)
+    assert (await cup.stored()).status == "playing"
