@@ -184,16 +184,17 @@ titles = sa.Table(  # A title is kept after its tournament has been pruned.
     sa.Column("channel_id", Id),  # Only this channel's viewers may see the tournament's name.
 )
 
-night_scores = sa.Table(  # These are each person's points on each of a series of weekly nights.
+night_scores = sa.Table(  # These are each person's points on each weekly night.
     "night_scores",
     metadata,
     sa.Column("user_id", Id, primary_key=True),
     sa.Column("tournament_id", Id, primary_key=True),
     sa.Column("guild_id", Id, nullable=False),
-    sa.Column("series_id", Id, nullable=False),
+    sa.Column("channel_id", Id, nullable=False),
+    sa.Column("game", sa.Text, nullable=False),
     sa.Column("season", sa.Integer, nullable=False),
     sa.Column("points", sa.Double, nullable=False),
-    sa.Index("night_scores_series", "series_id", "season"),
+    sa.Index("night_scores_channel", "channel_id", "season"),
 )
 
 podiums = sa.Table(  # A season that has ended stays here until its podium is posted.

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bot.errors import RefusalError
 from bot.tables.model import Seat
-from bot.tables.parts import is_live
 from bot.tournaments.model import (
     FEWEST_ENTRANTS,
     MOST_ENTRANTS,
@@ -101,18 +100,10 @@ def forget(tournament: Tournament, user_id: int) -> Tournament:
     return tournament.with_entrant(index, seat=Seat(), out=out)
 
 
-def starters(tournament: Tournament) -> list[int]:
-    """Return who would play the first round. A slow game can wait for someone who is not there."""
-    if tournament.is_checking_in and is_live(tournament.pace):
-        return [each for each in tournament.active if tournament.entrants[each].checked_in]
-    return tournament.active
-
-
 def begin(tournament: Tournament) -> Tournament:
     require_open(tournament)
     if tournament.status != "sign_up":
         raise RefusalError(tr("That tournament has already begun."))
-    playing = starters(tournament)
     if len(tournament.active) < FEWEST_ENTRANTS:
         raise RefusalError(
             tr(
@@ -122,12 +113,6 @@ def begin(tournament: Tournament) -> Tournament:
                 number=len(tournament.active),
             )
         )
-    if len(playing) < FEWEST_ENTRANTS:
-        raise RefusalError(
-            tr("It can't begin until {fewest} people have checked in.", fewest=FEWEST_ENTRANTS)
-        )
-    for absent in {*tournament.active} - {*playing}:
-        tournament = tournament.with_entrant(absent, out="not_checked_in")
     return replace(tournament, status="playing")
 
 

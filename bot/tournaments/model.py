@@ -54,6 +54,10 @@ class Entrant:
     def is_expelled(self) -> bool:
         return self.out in ("removed", "barred")
 
+    @property
+    def may_win(self) -> bool:
+        return not (self.is_expelled or self.gave_up_title)
+
 
 @dataclass(frozen=True, slots=True)
 class Wait:
@@ -110,7 +114,6 @@ class League:
 
 @dataclass(frozen=True, slots=True)
 class Weekly:
-    series_id: int  # This is the id of its first night.
     length: int | None = None  # The organiser chose this many rounds a night.
     too_few_before: int = 0  # This many nights in a row drew too few, just before this one.
     season: int | None = None  # The night counts in this season.

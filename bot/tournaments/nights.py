@@ -22,30 +22,34 @@ class SeasonLine(NamedTuple):
 
 
 def score_rows(tournament: Tournament) -> list[dict[str, Any]]:
-    if tournament.weekly is None or tournament.status != "finished":
+    """A night that is called off in play counts too, so that nobody can erase a bad one."""
+    if tournament.weekly is None or not tournament.rounds:
         return []
     shared = {
         "tournament_id": tournament.id,
         "guild_id": tournament.guild_id,
-        "series_id": tournament.weekly.series_id,
+        "channel_id": tournament.channel_id,
+        "game": tournament.game,
         "season": tournament.weekly.season,
     }
     scored = ((tournament.entrants[each.entrant], each.points) for each in standings(tournament))
     return [
         {**shared, "user_id": entrant.seat.user_id, "points": float(points)}
         for entrant, points in scored
-        if entrant.seat.user_id and not entrant.is_expelled
+        if entrant.seat.user_id and entrant.may_win
     ]
 
 
-async def season_table(database: Database, series_id: int, season: int) -> list[SeasonLine]:
-    """Return everyone who has played a night of that season, and is not barred, the best first."""
+async def season_table(database: Database, night: Tournament, season: int) -> list[SeasonLine]:
+    """Add up that season's nights of the same game in the same channel, the best player first."""
     scores, who = night_scores.c, members.c["user_id", "name", "handle"]
     theirs = (members.c.guild_id == scores.guild_id) & (members.c.user_id == scores.user_id)
     query = sa.select(*who, sa.func.sum(scores.points), sa.func.count())
     query = query.join_from(night_scores, members, theirs).group_by(*who)
     found = await database.read(
-        query.where(scores.series_id == series_id, scores.season == season, ~members.c.barred)
+        query.where(scores.channel_id == night.channel_id, scores.game == night.game).where(
+            scores.season == season, ~members.c.barred
+        )
     )
     totals = sorted(-round(row[3], _PLACES) for row in found)
     return sorted(

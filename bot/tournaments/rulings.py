@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.errors import RefusalError
 from bot.rulings import Ruling, Rulings
 from bot.tournaments.model import Tournament
 from bot.tournaments.store import TournamentStore
@@ -29,7 +30,7 @@ def costs_the_title(tournament: Tournament, ruling: Ruling) -> bool:
     own = tournament.entrant_of(ruling.moderator)
     if own is None or own not in tournament.field or not _is_against_a_rival(tournament, ruling):
         return False
-    return not (tournament.entrants[own].gave_up_title or tournament.entrants[own].is_expelled)
+    return tournament.entrants[own].may_win
 
 
 def ruled(tournament: Tournament, ruling: Ruling) -> Tournament:
@@ -47,8 +48,8 @@ def ruled(tournament: Tournament, ruling: Ruling) -> Tournament:
 
 def title_warning() -> str:
     return tr(
-        "You are playing in that tournament too. If you go on, you give up any title in it, "
-        "and everyone is told so."
+        "You are playing in an event that this affects. If you go on, you give up any title "
+        "and any season points from it, and everyone is told so."
     )
 
 
@@ -59,7 +60,17 @@ class TournamentRulings(Rulings):
     async def _concerned(self, ruling: Ruling) -> list[Tournament]:
         if ruling.table_id is None:
             return await self.store.open_in_guild(ruling.guild_id)
-        return await self.store.with_table(ruling.guild_id, ruling.table_id)
+        return await self.store.with_game(ruling.guild_id, ruling.table_id)
+
+    async def require_may_stop(self, ruling: Ruling) -> None:
+        for each in await self._concerned(ruling):
+            if each.is_open and each.entrant_of(ruling.moderator) in each.field:
+                raise RefusalError(
+                    tr(
+                        "You play in that event, so you can't stop its games. "
+                        "Ask another moderator."
+                    )
+                )
 
     async def warning(self, ruling: Ruling) -> str:
         costly = any(costs_the_title(each, ruling) for each in await self._concerned(ruling))

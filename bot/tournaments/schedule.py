@@ -60,8 +60,13 @@ def is_due(tournament: Tournament, now: float) -> bool:
 
 
 def begin_or_cancel(tournament: Tournament, now: float) -> Tournament:
-    if len(entries.starters(tournament)) < FEWEST_ENTRANTS:
+    """A slow game can wait for someone who has not checked in. A live one leaves them out."""
+    live = tournament.active if is_live(tournament.pace) else []
+    absent = [each for each in live if not tournament.entrants[each].checked_in]
+    if len(tournament.active) - len(absent) < FEWEST_ENTRANTS:
         return entries.cancel(tournament, "too_few", now)
+    for each in absent:
+        tournament = tournament.with_entrant(each, out="not_checked_in")
     return entries.begin(tournament)
 
 
@@ -76,7 +81,7 @@ def next_start(tournament: Tournament) -> Start | None:
     start, because = tournament.start, tournament.cancelled_because
     if not (tournament.weekly and start and tournament.closed_at):
         return None
-    if because not in (None, "skipped", "too_few", "outage"):
+    if because in ("organiser", "channel_gone"):
         return None
     if _too_few_in_a_row(tournament) >= MOST_TOO_FEW:
         return None

@@ -94,10 +94,7 @@ def champions(tournament: Tournament) -> list[int]:
     """Return the best of those who may win. There are none unless somebody scored in a game."""
     if tournament.status != "finished" or not any(any(r.values()) for r in _results(tournament)):
         return []
-
-    def may_win(standing: Standing) -> bool:
-        entrant = tournament.entrants[standing.entrant]
-        return bool(standing.points) and not (entrant.is_expelled or entrant.gave_up_title)
-
-    eligible = list(filter(may_win, standings(tournament)))
+    eligible = [
+        s for s in standings(tournament) if s.points and tournament.entrants[s.entrant].may_win
+    ]
     return [each.entrant for each in eligible if each.place == eligible[0].place]

@@ -85,14 +85,14 @@ class TournamentStore(SubjectStore[Tournament]):
         latest = sa.select(sa.func.max(tournaments.c.id)).filter_by(guild_id=guild_id)
         return await self._found(tournaments.c.id.in_(latest.group_by(tournaments.c.channel_id)))
 
-    async def with_table(self, guild_id: int, table_id: int) -> list[Tournament]:
-        """Return the tournament that a game was played in, if it was in one."""
-        names_it = tournaments.c.details.contains(str(table_id))
+    async def with_game(self, guild_id: int, game_id: int) -> list[Tournament]:
+        """Return the tournament, if any, that has a game at that table or in that thread."""
+        names_it = tournaments.c.details.contains(str(game_id))
         found = await self._found(tournaments.c.guild_id == guild_id, names_it)
-        return [t for t in found if any(each.table_id == table_id for _, each in t.games())]
+        return [t for t in found if any(game_id in (p.table_id, p.thread_id) for _, p in t.games())]
 
-    async def season_table(self, series_id: int, season: int) -> list[nights.SeasonLine]:
-        return await nights.season_table(self._db, series_id, season)
+    async def season_table(self, night: Tournament, season: int) -> list[nights.SeasonLine]:
+        return await nights.season_table(self._db, night, season)
 
     async def entered_by(self, user_id: int) -> list[int]:
         return await self._ids(sa.select(entrants.c.tournament_id).filter_by(user_id=user_id))
@@ -158,7 +158,7 @@ class TournamentStore(SubjectStore[Tournament]):
             if after.user_ids != before.user_ids:
                 rows = [{"tournament_id": after.id, "user_id": each} for each in after.user_ids]
                 await _replace_rows(connection, entrants, after.id, rows)
-            if is_news and after.status == "finished":
+            if is_news and not after.is_open:
                 await _replace_rows(connection, titles, after.id, _titles(after))
                 await _replace_rows(connection, night_scores, after.id, nights.score_rows(after))
             if is_news:

@@ -20,7 +20,7 @@ MOST_DAYS_AHEAD = 60
 _TODAY, _TOMORROW, _MONDAY, _FIRST_DATE = 0, 1, 2, 9
 _TIME = re.compile(
     r"(?P<hour>\d{1,2}) ?(?:(?P<mark>[:.,h]?) ?(?P<minute>\d\d)(?::00)?)? ?"
-    r"(?P<suffix>[ap]\.? ?m?\.?|h|hr?s\.?|uhr|heures?|horas?|min)?"
+    r"(?P<suffix>[ap]\.? ?m?\.?|h|hr?s\.?|uhr|heures?|horas?|(?<=h\d\d)min)?"
 )
 _FILLERS = {"st", "nd", "rd", "th", "er", "o", "of", "the", "on", "this", "de", "feira"}
 _FILLERS |= {"le", "el", "am", "den"}
@@ -44,8 +44,7 @@ def start_in(typed: TypedStart, zone: str, now: float) -> Start:
     if typed.day >= _FIRST_DATE:
         day = date.fromordinal(typed.day)
     elif typed.day >= _MONDAY:
-        ahead = (typed.day - _MONDAY - today.weekday()) % 7
-        day = today + timedelta(ahead or 7 * (clock <= here.time()))
+        day = today + timedelta((typed.day - _MONDAY - today.weekday()) % 7)
     else:
         day = today + timedelta(typed.day)
     if (day - today).days > MOST_DAYS_AHEAD:
@@ -142,6 +141,8 @@ def _read_day(typed: str, today: date) -> int:
     numbers = [each for each in parts if each.isdecimal()]
     words = [each for each in parts if not each.isdecimal()]
     weekdays, months = _names("days"), _names("months")
+    if numbers and len(words) == 1 and words[0] in weekdays and words[0] in months:
+        raise _ambiguous_day()
     month = months[words.pop()] if numbers and words and words[-1] in months else None
     if len(words) > 1 or (words and words[0] not in weekdays):
         raise _unreadable_day()
@@ -150,7 +151,7 @@ def _read_day(typed: str, today: date) -> int:
     dates = _dates(numbers, month, today)
     dates = {each for each in dates if not words or each.weekday() == weekdays[words[0]]}
     if len(dates) > 1:
-        raise RefusalError(tr("That date could be read in two ways. Pick the day from the list."))
+        raise _ambiguous_day()
     if not dates:
         raise _unreadable_day()
     return dates.pop().toordinal()
@@ -175,3 +176,7 @@ def _dates(numbers: list[str], month: int | None, today: date) -> set[date]:
 
 def _unreadable_day() -> RefusalError:
     return RefusalError(tr("I can't tell which day that is. Pick it from the list."))
+
+
+def _ambiguous_day() -> RefusalError:
+    return RefusalError(tr("That date could be read in two ways. Pick the day from the list."))

@@ -79,6 +79,8 @@ class Moderate(Cog):
         chosen, tables = answer.one_chosen(), await self._moderated(answer)
         note = tr("That table is no longer open.")
         for table in [each for each in tables if str(each.id) == chosen]:
+            ruling = Ruling(table.guild_id or 0, answer.user_id, table_id=table.id)
+            await self.rulings.require_may_stop(ruling)
             await self.tables.change(
                 table.id, lambda t, now: presence.close_as_moderator(t, caller(answer), now)
             )

@@ -12,5 +12,8 @@ def setup(deps: CogDependencies) -> Feature:
     store, guilds = services.store, services.guilds
     showing = (*at_tables, store, deps.publisher, deps.uis, services.now)
     turns = Turns(*showing, services.people, guilds, services.workers)
-    seats, votes = Seats(*at_tables, deps.roster), Votes(*at_tables, store, guilds)
+    seats, votes = (
+        Seats(*at_tables, deps.roster),
+        Votes(*at_tables, store, guilds, services.rulings),
+    )
     return Feature([turns, seats, votes, Nudges(*at_tables)])

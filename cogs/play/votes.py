@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.errors import DamagedTableError
+from bot.rulings import Ruling, Rulings
 from bot.servers.store import GuildStore
 from bot.tables import presence, votes
 from bot.tables.model import Table
@@ -22,6 +23,7 @@ from games.words import tr, tr_plural, translatable
 class Votes(TableCog):
     store: TableStore
     guilds: GuildStore
+    rulings: Rulings
 
     @app_commands.command(description=translatable("Ask to end the game with no result"))
     @table_option
@@ -35,6 +37,9 @@ class Votes(TableCog):
             return
         here = answer.venue.guild_id is not None and found.channel_id == answer.venue.channel_id
         moderator = here and answer.interaction.permissions.manage_messages
+        if moderator and answer.user_id not in found.user_ids:
+            ruling = Ruling(found.guild_id or 0, answer.user_id, table_id=found.id)
+            await self.rulings.require_may_stop(ruling)
         after = await self.tables.change(
             found.id, lambda t, now: presence.stop(t, caller(answer), moderator, now)
         )

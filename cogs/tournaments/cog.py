@@ -141,13 +141,13 @@ class Tournaments(Cog):
         )
 
     async def _find(self, answer: Answer) -> list[Tournament]:
-        """Return the open events of this thread, this channel or the server, or else its latest."""
+        """Return this thread's event, the channel's or the server's open ones, or its latest."""
         guild_id, here = server_of(answer), answer.venue.channel_id
         parent = getattr(answer.interaction.channel, "parent_id", None) or here
         meant = await self._visible(answer, await self.store.open_in_guild(guild_id))
         meant = [each for each in meant if each.channel_id == parent] or meant
         if here != parent:
-            meant = [t for t in meant if any(p.thread_id == here for _, p in t.games())] or meant
+            meant = await self.store.with_game(guild_id, here) or meant
         if len(channels := list({f"<#{each.channel_id}>": None for each in meant})) > 1:
             raise RefusalError(
                 tr(
@@ -199,7 +199,7 @@ class Tournaments(Cog):
             raise UnknownButtonError
         ended_in = None if tournament.is_open else tournament.weekly.season
         season = ended_in or (await self.guilds.settings(tournament.guild_id)).season
-        table = await self.store.season_table(tournament.weekly.series_id, season)
+        table = await self.store.season_table(tournament, season)
         draft = season_draft(tournament, season, table, page)
         await (answer.private if answer.pressed_in_public else answer.update)(draft)
 
@@ -230,12 +230,23 @@ class Tournaments(Cog):
         await (answer.update if sure and not answer.pressed_in_public else answer.private)(done)
 
     @pressed("cup-begin")
-    async def begin(self, answer: Answer, tournament_id: int) -> None:
+    async def begin(self, answer: Answer, tournament_id: int, sure: int = 0) -> None:
         tournament = await self._managed(answer, tournament_id)
         if answer.venue.channel_id == tournament.channel_id:
             require_threads(answer)
         barred = await self.roster.members.barred_among(tournament.guild_id, tournament.user_ids)
         entries.begin(entries.without_barred(tournament, barred))  # This refuses before any call.
+        if tournament.start and not sure:
+            text = tr(
+                "It begins by itself {when}. If you begin now, everyone who has entered is "
+                "dealt in at once, whether or not they are here.",
+                when=countdown(schedule.begins_at(tournament.start)),
+            )
+            now = button(
+                tr("Begin now"), address("cup-begin", tournament_id, 1), ButtonStyle.danger
+            )
+            await answer.say(text, [now])
+            return
         where = tournament.guild_id, tournament.channel_id
         outsiders = await self.access.outsiders(*where, tournament.user_ids)
         # They go first, so that the sign-up shows why if too few are left.

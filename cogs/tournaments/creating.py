@@ -131,9 +131,9 @@ class Creator:
         require_threads(answer)
         _require_sense(request)
         fits = is_slow(server.pace) if request.round_days else server.pace in PATIENCE
-        new_id, length = await self.store.new_id(), request.rounds or None
+        length = request.rounds or None
         return Tournament(
-            new_id,
+            await self.store.new_id(),
             guild_id,
             channel.id,
             request.ui.rules.id,
@@ -144,7 +144,7 @@ class Creator:
             length,
             request.seats,
             league=League(request.round_days) if request.round_days else None,
-            weekly=Weekly(new_id, length) if request.weekly else None,
+            weekly=Weekly(length) if request.weekly else None,
         )
 
 

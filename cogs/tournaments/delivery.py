@@ -61,7 +61,10 @@ class TournamentDeliverer:
             yield PING, NO_MESSAGE
         key = f"end {tournament.voids or ''}".strip()
         if tournament.status == "finished" and posts[CALL].announced != key:
-            yield CALL, DesiredMessage(drafts.end_draft(tournament, self.uis[tournament.game]), key)
+            end = drafts.end_draft(
+                tournament, self.uis[tournament.game], bool(posts[CALL].announced)
+            )
+            yield CALL, DesiredMessage(end, key)
         awaited = tournament.rounds or (tournament.start and tournament.active)
         if tournament.status == "cancelled" and awaited and not posts[CALL].announced:
             yield CALL, DesiredMessage(drafts.cancellation_draft(tournament), key)

@@ -229,7 +229,7 @@ def _standings(tournament: Tournament, who: Sequence[str]) -> list[str]:
     for place, entrant, points, opponents in standings(tournament):
         score = f"**{points_text(points)}** ({points_text(opponents)})"
         awaits = _awaits(tournament, entrant) if tournament.is_open else ()
-        parts = (who[entrant], score, *awaits, *_marks(tournament, entrant))
+        parts = (who[entrant], score, *awaits, *marks(tournament, entrant))
         found.append(f"**{place}.** {' · '.join(parts)}")
     return found
 
@@ -253,10 +253,12 @@ def _awaits(tournament: Tournament, entrant: int) -> Iterator[str]:
         )
 
 
-def _marks(tournament: Tournament, index: int) -> Iterator[str]:
+def marks(tournament: Tournament, index: int) -> Iterator[str]:
     entrant = tournament.entrants[index]
     if entrant.is_expelled:
         yield tr_in("entrant", "removed")
+    elif entrant.out == "outside":
+        yield tr("can no longer view this channel")
     elif entrant.out:
         yield tr("did not show up") if entrant.out == "no_show" else tr_in("entrant", "withdrew")
     if entrant.gave_up_title:

@@ -106,7 +106,7 @@ def cancellation_draft(tournament: Tournament) -> Draft:
 
 
 @shows_names
-def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
+def end_draft(tournament: Tournament, ui: GameUI[View], is_correction: bool) -> Draft:
     winners, ranking = champions(tournament), standings(tournament)
     user_ids = [tournament.entrants[each].seat.user_id for each in winners]
     news = tr("The tournament is over, with no champion.")
@@ -135,8 +135,17 @@ def end_draft(tournament: Tournament, ui: GameUI[View]) -> Draft:
         if len(tournament.rounds) != tournament.length
         else "",
         tr("These standings leave out what a moderator has voided.") if tournament.voids else "",
-        *(f"**{row.place}.** {escape(row.name)} · **{row.score}**" for row in rows[:_IN_WORDS]),
-        page.next_night_text(tournament),
+        *(
+            " · ".join(
+                [
+                    f"**{row.place}.** {escape(row.name)}",
+                    f"**{row.score}**",
+                    *page.marks(tournament, each.entrant),
+                ]
+            )
+            for row, each in zip(rows[:_IN_WORDS], ranking, strict=False)
+        ),
+        "" if is_correction else page.next_night_text(tournament),
     )
     rest = len(ranking) - len(rows)
     footer = tr_plural("and {count} more player", "and {count} more players", rest) if rest else ""

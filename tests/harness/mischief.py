@@ -133,7 +133,9 @@ class Mischief:
             for person in self.rng.sample(self.players, 4):
                 await self._press(person, channel.id, f"bt:cup-enter:{each.id}")
             if each.start is None or self.rng.random() < 0.5:
-                await self._press(self.admin, channel.id, f"bt:cup-begin:{each.id}")
+                asked = await self._press(self.admin, channel.id, f"bt:cup-begin:{each.id}")
+                if asked and "cup-begin" in str(asked.components) and asked.is_ephemeral:
+                    await self.admin.tap(asked, "Begin now")
 
     async def move(self, table):
         """Make a sound move by command, which works wherever the table is."""

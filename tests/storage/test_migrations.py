@@ -166,6 +166,10 @@ async def test_a_damaged_row_is_kept_as_it_is_and_stops_no_other(club, tmp_path)
 
 
 BACK_TO_8 = (
+    "DROP TABLE night_scores",
+    "DROP INDEX tournaments_open_channel",
+    "ALTER TABLE tournaments DROP COLUMN kind",
+    "CREATE UNIQUE INDEX tournaments_open_channel ON tournaments (open_channel_id)",
     "DROP TABLE daily_shares",
     "ALTER TABLE results DROP COLUMN audience_id",
     "ALTER TABLE titles DROP COLUMN channel_id",

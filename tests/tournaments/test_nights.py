@@ -102,9 +102,7 @@ async def test_what_makes_no_sense_is_refused_with_the_reason(club, options, why
 @long
 async def test_whoever_has_not_checked_in_is_left_out_and_may_enter_late(club):
     cup = await Cup(club).schedule(4, HOUR)
-    await check_in(cup, cup.entrants[1:3])
-    assert "have checked in" in text(await cup.begin())
-    await check_in(cup, cup.entrants[3:])
+    await check_in(cup, cup.entrants[1:])
     await cup.wait_until(cup.starts_at)
     stored, (news,) = await cup.stored(), cup.news
     resting = cup.entrants[stored.rounds[0].bye]
@@ -183,8 +181,12 @@ async def test_the_season_table_adds_up_nights_and_outlasts_them(club):
         night = await play_night(cup, people)
         for entrant, scored in points(night).items():
             totals[night.entrants[entrant].seat.name] += float(scored)
-        await cup.follow()
-    assert len(await club.rows("SELECT id FROM tournaments")) == 2
+        assert "Final standings" in text(
+            await club.ann.slash("tournament standings", cup.threads[-1])
+        )
+        await cup.organiser.tap(await cup.organiser.slash("tournament cancel"), "Cancel every week")
+        await cup.schedule([], 7 * DAY, repeat="weekly", rounds=1, seats=3)
+    assert len(await club.rows("SELECT id FROM tournaments")) == 3
     table = text(await club.ann.tap(cup.message, "Season table"))
     assert all(f"{name} · **{total:g}** · 2 nights" in table for name, total in totals.items())
     await forget(club.cat, club.channel)
@@ -281,3 +283,22 @@ async def test_an_outage_before_the_sign_up_puts_nothing_off(club):
     cup = await Cup(club).schedule(3, 5 * MINUTE)
     await cup.wait_until(cup.starts_at)
     assert (await cup.stored()).status == "playing"
+
+
+@long
+async def test_beginning_early_is_asked_about_and_leaves_nobody_out(club):
+    cup = await Cup(club).schedule(4, HOUR, repeat="weekly", rounds=2)
+    await check_in(cup, cup.entrants[1:])
+    question = await cup.begin()
+    assert (await cup.stored()).status == "sign_up"
+    with cup.dealing():
+        await cup.organiser.tap(question, "Begin now")
+    assert len(await cup.tables()) == 2
+    await cup.play_round()
+    await cup.organiser.tap(await cup.organiser.slash("tournament cancel"), "Only this week")
+    assert sorted(row[0] for row in await club.rows("SELECT points FROM night_scores")) == [
+        0,
+        0,
+        1,
+        1,
+    ]

@@ -106,3 +106,23 @@ async def test_removing_the_bot_while_it_is_down_cancels_its_events(club):
     await club.restart(meanwhile=lambda: club.env.backend.remove_guild(club.guild.id))
     assert (await cup.stored()).cancelled_because == "channel_gone"
     assert await cup.follow() is None
+
+
+async def test_an_entrant_stops_no_rivals_game(club):
+    host = club.person("Host", manage_messages=True)
+    cup = await Cup(club).create([host, *club.people[:3]], rounds=1)
+    await cup.begin()
+    rivals = next(table for table in await cup.tables() if host.id not in table.user_ids)
+    assert "can't stop its games" in await host.refused("stop", channel=cup.thread_of(rivals))
+    listing = await host.slash("moderate tables")
+    assert "can't stop its games" in text(await press(host, listing, "mod-close", [str(rivals.id)]))
+
+
+async def test_whoever_gives_up_a_nights_title_gets_no_season_points(club):
+    host = club.person("Host", manage_events=True)
+    cup = await Cup(club).schedule([host, *club.people[:3]], 600, repeat="weekly", rounds=1)
+    await cup.wait_until(cup.starts_at)
+    await host.tap(await remove(cup, host, club.cat), "Remove them")
+    await cup.play_out()
+    scorers = {row.user_id for row in await club.rows("SELECT user_id FROM night_scores")}
+    assert scorers == {club.ann.id, club.bob.id}

@@ -66,9 +66,10 @@ def test_every_suggested_day_is_read_from_its_label(language):
 def test_days_are_read_in_the_readers_language_and_the_servers_zone():
     with in_language("es"):
         assert read("mañana", "20h") == "2027-03-05 20:00"
+        with pytest.raises(RefusalError, match="dos maneras"):
+            read("mar 9", "20h")
         assert read("mar", "20h") == "2027-03-09 20:00"
     assert read("today", "11pm", "America/Los_Angeles") == "2027-03-03 23:00"
-    assert read("thursday", "06:00") == "2027-03-11 06:00"
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,7 @@ def test_days_are_read_in_the_readers_language_and_the_servers_zone():
         (None, "12am", "either day"),
         (None, "24:00", "either day"),
         (None, "06:59", "it is now 07:00 on Thursday, March 4"),
+        ("thursday", "06:00", "has passed"),
         ("3 March", "20h", "has passed"),
         ("2027-06-01", "20h", "60 days ahead"),
         ("3/4", "20h", "two ways"),
@@ -89,7 +91,7 @@ def test_days_are_read_in_the_readers_language_and_the_servers_zone():
         ),
         *(
             (None, time, "can't read")
-            for time in ("25:00", "20:60", "8pm EST", "13am", "-8pm", "x")
+            for time in ("25:00", "20:60", "8pm EST", "13am", "-8pm", "15min")
         ),
     ],
 )

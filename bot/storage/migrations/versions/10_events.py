@@ -32,11 +32,12 @@ def upgrade() -> None:
         sa.Column("user_id", Id, primary_key=True),
         sa.Column("tournament_id", Id, primary_key=True),
         sa.Column("guild_id", Id, nullable=False),
-        sa.Column("series_id", Id, nullable=False),
+        sa.Column("channel_id", Id, nullable=False),
+        sa.Column("game", sa.Text, nullable=False),
         sa.Column("season", sa.Integer, nullable=False),
         sa.Column("points", sa.Double, nullable=False),
     )
-    op.create_index("night_scores_series", "night_scores", ["series_id", "season"])
+    op.create_index("night_scores_channel", "night_scores", ["channel_id", "season"])
     _rewrite("tables", '"tournament_id"', _drop_round_limit)
     _rewrite("tournaments", '"finished"', _note_places)
 
