@@ -36,7 +36,7 @@ class Field:
     @property
     def posts(self) -> list[Message]:
         """This leaves out the short notices."""
-        return [each for each in self.public(self.channel_id) if each.embeds]
+        return [each for each in self.public(self.channel_id) if each.json["embeds"]]
 
     @property
     def over(self) -> bool:

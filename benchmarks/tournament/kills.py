@@ -74,7 +74,7 @@ def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Ite
     if len(cup.posts) != 2 + bool(tournament.weekly):
         yield f"there are {len(cup.posts)} posts, for the standings, the end and any next night"
     for table in tables.values():
-        calls = [m for m in cup.public(table.channel_id) if "This is your table" in m.content]
+        calls = [m for m in cup.public(table.channel_id) if "This is your table" in str(m.json)]
         if len(calls) != 1:
             yield f"table {table.id} called its players {len(calls)} times"
 

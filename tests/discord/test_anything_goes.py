@@ -44,8 +44,15 @@ async def test_results_agree_names_stay_forgotten_and_every_table_can_end(club, 
                 await invariants.open_tables_are_shown_as_they_stand()
             await invariants.hold()
         await mischief.calm()
-        while games := [table for table in await mischief.open_tables() if table.match]:
-            await play_out(mischief, games[0])
-            await invariants.hold()
-    assert all(each.status == "sign_up" for each in await club.services.tournaments.all_open())
+        for _ in range(5):  # A league's rounds wait for their dates.
+            while games := [table for table in await mischief.open_tables() if table.match]:
+                await play_out(mischief, games[0])
+                await invariants.hold()
+            events = await club.services.tournaments.all_open()
+            if not (playing := [each for each in events if each.status != "sign_up"]):
+                break
+            assert all(each.league for each in playing), playing
+            due_at = min(each.league.next_round_at for each in playing)
+            await club.wait(max(0, due_at - club.services.now()))
+    assert not playing
     assert invariants.met["final boards"], invariants.met

@@ -75,6 +75,7 @@ def count_objects():
 def empty_bounded_caches():
     """Those that keep things for a fixed time lose only what has expired."""
     STORE.clear()
+    gc.unfreeze()  # The caches of modules that were imported with the tests are otherwise unseen.
     # Pydantic's cache of 16,384 strings cannot be emptied, so it is filled with others.
     from_json(to_json([str(number) for number in range(200_000)]))
     memoised = type(lru_cache(print))

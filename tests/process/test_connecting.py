@@ -88,7 +88,7 @@ async def test_a_failed_sync_is_fatal_only_with_no_commands(rig):
     answer(rig, "PUT commands", RefusedError(400, 30034, "Max number of daily creates"))
     existing = [{"id": "2", "name": "launch", "type": 4}]
     answer(rig, "GET commands", existing)
-    code, (line,) = await rig.birdtable("run")
+    code, (_opened, line) = await rig.birdtable("run")
     assert code == 1
     assert "HTTP 400, code 30034" in line
 
@@ -183,5 +183,5 @@ async def test_doctor_finds_an_install_that_would_add_no_bot(rig):
     rig.discord.routes.call = with_installs
     code, lines = await rig.birdtable("doctor")
     assert code == 1
-    assert [line.split()[0] for line in lines] == ["ok", "ok", "ok", "PROBLEM"]
+    assert [line.split()[0] for line in lines] == [*["ok"] * 4, "PROBLEM"]
     assert "the bot scope, View Channels, Send Messages" in lines[-1]
