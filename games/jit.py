@@ -22,6 +22,8 @@ from typing import Any, TypeVar, cast
 import numba
 from filelock import FileLock
 from llvmlite.binding import get_host_cpu_name
+from numba.core.registry import cpu_target
+from numba.core.runtime.nrt import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -72,6 +74,7 @@ def in_steps(work: Callable[[], object]) -> float:
     Return 1 if nothing had to be, and otherwise the share of the functions that are now there.
     Taking each step in a new process halves the memory that compiling needs.
     """
+    _start_runtime()
     folder = _cache_folder()
     if folder is None:
         work()
@@ -91,6 +94,17 @@ def in_steps(work: Callable[[], object]) -> float:
         if _count(folder, _CODE) <= step.cached_before:
             return 1.0
         return min(0.99, _count(folder, _INDEXES) / len(_cached_functions))
+
+
+def _start_runtime() -> None:
+    """Numba builds its runtime at each start. Ours never calls it, and optimising it takes 5 MB."""
+    config: Any = numba.config
+    context, usual = cpu_target.target_context, config.OPT
+    config.OPT = type(usual)(0)
+    try:
+        rtsys.initialize(context)  # type: ignore[no-untyped-call]
+    finally:
+        config.OPT = usual
 
 
 def _load_or_compile(attempt: Callable[[Any], Any], folder: Path, signature: Any) -> Any:

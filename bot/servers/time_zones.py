@@ -20,11 +20,15 @@ def city(zone: str) -> str:
     return zone.rpartition("/")[2].replace("_", " ")
 
 
+@cache
+def _by_name() -> dict[str, str]:
+    return {tidied(name): zone for zone in time_zones() for name in (city(zone), zone)}
+
+
 def read_time_zone(typed: str) -> str:
     """Take a zone's whole name, or its city."""
-    for name_of in (str, city):
-        if found := [each for each in time_zones() if tidied(name_of(each)) == tidied(typed)]:
-            return found[0]
+    if zone := _by_name().get(tidied(typed)):
+        return zone
     raise RefusalError(
         tr("I don't know that time zone. Type a large city near you, and pick it from the list.")
     )

@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 
 import prometheus_client
 import sqlalchemy as sa
-from aiohttp import web
 
 from bot.errors import SetupError, StorageError
 from bot.settings import Settings
@@ -15,6 +14,8 @@ from bot.storage.schema import notes
 
 # The trial is larger than a move, because a full disk may still have room for something smaller.
 _TRIAL_BYTES = 32_000
+
+Health = tuple[int, str]  # These are the page's status and its text.
 
 
 async def try_writing(database: Database) -> None:
@@ -27,36 +28,41 @@ async def try_writing(database: Database) -> None:
         await connection.execute(sa.delete(notes).where(notes.c.name == name))
 
 
-async def health_of(database: Database, connected: Callable[[], bool]) -> web.Response:
+async def health_of(database: Database, connected: Callable[[], bool]) -> Health:
     try:
         await try_writing(database)
     except StorageError:
-        return web.Response(status=503, text="the database is failing\n")
+        return 503, "the database is failing\n"
     if not connected():
-        return web.Response(status=503, text="not connected to Discord\n")
-    return web.Response(text="ok\n")
+        return 503, "not connected to Discord\n"
+    return 200, "ok\n"
 
 
-async def health_while_waiting() -> web.Response:
+async def health_while_waiting() -> Health:
     """A host may stop the old process only once the new one is healthy, so this gives a 200."""
-    return web.Response(text="waiting for the previous process to stop\n")
+    return 200, "waiting for the previous process to stop\n"
 
 
 @asynccontextmanager
 async def monitoring(
-    settings: Settings, health: Callable[[], Awaitable[web.Response]]
+    settings: Settings, health: Callable[[], Awaitable[Health]]
 ) -> AsyncIterator[None]:
     host, port = settings.http_host, settings.http_port
     if port is None:
         yield
         return
+    from aiohttp import web  # A bot with no port is spared its memory.
+
+    async def healthz(request: web.Request) -> web.Response:
+        status, text = await health()
+        return web.Response(status=status, text=text)
 
     async def metrics(request: web.Request) -> web.Response:
         headers = {"Content-Type": prometheus_client.CONTENT_TYPE_LATEST}
         return web.Response(body=prometheus_client.generate_latest(), headers=headers)
 
     app = web.Application()
-    app.add_routes([web.get("/healthz", lambda _: health()), web.get("/metrics", metrics)])
+    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:

@@ -1,1 +1,1 @@
-"""Swiss tournaments: who is in, who meets whom, and keeping the rounds going."""
+"""Tournaments, leagues and weekly nights: who is in, who meets whom, and the rounds."""

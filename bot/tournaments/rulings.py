@@ -21,7 +21,7 @@ def _is_against_a_rival(tournament: Tournament, ruling: Ruling) -> bool:
         if pairing.table_id == ruling.table_id and not pairing.voided:
             scored = dict(zip(pairing.players, pairing.points or (), strict=False))
             won = own in scored and scored[own] == 2 * (len(scored) - 1)
-            return not won and tournament.status != "cancelled"
+            return not won and (tournament.status != "cancelled" or tournament.kind == "weekly")
     return False
 
 
