@@ -102,7 +102,7 @@ def _start_runtime() -> None:
     context, usual = cpu_target.target_context, config.OPT
     config.OPT = type(usual)(0)
     try:
-        rtsys.initialize(context)  # type: ignore[no-untyped-call]
+        rtsys.initialize(context)
     finally:
         config.OPT = usual
 

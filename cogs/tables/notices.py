@@ -1,6 +1,7 @@
 """The short messages that notify people: pings, reminders, votes, invitations and other news."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 
 from discord import ButtonStyle
 
@@ -304,7 +305,7 @@ def turn_key(table: Table) -> str:
     return f"turn {table.clock.called_on_turn}"
 
 
-def hand_key(table: Table, seat: int) -> str:
+def hand_key(table: Table, seat: int, sent_at: float = inf) -> str:
     """Return the notification key of a hand by DM, if it has news for its reader."""
     presence = table.seats[seat].presence
     if table.is_open and presence == "away":
@@ -314,7 +315,9 @@ def hand_key(table: Table, seat: int) -> str:
     alone = table.solo and not is_slow(table.pace)  # They have one hand, edited in place.
     if not table.is_open:
         return "" if alone else "end"
-    if table.restored and table.restored.turn == table.turns:
+    # A computer may have moved before those who wait were sent a hand in place of a lost one.
+    is_older = table.restored and sent_at < table.restored.at and seat != table.waiting_for
+    if table.restored and (table.restored.turn == table.turns or is_older):
         return f"restored {table.restored.at}"
     if table.lost_channel_on_turn == table.turns:
         return "channel lost"

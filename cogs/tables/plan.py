@@ -164,7 +164,8 @@ class Planner:
         if slot.role == "panel":
             key, repost = self.reach_of(table.venue).panel_key(table, posts, seat), False
         else:
-            key = hand_key(table, seat) or post.announced or ("" if post.message_id else "deal")
+            key = hand_key(table, seat, post.sent_at) or post.announced
+            key = key or ("" if post.message_id else "deal")
             # A waiting hand is only ever edited. Whoever has something to tap must get it.
             repost = table.solo or acting or table.seats[seat].presence == "away"
         return DesiredMessage(draft, key, repost, acting, context.following)

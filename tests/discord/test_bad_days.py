@@ -189,3 +189,17 @@ async def test_a_shared_channel_with_no_server_is_never_sent_a_hand(club):
     ids = [c["custom_id"] for message in club.ann.dms for c in controls(message)]
     assert not any(each.startswith(("bt:pick", "bt:move")) for each in ids)
     assert not any(a["filename"] == "hand.png" for m in club.ann.dms for a in m.attachments)
+
+
+async def test_a_restore_is_told_to_those_who_wait_though_the_turn_has_passed(club, tmp_path):
+    table = await club.start("cubirds", club.people, pace="slow")
+    waiting = club.at(table, (table.to_act + 2) % 3)
+    await club.back_up(tmp_path / "backup.db")
+    club.env.backend.delete_message(waiting.dm.id, waiting.hand.id)
+    await club.wait(MINUTE)
+    club.env.inject_error("POST", f"/channels/{waiting.dm.id}/messages", status=503, times=None)
+    await restore(club, tmp_path / "backup.db")
+    await club.play(1)
+    club.env.backend.faults.clear()
+    await club.wait(10 * MINUTE)
+    assert "restored from a backup" in text(waiting.hand)
