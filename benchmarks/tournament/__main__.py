@@ -5,6 +5,7 @@ tables on the loopback Discord, where threads share their channel's limit of 5 c
 """
 
 import asyncio
+import gc
 import random
 import statistics
 import sys
@@ -66,6 +67,7 @@ async def open_a_round(folder: Path) -> bool:
 
 
 def main() -> None:
+    gc.freeze()  # The bot does this too, so that no collection goes through all that is imported.
     in_time = True
     for seats, target in TARGETS_MS.items():
         times = seating_times(seats)

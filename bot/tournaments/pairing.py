@@ -53,7 +53,8 @@ class _Search:
 
     def can_go_on(self, unmet: Unmet, byes: Counter[int], pairs: Pairs, ahead: int) -> bool:
         """Whether `ahead` more rounds can follow `pairs`, with no repeat."""
-        if not ahead:
+        # While all have half of the field left to meet, some round exists, by Dirac's theorem.
+        if not ahead or min(map(len, unmet.values())) - ahead > len(unmet) / 2:
             return True
         partner = {a: b for each in pairs for a, b in (each, each[::-1])}
         unmet = {a: [b for b in others if b != partner[a]] for a, others in unmet.items()}
@@ -63,24 +64,27 @@ class _Search:
     def rounds(self, unmet: Unmet, byes: Counter[int]) -> Iterator[Pairs]:
         """Yield every way to pair one round, the best first."""
         if len(unmet) % 2 == 0:
-            yield from self._pairs(unmet, list(unmet))
+            yield from self._pairs(unmet, list(unmet), set())
             return
         fewest = min(byes[each] for each in unmet)
         for resting in (each for each in reversed(list(unmet)) if byes[each] == fewest):
-            for pairs in self._pairs(unmet, [each for each in unmet if each != resting]):
+            for pairs in self._pairs(unmet, [each for each in unmet if each != resting], set()):
                 yield (*pairs, (resting, BYE))
 
-    def _pairs(self, unmet: Unmet, free: list[int]) -> Iterator[Pairs]:
-        self.steps -= 1
-        if self.steps < 0:
-            raise _OutOfStepsError
+    def _pairs(self, unmet: Unmet, free: list[int], dead: set[frozenset[int]]) -> Iterator[Pairs]:
+        """`dead` collects the groups that cannot be paired, so that none is tried twice."""
         if not free:
             yield ()
             return
-        waiting = set(free)
-        if any(waiting.isdisjoint(unmet[each]) for each in free):
+        if (waiting := frozenset(free)) in dead:
             return
-        top, *rest = free
+        self.steps -= 1
+        if self.steps < 0:
+            raise _OutOfStepsError
+        dead.add(waiting)
+        # Whoever has one choice left goes first, or the search would find that out last.
+        top = next((each for each in free if len(waiting.intersection(unmet[each])) < 2), free[0])
         for other in (each for each in unmet[top] if each in waiting):
-            for pairs in self._pairs(unmet, [each for each in rest if each != other]):
+            for pairs in self._pairs(unmet, [e for e in free if e not in (top, other)], dead):
+                dead.discard(waiting)
                 yield ((top, other), *pairs)
