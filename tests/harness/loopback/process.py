@@ -100,10 +100,15 @@ class BotProcess:
         return await self.exited()
 
     async def kill(self) -> None:
-        """SIGKILL, for this process alone."""
+        """SIGKILL, for this process alone. Its running workers must notice that by themselves."""
         # Frozen first, or it could finish what it was doing, or start a worker, during the listing.
         self._process.send_signal(signal.SIGSTOP)
         self._orphans = self.children()
+        # A running worker ignores this. One that the bot had only half started ends at once,
+        # where Python would print a traceback for it before any of our code had run.
+        for orphan in self._orphans:
+            with suppress(psutil.NoSuchProcess):
+                orphan.terminate()
         self._process.send_signal(signal.SIGKILL)
         await until(lambda: not self.running, "the bot to die")
 
