@@ -8,6 +8,7 @@ from itertools import combinations, islice
 from math import ceil, comb, inf
 from typing import SupportsFloat
 
+from bot.tournaments import round_robin
 from bot.tournaments.model import MOST_ROUNDS, Pairing, Round, Seating, Tournament
 from bot.tournaments.pairing import BYE, pair
 from bot.tournaments.standings import points
@@ -74,6 +75,11 @@ def _table_sizes(count: int, seats: int) -> list[int]:
     return [count // tables + (index < count % tables) for index in range(tables)]
 
 
+def _dealt(order: Sequence[int], seats: int) -> list[list[int]]:
+    people = iter(order)
+    return [list(islice(people, size)) for size in _table_sizes(len(order), seats)]
+
+
 def _seated(
     ranked: Sequence[int],
     seats: int,
@@ -89,8 +95,7 @@ def _seated(
     }
     best, least = list[list[int]](), inf
     for attempt in range(min(_MOST_TRIES, _EFFORT // len(ranked) ** 2)):
-        order = iter(rng.sample(ranked, len(ranked)) if attempt else ranked)
-        tables = [list(islice(order, size)) for size in _table_sizes(len(ranked), seats)]
+        tables = _dealt(rng.sample(ranked, len(ranked)) if attempt else ranked, seats)
         while sum(_swap(one, other, costs) for one, other in combinations(tables, 2)):
             pass
         if (cost := sum(costs[a][b] for each in tables for a, b in combinations(each, 2))) < least:
@@ -124,21 +129,27 @@ def _with_league_plan(tournament: Tournament, met: Meetings, rng: random.Random)
         return tournament
     if league.plan and sorted(each for table in league.plan[0] for each in table) == active:
         return tournament
-    best, most = tuple[Seating, ...](), (tournament.length or MOST_ROUNDS) - len(tournament.rounds)
-    for _ in range(_PLANS):
-        best = _plan(active, tournament.seats, met, len(best) - 1 if best else most, rng) or best
-    return replace(tournament, league=replace(league, plan=best))
+    most = (tournament.length or MOST_ROUNDS) - len(tournament.rounds)
+    plan = _plan(active, tournament.seats, met, most, rng)
+    return replace(tournament, league=replace(league, plan=plan))
 
 
 def _plan(
     active: Sequence[int], seats: int, met: Meetings, most: int, rng: random.Random
 ) -> tuple[Seating, ...]:
-    """Return rounds in which all who have not met would, or none if that takes more than `most`."""
-    plan: list[Seating] = []
-    unmet = {frozenset(two) for two in combinations(active, 2)} - met.keys()
+    """Return rounds in which all who have not met would, or none if `most` rounds are too few."""
+    pairs = _meetings([active]).keys()
     a_round = sum(comb(size, 2) for size in _table_sizes(len(active), seats))
-    while unmet and len(unmet) <= a_round * (most - len(plan)):
-        known = Counter({frozenset(two) for two in combinations(active, 2)} - unmet)
-        plan.append(_seated(rng.sample(active, len(active)), seats, known, {}, rng))
-        unmet -= _meetings(plan[-1]).keys()
-    return () if unmet else tuple(plan)
+    if not 0 < len(pairs - met.keys()) <= a_round * most:
+        return ()
+    best = tuple[Seating, ...]()
+    for _ in range(_PLANS):
+        plan, unmet, limit = list[Seating](), pairs - met.keys(), len(best) - 1 if best else most
+        while 0 < len(unmet) <= a_round * (limit - len(plan)):
+            known = Counter(pairs - unmet)
+            plan.append(_seated(rng.sample(active, len(active)), seats, known, {}, rng))
+            unmet -= _meetings(plan[-1]).keys()
+        best = best if unmet else tuple(plan)
+    # Seating round by round can miss a schedule that only just fits.
+    by_lot = (_dealt(rng.sample(active, len(active)), seats) for _ in range(most))
+    return best or round_robin.completed(list(by_lot), met, rng)

@@ -13,7 +13,7 @@ import pytest
 from bot.errors import RefusalError
 from bot.tables.model import Seat
 from bot.times import DAY
-from bot.tournaments import entries, progress, seating
+from bot.tournaments import entries, progress, round_robin, seating
 from bot.tournaments.model import GameId, League, Pairing, Round, Tournament
 from bot.tournaments.standings import champions, points, standings
 from games.registry import GAMES
@@ -167,6 +167,29 @@ def test_in_a_league_everyone_meets_everyone(size, seats, length):
     for seed in range(3):
         *_, last = rounds_of(signed_up(size, None, seats, league=League(1)), random.Random(seed))
         assert (len(meetings(last)), last.length) == (size * (size - 1) // 2, length)
+
+
+@pytest.mark.parametrize(
+    ("size", "seats", "length"), [(10, 3, 6), (15, 3, 7), (12, 4, 5), (13, 4, 6), (25, 5, 6)]
+)
+def test_everyone_meets_everyone_in_rounds_that_only_just_allow_it(size, seats, length):
+    for seed in range(3):
+        *_, last = rounds_of(signed_up(size, length, seats, league=League(1)), random.Random(seed))
+        assert (len(meetings(last)), len(last.rounds)) == (size * (size - 1) // 2, length)
+
+
+def test_a_league_with_too_few_rounds_for_all_to_meet_still_seats_everyone():
+    *_, last = rounds_of(signed_up(12, 4, 4, league=League(1)), random.Random(0))
+    seated = [sorted(who for p in each.pairings for who in p.players) for each in last.rounds]
+    assert seated == [list(range(12))] * 4
+
+
+def test_the_search_for_a_schedule_counts_those_who_have_already_met():
+    rows = [(0, 1, 2), (3, 4, 5), (6, 7, 8)]
+    met = {frozenset(two) for row in rows for two in combinations(row, 2)}
+    rest = round_robin.completed([rows] * 3, met, random.Random(0))
+    more = {frozenset(two) for each in rest for table in each for two in combinations(table, 2)}
+    assert (len(rest), len(more), len(met | more)) == (3, 27, 36)
 
 
 def test_nine_at_four_seats_are_three_tables_of_three_who_meet_no_one_twice():
