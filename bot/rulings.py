@@ -14,6 +14,9 @@ class Rulings(Protocol):
     async def require_may_stop(self, ruling: Ruling) -> None:
         """Refuse if the moderator has a stake in the game, though they may have no seat."""
 
+    async def require_may_void(self, ruling: Ruling) -> None:
+        """Refuse if something that was worked out from the result could no longer follow it."""
+
     async def warning(self, ruling: Ruling) -> str:
         """Say what it would cost the moderator, who must then agree to it. Usually it is free."""
 

@@ -72,6 +72,16 @@ class TournamentRulings(Rulings):
                     )
                 )
 
+    async def require_may_void(self, ruling: Ruling) -> None:
+        # If the table has outlasted its event, the event had ended without counting that game.
+        if await self.store.is_pruned_game(ruling.table_id) and not await self._concerned(ruling):
+            raise RefusalError(
+                tr(
+                    "That game's event is too old for me to keep, so I can't work out its title "
+                    "again. The result stands, but you can still bar a player."
+                )
+            )
+
     async def warning(self, ruling: Ruling) -> str:
         costly = any(costs_the_title(each, ruling) for each in await self._concerned(ruling))
         return title_warning() if costly else ""

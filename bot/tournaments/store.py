@@ -16,7 +16,7 @@ from bot.publishing.posts import TABLE, MessageStates
 from bot.publishing.store import PUBLISH_BACKSTOP, SubjectStore, read_posts
 from bot.storage.database import Database
 from bot.storage.jobs import Job, JobQueue
-from bot.storage.schema import entrants, night_scores, tables, titles, tournaments
+from bot.storage.schema import entrants, night_scores, results, tables, titles, tournaments
 from bot.tournaments import entries, nights, schedule
 from bot.tournaments.model import MOST_IN_A_SERVER, CancelledBecause, Tournament
 from bot.tournaments.policy import ADVANCE
@@ -90,6 +90,12 @@ class TournamentStore(SubjectStore[Tournament]):
         names_it = tournaments.c.details.contains(str(game_id))
         found = await self._found(tournaments.c.guild_id == guild_id, names_it)
         return [t for t in found if any(game_id in (p.table_id, p.thread_id) for _, p in t.games())]
+
+    async def is_pruned_game(self, table_id: int | None) -> bool:
+        """Whether that was a tournament's game, of which only the result is left."""
+        played = sa.exists().where(results.c.table_id == table_id, results.c.tournament)
+        kept = sa.exists().where(tables.c.id == table_id)
+        return bool(await self._db.scalar(sa.select(played & ~kept)))
 
     async def season_table(self, night: Tournament, season: int) -> list[nights.SeasonLine]:
         return await nights.season_table(self._db, night, season)

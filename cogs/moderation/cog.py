@@ -212,6 +212,7 @@ class Moderate(Cog):
         seated = table is not None and answer.user_id in table.user_ids
         await self.moderation.require_may_void(game, answer.user_id, seated)
         ruling = Ruling(game[0].guild_id, answer.user_id, table_id=table_id)
+        await self.rulings.require_may_void(ruling)
         anyway = tr("Void it"), address("mod-void", table_id)
         if not sure and await self._asks_first(answer, ruling, *anyway):
             return

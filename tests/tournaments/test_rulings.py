@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.times import DAY
 from bot.tournaments.standings import points
 from tests.harness.club import text
 from tests.harness.cup import Cup
@@ -93,6 +94,48 @@ async def test_voiding_a_game_after_the_end_moves_the_title(club):
     assert await title_holders(club) == {second.user_ids[0]}
     assert f"<@{second.user_ids[0]}> is the champion" in end.content and "voided" in text(end)
     assert "Ann · **0**" in text(standings)
+
+
+async def voided(club):
+    return {row.table_id for row in await club.rows("SELECT table_id FROM results WHERE voided")}
+
+
+async def test_a_pruned_events_results_are_final(club):
+    await club.restart(keep_games_days=1)
+    cup, moderator = await Cup(club).create(4, rounds=1), club.person("Mod", manage_guild=True)
+    await cup.begin()
+    first, second = await cup.tables()
+    await cup.play_out()
+    await club.wait(2.1 * DAY)
+    assert await cup.stored() is None
+    assert "too old" in await moderator.refused("moderate void", result=str(first.id))
+    assert await title_holders(club) == {first.user_ids[0], second.user_ids[0]}
+    assert not await voided(club)
+
+
+async def test_a_pruned_game_of_an_event_that_is_still_kept_can_be_voided(club):
+    await club.restart(keep_games_days=1)
+    cup = await Cup(club).create(4, rounds=2, round_days=7)
+    await cup.begin()
+    first, _ = await cup.tables()
+    await cup.play_round()
+    await club.wait(2.1 * DAY)
+    assert await club.services.store.load(first.id) is None
+    await club.person("Mod", manage_guild=True).slash("moderate void", result=str(first.id))
+    assert await voided(club) == {first.id} and points(await cup.stored())[0] == 0
+
+
+async def test_a_game_that_outlasted_its_pruned_event_can_be_voided(club):
+    await club.restart(keep_games_days=1)
+    cup = await Cup(club).create(4, rounds=1, pace="postal")
+    await cup.begin()
+    first, _ = await cup.tables()
+    await club.services.tournaments.cancel(cup.id, "organiser")
+    await club.wait(2.1 * DAY)
+    assert await cup.stored() is None
+    await cup.win(first)
+    await club.person("Mod", manage_guild=True).slash("moderate void", result=str(first.id))
+    assert await voided(club) == {first.id}
 
 
 async def test_a_barred_entrant_is_gone_from_the_sign_up(club):
