@@ -33,7 +33,7 @@ _FOLDERS_KEPT = 3  # Two versions may share the cache during an upgrade.
 # Numba keeps 2 MB for each function that it compiles, until the process ends.
 _FUNCTIONS_A_STEP = 15
 _CODE, _INDEXES = "*/*.nbc", "*/*.nbi"  # A function has one index, and code for each signature.
-_LOCK = "lock"
+_LOCK, _DIGEST = "lock", ".sha256"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
@@ -80,7 +80,7 @@ def in_steps(work: Callable[[], object]) -> float:
         work()
         return 1.0
     with FileLock(folder / _LOCK):  # Two processes could give different code the same file.
-        if not _is_intact(folder):
+        if _is_damaged(folder):
             _empty(folder)
         step = _Step(_count(folder, _CODE))
         outer = _step.set(step)
@@ -90,7 +90,7 @@ def in_steps(work: Callable[[], object]) -> float:
             pass
         finally:
             _step.reset(outer)
-        _is_intact(folder)
+        _note_digests(folder)
         if _count(folder, _CODE) <= step.cached_before:
             return 1.0
         return min(0.99, _count(folder, _INDEXES) / len(_cached_functions))
@@ -124,18 +124,24 @@ def _load_or_compile(attempt: Callable[[Any], Any], folder: Path, signature: Any
         return attempt(signature)
 
 
-def _is_intact(folder: Path) -> bool:
-    """Check the code against its digests, noting any that are new. Damaged code would crash."""
+def _is_damaged(folder: Path) -> bool:
+    """Check the code against the digests that were noted for it, as damaged code would crash."""
     try:
+        noted = ((file, file.with_suffix(_DIGEST)) for file in folder.glob(_CODE))
+        return any(note.exists() and note.read_bytes() != _digest(file) for file, note in noted)
+    except OSError:
+        return True
+
+
+def _note_digests(folder: Path) -> None:
+    with suppress(OSError):  # The disk may be full, and the code is still good to run.
         for file in folder.glob(_CODE):
-            digest, noted = hashlib.sha256(file.read_bytes()).digest(), file.with_suffix(".sha256")
-            if not noted.exists():
-                noted.write_bytes(digest)
-            elif noted.read_bytes() != digest:
-                return False
-    except OSError as error:
-        return error.errno in _NO_ROOM
-    return True
+            if not (note := file.with_suffix(_DIGEST)).exists():
+                note.write_bytes(_digest(file))
+
+
+def _digest(file: Path) -> bytes:
+    return hashlib.sha256(file.read_bytes()).digest()
 
 
 def _empty(folder: Path) -> None:

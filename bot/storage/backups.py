@@ -80,8 +80,9 @@ class Backups:
         """Return the likeliest backup to restore, counting those that `birdtable backup` names."""
         by_hand = re.compile(rf"{re.escape(self.database.stem)}-\d{{8}}-\d{{6}}\.db")
         found = [path for path in self.database.parent.glob("*.db") if by_hand.fullmatch(path.name)]
-        found += (each.path for each in self.copies() if each.occasion in _VERIFIED)
-        replaced = [each.path for each in self.copies() if each.occasion == "replaced"]
+        copies = self.copies()
+        found += (each.path for each in copies if each.occasion in _VERIFIED)
+        replaced = [each.path for each in copies if each.occasion == "replaced"]
         return max(found or replaced, key=lambda path: path.name, default=None)
 
     async def keep_up(self, _: int) -> float:

@@ -47,9 +47,8 @@ class TableOpener:
     async def opened_before(self, tournament: Tournament, game: GameId) -> int | None:
         """Find a table that was opened just before the process died, and so was never noted."""
         thread_id = tournament.pairing(game).thread_id
-        noted = {
-            each.table_id for _, each in tournament.games()
-        }  # Threadless games share a channel.
+        # Games with no thread share a channel, so the others' tables are found there too.
+        noted = {each.table_id for _, each in tournament.games()}
         players = {seat.user_id for seat in _seats(tournament, game)}
         for table_id in await self.store.tables_in(tournament, thread_id) if thread_id else ():
             if table_id in noted:

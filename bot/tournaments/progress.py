@@ -18,13 +18,13 @@ from bot.tournaments.policy import policy_of
 _THREAD_PATIENCE = 5 * MINUTE
 
 
-def awaited(tournament: Tournament) -> list[GameId]:
-    """Return the games that the next round waits for or, with no round left, that the end does."""
+def _is_waiting_for_a_game(tournament: Tournament) -> bool:
+    """Whether a game holds up the next round or, with no round left, the end."""
     if tournament.has_rounds_left:
         matter = set(tournament.active)
     else:  # Someone who has withdrawn can still win.
         matter = {i for i, entrant in enumerate(tournament.entrants) if not entrant.is_expelled}
-    return [game for game, each in tournament.undecided.items() if matter & {*each.players}]
+    return any(matter & {*each.players} for each in tournament.undecided.values())
 
 
 def is_due(tournament: Tournament, now: float) -> bool:
@@ -33,7 +33,7 @@ def is_due(tournament: Tournament, now: float) -> bool:
         return False
     if tournament.league and tournament.has_rounds_left:
         return now >= tournament.league.next_round_at
-    return not awaited(tournament)
+    return not _is_waiting_for_a_game(tournament)
 
 
 def next_round(tournament: Tournament, rng: random.Random, now: float) -> Tournament:

@@ -266,22 +266,22 @@ class Tournaments(Cog):
         if not answer.one_chosen().isdecimal():
             raise UnknownButtonError
         user_id = int(answer.one_chosen())
-        if rulings.costs_the_title(
-            tournament, Ruling(tournament.guild_id, answer.user_id, user_id)
-        ):
+        ruling = Ruling(tournament.guild_id, answer.user_id, user_id)
+        if rulings.costs_the_title(tournament, ruling):
             sure = address("cup-remove-rival", tournament_id, user_id)
             row = [button(tr("Remove them"), sure, ButtonStyle.danger)]
             await answer.update(Draft(rulings.title_warning(), rows=[row]))
         else:
-            await self.remove_anyway(answer, tournament_id, user_id)
+            await self._remove(answer, tournament, user_id)
 
     @pressed("cup-remove-rival", private=True)
     async def remove_anyway(self, answer: Answer, tournament_id: int, user_id: int) -> None:
-        ruling = Ruling(
-            (await self._managed(answer, tournament_id)).guild_id, answer.user_id, user_id
-        )
+        await self._remove(answer, await self._managed(answer, tournament_id), user_id)
+
+    async def _remove(self, answer: Answer, tournament: Tournament, user_id: int) -> None:
+        ruling = Ruling(tournament.guild_id, answer.user_id, user_id)
         tournament = await self.store.change(
-            tournament_id, lambda t: entries.remove(rulings.ruled(t, ruling), user_id)
+            tournament.id, lambda t: entries.remove(rulings.ruled(t, ruling), user_id)
         )
         note = tr(
             "{mention} is removed. Any game of theirs under way goes on.", mention=f"<@{user_id}>"

@@ -52,6 +52,18 @@ _COMMON_ZONES = {
         "Brisbane, Sydney, Noumea, Fiji, Auckland"
     ),
 }
+# The question's menus carry these numbers, in this order. Each is given with its highest value.
+_CARRIED = {
+    "menu": len(_COMMON_ZONES),
+    "game": 99,
+    "pace": len(PATIENCE) - 1,
+    "day": 10**6,
+    "minutes": 24 * 60 - 1,
+    "rounds": MOST_ROUNDS,
+    "seats": 99,
+    "round_days": MOST_ROUND_DAYS,
+    "weekly": 1,
+}
 
 
 class Request(NamedTuple):
@@ -186,9 +198,9 @@ def _zone_question(request: Request, now: float) -> Draft:
 
 def request_in(answer: Answer, uis: GameUIs, numbers: tuple[int, ...]) -> Request:
     """Read a request back from the question that carried it. A press may be forged."""
-    most = (len(_COMMON_ZONES), 99, len(PATIENCE) - 1, 10**6, 24 * 60 - 1, MOST_ROUNDS, 99)
-    limits = (*most, MOST_ROUND_DAYS, 1)
-    if len(numbers) != len(limits) or any(map(int.__gt__, numbers, limits)) or not answer.pressed:
+    if len(numbers) != len(_CARRIED) or not answer.pressed:
+        raise UnknownButtonError
+    if any(number > most for number, most in zip(numbers, _CARRIED.values(), strict=True)):
         raise UnknownButtonError
     _, game, pace, day, minutes, rounds, seats, round_days, weekly = numbers
     top = answer.pressed.components[0]

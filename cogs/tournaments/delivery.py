@@ -45,10 +45,8 @@ class TournamentDeliverer:
         if tournament.cancelled_because == "channel_gone" or tournament.is_opening_tables:
             return {}
         with in_language(tournament.language):
-            found = {
-                TABLE: DesiredMessage(tournament_draft(tournament, self.uis[tournament.game])),
-                **{slot: each for slot, each in self._news(tournament, posts) if among(slot)},
-            }
+            standings = DesiredMessage(tournament_draft(tournament, self.uis[tournament.game]))
+            found = {TABLE: standings, **dict(self._news(tournament, posts))}
         return {s: each for s, each in found.items() if among(s) and each.key != posts[s].shows}
 
     def _news(

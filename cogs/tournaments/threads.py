@@ -54,8 +54,8 @@ def _plain_name(tournament: Tournament, game: GameId) -> str:
 
 
 def _name(tournament: Tournament, game: GameId) -> str:
-    who = [entrant_names(tournament)[each] for each in tournament.pairing(game).players]
-    table = _plain_name(tournament, game)
+    names, table = entrant_names(tournament), _plain_name(tournament, game)
+    who = [names[each] for each in tournament.pairing(game).players]
     if len(who) == 2:
         name = tr("{table}: {first} v {second}", table=table, first=who[0], second=who[1])
     else:
