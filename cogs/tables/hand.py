@@ -72,7 +72,8 @@ class _Hand:
     def pictured(self, scene: Scene) -> Draft:
         """The pictures stand for the position, so the words keep to what is new."""
         prompt = prompt_for(scene) if self.acting else None
-        content, rows = self._content(scene.with_short_names()), self._rows(scene, prompt)
+        where = ui_for(self._table.policy).hand_place(self._table)
+        content, rows = self._content(scene.with_short_names(), where), self._rows(scene, prompt)
         room = _PHONE_LINES - 2 * len(rows) - phone_lines(content)
         return Draft(content, self._embeds(scene, prompt, room), rows)
 
@@ -116,13 +117,15 @@ class _Hand:
         if prompt:
             text = paragraphs(prompt.so_far, self._hint(scene), prompt.text)
             embeds.append(Embed(text=text, colour=colour))
-        return Draft(self._content(scene), embeds, self._rows(scene, prompt))
+        return Draft(self._content(scene, place(table)), embeds, self._rows(scene, prompt))
 
-    def _content(self, scene: Scene) -> str:
+    def _content(self, scene: Scene, where: str) -> str:
+        """Return the first lines, which a notification shows. They hold only public news."""
         # A notification has no picture for a seat's marker to match.
-        who = scene._replace(icons=None).who
-        trouble = warnings(self._table, self._context.table_deleted) if self._has_cards else ""
-        return lines(headline(self._table, self._seat, who, not self._begun), trouble)
+        table, who = self._table, scene._replace(icons=None).who
+        news = self._match.headline(who) if self.acting and not self._begun else ""
+        trouble = warnings(table, self._context.table_deleted) if self._has_cards else ""
+        return lines(f"{_standing(table, self._seat, who)} · {where}", news, trouble)
 
     def _clock(self, scene: Scene) -> str:
         table = self._table
@@ -185,12 +188,6 @@ class _Hand:
 
 def _address(table: Table, does: str, number: int) -> str:
     return address(_PANEL_ACTIONS.get(does, does), table.id, table.step, number)
-
-
-def headline(table: Table, seat: int, who: Sequence[str], with_news: bool) -> str:
-    """Return a hand's first lines, which a notification shows. They hold only public news."""
-    news = table.require_dealt().headline(who) if with_news and seat == table.waiting_for else ""
-    return lines(f"{_standing(table, seat, who)} · {place(table)}", news)
 
 
 def _standing(table: Table, seat: int, who: Sequence[str]) -> str:

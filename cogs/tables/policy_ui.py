@@ -8,7 +8,7 @@ from bot.tables.model import Table
 from bot.tables.policy import Policy
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Component, Draft, Row
-from cogs.messages.text import link
+from cogs.messages.text import link, place
 from games.base import View
 from games.words import tr, tr_in
 
@@ -22,6 +22,10 @@ class Notice(NamedTuple):
 
 class PolicyUI:
     """The base class gives the words for an ordinary table."""
+
+    def hand_place(self, table: Table) -> str:
+        """Say which game a pictured hand is in, in as few words as fit on a phone."""
+        return place(table)
 
     def hand_status(self, table: Table, usual: str, notices: str) -> str:
         """Return the lines that head a hand. `usual` ends with the table's `notices`."""

@@ -16,14 +16,24 @@ from games.words import tr
 class TournamentUI(PolicyUI):
     policy: TournamentPolicy
 
+    def hand_place(self, table: Table) -> str:
+        """Its thread's name can take three lines, and the hand's title leads there anyway."""
+        if self.policy.round is None:
+            return super().hand_place(table)
+        return tr("{game}, round {number}", game=table.rules.name, number=self.policy.round)
+
     def limit_text(self, table: Table, who: Sequence[str], reader: int | None) -> str:
         """A hand has room only for its owner's bank."""
-        shown = [seat for seat in table.active if reader in (None, seat)]
-        if table.pace not in BANKS or not shown:
+        if table.pace not in BANKS or not table.active or reader not in (None, *table.active):
             return ""
         left = [max(0, round(BANKS[table.pace] - each)) for each in self.policy.used]
-        times = (f"{who[s]} {left[s] // MINUTE}:{left[s] % MINUTE:02}" for s in shown)
-        text, seat = "⏱️ " + tr("Time left: {times}", times=", ".join(times)), table.waiting_for
+        times = [f"{each // MINUTE}:{each % MINUTE:02}" for each in left]
+        if reader is None:
+            everyone = ", ".join(f"{who[seat]} {times[seat]}" for seat in table.active)
+            text = "⏱️ " + tr("Time left for this game: {times}", times=everyone)
+        else:
+            text = "⏱️ " + tr("{time} left for this game", time=times[reader])
+        seat = table.waiting_for
         if seat is None or left[seat] > turn_length(table.pace) or not is_charged(table):
             return text
         when = countdown(self.policy.ends_at)

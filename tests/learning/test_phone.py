@@ -1,11 +1,14 @@
 """A turn fits on a phone's screen: four players, in Chromium at 390 x 844."""
 
 from contextlib import aclosing
+from unittest.mock import patch
 
 import pytest
 
 from cogs.pictures import names, theme
-from tests.harness.club import Person
+from games.match import Match
+from tests.harness.club import Person, text
+from tests.harness.cup import Cup
 from tests.harness.phone import CHROMIUM, every_step, phone
 from tests.harness.positions import cubirds
 
@@ -36,18 +39,42 @@ async def measure_turns(club, person, turns):
     return steps
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("language", ["en", "de"])
-async def test_all_eight_species_fit_after_a_round_of_long_turns(club, language):
-    ann = seat_four(club)
+def crowded_position():
     others = ("3 parrot 4 duck robin", "3 magpie 2 flamingo robin", "2 robin 4 parrot magpie")
-    await club.start(cubirds((EVERY_SPECIES, *others), top="robin robin"), club.people, hints=True)
+    return cubirds((EVERY_SPECIES, *others), top="robin robin")
+
+
+async def play_a_round_of_long_turns(club, ann, language):
     await ann.tap(ann.hand, "1 robin", "Row 2 left", "Draw", "Don't flock")
     await ann.slash("preferences", language=language)
     for move in ("lay parrot 4 left", "flock duck", "lay magpie 2 right", "flock flamingo"):
         await club.move_by_command(await club.table(), move)
     await club.play(1)
     assert all((await club.table()).match.view(0).hand)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", ["en", "de"])
+async def test_a_hand_fits_with_an_events_thread_and_bank_of_time(club, language):
+    seat_four(club)
+    cup = await Cup(club).create(club.people[:4], seats=4, pace="live")
+    with patch.object(Match, "deal", lambda *_: crowded_position()):
+        await cup.press(cup.organiser, "begin")
+    (table,) = await cup.tables()
+    club.channel, first = cup.thread_of(table), club.at(table, 0)
+    await play_a_round_of_long_turns(club, first, language)
+    async with phone(club, first) as held:
+        hand = await first.slash("hand")
+        assert "45:00" in text(hand) and str(table.channel_id) in hand.embeds[0].url
+        assert (await held.measure(len(hand.attachments))).whole <= WHOLE
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", ["en", "de"])
+async def test_all_eight_species_fit_after_a_round_of_long_turns(club, language):
+    ann = seat_four(club)
+    await club.start(crowded_position(), club.people, hints=True)
+    await play_a_round_of_long_turns(club, ann, language)
     assert (await measure_turns(club, ann, 1))[:5] == [
         "arriving",
         "hinted",
