@@ -137,7 +137,9 @@ def _note_digests(folder: Path) -> None:
     with suppress(OSError):  # The disk may be full, and the code is still good to run.
         for file in folder.glob(_CODE):
             if not (note := file.with_suffix(_DIGEST)).exists():
-                note.write_bytes(_digest(file))
+                # Half a digest would make good code look damaged, so it gets its name once whole.
+                (draft := note.with_suffix(".new")).write_bytes(_digest(file))
+                draft.replace(note)
 
 
 def _digest(file: Path) -> bytes:

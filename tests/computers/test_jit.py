@@ -112,6 +112,16 @@ def test_on_a_full_disk_the_code_runs_uncached(install):
     assert result_and_hits(install, full + SCRIPT) == (2, 0)
 
 
+def test_a_digest_that_a_full_disk_cuts_short_condemns_no_code(install):
+    full = (
+        "import pathlib\n"
+        "def full(path, _): path.touch(); raise OSError(28, 'full')\n"
+        "pathlib.Path.write_bytes = full\n"
+    )
+    step = full + STEP.replace("= 1\n", "= 9\n")
+    assert [result_and_hits(install, step) for _ in range(2)] == [(99,), (100,)]
+
+
 def test_code_that_is_damaged_inside_is_never_loaded(install):
     def steps():
         return [result_and_hits(install, STEP.replace("= 1\n", "= 9\n")) for _ in range(2)]
