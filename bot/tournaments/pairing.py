@@ -28,7 +28,7 @@ def pair(
     for ahead in reversed(range(min(1 + rounds_after, most_rounds))):
         with suppress(_OutOfStepsError):
             search = _Search(_STEPS)
-            for pairs in search.rounds(unmet, byes):
+            for pairs in search.rounds(unmet, byes, ahead):
                 if search.leaves_room(unmet, byes, pairs, ahead):
                     return pairs
     return None
@@ -59,15 +59,20 @@ class _Search:
         partner = {a: b for each in pairs for a, b in (each, each[::-1])}
         unmet = {a: [b for b in others if b != partner[a]] for a, others in unmet.items()}
         byes = byes + Counter([partner[BYE]] if BYE in partner else [])
-        return any(self.can_go_on(unmet, byes, p, ahead - 1) for p in self.rounds(unmet, byes))
+        following = self.rounds(unmet, byes, ahead - 1)
+        return any(self.can_go_on(unmet, byes, each, ahead - 1) for each in following)
 
-    def rounds(self, unmet: Unmet, byes: Counter[int]) -> Iterator[Pairs]:
+    def rounds(self, unmet: Unmet, byes: Counter[int], ahead: int) -> Iterator[Pairs]:
         """Yield every way to pair one round, the best first."""
         if len(unmet) % 2 == 0:
             yield from self._pairs(unmet, list(unmet), set())
             return
         fewest = min(byes[each] for each in unmet)
-        for resting in (each for each in reversed(list(unmet)) if byes[each] == fewest):
+        resters = [each for each in reversed(list(unmet)) if byes[each] == fewest]
+        # Those with too few left to meet need byes. If they need all, one of them takes this one.
+        if sum(max(0, ahead + 1 - len(others)) for others in unmet.values()) > ahead:
+            resters = [each for each in resters if len(unmet[each]) <= ahead]
+        for resting in resters:
             for pairs in self._pairs(unmet, [each for each in unmet if each != resting], set()):
                 yield (*pairs, (resting, BYE))
 

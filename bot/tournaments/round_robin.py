@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 from bot.tournaments.model import Seating
 
-_STEPS = 3000  # A search that finds nothing takes about a second.
+_STEPS = 3000  # A search that finds nothing takes a second or two.
 _LONGEST_REST = 4  # Whoever is moved stays put for up to this many steps, or they would move back.
 _UNMET = 100  # A pair that never meets outweighs all that one swap can add in repeats.
 

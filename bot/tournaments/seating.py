@@ -8,7 +8,7 @@ from itertools import combinations, islice
 from math import ceil, comb, inf
 from typing import SupportsFloat
 
-from bot.tournaments import round_robin
+from bot.tournaments import last_meetings, round_robin
 from bot.tournaments.model import MOST_ROUNDS, Pairing, Round, Seating, Tournament
 from bot.tournaments.pairing import BYE, pair
 from bot.tournaments.standings import points
@@ -63,11 +63,15 @@ def _in_twos(
     tournament: Tournament, ranked: list[int], met: Meetings, rounds_after: int, rng: random.Random
 ) -> Seating:
     byes = Counter(each.bye for each in tournament.rounds if each.bye is not None)
-    if pairs := pair(ranked, met, byes, rounds_after):
-        return pairs
-    resting = [min(reversed(ranked), key=byes.__getitem__)] if len(ranked) % 2 else []
-    playing = [each for each in ranked if each not in resting]
-    return (*_seated(playing, 2, met, points(tournament), rng), *((each, BYE) for each in resting))
+
+    def filled(seating: Seating) -> Seating:
+        """Those who are not seated yet sit with whom they have met least."""
+        rest = [each for each in ranked if not any(each in table for table in seating)]
+        return (*seating, *(_seated(rest, 2, met, points(tournament), rng) if rest else ()))
+
+    bye = ((min(reversed(ranked), key=byes.__getitem__), BYE),) if len(ranked) % 2 else ()
+    usual = filled(pair(ranked, met, byes, rounds_after) or bye)
+    return filled(last_meetings.leaving_room(usual, ranked, met, byes, rounds_after))
 
 
 def _table_sizes(count: int, seats: int) -> list[int]:
@@ -123,14 +127,18 @@ def _swap(one: list[int], other: list[int], costs: Costs) -> bool:
 
 
 def _with_league_plan(tournament: Tournament, met: Meetings, rng: random.Random) -> Tournament:
-    """Keep to the plan while the same people play. Otherwise look for a short one."""
+    """Keep to the plan while it shares out those who play evenly. Otherwise look for another."""
     league, active = tournament.league, tournament.active
     if league is None or tournament.seats == 2:
         return tournament
-    if league.plan and sorted(each for table in league.plan[0] for each in table) == active:
-        return tournament
-    most = (tournament.length or MOST_ROUNDS) - len(tournament.rounds)
-    plan = _plan(active, tournament.seats, met, most, rng)
+    plan = tuple(
+        tuple(tuple(who for who in table if who in active) for table in each)
+        for each in league.plan
+    )
+    sizes = _table_sizes(len(active), tournament.seats)
+    if not plan or any(sorted(map(len, each), reverse=True) != sizes for each in plan):
+        most = (tournament.length or MOST_ROUNDS) - len(tournament.rounds)
+        plan = _plan(active, tournament.seats, met, most, rng)
     return replace(tournament, league=replace(league, plan=plan))
 
 

@@ -178,6 +178,45 @@ def test_everyone_meets_everyone_in_rounds_that_only_just_allow_it(size, seats, 
         assert (len(meetings(last)), len(last.rounds)) == (size * (size - 1) // 2, length)
 
 
+def with_withdrawals(tournament, rounds, leavers, rng):
+    """Play a league out, with that many people leaving after that many rounds."""
+    tournament, days = entries.begin(tournament), count(0, DAY)
+    while (tournament := progress.next_round(tournament, rng, next(days))).is_open:
+        for game, pairing in tournament.undecided.items():
+            tournament = progress.decided(tournament, game, [rng.choice(pairing.players)])
+        for entrant in rng.sample(tournament.active, leavers * (len(tournament.rounds) == rounds)):
+            tournament = entries.withdraw(tournament, entrant + 1)
+    return tournament
+
+
+def unmet(tournament):
+    return set(combinations(tournament.active, 2)) - meetings(tournament).keys()
+
+
+@pytest.mark.parametrize(("size", "rounds"), [(8, 2), (10, 1), (10, 3), (12, 2)])
+def test_one_withdrawal_from_an_even_league_causes_no_repeat(size, rounds):
+    for seed in range(8):
+        league = signed_up(size, league=League(1))
+        last = with_withdrawals(league, rounds, 1, random.Random(seed))
+        assert (unmet(last), set(meetings(last).values())) == (set(), {1}), seed
+
+
+@pytest.mark.parametrize(
+    ("size", "rounds", "leavers"), [(7, 5, 1), (9, 6, 1), (8, 4, 2), (10, 6, 2)]
+)
+def test_the_repeats_that_withdrawals_force_keep_nobody_from_meeting(size, rounds, leavers):
+    for seed in range(20):
+        league = signed_up(size, league=League(1))
+        assert not unmet(with_withdrawals(league, rounds, leavers, random.Random(seed))), seed
+
+
+def test_a_withdrawal_keeps_a_plan_that_still_shares_people_out_evenly():
+    first = next(rounds_of(signed_up(16, 5, 4, league=League(1)), random.Random(0)))
+    second = seating.with_next_round(entries.withdraw(first, 1), random.Random(0))
+    planned = {frozenset(table) - {0} for table in first.league.plan[0]}
+    assert {frozenset(each.players) for each in second.rounds[-1].pairings} == planned
+
+
 def test_a_league_with_too_few_rounds_for_all_to_meet_still_seats_everyone():
     *_, last = rounds_of(signed_up(12, 4, 4, league=League(1)), random.Random(0))
     seated = [sorted(who for p in each.pairings for who in p.players) for each in last.rounds]
