@@ -41,18 +41,20 @@ def score_rows(tournament: Tournament) -> list[dict[str, Any]]:
 
 
 async def season_table(database: Database, night: Tournament, season: int) -> list[SeasonLine]:
-    """Add up that season's nights of the same game in the same channel, the best player first."""
-    scores, who = night_scores.c, members.c["user_id", "name", "handle"]
+    """Add up that season's nights of the same game in the same channel, the best player first.
+
+    Someone who is barred keeps their place without a name, so that a bar moves no moderator up.
+    """
+    scores, who = night_scores.c, members.c["user_id", "name", "handle", "barred"]
     theirs = (members.c.guild_id == scores.guild_id) & (members.c.user_id == scores.user_id)
-    query = sa.select(*who, sa.func.sum(scores.points), sa.func.count())
+    query = sa.select(*who, sa.func.sum(scores.points).label("points"), sa.func.count())
     query = query.join_from(night_scores, members, theirs).group_by(*who)
-    found = await database.read(
-        query.where(scores.channel_id == night.channel_id, scores.game == night.game).where(
-            scores.season == season, ~members.c.barred
-        )
-    )
-    totals = sorted(-round(row[3], _PLACES) for row in found)
-    return sorted(
-        SeasonLine(1 + totals.index(-round(points, _PLACES)), user_id, name, handle, points, nights)
-        for user_id, name, handle, points, nights in found
-    )
+    same = scores.channel_id == night.channel_id, scores.game == night.game, scores.season == season
+    found = await database.read(query.where(*same))
+    totals, table = sorted(-round(row.points, _PLACES) for row in found), []
+    for user_id, name, handle, barred, points, nights in found:
+        place = 1 + totals.index(-round(points, _PLACES))
+        if barred:
+            name = handle = ""
+        table.append(SeasonLine(place, user_id, name, handle, points, nights))
+    return sorted(table)

@@ -5,9 +5,18 @@ from functools import partial
 
 from bot.errors import RefusalError
 from bot.rulings import Ruling, Rulings
-from bot.tournaments.model import Tournament
+from bot.tournaments.model import GameId, Tournament
 from bot.tournaments.store import TournamentStore
 from games.words import tr
+
+
+def _game_of(tournament: Tournament, ruling: Ruling) -> GameId | None:
+    """Return the game that is ruled on, unless it is void or the event ended without it."""
+    for game, pairing in tournament.games():
+        counts = not pairing.voided and (tournament.is_open or pairing.points is not None)
+        if ruling.table_id and pairing.table_id == ruling.table_id and counts:
+            return game
+    return None
 
 
 def _is_against_a_rival(tournament: Tournament, ruling: Ruling) -> bool:
@@ -17,12 +26,12 @@ def _is_against_a_rival(tournament: Tournament, ruling: Ruling) -> bool:
         if tournament.status != "playing" or rival is None or rival == own:
             return False
         return rival in tournament.field and not tournament.entrants[rival].is_expelled
-    for _, pairing in tournament.games():
-        if pairing.table_id == ruling.table_id and not pairing.voided:
-            scored = dict(zip(pairing.players, pairing.points or (), strict=False))
-            won = own in scored and scored[own] == 2 * (len(scored) - 1)
-            return not won and (tournament.status != "cancelled" or tournament.kind == "weekly")
-    return False
+    if (game := _game_of(tournament, ruling)) is None:
+        return False
+    pairing = tournament.pairing(game)
+    scored = dict(zip(pairing.players, pairing.points or (), strict=False))
+    won = own in scored and scored[own] == 2 * (len(scored) - 1)
+    return not won and (tournament.status != "cancelled" or tournament.kind == "weekly")
 
 
 def costs_the_title(tournament: Tournament, ruling: Ruling) -> bool:
@@ -40,9 +49,8 @@ def ruled(tournament: Tournament, ruling: Ruling) -> Tournament:
         tournament = tournament.with_entrant(own or 0, gave_up_title=True)
     if tournament.is_open and _is_against_a_rival(tournament, ruling):  # They may yet enter.
         tournament = replace(tournament, rulers=tournament.rulers.adding(ruling.moderator))
-    for game, pairing in tournament.games():
-        if ruling.table_id and pairing.table_id == ruling.table_id:
-            tournament = replace(tournament.with_pairing(game, voided=True), announced_places=())
+    if game := _game_of(tournament, ruling):
+        tournament = replace(tournament.with_pairing(game, voided=True), announced_places=())
     return tournament
 
 
@@ -77,8 +85,8 @@ class TournamentRulings(Rulings):
         if await self.store.is_pruned_game(ruling.table_id) and not await self._concerned(ruling):
             raise RefusalError(
                 tr(
-                    "That game's event is too old for me to keep, so I can't work out its title "
-                    "again. The result stands, but you can still bar a player."
+                    "That game's event is too old for me to keep, so I can't correct its "
+                    "standings. The result stands, but you can still bar a player."
                 )
             )
 

@@ -130,7 +130,7 @@ async def test_a_game_that_outlasted_its_pruned_event_can_be_voided(club):
     cup = await Cup(club).create(4, rounds=1, pace="postal")
     await cup.begin()
     first, _ = await cup.tables()
-    await club.services.tournaments.cancel(cup.id, "organiser")
+    await cup.organiser.tap(await cup.organiser.slash("tournament cancel"), "Cancel the tournament")
     await club.wait(2.1 * DAY)
     assert await cup.stored() is None
     await cup.win(first)
@@ -169,3 +169,30 @@ async def test_whoever_gives_up_a_nights_title_gets_no_season_points(club):
     await cup.play_out()
     scorers = {row.user_id for row in await club.rows("SELECT user_id FROM night_scores")}
     assert scorers == {club.ann.id, club.bob.id}
+
+
+async def test_voiding_a_game_that_a_night_never_counted_costs_and_changes_nothing(club):
+    host = club.person("Host", manage_guild=True)
+    cup = await Cup(club).schedule([host, *club.people[:3]], 600, repeat="weekly", rounds=2)
+    await cup.wait_until(cup.starts_at)
+    await cup.play_round()
+    own = next(table for table in await cup.tables() if host.id in table.user_ids)
+    await cup.organiser.tap(await cup.organiser.slash("tournament cancel"), "Only this week")
+    await cup.win(own)
+    before = await cup.stored()
+    await host.slash("moderate void", result=str(own.id))
+    assert (await voided(club), await cup.stored()) == ({own.id}, before)
+
+
+async def test_barring_the_seasons_leader_between_nights_moves_nobody_up(club):
+    host = club.person("Host", manage_guild=True)
+    entrants = [club.ann, host, club.bob, club.cat]
+    cup = await Cup(club).schedule(entrants, 600, repeat="weekly", rounds=2)
+    await cup.wait_until(cup.starts_at)
+    await cup.play_out()
+    await cup.follow()
+    before = text(await host.tap(cup.message, "Season table"))
+    assert "**1.** Ann · **2**" in before
+    await host.slash("moderate bar", member=club.ann.member)
+    after = text(await host.tap(cup.message, "Season table"))
+    assert after == before.replace("Ann", "Player")
