@@ -123,8 +123,10 @@ async def test_a_result_is_hidden_from_a_moderator_who_cannot_view_its_channel(c
     assert "can't view" in await eve.refused("moderate void", result=str(secret))
     insider = club.person("Ivy", manage_guild=True)
     assert str(secret) in await insider.suggestions("moderate void", "result")
-    assert (await insider.slash("moderate void", result=str(secret))).is_ephemeral
-    assert "Ivy voided" in text(club.messages(private)[-1])
+    reply = await insider.slash("moderate void", result=str(secret))
+    is_final = place == "tournament"  # The event has been pruned too.
+    assert reply.is_ephemeral and ("too old" in text(reply)) == is_final
+    assert ("Ivy voided" in text(club.messages(private)[-1])) != is_final
     assert not any("Ivy voided" in text(each) for each in club.messages())
 
 

@@ -65,7 +65,7 @@ async def test_a_hand_fits_with_an_events_thread_and_bank_of_time(club, language
     await play_a_round_of_long_turns(club, first, language)
     async with phone(club, first) as held:
         hand = await first.slash("hand")
-        assert "45:00" in text(hand) and str(table.channel_id) in hand.embeds[0].url
+        assert "45:00" in text(hand) and str(table.channel_id) in hand.embeds[0]["url"]
         assert (await held.measure(len(hand.attachments))).whole <= WHOLE
 
 
