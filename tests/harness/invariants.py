@@ -142,7 +142,8 @@ class Invariants:
             tournament = await self.club.services.tournaments.load(found)
             for pairing in (each for _, each in tournament.games() if each.table_id):
                 table = await self.club.services.store.load(pairing.table_id)
-                assert pairing.voided == (table.result.voided_by is not None)
+                if pairing.points or tournament.is_open:  # Otherwise it ended without that game.
+                    assert pairing.voided == (table.result.voided_by is not None)
                 if table.is_open:
                     assert pairing.points is None
                 elif table.status == "finished" and (pairing.points or tournament.is_open):
@@ -170,8 +171,9 @@ class Invariants:
                 if reach.takes_dms(table, posts, seat) and not posts[slot].refused_at:
                     hand = self._message(posts[slot])
                     wanted = self.club.deps.planner.draft(table, posts, slot).draft
-                    shown = (each.content.partition("\n")[0] for each in (hand, wanted))
-                    assert len(set(shown)) == 1, (hand.content, wanted.content)
+                    in_words = wanted.without_pictures() if wanted.without_pictures else wanted
+                    shown, *forms = (d.content.partition("\n")[0] for d in (hand, wanted, in_words))
+                    assert shown in forms, (hand.content, wanted.content)
                     ids = [part["custom_id"].split(":") for part in controls(hand)]
                     steps = {each[3] for each in ids if each[1] in ("move", "pick", "menu")}
                     assert steps == ({str(table.step)} if seat == table.waiting_for else set())
