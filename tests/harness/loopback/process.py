@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import sys
 import time
@@ -16,6 +17,11 @@ from tests.harness.loopback.confinement import TOKEN
 
 _PROJECT = Path(__file__).parents[3]
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "NUMBA_CACHE_DIR")
+# Python prints this, before any of our code runs, in a worker whose bot was killed in starting it.
+_HALF_STARTED = re.compile(
+    r'Traceback \(most recent call last\):\n  File "<string>", line 1, in <module>\n'
+    r'(?:  File ".*multiprocessing.spawn\.py".*\n(?:    .*\n)*)+EOFError: Ran out of input'
+)
 
 
 async def until(condition: Callable[[], object], what: str, within: float = 90.0) -> None:
@@ -53,6 +59,7 @@ class BotProcess:
         self.lines: list[str] = []
         self.ready_after: float | None = None
         self._orphans: list[psutil.Process] = []
+        self._was_killed = False
         self._reader = asyncio.create_task(self._read())
 
     async def _read(self) -> None:
@@ -64,7 +71,8 @@ class BotProcess:
 
     @property
     def log(self) -> str:
-        return "\n".join(self.lines)
+        log = "\n".join(self.lines)
+        return _HALF_STARTED.sub("", log) if self._was_killed else log
 
     @property
     def running(self) -> bool:
@@ -103,9 +111,9 @@ class BotProcess:
         """SIGKILL, for this process alone. Its running workers must notice that by themselves."""
         # Frozen first, or it could finish what it was doing, or start a worker, during the listing.
         self._process.send_signal(signal.SIGSTOP)
-        self._orphans = self.children()
-        # A running worker ignores this. One that the bot had only half started ends at once,
-        # where Python would print a traceback for it before any of our code had run.
+        self._orphans, self._was_killed = self.children(), True
+        # A running worker ignores this. A half-started one ends now, and so is not cut off in the
+        # middle of its traceback later. One that is being made just now is not listed at all.
         for orphan in self._orphans:
             with suppress(psutil.NoSuchProcess):
                 orphan.terminate()
