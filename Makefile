@@ -28,6 +28,7 @@ lint: .venv/has-dev
 soak: .venv/has-dev
 	$(BIN)/python -m benchmarks.soak --kills 200 --parallel 4
 	$(BIN)/python -m benchmarks.tournament.kills --kills 40
+	$(BIN)/python -m benchmarks.matchmaking.kills
 	$(BIN)/python -m benchmarks.slow --compile
 	TEST_LONG=1 $(BIN)/pytest -q -n auto -m long
 	TEST_LONG=1 TEST_SEEDS=40 TEST_STEPS=400 TEST_GAMES=1000 $(BIN)/pytest -q -n auto \

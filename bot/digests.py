@@ -5,6 +5,10 @@ import secrets
 from dataclasses import dataclass, field
 
 
+def keyed_digest(key: str, user_id: int | None) -> str:
+    return hmac.digest(key.encode(), f"user {user_id}".encode(), "sha256").hex()
+
+
 @dataclass(frozen=True, slots=True)
 class KeptOut:
     """Each lobby or tournament has its own key, so no two can be matched by their digests."""
@@ -13,7 +17,7 @@ class KeptOut:
     digests: tuple[str, ...] = ()
 
     def _digest(self, user_id: int | None) -> str:
-        return hmac.digest(self.key.encode(), f"user {user_id}".encode(), "sha256").hex()
+        return keyed_digest(self.key, user_id)
 
     def __contains__(self, user_id: int | None) -> bool:
         return self._digest(user_id) in self.digests

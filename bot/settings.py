@@ -76,6 +76,7 @@ class Settings(BaseSettings):
     presses_per_second: int = Field(default=10, ge=1)
     requests_per_second: int = Field(default=50, ge=5)
     new_dms_per_minute: int = Field(default=12, ge=1)
+    find_anywhere: bool = True
     keep_games_days: int = Field(default=90, ge=1, le=36500)
     keep_servers_days: int = Field(default=30, ge=1, le=36500)
     privacy_url: Link | None = None

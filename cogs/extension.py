@@ -9,6 +9,7 @@ from cogs import (
     guests,
     learn,
     lobby,
+    matchmaking,
     moderation,
     people,
     play,
@@ -25,11 +26,13 @@ from cogs.delivery.emojis import Emojis
 from cogs.game_ui.ui import GameUIs
 from cogs.games import registry
 from cogs.guests.reach import GuestReach
+from cogs.matchmaking.table_ui import AnywhereReach
 from cogs.tables.listeners import TableEvents
 from cogs.tables.reach import ChannelReach, DmReach, Reach, Reaches
 
 FEATURES = (
     lobby,
+    matchmaking,
     play,
     welcome,
     learn,
@@ -50,6 +53,7 @@ async def setup(client: Birdtable) -> None:
         "server": ChannelReach(),
         "dm": DmReach(),
         "private": Reach(),
+        "anywhere": AnywhereReach(),
         "guest": GuestReach(services.tables, uis),
     }
     deps = CogDependencies(client, uis, reaches)

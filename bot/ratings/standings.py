@@ -99,6 +99,11 @@ class Standings:
         ]
         return Page(number, pages, entries)
 
+    async def rating(self, user_id: int, game: str, guild_id: int | None, season: int) -> Rating:
+        query = sa.select(ratings.c.mu, ratings.c.sigma, ratings.c.games)
+        theirs = query.filter_by(guild_id=guild_id, game=game, season=season, user_id=user_id)
+        return next(map(Rating._make, await self._db.read(theirs)), Rating())
+
     async def stats(self, user_id: int, game: str, guild_id: int | None, season: int) -> Stats:
         """Sum up a person's games in one server, or everywhere if `guild_id` is None."""
         theirs = [results.c.user_id == user_id, results.c.game == game, ~results.c.voided]

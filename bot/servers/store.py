@@ -32,6 +32,7 @@ class ServerSettings(BaseModel):
     ratings: bool = True
     language: str | None = None  # Public messages use this language, or else the host's.
     time_zone: str | None = None  # Typed times are read in this zone.
+    call_role: int | None = None  # **Call players** mentions this role.
     season: int = 1
     season_schedule: SeasonSchedule | None = None  # Without one, a season ends only by hand.
     daily_channel: int | None = None  # Yesterday's daily results are posted here.

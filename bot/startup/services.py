@@ -10,6 +10,13 @@ from bot.daily.deals import DailyService, Deals
 from bot.daily.lifecycle import DailyLifecycle
 from bot.daily.policy import DailyPolicy
 from bot.lifecycle import PRUNE, Features
+from bot.matchmaking.blocks import Blocks
+from bot.matchmaking.digests import open_digests
+from bot.matchmaking.incidents import Incidents
+from bot.matchmaking.lifecycle import MatchmakingLifecycle
+from bot.matchmaking.policy import MatchedPolicy
+from bot.matchmaking.seats import SeatWatcher
+from bot.matchmaking.store import RequestStore
 from bot.outages import Outages
 from bot.people.store import PeopleLifecycle, PeopleStore
 from bot.ratings.lifecycle import RatingsLifecycle
@@ -39,7 +46,8 @@ from bot.tournaments.rulings import TournamentRulings
 from bot.tournaments.store import TournamentStore
 from bot.workers.thinking import Workers
 
-POLICIES = (Policy, TournamentPolicy, DailyPolicy)  # A stored table names one of these.
+# A stored table names one of these.
+POLICIES = (Policy, TournamentPolicy, DailyPolicy, MatchedPolicy)
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,9 @@ class Services:
     rulings: Rulings
     tables: TableService
     daily: DailyService
+    requests: RequestStore
+    blocks: Blocks
+    incidents: Incidents
     features: Features
     workers: Workers
     jobs: JobQueue
@@ -89,17 +100,23 @@ async def open_services(
             Attempts(database, cluster.outages_anywhere),
             ResultStore(database, guilds),
         )
-        store = TableStore(database, POLICIES, (attempts.end, results.add), jobs, shards[0], now)
+        digest = await open_digests(database)
+        requests, blocks = RequestStore(database, jobs, digest, now), Blocks(database, digest, now)
+        incidents = Incidents(database, guilds, digest, now)
+        at_the_end = attempts.end, results.add
+        watcher = SeatWatcher(requests, incidents, settings.find_anywhere)
+        store = TableStore(database, POLICIES, at_the_end, watcher.changed, jobs, shards[0], now)
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
         tournaments = TournamentStore(database, jobs, store.new_id, now)
         deals = Deals(database, fixed_options, workers, jobs, now)
         daily = DailyService(deals, attempts, Boards(database, now), store, tables, now)
 
-        # The order matters. Tournaments come before tables, so that no new round seats someone who
-        # is leaving. Ratings move to an alias before tables forget whose it is. People and servers
-        # come last, since the rest refer to them.
+        # The order matters. Requests and tournaments come before tables, so that neither seats
+        # someone who is leaving. Ratings move to an alias before tables forget whose it is. People
+        # and servers come last, since the rest refer to them.
         of_tables = TablesLifecycle(database, store, tables)
         lifecycles = (
+            MatchmakingLifecycle(requests, blocks, incidents, settings.find_anywhere),
             TournamentsLifecycle(database, tournaments, jobs, now),
             RatingsLifecycle(database),
             of_tables,
@@ -130,6 +147,9 @@ async def open_services(
             rulings=TournamentRulings(tournaments),
             tables=tables,
             daily=daily,
+            requests=requests,
+            blocks=blocks,
+            incidents=incidents,
             features=features,
             workers=workers,
             jobs=jobs,

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10")
+REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11")
 COMPUTER = 0  # A computer's result has this in place of a user's id.
 
 metadata = sa.MetaData()
@@ -248,4 +248,51 @@ daily_shares = sa.Table(  # A result is shared once in each chat.
         ["daily_attempts.day", "daily_attempts.game", "daily_attempts.user_id"],
         ondelete="CASCADE",
     ),
+)
+
+requests = sa.Table(  # Each is one person's request for opponents.
+    "requests",
+    metadata,
+    sa.Column("id", Id, primary_key=True, autoincrement=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("user_id", Id, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),  # Blocks name its owner by this.
+    sa.Column("guild_id", Id),
+    sa.Column(
+        "pool", sa.Text
+    ),  # This names the game that it asks for, and is null unless it waits.
+    sa.Column("anywhere", sa.Boolean, nullable=False),
+    sa.Column("rating", sa.Integer, nullable=False),
+    sa.Column("match_id", Id),
+    sa.Column("closed_at", sa.Double),
+    sa.Column("details", sa.Text, nullable=False),
+    sa.Column("posts", sa.Text, nullable=False, server_default="{}"),
+    sa.Column("publish_at", sa.Double),
+    sa.Index("requests_user", "user_id"),
+    sa.Index("requests_guild", "guild_id", "pool"),
+    sa.Index("requests_anywhere", "pool", "anywhere", "id"),
+    sa.Index("requests_match", "match_id"),
+)
+_partial("requests_publish", requests.c.publish_at)
+
+blocks = sa.Table(  # A block is made in a game, and has a row for each game in which it was made.
+    "blocks",
+    metadata,
+    sa.Column("user_id", Id, primary_key=True),
+    sa.Column("table_id", Id, primary_key=True),
+    sa.Column("seat", sa.Integer, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False),  # This stands for whoever is blocked.
+    sa.Column("name", sa.Text, nullable=False),  # They played under this name.
+    sa.Column("blocked_at", sa.Double, nullable=False),
+    sa.Index("blocks_digest", "digest", "user_id"),
+)
+
+incidents = sa.Table(  # Matchmaking limits how often a person may cause each kind.
+    "incidents",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("happened_at", sa.Double, primary_key=True),
+    sa.Column("guild_id", Id),
+    sa.Index("incidents_guild", "guild_id"),
 )

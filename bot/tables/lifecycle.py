@@ -37,7 +37,7 @@ class TablesLifecycle(Lifecycle):
 
     async def withdraw_person(self, user_id: int, alias: int) -> None:
         for table in await self._games_of(user_id):
-            if table.venue.is_shared:
+            if not table.venue.is_personal:
                 await self.service.change(
                     table.id, lambda t, now: presence.leave_as(t, user_id, alias, now)
                 )
@@ -94,7 +94,7 @@ class TablesLifecycle(Lifecycle):
             table = await self.store.load(table_id)
         except DamagedTableError:
             table = None
-        if table is None or not table.venue.is_shared:
+        if table is None or table.venue.is_personal:
             await self._delete(this)
             return
         if not table.is_open and table.touched_at < self.service.now() - HOUR:

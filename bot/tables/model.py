@@ -85,6 +85,7 @@ class Options:
     hints: bool = True  # In a lobby, this applies only if the game turns out casual.
     server_hints: bool = True  # The server allows hints at all.
     game: Mapping[str, Any] = field(default_factory=dict)  # The game's `options_model` checks it.
+    may_call: bool = False  # The server names a role that a lobby may call.
     # The host chooses the stakes. "hints" means casual, but only while hints are on.
     stakes: Literal["rated", "casual", "hints"] = "rated"
     locked: bool = False  # Only those invited may join.

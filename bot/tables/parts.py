@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from bot.digests import KeptOut
 from bot.times import DAY, HOUR, MINUTE
 
-VenueKind = Literal["server", "dm", "guest", "private"]
+VenueKind = Literal["server", "dm", "guest", "private", "anywhere"]
 # These keep the bot from posting in a server's channel, though no moderator has forbidden it to.
 Absence = Literal["not_a_member", "private_thread", "voice"]
 Pace = Literal["blitz", "live", "slow", "postal", "none"]
@@ -47,6 +47,7 @@ class Venue:
     # A "server" table is in a server's channel, and a "dm" table in the bot's DM with one person.
     # A "guest" table is in a chat where the bot can only answer interactions.
     # A "private" table shows only in its player's panel, and its channel id is a negative stand-in.
+    # An "anywhere" table has such an id too. Its players are strangers, each in their own DM.
     kind: VenueKind
     channel_id: int
     guild_id: int | None = None
@@ -60,8 +61,17 @@ class Venue:
         return self.parent_id or self.channel_id
 
     @property
+    def began_in_channel(self) -> bool:
+        return self.kind not in ("private", "anywhere")
+
+    @property
     def has_channel(self) -> bool:
-        return self.kind != "private" and self.channel_lost is None
+        return self.began_in_channel and self.channel_lost is None
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is one person's alone, so that nobody else can have a seat there."""
+        return self.kind in ("dm", "private")
 
     @property
     def is_gone(self) -> bool:
@@ -255,6 +265,7 @@ class Rematch:
     until: float = 0.0  # The votes lapse at this time.
     askers: tuple[int, ...] = ()
     unasked: tuple[int, ...] = ()  # These seats' people are barred, or cannot view the channel.
+    muted: tuple[int, ...] = ()  # These seats' people want no word of an offer.
     casual: bool = False  # The offer is for a casual game, even if this one was rated.
     started: bool = False
     channel_id: int | None = None  # The rematch is played here.

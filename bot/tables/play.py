@@ -123,8 +123,7 @@ def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:
     table.require_open()
     lobby.require_host(table, user_id)
     table.policy.require("hint")
-    if allowed:
-        table.policy.require("turn_hints_on")
+    table.policy.require("turn_hints_on" if allowed else "turn_hints_off")
     if allowed and table.rated:
         raise RefusalError(
             tr("This game is rated, so it has no hints. `/hint` offers a vote to go casual.")

@@ -25,6 +25,7 @@ Action = Literal[
     "vote",
     "hint",
     "turn_hints_on",
+    "turn_hints_off",
     "take_back",
     "rematch",
     "take_left_seat",
@@ -53,6 +54,9 @@ class Policy:
 
     def game_name(self, rules: AnyGame) -> str:
         return rules.name
+
+    def for_rematch(self) -> "Policy":
+        return Policy()
 
     def luck(self) -> Luck:
         """Return the source of chance for one move."""

@@ -118,7 +118,9 @@ def stop(table: Table, by: Person, moderator: bool, now: float) -> Table:
     if seat is None and table.clock.held_up:
         return forfeit_held_up(table, now)
     if clock.abandoned(table, now) and (seat is None or not (table.rated or table.active)):
-        return close(table, "stopped", now, by)
+        # A player is known by the name of their seat, which may not be their own.
+        named = by if seat is None else Person(user_id, table.seats[seat].name)
+        return close(table, "stopped", now, named)
     if seat is None:
         raise lobby.NoPlaceError(
             tr("Only its players, or someone with Manage Messages, can stop this table."), table

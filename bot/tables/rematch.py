@@ -106,6 +106,11 @@ def withdraw(table: Table, user_id: int) -> Table:
     return replace(table.with_rematch(votes=votes), news=table.news if still_true else None)
 
 
+def mute(table: Table, seat: int) -> Table:
+    """Nobody else can tell, as the offer waits for that seat like any that is ignored."""
+    return table.with_rematch(muted=tuple({*table.rematch.muted, seat}))
+
+
 def without_room(table: Table) -> Table:
     """Tell the players that all have accepted, but the channel has another table."""
     told = table.rematch.started or (table.news and table.news.topic == "no_room")

@@ -39,6 +39,9 @@ _DISCORD_EPOCH_MS = 1_420_070_400_000
 
 # This runs within the transaction that ends a game, and may add to the table what it stored.
 StoreResult = Callable[[AsyncConnection, Table], Awaitable[Table]]
+# This runs within any transaction that changes who is playing, with the table before and after.
+# It may refuse the change. It returns whether it has left work for the timer.
+SeatWatcher = Callable[[AsyncConnection, Table | None, Table], Awaitable[bool]]
 
 
 class TableStore(SubjectStore[Table]):
@@ -47,12 +50,14 @@ class TableStore(SubjectStore[Table]):
         database: Database,
         policies: rows.Policies,
         store_results: Sequence[StoreResult],
+        watch_seats: SeatWatcher,
         jobs: JobQueue,
         process: int,
         now: Callable[[], float],
     ) -> None:
         super().__init__(database, tables)
         self._policies, self._store_results, self._jobs = policies, store_results, jobs
+        self._watch_seats = watch_seats
         self._process, self._last_id, self._now = process, 0, now
         # With SQLite no other process writes, so this is trusted without reading the row.
         self._recent = LRUCache[int, tuple[Table, MessageStates]](_REMEMBERED)
@@ -118,6 +123,9 @@ class TableStore(SubjectStore[Table]):
                 await connection.execute(sa.delete(tables).where(tables.c.id == table.id))
                 return False
             await self._insert_seats(connection, table)
+            left_work = await self._watch_seats(connection, None, table)
+        if left_work:
+            self._jobs.requested.emit(self._now())
         if rematch_of:
             self.evict(rematch_of.id)
             self.changed.emit(rematch_of)
@@ -136,6 +144,9 @@ class TableStore(SubjectStore[Table]):
             else:
                 async with self._db.transaction() as connection:
                     stored = await self._swap_in(connection, before, after)
+                    left_work = stored and await self._watch_seats(connection, before, stored)
+                if left_work:
+                    self._jobs.requested.emit(self._now())
         except BaseException:
             self.evict(after.id)  # A cancelled statement may still have run.
             raise

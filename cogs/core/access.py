@@ -35,7 +35,7 @@ class Access:
         if guild is None or not isinstance(member, discord.Member):
             return False
         try:
-            return await self._views(member, *await self._channel(guild, channel_id))
+            return await self.views(member, *await self.channel(guild, channel_id))
         except FAILURES as error:
             return if_deleted and isinstance(error, discord.NotFound) and error.code in CHANNEL_GONE
 
@@ -49,7 +49,7 @@ class Access:
         found: dict[int, bool] = {}
         with suppress(*FAILURES):
             guild = await self.transport.guild(guild_id)
-            channel, private_thread = await self._channel(guild, channel_id)
+            channel, private_thread = await self.channel(guild, channel_id)
             denies = any(each.view_channel is False for each in channel.overwrites.values())
             if not (private_thread or denies) and guild.default_role.permissions.view_channel:
                 return found
@@ -57,7 +57,7 @@ class Access:
             async def check(user_id: int) -> None:
                 try:
                     member = await self.transport.member(guild, user_id)
-                    if not await self._views(member, channel, private_thread):
+                    if not await self.views(member, channel, private_thread):
                         found[user_id] = True
                 except FAILURES as error:
                     if isinstance(error, discord.NotFound) and error.code in NO_SUCH_MEMBER:
@@ -66,14 +66,14 @@ class Access:
             await asyncio.gather(*map(check, user_ids))
         return found
 
-    async def _channel(
+    async def channel(
         self, guild: discord.Guild, channel_id: int
     ) -> tuple[GuildChannel, discord.Thread | None]:
         """Return the channel whose permissions apply, and the thread in it if that is private."""
         channel = guild.get_channel_or_thread(channel_id) or await self._fetch(guild, channel_id)
         if not isinstance(channel, discord.Thread):
             return channel, None
-        parent, _ = await self._channel(guild, channel.parent_id)
+        parent, _ = await self.channel(guild, channel.parent_id)
         return parent, channel if channel.is_private() else None
 
     async def _fetch(self, guild: discord.Guild, channel_id: int) -> GuildChannel | discord.Thread:
@@ -92,7 +92,7 @@ class Access:
             self._fetched[channel_id] = channel
         return channel
 
-    async def _views(
+    async def views(
         self, member: discord.Member, channel: GuildChannel, private_thread: discord.Thread | None
     ) -> bool:
         held = channel.permissions_for(member)

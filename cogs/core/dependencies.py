@@ -13,6 +13,7 @@ from cogs.core.access import Access
 from cogs.core.answer import Presenter
 from cogs.core.finder import TableFinder
 from cogs.core.languages import Languages
+from cogs.core.listings import Listings
 from cogs.core.roster import Roster
 from cogs.core.runner import InteractionRunner, Throttle
 from cogs.core.server_rules import Managers
@@ -60,6 +61,7 @@ class CogDependencies:
         self.roster = Roster(self.transport, people, services.members, self.dms)
 
         self.access = Access(self.transport)
+        self.listings = Listings()
         self.managers = Managers(lambda: client.command_sync.is_current)
         self.planner = Planner(uis, reaches, now)
         deliverer = TableDeliverer(client, self.sender, self.dms, tables, people, uis, now)

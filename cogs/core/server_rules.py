@@ -7,12 +7,14 @@ from math import inf
 import discord
 from cachetools import TTLCache
 
+from bot import metrics
 from bot.errors import RefusalError
 from bot.servers.store import GuildStore, ServerSettings
 from bot.tables.model import Obstacle, Table
 from bot.tables.parts import Venue
 from bot.times import MINUTE
 from cogs.core.answer import Answer
+from cogs.delivery.overload import Overload
 from cogs.delivery.venues import caller_may_send, lacking
 from cogs.tables.trouble import cannot_start
 from games.words import listed, tr
@@ -63,10 +65,31 @@ def require_may_share(answer: Answer) -> None:
         raise RefusalError(tr("You can't send messages here, so I can't share it for you."))
 
 
+def require_capacity(overload: Overload) -> None:
+    if overload.refuses_lobbies:
+        metrics.REFUSED_LOBBIES.inc()
+        raise RefusalError(
+            tr(
+                "I have more games going than I can keep up with, so I can't open a table "
+                "just now. Try again in a minute."
+            )
+        )
+
+
 def require_permissions(answer: Answer, in_thread: bool, *more: Obstacle) -> None:
     """Refuse to open a game where the bot lacks a permission that it will need."""
     if missing := lacking(answer.interaction.app_permissions, in_thread, *more):
         raise RefusalError(cannot_start(missing))
+
+
+def why_role_is_silent(answer: Answer, role_id: int) -> str:
+    """Say why the bot's mention of a role would notify nobody here, if that is so."""
+    role = answer.interaction.guild.get_role(role_id) if answer.interaction.guild else None
+    if role is None:
+        return tr("That role has been deleted. `/settings call_role` names another.")
+    if role.mentionable or answer.interaction.app_permissions.mention_everyone:
+        return ""
+    return tr("I can't mention that role. A moderator can let anyone mention it, in its settings.")
 
 
 def public_language(server: ServerSettings, answer: Answer) -> str:

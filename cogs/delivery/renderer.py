@@ -149,11 +149,12 @@ class Renderer:
 def message_json(draft: Draft, shown: Container[str] = ()) -> dict[str, Any]:
     """Return the message as JSON, with the pictures whose files are `shown`."""
     as_text = draft.plain and fits_as_text(draft)
+    roles = {"roles": [str(draft.role)]} if draft.role else {}
     return {
         "content": draft.as_text() if as_text else draft.content,
         "embeds": [] if as_text else [_embed_json(embed, shown) for embed in draft.embeds],
         "components": [{"type": 1, "components": row} for row in draft.rows],
-        "allowed_mentions": {"parse": [], "users": [str(each) for each in draft.mentions]},
+        "allowed_mentions": {"parse": [], "users": [str(each) for each in draft.mentions], **roles},
     }
 
 

@@ -13,7 +13,9 @@ def setup(deps: CogDependencies) -> Feature:
     services, client, guilds = deps.services, deps.client, deps.services.guilds
     shared, people = (*deps.at_tables, client), (guilds, deps.roster)
     threads = TableThreads(services.tables, deps.threads)
-    openings = Openings(*shared, threads, *people, deps.uis, services.store, deps.access)
+    openings = Openings(
+        *shared, threads, *people, deps.uis, services.store, deps.access, deps.listings
+    )
     client.tree.add_command(make_play_command(openings.play, deps.runner, GAMES.values()))
     lobby = Lobby(*deps.at_tables, *people, deps.access)
     rematches = Rematches(*shared, deps.transport, *people, deps.access, threads)

@@ -8,7 +8,9 @@ from discord import ButtonStyle
 
 from bot.tables.lobby import free_seats
 from bot.tables.model import Table
+from cogs.core.listings import Section, with_sections
 from cogs.game_ui.ui import GameUI, GameUIs
+from cogs.messages.controls import find_button
 from cogs.messages.draft import Draft, Embed, address, button
 from cogs.messages.nameless import shows_names
 from cogs.messages.text import (
@@ -52,14 +54,18 @@ def opponents_draft(ui: GameUI[View], with_friends: bool) -> Draft:
 
 @shows_names
 def open_tables_draft(
-    own: Sequence[Table], others: Sequence[Table], user_id: int, uis: GameUIs
+    own: Sequence[Table],
+    others: Sequence[Table],
+    user_id: int,
+    uis: GameUIs,
+    sections: Sequence[Section],
 ) -> Draft:
     """List their own tables, and then the server's others, with lobbies first."""
-    if not own and not others:
+    if not (own or others or sections):
         plays = [play_game_button(ui) for ui in uis]
         rows = [plays[first : first + 2] for first in range(0, len(plays), 2)]
-        return Draft(tr("No table is open. Be the first!"), rows=rows)
-    embeds = list(tables_draft(own, user_id).embeds)
+        return Draft(tr("No table is open. Be the first!"), rows=[*rows, [find_button()]])
+    embeds = list(tables_draft(own, user_id, ()).embeds)
     if others:
         ordered = sorted(others, key=lambda table: table.match is not None)
         more = len(others) - _OTHERS_LISTED
@@ -70,7 +76,7 @@ def open_tables_draft(
                 footer=tr("And {count} more.", count=more) if more > 0 else "",
             )
         )
-    return Draft(embeds=embeds)
+    return with_sections(embeds, sections)
 
 
 def _other_line(table: Table) -> str:
@@ -83,15 +89,16 @@ def _other_line(table: Table) -> str:
 
 
 @shows_names
-def tables_draft(tables: Sequence[Table], user_id: int) -> Draft:
+def tables_draft(tables: Sequence[Table], user_id: int, sections: Sequence[Section]) -> Draft:
     """List a person's open tables, starting with those that wait for them."""
-    if not tables:
-        return Draft(tr("You have no open tables. Start one with `/play`."))
+    if not (tables or sections):
+        return Draft(tr("You have no open tables. Start one with `/play`."), rows=[[find_button()]])
     ordered = sorted(tables, key=lambda t: (not t.waits_for(user_id), t.clock.deadline or inf))
     text = lines(*(table_line(table, user_id) for table in ordered[:_LISTED]))
     more = len(tables) - _LISTED
     footer = tr("And {count} more.", count=more) if more > 0 else ""
-    return Draft(embeds=[Embed(tr("Your tables"), text, footer=footer)])
+    embeds = [Embed(tr("Your tables"), text, footer=footer)] if tables else []
+    return with_sections(embeds, sections)
 
 
 def table_line(table: Table, user_id: int) -> str:

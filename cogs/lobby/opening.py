@@ -6,7 +6,6 @@ from typing import Any, Literal, cast
 import discord
 from discord import app_commands
 
-from bot import metrics
 from bot.errors import RefusalError
 from bot.servers.store import GuildStore, ServerSettings
 from bot.tables.model import Options, Seat, Table
@@ -16,9 +15,11 @@ from bot.tables.store import TableStore
 from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.cog import PACE_CHOICES, TableCog, answered, pressed
+from cogs.core.listings import Listings
 from cogs.core.roster import Roster, name_of
 from cogs.core.server_rules import (
     public_language,
+    require_capacity,
     require_games_allowed,
     require_hints_allowed,
     require_permissions,
@@ -45,6 +46,7 @@ class Openings(TableCog):
     uis: GameUIs
     store: TableStore
     access: Access
+    listings: Listings
 
     async def play(
         self,
@@ -120,14 +122,7 @@ class Openings(TableCog):
 
     async def _server(self, answer: Answer, venue: Venue) -> ServerSettings:
         """Return the server's settings, or refuse if no table may be opened here."""
-        if self.runner.overload.refuses_lobbies:
-            metrics.REFUSED_LOBBIES.inc()
-            raise RefusalError(
-                tr(
-                    "I have more games going than I can keep up with, so I can't open a table "
-                    "just now. Try again in a minute."
-                )
-            )
+        require_capacity(self.runner.overload)
         server = await self.guilds.settings(venue.ruled_by)
         require_games_allowed(self.client, server, venue, answer.interaction.channel)
         return server
@@ -154,9 +149,9 @@ class Openings(TableCog):
         elif hints:
             stakes = "hints"
         usual = self.presenter.reach_of(venue).usual_pace(server.pace)
-        return Options(
-            cast(Pace | None, pace), usual, hints is not False, server.hints, stakes=stakes
-        )
+        options = Options(cast(Pace | None, pace), usual, hints is not False, server.hints)
+        may_call = venue.bot_can_post and server.call_role is not None
+        return replace(options, stakes=stakes, may_call=may_call)
 
     async def _open(
         self,
@@ -270,7 +265,9 @@ class Openings(TableCog):
     @app_commands.command(description=translatable("Your open tables, those waiting for you first"))
     @answered
     async def games(self, answer: Answer) -> None:
-        await answer.private(tables_draft(await self.store.seated(answer.user_id), answer.user_id))
+        more = await self.listings.own(answer)  # What becomes a table meanwhile is then not missed.
+        own = await self.store.seated(answer.user_id)
+        await answer.private(tables_draft(own, answer.user_id, more))
 
     @pressed("open-tables")
     async def open_tables(self, answer: Answer) -> None:
@@ -284,8 +281,9 @@ class Openings(TableCog):
             and table.venue.has_channel
             and await self.access.can_view(answer.interaction, table.venue.audience_id)
         ]
+        more = [*await self.listings.own(answer), *await self.listings.nearby(answer)]
         own = await self.store.seated(user_id)
-        await answer.private(open_tables_draft(own, others, user_id, self.uis))
+        await answer.private(open_tables_draft(own, others, user_id, self.uis, more))
 
 
 def _require_room_for_computers(rules: AnyGame, computers: int) -> None:

@@ -89,7 +89,7 @@ class Rematches(TableCog):
 
     async def _channel_of(self, table: Table, answer: Answer) -> object:
         """An archived thread is not in the cache, and nor is a channel of another process."""
-        if table.venue.is_gone:
+        if table.venue.is_gone or not table.venue.began_in_channel:
             return None
         if channel := self.client.get_channel(table.channel_id):
             return channel
@@ -148,7 +148,8 @@ class Rematches(TableCog):
         host = players.index(table.host if table.host in players else table.rematch.votes[0])
         options = replace(table.options, server_hints=server.hints)
         language = server.language or seats[host].language
-        opening = Opening(table.rules, table.venue, seats, options, language, True, host)
+        policy = table.policy.for_rematch()
+        opening = Opening(table.rules, table.venue, seats, options, language, True, host, policy)
         return replace(opening, rematch_of=table, first=rematch.due_first(table, players))
 
     async def _open(self, answer: Answer, opening: Opening, channel: object) -> Table | None:

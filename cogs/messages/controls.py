@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.errors import UnknownButtonError
 from cogs.game_ui.prompt import PHONE_LABEL, Choice, Menu, Prompt
 from cogs.game_ui.ui import GameUI
-from cogs.messages.draft import Row, address, button, option, select
+from cogs.messages.draft import Component, Row, address, button, option, select
 from cogs.messages.scene import Scene
 from cogs.messages.text import lines
 from games.base import View
@@ -107,6 +107,10 @@ def with_extras(rows: list[Row], extras: Row) -> list[Row]:
         rows, extras = rows[:-1], rows[-1] + extras
     firsts = range(0, len(extras), MOST_IN_A_ROW)
     return [*rows, *(extras[first : first + MOST_IN_A_ROW] for first in firsts)]
+
+
+def find_button() -> Component:
+    return button(tr("Find a game"), address("find"), ButtonStyle.success, "🔎")
 
 
 def language_menu(action: str, chosen: str | None, automatic: str) -> Row:

@@ -46,6 +46,7 @@ class Draft:
     rows: Sequence[Row] = ()
     mentions: Sequence[int] = ()  # Only these people may be pinged.
     file: tuple[str, bytes] | None = None
+    role: int | None = None  # Only this role may be pinged.
     # If set, the embeds say which turn they show, and are worth an edit only when this changes.
     snapshot_of: str | None = None
     # This is sent instead if a picture cannot be drawn. It tells the same facts, in words.

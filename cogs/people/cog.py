@@ -184,4 +184,5 @@ def _preferences_draft(chosen: Seat, language: str | None) -> Draft:
             address("prefer-text", int(not chosen.text_only)),
         ),
     ]
+    row.append(button(tr("Blocked players"), address("blocks")))
     return Draft(text, rows=[row, language_menu("prefer-language", language, tr(_AS_DISCORD))])

@@ -132,11 +132,8 @@ class Turns(TableCog):
 
     async def _page(self, answer: Answer, table_id: int, section: Section, page: int) -> Draft:
         table = await self.finder.pressed(answer, table_id)
-        seat = table.seat_of(answer.user_id)
-        if seat is not None and table.is_open and table.seats[seat].presence == "left":
-            seat = None  # The autopilot's cards are no longer theirs to see.
         text_only = await self.people.prefers_text(answer.user_id)
-        return details_draft(table, seat, self.uis, text_only, section, page)
+        return details_draft(table, answer.user_id, self.uis, text_only, section, page)
 
     @app_commands.command(
         description=translatable("Privately, the best move and why (in a casual game)")

@@ -19,7 +19,7 @@ from bot.tables.service import TableService
 from bot.tables.store import TableStore
 from cogs.core.answer import Answer
 from cogs.core.cog import Cog, Typed, answered, pressed, suggesting
-from cogs.core.server_rules import Managers, game_channels
+from cogs.core.server_rules import Managers, game_channels, why_role_is_silent
 from cogs.delivery.venues import lacking
 from cogs.messages.controls import language_menu, picked_language
 from cogs.messages.draft import Draft, Embed, address, button, numbered, option, select
@@ -52,16 +52,40 @@ class Server(Cog):
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.allowed_installs(guilds=True, users=False)
     @app_commands.describe(
-        time_zone=translatable("Set the time zone in which typed times are read")
+        time_zone=translatable("Set the time zone in which typed times are read"),
+        call_role=translatable("Name the role that Call players mentions"),
+        remove_call_role=translatable("Have no such role, and no Call players button"),
     )
     @app_commands.autocomplete(time_zone=suggesting(_time_zones))
     @answered
-    async def settings(self, answer: Answer, time_zone: Typed | None = None) -> None:
+    async def settings(
+        self,
+        answer: Answer,
+        time_zone: Typed | None = None,
+        call_role: discord.Role | None = None,
+        remove_call_role: bool = False,
+    ) -> None:
         self.managers.passed_the_gate(answer)
         guild_id = self.managers.guild_of(answer)
+        if call_role and remove_call_role:
+            raise RefusalError(tr("Choose `call_role` or `remove_call_role`, not both."))
+        if call_role and call_role.is_default():
+            raise RefusalError(
+                tr("I never mention everyone. Pick a role that players can opt into.")
+            )
         if time_zone:
             await self.guilds.change(guild_id, time_zone=read_time_zone(time_zone))
+        if call_role or remove_call_role:
+            await self._name_call_role(guild_id, call_role.id if call_role else None)
         await answer.private(_panel(answer, await self.guilds.settings(guild_id)))
+
+    async def _name_call_role(self, guild_id: int, role_id: int | None) -> None:
+        await self.guilds.change(guild_id, call_role=role_id)
+        for table in await self.store.open_in_guild(guild_id):
+            if table.status == "lobby" and table.venue.bot_can_post:
+                await self.tables.change(
+                    table.id, lambda t, _: t.with_options(may_call=role_id is not None)
+                )
 
     async def _change(self, answer: Answer, changes: dict[str, Any]) -> None:
         guild_id = self.managers.guild_of(answer)
@@ -144,6 +168,14 @@ def _can_post(answer: Answer) -> bool:
     return not lacking(answer.interaction.app_permissions, in_thread)
 
 
+def _call_role_text(answer: Answer, role_id: int | None) -> str:
+    if role_id is None:
+        return tr("**Call players:** no role. `/settings call_role` names one.")
+    text = tr("**Call players** mentions {role}.", role=f"<@&{role_id}>")
+    obstacle = why_role_is_silent(answer, role_id)
+    return f"{text} ⚠️ {obstacle}" if obstacle else text
+
+
 def _panel(answer: Answer, settings: ServerSettings) -> Draft:
     allowed = game_channels(answer.interaction.guild, settings)
     plan = settings.season_schedule
@@ -156,6 +188,7 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
             "**Time zone:** {zone}. `/settings time_zone` changes it.",
             zone=f"`{settings.time_zone}`" if settings.time_zone else tr("not chosen yet"),
         ),
+        _call_role_text(answer, settings.call_role),
         tr("**Threads by default:** {state}", state=word[settings.threads]),
         tr("**Hints:** {state}", state=word[settings.hints]),
         tr(

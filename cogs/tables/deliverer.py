@@ -88,7 +88,7 @@ class TableDeliverer:
             post = replace(post, channel_id=channel_id)
             shown = await self.sender.show(table.id, slot, post, desired)
         except discord.HTTPException as error:
-            if error.code in CHANNEL_GONE and table.venue.is_shared:
+            if error.code in CHANNEL_GONE and not table.venue.is_personal:
                 await self.people.set_dm_channel(slot.user_id, None)
                 amend(slot, amendments.channel_lost)
                 raise
@@ -103,7 +103,7 @@ class TableDeliverer:
         return amendments.dms_work(shown) if shown.message_id != post.message_id else shown
 
     async def _dm_channel(self, table: Table, user_id: int) -> int:
-        return await self.dms.channel_of(user_id) if table.venue.is_shared else table.channel_id
+        return table.channel_id if table.venue.is_personal else await self.dms.channel_of(user_id)
 
     async def _in_channel(self, delivery: TableDelivery) -> MessageState:
         table, posts, slot, desired, amend = delivery

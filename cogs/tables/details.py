@@ -34,18 +34,26 @@ def details_button(table_id: int) -> Component:
     return button(tr("Details"), address("details", table_id))
 
 
+def block_button(table_id: int) -> Component:
+    return button(tr("Block"), address("block", table_id))
+
+
 @shows_names
 def details_draft(
-    table: Table, seat: int | None, uis: GameUIs, text_only: bool, section: Section, page: int
+    table: Table, user_id: int, uis: GameUIs, text_only: bool, section: Section, page: int
 ) -> Draft:
+    seat = table.seat_of(user_id)
+    may_block = seat is not None and len(table.user_ids) > 1
+    if seat is not None and table.is_open and table.seats[seat].presence == "left":
+        seat = None  # The autopilot's cards are no longer theirs to see.
     scene = Scene.at(table, table.require_dealt().view(seat), uis, text_only)
-    draft = _details(table, scene, section, page)
+    draft = _details(table, scene, section, page, may_block)
     if text_only and not fits_as_text(draft):
-        return _details(table, scene.with_short_names(), section, page)
+        return _details(table, scene.with_short_names(), section, page, may_block)
     return draft
 
 
-def _details(table: Table, scene: Scene, section: Section, page: int) -> Draft:
+def _details(table: Table, scene: Scene, section: Section, page: int, may_block: bool) -> Draft:
     titles = {
         Section.POSITION: tr("Position"),
         Section.SEEN: tr("Cards seen"),
@@ -66,7 +74,10 @@ def _details(table: Table, scene: Scene, section: Section, page: int) -> Draft:
         )
         for each, label in titles.items()
     ]
-    rows += [tabs, [button(tr("Rules"), address("rules", scene.ui.number, 0), emoji="📖")]]
+    last = [button(tr("Rules"), address("rules", scene.ui.number, 0), emoji="📖")]
+    if may_block:
+        last.append(block_button(table.id))
+    rows += [tabs, last]
     heading = f"{table.rules.name} · {titles[section]}"
     draft = Draft(embeds=[Embed(heading, pages[page], scene.ui.colour, footer=footer)], rows=rows)
     return undecorated(draft, scene.who) if scene.text_only else draft

@@ -125,6 +125,7 @@ class _Hand:
         table, who = self._table, scene._replace(icons=None).who
         news = self._match.headline(who) if self.acting and not self._begun else ""
         trouble = warnings(table, self._context.table_deleted) if self._has_cards else ""
+        where = ui_for(table.policy).hand_heading(table, self._seat, where)
         return lines(f"{_standing(table, self._seat, who)} · {where}", news, trouble)
 
     def _clock(self, scene: Scene) -> str:

@@ -205,7 +205,7 @@ def _about_rematch(table: Table) -> Notice | None:
         )
         ready = _ids(table, table.rematch.votes)
         return Notice(f"news {news.number}", text, ready, rematch_button(table))
-    undecided = _ids(table, rematch.awaited(table))
+    undecided = _ids(table, [s for s in rematch.awaited(table) if s not in table.rematch.muted])
     if table.rematch.started:
         text = tr("The rematch of {place} has begun without you.", place=where)
         return Notice(f"news {news.number}", text, undecided)

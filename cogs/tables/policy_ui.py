@@ -27,6 +27,10 @@ class PolicyUI:
         """Say which game a pictured hand is in, in as few words as fit on a phone."""
         return place(table)
 
+    def hand_heading(self, table: Table, seat: int, where: str) -> str:
+        """Return what follows a hand's first words. `where` says which game it is in."""
+        return where
+
     def hand_status(self, table: Table, usual: str, notices: str) -> str:
         """Return the lines that head a hand. `usual` ends with the table's `notices`."""
         return usual

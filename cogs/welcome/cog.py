@@ -16,6 +16,7 @@ from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import known_obstacles
 from cogs.game_ui.ui import GameUIs
 from cogs.lobby.messages import play_game_button
+from cogs.messages.controls import find_button
 from cogs.messages.draft import Draft, Embed, Row, address, button
 from cogs.messages.text import lines, paragraphs
 from cogs.tables.trouble import hidden_hand_text
@@ -105,6 +106,7 @@ def welcome_draft(uis: GameUIs, privacy_url: str | None, report_url: str | None)
         learn = button(tr("Learn"), address("learn-open", ui.number), emoji="🎓")
         rows[index % _GAME_ROWS] += [play_game_button(ui), learn]
     more = [
+        find_button(),
         button(tr("Open tables"), address("open-tables")),
         button(tr("Commands"), address("commands")),
     ]

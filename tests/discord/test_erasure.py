@@ -9,9 +9,10 @@ from bot.storage.schema import metadata
 from bot.times import DAY
 from tests.harness import daily
 from tests.harness.cup import Cup
+from tests.harness.finding import block, find, matched
 from tests.harness.ladder import press
 
-HOLDS_NOBODY = {"daily_deals", "guilds", "jobs", "notes", "podiums"}
+HOLDS_NOBODY = {"daily_deals", "guilds", "incidents", "jobs", "notes", "podiums"}
 _NAMES_A_PERSON = re.compile(r"user|member|player|person|author|owner|_by$")
 
 
@@ -28,6 +29,10 @@ async def leave_traces(club, person):
     await under_way.create([club.ann, club.bob, person])
     await under_way.begin()
     await signing_up.create([person])
+    await matched([person, club.cat], pace="slow", anywhere=True)
+    for each in (person, club.cat):
+        await block(each, each.hand)
+    await find(person, pace="slow")
 
 
 async def holding(club, *traces, schema=metadata):
@@ -82,6 +87,7 @@ async def test_a_tournament_is_pruned_before_its_title_and_a_server_takes_all(cl
     admin = club.person("Admin", manage_guild=True)
     await press(admin, await admin.slash("settings"), "set-seasons", ["monthly"])
     await Cup(club, club.guild.create_text_channel("next")).create()
+    await find(club.ann, pace="slow")
     club.env.backend.remove_guild(club.guild.id)
     await club.env.settle()
     await club.wait(2.1 * DAY)

@@ -5,7 +5,9 @@ from unittest.mock import patch
 import pytest
 
 from games import computers
+from tests.conftest import seeded_luck
 from tests.harness.club import Club, text
+from tests.harness.finding import matched, strangers
 from tests.harness.guests import guest_chat, panel
 from tests.harness.positions import HANDS, astrobirdz, cubirds
 
@@ -51,9 +53,10 @@ class Watcher:
 
     def _audience(self, path):
         club = self._club
+        names = {club.ann.id: "Ann", club.bob.id: "Bob", club.cat.id: "Cat"}
         for key, record in club.env.backend.interactions.items():
             if record.token in path and key not in self._before:
-                return next(p.name for p in club.people if p.id == record.user_id)
+                return names[record.user_id]
         places = {club.ann.dm.id: "Ann", club.bob.dm.id: "Bob", club.channel.id: "all"}
         return next((name for place, name in places.items() if str(place) in path), "all")
 
@@ -115,6 +118,32 @@ async def test_twins_make_the_same_calls_with_the_same_bytes(tmp_path, game, lea
     assert first == second
     assert all(calls and all(pictures) for calls, pictures in first)
     assert {audience for calls, _ in first for audience, _, _ in calls} == {"all", "Bob", "Cat"}
+
+
+async def what_a_stranger_sees(path, deal, taps, lead):
+    with seeded_luck():  # The seats and the birds' names are drawn by lot.
+        async with Club(path).open() as club:
+            people = await strangers(club, "Xiomara", "Yevgeny")
+            table = await matched(people, deal(), anywhere=True)
+            club.ann, club.bob = (club.at(table, seat) for seat in (0, 1))
+            watcher = Watcher(club)
+            with patch.object(club.services.workers, "best_move", best_move):
+                for tap in [*taps, *filter(None, [lead])]:
+                    label, values = tap if isinstance(tap, tuple) else (tap, None)
+                    await club.ann.tap(club.ann.hand, label, values=values)
+            assert club.bob.hand.content.startswith("**Your turn**")
+            await club.bob.tap(club.bob.hand, "Details", "Cards seen", "Log")
+            return watcher.calls(), club.pictures(club.bob.hand)
+
+
+@pytest.mark.parametrize(("game", "lead"), [("cubirds", None), ("astrobirdz", "green 5")])
+async def test_twins_send_a_stranger_the_same_bytes(tmp_path, game, lead):
+    first, second = [
+        await what_a_stranger_sees(tmp_path / f"{number}.db", *twin, lead)
+        for number, twin in enumerate(TWINS[game])
+    ]
+    assert first == second
+    assert {audience for audience, _, _ in first[0]} == {"Bob"}
 
 
 async def what_a_group_dm_sees(path, deal, taps, lead):

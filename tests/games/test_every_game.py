@@ -172,7 +172,8 @@ def shown(match, seat):
     venue, uis = Venue("server", 3, 2), GameUIs(GAME_UIS)
     table = Table(1, match.game, venue, seats, Options(), 0.0, status="playing", match=match)
     last = match.view(seat).legal[-1:]
-    drafts = [details_draft(table, seat, uis, False, section, LAST_PAGE) for section in Section]
+    reader = 0 if seat is None else seat + 1
+    drafts = [details_draft(table, reader, uis, False, section, LAST_PAGE) for section in Section]
     if seat is None:
         drafts.append(table_draft(table, uis, "", keeps_being_deleted=False))
     else:

@@ -30,6 +30,12 @@ async def hide(club, channel, person, hidden=True):
     await club.env.settle()
 
 
+async def mute(club, channel, person):
+    bits = discord.Permissions(send_messages=True).value
+    club.env.backend.set_overwrite(channel.id, Overwrite(person.id, 1, deny=bits))
+    await club.env.settle()
+
+
 async def delete_channel(club, channel):
     club.env.backend.delete_channel(channel.id)
     await club.env.settle()

@@ -7,9 +7,12 @@ from collections import Counter
 
 import sqlalchemy as sa
 
+from bot.matchmaking.policy import BIRDS
 from bot.publishing.posts import TABLE, dm
 from bot.storage.schema import metadata
 from bot.tables import clock
+from bot.tables.parts import TIMINGS
+from bot.tables.store import opened_at
 from bot.times import DAY
 from bot.tournaments.standings import champions
 from tests.harness.club import controls, text
@@ -153,6 +156,33 @@ class Invariants:
                     self.met["tournament results"] += 1
             winners = {tournament.entrants[each].seat.user_id for each in champions(tournament)}
             assert {user_id for where, user_id in titles if where == found} == winners - {None}
+
+    @check
+    async def every_request_is_seated_once_or_will_end(self):
+        services, rows = self.club.services, await self.club.rows("SELECT id FROM requests")
+        requests = [await services.requests.load(row.id) for row in rows]
+        jobs = {row.subject for row in await self.club.rows("SELECT subject FROM jobs")}
+        barred = await self.club.rows("SELECT guild_id, user_id FROM members WHERE barred")
+        for each in (each for each in requests if each.is_open):
+            assert (each.pairing.match_id if each.pairing else each.id) in jobs
+            assert (each.guild_id, each.user_id) not in barred
+        seated = Counter((each.table_id, each.user_id) for each in requests if each.table_id)
+        assert set(seated.values()) <= {1}
+        self.met["seated requests"] += len(seated)
+
+    @check
+    async def matches_keep_blocks_and_strangers_have_no_names(self):
+        blocks = await self.club.rows("SELECT * FROM blocks")
+        for table, _ in await self._tables("""details LIKE '%"kind":"matched"%'"""):
+            digests = [*map(self.club.services.blocks.digest, table.user_ids)]
+            own = [seat.user_id for seat in table.seats if not seat.others_moves]
+            for block in blocks if table.policy.match_id else ():
+                together = block.user_id in own and block.digest in digests
+                assert not together or block.blocked_at > opened_at(table.id) - 1
+            if table.policy.anywhere:
+                assert {seat.name + seat.handle for seat in table.seats} <= {"", *BIRDS}
+                assert (table.rated, table.guild_id, table.pace in TIMINGS) == (False, None, True)
+                self.met["games between strangers"] += 1
 
     async def open_tables_are_shown_as_they_stand(self):
         """This holds once every fault has ended."""

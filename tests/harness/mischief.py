@@ -4,6 +4,7 @@ A feature joins by adding its own methods, marked with `@deed`.
 """
 
 import random
+import re
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,7 +14,8 @@ from bot.times import HOUR, MINUTE
 from games.match import Match
 from tests.harness import daily, faults, guests, simulator
 from tests.harness.club import controls
-from tests.harness.ladder import forget
+from tests.harness.finding import has
+from tests.harness.ladder import forget, press
 from tests.harness.positions import about_to_win
 
 FAULTS = ((500, 0), (503, 0), (429, 0), (400, 30046), (400, 50083), (401, 50027), (403, 50013))
@@ -136,6 +138,34 @@ class Mischief:
                 asked = await self._press(self.admin, channel.id, f"bt:cup-begin:{each.id}")
                 if asked and "cup-begin" in str(asked.components) and asked.is_ephemeral:
                     await self.admin.tap(asked, "Begin now")
+
+    @deed(4)
+    async def find(self, _, channel):
+        options = {"game": self.rng.choice(GAMES), "pace": self.rng.choice(["live", "slow"])}
+        options["players"] = self.rng.choice([2, 2, 3])
+        is_far = self.rng.random() < 0.4
+        for person in self.rng.sample(self.players, self.rng.randint(1, 3)):
+            if is_far and self.rng.random() < 0.7:
+                reply = await person.dm_slash("find", **options)
+            else:
+                where = self.rng.choice([channel, channel, *self.channels])
+                reply = await person.slash("find", where, anywhere=is_far, **options)
+            if reply and has(reply, "find-anyway"):
+                await press(person, reply, self.rng.choice(["find-anyway", "find-sit"]))
+            await self.club.wait(0.1)
+        for person in self.players:
+            for message in (m for m in person.dms if has(m, "find-ready")):
+                if self.rng.random() < 0.85 and message in person.dms:
+                    await press(person, message, "find-ready")
+        await self.club.wait(0.1)
+
+    @deed(1)
+    async def block(self, person, _):
+        for hand in [each for each in person.dms if has(each, "details")][-1:]:
+            table_id = re.search(r"bt:details:(\d+)", str(hand.components))[1]
+            question = await person.press(hand, f"bt:block:{table_id}")
+            if question and has(question, "block-seat"):
+                await press(person, question, "block-seat")
 
     async def move(self, table):
         """Make a sound move by command, which works wherever the table is."""
@@ -295,7 +325,7 @@ class Mischief:
         await self.club.env.settle()
         behind = " UNION ".join(
             f"SELECT publish_at FROM {name} WHERE publish_at > 0"
-            for name in ("tables", "tournaments")
+            for name in ("tables", "tournaments", "requests")
         )
         for _ in range(100):
             if not (pending := await self.club.rows(behind)):

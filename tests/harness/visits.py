@@ -11,7 +11,7 @@ from bot.times import DAY, MINUTE
 from bot.tournaments.model import SIGN_UP_LASTS
 from games import coach, computers
 from games.registry import GAMES
-from tests.harness import daily, faults, guests, simulator
+from tests.harness import daily, faults, finding, guests, simulator
 from tests.harness.club import Person
 from tests.harness.faults import reviews_by
 from tests.harness.positions import about_to_win, astrobirdz
@@ -28,7 +28,7 @@ _PLAY_OPTIONS = {
     "guest server": {"pace": "live"},
     "rematch": {},
 }
-_KINDS = (*_PLAY_OPTIONS, "daily", "tournament")
+_KINDS = (*_PLAY_OPTIONS, "daily", "tournament", "found", "found anywhere")
 _SOLO, _GUESTS = ("computers", "DM", "daily"), ("group DM", "guest server")
 # Each way of ending has the endings that it may store. The autopilot can finish a short game.
 _ENDINGS = {
@@ -123,10 +123,12 @@ class Visit:
         return table
 
     async def _open(self, start):
-        """Give the table, or None for a tournament or a rematch that is left to lapse."""
+        """Give the table, or None for a tournament, a request or a rematch that is left to lapse."""
         club, (kind, _, game) = self.club, self.plan
         if kind == "tournament":
             return await self._open_tournament(start)
+        if kind.startswith("found"):
+            return await self._find(start)
         if kind == "daily":
             if not await club.services.daily.deals.stored(game, daily.today(club)):
                 await daily.store_deal(club, game)
@@ -145,6 +147,18 @@ class Visit:
             if not start:
                 return await club.wait(DAY)
             await self._tap(self.guest, "rematch")
+        return await self._hosts_table()
+
+    async def _find(self, start):
+        anywhere = self.plan.kind == "found anywhere"
+        pair = (self.host, self.guest)
+        for person in pair if start else pair[:1]:
+            where = person.dm.id if anywhere else self.where
+            await self.players.command(person, where, "find", game=self.plan.game)
+        if not start:
+            return await self.club.wait(31 * MINUTE)
+        await self.club.wait(0.1)
+        await finding.ready(*pair)
         return await self._hosts_table()
 
     async def _open_tournament(self, start):

@@ -166,6 +166,7 @@ async def test_a_damaged_row_is_kept_as_it_is_and_stops_no_other(club, tmp_path)
 
 
 BACK_TO_8 = (
+    *(f"DROP TABLE {name}" for name in ("requests", "blocks", "incidents")),
     "DROP TABLE night_scores",
     "DROP INDEX tournaments_open_channel",
     "ALTER TABLE tournaments DROP COLUMN kind",

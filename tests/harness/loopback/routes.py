@@ -51,6 +51,13 @@ class Routes:
             case "GET", "guilds", guild_id, "threads", "active":
                 threads = [each for each in world.threads if each["guild_id"] == guild_id]
                 return {"threads": threads, "members": []}
+            case "GET", "guilds", guild_id:  # Only the gateway sends channels and members.
+                return payloads.guild(int(guild_id), ()) | {"members": []}
+            case "GET", "guilds", _, "members", user_id:
+                person = world.people.get(int(user_id))
+                return payloads.member(person.json if person else payloads.BOT_USER)
+            case "GET", "channels", channel_id if int(channel_id) in world.guild_of:
+                return world.channel(int(channel_id))
             case "POST", "users", "@me", "channels":
                 person = world.people[int(body["recipient_id"])]
                 return payloads.dm_channel(person.dm_channel_id, person.json)

@@ -63,6 +63,11 @@ class World:
         self.threads.append(payloads.thread(thread_id, guild_id, parent_id, name))
         return self.threads[-1]
 
+    def channel(self, channel_id: int) -> Json:
+        thread = next((each for each in self.threads if each["id"] == str(channel_id)), None)
+        where = {"guild_id": str(self.guild_of[channel_id])}
+        return thread or payloads.text_channel(channel_id) | where
+
     def add_group_dm(self, people: Sequence[Person]) -> int:
         channel_id = self.new_id()
         self.guest_channels[channel_id] = GuestChannel(None, list(people))

@@ -1,0 +1,1 @@
+"""Matchmaking: how quickly it matches, and whether kills can seat anyone twice."""

@@ -1,0 +1,78 @@
+"""Who will not be matched with whom. Nobody is told that they have been blocked."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from bot.errors import RefusalError
+from bot.matchmaking.digests import Digest
+from bot.storage.database import Database
+from bot.storage.schema import blocks
+from bot.tables.model import Table
+from games.words import tr
+
+MOST_BLOCKS = 100
+
+
+class Block(NamedTuple):
+    """A block is known by where it was made, as any other name for it could unmask a stranger."""
+
+    table_id: int
+    seat: int
+    name: str  # This is empty once that person has been forgotten.
+    blocked_at: float
+
+
+def blockable(table: Table, user_id: int) -> list[int]:
+    """Return the seats of the other people in a game that this person has sat at."""
+    if table.match is None or user_id not in table.user_ids:
+        return []
+    return [i for i, seat in enumerate(table.seats) if seat.user_id not in (None, user_id)]
+
+
+@dataclass(frozen=True)
+class Blocks:
+    database: Database
+    digest: Digest
+    now: Callable[[], float]
+
+    async def made_by(self, user_id: int) -> list[Block]:
+        query = sa.select(*blocks.c[Block._fields]).filter_by(user_id=user_id)
+        found = await self.database.read(query.order_by(blocks.c.blocked_at.desc()))
+        return [Block(*row) for row in found]
+
+    async def add(self, user_id: int, table: Table, seat: int) -> None:
+        if len(await self.made_by(user_id)) >= MOST_BLOCKS:
+            raise RefusalError(
+                tr(
+                    "You can block {most} players at most. Unblock someone in `/preferences`.",
+                    most=MOST_BLOCKS,
+                )
+            )
+        other = table.seats[seat]
+        key = {"user_id": user_id, "table_id": table.id, "seat": seat}
+        who = {"digest": self.digest(other.user_id or 0), "name": other.name}
+        await self.database.write(
+            self.database.upsert(blocks, key, who | {"blocked_at": self.now()})
+        )
+
+    async def remove(self, user_id: int, table_id: int, seat: int) -> None:
+        made_there = sa.delete(blocks).filter_by(user_id=user_id, table_id=table_id, seat=seat)
+        await self.database.write(made_there)
+
+    async def among(self, user_ids: Collection[int]) -> set[frozenset[int]]:
+        """Return each pair of these people of whom one has blocked the other."""
+        people = {self.digest(each): each for each in user_ids}
+        query = sa.select(blocks.c.user_id, blocks.c.digest).where(
+            blocks.c.user_id.in_(user_ids), blocks.c.digest.in_(people)
+        )
+        found = await self.database.read(query)
+        return {frozenset((row.user_id, people[row.digest])) for row in found}
+
+    async def forget(self, user_id: int) -> None:
+        """Their own blocks go. Those against them stay, without their name."""
+        against = sa.update(blocks).filter_by(digest=self.digest(user_id))
+        await self.database.write(against.values(name=""))
+        await self.database.write(sa.delete(blocks).filter_by(user_id=user_id))

@@ -1,0 +1,132 @@
+"""The two jobs that take requests to a table: looking for opponents, and settling a match."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from bot.matchmaking import matching, ready_check
+from bot.matchmaking.blocks import Blocks
+from bot.matchmaking.dealing import Dealer, NoAnswerError, Place
+from bot.matchmaking.incidents import Incidents
+from bot.matchmaking.model import Ending, Pairing, Request, end, release
+from bot.matchmaking.seats import MatchChangedError
+from bot.matchmaking.store import RequestStore
+from bot.publishing.posts import MessageStates, dm
+from bot.tables.parts import Venue
+from bot.tables.service import NoRoomError, TableService
+
+_RETRY = 20.0
+
+
+@dataclass(frozen=True)
+class Matchmaker:
+    requests: RequestStore
+    blocks: Blocks
+    incidents: Incidents
+    tables: TableService
+    dealer: Dealer
+    now: Callable[[], float]
+    # In a rush, all would otherwise choose the same opponent, and all but one would start again.
+    _choosing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def look(self, request_id: int) -> float | None:
+        """Match a request that waits, or let it lapse. Return when to look again."""
+        async with self._choosing:
+            request, now = await self.requests.load(request_id), self.now()
+            if request is None or not request.is_waiting:
+                return None
+            if now >= request.lapses_at:
+                await self.requests.swap([request], [end(request, "lapsed")])
+                return now
+            near = _unlapsed(await self.requests.candidates_in_server(request), now)
+            far = _unlapsed(await self.requests.candidates_anywhere(request), now)
+            blocked = await self.blocks.among({each.user_id for each in (request, *near, *far)})
+            in_server = matching.in_server(request, near, blocked, now)
+            if group := in_server or matching.anywhere(request, far, blocked):
+                pairing = Pairing(await self.tables.store.new_id(), anywhere=not in_server)
+                await self.requests.swap(group, [replace(each, pairing=pairing) for each in group])
+                return now
+        # With too few others, only a new request can help, and that one does its own looking.
+        if len(near) + 1 < request.wanted.players:
+            return request.lapses_at
+        return min(request.lapses_at, matching.widens_at(request, now))
+
+    async def settle(self, match_id: int) -> float | None:
+        """Take a match one step on. Any change to its requests asks for this job again."""
+        group = await self.requests.open_where(match_id=match_id)
+        if not group:
+            return None
+        if len(group) < group[0].wanted.players:
+            return await self._fall_through(group)
+        posts = {each.id: await self._posts(each) for each in group}
+        if group[0].is_asked:
+            # Ready is tapped in a DM, or else in the channel of the request.
+            where = {None, *(each.guild_id for each in group)}
+            outages = [each for place in where for each in self.tables.cluster.outages_in(place)]
+            verdict = ready_check.verdict(group, posts, outages, self.now())
+            if verdict.wait_until is not None:
+                return verdict.wait_until
+            if not verdict.all_ready:
+                return await self._fall_through(group, dict.fromkeys(verdict.absent, "not_ready"))
+        try:
+            return await self._go_on(group, posts)
+        except NoAnswerError:
+            return self.now() + _RETRY
+
+    async def _posts(self, request: Request) -> MessageStates:
+        stored = await self.requests.load_with_posts(request.id)
+        return stored[1] if stored else MessageStates()
+
+    async def _go_on(self, group: list[Request], posts: Mapping[int, MessageStates]) -> float:
+        """All is checked before anyone is asked to be ready, and again before the deal."""
+        unfit = {e.id: why for e in group if (why := await self._why_unfit(e, posts[e.id]))}
+        if unfit or await self.blocks.among([each.user_id for each in group]):
+            return await self._fall_through(group, unfit)
+        place = await self.dealer.place_for(group)
+        if not isinstance(place, Place):
+            await self.requests.swap(group, place)
+        elif not await self._has_room(place.venue):
+            await self._fall_through(group, {each.id: "server_full" for each in group})
+        elif group[0].wanted.is_live and not group[0].is_asked:
+            await self.requests.swap(group, [ready_check.ask(each, self.now()) for each in group])
+        else:
+            with suppress(MatchChangedError, NoRoomError):  # The next step finds out what changed.
+                await self.dealer.deal(group, place)
+        return self.now()
+
+    async def _why_unfit(self, request: Request, posts: MessageStates) -> Ending | None:
+        user_id, tables = request.user_id, self.tables
+        if await tables.members.barred_among(request.guild_id, [user_id]):
+            return "barred"
+        if await tables.store.count_seated(user_id) >= tables.settings.tables_per_person:
+            return "too_many_tables"
+        if await self.incidents.must_wait(user_id):
+            return "must_wait"
+        if not (request.pairing and request.pairing.anywhere):
+            return None
+        if not tables.settings.find_anywhere:
+            return "turned_off"
+        return "no_dms" if posts[dm(user_id)].refused_at else None
+
+    async def _has_room(self, venue: Venue) -> bool:
+        with suppress(NoRoomError):
+            await self.tables.require_room(venue, ())
+            return True
+        return False
+
+    async def _fall_through(
+        self, group: Sequence[Request], endings: Mapping[int, Ending] | None = None
+    ) -> float:
+        """End the requests that are named. The rest keep their place."""
+        endings = endings or {}
+        after = [end(e, endings[e.id]) if e.id in endings else release(e) for e in group]
+        if await self.requests.swap(group, after):
+            for absent in (each for each in after if each.ending == "not_ready"):
+                await self.incidents.note(absent.user_id, "not_ready")
+        return self.now()
+
+
+def _unlapsed(requests: Sequence[Request], now: float) -> list[Request]:
+    """After an outage, a request's own job may not yet have let it lapse."""
+    return [each for each in requests if now < each.lapses_at]

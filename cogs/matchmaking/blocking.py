@@ -1,0 +1,115 @@
+"""**Block**, from a game, and the list in `/preferences` that undoes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from discord import ButtonStyle
+
+from bot.errors import RefusalError, UnknownButtonError
+from bot.matchmaking.blocks import Block, Blocks, blockable
+from bot.matchmaking.store import RequestStore
+from bot.tables import rematch
+from bot.tables.model import Table
+from cogs.core.answer import Answer
+from cogs.core.cog import TableCog, pressed
+from cogs.messages.draft import Draft, address, button, option, select
+from cogs.messages.nameless import shows_names
+from cogs.messages.text import escape, given_name, lines, seat_name
+from games.words import tr, tr_plural
+
+_IN_A_MENU = 25
+
+
+@dataclass(eq=False)
+class Blocking(TableCog):
+    blocks: Blocks
+    requests: RequestStore
+
+    @pressed("block")
+    async def ask(self, answer: Answer, table_id: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        if not (others := blockable(table, answer.user_id)):
+            raise RefusalError(tr("There is nobody for you to block in that game."))
+        await answer.private(_question_draft(table, others))
+
+    @pressed("block-seat", private=True)
+    async def block(self, answer: Answer, table_id: int, seat: int, joined: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        # Someone new may have taken that seat since the question was asked.
+        if seat not in blockable(table, answer.user_id) or joined != _takeovers(table, seat):
+            raise RefusalError(tr("That player is no longer in that game."))
+        await self.blocks.add(answer.user_id, table, seat)
+        if (own := table.seat_of(answer.user_id)) is not None:
+            await self.tables.change(table_id, lambda latest, _: rematch.mute(latest, own))
+        await answer.update(_blocked_draft(table, seat))
+
+    @pressed("blocks", private=True)
+    async def show(self, answer: Answer) -> None:
+        await answer.private(_list_draft(await self.blocks.made_by(answer.user_id)))
+
+    @pressed("unblock", private=True)
+    async def unblock(self, answer: Answer, _: int) -> None:
+        made = {_value(each): each for each in await self.blocks.made_by(answer.user_id)}
+        if len(answer.chosen) != 1:
+            raise UnknownButtonError
+        if block := made.pop(answer.chosen[0], None):
+            await self.blocks.remove(answer.user_id, block.table_id, block.seat)
+            await self.requests.look_again(answer.user_id)
+        await answer.update(_list_draft(list(made.values())))
+
+
+def _takeovers(table: Table, seat: int) -> int:
+    return sum(span.mover == "predecessor" for span in table.seats[seat].others_moves)
+
+
+def _value(block: Block) -> str:
+    return f"{block.table_id} {block.seat}"
+
+
+@shows_names
+def _question_draft(table: Table, others: Sequence[int]) -> Draft:
+    text = tr(
+        "If you block a player, I never match the two of you again, and neither sees the other's "
+        "requests. They are not told, and a game under way goes on."
+    )
+    row = [
+        button(
+            tr("Block {name}", name=seat_name(table, seat)),
+            address("block-seat", table.id, seat, _takeovers(table, seat)),
+            ButtonStyle.danger,
+        )
+        for seat in others
+    ]
+    return Draft(text, rows=[row])
+
+
+@shows_names
+def _blocked_draft(table: Table, seat: int) -> Draft:
+    name = escape(seat_name(table, seat))
+    return Draft(tr("You have blocked {name}. You can undo that in `/preferences`.", name=name))
+
+
+@shows_names
+def _list_draft(blocks: Sequence[Block]) -> Draft:
+    if not blocks:
+        return Draft(tr("You have blocked nobody. **Block** is under a game's **Details**."))
+    options = [
+        option(
+            f"{given_name(each.name) if each.name else tr('A former player')} · "
+            f"{datetime.fromtimestamp(each.blocked_at, UTC):%Y-%m-%d}",
+            _value(each),
+        )
+        for each in blocks
+    ]
+    rows = [
+        select(address("unblock", first), tr("Unblock"), options[first : first + _IN_A_MENU])
+        for first in range(0, len(options), _IN_A_MENU)
+    ]
+    text = lines(
+        tr_plural(
+            "You have blocked {count} player.", "You have blocked {count} players.", len(blocks)
+        ),
+        tr("Each is listed by the name that they played under. Pick one to unblock."),
+    )
+    return Draft(text, rows=rows)

@@ -1,0 +1,100 @@
+"""Where a server's match can be played. Any process may ask, so nothing need be in the cache."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import discord
+from discord.abc import GuildChannel
+
+from bot.matchmaking.dealing import NoAnswerError, Place
+from bot.matchmaking.model import Request
+from bot.servers.store import GuildStore
+from bot.tables.parts import Venue, is_slow
+from bot.tables.service import Opening
+from cogs.core.access import Access
+from cogs.core.server_rules import game_channels
+from cogs.delivery.refusals import is_lasting
+from cogs.delivery.threads import ThreadMaker
+from cogs.delivery.transport import FAILURES, Transport
+from cogs.delivery.venues import lacking
+from games.words import in_language, tr
+
+_DAY, _WEEK = 1440, 10080  # These are in minutes.
+_PATIENCE = 15.0
+
+
+@contextmanager
+def _unless_gone() -> Iterator[None]:
+    """Pass over what Discord says is not there, or is closed to the bot."""
+    try:
+        yield
+    except FAILURES as error:
+        if not is_lasting(error):
+            raise NoAnswerError from None
+
+
+@dataclass(frozen=True)
+class ServerPlaces:
+    client: discord.Client
+    transport: Transport
+    access: Access
+    maker: ThreadMaker
+    guilds: GuildStore
+
+    async def survey(self, group: Sequence[Request]) -> Mapping[Place, set[int]]:
+        with _unless_gone():
+            return await self._survey(await self.transport.guild(group[0].guild_id or 0), group)
+        return {}
+
+    async def _survey(
+        self, guild: discord.Guild, group: Sequence[Request]
+    ) -> Mapping[Place, set[int]]:
+        assert self.client.user
+        if guild.unavailable:
+            raise NoAnswerError
+        server, is_cached = await self.guilds.settings(guild.id), guild.me is not None
+        kept = game_channels(guild if is_cached else None, server)
+        me = guild.me or await self.transport.member(guild, self.client.user.id)
+        members: dict[discord.Member, Venue | None] = {}
+        for request in group:
+            with _unless_gone():
+                members[await self.transport.member(guild, request.user_id)] = request.venue
+        asked_in = [each.venue for each in group if each.venue]
+        found = {}
+        for venue in dict.fromkeys([*asked_in, *(Venue("server", id, guild.id) for id in kept)]):
+            with _unless_gone():
+                channel, private = await self.access.channel(guild, venue.channel_id)
+                in_thread, mine = channel.id != venue.channel_id, channel.permissions_for(me)
+                usable = venue in asked_in or isinstance(channel, discord.TextChannel)
+                if not usable or lacking(mine, in_thread) or (kept and channel.id not in kept):
+                    continue
+                may_thread = isinstance(channel, discord.TextChannel) and not private
+                may_thread &= not lacking(mine, True, "create_public_threads")
+                found[Place(venue, channel.id if may_thread else None)] = {
+                    member.id
+                    for member, own in members.items()
+                    if await self.access.views(member, channel, private)
+                    and (own == venue or _may_play(member, channel, in_thread))
+                }
+            if any(len(able) == len(group) for able in found.values()):
+                break
+        return found
+
+    async def make_thread(self, parent_id: int, opening: Opening) -> int | None:
+        """Discord can take minutes, and the players are waiting."""
+        game, name = opening.rules.name, opening.seats[0].name
+        idle = _WEEK if is_slow(opening.options.pace or "live") else _DAY
+        with suppress(*FAILURES), in_language(opening.language):
+            async with asyncio.timeout(_PATIENCE):
+                named = tr("{game} with {name}", game=game, name=name)
+                return await self.maker.make(parent_id, named, game, idle)
+        return None
+
+
+def _may_play(member: discord.Member, channel: GuildChannel, in_thread: bool) -> bool:
+    """Nobody is put in another's channel that they could only read."""
+    held = channel.permissions_for(member)
+    may_send = held.send_messages_in_threads if in_thread else held.send_messages
+    return may_send and held.use_application_commands
