@@ -62,6 +62,7 @@ async def tables_of(person):
 async def matched(people, match=None, **options):
     """Take these people from `/find` to the deal."""
     club = people[0].club
+    options |= {"game": match.game.id} if match else {}
     with club.dealing(match):
         for person in people:
             await find(person, players=len(people), **options)

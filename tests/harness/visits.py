@@ -123,7 +123,7 @@ class Visit:
         return table
 
     async def _open(self, start):
-        """Give the table, or None for a tournament, a request or a rematch that is left to lapse."""
+        """Give the table, or None for a tournament, request or rematch that is left to lapse."""
         club, (kind, _, game) = self.club, self.plan
         if kind == "tournament":
             return await self._open_tournament(start)

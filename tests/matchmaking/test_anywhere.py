@@ -94,7 +94,8 @@ async def test_three_people_in_three_servers_finish_a_game_by_dm(club, either_da
     assert_strangers_stay_strangers(people)
     assert [club.messages(person.channel) for person in people] == [[], [], []]
     assert not await club.rows("SELECT * FROM results WHERE guild_id IS NOT NULL")
-    assert not any(name in str(await club.rows("SELECT details FROM tables")) for name in NAMES)
+    stored = "".join(row.details for row in await club.rows("SELECT details FROM tables"))
+    assert not any(name in stored for name in NAMES)
 
 
 async def test_stopping_a_game_that_all_have_left_to_the_autopilot_names_only_the_bird(club):

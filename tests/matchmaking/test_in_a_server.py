@@ -120,8 +120,7 @@ async def test_a_person_has_five_requests_and_a_repeat_is_not_another(club):
 
 
 async def test_too_many_players_for_the_game_are_refused(club):
-    menu = await club.ann.tap(await club.ann.slash("help"), "Find a game")
-    assert "is for 2 to 5 players" in text(await club.ann.press(menu, "bt:find-go:0:1:6:0"))
+    assert "CuBirds is for 2 to 5 players" in text(await find(club.ann, players=6))
     assert not await requests_of(club.ann)
 
 
