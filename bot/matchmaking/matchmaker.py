@@ -37,7 +37,9 @@ class Matchmaker:
             if request is None or not request.is_waiting:
                 return None
             if now >= request.lapses_at:
-                await self.requests.swap([request], [end(request, "lapsed")])
+                await self.requests.swap(
+                    [request], [end(await self._as_preferred(request), "lapsed")]
+                )
                 return now
             near = _unlapsed(await self.requests.candidates_in_server(request), now)
             far = _unlapsed(await self.requests.candidates_anywhere(request), now)
@@ -89,11 +91,16 @@ class Matchmaker:
         elif not await self._has_room(place.venue):
             await self._fall_through(group, {each.id: "server_full" for each in group})
         elif group[0].wanted.is_live and not group[0].is_asked:
-            await self.requests.swap(group, [ready_check.ask(each, self.now()) for each in group])
+            current = [await self._as_preferred(each) for each in group]
+            await self.requests.swap(group, [ready_check.ask(each, self.now()) for each in current])
         else:
             with suppress(MatchChangedError, NoRoomError):  # The next step finds out what changed.
                 await self.dealer.deal(group, place)
         return self.now()
+
+    async def _as_preferred(self, request: Request) -> Request:
+        """Its owner is about to be told something, and may have changed how or in what language."""
+        return replace(request, seat=await self.dealer.people.as_preferred(request.seat))
 
     async def _why_unfit(self, request: Request, posts: MessageStates) -> Ending | None:
         user_id, tables = request.user_id, self.tables

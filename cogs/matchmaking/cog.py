@@ -153,8 +153,7 @@ class Find(Cog):
     @pressed("find-stop")
     async def stop(self, answer: Answer, request_id: int) -> None:
         before = await self._change(answer, request_id, lambda each: model.end(each, "stopped"))
-        # Each such match has notified someone for nothing. After Ready, it is they who are late.
-        if before.is_asked and not before.is_ready:
+        if before.is_asked:  # Others have been notified for nothing.
             await self.asking.incidents.note(answer.user_id, "not_ready")
 
     async def _change(

@@ -40,7 +40,7 @@ def menu_draft(wanted: Wanted, uis: GameUIs, in_server: bool, anywhere: bool) ->
         go.append(button(tr("Look here"), address("find-go", *numbers, 0), ButtonStyle.success))
     if anywhere and wanted.pace in TIMINGS:
         go.append(button(tr("Look anywhere"), address("find-go", *numbers, 1), ButtonStyle.primary))
-        text.append(tr("Anywhere, you can meet people from other servers, by DM and unnamed."))
+        text.append(tr("**Look anywhere** takes in other servers, for a game by DM with no names."))
     return Draft(lines(*text), rows=[*rows, go])
 
 

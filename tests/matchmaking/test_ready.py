@@ -216,10 +216,20 @@ async def test_a_restored_backup_deals_nobody_in_who_has_stopped_since(club, tmp
     assert "restored from a backup" in told(club.ann)
 
 
-async def test_nobody_can_keep_calling_others_to_matches_that_they_drop(club):
+async def test_preferences_changed_in_the_queue_are_followed(club):
+    await find(club.ann)
+    await club.ann.slash("preferences", hands="channel", language="de")
+    await find(club.bob)
+    (ping,) = club.pings()
+    assert ("Bereit" in text(ping), club.ann.dms) == (True, [])
+
+
+@pytest.mark.parametrize("readied", [False, True])
+async def test_nobody_can_keep_calling_others_to_matches_that_they_drop(club, readied):
     await find(club.ann)
     for _ in range(3):
         await find(club.bob)
+        await ready(*[club.bob] * readied)
         await tap(club.bob, club.bob.dms[-1], "find-stop")
     assert "let several matches down" in text(await find(club.bob))
     await club.wait(10 * MINUTE)
