@@ -52,7 +52,7 @@ async def times_for(services: Services, crowd: str) -> list[float]:
         await requests.insert(await new_request())
     rows = [
         {"user_id": user_id, "table_id": 1, "seat": seat, "name": "", "blocked_at": 0.0}
-        | {"digest": services.blocks.digest(rng.randint(1, WAITING))}
+        | {"digest": services.blocks.digest(rng.randint(1, WAITING)), "of_stranger": False}
         for user_id in range(1, WAITING + TRIES + 1)
         for seat in range(_BLOCKS_EACH)
     ]

@@ -1,4 +1,8 @@
-"""Who will not be matched with whom. Nobody is told that they have been blocked."""
+"""Who will not be matched with whom. Nobody is told that they have been blocked.
+
+A block of a stranger holds only among strangers. In a server, whoever it hid or kept away would be
+known by name, and so would be unmasked.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -8,6 +12,7 @@ import sqlalchemy as sa
 
 from bot.errors import RefusalError
 from bot.matchmaking.digests import Digest
+from bot.matchmaking.policy import is_among_strangers
 from bot.storage.database import Database
 from bot.storage.schema import blocks
 from bot.tables.model import Table
@@ -23,6 +28,11 @@ class Block(NamedTuple):
     seat: int
     name: str  # This is empty once that person has been forgotten.
     blocked_at: float
+
+
+def holds(anywhere: bool) -> sa.ColumnElement[bool]:
+    """Match the blocks that hold in games from anywhere, or else in a server."""
+    return sa.true() if anywhere else ~blocks.c.of_stranger
 
 
 def blockable(table: Table, user_id: int) -> list[int]:
@@ -51,22 +61,24 @@ class Blocks:
                     most=MOST_BLOCKS,
                 )
             )
-        other = table.seats[seat]
-        key = {"user_id": user_id, "table_id": table.id, "seat": seat}
-        who = {"digest": self.digest(other.user_id or 0), "name": other.name}
-        await self.database.write(
-            self.database.upsert(blocks, key, who | {"blocked_at": self.now()})
-        )
+        other, of_stranger = table.seats[seat], is_among_strangers(table)
+        who = {"user_id": user_id, "digest": self.digest(other.user_id or 0)}
+        where = {"table_id": table.id, "seat": seat, "of_stranger": of_stranger}
+        async with self.database.transaction() as connection:
+            if not of_stranger:  # Someone who is known by name is listed once.
+                await connection.execute(sa.delete(blocks).filter_by(**who, of_stranger=False))
+            more = {"name": other.name, "blocked_at": self.now()}
+            await connection.execute(self.database.upsert(blocks, who | where, who | more))
 
     async def remove(self, user_id: int, table_id: int, seat: int) -> None:
         made_there = sa.delete(blocks).filter_by(user_id=user_id, table_id=table_id, seat=seat)
         await self.database.write(made_there)
 
-    async def among(self, user_ids: Collection[int]) -> set[frozenset[int]]:
+    async def among(self, user_ids: Collection[int], anywhere: bool = False) -> set[frozenset[int]]:
         """Return each pair of these people of whom one has blocked the other."""
         people = {self.digest(each): each for each in user_ids}
         query = sa.select(blocks.c.user_id, blocks.c.digest).where(
-            blocks.c.user_id.in_(user_ids), blocks.c.digest.in_(people)
+            holds(anywhere), blocks.c.user_id.in_(user_ids), blocks.c.digest.in_(people)
         )
         found = await self.database.read(query)
         return {frozenset((row.user_id, people[row.digest])) for row in found}

@@ -103,5 +103,5 @@ def _without_a_place(group: Sequence[Request], able: Mapping[Venue, set[int]]) -
     if lost := [each for each in group if each.user_id not in able_beside(each)]:
         return [end(each, "no_channel") if each in lost else release(each) for each in group]
     first, *rest = map(release, group)
-    outside = (each.id for each in rest if each.user_id not in able_beside(first))
+    outside = (each.key for each in rest if each.user_id not in able_beside(first))
     return [replace(first, apart_from=(*first.apart_from, *outside)), *rest]

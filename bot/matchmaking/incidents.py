@@ -51,9 +51,11 @@ class Incidents:
         counting = times.where(incidents.c.happened_at > self.now() - _COUNTS_FOR[kind])
         return counting.order_by(incidents.c.happened_at)
 
-    async def must_wait(self, user_id: int) -> tuple[Kind, float] | None:
+    async def must_wait(self, user_id: int, for_live: bool) -> tuple[Kind, float] | None:
         """Return why this person may not be matched yet, and until when."""
         for kind, waits in _WAITS.items():
+            if kind == "not_ready" and not for_live:
+                continue
             times = await self.database.read(self._recent(kind, digest=self.digest(user_id)))
             if times and (until := times[-1][0] + waits[: len(times)][-1]) > self.now():
                 return kind, until

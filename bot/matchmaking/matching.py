@@ -37,7 +37,7 @@ def _may_meet(one: Request, other: Request, blocked: Blocked) -> bool:
 
 
 def _suit(one: Request, other: Request, now: float) -> bool:
-    if one.id in other.apart_from or other.id in one.apart_from:
+    if one.key in other.apart_from or other.key in one.apart_from:
         return False
     chosen = one.joins == other.id or other.joins == one.id
     allowed = max(_gap_allowed(one, now), _gap_allowed(other, now))

@@ -15,6 +15,7 @@ from bot.matchmaking.store import RequestStore
 from bot.publishing.posts import MessageStates, dm
 from bot.tables.parts import Venue
 from bot.tables.service import NoRoomError, TableService
+from bot.tables.store import opened_at
 
 _RETRY = 20.0
 
@@ -43,9 +44,11 @@ class Matchmaker:
                 return now
             near = _unlapsed(await self.requests.candidates_in_server(request), now)
             far = _unlapsed(await self.requests.candidates_anywhere(request), now)
-            blocked = await self.blocks.among({each.user_id for each in (request, *near, *far)})
-            in_server = matching.in_server(request, near, blocked, now)
-            if group := in_server or matching.anywhere(request, far, blocked):
+            in_server = matching.in_server(request, near, await self._blocked(request, near), now)
+            group = in_server or matching.anywhere(
+                request, far, await self._blocked(request, far, True)
+            )
+            if group:
                 pairing = Pairing(await self.tables.store.new_id(), anywhere=not in_server)
                 await self.requests.swap(group, [replace(each, pairing=pairing) for each in group])
                 return now
@@ -53,6 +56,14 @@ class Matchmaker:
         if len(near) + 1 < request.wanted.players:
             return request.lapses_at
         return min(request.lapses_at, matching.widens_at(request, now))
+
+    async def _blocked(
+        self, request: Request, others: Sequence[Request], anywhere: bool = False
+    ) -> matching.Blocked:
+        """The candidates have no block with this request's owner, but may with each other."""
+        if request.wanted.players == 2 or not others:
+            return ()
+        return await self.blocks.among({each.user_id for each in others}, anywhere)
 
     async def settle(self, match_id: int) -> float | None:
         """Take a match one step on. Any change to its requests asks for this job again."""
@@ -62,35 +73,34 @@ class Matchmaker:
         if len(group) < group[0].wanted.players:
             return await self._fall_through(group)
         posts = {each.id: await self._posts(each) for each in group}
+        # All this is checked before anyone is asked to be ready, and again before the deal.
+        unfit = {e.id: why for e in group if (why := await self._why_unfit(e, posts[e.id]))}
+        anywhere = bool(group[0].pairing and group[0].pairing.anywhere)
+        if unfit or await self.blocks.among([each.user_id for each in group], anywhere):
+            return await self._fall_through(group, unfit)
         if group[0].is_asked:
             # Ready is tapped in a DM, or else in the channel of the request.
             where = {None, *(each.guild_id for each in group)}
             outages = [each for place in where for each in self.tables.cluster.outages_in(place)]
             verdict = ready_check.verdict(group, posts, outages, self.now())
-            if verdict.wait_until is not None:
-                return verdict.wait_until
             if not verdict.all_ready:
-                return await self._fall_through(group, dict.fromkeys(verdict.absent, "not_ready"))
+                return verdict.wait_until or await self._fall_through(group, verdict.endings)
         try:
-            return await self._go_on(group, posts)
+            return await self._ask_or_deal(group)
         except NoAnswerError:
-            return self.now() + _RETRY
+            return self.now() + max(_RETRY, (self.now() - opened_at(match_id)) / 10)
 
     async def _posts(self, request: Request) -> MessageStates:
         stored = await self.requests.load_with_posts(request.id)
         return stored[1] if stored else MessageStates()
 
-    async def _go_on(self, group: list[Request], posts: Mapping[int, MessageStates]) -> float:
-        """All is checked before anyone is asked to be ready, and again before the deal."""
-        unfit = {e.id: why for e in group if (why := await self._why_unfit(e, posts[e.id]))}
-        if unfit or await self.blocks.among([each.user_id for each in group]):
-            return await self._fall_through(group, unfit)
+    async def _ask_or_deal(self, group: list[Request]) -> float:
         place = await self.dealer.place_for(group)
         if not isinstance(place, Place):
             await self.requests.swap(group, place)
         elif not await self._has_room(place.venue):
             await self._fall_through(group, {each.id: "server_full" for each in group})
-        elif group[0].wanted.is_live and not group[0].is_asked:
+        elif ready_check.is_needed(group[0]) and not group[0].is_asked:
             current = [await self._as_preferred(each) for each in group]
             await self.requests.swap(group, [ready_check.ask(each, self.now()) for each in current])
         else:
@@ -104,11 +114,13 @@ class Matchmaker:
 
     async def _why_unfit(self, request: Request, posts: MessageStates) -> Ending | None:
         user_id, tables = request.user_id, self.tables
+        if self.now() >= request.lapses_at and not request.is_asked:
+            return "lapsed"
         if await tables.members.barred_among(request.guild_id, [user_id]):
             return "barred"
         if await tables.store.count_seated(user_id) >= tables.settings.tables_per_person:
             return "too_many_tables"
-        if await self.incidents.must_wait(user_id):
+        if await self.incidents.must_wait(user_id, request.wanted.is_live):
             return "must_wait"
         if not (request.pairing and request.pairing.anywhere):
             return None

@@ -19,6 +19,7 @@ Ending = Literal[
     "stopped",
     "lapsed",
     "not_ready",
+    "unreached",  # No word of the ready check got through to its owner.
     "playing",  # Its owner has begun another live game.
     "barred",
     "too_many_tables",
@@ -68,7 +69,9 @@ class Request:
     made_at: float
     may_call: bool = False  # Its server named a role to call when it was made.
     joins: int | None = None  # It was made by a tap on this request.
-    apart_from: tuple[int, ...] = ()  # Its owner shares no channel with those requests' owners.
+    renewed_at: float = 0.0  # Its owner last asked for the same again at this time.
+    # Its owner shared no channel with the owners of the requests that had these keys.
+    apart_from: tuple[tuple[int, float], ...] = ()
     pairing: Pairing | None = None
     fell_through: bool = False  # Its last ready check came to nothing.
     ending: Ending | None = None
@@ -106,11 +109,25 @@ class Request:
 
     @property
     def lapses_at(self) -> float:
-        return self.made_at + (30 * MINUTE if self.wanted.is_live else 7 * DAY)
+        life = 30 * MINUTE if self.wanted.is_live else 7 * DAY
+        return max(self.made_at, self.renewed_at) + life
+
+    @property
+    def key(self) -> tuple[int, float]:
+        """This changes when it is renewed, as it may then be in another channel."""
+        return self.id, self.renewed_at
 
     def repeats(self, other: "Request") -> bool:
         mine, theirs = ((each.wanted, each.guild_id, each.anywhere) for each in (self, other))
         return mine == theirs
+
+
+def renew(request: Request, again: Request) -> Request:
+    """Asking again keeps the place in the queue, and takes all else from the new request."""
+    if not request.is_waiting:
+        return request
+    again = replace(again, id=request.id, version=request.version, rating=request.rating)
+    return replace(again, made_at=request.made_at, renewed_at=again.made_at)
 
 
 def end(request: Request, ending: Ending) -> Request:

@@ -1,17 +1,20 @@
-"""Asking a live match's players whether they are there, and judging those who do not answer."""
+"""Asking a live match's players whether they are there, and judging those who do not answer.
+
+Strangers in a slow match need not answer. They are sent word to see that DMs still reach them.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.matchmaking.model import READY_WITHIN, Request
+from bot.matchmaking.model import READY_WITHIN, Ending, Request
 from bot.outages import Outage, time_lost
 from bot.publishing.posts import PING, MessageStates, dm
 from bot.times import MINUTE
 
 _LATEST_NEWS = MINUTE  # A player's minute begins when they are told, but no later than this.
 _STALE_AFTER = 3 * MINUTE  # By then, someone who tapped Ready may have gone.
-_BLIP, _RETRY = 3.0, 10.0
+_BLIP, _RETRY, _POLL = 3.0, 10.0, 1.0
 
 
 class Verdict(NamedTuple):
@@ -19,7 +22,11 @@ class Verdict(NamedTuple):
 
     wait_until: float | None = None
     all_ready: bool = False
-    absent: Sequence[int] = ()  # These are the ids of requests.
+    endings: Mapping[int, Ending] | None = None  # These are by the id of the request.
+
+
+def is_needed(request: Request) -> bool:
+    return request.wanted.is_live or bool(request.pairing and request.pairing.anywhere)
 
 
 def ask(request: Request, now: float) -> Request:
@@ -39,20 +46,22 @@ def verdict(
 ) -> Verdict:
     asked_at = (group[0].pairing and group[0].pairing.asked_at) or 0.0
     silent = [each for each in group if not each.is_ready]
-    if not silent:
+    told_at = {each.id: _told_at(each, posts[each.id]) for each in silent}
+    if None in told_at.values() and now < asked_at + _LATEST_NEWS:
+        return Verdict(wait_until=now + (_RETRY if now > asked_at + _RETRY else _POLL))
+    if not (silent and group[0].wanted.is_live):
         return Verdict(all_ready=now <= asked_at + _STALE_AFTER)
-    told_at = max(_told_at(each, posts[each.id], now) for each in silent)
-    due = min(max(told_at, asked_at), asked_at + _LATEST_NEWS) + READY_WITHIN
+    last_told = max(each or now for each in told_at.values())
+    due = min(last_told, asked_at + _LATEST_NEWS) + READY_WITHIN
     if now < due:
         return Verdict(wait_until=due)
     if time_lost(outages, now - _BLIP, now):  # Nobody is asked again while they cannot answer.
         return Verdict(wait_until=now + _RETRY)
     if time_lost(outages, asked_at, now) >= _BLIP:
         return Verdict()
-    return Verdict(absent=[each.id for each in silent])
+    return Verdict(endings={id: "not_ready" if at else "unreached" for id, at in told_at.items()})
 
 
-def _told_at(request: Request, posts: MessageStates, now: float) -> float:
-    news = posts[dm(request.user_id)], posts[PING]
-    key = notification_key(request)
-    return min((each.sent_at for each in news if each.announced == key), default=now)
+def _told_at(request: Request, posts: MessageStates) -> float | None:
+    news, key = (posts[dm(request.user_id)], posts[PING]), notification_key(request)
+    return min((each.sent_at for each in news if each.announced == key), default=None)

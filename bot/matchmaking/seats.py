@@ -3,8 +3,10 @@
 That is what seats each request exactly once, whenever a process dies and whichever deals.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import RefusalError
@@ -12,6 +14,8 @@ from bot.matchmaking.incidents import Incidents
 from bot.matchmaking.model import Request, end
 from bot.matchmaking.policy import MatchedPolicy
 from bot.matchmaking.store import RequestStore
+from bot.settings import Settings
+from bot.storage.schema import seats
 from bot.tables.ending import TURNS_BEFORE_A_GAIN
 from bot.tables.model import Table
 from bot.tables.parts import is_slow
@@ -19,7 +23,7 @@ from games.words import tr
 
 
 class MatchChangedError(Exception):
-    """One of the match's requests has ended, or has been seated already."""
+    """One of the match's requests has ended or is seated, or its owner has no room."""
 
 
 def require_anywhere(is_on: bool) -> None:
@@ -30,8 +34,8 @@ def require_anywhere(is_on: bool) -> None:
 
 
 def _playing(table: Table | None) -> set[int]:
-    seats = table.seats if table and table.status == "playing" else ()
-    return {seat.user_id for seat in seats if seat.user_id and seat.presence != "left"}
+    dealt = table.seats if table and table.status == "playing" else ()
+    return {seat.user_id for seat in dealt if seat.user_id and seat.presence != "left"}
 
 
 def abandoners(before: Table, after: Table) -> list[int]:
@@ -41,7 +45,8 @@ def abandoners(before: Table, after: Table) -> list[int]:
     def abandons(index: int) -> bool:
         was, now = before.seats[index].presence, after.seats[index].presence
         if (was, now) == ("here", "left"):
-            return len(before.active) - 1 >= (1 if early else 2)
+            is_whole = before.active == before.people  # A game that another has spoilt may be left.
+            return is_whole and (early or len(before.people) > 2)
         # Someone who ran out of time has until the end to come back.
         return (was, now) == ("away", "left") or (now == "away" and not after.is_open)
 
@@ -52,14 +57,14 @@ def abandoners(before: Table, after: Table) -> list[int]:
 class SeatWatcher:
     requests: RequestStore
     incidents: Incidents
-    anywhere_is_on: bool
+    settings: Settings
 
     async def changed(
         self, connection: AsyncConnection, before: Table | None, after: Table
     ) -> bool:
         policy = after.policy if isinstance(after.policy, MatchedPolicy) else MatchedPolicy()
         if before is None and policy.anywhere:
-            require_anywhere(self.anywhere_is_on)
+            require_anywhere(self.settings.find_anywhere)
         if before and before.is_open and policy.match_id:
             for user_id in abandoners(before, after):
                 await connection.execute(self.incidents.noting(user_id, "abandoned"))
@@ -69,9 +74,17 @@ class SeatWatcher:
         theirs = await self.requests.lock_open(connection, newcomers)
         changed = [_once_seated(each, after, policy) for each in theirs]
         seated = sum(each.ending == "seated" for each in changed)
-        if before is None and policy.match_id and seated != len(after.seats):
-            raise MatchChangedError
+        if before is None and policy.match_id:
+            too_many = await _most_tables(connection, newcomers) > self.settings.tables_per_person
+            if too_many or seated != len(after.seats):
+                raise MatchChangedError
         return bool(await self.requests.write(connection, theirs, changed))
+
+
+async def _most_tables(connection: AsyncConnection, user_ids: Collection[int]) -> int:
+    """Two of a person's matches can be dealt at once. The lock on their requests orders them."""
+    theirs = sa.select(sa.func.count()).where(seats.c.user_id.in_(user_ids), seats.c.active)
+    return max(await connection.scalars(theirs.group_by(seats.c.user_id)))
 
 
 def _once_seated(request: Request, table: Table, policy: MatchedPolicy) -> Request:

@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import RefusalError
 from bot.lifecycle import delete_in_batches
+from bot.matchmaking.blocks import holds
 from bot.matchmaking.digests import Digest
 from bot.matchmaking.model import MOST_REQUESTS, Request, Wanted
 from bot.publishing.posts import MessageStates
@@ -70,33 +71,32 @@ class RequestStore(SubjectStore[Request]):
 
     async def waiting_in(self, guild_id: int, viewer: int) -> list[Request]:
         """Return those of a server's requests that no block hides from this person."""
-        query = self._others(viewer).where(requests.c.pool.is_not(None))
+        query = self._others(viewer, anywhere=False).where(requests.c.pool.is_not(None))
         return await self._find(query.filter_by(guild_id=guild_id).order_by(requests.c.id))
 
     async def candidates_in_server(self, request: Request) -> list[Request]:
         if request.guild_id is None:
             return []
-        query = self._candidates(request).filter_by(guild_id=request.guild_id)
-        query = query.where(requests.c.id.not_in(request.apart_from))
+        query = self._candidates(request, anywhere=False).filter_by(guild_id=request.guild_id)
         distance = sa.func.abs(requests.c.rating - request.rating)
         chosen = requests.c.id == (request.joins or 0)
         return await self._find(query.order_by(chosen.desc(), distance, requests.c.id))
 
     async def candidates_anywhere(self, request: Request) -> list[Request]:
-        query = self._candidates(request).filter_by(anywhere=True).order_by(requests.c.id)
-        return await self._find(query) if request.anywhere else []
+        query = self._candidates(request, anywhere=True).filter_by(anywhere=True)
+        return await self._find(query.order_by(requests.c.id)) if request.anywhere else []
 
-    def _candidates(self, request: Request) -> Query:
-        others = self._others(request.user_id)
+    def _candidates(self, request: Request, anywhere: bool) -> Query:
+        others = self._others(request.user_id, anywhere)
         return others.filter_by(pool=_pool(request.wanted)).limit(_CANDIDATES)
 
-    def _others(self, user_id: int) -> Query:
+    def _others(self, user_id: int, anywhere: bool) -> Query:
         blocked = sa.select(blocks.c.digest).filter_by(user_id=user_id)
         blockers = sa.select(blocks.c.user_id).filter_by(digest=self._digest(user_id))
         return _where(
             requests.c.user_id != user_id,
-            requests.c.digest.not_in(blocked),
-            requests.c.user_id.not_in(blockers),
+            requests.c.digest.not_in(blocked.where(holds(anywhere))),
+            requests.c.user_id.not_in(blockers.where(holds(anywhere))),
         )
 
     async def insert(self, request: Request) -> Request:

@@ -104,7 +104,7 @@ async def open_services(
         requests, blocks = RequestStore(database, jobs, digest, now), Blocks(database, digest, now)
         incidents = Incidents(database, guilds, digest, now)
         at_the_end = attempts.end, results.add
-        watcher = SeatWatcher(requests, incidents, settings.find_anywhere)
+        watcher = SeatWatcher(requests, incidents, settings)
         store = TableStore(database, POLICIES, at_the_end, watcher.changed, jobs, shards[0], now)
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
         tournaments = TournamentStore(database, jobs, store.new_id, now)

@@ -275,7 +275,7 @@ requests = sa.Table(  # Each is one person's request for opponents.
 )
 _partial("requests_publish", requests.c.publish_at)
 
-blocks = sa.Table(  # A block is made in a game, and has a row for each game in which it was made.
+blocks = sa.Table(  # Each is made in a game, against one of its seats.
     "blocks",
     metadata,
     sa.Column("user_id", Id, primary_key=True),
@@ -283,6 +283,7 @@ blocks = sa.Table(  # A block is made in a game, and has a row for each game in 
     sa.Column("seat", sa.Integer, primary_key=True),
     sa.Column("digest", sa.Text, nullable=False),  # This stands for whoever is blocked.
     sa.Column("name", sa.Text, nullable=False),  # They played under this name.
+    sa.Column("of_stranger", sa.Boolean, nullable=False),
     sa.Column("blocked_at", sa.Double, nullable=False),
     sa.Index("blocks_digest", "digest", "user_id"),
 )

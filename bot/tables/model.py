@@ -66,6 +66,7 @@ class Seat:
     agreed: Terms | None = None
     alias: int | None = None  # A forgotten person's results go under this id.
     excused_until: float = 0.0  # Someone else ended a pause that was to last until then.
+    shuns_rematch: bool = False  # They get no DM about an offer, for the rest of this run.
     others_moves: tuple[Span, ...] = ()
 
     @property

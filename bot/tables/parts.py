@@ -265,7 +265,6 @@ class Rematch:
     until: float = 0.0  # The votes lapse at this time.
     askers: tuple[int, ...] = ()
     unasked: tuple[int, ...] = ()  # These seats' people are barred, or cannot view the channel.
-    muted: tuple[int, ...] = ()  # These seats' people want no word of an offer.
     casual: bool = False  # The offer is for a casual game, even if this one was rated.
     started: bool = False
     channel_id: int | None = None  # The rematch is played here.

@@ -106,9 +106,10 @@ def withdraw(table: Table, user_id: int) -> Table:
     return replace(table.with_rematch(votes=votes), news=table.news if still_true else None)
 
 
-def mute(table: Table, seat: int) -> Table:
-    """Nobody else can tell, as the offer waits for that seat like any that is ignored."""
-    return table.with_rematch(muted=tuple({*table.rematch.muted, seat}))
+def shun(table: Table, user_id: int) -> Table:
+    """Nobody else can tell, as an offer waits for that seat like any that is ignored."""
+    seat = table.seat_of(user_id)
+    return table if seat is None else withdraw(table, user_id).with_seat(seat, shuns_rematch=True)
 
 
 def without_room(table: Table) -> Table:

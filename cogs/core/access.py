@@ -70,13 +70,15 @@ class Access:
         self, guild: discord.Guild, channel_id: int
     ) -> tuple[GuildChannel, discord.Thread | None]:
         """Return the channel whose permissions apply, and the thread in it if that is private."""
-        channel = guild.get_channel_or_thread(channel_id) or await self._fetch(guild, channel_id)
+        channel = await self.find(guild, channel_id)
         if not isinstance(channel, discord.Thread):
             return channel, None
         parent, _ = await self.channel(guild, channel.parent_id)
         return parent, channel if channel.is_private() else None
 
-    async def _fetch(self, guild: discord.Guild, channel_id: int) -> GuildChannel | discord.Thread:
+    async def find(self, guild: discord.Guild, channel_id: int) -> GuildChannel | discord.Thread:
+        if cached := guild.get_channel_or_thread(channel_id):
+            return cached
         if isinstance(known := self._fetched.get(channel_id), discord.HTTPException):
             raise known.with_traceback(None)
         if known:

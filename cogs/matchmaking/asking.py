@@ -1,14 +1,14 @@
 """Leaving a request: whether this person may, what they are offered first, and storing it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import discord
 
 from bot.errors import RefusalError
 from bot.matchmaking.blocks import Blocks
 from bot.matchmaking.incidents import Incidents
-from bot.matchmaking.model import Request, Wanted
+from bot.matchmaking.model import Request, Wanted, renew
 from bot.matchmaking.seats import require_anywhere
 from bot.matchmaking.store import RequestStore, already_asked
 from bot.ratings.standings import Standings
@@ -23,7 +23,7 @@ from cogs.core.roster import Roster
 from cogs.core.server_rules import require_games_allowed, require_permissions
 from cogs.delivery.refusals import is_lasting
 from cogs.delivery.sender import Sender
-from cogs.delivery.venues import can_be_dmed, venue_for_table
+from cogs.delivery.venues import caller_may_send, can_be_dmed, venue_for_table
 from cogs.matchmaking.messages import strangers_text
 from cogs.messages.draft import Draft
 from cogs.messages.text import countdown
@@ -32,9 +32,9 @@ from games.words import tr
 
 
 def server_venue(answer: Answer) -> Venue | None:
-    """Return the caller's channel, if it is one in which the bot can open a server's table."""
+    """Return the caller's channel, if it is a server's in which they and the bot can post."""
     venue = venue_for_table(answer.interaction)
-    return venue if venue.ladder else None
+    return venue if venue.ladder and caller_may_send(answer.interaction) else None
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Asking:
             server = await self.guilds.settings(venue.guild_id)
             require_games_allowed(self.client, server, venue, channel)
             require_permissions(answer, isinstance(channel, discord.Thread))
-        if waiting := await self.incidents.must_wait(answer.user_id):
+        if waiting := await self.incidents.must_wait(answer.user_id, wanted.is_live):
             kind, when = waiting[0], countdown(waiting[1])
             raise RefusalError(
                 tr(
@@ -83,7 +83,7 @@ class Asking:
             raise RefusalError(
                 tr(
                     "From here I can only look anywhere, for a game by DM. "
-                    "Use `anywhere:True`, or ask in a server's channel."
+                    "Use `anywhere:True`, or ask in a server's channel where we can both write."
                 )
             )
         if anywhere and wanted.pace not in TIMINGS:
@@ -111,22 +111,23 @@ class Asking:
     async def leave_request(
         self, answer: Answer, wanted: Wanted, anywhere: bool, joins: int | None = None
     ) -> Request:
-        """Return the new request, or the one that the caller already has for the same thing."""
+        """Return the new request, or renew the one that the caller has for the same thing."""
         user_id, venue = answer.user_id, server_venue(answer)
         guild_id = venue.guild_id if venue else None
         server = await self.guilds.settings(guild_id)
         rating = await self.standings.rating(user_id, wanted.game, guild_id, server.season)
         seat = await self.roster.sign_up(answer)
-        request = Request(0, seat, wanted, venue, anywhere, rating.shown, 0.0)
+        new_id, now = await self.tables.store.new_id(), self.tables.now()
+        may_call = server.call_role is not None
+        request = Request(new_id, seat, wanted, venue, anywhere, rating.shown, now, may_call, joins)
         if same := already_asked(request, await self.requests.open_where(user_id=user_id)):
+            await self.requests.change(same.id, lambda latest: renew(latest, request))
             return same
         if anywhere:
             await self._require_dms(answer)
         if guild_id:
             await self.guilds.enrol(guild_id)
-        request = replace(request, may_call=server.call_role is not None, joins=joins)
-        stamped = replace(request, id=await self.tables.store.new_id(), made_at=self.tables.now())
-        return await self.requests.insert(stamped)
+        return await self.requests.insert(request)
 
     async def _require_dms(self, answer: Answer) -> None:
         """Only a message shows whether DMs get through, so this one explains the game."""

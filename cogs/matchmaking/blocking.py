@@ -8,6 +8,7 @@ from discord import ButtonStyle
 
 from bot.errors import RefusalError, UnknownButtonError
 from bot.matchmaking.blocks import Block, Blocks, blockable
+from bot.matchmaking.policy import is_among_strangers
 from bot.matchmaking.store import RequestStore
 from bot.tables import rematch
 from bot.tables.model import Table
@@ -40,8 +41,7 @@ class Blocking(TableCog):
         if seat not in blockable(table, answer.user_id) or joined != _takeovers(table, seat):
             raise RefusalError(tr("That player is no longer in that game."))
         await self.blocks.add(answer.user_id, table, seat)
-        if (own := table.seat_of(answer.user_id)) is not None:
-            await self.tables.change(table_id, lambda latest, _: rematch.mute(latest, own))
+        await self.tables.change(table_id, lambda t, _: rematch.shun(t, answer.user_id))
         await answer.update(_blocked_draft(table, seat))
 
     @pressed("blocks", private=True)
@@ -69,9 +69,16 @@ def _value(block: Block) -> str:
 
 @shows_names
 def _question_draft(table: Table, others: Sequence[int]) -> Draft:
-    text = tr(
-        "If you block a player, I never match the two of you again, and neither sees the other's "
-        "requests. They are not told, and a game under way goes on."
+    text = (
+        tr(
+            "If you block a player, you never meet them again in a game from anywhere. "
+            "They are not told, and a game under way goes on."
+        )
+        if is_among_strangers(table)
+        else tr(
+            "If you block a player, I never match the two of you again, and neither sees the "
+            "other's requests. They are not told, and a game under way goes on."
+        )
     )
     row = [
         button(

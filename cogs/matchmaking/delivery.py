@@ -53,11 +53,11 @@ class RequestDeliverer:
         by_dm = posts[dm(user_id)]
         wants_dms = request.seat.by_dm or request.anywhere
         if wants_dms and by_dm.refused_at is None:
-            # Of an end that they brought about themselves, they are told without a notification.
-            shown = key or by_dm.message_id or request.ending == "playing"
-            is_done = request.ending == "seated"  # The hand takes its place.
-            desired = DesiredMessage(draft, key, by_dm.message_id is None, urgent=True)
-            yield dm(user_id), desired if shown and not is_done else NO_MESSAGE
+            is_shown = (key or by_dm.message_id) and request.ending != "seated"  # A hand follows.
+            # A game that they have just begun has news of its own, so this comes quietly.
+            quiet = request.ending == "playing"
+            desired = DesiredMessage(draft, "" if quiet else key, not by_dm.message_id, urgent=True)
+            yield dm(user_id), desired if is_shown else NO_MESSAGE
         unreached = not wants_dms or by_dm.refused_at is not None or by_dm.stuck
         if request.venue and key and (unreached or posts[PING].announced == key):
             yield PING, self._ping(request, draft, key)
@@ -68,7 +68,7 @@ class RequestDeliverer:
 
     def _ping(self, request: Request, draft: Draft, key: str) -> DesiredMessage:
         """Why a request ended can be nobody else's business, so the channel is not told."""
-        if request.ending not in (None, "lapsed", "not_ready"):
+        if request.ending not in (None, "lapsed", "not_ready", "playing"):
             with in_language(request.seat.language):
                 draft = ended_draft(request, "")
         mention = f"<@{request.user_id}> {draft.content}"
@@ -108,7 +108,7 @@ class RequestDeliverer:
 
 def _news(request: Request) -> str:
     """Return the notification key of anything that its owner does not know already."""
-    if request.ending in ("seated", "stopped", "playing"):
+    if request.ending in ("seated", "stopped"):
         return ""
     return "ended" if request.ending else notification_key(request)
 

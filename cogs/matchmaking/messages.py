@@ -53,6 +53,8 @@ def request_draft(request: Request, game_number: int) -> Draft:
     if request.is_ready:
         text = tr("You are ready. The game begins as soon as everyone is.")
         return Draft(lines(text, wanted), rows=[[stop_button(request)]])
+    if request.is_asked and not request.wanted.is_live:
+        return Draft(lines(tr("**I found you a game!** Your hand is on its way."), wanted))
     if request.pairing and request.is_asked:
         text = tr("**I found you a game!** Tap **Ready** within a minute.")
         action = address("find-ready", request.id, request.pairing.match_id)
@@ -97,6 +99,7 @@ def _cause(ending: Ending) -> str:
     causes: dict[Ending, str] = {
         "lapsed": tr("I found nobody in time."),
         "not_ready": tr("I found you a game, but you did not tap **Ready** in time."),
+        "unreached": tr("I found you a game, but could not get word to you in time."),
         "playing": tr("You have begun another live game."),
         "barred": tr("A moderator has barred you from playing in that server."),
         "too_many_tables": tr("You are at your limit of open tables, which `/games` lists."),

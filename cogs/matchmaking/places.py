@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import discord
-from discord.abc import GuildChannel
 
 from bot.matchmaking.dealing import NoAnswerError, Place
 from bot.matchmaking.model import Request
@@ -57,30 +56,43 @@ class ServerPlaces:
         server, is_cached = await self.guilds.settings(guild.id), guild.me is not None
         kept = game_channels(guild if is_cached else None, server)
         me = guild.me or await self.transport.member(guild, self.client.user.id)
-        members: dict[discord.Member, Venue | None] = {}
+        members = []
         for request in group:
             with _unless_gone():
-                members[await self.transport.member(guild, request.user_id)] = request.venue
+                members.append(await self.transport.member(guild, request.user_id))
         asked_in = [each.venue for each in group if each.venue]
         found = {}
         for venue in dict.fromkeys([*asked_in, *(Venue("server", id, guild.id) for id in kept)]):
             with _unless_gone():
-                channel, private = await self.access.channel(guild, venue.channel_id)
-                in_thread, mine = channel.id != venue.channel_id, channel.permissions_for(me)
-                usable = venue in asked_in or isinstance(channel, discord.TextChannel)
-                if not usable or lacking(mine, in_thread) or (kept and channel.id not in kept):
-                    continue
-                may_thread = isinstance(channel, discord.TextChannel) and not private
-                may_thread &= not lacking(mine, True, "create_public_threads")
-                found[Place(venue, channel.id if may_thread else None)] = {
-                    member.id
-                    for member, own in members.items()
-                    if await self.access.views(member, channel, private)
-                    and (own == venue or _may_play(member, channel, in_thread))
-                }
+                if place := await self._place(me, venue, kept, venue in asked_in):
+                    found[place] = {m.id for m in members if await self._may_play(m, venue)}
             if any(len(able) == len(group) for able in found.values()):
                 break
         return found
+
+    async def _place(
+        self, me: discord.Member, venue: Venue, kept: Sequence[int], was_asked_in: bool
+    ) -> Place | None:
+        """Return the place, if a game is allowed there and the bot could show it."""
+        chat = await self.access.find(me.guild, venue.channel_id)
+        channel, private = await self.access.channel(me.guild, venue.channel_id)
+        mine, is_text = channel.permissions_for(me), isinstance(channel, discord.TextChannel)
+        if (kept and channel.id not in kept) or not (was_asked_in or is_text):
+            return None
+        in_thread = isinstance(chat, discord.Thread)
+        if lacking(mine, in_thread) or (isinstance(chat, discord.Thread) and chat.locked):
+            return None
+        may_thread = is_text and not private and not lacking(mine, True, "create_public_threads")
+        return Place(venue, channel.id if may_thread else None)
+
+    async def _may_play(self, member: discord.Member, venue: Venue) -> bool:
+        """Nobody is put where they could only read, which also keeps to a moderator's timeout."""
+        channel, private = await self.access.channel(member.guild, venue.channel_id)
+        held, in_thread = channel.permissions_for(member), channel.id != venue.channel_id
+        if isinstance(channel, discord.VoiceChannel | discord.StageChannel) and not held.connect:
+            return False
+        may_send = held.send_messages_in_threads if in_thread else held.send_messages
+        return may_send and await self.access.views(member, channel, private)
 
     async def make_thread(self, parent_id: int, opening: Opening) -> int | None:
         """Discord can take minutes, and the players are waiting."""
@@ -91,10 +103,3 @@ class ServerPlaces:
                 named = tr("{game} with {name}", game=game, name=name)
                 return await self.maker.make(parent_id, named, game, idle)
         return None
-
-
-def _may_play(member: discord.Member, channel: GuildChannel, in_thread: bool) -> bool:
-    """Nobody is put in another's channel that they could only read."""
-    held = channel.permissions_for(member)
-    may_send = held.send_messages_in_threads if in_thread else held.send_messages
-    return may_send and held.use_application_commands

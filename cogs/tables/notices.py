@@ -205,7 +205,7 @@ def _about_rematch(table: Table) -> Notice | None:
         )
         ready = _ids(table, table.rematch.votes)
         return Notice(f"news {news.number}", text, ready, rematch_button(table))
-    undecided = _ids(table, [s for s in rematch.awaited(table) if s not in table.rematch.muted])
+    undecided = _ids(table, rematch.awaited(table))
     if table.rematch.started:
         text = tr("The rematch of {place} has begun without you.", place=where)
         return Notice(f"news {news.number}", text, undecided)
@@ -240,7 +240,8 @@ def notice_for(
         return DesiredMessage(Draft(deletion_text(table)), "deleted", repost=False)
     if table.status == "lobby" and posts[TABLE].failures and posts[TABLE].message_id is None:
         return DesiredMessage(Draft(unposted_text(table)), "unposted", repost=False)
-    items = filter(None, (*also, personal_item(table)))
+    shuns = table.seats[seat].shuns_rematch and seat not in table.rematch.votes
+    items = filter(None, (*also, None if shuns and not table.is_open else personal_item(table)))
     item = next((each for each in items if table.seats[seat].user_id in each.user_ids), None)
     if item is None:
         return NO_MESSAGE

@@ -25,13 +25,11 @@ def deny(club, permission, channel=None):
 
 
 async def hide(club, channel, person, hidden=True):
-    bits = discord.Permissions(view_channel=hidden).value
-    club.env.backend.set_overwrite(channel.id, Overwrite(person.id, 1, deny=bits))
-    await club.env.settle()
+    await deny_person(club, channel, person, "view_channel" if hidden else None)
 
 
-async def mute(club, channel, person):
-    bits = discord.Permissions(send_messages=True).value
+async def deny_person(club, channel, person, permission):
+    bits = discord.Permissions(**{permission: True}).value if permission else 0
     club.env.backend.set_overwrite(channel.id, Overwrite(person.id, 1, deny=bits))
     await club.env.settle()
 

@@ -68,6 +68,7 @@ async def matched(people, match=None, **options):
             await find(person, players=len(people), **options)
         if options.get("pace") not in ("slow", "postal"):
             await ready(*people)
+        await club.wait(1.1 if options.get("anywhere") else 0)
     return (await tables_of(people[0]))[-1]
 
 

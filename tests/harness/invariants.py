@@ -176,7 +176,8 @@ class Invariants:
         for table, _ in await self._tables("""details LIKE '%"kind":"matched"%'"""):
             digests = [*map(self.club.services.blocks.digest, table.user_ids)]
             own = [seat.user_id for seat in table.seats if not seat.others_moves]
-            for block in blocks if table.policy.match_id else ():
+            holding = [each for each in blocks if table.policy.anywhere or not each.of_stranger]
+            for block in holding if table.policy.match_id else ():
                 together = block.user_id in own and block.digest in digests
                 assert not together or block.blocked_at > opened_at(table.id) - 1
             if table.policy.anywhere:

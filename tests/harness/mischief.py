@@ -157,7 +157,7 @@ class Mischief:
             for message in (m for m in person.dms if has(m, "find-ready")):
                 if self.rng.random() < 0.85 and message in person.dms:
                     await press(person, message, "find-ready")
-        await self.club.wait(0.1)
+        await self.club.wait(1.1)
 
     @deed(1)
     async def block(self, person, _):

@@ -151,17 +151,28 @@ async def test_dms_closed_in_the_queue_lose_the_request(club):
     club.ann.close_dms()
     await club.bob.dm_slash("find", game="cubirds")
     await club.wait(0.1)
-    await tap(club.ann, panel, "find-ready")
-    await ready(club.bob)
+    await club.wait(1)
     assert "I can't DM you" in text(panel)
     assert "keep your place" in told(club.bob)
 
 
-async def test_closing_dms_before_a_slow_deal_does_not_stop_the_clock(club):
+async def test_nobody_is_dealt_a_slow_game_that_they_would_never_hear_of(club):
+    one, other = await strangers(club, *NAMES[:2])
+    await find(one, anywhere=True, pace="slow")
+    one.close_dms()
+    await find(other, anywhere=True, pace="slow")
+    await club.wait(2)
+    assert not await tables_of(one)
+    assert "Your request has ended" in text(club.pings(one.channel)[-1])
+    assert len(await requests_of(other)) == 1
+
+
+async def test_closing_dms_just_before_the_deal_does_not_stop_the_clock(club):
     people = await strangers(club, *NAMES[:2])
-    await find(people[0], anywhere=True, pace="slow")
+    for person in people:
+        await find(person, anywhere=True, pace="slow")
     people[0].close_dms()
-    await find(people[1], anywhere=True, pace="slow")
+    await club.wait(2)
     (table,) = await tables_of(people[1])
     for _ in range(12):
         if table.unopposed is None and table.waits_for(people[1].id):

@@ -74,6 +74,48 @@ async def test_nothing_reaches_the_other_and_their_rematch_offer_is_not_passed_o
     assert not is_asked(one)
 
 
+async def test_a_block_withdraws_an_offer_of_a_rematch(club):
+    await club.start(about_to_win())
+    await club.win_at_once(club.ann)
+    await club.ann.tap(club.ann.hand, "Rematch")
+    await block(club.ann, club.ann.hand)
+    await club.bob.tap(club.bob.hand, "Rematch")
+    assert not await tables_of(club.ann)
+
+
+async def test_a_block_changes_nothing_in_the_channel(club):
+    await club.ann.slash("preferences", hands="channel")
+    await club.start()
+    await resign(club.bob)
+    await club.bob.tap(club.board(), "Rematch")
+    before = [(text(each), each.edited_timestamp) for each in club.messages()]
+    assert "offers a rematch" in str(before)
+    await block(club.ann, club.board())
+    assert [(text(each), each.edited_timestamp) for each in club.messages()] == before
+
+
+async def test_blocking_a_stranger_does_not_show_who_they_are_in_a_shared_server(club):
+    for person in (club.ann, club.bob):
+        await person.dm_slash("find", game="cubirds")
+    await club.wait(0.1)
+    await ready(club.ann, club.bob)
+    await find(club.bob, pace="slow")
+    await block(club.ann, club.ann.hand)
+    assert "Bob" in text(await club.ann.tap(await club.ann.slash("help"), "Open tables"))
+    await find(club.ann, pace="slow")
+    assert (await club.table()).status == "playing"
+
+
+async def test_someone_blocked_by_name_is_listed_once_and_is_not_met_as_a_stranger(club):
+    for _ in range(2):
+        await ann_blocks_bob(club)
+    assert "blocked 1 player" in text(await blocked_players(club.ann))
+    for person in (club.ann, club.bob):
+        await person.dm_slash("find", game="cubirds")
+    await club.wait(0.1)
+    assert not is_asked(club.ann)
+
+
 async def test_a_third_player_does_not_bring_two_together(club):
     await ann_blocks_bob(club)
     for person in club.people:
@@ -88,8 +130,9 @@ async def test_a_block_in_the_ready_check_stops_the_deal(club):
     hand = club.ann.hand
     await find(club.ann, game="astrobirdz")
     await find(club.bob, game="astrobirdz")
+    await ready(club.bob)
     await block(club.ann, hand)
-    await ready(club.ann, club.bob)
+    await ready(club.ann)
     assert len(await tables_of(club.ann)) == 1
     assert "keep your place" in told(club.bob)
 
@@ -128,7 +171,8 @@ async def test_being_forgotten_lifts_no_block_against_you_and_erases_your_own(cl
 async def test_a_hundred_blocks_are_listed_and_the_next_is_refused(club):
     table = await club.start()
     for number in range(100):
-        await club.services.blocks.add(club.ann.id, replace(table, id=number), 1)
+        other = replace(table, id=number)
+        await club.services.blocks.add(club.ann.id, other.with_seat(1, user_id=number + 1), 1)
     assert sum(len(each["options"]) for each in controls(await blocked_players(club.ann))) == 100
     assert "100 players at most" in text(await block(club.ann, club.ann.hand))
 
@@ -219,6 +263,6 @@ async def test_everyone_is_never_the_role_and_a_name_pings_nobody(club):
 async def test_someone_who_cannot_write_there_cannot_call(club):
     await name_a_role(club)
     panel = await find(club.ann)
-    await faults.mute(club, club.channel, club.ann)
+    await faults.deny_person(club, club.channel, club.ann, "send_messages")
     assert "can't send messages here" in text(await club.ann.tap(panel, "Call players"))
     assert calls(club) == []

@@ -1,5 +1,6 @@
 """Requests in a server: making one, seeing others', and where the match opens."""
 
+import discord
 import pytest
 import sqlalchemy as sa
 
@@ -165,12 +166,24 @@ async def test_the_closest_rating_is_chosen_and_waiting_widens(club):
     assert {*(await tables_of(dan))[0].user_ids} == {club.ann.id, dan.id}
 
 
-async def test_a_tap_on_someone_gets_them_whatever_the_ratings(club):
+@pytest.mark.parametrize("who", ["bob", "cat"])
+async def test_a_tap_on_someone_gets_them_whatever_the_ratings(club, who):
     await rate(club, ann=2100, bob=1500, cat=1500)
     await find(club.ann, pace="slow")
     await find(club.bob, pace="slow")
-    await tap(club.cat, await open_tables(club.cat), "find-join")
-    assert {*(await club.table()).user_ids} == {club.ann.id, club.cat.id}
+    joiner = getattr(club, who)
+    await tap(joiner, await open_tables(joiner), "find-join")
+    assert {*(await club.table()).user_ids} == {club.ann.id, joiner.id}
+
+
+async def test_asking_again_renews_a_request(club):
+    await find(club.ann)
+    (first,) = await requests_of(club.ann)
+    await club.wait(25 * MINUTE)
+    await club.services.guilds.change(club.guild.id, call_role=1)
+    assert "Call players" in labels(await find(club.ann))
+    await club.wait(25 * MINUTE)
+    assert [each.id for each in await requests_of(club.ann)] == [first.id]
 
 
 async def test_a_request_in_a_private_channel_is_hidden_and_is_played_where_all_can_view(club):
@@ -186,15 +199,42 @@ async def test_a_request_in_a_private_channel_is_hidden_and_is_played_where_all_
     assert club.messages(secret) == []
 
 
-async def test_nobody_is_put_where_they_can_only_read(club):
-    other = club.guild.create_text_channel("other")
-    await faults.mute(club, club.channel, club.bob)
-    await find(club.ann, pace="slow")
-    await find(club.bob, other, pace="slow")
-    assert (await tables_of(club.ann))[0].channel_id == other.id
+async def a_thread(club):
+    channel = club.env.bot.get_channel(club.channel.id)
+    made = await channel.create_thread(name="talk", type=discord.ChannelType.public_thread)
+    await club.env.settle()
+    return club.channel.threads[0], made
 
 
-async def test_people_with_no_channel_in_common_are_not_asked_and_keep_looking(club):
+@pytest.mark.parametrize("why", ["muted", "voice", "locked"])
+async def test_nobody_is_put_where_they_cannot_play(club, why):
+    if why == "locked":
+        where, thread = await a_thread(club)
+    else:
+        make = club.guild.create_voice_channel if why == "voice" else club.guild.create_text_channel
+        where, denied = make("other"), "connect" if why == "voice" else "send_messages"
+        await faults.deny_person(club, where, club.bob, denied)
+    await find(club.ann, where, pace="slow")
+    if why == "locked":
+        await thread.edit(locked=True)
+    await find(club.bob, pace="slow")
+    assert (await tables_of(club.ann))[0].channel_id == club.channel.id
+
+
+async def test_a_request_in_a_thread_is_played_there(club):
+    where, _ = await a_thread(club)
+    await find(club.ann, where, pace="slow")
+    await find(club.bob, pace="slow")
+    assert (await tables_of(club.ann))[0].channel_id == where.id
+
+
+async def test_someone_who_cannot_write_there_can_only_look_anywhere(club):
+    menu = await club.ann.tap(await club.ann.slash("help"), "Find a game")
+    await faults.deny_person(club, club.channel, club.ann, "send_messages")
+    assert "where we can both write" in text(await club.ann.tap(menu, "Look here"))
+
+
+async def test_people_with_no_channel_in_common_are_not_asked_until_one_moves(club):
     hers, his = map(club.guild.create_text_channel, ("hers", "his"))
     await faults.hide(club, hers, club.bob)
     await faults.hide(club, his, club.ann)
@@ -204,8 +244,8 @@ async def test_people_with_no_channel_in_common_are_not_asked_and_keep_looking(c
     await club.wait(5 * MINUTE)
     assert len(club.env.http_requests) == calls
     assert (club.ann.dms, club.bob.dms) == ([], [])
-    await find(club.cat)
-    assert [is_asked(each) for each in club.people] == [True, False, True]
+    await find(club.bob)
+    assert [is_asked(club.ann), is_asked(club.bob)] == [True, True]
 
 
 async def test_a_taken_channel_gives_a_thread_or_else_a_game_by_dm(club):

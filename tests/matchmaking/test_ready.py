@@ -85,6 +85,50 @@ async def test_the_minute_begins_when_a_late_message_arrives(club):
     assert (await club.table()).status == "playing"
 
 
+async def test_someone_whom_no_word_reached_is_not_blamed(club):
+    await club.ann.dm_slash("find", game="cubirds")
+    path = f"/channels/{club.ann.dm.id}/messages"
+    club.env.inject_error("POST", path, status=503, times=None, message="Ann")
+    await club.bob.dm_slash("find", game="cubirds")
+    await club.wait(0.1)
+    await ready(club.bob)
+    await club.wait(3 * MINUTE)
+    club.ann.open_dms()
+    await club.wait(5 * MINUTE)
+    assert "could not get word to you" in told(club.ann)
+    assert "keep your place" in told(club.bob)
+    assert not await club.rows("SELECT * FROM incidents")
+
+
+async def test_a_match_that_discord_will_not_answer_about_still_lapses(club):
+    await find(club.ann)
+    club.env.inject_error("GET", f"/guilds/{club.guild.id}/members/*", status=503, times=None)
+    await find(club.bob)
+    await club.wait(35 * MINUTE)
+    assert all("nobody in time" in told(each) for each in (club.ann, club.bob))
+
+
+async def test_someone_without_dms_is_told_that_a_game_has_ended_their_request(club):
+    await club.ann.slash("preferences", hands="channel")
+    await find(club.ann, game="astrobirdz")
+    await club.start()
+    await club.wait(0)
+    assert any("begun another live game" in text(each) for each in club.pings())
+
+
+async def test_two_deals_at_once_keep_to_the_limit_of_tables(club, either_database):
+    await club.restart(tables_per_person=1)
+    await find(club.ann, pace="slow")
+    await find(club.ann, club.guild.create_text_channel("other"), game="astrobirdz", pace="slow")
+    presses = []
+    for person, label in ((club.bob, "1. Join"), (club.cat, "2. Join")):
+        listed = await person.tap(await person.slash("help"), "Open tables")
+        presses.append(person.event(listed, control(listed, label)))
+    await simulator.deliver(club.env, *presses)
+    await club.wait(1)
+    assert (len(await tables_of(club.ann)), await requests_of(club.ann)) == (1, [])
+
+
 async def test_beginning_a_live_game_with_people_withdraws_only_live_requests(club):
     await find(club.ann, game="astrobirdz")
     await find(club.ann, game="astrobirdz", pace="slow")
@@ -167,7 +211,7 @@ async def test_a_full_server_says_so(club):
     assert all("server is at its limit" in told(each) for each in (club.ann, club.bob))
 
 
-@pytest.mark.parametrize("how", ["deleted", "left", "shut"])
+@pytest.mark.parametrize("how", ["deleted", "left", "shut", "muted", "timed out"])
 async def test_a_request_whose_place_is_gone_ends(club, how):
     other = club.guild.create_text_channel("other")
     await find(club.ann, other)
@@ -176,8 +220,13 @@ async def test_a_request_whose_place_is_gone_ends(club, how):
         await faults.delete_channel(club, other)
     elif how == "left":
         club.env.backend.remove_member(club.guild.id, club.ann.id)
-    else:
+    elif how == "shut":
         faults.deny(club, "send_messages", other)
+    elif how == "muted":
+        await faults.deny_person(club, other, club.ann, "send_messages")
+    else:
+        until = {"timed_out_until": "2100-01-01T00:00:00+00:00"}
+        club.env.backend.edit_member(club.guild.id, club.ann.id, until)
     await find(club.bob)
     assert "can no longer play in the channel" in told(club.ann)
     assert (club.bob.dms, len(await requests_of(club.bob))) == ([], 1)
@@ -232,6 +281,7 @@ async def test_nobody_can_keep_calling_others_to_matches_that_they_drop(club, re
         await ready(*[club.bob] * readied)
         await tap(club.bob, club.bob.dms[-1], "find-stop")
     assert "let several matches down" in text(await find(club.bob))
+    assert "I'm looking" in text(await find(club.bob, pace="slow"))
     await club.wait(10 * MINUTE)
     await find(club.bob)
     assert is_asked(club.ann)
@@ -270,6 +320,8 @@ async def test_resigning_a_duel_that_is_under_way_is_not_abandoning(club, player
     await matched(club.people[:players])
     await club.play(turns, by_taps=False)
     await resign(club.bob)
+    if players > 2:  # That has spoilt the game, so the next to leave is not counted.
+        await resign(club.ann)
     assert len(await club.rows("SELECT * FROM incidents")) == counted
 
 

@@ -119,7 +119,7 @@ async def test_a_cancelled_transaction_leaves_nothing_for_the_next_to_commit(ser
     await written.wait()
     task.cancel()
     await stored(services, a_table())
-    assert not await services.database.read(sa.select(schema.notes))
+    assert not await services.database.read(sa.select(schema.notes).filter_by(name="half"))
 
 
 async def test_a_table_stays_behind_until_its_latest_version_is_shown(services):

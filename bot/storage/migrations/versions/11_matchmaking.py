@@ -45,6 +45,7 @@ def upgrade() -> None:
         sa.Column("seat", sa.Integer, primary_key=True),
         sa.Column("digest", sa.Text, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
+        sa.Column("of_stranger", sa.Boolean, nullable=False),
         sa.Column("blocked_at", sa.Double, nullable=False),
     )
     op.create_index("blocks_digest", "blocks", ["digest", "user_id"])
