@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from bot.tournaments.model import Seating
-from bot.tournaments.pairing import BYE
+from bot.tournaments.pairing import BYE, next_for_a_bye
 
 _STEPS = 20_000
 
@@ -51,10 +51,7 @@ class _Search:
         if len(unmet) > games or max(left.values()) > ahead + 1:
             return
         spare = {each for each in self.ranked if left[each] <= ahead}  # These may meet nobody new.
-        fewest = min(byes[each] for each in self.ranked)
-        may_rest = [
-            each for each in reversed(self.ranked) if each in spare and byes[each] == fewest
-        ]
+        may_rest = [each for each in next_for_a_bye(self.ranked, byes) if each in spare]
         for bye in [((each, BYE),) for each in may_rest] if len(self.ranked) % 2 else [()]:
             playing = [each for each in self.ranked if (each, BYE) not in bye]
             for pairs in self._new_games(playing, unmet, spare):

@@ -34,6 +34,12 @@ def pair(
     return None
 
 
+def next_for_a_bye(ranked: Sequence[int], byes: Counter[int]) -> list[int]:
+    """Return those who have had the fewest byes, the lowest in rank first."""
+    fewest = min(byes[each] for each in ranked)
+    return [each for each in reversed(ranked) if byes[each] == fewest]
+
+
 class _OutOfStepsError(Exception):
     pass
 
@@ -67,8 +73,7 @@ class _Search:
         if len(unmet) % 2 == 0:
             yield from self._pairs(unmet, list(unmet), set())
             return
-        fewest = min(byes[each] for each in unmet)
-        resters = [each for each in reversed(list(unmet)) if byes[each] == fewest]
+        resters = next_for_a_bye(list(unmet), byes)
         # Those with too few left to meet need byes. If they need all, one of them takes this one.
         if sum(max(0, ahead + 1 - len(others)) for others in unmet.values()) > ahead:
             resters = [each for each in resters if len(unmet[each]) <= ahead]

@@ -10,7 +10,7 @@ from typing import SupportsFloat
 
 from bot.tournaments import last_meetings, round_robin
 from bot.tournaments.model import MOST_ROUNDS, Pairing, Round, Seating, Tournament
-from bot.tournaments.pairing import BYE, pair
+from bot.tournaments.pairing import BYE, next_for_a_bye, pair
 from bot.tournaments.standings import points
 
 _FEWEST_ROUNDS_UNASKED = 3
@@ -69,7 +69,7 @@ def _in_twos(
         rest = [each for each in ranked if not any(each in table for table in seating)]
         return (*seating, *(_seated(rest, 2, met, points(tournament), rng) if rest else ()))
 
-    bye = ((min(reversed(ranked), key=byes.__getitem__), BYE),) if len(ranked) % 2 else ()
+    bye = ((next_for_a_bye(ranked, byes)[0], BYE),) if len(ranked) % 2 else ()
     usual = filled(pair(ranked, met, byes, rounds_after) or bye)
     return filled(last_meetings.leaving_room(usual, ranked, met, byes, rounds_after))
 
