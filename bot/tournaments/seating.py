@@ -146,18 +146,28 @@ def _plan(
     active: Sequence[int], seats: int, met: Meetings, most: int, rng: random.Random
 ) -> tuple[Seating, ...]:
     """Return rounds in which all who have not met would, or none if `most` rounds are too few."""
-    pairs = _meetings([active]).keys()
-    a_round = sum(comb(size, 2) for size in _table_sizes(len(active), seats))
-    if not 0 < len(pairs - met.keys()) <= a_round * most:
+    unmet = _meetings([active]).keys() - met.keys()
+    if not 0 < len(unmet) <= _meetings_a_round(len(active), seats) * most:
         return ()
     best = tuple[Seating, ...]()
     for _ in range(_PLANS):
-        plan, unmet, limit = list[Seating](), pairs - met.keys(), len(best) - 1 if best else most
-        while 0 < len(unmet) <= a_round * (limit - len(plan)):
-            known = Counter(pairs - unmet)
-            plan.append(_seated(rng.sample(active, len(active)), seats, known, {}, rng))
-            unmet -= _meetings(plan[-1]).keys()
-        best = best if unmet else tuple(plan)
+        best = _round_by_round(active, seats, unmet, len(best) - 1 if best else most, rng) or best
     # Seating round by round can miss a schedule that only just fits.
     by_lot = (_dealt(rng.sample(active, len(active)), seats) for _ in range(most))
     return best or round_robin.completed(list(by_lot), met, rng)
+
+
+def _meetings_a_round(count: int, seats: int) -> int:
+    return sum(comb(size, 2) for size in _table_sizes(count, seats))
+
+
+def _round_by_round(
+    active: Sequence[int], seats: int, unmet: set[frozenset[int]], most: int, rng: random.Random
+) -> tuple[Seating, ...]:
+    """Seat each round for the most new meetings. Return none if that takes over `most` rounds."""
+    pairs, plan = _meetings([active]).keys(), list[Seating]()
+    while 0 < len(unmet) <= _meetings_a_round(len(active), seats) * (most - len(plan)):
+        met = Counter(pairs - unmet)
+        plan.append(_seated(rng.sample(active, len(active)), seats, met, {}, rng))
+        unmet = unmet - _meetings(plan[-1]).keys()
+    return () if unmet else tuple(plan)
