@@ -28,8 +28,8 @@ def signed_up(size, length=None, seats=2, **more):
     return tournament
 
 
-def rounds_of(tournament, rng):
-    """Yield it as each round is seated, with random results in between."""
+def rounds_of(tournament, rng, leavers=0, leave_after=None):
+    """Yield it as each round is seated, with random results and any withdrawals in between."""
     tournament = entries.begin(tournament)
     for day in count():
         if not (tournament := progress.next_round(tournament, rng, day * DAY)).is_open:
@@ -38,6 +38,9 @@ def rounds_of(tournament, rng):
         for game, pairing in tournament.undecided.items():
             seats = len(pairing.players)
             tournament = progress.placed(tournament, game, rng.sample(range(seats), seats))
+        if len(tournament.rounds) == leave_after:
+            for entrant in rng.sample(tournament.active, leavers):
+                tournament = entries.withdraw(tournament, entrant + 1)
 
 
 def meetings(tournament):
@@ -180,13 +183,9 @@ def test_everyone_meets_everyone_in_rounds_that_only_just_allow_it(size, seats, 
 
 def with_withdrawals(tournament, rounds, leavers, rng):
     """Play a league out, with that many people leaving after that many rounds."""
-    tournament, days = entries.begin(tournament), count(0, DAY)
-    while (tournament := progress.next_round(tournament, rng, next(days))).is_open:
-        for game, pairing in tournament.undecided.items():
-            tournament = progress.decided(tournament, game, [rng.choice(pairing.players)])
-        for entrant in rng.sample(tournament.active, leavers * (len(tournament.rounds) == rounds)):
-            tournament = entries.withdraw(tournament, entrant + 1)
-    return tournament
+    *_, last = rounds_of(tournament, rng, leavers, rounds)
+    assert len(last.active) == len(tournament.active) - leavers
+    return last
 
 
 def unmet(tournament):
