@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from bot.tournaments.model import Seating
 
 _STEPS = 3000  # A search that finds nothing takes a second or two.
-_LONGEST_REST = 4  # Whoever is moved stays put for up to this many steps, or they would move back.
+_LONGEST_TABU = 4  # Whoever is moved stays put for up to this many steps, or they would move back.
 _UNMET = 100  # A pair that never meets outweighs all that one swap can add in repeats.
 
 _Rounds = Sequence[Sequence[Sequence[int]]]
@@ -18,19 +18,19 @@ def completed(
     rounds: _Rounds, met_before: Collection[frozenset[int]], rng: random.Random
 ) -> tuple[Seating, ...]:
     """Return as many rounds, with tables of the same sizes. Return none if the search fails."""
-    schedule, resting = _Schedule(rounds, met_before), dict[tuple[int, int], int]()
+    schedule, tabu = _Schedule(rounds, met_before), dict[tuple[int, int], int]()
     for step in range(_STEPS):
         if not (unmet := schedule.unmet()):
             return schedule.rounds()
         allowed = (
             (number, a, b)
             for number, a, b in schedule.swaps_that_join(rng.choice(unmet))
-            if resting.get((number, a), 0) <= step and resting.get((number, b), 0) <= step
+            if tabu.get((number, a), 0) <= step and tabu.get((number, b), 0) <= step
         )
         if swap := min(allowed, key=lambda s: schedule.cost(*s) + rng.random(), default=None):
             number, a, b = swap
             schedule.swap(number, a, b)
-            resting[number, a] = resting[number, b] = step + 1 + rng.randint(1, _LONGEST_REST)
+            tabu[number, a] = tabu[number, b] = step + 1 + rng.randint(1, _LONGEST_TABU)
     return ()
 
 
