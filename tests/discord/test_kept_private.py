@@ -130,6 +130,30 @@ async def test_a_result_is_hidden_from_a_moderator_who_cannot_view_its_channel(c
     assert not any("Ivy voided" in text(each) for each in club.messages())
 
 
+@pytest.mark.parametrize("status", ["playing", "finished"])
+async def test_the_void_of_a_pruned_game_in_a_kept_event_is_told_only_in_its_channel(club, status):
+    await club.restart(keep_games_days=1)
+    private, ivy = club.guild.create_text_channel("members"), club.person("Ivy", manage_guild=True)
+    await hide(club, private, club.person("Eve"))
+    cup = await Cup(club, private).create(rounds=2, round_days=3)
+    await cup.begin()
+    (table,) = await cup.tables()
+    await cup.play_round()
+    await cup.wait(3 * DAY + HOUR)
+    if status == "finished":
+        await cup.play_round()
+    assert await club.rows(f"SELECT id FROM tables WHERE id = {table.id}") == []
+    sent = len(club.env.http_requests)
+    reply = await ivy.slash("moderate void", result=str(table.id))
+    await cup.wait(MINUTE)
+    event = await cup.stored()
+    assert (event.status, event.voids, reply.is_ephemeral) == (status, 1, True)
+    assert sum("Ivy voided" in text(each) for each in club.messages(private)) == 1
+    writes = [each.path for each in club.env.http_requests[sent:] if each.method != "GET"]
+    assert {path.split("/")[2] for path in writes if "/channels/" in path} == {str(private.id)}
+    assert club.messages() == []
+
+
 @pytest.mark.parametrize("dms", ["open", "closed", "turned off"])
 async def test_an_entrant_who_loses_sight_of_the_channel_is_dealt_no_more_games(club, dms):
     cup = await Cup(club, club.guild.create_text_channel("members")).create(5)
