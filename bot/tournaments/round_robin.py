@@ -1,79 +1,141 @@
-"""Rearranging a league's rounds at larger tables until everyone meets everyone, by tabu search."""
+"""Finding a league's rounds at larger tables in which everyone meets everyone, by tabu search.
+
+A schedule that only just fits is far easier to find among those with a cyclic symmetry. People
+stand in rings, and each base round is played `period` times, with the rings turned by one place
+each time. The pairs that turn into each other are an orbit, and they all meet equally often. So
+the search only has to seat one pair of each orbit together. A period of 1 is no symmetry at all.
+"""
 
 import random
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, cycle, islice, permutations
+from math import comb, inf
 
-from bot.tournaments.model import Seating
+from bot.tournaments.model import MOST_ROUNDS, Seating
 
-_STEPS = 3000  # A search that finds nothing takes a second or two.
-_LONGEST_TABU = 4  # Whoever is moved stays put for up to this many steps, or they would move back.
-_UNMET = 100  # A pair that never meets outweighs all that one swap can add in repeats.
+_TRIES = 12
+# Weighing a swap is as much work as its table has seats. With few pairs to join, a try ends sooner.
+_MOST_WORK_A_TRY, _WORK_A_PAIR, _WORK_A_STEP = 270_000, 1500, 15
+_FEW_MEETINGS = 3  # If some pair would meet more often, the remaining tries look for better.
+_LONGEST_TABU = 2  # Whoever is moved stays put for up to this many steps, or they would move back.
+# A pair costs this much, by how often they meet. Two meetings are free, and more grow dear.
+_COST = (2.0, *(0.6 * comb(repeats, 2) for repeats in range(MOST_ROUNDS + 1)))
 
-_Rounds = Sequence[Sequence[Sequence[int]]]
-_Swap = tuple[int, int, int]  # These are a round, and the two who change tables in it.
+_Pair = tuple[int, int]
+_Swap = tuple[int, int, int]  # These are a base round, and the two who change tables in it.
 
 
-def completed(
-    rounds: _Rounds, met_before: Collection[frozenset[int]], rng: random.Random
+def schedule(
+    people: Sequence[int],
+    sizes: Sequence[int],
+    most: int,
+    unmet: Collection[frozenset[int]],
+    rng: random.Random,
 ) -> tuple[Seating, ...]:
-    """Return as many rounds, with tables of the same sizes. Return none if the search fails."""
-    schedule, tabu = _Schedule(rounds, met_before), dict[tuple[int, int], int]()
-    for step in range(_STEPS):
-        if not (unmet := schedule.unmet()):
-            return schedule.rounds()
-        allowed = (
-            (number, a, b)
-            for number, a, b in schedule.swaps_that_join(rng.choice(unmet))
-            if tabu.get((number, a), 0) <= step and tabu.get((number, b), 0) <= step
-        )
-        if swap := min(allowed, key=lambda s: schedule.cost(*s) + rng.random(), default=None):
-            number, a, b = swap
-            schedule.swap(number, a, b)
-            tabu[number, a] = tabu[number, b] = step + 1 + rng.randint(1, _LONGEST_TABU)
-    return ()
+    """Return up to `most` rounds at tables of those sizes, or none if the search fails."""
+    order, a_round = rng.sample(people, len(people)), sum(comb(size, 2) for size in sizes)
+    symmetries = (_Symmetry(order, period, unmet) for period in range(1, most + 1))
+    possible = [each for each in symmetries if len(each.unmet) <= a_round * (most // each.period)]
+    work = min(_MOST_WORK_A_TRY, _WORK_A_PAIR * len(unmet))
+    best, least = tuple[Seating, ...](), inf
+    # The first has no symmetry, and gets fewer tries because it succeeds less often.
+    for symmetry in islice(cycle(possible + 2 * possible[1:]), _TRIES):
+        lots = (iter(rng.sample(people, len(people))) for _ in range(most // symmetry.period))
+        base = [[list(islice(lot, size)) for size in sizes] for lot in lots]
+        if (meetings := _Search(symmetry, base).run(work, rng)) and meetings < least:
+            best, least = tuple(turn for each in base for turn in symmetry.turns_of(each)), meetings
+        if least <= _FEW_MEETINGS:
+            break
+    return best
 
 
-class _Schedule:
-    def __init__(self, rounds: _Rounds, met_before: Collection[frozenset[int]]) -> None:
-        self._rounds = [[list(table) for table in each] for each in rounds]
-        self._table_of = [{who: table for table in each for who in table} for each in self._rounds]
-        people = self._table_of[0]
-        self._met = {a: {b: int(frozenset((a, b)) in met_before) for b in people} for a in people}
-        for table in (table for each in rounds for table in each):
-            for a, b in permutations(table, 2):
-                self._met[a][b] += 1
+class _Symmetry:
+    def __init__(self, people: list[int], period: int, unmet: Collection[frozenset[int]]) -> None:
+        self.period, self._next = period, dict[int, int]()
+        while rest := people[len(self._next) :]:  # Each ring must come full circle in the period.
+            size = max(each for each in range(1, len(rest) + 1) if period % each == 0)
+            self._next |= {rest[place]: rest[(place + 1) % size] for place in range(size)}
+        self.orbits = list[list[_Pair]]()
+        self.orbit_of = {each: dict[int, int]() for each in people}
+        for a, b in combinations(people, 2):
+            pairs = list[_Pair]()
+            while b not in self.orbit_of[a]:
+                self.orbit_of[a][b] = self.orbit_of[b][a] = len(self.orbits)
+                pairs.append((a, b))
+                a, b = self._next[a], self._next[b]
+            self.orbits += [pairs] if pairs else []
+        self.unmet = {self.orbit_of[a][b] for a, b in unmet}
 
-    def rounds(self) -> tuple[Seating, ...]:
-        return tuple(tuple(map(tuple, each)) for each in self._rounds)
+    def turns_of(self, base: Sequence[Sequence[int]]) -> Iterator[Seating]:
+        for _ in range(self.period):
+            base = turned = tuple(tuple(self._next[who] for who in table) for table in base)
+            yield turned
 
-    def unmet(self) -> list[tuple[int, int]]:
-        return [(a, b) for a, b in combinations(self._met, 2) if not self._met[a][b]]
 
-    def swaps_that_join(self, pair: tuple[int, int]) -> Iterator[_Swap]:
-        for number, table_of in enumerate(self._table_of):
-            for guest, host in permutations(pair):
-                yield from ((number, guest, each) for each in table_of[host] if each != host)
+class _Search:
+    """This rearranges the base rounds that it is given, in place."""
 
-    def _changes(self, number: int, a: int, b: int) -> Iterator[tuple[int, int, int]]:
-        """Yield who would leave a table, who would take their place, and each who stays there."""
+    def __init__(self, symmetry: _Symmetry, base: list[list[list[int]]]) -> None:
+        self._orbits, self._orbit_of = symmetry.orbits, symmetry.orbit_of
+        self._table_of = [{who: table for table in each for who in table} for each in base]
+        self._tabu_until = [dict.fromkeys(each, 0) for each in self._table_of]
+        # The pairs of a short orbit come round more than once in a period.
+        self._laps = [symmetry.period // len(each) for each in self._orbits]
+        self._met = [int(orbit not in symmetry.unmet) for orbit in range(len(self._orbits))]
+        for a, b in (two for each in base for table in each for two in combinations(table, 2)):
+            self._met[self._orbit_of[a][b]] += self._laps[self._orbit_of[a][b]]
+
+    def run(self, work: int, rng: random.Random) -> int | None:
+        """Join an unmet pair at each step. Once all meet, return the most that any two do."""
+        step = 0
+        while unmet := [orbit for orbit, times in enumerate(self._met) if not times]:
+            if work < 0:
+                return None
+            step, work = step + 1, work - _WORK_A_STEP
+            if swaps := self._swaps_that_join(rng.choice(unmet), step):
+                number, a, b = min(swaps, key=lambda swap: self._cost(swap) + rng.random())
+                self._swap((number, a, b))
+                tabu_until = self._tabu_until[number]
+                tabu_until[a] = tabu_until[b] = step + rng.randint(1, _LONGEST_TABU)
+                work -= len(swaps) * len(self._table_of[number][a])
+        return max(self._met)
+
+    def _swaps_that_join(self, orbit: int, step: int) -> list[_Swap]:
+        ways = [way for pair in self._orbits[orbit] for way in permutations(pair)]
+        return [
+            (number, guest, other)
+            for number, tabu_until in enumerate(self._tabu_until)
+            for guest, host in ways
+            if tabu_until[guest] < step
+            for other in self._table_of[number][host]
+            if other != host and tabu_until[other] < step
+        ]
+
+    def _met_after(self, swap: _Swap) -> dict[int, int]:
+        """Return how often the pairs would meet, for each orbit that the swap touches."""
+        number, a, b = swap
+        met, laps = self._met, self._laps
+        after: dict[int, int] = {}
         for going, coming in ((a, b), (b, a)):
-            table = self._table_of[number][going]
-            yield from ((going, coming, staying) for staying in table if staying != going)
+            parted, joined = self._orbit_of[going], self._orbit_of[coming]
+            for staying in self._table_of[number][going]:
+                if staying != going:
+                    lost, gained = parted[staying], joined[staying]
+                    after[lost] = after.get(lost, met[lost]) - laps[lost]
+                    after[gained] = after.get(gained, met[gained]) + laps[gained]
+        return after
 
-    def cost(self, number: int, a: int, b: int) -> int:
+    def _cost(self, swap: _Swap) -> float:
         """Return how much worse the swap would make the schedule."""
-        cost = 0
-        for going, coming, staying in self._changes(number, a, b):
-            lost, gained = self._met[going][staying], self._met[coming][staying]
-            cost += _UNMET * ((lost == 1) - (gained == 0)) + gained - lost
+        cost, met = 0.0, self._met
+        for orbit, times in self._met_after(swap).items():
+            cost += _COST[times] - _COST[met[orbit]]
         return cost
 
-    def swap(self, number: int, a: int, b: int) -> None:
-        for going, coming, staying in self._changes(number, a, b):
-            for who, change in ((going, -1), (coming, 1)):
-                self._met[who][staying] += change
-                self._met[staying][who] += change
+    def _swap(self, swap: _Swap) -> None:
+        for orbit, times in self._met_after(swap).items():
+            self._met[orbit] = times
+        number, a, b = swap
         table_of = self._table_of[number]
         one, other = table_of[a], table_of[b]
         one[one.index(a)], other[other.index(b)] = b, a

@@ -153,8 +153,7 @@ def _plan(
     for _ in range(_PLANS):
         best = _round_by_round(active, seats, unmet, len(best) - 1 if best else most, rng) or best
     # Seating round by round can miss a schedule that only just fits.
-    by_lot = (_dealt(rng.sample(active, len(active)), seats) for _ in range(most))
-    return best or round_robin.completed(list(by_lot), met, rng)
+    return best or round_robin.schedule(active, _table_sizes(len(active), seats), most, unmet, rng)
 
 
 def _meetings_a_round(count: int, seats: int) -> int:

@@ -181,6 +181,18 @@ def test_everyone_meets_everyone_in_rounds_that_only_just_allow_it(size, seats, 
         assert (len(meetings(last)), len(last.rounds)) == (size * (size - 1) // 2, length)
 
 
+@pytest.mark.parametrize(
+    ("size", "seats", "length"),
+    [(14, 3, 7), (16, 3, 9), (18, 3, 9), (21, 3, 10), (24, 3, 12), (20, 4, 7), (24, 4, 9)],
+)
+def test_a_larger_field_all_meet_in_few_rounds_and_no_two_meet_often(size, seats, length):
+    *_, last = rounds_of(signed_up(size, length, seats, league=League(1)), random.Random(0))
+    seated = [sorted(who for p in each.pairings for who in p.players) for each in last.rounds]
+    assert seated == [list(range(size))] * length
+    assert not unmet(last)
+    assert max(meetings(last).values()) <= 3
+
+
 def with_withdrawals(tournament, rounds, leavers, rng):
     """Play a league out, with that many people leaving after that many rounds."""
     *_, last = rounds_of(tournament, rng, leavers, rounds)
@@ -225,9 +237,26 @@ def test_a_league_with_too_few_rounds_for_all_to_meet_still_seats_everyone():
 def test_the_search_for_a_schedule_counts_those_who_have_already_met():
     rows = [(0, 1, 2), (3, 4, 5), (6, 7, 8)]
     met = {frozenset(two) for row in rows for two in combinations(row, 2)}
-    rest = round_robin.completed([rows] * 3, met, random.Random(0))
+    to_meet = set(map(frozenset, combinations(range(9), 2))) - met
+    rest = round_robin.schedule(range(9), [3, 3, 3], 3, to_meet, random.Random(0))
     more = {frozenset(two) for each in rest for table in each for two in combinations(table, 2)}
     assert (len(rest), len(more), len(met | more)) == (3, 27, 36)
+
+
+def test_the_search_for_a_schedule_gives_the_same_rounds_for_the_same_seed():
+    to_meet = set(map(frozenset, combinations(range(10), 2)))
+    first, again, other = (
+        round_robin.schedule(range(10), [3, 3, 2, 2], 6, to_meet, random.Random(seed))
+        for seed in (0, 0, 1)
+    )
+    assert first == again != other
+
+
+def test_the_search_looks_past_a_schedule_in_which_two_always_sit_together():
+    to_meet = set(map(frozenset, combinations(range(12), 2)))
+    rounds = round_robin.schedule(range(12), [4, 4, 4], 5, to_meet, random.Random(0))
+    met = Counter(frozenset(two) for each in rounds for t in each for two in combinations(t, 2))
+    assert (met.keys(), max(met.values())) == (to_meet, 3)
 
 
 def test_nine_at_four_seats_are_three_tables_of_three_who_meet_no_one_twice():
