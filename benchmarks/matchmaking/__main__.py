@@ -6,6 +6,7 @@ database. Everyone who waits has blocked five others.
 
 import argparse
 import asyncio
+import gc
 import random
 import statistics
 import sys
@@ -89,6 +90,7 @@ async def measure(server_url: str | None) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.matchmaking", description=__doc__)
     parser.add_argument("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1")
+    gc.freeze()  # The bot does this too, so that no collection goes through all that is imported.
     sys.exit(not asyncio.run(measure(parser.parse_args().database)))
 
 

@@ -38,17 +38,13 @@ class Matchmaker:
             if request is None or not request.is_waiting:
                 return None
             if now >= request.lapses_at:
-                await self.requests.swap(
-                    [request], [end(await self._as_preferred(request), "lapsed")]
-                )
+                lapsed = end(await self._as_preferred(request), "lapsed")
+                await self.requests.swap([request], [lapsed])
                 return now
             near = _unlapsed(await self.requests.candidates_in_server(request), now)
-            far = _unlapsed(await self.requests.candidates_anywhere(request), now)
-            in_server = matching.in_server(request, near, await self._blocked(request, near), now)
-            group = in_server or matching.anywhere(
-                request, far, await self._blocked(request, far, True)
-            )
-            if group:
+            blocked = await self._blocked(request, near, anywhere=False)
+            in_server = matching.in_server(request, near, blocked, now)
+            if group := in_server or await self._group_anywhere(request, now):
                 pairing = Pairing(await self.tables.store.new_id(), anywhere=not in_server)
                 await self.requests.swap(group, [replace(each, pairing=pairing) for each in group])
                 return now
@@ -57,8 +53,12 @@ class Matchmaker:
             return request.lapses_at
         return min(request.lapses_at, matching.widens_at(request, now))
 
+    async def _group_anywhere(self, request: Request, now: float) -> list[Request]:
+        far = _unlapsed(await self.requests.candidates_anywhere(request), now)
+        return matching.anywhere(request, far, await self._blocked(request, far, anywhere=True))
+
     async def _blocked(
-        self, request: Request, others: Sequence[Request], anywhere: bool = False
+        self, request: Request, others: Sequence[Request], anywhere: bool
     ) -> matching.Blocked:
         """The candidates have no block with this request's owner, but may with each other."""
         if request.wanted.players == 2 or not others:
@@ -75,8 +75,9 @@ class Matchmaker:
         posts = {each.id: await self._posts(each) for each in group}
         # All this is checked before anyone is asked to be ready, and again before the deal.
         unfit = {e.id: why for e in group if (why := await self._why_unfit(e, posts[e.id]))}
-        anywhere = bool(group[0].pairing and group[0].pairing.anywhere)
-        if unfit or await self.blocks.among([each.user_id for each in group], anywhere):
+        if unfit or await self.blocks.among(
+            [each.user_id for each in group], group[0].meets_strangers
+        ):
             return await self._fall_through(group, unfit)
         if group[0].is_asked:
             # Ready is tapped in a DM, or else in the channel of the request.
@@ -122,7 +123,7 @@ class Matchmaker:
             return "too_many_tables"
         if await self.incidents.must_wait(user_id, request.wanted.is_live):
             return "must_wait"
-        if not (request.pairing and request.pairing.anywhere):
+        if not request.meets_strangers:
             return None
         if not tables.settings.find_anywhere:
             return "turned_off"

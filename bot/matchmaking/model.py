@@ -104,6 +104,10 @@ class Request:
         return self.pairing is not None and self.pairing.asked_at is not None
 
     @property
+    def meets_strangers(self) -> bool:
+        return self.pairing is not None and self.pairing.anywhere
+
+    @property
     def is_ready(self) -> bool:
         return self.pairing is not None and self.pairing.ready
 

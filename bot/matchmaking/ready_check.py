@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 
 def is_needed(request: Request) -> bool:
-    return request.wanted.is_live or bool(request.pairing and request.pairing.anywhere)
+    return request.wanted.is_live or request.meets_strangers
 
 
 def ask(request: Request, now: float) -> Request:

@@ -98,6 +98,7 @@ def _settings(folder: Path) -> Settings:
         presses_per_second=_UNLIMITED,
         requests_per_second=_UNLIMITED,
         new_dms_per_minute=_UNLIMITED,
+        find_anywhere=False,  # The page cannot show DMs.
     )
 
 

@@ -20,7 +20,7 @@ from bot.tables.service import TableService
 from cogs.core.access import Access
 from cogs.core.answer import Answer
 from cogs.core.roster import Roster
-from cogs.core.server_rules import require_games_allowed, require_permissions
+from cogs.core.server_rules import require_capacity, require_games_allowed, require_permissions
 from cogs.delivery.refusals import is_lasting
 from cogs.delivery.sender import Sender
 from cogs.delivery.venues import caller_may_send, can_be_dmed, venue_for_table
@@ -53,12 +53,16 @@ class Asking:
     async def require_may_ask(self, answer: Answer, wanted: Wanted, anywhere: bool) -> None:
         venue = server_venue(answer)
         self._require_possible(wanted, venue is not None, anywhere)
-        await self.tables.require_room(answer.venue, [Seat(user_id=answer.user_id)])
+        await self.require_may_play(answer, wanted)
         if venue:
             channel = answer.interaction.channel
             server = await self.guilds.settings(venue.guild_id)
             require_games_allowed(self.client, server, venue, channel)
             require_permissions(answer, isinstance(channel, discord.Thread))
+
+    async def require_may_play(self, answer: Answer, wanted: Wanted) -> None:
+        require_capacity(self.sender.overload)
+        await self.tables.require_room(answer.venue, [Seat(user_id=answer.user_id)])
         if waiting := await self.incidents.must_wait(answer.user_id, wanted.is_live):
             kind, when = waiting[0], countdown(waiting[1])
             raise RefusalError(
@@ -109,17 +113,18 @@ class Asking:
         return here and await self.access.can_view(answer.interaction, table.venue.audience_id)
 
     async def leave_request(
-        self, answer: Answer, wanted: Wanted, anywhere: bool, joins: int | None = None
+        self, answer: Answer, wanted: Wanted, anywhere: bool, joins: Request | None = None
     ) -> Request:
         """Return the new request, or renew the one that the caller has for the same thing."""
-        user_id, venue = answer.user_id, server_venue(answer)
+        # Open tables can be read in a channel where nobody may play.
+        user_id, venue = answer.user_id, joins.venue if joins else server_venue(answer)
         guild_id = venue.guild_id if venue else None
         server = await self.guilds.settings(guild_id)
         rating = await self.standings.rating(user_id, wanted.game, guild_id, server.season)
         seat = await self.roster.sign_up(answer)
         new_id, now = await self.tables.store.new_id(), self.tables.now()
-        may_call = server.call_role is not None
-        request = Request(new_id, seat, wanted, venue, anywhere, rating.shown, now, may_call, joins)
+        more = server.call_role is not None, joins.id if joins else None
+        request = Request(new_id, seat, wanted, venue, anywhere, rating.shown, now, *more)
         if same := already_asked(request, await self.requests.open_where(user_id=user_id)):
             await self.requests.change(same.id, lambda latest: renew(latest, request))
             return same

@@ -16,7 +16,6 @@ from bot.tables.model import Table
 from bot.tables.parts import TIMINGS, Pace
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, PACE_CHOICES, Cog, answered, pressed
-from cogs.core.server_rules import require_capacity
 from cogs.game_ui.ui import GameUIs
 from cogs.matchmaking.asking import Asking, server_venue
 from cogs.matchmaking.delivery import RequestPresenter
@@ -72,7 +71,7 @@ class Find(Cog):
     async def _offer_or_ask(
         self, answer: Answer, wanted: Wanted, anywhere: bool, fits: Callable[[Table], bool] | None
     ) -> None:
-        await self._require_may_ask(answer, wanted, anywhere)
+        await self.asking.require_may_ask(answer, wanted, anywhere)
         if fits and (table := await self.asking.fitting_lobby(answer, fits)):
             numbers = wanted_numbers(self.uis[wanted.game].number, wanted)
             send = answer.update if answer.pressed else answer.private
@@ -80,10 +79,6 @@ class Find(Cog):
             return
         request = await self.asking.leave_request(answer, wanted, anywhere)
         await self.presenter.show(answer, request.id)
-
-    async def _require_may_ask(self, answer: Answer, wanted: Wanted, anywhere: bool) -> None:
-        require_capacity(self.runner.overload)
-        await self.asking.require_may_ask(answer, wanted, anywhere)
 
     def _wanted(self, game: int, pace: int, players: int) -> Wanted:
         return Wanted(self.uis.numbered(game).rules.id, numbered(PACE_NUMBERS, pace), players)
@@ -136,8 +131,8 @@ class Find(Cog):
         if other and other.is_open and other.user_id == answer.user_id:
             await self.presenter.show(answer, request_id)
         elif other and await self._may_join(answer, other):
-            await self._require_may_ask(answer, other.wanted, False)
-            request = await self.asking.leave_request(answer, other.wanted, False, other.id)
+            await self.asking.require_may_play(answer, other.wanted)
+            request = await self.asking.leave_request(answer, other.wanted, False, other)
             await self.presenter.show(answer, request.id)
         else:  # A block reads the same as a request that has ended.
             await answer.say(tr("That request is no longer open."), [find_button()])
@@ -166,10 +161,8 @@ class Find(Cog):
         if request.user_id != answer.user_id:
             raise RefusalError(tr("That request is someone else's. `/find` makes your own."))
         await self.asking.requests.change(request_id, change)
-        in_their_dm = (
-            answer.venue.is_personal and answer.pressed and not answer.pressed.flags.ephemeral
-        )
-        if in_their_dm and request.is_open:
+        is_panel = answer.pressed is None or answer.pressed.flags.ephemeral
+        if answer.venue.is_personal and not is_panel and request.is_open:
             await answer.defer()  # The publisher changes that message.
         else:
             await self.presenter.show(answer, request_id)

@@ -71,10 +71,9 @@ class RequestDeliverer:
         if request.ending not in (None, "lapsed", "not_ready", "playing"):
             with in_language(request.seat.language):
                 draft = ended_draft(request, "")
-        mention = f"<@{request.user_id}> {draft.content}"
-        return DesiredMessage(
-            replace(draft, content=mention, mentions=[request.user_id]), key, False
-        )
+        text = f"<@{request.user_id}> {draft.content}"
+        draft = replace(draft, content=text, mentions=[request.user_id])
+        return DesiredMessage(draft, key, repost=False)
 
     def may_be_urgent(self, request: Request, posts: MessageStates, slot: AnySlot) -> bool:
         return True

@@ -176,6 +176,15 @@ async def test_a_tap_on_someone_gets_them_whatever_the_ratings(club, who):
     assert {*(await club.table()).user_ids} == {club.ann.id, joiner.id}
 
 
+async def test_join_works_from_a_channel_where_nobody_may_play(club):
+    rules = club.guild.create_text_channel("rules")
+    await club.services.guilds.change(club.guild.id, channels=(club.channel.id,))
+    await faults.deny_person(club, rules, club.bob, "send_messages")
+    await find(club.ann, pace="slow")
+    await tap(club.bob, await open_tables(club.bob, rules), "find-join")
+    assert {*(await club.table()).user_ids} == {club.ann.id, club.bob.id}
+
+
 async def test_asking_again_renews_a_request(club):
     await find(club.ann)
     (first,) = await requests_of(club.ann)
