@@ -23,10 +23,11 @@ from games.words import tr
 
 # The subject of the first is a request that waits, and of the second a match.
 LOOK, SETTLE = "look", "settle-match"
-_CANDIDATES = 40
+_CANDIDATES = 25
 
 _REQUEST = TypeAdapter(Request)
 _IS_OPEN = requests.c.closed_at.is_(None)
+_SAVE = sa.update(requests).where(requests.c.id == sa.bindparam("request_id"))
 Query = sa.Select[*tuple[Any, ...]]
 
 
@@ -78,9 +79,17 @@ class RequestStore(SubjectStore[Request]):
         if request.guild_id is None:
             return []
         query = self._candidates(request, anywhere=False).filter_by(guild_id=request.guild_id)
-        distance = sa.func.abs(requests.c.rating - request.rating)
-        chosen = requests.c.id == (request.joins or 0)
-        return await self._find(query.order_by(chosen.desc(), distance, requests.c.id))
+        own, rating = request.rating, requests.c.rating
+        # The index gives the nearest on either side, where sorting by distance would read them all.
+        queries = [
+            query.where(rating >= own).order_by(rating, requests.c.id),
+            query.where(rating < own).order_by(rating.desc(), requests.c.id),
+            *([query.filter_by(id=request.joins)] if request.joins else []),
+        ]
+        found = {each.id: each for query in queries for each in await self._find(query)}
+        return sorted(
+            found.values(), key=lambda e: (e.id != request.joins, abs(e.rating - own), e.id)
+        )
 
     async def candidates_anywhere(self, request: Request) -> list[Request]:
         query = self._candidates(request, anywhere=True).filter_by(anywhere=True)
@@ -155,11 +164,11 @@ class RequestStore(SubjectStore[Request]):
         """Replace rows that the transaction has locked. The timer takes up their messages."""
         changed = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
         stored = [replace(new, version=new.version + 1) for _, new in changed]
-        for each in stored:
-            row = self._row(each) | {"publish_at": self._now() + publish_in}
-            await connection.execute(sa.update(requests).filter_by(id=each.id).values(row))
+        due = {"publish_at": self._now() + publish_in}
+        if rows := [{"request_id": each.id, **self._row(each), **due} for each in stored]:
+            await connection.execute(_SAVE, rows)
         # A match that a request has left must hear of it too.
-        await self._request_jobs(connection, [each for both in changed for each in both])
+        await self._request_jobs(connection, [*stored, *(old for old, _ in changed if old.pairing)])
         return stored
 
     async def _request_jobs(self, connection: AsyncConnection, changed: list[Request]) -> None:

@@ -269,7 +269,7 @@ requests = sa.Table(  # Each is one person's request for opponents.
     sa.Column("posts", sa.Text, nullable=False, server_default="{}"),
     sa.Column("publish_at", sa.Double),
     sa.Index("requests_user", "user_id"),
-    sa.Index("requests_guild", "guild_id", "pool"),
+    sa.Index("requests_guild", "guild_id", "pool", "rating", "id"),
     sa.Index("requests_anywhere", "pool", "anywhere", "id"),
     sa.Index("requests_match", "match_id"),
 )

@@ -27,7 +27,7 @@ def upgrade() -> None:
         sa.Column("publish_at", sa.Double),
     )
     op.create_index("requests_user", "requests", ["user_id"])
-    op.create_index("requests_guild", "requests", ["guild_id", "pool"])
+    op.create_index("requests_guild", "requests", ["guild_id", "pool", "rating", "id"])
     op.create_index("requests_anywhere", "requests", ["pool", "anywhere", "id"])
     op.create_index("requests_match", "requests", ["match_id"])
     is_behind = sa.text("publish_at IS NOT NULL")
