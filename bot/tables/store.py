@@ -41,7 +41,7 @@ _DISCORD_EPOCH_MS = 1_420_070_400_000
 StoreResult = Callable[[AsyncConnection, Table], Awaitable[Table]]
 # This runs within any transaction that changes who is playing, with the table before and after.
 # It may refuse the change. It returns whether it has left work for the timer.
-SeatWatcher = Callable[[AsyncConnection, Table | None, Table], Awaitable[bool]]
+WatchSeats = Callable[[AsyncConnection, Table | None, Table], Awaitable[bool]]
 
 
 class TableStore(SubjectStore[Table]):
@@ -50,7 +50,7 @@ class TableStore(SubjectStore[Table]):
         database: Database,
         policies: rows.Policies,
         store_results: Sequence[StoreResult],
-        watch_seats: SeatWatcher,
+        watch_seats: WatchSeats,
         jobs: JobQueue,
         process: int,
         now: Callable[[], float],

@@ -107,7 +107,7 @@ class Invariants:
                 self.met["final boards"] += 1
             for index, seat in enumerate(table.seats):
                 if seat.user_id and (hand := self._message(posts[dm(seat.user_id)])):
-                    standing = hand.content.partition("\n")[0]
+                    standing = hand.content.partition(" · ")[0]  # The rest may name its reader.
                     shared = "shared" in standing and _names(table, index, standing)
                     won = "You won" in standing or shared
                     assert won == (index in table.result.winners), hand.content

@@ -61,11 +61,11 @@ def feature_tests(source):
     tree.body = [each for each in tree.body if getattr(each, "name", "") != "Venue"]
     for node in ast.walk(tree):
         name = getattr(node, "id", None) or getattr(node, "attr", "")
-        if re.search("tournament|daily|guest_(table|chat)|is_guest", name, re.I):
+        if re.search("tournament|daily|matchmak|anywhere|guest_(table|chat)|is_guest", name, re.I):
             yield node.lineno
         if isinstance(node, ast.Compare | ast.MatchValue):
             compared = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
-            if compared & {"tournament", "daily", "guest"}:
+            if compared & {"tournament", "daily", "guest", "anywhere", "matched"}:
                 yield node.lineno
 
 
