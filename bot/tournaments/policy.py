@@ -48,7 +48,7 @@ class TournamentPolicy(Policy):
 
     def refusal(self, action: Action) -> str | None:
         match action:
-            case "take_back" | "hint":  # Its options already turn hints off.
+            case "take_back" | "hint" | "turn_hints_off":  # Its options already turn hints off.
                 return None
             case "turn_hints_on":
                 return tr("A tournament game has no hints.")
