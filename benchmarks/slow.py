@@ -52,10 +52,10 @@ async def play_slowly(folder: Path, **settings: object) -> tuple[Player, list[st
             taken = time.monotonic() - began
             print(f"{len(player.game.hand_times)} hands and a review after {taken:.0f} s")
             print(*(line for line in bot.lines if "compiling" in line), sep="\n")
+            # Leaving this block kills the bot, and Python may then warn of what that left behind.
+            logged = list(bot.lines)
     # The loopback server's instant heartbeat can make discord.py think that it is behind.
-    troubles = [
-        line for line in bot.lines if " INFO " not in line and "discord.gateway" not in line
-    ]
+    troubles = [line for line in logged if " INFO " not in line and "discord.gateway" not in line]
     return player, troubles
 
 

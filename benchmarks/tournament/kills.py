@@ -28,7 +28,7 @@ from bot.storage.opening import connect
 from bot.tables.ending import places
 from bot.tables.model import Table
 from bot.tournaments.model import Tournament
-from tests.harness.loopback import audit
+from tests.harness.loopback import audit, reading
 from tests.harness.loopback.process import BotProcess, launched, until
 from tests.harness.loopback.scratch import scratch_database
 from tests.harness.loopback.server import loopback_discord
@@ -151,6 +151,8 @@ async def one_tournament(
             await cup.create(
                 rounds=rounds, seats=4, day=f"{at:%F}", time=f"{at:%Hh%M}", repeat="weekly"
             )
+            # Whoever enters sooner would have to tap again, and these people tap only once.
+            await until(lambda: reading.labelled(cup.posts[0], "Check in"), "the check-in")
             await _enter_all(cup, kill, rng)
         else:
             await cup.sign_up(rounds)
