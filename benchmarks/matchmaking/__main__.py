@@ -52,8 +52,9 @@ async def times_for(services: Services, crowd: str) -> list[float]:
     for _ in range(WAITING):
         await requests.insert(await new_request())
     rows = [
-        {"user_id": user_id, "table_id": 1, "seat": seat, "name": "", "blocked_at": 0.0}
-        | {"digest": services.blocks.digest(rng.randint(1, WAITING)), "of_stranger": False}
+        {"user_id": user_id, "table_id": 1, "seat": seat, "takeovers": 0, "blocked_at": 0.0}
+        | {"digest": services.blocks.digest(rng.randint(1, WAITING)), "name": ""}
+        | {"of_stranger": False}
         for user_id in range(1, WAITING + TRIES + 1)
         for seat in range(_BLOCKS_EACH)
     ]

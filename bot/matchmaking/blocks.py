@@ -26,6 +26,7 @@ class Block(NamedTuple):
 
     table_id: int
     seat: int
+    takeovers: int
     name: str  # This is empty once that person has been forgotten.
     blocked_at: float
 
@@ -40,6 +41,11 @@ def blockable(table: Table, user_id: int) -> list[int]:
     if table.match is None or user_id not in table.user_ids:
         return []
     return [i for i, seat in enumerate(table.seats) if seat.user_id not in (None, user_id)]
+
+
+def takeovers(table: Table, seat: int) -> int:
+    """Count how often a seat has changed hands, which tells its occupants apart."""
+    return sum(span.mover == "predecessor" for span in table.seats[seat].others_moves)
 
 
 @dataclass(frozen=True)
@@ -63,16 +69,16 @@ class Blocks:
             )
         other, of_stranger = table.seats[seat], is_among_strangers(table)
         who = {"user_id": user_id, "digest": self.digest(other.user_id or 0)}
-        where = {"table_id": table.id, "seat": seat, "of_stranger": of_stranger}
+        where = {"table_id": table.id, "seat": seat, "takeovers": takeovers(table, seat)}
         async with self.database.transaction() as connection:
             if not of_stranger:  # Someone who is known by name is listed once.
                 await connection.execute(sa.delete(blocks).filter_by(**who, of_stranger=False))
-            more = {"name": other.name, "blocked_at": self.now()}
+            more = {"name": other.name, "of_stranger": of_stranger, "blocked_at": self.now()}
             await connection.execute(self.database.upsert(blocks, who | where, who | more))
 
-    async def remove(self, user_id: int, table_id: int, seat: int) -> None:
-        made_there = sa.delete(blocks).filter_by(user_id=user_id, table_id=table_id, seat=seat)
-        await self.database.write(made_there)
+    async def remove(self, user_id: int, block: Block) -> None:
+        where = {"table_id": block.table_id, "seat": block.seat, "takeovers": block.takeovers}
+        await self.database.write(sa.delete(blocks).filter_by(user_id=user_id, **where))
 
     async def among(self, user_ids: Collection[int], anywhere: bool = False) -> set[frozenset[int]]:
         """Return each pair of these people of whom one has blocked the other."""

@@ -281,6 +281,7 @@ blocks = sa.Table(  # Each is made in a game, against one of its seats.
     sa.Column("user_id", Id, primary_key=True),
     sa.Column("table_id", Id, primary_key=True),
     sa.Column("seat", sa.Integer, primary_key=True),
+    sa.Column("takeovers", sa.Integer, primary_key=True),  # The seat had changed hands this often.
     sa.Column("digest", sa.Text, nullable=False),  # This stands for whoever is blocked.
     sa.Column("name", sa.Text, nullable=False),  # They played under this name.
     sa.Column("of_stranger", sa.Boolean, nullable=False),

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from discord import ButtonStyle
 
-from bot.errors import RefusalError, UnknownButtonError
-from bot.matchmaking.blocks import Block, Blocks, blockable
+from bot.errors import RefusalError
+from bot.matchmaking.blocks import Block, Blocks, blockable, takeovers
 from bot.matchmaking.policy import is_among_strangers
 from bot.matchmaking.store import RequestStore
 from bot.tables import rematch
@@ -38,7 +38,7 @@ class Blocking(TableCog):
     async def block(self, answer: Answer, table_id: int, seat: int, joined: int) -> None:
         table = await self.finder.pressed(answer, table_id)
         # Someone new may have taken that seat since the question was asked.
-        if seat not in blockable(table, answer.user_id) or joined != _takeovers(table, seat):
+        if seat not in blockable(table, answer.user_id) or joined != takeovers(table, seat):
             raise RefusalError(tr("That player is no longer in that game."))
         await self.blocks.add(answer.user_id, table, seat)
         await self.tables.change(table_id, lambda t, _: rematch.shun(t, answer.user_id))
@@ -51,20 +51,14 @@ class Blocking(TableCog):
     @pressed("unblock", private=True)
     async def unblock(self, answer: Answer, _: int) -> None:
         made = {_value(each): each for each in await self.blocks.made_by(answer.user_id)}
-        if len(answer.chosen) != 1:
-            raise UnknownButtonError
-        if block := made.pop(answer.chosen[0], None):
-            await self.blocks.remove(answer.user_id, block.table_id, block.seat)
+        if block := made.pop(answer.one_chosen(), None):
+            await self.blocks.remove(answer.user_id, block)
             await self.requests.look_again(answer.user_id)
         await answer.update(_list_draft(list(made.values())))
 
 
-def _takeovers(table: Table, seat: int) -> int:
-    return sum(span.mover == "predecessor" for span in table.seats[seat].others_moves)
-
-
 def _value(block: Block) -> str:
-    return f"{block.table_id} {block.seat}"
+    return f"{block.table_id} {block.seat} {block.takeovers}"
 
 
 @shows_names
@@ -83,7 +77,7 @@ def _question_draft(table: Table, others: Sequence[int]) -> Draft:
     row = [
         button(
             tr("Block {name}", name=seat_name(table, seat)),
-            address("block-seat", table.id, seat, _takeovers(table, seat)),
+            address("block-seat", table.id, seat, takeovers(table, seat)),
             ButtonStyle.danger,
         )
         for seat in others

@@ -154,6 +154,19 @@ async def test_someone_who_has_left_can_block_and_an_onlooker_cannot(club):
     assert len(await club.rows("SELECT * FROM blocks")) == 1
 
 
+async def test_two_who_sat_in_one_seat_are_blocked_and_unblocked_apart(club, either_database):
+    await club.start(players=club.people, rated=False)
+    await block(club.ann, club.ann.hand)
+    await resign(club.bob)
+    await (dan := club.person("Dan")).tap(club.board(), "Take this seat")
+    await club.wait(1)
+    await block(club.ann, club.ann.hand)
+    blocks, everyone = club.services.blocks, [club.ann.id, club.bob.id, dan.id]
+    assert await blocks.among(everyone) == {frozenset((club.ann.id, e.id)) for e in (club.bob, dan)}
+    assert "blocked 1 player" in text(await unblock(club.ann))
+    assert await blocks.among(everyone) == {frozenset((club.ann.id, club.bob.id))}
+
+
 async def test_being_forgotten_lifts_no_block_against_you_and_erases_your_own(club):
     await ann_blocks_bob(club)
     await forget(club.bob)

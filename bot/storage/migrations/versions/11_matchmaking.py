@@ -43,6 +43,7 @@ def upgrade() -> None:
         sa.Column("user_id", Id, primary_key=True),
         sa.Column("table_id", Id, primary_key=True),
         sa.Column("seat", sa.Integer, primary_key=True),
+        sa.Column("takeovers", sa.Integer, primary_key=True),
         sa.Column("digest", sa.Text, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("of_stranger", sa.Boolean, nullable=False),
