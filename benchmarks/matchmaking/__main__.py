@@ -61,7 +61,7 @@ async def times_for(services: Services, crowd: str) -> list[float]:
     async with services.database.transaction() as connection:
         await connection.execute(sa.insert(blocks), rows)
 
-    stores = requests, services.blocks, services.incidents, services.tables
+    stores = requests, services.blocks, services.incidents, services.tables, services.people
     matchmaker, times = Matchmaker(*stores, cast(Any, None), services.now), []  # Nothing is dealt.
     for _ in range(TRIES):
         request, began = await new_request(), time.perf_counter()

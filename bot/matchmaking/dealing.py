@@ -48,7 +48,7 @@ class Dealer:
     async def place_for(self, group: Sequence[Request]) -> Place | list[Request]:
         """Return where all can play, or else the requests as they go back to the queue."""
         assert group[0].pairing
-        if group[0].pairing.anywhere:
+        if group[0].meets_strangers:
             return Place(Venue("anywhere", -group[0].pairing.match_id))
         places = await self.places.survey(group)
         everyone = {each.user_id for each in group}
@@ -58,7 +58,7 @@ class Dealer:
     async def deal(self, group: Sequence[Request], place: Place) -> None:
         first, rng = group[0], random.SystemRandom()
         assert first.pairing
-        anywhere, server = first.pairing.anywhere, await self.guilds.settings(place.venue.guild_id)
+        anywhere, server = first.meets_strangers, await self.guilds.settings(place.venue.guild_id)
         seats = [await self.people.as_preferred(e.seat) for e in rng.sample(group, len(group))]
         opening = Opening(
             GAMES[first.wanted.game],

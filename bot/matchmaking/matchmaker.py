@@ -12,6 +12,7 @@ from bot.matchmaking.incidents import Incidents
 from bot.matchmaking.model import Ending, Pairing, Request, end, release
 from bot.matchmaking.seats import MatchChangedError
 from bot.matchmaking.store import RequestStore
+from bot.people.store import PeopleStore
 from bot.publishing.posts import MessageStates, dm
 from bot.tables.parts import Venue
 from bot.tables.service import NoRoomError, TableService
@@ -26,6 +27,7 @@ class Matchmaker:
     blocks: Blocks
     incidents: Incidents
     tables: TableService
+    people: PeopleStore
     dealer: Dealer
     now: Callable[[], float]
     # In a rush, all would otherwise choose the same opponent, and all but one would start again.
@@ -67,12 +69,12 @@ class Matchmaker:
 
     async def settle(self, match_id: int) -> float | None:
         """Take a match one step on. Any change to its requests asks for this job again."""
-        group = await self.requests.open_where(match_id=match_id)
+        stored = await self.requests.in_match(match_id)
+        group, posts = [each for each, _ in stored], {each.id: states for each, states in stored}
         if not group:
             return None
         if len(group) < group[0].wanted.players:
             return await self._fall_through(group)
-        posts = {each.id: await self._posts(each) for each in group}
         # All this is checked before anyone is asked to be ready, and again before the deal.
         unfit = {e.id: why for e in group if (why := await self._why_unfit(e, posts[e.id]))}
         if unfit or await self.blocks.among(
@@ -91,10 +93,6 @@ class Matchmaker:
         except NoAnswerError:
             return self.now() + max(_RETRY, (self.now() - opened_at(match_id)) / 10)
 
-    async def _posts(self, request: Request) -> MessageStates:
-        stored = await self.requests.load_with_posts(request.id)
-        return stored[1] if stored else MessageStates()
-
     async def _ask_or_deal(self, group: list[Request]) -> float:
         place = await self.dealer.place_for(group)
         if not isinstance(place, Place):
@@ -111,7 +109,7 @@ class Matchmaker:
 
     async def _as_preferred(self, request: Request) -> Request:
         """Its owner is about to be told something, and may have changed how or in what language."""
-        return replace(request, seat=await self.dealer.people.as_preferred(request.seat))
+        return replace(request, seat=await self.people.as_preferred(request.seat))
 
     async def _why_unfit(self, request: Request, posts: MessageStates) -> Ending | None:
         user_id, tables = request.user_id, self.tables

@@ -16,7 +16,7 @@ from bot.matchmaking.policy import MatchedPolicy
 from bot.matchmaking.store import RequestStore
 from bot.settings import Settings
 from bot.storage.schema import seats
-from bot.tables.ending import TURNS_BEFORE_A_GAIN
+from bot.tables.ending import is_early
 from bot.tables.model import Table
 from bot.tables.parts import is_slow
 from games.words import tr
@@ -40,13 +40,12 @@ def _playing(table: Table | None) -> set[int]:
 
 def abandoners(before: Table, after: Table) -> list[int]:
     """Return who has just let the others down. To resign a duel that is under way is fair."""
-    early = after.turns < TURNS_BEFORE_A_GAIN * len(after.seats)
 
     def abandons(index: int) -> bool:
         was, now = before.seats[index].presence, after.seats[index].presence
         if (was, now) == ("here", "left"):
             is_whole = before.active == before.people  # A game that another has spoilt may be left.
-            return is_whole and (early or len(before.people) > 2)
+            return is_whole and (is_early(after) or len(before.people) > 2)
         # Someone who ran out of time has until the end to come back.
         return (was, now) == ("away", "left") or (now == "away" and not after.is_open)
 

@@ -61,10 +61,17 @@ class RequestStore(SubjectStore[Request]):
     async def load_with_posts(
         self, subject_id: int, fresh: bool = True
     ) -> tuple[Request, MessageStates] | None:
-        query = _where(requests.c.id == subject_id).add_columns(requests.c.posts)
-        for row in await self._db.read(query):
-            return _REQUEST.validate_json(row.details), read_posts(row.posts)
-        return None
+        return next(iter(await self._find_with_posts(requests.c.id == subject_id)), None)
+
+    async def in_match(self, match_id: int) -> list[tuple[Request, MessageStates]]:
+        return await self._find_with_posts(_IS_OPEN, requests.c.match_id == match_id)
+
+    async def _find_with_posts(
+        self, *conditions: sa.ColumnElement[bool]
+    ) -> list[tuple[Request, MessageStates]]:
+        query = _where(*conditions).add_columns(requests.c.posts).order_by(requests.c.id)
+        rows = await self._db.read(query)
+        return [(_REQUEST.validate_json(row.details), read_posts(row.posts)) for row in rows]
 
     async def open_where(self, **columns: object) -> list[Request]:
         """Return the open requests whose columns have these values, oldest first."""
@@ -92,8 +99,10 @@ class RequestStore(SubjectStore[Request]):
         )
 
     async def candidates_anywhere(self, request: Request) -> list[Request]:
+        if not request.anywhere:
+            return []
         query = self._candidates(request, anywhere=True).filter_by(anywhere=True)
-        return await self._find(query.order_by(requests.c.id)) if request.anywhere else []
+        return await self._find(query.order_by(requests.c.id))
 
     def _candidates(self, request: Request, anywhere: bool) -> Query:
         others = self._others(request.user_id, anywhere)

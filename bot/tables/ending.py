@@ -72,9 +72,13 @@ def resigning_loses(table: Table) -> bool:
     return table.turns >= max(TURNS_BEFORE_A_GAIN, len(table.seats))
 
 
+def is_early(table: Table) -> bool:
+    return table.turns < TURNS_BEFORE_A_GAIN * len(table.seats)
+
+
 def ended_early(table: Table) -> bool:
     """Whether it was cut too short for anyone to gain from it."""
-    return table.result.ending != "played" and table.turns < TURNS_BEFORE_A_GAIN * len(table.seats)
+    return table.result.ending != "played" and is_early(table)
 
 
 def voided(table: Table, by: Person) -> Table:

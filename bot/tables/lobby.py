@@ -70,6 +70,10 @@ def free_seats(table: Table) -> int:
     return capacity(table) - len(table.seats) - len(awaited(table))
 
 
+def is_open_to_anyone(table: Table) -> bool:
+    return not table.options.locked and free_seats(table) > 0
+
+
 def terms(table: Table) -> Terms:
     """Return the terms that a deal would have, with these seats and a second person."""
     rated = table.could_be_rated and table.casual_because is None

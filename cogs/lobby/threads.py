@@ -23,7 +23,7 @@ from cogs.messages.draft import Row, address, button, numbered
 from cogs.tables.board import PACE_NUMBERS
 from games.base import View
 from games.computers import LEVELS
-from games.words import in_language, tr
+from games.words import tr
 
 _SAY_SO_AFTER = 2.5
 # Posted buttons name these options, and their values, by index. None means that it was left out.
@@ -128,10 +128,8 @@ class TableThreads:
             self._waiting.remove(request)
 
     async def _make(self, channel: discord.TextChannel, opening: Opening) -> int:
-        game, idle = opening.rules.name, channel.default_auto_archive_duration
-        with in_language(opening.language):
-            name = tr("{game} with {name}", game=game, name=opening.seats[opening.host].name)
+        idle = channel.default_auto_archive_duration
         try:
-            return await self.maker.make(channel.id, name, game, idle)
+            return await self.maker.make_for(channel.id, opening, idle)
         except discord.HTTPException as error:
             raise NoThreadError(error.code) from None

@@ -24,7 +24,8 @@ def setup(deps: CogDependencies) -> Feature:
     requests, guilds, tables = services.requests, services.guilds, services.tables
     stores = (requests, services.blocks, services.incidents, tables)
     places = ServerPlaces(client, deps.transport, deps.access, deps.threads, guilds)
-    matchmaker = Matchmaker(*stores, Dealer(requests, tables, guilds, services.people, places), now)
+    dealer = Dealer(requests, tables, guilds, services.people, places)
+    matchmaker = Matchmaker(*stores, services.people, dealer, now)
     deliverer = RequestDeliverer(sender, deps.dms, deps.uis, now)
     publisher = Publisher(
         "request", requests, deliverer, deliverer.deliver, sender, services.cluster, now

@@ -10,18 +10,14 @@ import discord
 from bot.matchmaking.dealing import NoAnswerError, Place
 from bot.matchmaking.model import Request
 from bot.servers.store import GuildStore
-from bot.tables.parts import Venue, is_slow
+from bot.tables.parts import Venue
 from bot.tables.service import Opening
 from cogs.core.access import Access
 from cogs.core.server_rules import game_channels
 from cogs.delivery.refusals import is_lasting
-from cogs.delivery.threads import ThreadMaker
+from cogs.delivery.threads import PATIENCE, ThreadMaker, idle_minutes_for
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import lacking
-from games.words import in_language, tr
-
-_DAY, _WEEK = 1440, 10080  # These are in minutes.
-_PATIENCE = 15.0
 
 
 @contextmanager
@@ -65,7 +61,7 @@ class ServerPlaces:
         for venue in dict.fromkeys([*asked_in, *(Venue("server", id, guild.id) for id in kept)]):
             with _unless_gone():
                 if place := await self._place(me, venue, kept, venue in asked_in):
-                    found[place] = {m.id for m in members if await self._may_play(m, venue)}
+                    found[place] = await self._who_may_play(guild, members, venue)
             if any(len(able) == len(group) for able in found.values()):
                 break
         return found
@@ -85,21 +81,25 @@ class ServerPlaces:
         may_thread = is_text and not private and not lacking(mine, True, "create_public_threads")
         return Place(venue, channel.id if may_thread else None)
 
-    async def _may_play(self, member: discord.Member, venue: Venue) -> bool:
+    async def _who_may_play(
+        self, guild: discord.Guild, members: Sequence[discord.Member], venue: Venue
+    ) -> set[int]:
         """Nobody is put where they could only read, which also keeps to a moderator's timeout."""
-        channel, private = await self.access.channel(member.guild, venue.channel_id)
-        held, in_thread = channel.permissions_for(member), channel.id != venue.channel_id
-        if isinstance(channel, discord.VoiceChannel | discord.StageChannel) and not held.connect:
-            return False
-        may_send = held.send_messages_in_threads if in_thread else held.send_messages
-        return may_send and await self.access.views(member, channel, private)
+        channel, private = await self.access.channel(guild, venue.channel_id)
+        in_thread = channel.id != venue.channel_id
+        is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+
+        def may_send(member: discord.Member) -> bool:
+            held = channel.permissions_for(member)
+            may_write = held.send_messages_in_threads if in_thread else held.send_messages
+            return may_write and (held.connect or not is_voice)
+
+        senders = filter(may_send, members)
+        return {each.id for each in senders if await self.access.views(each, channel, private)}
 
     async def make_thread(self, parent_id: int, opening: Opening) -> int | None:
-        """Discord can take minutes, and the players are waiting."""
-        game, name = opening.rules.name, opening.seats[0].name
-        idle = _WEEK if is_slow(opening.options.pace or "live") else _DAY
-        with suppress(*FAILURES), in_language(opening.language):
-            async with asyncio.timeout(_PATIENCE):
-                named = tr("{game} with {name}", game=game, name=name)
-                return await self.maker.make(parent_id, named, game, idle)
+        idle = idle_minutes_for(opening.options.pace or "live")
+        with suppress(*FAILURES):
+            async with asyncio.timeout(PATIENCE):
+                return await self.maker.make_for(parent_id, opening, idle)
         return None

@@ -28,8 +28,7 @@ class MatchedUI(PolicyUI):
 
     def hand_buttons(self, table: Table, ui: GameUI[View], usual: Row) -> Row:
         """A hand in play has no room on a phone, so then the button is under **Details**."""
-        has_others = len(table.user_ids) > 1
-        return [*usual, block_button(table.id)] if has_others and not table.is_open else usual
+        return usual if table.is_open else [*usual, *block_button(table)]
 
     def notices(self, table: Table) -> Sequence[Notice]:
         """Its players have not seen the table. A mention also puts a thread in their sidebar."""

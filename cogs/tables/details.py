@@ -34,8 +34,9 @@ def details_button(table_id: int) -> Component:
     return button(tr("Details"), address("details", table_id))
 
 
-def block_button(table_id: int) -> Component:
-    return button(tr("Block"), address("block", table_id))
+def block_button(table: Table) -> Row:
+    """Return it only if the game has another person in it."""
+    return [button(tr("Block"), address("block", table.id))] if len(table.user_ids) > 1 else []
 
 
 @shows_names
@@ -43,7 +44,7 @@ def details_draft(
     table: Table, user_id: int, uis: GameUIs, text_only: bool, section: Section, page: int
 ) -> Draft:
     seat = table.seat_of(user_id)
-    may_block = seat is not None and len(table.user_ids) > 1
+    may_block = seat is not None
     if seat is not None and table.is_open and table.seats[seat].presence == "left":
         seat = None  # The autopilot's cards are no longer theirs to see.
     scene = Scene.at(table, table.require_dealt().view(seat), uis, text_only)
@@ -76,7 +77,7 @@ def _details(table: Table, scene: Scene, section: Section, page: int, may_block:
     ]
     last = [button(tr("Rules"), address("rules", scene.ui.number, 0), emoji="📖")]
     if may_block:
-        last.append(block_button(table.id))
+        last += block_button(table)
     rows += [tabs, last]
     heading = f"{table.rules.name} · {titles[section]}"
     draft = Draft(embeds=[Embed(heading, pages[page], scene.ui.colour, footer=footer)], rows=rows)

@@ -11,19 +11,15 @@ from math import inf
 import discord
 from cachetools import TTLCache
 
-from bot.tables.parts import is_live
 from bot.tables.store import TableStore
 from bot.times import HOUR
 from bot.tournaments.model import GameId, Tournament
 from bot.tournaments.opening import NoThreadError
 from cogs.delivery.refusals import CHANNEL_GONE, NO_PERMISSION, is_lasting
-from cogs.delivery.threads import ThreadMaker
+from cogs.delivery.threads import PATIENCE, ThreadMaker, idle_minutes_for
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.tournaments.words import entrant_names
 from games.words import in_language, listed, tr
-
-_DAY, _WEEK = 1440, 10080  # These are in minutes.
-_PATIENCE = 15.0
 
 
 @contextmanager
@@ -73,7 +69,7 @@ class TournamentThreads:
     now: Callable[[], float]
     # Discord has just kept a thread waiting in these channels, and would keep the next one too.
     _held_up: TTLCache[int, None] = field(
-        default_factory=lambda: TTLCache(inf, _PATIENCE, time.monotonic)
+        default_factory=lambda: TTLCache(inf, PATIENCE, time.monotonic)
     )
 
     async def find(self, tournament: Tournament) -> Mapping[GameId, int]:
@@ -104,10 +100,10 @@ class TournamentThreads:
             names = _name(tournament, game), _plain_name(tournament, game)
         if tournament.channel_id in self._held_up:
             raise NoThreadError("no_thread")
-        idle = _DAY if is_live(tournament.pace) else _WEEK
+        idle = idle_minutes_for(tournament.pace)
         with _unless_refused():
             try:
-                async with asyncio.timeout(_PATIENCE):
+                async with asyncio.timeout(PATIENCE):
                     return await self.maker.make(tournament.channel_id, *names, idle)
             except TimeoutError:
                 self._held_up[tournament.channel_id] = None
