@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+import threading
+import time
 from collections.abc import Awaitable, Callable, Coroutine
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from bot.errors import StorageError
@@ -12,6 +15,8 @@ T = TypeVar("T")
 
 Warn = Callable[[], Awaitable[object]]  # This tells whoever is waiting that it will be a while.
 PATIENCE = 4.0
+
+_unwanted = ContextVar[threading.Event | None]("unwanted", default=None)
 
 
 class Tasks:
@@ -52,6 +57,24 @@ async def warn_if_slow(work: Awaitable[T], warn: Warn | None) -> T:
         return await task
     finally:
         task.cancel()
+
+
+async def search_in_thread(search: Callable[[], T]) -> T:
+    """Run a long search that calls `give_way` often. It ends if its caller is cancelled."""
+    token = _unwanted.set(unwanted := threading.Event())
+    try:
+        return await asyncio.to_thread(search)
+    finally:
+        unwanted.set()
+        _unwanted.reset(token)
+
+
+def give_way() -> None:
+    """Let the event loop run. It would otherwise wait 5 ms for this thread at each system call."""
+    if unwanted := _unwanted.get():
+        time.sleep(0)
+        if unwanted.is_set():
+            raise asyncio.CancelledError
 
 
 def run_to_end(work: Coroutine[Any, Any, T]) -> T:

@@ -1,9 +1,10 @@
 """Keeping a tournament going: beginning it on time, taking results and seating rounds."""
 
-import asyncio
 import random
+import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 from bot.errors import DamagedTableError
@@ -14,6 +15,7 @@ from bot.tables.model import Table
 from bot.tables.parts import is_live
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
+from bot.tasks import search_in_thread
 from bot.times import DAY, HOUR, MINUTE
 from bot.tournaments import entries, progress, schedule
 from bot.tournaments.model import SIGN_UP_LASTS, GameId, Tournament
@@ -95,8 +97,8 @@ class Director:
         if weekly := tournament.weekly:
             season = (await self.guilds.settings(tournament.guild_id)).season
             tournament = replace(tournament, weekly=replace(weekly, season=season))
-        rng = random.SystemRandom()
-        return await asyncio.to_thread(progress.next_round, tournament, rng, self.now())
+        rng = random.Random(secrets.randbits(64))  # The system's own is too slow for a search.
+        return await search_in_thread(partial(progress.next_round, tournament, rng, self.now()))
 
     async def _with_result(self, tournament: Tournament, game: GameId) -> Tournament:
         pairing = tournament.pairing(game)

@@ -8,18 +8,18 @@ the search only has to seat one pair of each orbit together. A period of 1 is no
 
 import random
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations, cycle, islice, permutations
+from itertools import combinations, islice, permutations
 from math import comb, inf
 
+from bot.tasks import give_way
 from bot.tournaments.model import MOST_ROUNDS, Seating
 
-_TRIES = 12
+_TRIES = 24
 # Weighing a swap is as much work as its table has seats. With few pairs to join, a try ends sooner.
-_MOST_WORK_A_TRY, _WORK_A_PAIR, _WORK_A_STEP = 270_000, 1500, 15
+_MOST_WORK_A_TRY, _WORK_A_PAIR, _WORK_A_STEP = 600_000, 2500, 15
 _FEW_MEETINGS = 3  # If some pair would meet more often, the remaining tries look for better.
-_LONGEST_TABU = 2  # Whoever is moved stays put for up to this many steps, or they would move back.
 # A pair costs this much, by how often they meet. Two meetings are free, and more grow dear.
-_COST = (2.0, *(0.6 * comb(repeats, 2) for repeats in range(MOST_ROUNDS + 1)))
+_COST = (2.0, *(0.3 * comb(repeats, 2) for repeats in range(MOST_ROUNDS + 1)))
 
 _Pair = tuple[int, int]
 _Swap = tuple[int, int, int]  # These are a base round, and the two who change tables in it.
@@ -38,11 +38,16 @@ def schedule(
     possible = [each for each in symmetries if len(each.unmet) <= a_round * (most // each.period)]
     work = min(_MOST_WORK_A_TRY, _WORK_A_PAIR * len(unmet))
     best, least = tuple[Seating, ...](), inf
-    # The first has no symmetry, and gets fewer tries because it succeeds less often.
-    for symmetry in islice(cycle(possible + 2 * possible[1:]), _TRIES):
+    # Each try goes to the symmetry whose tries so far have fallen least short.
+    shortfall = dict.fromkeys(possible, 0)
+    for _ in range(_TRIES if possible else 0):
+        symmetry = min(possible, key=shortfall.__getitem__)
         lots = (iter(rng.sample(people, len(people))) for _ in range(most // symmetry.period))
         base = [[list(islice(lot, size)) for size in sizes] for lot in lots]
-        if (meetings := _Search(symmetry, base).run(work, rng)) and meetings < least:
+        search = _Search(symmetry, base)
+        missed, meetings = search.run(work, rng), search.most_meetings
+        shortfall[symmetry] += missed or meetings - _FEW_MEETINGS
+        if not missed and meetings < least:
             best, least = tuple(turn for each in base for turn in symmetry.turns_of(each)), meetings
         if least <= _FEW_MEETINGS:
             break
@@ -78,37 +83,44 @@ class _Search:
     def __init__(self, symmetry: _Symmetry, base: list[list[list[int]]]) -> None:
         self._orbits, self._orbit_of = symmetry.orbits, symmetry.orbit_of
         self._table_of = [{who: table for table in each for who in table} for each in base]
-        self._tabu_until = [dict.fromkeys(each, 0) for each in self._table_of]
         # The pairs of a short orbit come round more than once in a period.
         self._laps = [symmetry.period // len(each) for each in self._orbits]
         self._met = [int(orbit not in symmetry.unmet) for orbit in range(len(self._orbits))]
         for a, b in (two for each in base for table in each for two in combinations(table, 2)):
             self._met[self._orbit_of[a][b]] += self._laps[self._orbit_of[a][b]]
 
-    def run(self, work: int, rng: random.Random) -> int | None:
-        """Join an unmet pair at each step. Once all meet, return the most that any two do."""
-        step = 0
-        while unmet := [orbit for orbit, times in enumerate(self._met) if not times]:
-            if work < 0:
-                return None
-            step, work = step + 1, work - _WORK_A_STEP
-            if swaps := self._swaps_that_join(rng.choice(unmet), step):
-                number, a, b = min(swaps, key=lambda swap: self._cost(swap) + rng.random())
-                self._swap((number, a, b))
-                tabu_until = self._tabu_until[number]
-                tabu_until[a] = tabu_until[b] = step + rng.randint(1, _LONGEST_TABU)
-                work -= len(swaps) * len(self._table_of[number][a])
+    @property
+    def most_meetings(self) -> int:
         return max(self._met)
 
-    def _swaps_that_join(self, orbit: int, step: int) -> list[_Swap]:
+    def run(self, work: int, rng: random.Random) -> int:
+        """Join an unmet pair at each step. Return the fewest orbits that were ever left unmet."""
+        fewest = len(self._orbits)
+        # Whoever is moved stays put in that round for a step, or they would move back.
+        tabu: Collection[tuple[int, int]] = ()
+        while unmet := [orbit for orbit, times in enumerate(self._met) if not times]:
+            fewest = min(fewest, len(unmet))
+            if work < 0:
+                return fewest
+            give_way()
+            swaps, tabu = self._swaps_that_join(rng.choice(unmet), tabu), ()
+            work -= _WORK_A_STEP
+            if swaps:
+                number, a, b = min(swaps, key=lambda swap: self._cost(swap) + rng.random())
+                self._swap((number, a, b))
+                tabu = (number, a), (number, b)
+                work -= len(swaps) * len(self._table_of[number][a])
+        return 0
+
+    def _swaps_that_join(self, orbit: int, tabu: Collection[tuple[int, int]]) -> list[_Swap]:
         ways = [way for pair in self._orbits[orbit] for way in permutations(pair)]
         return [
             (number, guest, other)
-            for number, tabu_until in enumerate(self._tabu_until)
+            for number, table_of in enumerate(self._table_of)
             for guest, host in ways
-            if tabu_until[guest] < step
-            for other in self._table_of[number][host]
-            if other != host and tabu_until[other] < step
+            if (number, guest) not in tabu
+            for other in table_of[host]
+            if other != host and (number, other) not in tabu
         ]
 
     def _met_after(self, swap: _Swap) -> dict[int, int]:

@@ -8,6 +8,7 @@ from itertools import combinations, islice
 from math import ceil, comb, inf
 from typing import SupportsFloat
 
+from bot.tasks import give_way
 from bot.tournaments import last_meetings, round_robin
 from bot.tournaments.model import MOST_ROUNDS, Pairing, Round, Seating, Tournament
 from bot.tournaments.pairing import BYE, next_for_a_bye, pair
@@ -101,7 +102,7 @@ def _seated(
     for attempt in range(min(_MOST_TRIES, _EFFORT // len(ranked) ** 2)):
         tables = _dealt(rng.sample(ranked, len(ranked)) if attempt else ranked, seats)
         while sum(_swap(one, other, costs) for one, other in combinations(tables, 2)):
-            pass
+            give_way()
         if (cost := sum(costs[a][b] for each in tables for a, b in combinations(each, 2))) < least:
             best, least = tables, cost
         if not least:

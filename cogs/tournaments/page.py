@@ -142,6 +142,8 @@ def _stage(tournament: Tournament) -> Iterator[str]:
             )
         if tournament.takes_entries:
             yield tr("You can still enter, and play from the next round.")
+    else:
+        yield tr("I'm working out who sits where. The first round opens in a moment.")
 
 
 def next_night_text(tournament: Tournament) -> str:

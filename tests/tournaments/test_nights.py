@@ -1,11 +1,14 @@
 """Game nights through the real cogs: larger tables, a start time, and every week."""
 
 from datetime import UTC, datetime
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.errors import StorageError
 from bot.times import DAY, HOUR, MINUTE
+from bot.tournaments import progress
 from bot.tournaments.model import MOST_IN_A_SERVER
 from bot.tournaments.standings import points
 from tests.harness.club import controls, labels, text
@@ -231,6 +234,16 @@ async def test_a_sign_up_deleted_during_an_outage_comes_back(club):
 
 
 @long
+async def test_a_league_says_that_it_is_being_seated_and_a_restart_seats_it(club):
+    league = await Cup(club).create(5, round_days=2, seats=3)
+    with patch.object(progress, "next_round", side_effect=StorageError("busy")):
+        await league.begin()
+    assert "working out who sits where" in league.text
+    await club.restart(MINUTE)
+    await league.wait(1)
+    assert ("Round 1 of 3" in league.text, len(await league.tables())) == (True, 2)
+
+
 async def test_a_league_opens_rounds_on_its_rhythm_beside_a_game_night(club):
     league = await Cup(club).create(4, round_days=2, name="Ladder", pace="postal")
     await league.begin()

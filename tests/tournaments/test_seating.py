@@ -1,5 +1,6 @@
 """Whole events under the pure rules, held against a separate tally of what happened."""
 
+import asyncio
 import random
 from collections import Counter
 from contextlib import suppress
@@ -12,6 +13,7 @@ import pytest
 
 from bot.errors import RefusalError
 from bot.tables.model import Seat
+from bot.tasks import search_in_thread
 from bot.times import DAY
 from bot.tournaments import entries, progress, round_robin, seating
 from bot.tournaments.model import GameId, League, Pairing, Round, Tournament
@@ -183,7 +185,17 @@ def test_everyone_meets_everyone_in_rounds_that_only_just_allow_it(size, seats, 
 
 @pytest.mark.parametrize(
     ("size", "seats", "length"),
-    [(14, 3, 7), (16, 3, 9), (18, 3, 9), (21, 3, 10), (24, 3, 12), (20, 4, 7), (24, 4, 9)],
+    [
+        (14, 3, 7),
+        (16, 3, 9),
+        (18, 3, 9),
+        (21, 3, 10),
+        (24, 3, 12),
+        (20, 4, 7),
+        (24, 4, 9),
+        (28, 4, 9),
+        (32, 4, 12),
+    ],
 )
 def test_a_larger_field_all_meet_in_few_rounds_and_no_two_meet_often(size, seats, length):
     *_, last = rounds_of(signed_up(size, length, seats, league=League(1)), random.Random(0))
@@ -257,6 +269,23 @@ def test_the_search_looks_past_a_schedule_in_which_two_always_sit_together():
     rounds = round_robin.schedule(range(12), [4, 4, 4], 5, to_meet, random.Random(0))
     met = Counter(frozenset(two) for each in rounds for t in each for two in combinations(t, 2))
     assert (met.keys(), max(met.values())) == (to_meet, 3)
+
+
+async def test_the_search_for_a_schedule_ends_when_nobody_waits_for_it():
+    to_meet, loop = set(map(frozenset, combinations(range(40), 2))), asyncio.get_running_loop()
+    began, outcome = asyncio.Event(), loop.create_future()
+
+    def search():
+        loop.call_soon_threadsafe(began.set)
+        ended = "cut short"
+        with suppress(asyncio.CancelledError):
+            ended = round_robin.schedule(range(40), [5] * 8, 12, to_meet, random.Random(0))
+        loop.call_soon_threadsafe(outcome.set_result, ended)
+
+    waiting = asyncio.create_task(search_in_thread(search))
+    await began.wait()
+    waiting.cancel()
+    assert await outcome == "cut short"
 
 
 def test_nine_at_four_seats_are_three_tables_of_three_who_meet_no_one_twice():
