@@ -233,7 +233,6 @@ async def test_a_sign_up_deleted_during_an_outage_comes_back(club):
     assert (await play_night(cup, cup.entrants)).status == "finished"
 
 
-@long
 async def test_a_league_says_that_it_is_being_seated_and_a_restart_seats_it(club):
     league = await Cup(club).create(5, round_days=2, seats=3)
     with patch.object(progress, "next_round", side_effect=StorageError("busy")):
@@ -244,6 +243,7 @@ async def test_a_league_says_that_it_is_being_seated_and_a_restart_seats_it(club
     assert ("Round 1 of 3" in league.text, len(await league.tables())) == (True, 2)
 
 
+@long
 async def test_a_league_opens_rounds_on_its_rhythm_beside_a_game_night(club):
     league = await Cup(club).create(4, round_days=2, name="Ladder", pace="postal")
     await league.begin()
