@@ -70,8 +70,8 @@ def free_seats(table: Table) -> int:
     return capacity(table) - len(table.seats) - len(awaited(table))
 
 
-def is_open_to_anyone(table: Table) -> bool:
-    return not table.options.locked and free_seats(table) > 0
+def seats_for_anyone(table: Table) -> int:
+    return 0 if table.options.locked else free_seats(table)
 
 
 def terms(table: Table) -> Terms:

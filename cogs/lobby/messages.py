@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import ButtonStyle
 
-from bot.tables.lobby import free_seats
+from bot.tables.lobby import seats_for_anyone
 from bot.tables.model import Table
 from cogs.core.listings import Section, with_sections
 from cogs.game_ui.ui import GameUI, GameUIs
@@ -81,7 +81,7 @@ def open_tables_draft(
 
 def _other_line(table: Table) -> str:
     if table.match is None:
-        free = 0 if table.options.locked else free_seats(table)
+        free = seats_for_anyone(table)
         state = tr_plural("{count} seat free", "{count} seats free", free)
     else:
         state = tr("playing turn {turn}", turn=table.turns + 1)

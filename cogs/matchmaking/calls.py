@@ -38,7 +38,7 @@ class Calls(TableCog):
         table = await self.finder.pressed(answer, table_id)
         lobby.require_lobby(table)
         seat = table.require_seat(answer.user_id)
-        if not lobby.is_open_to_anyone(table):
+        if lobby.seats_for_anyone(table) <= 0:
             raise RefusalError(tr("This table has no seat that just anyone could take."))
         await self._call(answer, table.venue, partial(_table_draft, table, seat))
 

@@ -176,6 +176,6 @@ def _buttons(table: Table, learn: Component) -> list[Row]:
     if len(table.people) < len(table.seats):
         extras.append(button(tr("Remove computer"), address("no-computer", table.id)))
     last = [button(tr("Manage"), address("manage", table.id), emoji="⚙️"), learn]
-    if table.options.may_call and lobby.is_open_to_anyone(table):
+    if table.options.may_call and lobby.seats_for_anyone(table) > 0:
         last.insert(0, button(tr("Call players"), address("call-to-table", table.id), emoji="📣"))
     return [seating, extras, [confirm_button(table), *last] if lobby.unconfirmed(table) else last]
