@@ -15,7 +15,7 @@ from bot.matchmaking.digests import Digest
 from bot.matchmaking.policy import is_among_strangers
 from bot.storage.database import Database
 from bot.storage.schema import blocks
-from bot.tables.model import Table
+from bot.tables.model import Occupant, Table
 from games.words import tr
 
 MOST_BLOCKS = 100
@@ -36,16 +36,11 @@ def holds(anywhere: bool) -> sa.ColumnElement[bool]:
     return sa.true() if anywhere else ~blocks.c.of_stranger
 
 
-def blockable(table: Table, user_id: int) -> list[int]:
-    """Return the seats of the other people in a game that this person has sat at."""
-    if table.match is None or user_id not in table.user_ids:
+def blockable(table: Table, user_id: int) -> list[Occupant]:
+    """Return the other people who have sat at a game that this person has sat at."""
+    if table.match is None or not table.has_sat(user_id):
         return []
-    return [i for i, seat in enumerate(table.seats) if seat.user_id not in (None, user_id)]
-
-
-def takeovers(table: Table, seat: int) -> int:
-    """Count how often a seat has changed hands, which tells its occupants apart."""
-    return sum(span.mover == "predecessor" for span in table.seats[seat].others_moves)
+    return [each for each in table.occupants if each.seat.user_id not in (None, user_id)]
 
 
 @dataclass(frozen=True)
@@ -59,7 +54,7 @@ class Blocks:
         found = await self.database.read(query.order_by(blocks.c.blocked_at.desc()))
         return [Block(*row) for row in found]
 
-    async def add(self, user_id: int, table: Table, seat: int) -> None:
+    async def add(self, user_id: int, table: Table, whom: Occupant) -> None:
         if len(await self.made_by(user_id)) >= MOST_BLOCKS:
             raise RefusalError(
                 tr(
@@ -67,9 +62,9 @@ class Blocks:
                     most=MOST_BLOCKS,
                 )
             )
-        other, of_stranger = table.seats[seat], is_among_strangers(table)
+        other, of_stranger = whom.seat, is_among_strangers(table)
         who = {"user_id": user_id, "digest": self.digest(other.user_id or 0)}
-        where = {"table_id": table.id, "seat": seat, "takeovers": takeovers(table, seat)}
+        where = {"table_id": table.id, "seat": whom.index, "takeovers": other.takeovers}
         async with self.database.transaction() as connection:
             if not of_stranger:  # Someone who is known by name is listed once.
                 await connection.execute(sa.delete(blocks).filter_by(**who, of_stranger=False))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, PlainValidator, with_config
@@ -74,9 +75,20 @@ class Seat:
         """Whether a person is making this seat's moves."""
         return self.level is None and self.presence == "here"
 
+    @property
+    def takeovers(self) -> int:
+        """How often the seat had changed hands, which tells its occupants apart."""
+        return sum(span.mover == "predecessor" for span in self.others_moves)
+
     def mover(self, move_index: int) -> Mover | None:
         """Return who made that move in this seat, or None if its person did."""
         return next((s.mover for s in self.others_moves if s.start <= move_index < s.stop), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Occupant:
+    index: int
+    seat: Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +131,7 @@ class Table:
     first_by: FirstBy | None = None  # This is how the deal chose who acts first.
     notices: int = 0  # This counter numbers votes, invitations and news.
     news: News | None = None
+    predecessors: tuple[Occupant, ...] = ()  # They left, and someone else took their seat.
     clock: TurnClock = field(default_factory=TurnClock)
     admission: Admission = field(default_factory=Admission)
     voting: Voting = field(default_factory=Voting)
@@ -211,6 +224,11 @@ class Table:
         return [seat.user_id for seat in self.seats if seat.user_id is not None]
 
     @property
+    def occupants(self) -> list[Occupant]:
+        """Whoever has each seat, and then those who had one before them."""
+        return [*starmap(Occupant, enumerate(self.seats)), *self.predecessors]
+
+    @property
     def bystanders(self) -> set[int]:
         """The ids that it holds of people with no seat, so that erasing them can find it."""
         admission, result = self.admission, self.result
@@ -237,6 +255,9 @@ class Table:
 
     def seat_of(self, user_id: int) -> int | None:
         return next((i for i, seat in enumerate(self.seats) if seat.user_id == user_id), None)
+
+    def has_sat(self, user_id: int) -> bool:
+        return user_id in (*self.user_ids, *(each.seat.user_id for each in self.predecessors))
 
     def waits_for(self, user_id: int) -> bool:
         return self.waiting_for is not None and self.seats[self.waiting_for].user_id == user_id

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.errors import RefusalError
 from bot.tables import clock, lobby, rematch, votes
 from bot.tables.ending import close, close_as_gone, finish, forfeit_held_up, resigning_loses
-from bot.tables.model import Obstacle, Seat, Table
+from bot.tables.model import Obstacle, Occupant, Seat, Table
 from bot.tables.parts import ChannelLost, Person, Span
 from games.words import tr
 
@@ -71,6 +71,8 @@ def take_seat(table: Table, index: int, newcomer: Seat, now: float) -> Table:
     lobby.require_welcome(table, newcomer.user_id)
     if leaver := table.seats[index].user_id:  # They have seen these cards, so they stay out.
         table = table.with_admission(removed=(*table.admission.removed, leaver))
+        left = Occupant(index, table.seats[index])
+        table = replace(table, predecessors=(left, *table.predecessors))
     earlier = (*table.seats[index].others_moves, Span(0, len(match.moves), "predecessor"))
     newcomer = replace(newcomer, others_moves=earlier)
     return _occupied(table.with_clock(missed=None), index, newcomer, now)
@@ -208,6 +210,8 @@ def forget(table: Table, user_id: int, alias: int, now: float) -> Table:
         return Person(None) if person and person.user_id == user_id else person
 
     admission, result = table.admission, table.result
+    others = tuple(each for each in table.predecessors if each.seat.user_id != user_id)
+    table = replace(table, predecessors=others)
     table = table.with_admission(
         invited=tuple(each for each in admission.invited if each.user_id != user_id),
         removed=tuple(each for each in admission.removed if each != user_id),

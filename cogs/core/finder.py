@@ -33,7 +33,7 @@ class TableFinder:
         """Return the table that a button names. Away from its channel, only a hand may name it."""
         answer.table_id = table_id
         table = await self.tables.get(table_id)
-        stranger = answer.pressed_in_public or table.seat_of(answer.user_id) is None
+        stranger = answer.pressed_in_public or not table.has_sat(answer.user_id)
         if answer.venue.channel_id != table.channel_id and stranger:
             raise RefusalError(tr("That button belongs to another table, so it did nothing."))
         answer.concerns(table)

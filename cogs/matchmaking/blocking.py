@@ -7,16 +7,17 @@ from datetime import UTC, datetime
 from discord import ButtonStyle
 
 from bot.errors import RefusalError
-from bot.matchmaking.blocks import Block, Blocks, blockable, takeovers
+from bot.matchmaking.blocks import Block, Blocks, blockable
 from bot.matchmaking.policy import is_among_strangers
 from bot.matchmaking.store import RequestStore
 from bot.tables import rematch
-from bot.tables.model import Table
+from bot.tables.model import Occupant, Table
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, pressed
+from cogs.messages.controls import MOST_IN_A_ROW, MOST_ROWS, with_extras
 from cogs.messages.draft import Draft, address, button, option, select
 from cogs.messages.nameless import shows_names
-from cogs.messages.text import escape, given_name, lines, seat_name
+from cogs.messages.text import escape, given_name, lines, seat_names
 from games.words import tr, tr_plural
 
 _IN_A_MENU = 25
@@ -35,14 +36,14 @@ class Blocking(TableCog):
         await answer.private(_question_draft(table, others))
 
     @pressed("block-seat", private=True)
-    async def block(self, answer: Answer, table_id: int, seat: int, joined: int) -> None:
+    async def block(self, answer: Answer, table_id: int, seat: int, takeovers: int) -> None:
         table = await self.finder.pressed(answer, table_id)
-        # Someone new may have taken that seat since the question was asked.
-        if seat not in blockable(table, answer.user_id) or joined != takeovers(table, seat):
+        others = {(e.index, e.seat.takeovers): e for e in blockable(table, answer.user_id)}
+        if (whom := others.get((seat, takeovers))) is None:
             raise RefusalError(tr("That player is no longer in that game."))
-        await self.blocks.add(answer.user_id, table, seat)
+        await self.blocks.add(answer.user_id, table, whom)
         await self.tables.change(table_id, lambda t, _: rematch.shun(t, answer.user_id))
-        await answer.update(_blocked_draft(table, seat))
+        await answer.update(_blocked_draft(table, whom))
 
     @pressed("blocks", private=True)
     async def show(self, answer: Answer) -> None:
@@ -62,7 +63,7 @@ def _value(block: Block) -> str:
 
 
 @shows_names
-def _question_draft(table: Table, others: Sequence[int]) -> Draft:
+def _question_draft(table: Table, others: Sequence[Occupant]) -> Draft:
     text = (
         tr(
             "If you block a player, you never meet them again in a game from anywhere. "
@@ -74,20 +75,25 @@ def _question_draft(table: Table, others: Sequence[int]) -> Draft:
             "other's requests. They are not told, and a game under way goes on."
         )
     )
-    row = [
+    buttons = [
         button(
-            tr("Block {name}", name=seat_name(table, seat)),
-            address("block-seat", table.id, seat, takeovers(table, seat)),
+            tr("Block {name}", name=_name(table, each)),
+            address("block-seat", table.id, each.index, each.seat.takeovers),
             ButtonStyle.danger,
         )
-        for seat in others
+        for each in others
     ]
-    return Draft(text, rows=[row])
+    return Draft(text, rows=with_extras([], buttons[: MOST_ROWS * MOST_IN_A_ROW]))
+
+
+def _name(table: Table, whom: Occupant) -> str:
+    occupants = table.occupants
+    return seat_names([each.seat for each in occupants])[occupants.index(whom)]
 
 
 @shows_names
-def _blocked_draft(table: Table, seat: int) -> Draft:
-    name = escape(seat_name(table, seat))
+def _blocked_draft(table: Table, whom: Occupant) -> Draft:
+    name = escape(_name(table, whom))
     return Draft(tr("You have blocked {name}. You can undo that in `/preferences`.", name=name))
 
 

@@ -36,7 +36,8 @@ def details_button(table_id: int) -> Component:
 
 def block_button(table: Table) -> Row:
     """Return it only if the game has another person in it."""
-    return [button(tr("Block"), address("block", table.id))] if len(table.user_ids) > 1 else []
+    has_others = len(table.user_ids) + len(table.predecessors) > 1
+    return [button(tr("Block"), address("block", table.id))] if has_others else []
 
 
 @shows_names
@@ -44,7 +45,7 @@ def details_draft(
     table: Table, user_id: int, uis: GameUIs, text_only: bool, section: Section, page: int
 ) -> Draft:
     seat = table.seat_of(user_id)
-    may_block = seat is not None
+    may_block = table.has_sat(user_id)
     if seat is not None and table.is_open and table.seats[seat].presence == "left":
         seat = None  # The autopilot's cards are no longer theirs to see.
     scene = Scene.at(table, table.require_dealt().view(seat), uis, text_only)

@@ -154,17 +154,51 @@ async def test_someone_who_has_left_can_block_and_an_onlooker_cannot(club):
     assert len(await club.rows("SELECT * FROM blocks")) == 1
 
 
+async def hand_over(club, leaver, name):
+    await resign(leaver)
+    await (newcomer := club.person(name)).tap(club.board(), "Take this seat")
+    return newcomer
+
+
 async def test_two_who_sat_in_one_seat_are_blocked_and_unblocked_apart(club, either_database):
     await club.start(players=club.people, rated=False)
     await block(club.ann, club.ann.hand)
-    await resign(club.bob)
-    await (dan := club.person("Dan")).tap(club.board(), "Take this seat")
+    dan = await hand_over(club, club.bob, "Dan")
     await club.wait(1)
     await block(club.ann, club.ann.hand)
     blocks, everyone = club.services.blocks, [club.ann.id, club.bob.id, dan.id]
     assert await blocks.among(everyone) == {frozenset((club.ann.id, e.id)) for e in (club.bob, dan)}
     assert "blocked 1 player" in text(await unblock(club.ann))
     assert await blocks.among(everyone) == {frozenset((club.ann.id, club.bob.id))}
+
+
+@pytest.mark.parametrize("ended", [False, True])
+async def test_someone_whose_seat_was_taken_can_block_and_be_blocked(club, ended):
+    await club.start(players=club.people, rated=False)
+    dan = await hand_over(club, club.bob, "Dan")
+    if ended:
+        for person in (club.cat, dan):
+            await resign(person)
+    await club.restart()
+    assert "You have blocked Bob" in text(await block(club.ann, club.ann.hand, which=2))
+    assert "You have blocked Cat" in text(await block(club.bob, club.bob.hand, which=2))
+    assert "You have blocked Dan" in text(await block(club.bob, club.board(), which=1))
+    pairs = await club.services.blocks.among([each.id for each in club.people])
+    assert pairs == {frozenset((club.bob.id, each.id)) for each in (club.ann, club.cat, dan)}
+
+
+async def test_everyone_who_had_a_seat_is_offered_until_they_are_forgotten(club):
+    await club.start(players=club.people, rated=False)
+    leaver = club.bob
+    for name in ("Dan", "Eve", "Fay", "Gus"):
+        leaver = await hand_over(club, leaver, name)
+    question = await club.ann.tap(club.ann.hand, "Details", "Block")
+    assert labels(question) == [f"Block {n}" for n in ("Gus", "Cat", "Fay", "Eve", "Dan", "Bob")]
+    await forget(club.bob)
+    stored = str([tuple(row) for row in await club.rows("SELECT * FROM tables")])
+    assert not any(str(each) in stored for each in (club.bob.id, "Bob"))
+    assert "no longer in" in text(await club.ann.tap(question, "Block Bob"))
+    assert "You have blocked Dan" in text(await club.ann.tap(question, "Block Dan"))
 
 
 async def test_being_forgotten_lifts_no_block_against_you_and_erases_your_own(club):
@@ -184,8 +218,8 @@ async def test_being_forgotten_lifts_no_block_against_you_and_erases_your_own(cl
 async def test_a_hundred_blocks_are_listed_and_the_next_is_refused(club):
     table = await club.start()
     for number in range(100):
-        other = replace(table, id=number)
-        await club.services.blocks.add(club.ann.id, other.with_seat(1, user_id=number + 1), 1)
+        other = replace(table, id=number).with_seat(1, user_id=number + 1)
+        await club.services.blocks.add(club.ann.id, other, other.occupants[1])
     assert sum(len(each["options"]) for each in controls(await blocked_players(club.ann))) == 100
     assert "100 players at most" in text(await block(club.ann, club.ann.hand))
 

@@ -156,7 +156,7 @@ async def test_someone_in_two_ready_checks_is_dealt_into_one(club, either_databa
 
 async def test_two_requests_that_could_each_take_the_same_third(club, either_database):
     table = await matched([club.ann, club.bob], pace="slow")
-    await club.services.blocks.add(club.ann.id, table, table.seat_of(club.bob.id))
+    await club.services.blocks.add(club.ann.id, table, table.occupants[table.seat_of(club.bob.id)])
     await both_asked(club)
     await find(club.cat)
     assert [is_asked(each) for each in club.people] == [True, False, True]
