@@ -1,7 +1,8 @@
-"""`/leaderboard`, `/stats` and `/games` over 100,000 finished games: `python -m benchmarks.club`.
+"""The lists that people ask for, over 100,000 finished games: `python -m benchmarks.club`.
 
 The real cogs answer inside simcord, timed from the event to the answer, charts included. All the
 games are in one server of 2,000 people, and the person who asks has played one in twenty of them.
+That makes 5,000, of which half are against one rival.
 """
 
 import asyncio
@@ -9,21 +10,24 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
 from bot.ratings.rating import Rating, rate
 from bot.storage import schema
 from tests.harness.club import Club
-from tests.harness.ladder import beat
 
 GAMES, PEOPLE, OPEN_TABLES, ASKS = 100_000, 2000, 19, 50
 
 
 async def fill(club: Club) -> None:
     """Copies of one real finished table, with results and ratings from random pairings."""
-    await beat(club, club.bob, club.cat)
+    await club.start(players=[club.bob, club.cat])
+    await club.play(by_taps=False)
     database, rng = club.services.database, random.Random(0)
     (model,) = await database.read(sa.select(schema.tables))
     ratings: dict[tuple[str, int], Rating] = {}
@@ -31,7 +35,9 @@ async def fill(club: Club) -> None:
     for table_id in range(1, GAMES + 1):
         game, pair = rng.choice(["cubirds", "astrobirdz"]), rng.sample(range(1, PEOPLE), 2)
         if table_id % 20 == 0:
-            pair[rng.randrange(2)] = club.ann.id
+            own = rng.randrange(2)
+            pair[own] = club.ann.id
+            pair[1 - own] = club.cat.id if table_id % 40 else pair[1 - own]
         after = rate([ratings.get((game, user), Rating()) for user in pair], [0, 1])
         rows[schema.tables].append({**model._asdict(), "id": table_id})
         for seat, (user, rating) in enumerate(zip(pair, after, strict=True)):
@@ -64,25 +70,34 @@ async def fill(club: Club) -> None:
         await club.ann.slash("play", channel, game="cubirds", computers=1)
 
 
+async def measure(club: Club, name: str, ask: Callable[[], Awaitable[Any]]) -> None:
+    await club.restart()  # so that the first answer finds nothing cached
+    times = []
+    for _ in range(ASKS):
+        began = time.perf_counter()
+        assert (await ask()).embeds
+        times.append(1000 * (time.perf_counter() - began))
+    print(
+        f"{name}: median {statistics.median(times):.0f} ms, "
+        f"first {times[0]:.0f} ms, slowest of the rest {max(times[1:]):.0f} ms"
+    )
+
+
 async def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with Club(Path(folder, "birdtable.db")).open() as club:
             await fill(club)
-            for command, options in (
-                ("leaderboard", {"game": "cubirds"}),
-                ("stats", {}),
-                ("games", {}),
-            ):
-                await club.restart()  # so that the first answer finds nothing cached
-                times = []
-                for _ in range(ASKS):
-                    began = time.perf_counter()
-                    assert (await club.ann.slash(command, **options)).embeds
-                    times.append(1000 * (time.perf_counter() - began))
-                print(
-                    f"/{command}: median {statistics.median(times):.0f} ms, "
-                    f"first {times[0]:.0f} ms, slowest of the rest {max(times[1:]):.0f} ms"
-                )
+            ann, rival = club.ann, club.cat
+            await measure(club, "/leaderboard", partial(ann.slash, "leaderboard", game="cubirds"))
+            for command in ("stats", "games", "history"):
+                await measure(club, f"/{command}", partial(ann.slash, command))
+            await measure(
+                club, "/history member", partial(ann.slash, "history", member=rival.member)
+            )
+            page = await ann.slash("history")
+            for name, other_id in (("/history", 0), ("/history member", rival.id)):
+                oldest = partial(ann.press, page, f"bt:history:{other_id}:{GAMES}:0")
+                await measure(club, f"{name}, oldest page", oldest)
 
 
 if __name__ == "__main__":

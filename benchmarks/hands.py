@@ -1,4 +1,4 @@
-"""A hand's size on a phone, over whole four-player games: `python -m benchmarks.hands [GAMES]`.
+"""A hand's size on a phone, over whole five-player games: `python -m benchmarks.hands [GAMES]`.
 
 The real cogs run inside simcord, and Chromium lays them out. docs/pictures.md has the method.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.harness.club import Club, Person
 from tests.harness.phone import Size, every_step, lines_of, phone
 
-NAMES = ("Ann", "Bartholomew the Magnificent III", "Christopher", "Дмитрий")
+NAMES = ("Ann", "Bartholomew the Magnificent III", "Christopher", "Дмитрий", "Eve")
 OPTIONS = {"cubirds": {}, "astrobirdz": {"hands": 2}}
 
 

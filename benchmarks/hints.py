@@ -10,7 +10,7 @@ import typer
 
 from games.base import AnyGame
 from games.chance import Luck
-from games.coach import explain
+from games.coach import advise, explain
 from games.computers import choose
 from games.match import Match
 from games.registry import GAMES
@@ -26,14 +26,14 @@ def choices(game: AnyGame, players: int, rng: random.Random) -> list[Match]:
     while match.legal:
         if len(match.legal) > 1:
             found.append(match)
-        match = match.play(_best(match, rng, PLAYERS_EFFORT), Luck(rng))
+        match = match.play(_best(match, rng), Luck(rng))
     return found
 
 
-def _best(match: Match, rng: random.Random, effort: float) -> str:
+def _best(match: Match, rng: random.Random) -> str:
     seat = match.state.to_act
     knowledge = (match.view(seat), match.events_for(seat))
-    return choose(match.game, *knowledge, "hard", rng.getrandbits(31), effort)
+    return choose(match.game, *knowledge, "hard", rng.getrandbits(31), PLAYERS_EFFORT)
 
 
 def hints(seed: int, games: int) -> Iterator[str]:
@@ -43,9 +43,10 @@ def hints(seed: int, games: int) -> Iterator[str]:
                 rng = random.Random(f"{seed} {game.id} {players} {number}")
                 positions = choices(game, players, rng)
                 for match in rng.sample(positions, min(HINTS_A_GAME, len(positions))):
-                    seat, move = match.state.to_act, _best(match, rng, 1.0)
-                    why = explain(game, match.view(seat), match.events_for(seat), move)
-                    yield f"{game.id}\t{players}\t{move}\t{why}"
+                    seat = match.state.to_act
+                    known = (game, match.view(seat), match.events_for(seat))
+                    plan = advise(*known, rng.getrandbits(31), 1.0)
+                    yield f"{game.id}\t{players}\t{plan[0]}\t{' '.join(explain(*known, plan))}"
 
 
 def sample(seed: int = 0, games: int = 5) -> None:

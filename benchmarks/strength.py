@@ -7,6 +7,7 @@ python -m benchmarks.strength duel crowd       # some of them
 import os
 import random
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
 import typer
@@ -18,6 +19,9 @@ from games.astrobirdz.moves import GO_FIRST, play_move
 from games.astrobirdz.rules import best_of, playable
 from games.astrobirdz.view import View as AstrobirdzView
 from games.base import AnyGame
+from games.computers import LEVELS
+from games.cubirds.moves import LAYS
+from games.cubirds.rules import enclosed
 from games.cubirds.species import IDS, Counts
 from games.cubirds.view import View as CuBirdsView
 from games.registry import GAMES
@@ -39,6 +43,18 @@ def sparring_player(game: AnyGame, view: CuBirdsView, events: Sequence[Any], see
         [cards for seat, cards in enumerate(view.hand_sizes) if seat != view.seat],
         random.Random(seed),
     )
+
+
+def naive_player(game: AnyGame, view: CuBirdsView, events: Sequence[Any], seed: int) -> str:
+    """Takes the most birds, always draws, and always flocks."""
+    if view.phase != "lay":
+        return view.legal[0]
+
+    def taken(move: str) -> int:
+        bird, row, side = LAYS[move]
+        return len(enclosed(view.rows[row], bird, side))
+
+    return max(random.Random(seed).sample(view.legal, len(view.legal)), key=taken)
 
 
 def greedy_player(game: AnyGame, view: AstrobirdzView, events: Sequence[Any], seed: int) -> str:
@@ -97,6 +113,23 @@ ROWS = {
     "astro-easy": Row(
         "Astrobirdz easy against greedy", "none", Contest(ASTROBIRDZ, EASY, greedy_player, 4000)
     ),
+    "naive": Row(
+        "CuBirds naive against beginner",
+        "55 to 85%",
+        Contest(CUBIRDS, naive_player, Computer("beginner"), 2000),
+    ),
+}
+ROWS |= {
+    f"{prefix}{upper}-{lower}": Row(
+        f"{game.name} {upper} against {lower}",
+        target,
+        Contest(game, Computer(upper), Computer(lower), games // (2 if upper == "hard" else 1)),
+    )
+    for game, prefix, target, games in (
+        (CUBIRDS, "", "60% or more", 2000),
+        (ASTROBIRDZ, "astro-", "50% or more", 8000),
+    )
+    for lower, upper in pairwise(LEVELS)
 }
 
 

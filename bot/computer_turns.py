@@ -7,6 +7,7 @@ from bot.tables import play
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.workers.thinking import Workers
+from games.computers import COMPILED
 from games.match import Match
 
 
@@ -15,8 +16,8 @@ class ComputerTurns:
         self._tables, self._workers, self._pause = tables, workers, pause
 
     def expect(self, table: Table) -> None:
-        """Have the search ready by the time that a hard computer's turn comes."""
-        if table.is_open and any(seat.level == "hard" for seat in table.seats):
+        """Have the search ready by the time that a strong or hard computer's turn comes."""
+        if table.is_open and any(seat.level in COMPILED for seat in table.seats):
             self._workers.wake()
 
     async def take_turn(self, table: Table) -> None:

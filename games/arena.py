@@ -1,9 +1,12 @@
-"""Matches between computer players, with each deal played from every seat."""
+"""Matches between computer players, ours or anyone's, with each deal played from every seat."""
 
+import json
 import math
 import multiprocessing
+import pkgutil
 import random
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -12,8 +15,10 @@ from typing import Any, NamedTuple
 
 from games.base import AnyGame
 from games.chance import Luck
-from games.computers import Level, choose
+from games.computers import COMPILED, Level, choose
+from games.errors import GameError
 from games.match import Match
+from games.records import write_record
 from games.warming import warm_up
 
 # A contestant chooses a move from a game, a view, its events and a seed. It must pickle, because it
@@ -28,6 +33,28 @@ class Computer:
 
     def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:
         return choose(game, view, events, self.level, seed, self.effort)
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A player that someone else wrote. Its name has the form `module:function`."""
+
+    name: str
+
+    def load(self) -> Callable[[Any, Sequence[Any], int], str]:
+        function: Callable[[Any, Sequence[Any], int], str] = pkgutil.resolve_name(self.name)
+        return function
+
+    def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:
+        return self.load()(view, events, seed)
+
+
+class PlayerError(Exception):
+    """A contestant failed. Its `record` holds the game up to that move, as one line of JSON."""
+
+    def __init__(self, is_challenger: bool, fault: str, record: str) -> None:
+        super().__init__(is_challenger, fault, record)  # These let it cross between processes.
+        self.is_challenger, self.fault, self.record = is_challenger, fault, record
 
 
 def random_player(game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:
@@ -68,22 +95,42 @@ def play_game(contest: Contest, number: int) -> Result:
     seeds = random.Random(f"players {contest.seed} {number}")
     match = Match.deal(contest.game, [0] * contest.players, rng=cards)
     thinking = []
+
+    def fault(what: str) -> PlayerError:
+        where = f"in seat {seat} of game {number + 1}, at move {len(match.moves) + 1},"
+        return PlayerError(
+            seat == challenger_seat, f"{where} {what}", json.dumps(write_record(match))
+        )
+
     while (seat := match.state.to_act) is not None:
         player = contest.challenger if seat == challenger_seat else contest.opponent
         view, events = match.view(seat), match.events_for(seat)
         began = time.thread_time()
-        move = player(contest.game, view, events, seeds.getrandbits(62))
+        try:
+            move = player(contest.game, view, events, seeds.getrandbits(62))
+        except (Exception, SystemExit) as error:
+            raise fault(f"raised an error:\n{traceback_of(error)}") from None
         if seat == challenger_seat and len(view.legal) > 1:
             thinking.append(time.thread_time() - began)
-        match = match.play(move, Luck(cards))
+        try:
+            match = match.play(match.parse(str(move)), Luck(cards))
+        except GameError as error:
+            raise fault(f"chose {move!r:.80}, which is not a legal move. {error}") from None
     winners = match.state.winners
     return Result((challenger_seat in winners) / len(winners), tuple(thinking))
+
+
+def traceback_of(error: BaseException) -> str:
+    """The arena's own frames are left out, as they are no help to a player's author."""
+    told = traceback.TracebackException.from_exception(error)
+    told.stack[:] = (frame for frame in told.stack if frame.filename != __file__)
+    return "".join(told.format()).rstrip()
 
 
 def play_games(contest: Contest, jobs: int) -> Iterator[Result]:
     """Yield every game's result in order, playing them in `jobs` processes."""
     contestants = (contest.challenger, contest.opponent)
-    searches = any(isinstance(each, Computer) and each.level == "hard" for each in contestants)
+    searches = any(isinstance(each, Computer) and each.level in COMPILED for each in contestants)
     prepare = partial(warm_up, [contest.game] if searches else [])
     prepare()  # This fills the cache for the workers, and keeps compiling out of the moves' times.
     play, numbers = partial(play_game, contest), range(contest.games)

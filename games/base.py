@@ -75,7 +75,7 @@ class Game(Protocol[StateT, ViewT, EventT]):
     name: str
     min_players: int
     max_players: int
-    computer_package: str  # This package holds the modules easy, medium, hard and reasons.
+    computer_package: str  # This package holds a module for each level, and `reasons`.
     daily: DailyRules
 
     @property

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar, cast
 from games.base import AnyGame, Event, View
 from games.computers import Player, check_effort, choose, computer_module
 from games.errors import IllegalMoveError
+from games.facts import Fact, Reasons, two_facts
 from games.match import Match
 from games.words import percent, tr
 
@@ -21,6 +22,8 @@ SCREENING_SEARCHES = 10
 CANDIDATES = 6
 
 T = TypeVar("T")
+# A plan is a move, and then those that the coach would end the turn with, as far as it can know.
+Plan = tuple[str, ...]
 Steps = Generator[
     Callable[[], Any], Any, T
 ]  # It yields searches to run, and is sent their results.
@@ -32,6 +35,7 @@ class Mistake(NamedTuple):
     better: str
     loss: float  # The move lost this much of the chance of winning.
     move_index: int  # This is the index of `played` in `match.moves`.
+    then: tuple[str, ...] = ()  # The coach would end the turn with these, after `better`.
 
 
 class Review(NamedTuple):
@@ -48,6 +52,7 @@ class Judgement(NamedTuple):
     best: str
     over_played: float
     behind_best: float
+    then: tuple[str, ...] = ()  # The coach would end the turn with these, after `move`.
 
     def words(self) -> str:
         """Call this outside the worker process, which does not know the reader's language."""
@@ -79,6 +84,11 @@ class Swing(NamedTuple):
 class Analyst(Player, Protocol):
     """A game's `hard` module offers these functions as well as `choose`."""
 
+    def rest_of_turn(
+        self, view: Any, events: Sequence[Any], move: str, seed: int, effort: float
+    ) -> tuple[str, ...]:
+        """Return the moves that it would follow `move` with, as far as it can know them now."""
+
     def compare(
         self, view: Any, events: Sequence[Any], move: str, other: str, seed: int, effort: float
     ) -> tuple[float, float]:
@@ -91,24 +101,55 @@ class Analyst(Player, Protocol):
 class Explainer(Protocol):
     """A game's `reasons` module offers these functions."""
 
-    def explain(
-        self, view: Any, events: Sequence[Any], move: str, instead_of: str | None
-    ) -> str: ...
+    def reasons(
+        self,
+        view: Any,
+        events: Sequence[Any],
+        move: str,
+        then: Sequence[str] | None,
+        instead_of: str | None,
+    ) -> Reasons:
+        """Return the facts for `move`, if `then` follows it. With None, anything may follow."""
 
     def dealt_cards(self, turn: Sequence[Any]) -> bool:
         """Return whether one turn's events brought anyone cards by chance."""
 
 
-def explain(
-    game: AnyGame, view: View, events: Sequence[Event], move: str, instead_of: str | None = None
-) -> str:
-    """Say what a legal move gains over `instead_of`, or else over the obvious alternative.
+def advise(game: AnyGame, view: View, events: Sequence[Event], seed: int, effort: float) -> Plan:
+    """Plan the turn for a hint, so that its reason can speak of what later hints will say."""
+    move = choose(game, view, events, "hard", seed, effort)
+    return move, *_rest_of_turn(game, view, events, move, seed, effort)
+
+
+def facts(
+    game: AnyGame, view: View, events: Sequence[Event], plan: Plan, instead_of: str | None = None
+) -> list[Fact]:
+    reasons = partial(cast(Explainer, computer_module(game, "reasons")).reasons, view, events)
+    opposed = reasons(instead_of, None, plan[0]) if instead_of else None
+    return two_facts(reasons(plan[0], plan[1:], instead_of), opposed)
+
+
+def explain(game: AnyGame, view: View, events: Sequence[Event], plan: Plan) -> list[str]:
+    """Say what a plan's first move gains, and what the obvious alternative would cost.
 
     The answer is one or two sentences in the reader's language. It is cheap, and loads neither
     NumPy nor Numba.
     """
-    explainer = cast(Explainer, computer_module(game, "reasons"))
-    return explainer.explain(view, events, move, None if instead_of == move else instead_of)
+    found = [fact.words() for fact in facts(game, view, events, plan)]
+    return found or [tr("No one fact decides it, but my search prefers this move.")]
+
+
+def contrast(
+    game: AnyGame, view: View, events: Sequence[Event], plan: Plan, instead_of: str, gain: float
+) -> str:
+    """Say what tells a plan's first move from another. The search found it better by `gain`."""
+    found = " ".join(fact.words() for fact in facts(game, view, events, plan, instead_of))
+    if found or not gain:
+        return found
+    return tr(
+        "No simple fact tells the two apart, but my search prefers it by about {gain}.",
+        gain=percent(gain),
+    )
 
 
 def review(match: Match, seat: int, seed: int, effort: float = 1.0) -> Review:
@@ -134,7 +175,13 @@ def review_steps(match: Match, seat: int, seed: int, effort: float) -> Steps[Rev
     mistakes = yield from _mistakes(match, seat, rng, effort)
     for mistake in sorted(mistakes, key=lambda m: -m.loss):
         worst_of_turn.setdefault(mistake.turn, mistake)
-    return Review(tuple(chances), tuple(worst_of_turn.values())[:MOST_MISTAKES])
+    reported = []
+    for mistake in list(worst_of_turn.values())[:MOST_MISTAKES]:
+        before = match.before(mistake.move_index)
+        known = (match.game, before.view(seat), before.events_for(seat))
+        then = yield partial(_rest_of_turn, *known, mistake.better, seed, effort)
+        reported.append(mistake._replace(then=then))
+    return Review(tuple(chances), tuple(reported))
 
 
 def judge(
@@ -157,7 +204,8 @@ def judge(
             return 0.0
         return _trusted(*_compare(match.game, view, events, one, other, seed + 1, effort))
 
-    return Judgement(move, played, best, gain(move, played), max(0.0, gain(best, move)))
+    then = _rest_of_turn(match.game, view, events, move, seed, effort)
+    return Judgement(move, played, best, gain(move, played), max(0.0, gain(best, move)), then)
 
 
 def largest_swing(match: Match, review: Review, seat: int, names: Sequence[str]) -> Swing | None:
@@ -197,6 +245,10 @@ def _trusted(gain: float, error: float) -> float:
 def _chances(match: Match, seed: int, effort: float) -> list[tuple[float, ...]]:
     unfinished = [turn for turn in match.turn_ends() if not turn.state.winners]
     return cast(Analyst, computer_module(match.game, "hard")).chances(unfinished, seed, effort)
+
+
+def _rest_of_turn(game: AnyGame, *position_and_move: Any) -> tuple[str, ...]:
+    return cast(Analyst, computer_module(game, "hard")).rest_of_turn(*position_and_move)
 
 
 def _compare(game: AnyGame, *comparison: Any) -> tuple[float, float]:

@@ -1,7 +1,7 @@
 """Computer players. Each sees one seat's view and the events that seat saw, and nothing else.
 
 A game's levels are the modules of those names in its `computer_package`, imported when first used,
-so that only a process that plays hard loads NumPy and Numba.
+so that only a process that plays a COMPILED level loads NumPy and Numba.
 """
 
 from collections.abc import Sequence
@@ -13,8 +13,9 @@ from games.errors import IllegalMoveError
 from games.registry import GAMES
 from games.words import tr
 
-Level = Literal["easy", "medium", "hard"]
-LEVELS: tuple[Level, ...] = get_args(Level)
+Level = Literal["beginner", "easy", "medium", "strong", "hard"]
+LEVELS: tuple[Level, ...] = get_args(Level)  # The weakest comes first.
+COMPILED: tuple[Level, ...] = ("strong", "hard")
 
 
 class Player(Protocol):

@@ -22,14 +22,23 @@ def fact(sentence: Callable[P, str]) -> Callable[P, Fact]:
     return kind
 
 
-def two_facts(gains: Iterable[Fact], drawbacks: Iterable[Fact]) -> list[Fact]:
-    """Pick a move's first gain and its alternative's first drawback.
+class Reasons(NamedTuple):
+    """What a move gains, and what its alternative would cost. The most telling come first."""
 
-    If there is no gain or no drawback, both facts come from the other list.
+    gains: Iterable[Fact]
+    drawbacks: Iterable[Fact]
+
+
+def two_facts(reasons: Reasons, opposed: Reasons | None = None) -> list[Fact]:
+    """Pick a move's first gain and its alternative's first drawback, or else a second gain.
+
+    `opposed` are the reasons for the alternative. A kind of fact that both moves can claim does not
+    tell them apart, and is left out.
     """
-    gains, drawbacks = iter(gains), iter(drawbacks)
+    shared = {each.kind for each in chain(*opposed or ())}
+    gains, drawbacks = ((each for each in found if each.kind not in shared) for found in reasons)
     by_kind: dict[object, Fact] = {}
-    for found in chain(islice(gains, 1), islice(drawbacks, 1), gains, drawbacks):
+    for found in chain(islice(gains, 1), islice(drawbacks, 1), gains):
         by_kind.setdefault(found.kind, found)
         if len(by_kind) == 2:
             break

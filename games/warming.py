@@ -1,4 +1,4 @@
-"""Compile or load all that the hard players need, so that no later search has to."""
+"""Compile or load all that the strong and hard players need, so that no later search has to."""
 
 import random
 from collections.abc import Iterable

@@ -1,22 +1,36 @@
 """`birdtable arena`."""
 
 import os
-from typing import Annotated, Literal
+import sys
+from concurrent.futures.process import BrokenProcessPool
+from typing import Annotated
 
 import typer
 
 from bot.cli.exits import fail
-from games.arena import Computer, Contest, Contestant, play_games, random_player, summarise
+from games.arena import (
+    Computer,
+    Contest,
+    Contestant,
+    Imported,
+    PlayerError,
+    play_games,
+    random_player,
+    summarise,
+    traceback_of,
+)
+from games.computers import LEVELS
 from games.registry import GAMES
 from games.words import listed
 
-Entrant = Literal["random", "easy", "medium", "hard"]
+BUILT_IN = ("random", *LEVELS)
+_ENTRANTS = f"{', '.join(BUILT_IN)}, or MODULE:FUNCTION for a player of your own"
 
 
 def arena(
     game: Annotated[str, typer.Argument(help=f"{listed(GAMES, 'or')}.")] = next(iter(GAMES)),
-    challenger: Annotated[Entrant, typer.Argument(help="The level to measure.")] = "hard",
-    opponent: Annotated[Entrant, typer.Argument(help="The level in every other seat.")] = "medium",
+    challenger: Annotated[str, typer.Argument(help=f"Whom to measure: {_ENTRANTS}.")] = "hard",
+    opponent: Annotated[str, typer.Argument(help="Who takes every other seat.")] = "medium",
     games: Annotated[
         int,
         typer.Option(min=1, max=1_000_000, help="Rounded up to play each deal from every seat."),
@@ -28,7 +42,7 @@ def arena(
         int | None, typer.Option(min=1, max=256, help="Processes.", show_default="one a core")
     ] = None,
 ) -> None:
-    """Match one level of computer player against another."""
+    """Match one computer player against another."""
     if game not in GAMES:
         fail(f"the game must be {listed(GAMES, 'or')}")
     rules = GAMES[game]
@@ -46,7 +60,14 @@ def arena(
 
     console = Console(stderr=True)
     shown = track(results, "Playing", games, console=console, disable=not console.is_terminal)
-    summary = summarise(list(shown))
+    try:
+        summary = summarise(list(shown))
+    except PlayerError as error:
+        typer.echo(error.record)
+        name = challenger if error.is_challenger else opponent
+        fail(f"{name}, {error.fault}\nThe game's record, up to that move, is on standard output.")
+    except BrokenProcessPool:
+        fail("a process that was playing has died. Run it with --jobs 1 to see why")
     typer.echo(
         f"{rules.name}, {players} players, {games} games: {challenger} against {opponent}\n"
         f"Won {summary.score:.1%} (95% interval {summary.low:.1%} to {summary.high:.1%}; "
@@ -56,7 +77,20 @@ def arena(
     )
 
 
-def _entrant(name: Entrant, effort: float) -> Contestant:
+def _entrant(name: str, effort: float) -> Contestant:
     if name == "random":
         return random_player
-    return Computer(name, effort)
+    if name in LEVELS:
+        return Computer(name, effort)
+    if ":" not in name:
+        fail(f"there is no player called {name}. Name {_ENTRANTS}")
+    sys.path.insert(0, "")  # An installed command does not look in the current folder.
+    try:
+        function = Imported(name).load()
+    except (ImportError, AttributeError, ValueError) as error:
+        fail(f"{name} could not be loaded: {error}")
+    except Exception as error:
+        fail(f"{name} could not be loaded:\n{traceback_of(error)}")
+    if not callable(function):
+        fail(f"{name} is not a function")
+    return Imported(name)

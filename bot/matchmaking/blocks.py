@@ -12,7 +12,6 @@ import sqlalchemy as sa
 
 from bot.errors import RefusalError
 from bot.matchmaking.digests import Digest
-from bot.matchmaking.policy import is_among_strangers
 from bot.storage.database import Database
 from bot.storage.schema import blocks
 from bot.tables.model import Occupant, Table
@@ -62,7 +61,7 @@ class Blocks:
                     most=MOST_BLOCKS,
                 )
             )
-        other, of_stranger = whom.seat, is_among_strangers(table)
+        other, of_stranger = whom.seat, table.policy.is_anonymous
         who = {"user_id": user_id, "digest": self.digest(other.user_id or 0)}
         where = {"table_id": table.id, "seat": whom.index, "takeovers": other.takeovers}
         async with self.database.transaction() as connection:

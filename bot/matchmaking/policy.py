@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from bot.tables.model import Seat, Table
+from bot.tables.model import Seat
 from bot.tables.policy import Action, Policy
 from games.words import tr
 
@@ -27,12 +27,12 @@ class MatchedPolicy(Policy):
             return tr("Hints stay on for everyone in a game between strangers.")
         return None
 
+    @property
+    def is_anonymous(self) -> bool:
+        return self.anywhere
+
     def for_rematch(self) -> Policy:
         return replace(self, match_id=None)
-
-
-def is_among_strangers(table: Table) -> bool:
-    return isinstance(table.policy, MatchedPolicy) and table.policy.anywhere
 
 
 def under_bird_names(seats: Sequence[Seat], rng: random.Random) -> list[Seat]:

@@ -13,21 +13,24 @@ from bot.storage.schema import entrants, people, results, seats
 from bot.tables.model import Seat
 
 _THEM = people.c.user_id == sa.bindparam("user_id")
-_LANGUAGES = sa.select(people.c.chosen_language, people.c.language).where(_THEM)
+_READER = sa.select(*people.c["chosen_language", "language", "text_only"]).where(_THEM)
 
 _REMEMBERED = 10_000
 
 
-class KnownLanguages(NamedTuple):
-    chosen: str | None
-    last: str
+class Reader(NamedTuple):
+    """How a person reads the bot's messages."""
+
+    chosen_language: str | None
+    last_language: str
+    text_only: bool
 
 
 class PeopleStore:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now = database, now
         # Every tap asks for these. They are kept only on SQLite, where no other process writes.
-        self._languages = LRUCache[int, KnownLanguages | None](_REMEMBERED)
+        self._readers = LRUCache[int, Reader | None](_REMEMBERED)
         self._evictions = 0
 
     async def seat_for(
@@ -46,19 +49,19 @@ class PeopleStore:
             return replace(seat, by_dm=row.by_dm, text_only=row.text_only, language=row.language)
         return seat
 
-    async def languages(self, user_id: int) -> KnownLanguages | None:
-        if user_id in self._languages:
-            return self._languages[user_id]
-        evictions, rows = self._evictions, await self._db.read(_LANGUAGES, {"user_id": user_id})
-        known = KnownLanguages._make(rows[0]) if rows else None
+    async def reader(self, user_id: int) -> Reader | None:
+        if user_id in self._readers:
+            return self._readers[user_id]
+        evictions, rows = self._evictions, await self._db.read(_READER, {"user_id": user_id})
+        known = Reader._make(rows[0]) if rows else None
         # A write may have overtaken the read.
         if evictions == self._evictions and not self._db.is_postgres:
-            self._languages[user_id] = known
+            self._readers[user_id] = known
         return known
 
     def evict(self, user_id: int) -> None:
-        """Call this after a write that changes their language, or deletes their row."""
-        self._languages.pop(user_id, None)
+        """Call this after a write that changes how they read, or deletes their row."""
+        self._readers.pop(user_id, None)
         self._evictions += 1
 
     async def remember_language(self, user_id: int, language: str) -> None:
@@ -66,12 +69,8 @@ class PeopleStore:
         await self._db.write(update.values(language=language))
         self.evict(user_id)
 
-    async def prefers_text(self, user_id: int) -> bool:
-        query = sa.select(people.c.text_only).where(people.c.user_id == user_id)
-        return bool(await self._db.scalar(query))
-
     async def is_known(self, user_id: int) -> bool:
-        return await self.languages(user_id) is not None
+        return await self.reader(user_id) is not None
 
     async def dm_channel(self, user_id: int) -> int | None:
         query = sa.select(people.c.dm_channel_id).where(people.c.user_id == user_id)

@@ -87,6 +87,7 @@ class ResultStore:
             "season": season,
             "ended_at": table.touched_at,
             "tournament": not table.policy.counts_toward_rated_cap,
+            "anonymous": table.policy.is_anonymous,
         }
         rows = [
             {
@@ -96,6 +97,7 @@ class ResultStore:
                 "user_id": users[i],
                 "level": table.seats[i].level or strongest,
                 "rating": after.get(i),
+                "unaided": not (table.seats[i].hints or table.seats[i].others_moves),
             }
             for i, placing in placings.items()
         ]

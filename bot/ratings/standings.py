@@ -48,11 +48,17 @@ class Title(NamedTuple):
     channel_id: int | None  # The oldest titles have none noted.
 
 
+class Against(NamedTuple):
+    wins: int
+    games: int
+    beaten_unaided: bool  # They have won outright, with no hint and no move by the autopilot.
+
+
 class Stats(NamedTuple):
     games: int
     wins: int
     streak: int  # This counts the wins since the last loss.
-    against: dict[str, tuple[int, int]]  # Each level of computer has its wins and games.
+    against: dict[str, Against]  # Each level of computer that they have met has one.
     # These are the season's starting rating, and then the rating after each game.
     ratings: list[int]
     rated_games: int  # If there are many rated games, `ratings` is an even sample of them.
@@ -139,7 +145,7 @@ class Standings:
             titles=won_titles,
         )
 
-    async def _against(self, *theirs: sa.ColumnElement[bool]) -> dict[str, tuple[int, int]]:
+    async def _against(self, *theirs: sa.ColumnElement[bool]) -> dict[str, Against]:
         """Count a game once for each level in it. To finish above all of that level is to win."""
         computer = results.alias()
         # The + 0 keeps the planner on the game's few rows, and off every computer's result.
@@ -150,16 +156,17 @@ class Standings:
         level = sa.func.coalesce(computer.c.level, results.c.level).label("against")
         best = sa.func.min(computer.c.place).label("best")
         games = (
-            sa.select(level, results.c.place, best)
+            sa.select(level, results.c.place, results.c.unaided, best)
             .outerjoin_from(results, computer, same_game)
             .where(*theirs, results.c.level.is_not(None))
-            .group_by(results.c.id, results.c.place, level)
+            .group_by(results.c.id, results.c.place, results.c.unaided, level)
             .subquery()
         )
         won = (games.c.place == 0) | (games.c.place < games.c.best)
-        tallies = sa.select(games.c.against, sa.func.count().filter(won), sa.func.count())
-        found = await self._db.read(tallies.group_by(games.c.against))
-        return {level: (wins, played) for level, wins, played in found}
+        outright = games.c.unaided & (games.c.place == 0) & (sa.func.coalesce(games.c.best, 1) > 0)
+        counts = sa.func.count().filter(won), sa.func.count(), sa.func.count().filter(outright) > 0
+        found = await self._db.read(sa.select(games.c.against, *counts).group_by(games.c.against))
+        return {level: Against(*tally) for level, *tally in found}
 
     async def _titles(self, user_id: int, game: str, guild_id: int | None) -> list[Title]:
         query = sa.select(*titles.c["name", "won_at", "channel_id"])

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11")
+REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12")
 COMPUTER = 0  # A computer's result has this in place of a user's id.
 
 metadata = sa.MetaData()
@@ -114,8 +114,11 @@ results = sa.Table(
     _flag("voided"),
     sa.Column("ended_at", sa.Double),
     sa.Column("audience_id", Id),  # In a server, only this channel's viewers may see who played.
+    _flag("unaided"),  # The player took no hint, and made every move themselves.
+    _flag("anonymous"),  # The players did not know who the others were.
     sa.Index("results_once", "table_id", "seat", unique=True),
     sa.Index("results_user", "user_id", "game", "guild_id", "id", "place", "level"),
+    sa.Index("results_history", "user_id", "id", "table_id", "place"),
     sa.Index("results_guild", "guild_id"),
 )
 

@@ -8,6 +8,7 @@ from bot.tables import clock, lobby, presence, votes
 from bot.tables.ending import close, finish
 from bot.tables.model import Table
 from bot.tables.parts import Hint, Span
+from games.coach import Plan
 from games.match import Match
 from games.words import tr
 
@@ -55,6 +56,8 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
     match, _ = require_turn(table, user_id, step)
     table.policy.require("take_back")
+    if table.hint:  # Its plan may rest on the move that is taken back.
+        table = replace(table, hint=table.hint._replace(then=()))
     return _advance(table, match.take_back(), now)
 
 
@@ -112,10 +115,20 @@ def require_hints(table: Table) -> None:
         )
 
 
-def give_hint(table: Table, user_id: int, step: int, move: str) -> Table:
-    require_turn(table, user_id, step)
+def standing_plan(table: Table) -> Plan:
+    """Return what is left of the last hint's plan, if the player has kept to it."""
+    hint, moves = table.hint, table.require_match().moves
+    if hint is None or not hint.then:
+        return ()
+    plan, made = (hint.move, *hint.then), moves[hint.move_index :]
+    return plan[len(made) :] if plan[: len(made)] == made else ()
+
+
+def give_hint(table: Table, user_id: int, step: int, plan: Plan) -> Table:
+    match, _ = require_turn(table, user_id, step)
     require_hints(table)
-    return replace(table, hint=Hint(step, move, table.hint.asked + 1 if table.hint else 1))
+    asked = table.hint.asked + 1 if table.hint else 1
+    return replace(table, hint=Hint(step, plan[0], asked, plan[1:], len(match.moves)))
 
 
 def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:

@@ -52,6 +52,11 @@ class Policy:
         if refusal := self.refusal(action):
             raise RefusalError(refusal)
 
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether its players must never learn who the others were."""
+        return False
+
     def game_name(self, rules: AnyGame) -> str:
         return rules.name
 

@@ -8,6 +8,7 @@ from bot.tables.lobby import Due, terms
 from bot.tables.model import Seat, Table
 from bot.tables.parts import is_live
 from bot.times import DAY, MINUTE
+from games.computers import LEVELS, Level
 from games.words import tr
 
 
@@ -29,6 +30,19 @@ def require_on_offer(table: Table, user_id: int) -> int:
     if not has_players(table):
         raise RefusalError(tr("One of the players is gone for good. Start a game with `/play`."))
     return seat
+
+
+def next_level(table: Table) -> Level | None:
+    """Return the level above its computers, if one person has beaten them and may play again."""
+    if not (table.solo and table.result.winners == tuple(table.people)):
+        return None
+    above = LEVELS[1 + max(LEVELS.index(seat.level) for seat in table.seats if seat.level) :]
+    return above[0] if above else None
+
+
+def at_level(seat: Seat, level: Level) -> Seat:
+    """A new level begins a new run of games."""
+    return replace(seat, wins=0, level=level if seat.level else None)
 
 
 def is_rated(table: Table) -> bool:

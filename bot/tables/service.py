@@ -66,6 +66,7 @@ class Opening:
     host: int = 0
     policy: Policy = field(default_factory=Policy)
     rematch_of: Table | None = None  # This is the earlier table, as it was when all had accepted.
+    earlier_games: int = 0  # This many came before it, in a run of rematches.
     invited: tuple[Invitation, ...] = ()
     first: lobby.Due | None = None
     start: Match | None = None  # The deal gives these cards, in place of a shuffle.
@@ -144,7 +145,7 @@ class TableService:
             opening.policy,
             match=opening.start,
             admission=Admission(opening.invited),
-            rematch=Rematch(earlier.rematch.earlier_games + 1 if earlier else 0),
+            rematch=Rematch(opening.earlier_games),
         )
         table = (await self._stakes_change(table))(table, self.now())
         if earlier:

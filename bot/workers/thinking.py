@@ -74,26 +74,28 @@ class Workers:
         seed: int | None = None,
         warn: Warn | None = None,
     ) -> str:
-        """Always return a move. If no worker can search, hard plays this move as medium."""
-        if level == "hard":
+        """Always return a move. If no worker can search, this one is made as medium would."""
+        if level in computers.COMPILED:
             for _ in range(2):  # A worker that died is replaced for the second try.
                 with suppress(BusyError):
                     await self._ready(warn)
-                    job = _choice(match, seat, level, self._pool.waiting, seed)
+                    job = _job(computers.choose, match, seat, self._pool.waiting, seed, level)
                     return await self._pool.run(job)
-            log.warning("a hard computer plays a move as medium: the workers are busy or failing")
+            log.warning(
+                "a %s computer plays a move as medium: the workers are busy or failing", level
+            )
             metrics.HARD_FALLBACKS.inc()
             level = "medium"
-        # Easy and medium take about a millisecond, and must not queue behind searches.
-        return await asyncio.to_thread(_choice(match, seat, level, 0, seed))
+        # The other levels take about a millisecond, and must not queue behind searches.
+        return await asyncio.to_thread(_job(computers.choose, match, seat, 0, seed, level))
 
-    async def best_move(
+    async def advise(
         self, user_id: int, match: Match, seat: int, warn: Warn | None = None
-    ) -> str:
-        """Find the move for a hint. The search waits until no computer has a move to find."""
+    ) -> coach.Plan:
+        """Plan the turn for a hint. The search waits until no computer has a move to find."""
         with self._one_job(user_id):
             await self._ready(warn)
-            job = _choice(match, seat, "hard", self._pool.low_priority_jobs)
+            job = _job(coach.advise, match, seat, self._pool.low_priority_jobs)
             return await self._pool.run_at_low_priority(job)
 
     async def in_spare_time(self, job: Callable[[], T]) -> T:
@@ -155,11 +157,16 @@ def compiling_text(share: float) -> str:
     return f"compiling the computer players, once for this version: {share:.0%} done"
 
 
-def _choice(
-    match: Match, seat: int, level: computers.Level, jobs_ahead: int, seed: int | None = None
-) -> Callable[[], str]:
+def _job(
+    think: Callable[..., T],
+    match: Match,
+    seat: int,
+    jobs_ahead: int,
+    seed: int | None = None,
+    *asked: object,
+) -> Callable[[], T]:
     """The job holds only what the seat knows. The longer the queue, the less it thinks."""
     knowledge = (match.game, match.view(seat), match.events_for(seat))
     effort = 1 / (1 + jobs_ahead)
     seed = secrets.randbits(31) if seed is None else seed
-    return partial(computers.choose, *knowledge, level, seed, effort)
+    return partial(think, *knowledge, *asked, seed, effort)

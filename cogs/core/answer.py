@@ -17,6 +17,7 @@ from cogs.delivery.refusals import is_unusual
 from cogs.delivery.response import Response
 from cogs.delivery.transport import FAILURES
 from cogs.messages.draft import Draft, Row, parse_address
+from cogs.messages.text_only import for_reader
 from cogs.tables.reach import Reach, TableAction
 from cogs.tables.responder import Responder
 from games.words import language_for, tr
@@ -32,6 +33,7 @@ class Answer:
         self.pressed_in_public = response.pressed_in_public
         self.data = cast(dict[str, Any], self.interaction.data)
         self.language = language_for(self.interaction.locale.value)
+        self.text_only = False
         self.table_id: int | None = None  # The log names this table.
         self._table_here: Table | None = None
 
@@ -75,7 +77,7 @@ class Answer:
 
     async def private(self, draft: Draft) -> int | None:
         await self._offer_response_to_table()
-        return await self.response.private(draft)
+        return await self.response.private(for_reader(draft, self.text_only))
 
     async def public(self, draft: Draft) -> int | None:
         """Reply for all to see. If that is too late or is refused, return None."""
@@ -89,8 +91,13 @@ class Answer:
     async def update(self, draft: Draft) -> int | None:
         """Change the message that was pressed or, if the table took the response, follow it."""
         await self._offer_response_to_table()
+        return await self.update_unnoticed(draft)
+
+    async def update_unnoticed(self, draft: Draft) -> int | None:
+        """The table cannot use this response, so nobody else can learn that there was a press."""
+        is_private = self.response.shows_public or not self.pressed_in_public
         send = self.response.private if self.response.shows_public else self.response.update
-        return await send(draft)
+        return await send(for_reader(draft, self.text_only and is_private))
 
     async def defer(self, thinking: bool = False) -> None:
         await self._offer_response_to_table()
@@ -148,6 +155,10 @@ class Presenter:
         await self.responder.preview(
             answer.response, table, _hand_slot(answer), answer.update, picked
         )
+
+    async def look_ahead(self, answer: Answer, table: Table, move: str) -> None:
+        slot = _hand_slot(answer)
+        await self.responder.look_ahead(answer.response, table, slot, answer.update_unnoticed, move)
 
     async def open_hand(self, answer: Answer, table: Table) -> None:
         slot = panel(answer.user_id)

@@ -39,12 +39,16 @@ class TableFinder:
         answer.concerns(table)
         return self._unless_sealed(table)
 
+    def sealed_until(self, table: Table) -> float | None:
+        if table.is_open:
+            return None
+        until = table.policy.sealed_until(self.tables.cluster.outages_in(None))
+        return until if self.now() < until else None
+
     def _unless_sealed(self, table: Table) -> Table:
         """Refuse to show a game that is still secret. Every view of an ended game comes here."""
-        if not table.is_open:
-            until = table.policy.sealed_until(self.tables.cluster.outages_in(None))
-            if self.now() < until:
-                raise RefusalError(ui_for(table.policy).sealed_text(until))
+        if until := self.sealed_until(table):
+            raise RefusalError(ui_for(table.policy).sealed_text(until))
         return table
 
     async def turn_pressed(self, answer: Answer, table_id: int, step: int) -> tuple[Table, int]:

@@ -123,7 +123,7 @@ class InteractionRunner:
             try:
                 self.throttle.admit(answer.user_id)  # This comes first, so a flood costs no query.
                 await self.overload.admit_tap()
-                answer.language = await self.languages.of(answer.interaction)
+                answer.language, answer.text_only = await self.languages.of(answer.interaction)
                 reading.enter_context(in_language(answer.language))
                 await handler(answer)
             except (RefusalError, GameError) as refusal:

@@ -38,8 +38,8 @@ class BackgroundWorkers(Workers):
 
     env: simcord.Env
 
-    async def best_move(self, *asked: Any, **named: Any) -> str:
-        return await self._in_background(super().best_move(*asked, **named))
+    async def advise(self, *asked: Any, **named: Any) -> coach.Plan:
+        return await self._in_background(super().advise(*asked, **named))
 
     async def study(self, *asked: Any, **named: Any) -> Any:
         return await self._in_background(super().study(*asked, **named))
@@ -86,7 +86,7 @@ class Stage(NamedTuple):
         await cast(Help, self.bot.get_cog("Help")).on_guild_join(guild)
 
     async def deal(self, game: str) -> None:
-        await self.visitor.slash(self.channel, "play", game=game, computers=1, level="easy")
+        await self.visitor.slash(self.channel, "play", game=game, computers=1, level="beginner")
 
 
 def _settings(folder: Path) -> Settings:

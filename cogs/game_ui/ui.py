@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from discord.ext.commands import Cog
 
 from bot.errors import UnknownButtonError
+from cogs.game_ui.gist import Gist, plain_gist
 from cogs.game_ui.icons import Icons, draw_emojis
 from cogs.game_ui.lesson import Lesson, Page
 from cogs.game_ui.prompt import Prompt
@@ -56,6 +57,12 @@ class GameUI(Generic[ViewT]):
     hand_shows: Callable[[ViewT], object] = lambda view: view
     # If acting first matters in this game, this says why the seat to act does, given the names.
     why_first: Callable[[ViewT, Sequence[str], FirstBy | None], str] = lambda *_: ""
+    # A waiting player may preview these moves. Posted buttons name them by index.
+    looks: Sequence[str] = ()
+    # This offers those that suit a view, given the one picked. Its choices all do "pick".
+    look_ahead: Callable[[ViewT, str | None, Icons], Prompt] | None = None
+    # This gives a turn in brief, from the events that a reader saw, its headline and the names.
+    gist: Callable[[Sequence[Any], str, Sequence[str]], Gist] = plain_gist
 
 
 class GameUIs:

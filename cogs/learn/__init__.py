@@ -6,5 +6,5 @@ from cogs.learn.rules import Rules
 
 
 def setup(deps: CogDependencies) -> Feature:
-    needs = deps.runner, deps.services.people, deps.uis
+    needs = deps.runner, deps.uis
     return Feature([Learn(*needs), Rules(*needs)])

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from discord import ButtonStyle, app_commands
 
-from bot.people.store import PeopleStore
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.game_ui.icons import Icons
@@ -14,6 +13,7 @@ from cogs.game_ui.lesson import LEARNER, Lesson
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.controls import leads_to, menu_move, prompt_for, prompt_rows
 from cogs.messages.draft import Draft, Embed, Row, address, button, numbered
+from cogs.messages.levels import LEVEL_NUMBERS
 from cogs.messages.scene import Scene, shown
 from cogs.messages.text import lines, paragraphs
 from cogs.pictures.picture import Mark, Overlay
@@ -45,7 +45,6 @@ class Progress(NamedTuple):
 
 @dataclass(eq=False)
 class Learn(Cog):
-    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(
@@ -54,13 +53,13 @@ class Learn(Cog):
     @app_commands.describe(game=GAME_HELP)
     @answered
     async def learn(self, answer: Answer, game: str) -> None:
-        await answer.private(lesson_draft(Progress(self.uis[game], 0), await self._icons(answer)))
+        await answer.private(lesson_draft(Progress(self.uis[game], 0), self.uis.icons))
 
     @pressed("learn-open")
     async def open_course(self, answer: Answer, game: int) -> None:
         """Start in a new message, so that the welcome panel or lobby stays as it is."""
         start = Progress(self.uis.numbered(game), 0)
-        await answer.private(lesson_draft(start, await self._icons(answer)))
+        await answer.private(lesson_draft(start, self.uis.icons))
 
     @pressed("learn")
     async def begin(self, answer: Answer, game: int, chapter: int) -> None:
@@ -104,10 +103,7 @@ class Learn(Cog):
     async def _show(
         self, answer: Answer, at: Progress, picked: str | None = None, mistaken: bool = False
     ) -> None:
-        await answer.update(lesson_draft(at, await self._icons(answer), picked, mistaken))
-
-    async def _icons(self, answer: Answer) -> Icons | None:
-        return None if await self.people.prefers_text(answer.user_id) else self.uis.icons
+        await answer.update(lesson_draft(at, self.uis.icons, picked, mistaken))
 
 
 def _leads_to_answer(at: Progress, picked: str) -> bool:
@@ -115,9 +111,9 @@ def _leads_to_answer(at: Progress, picked: str) -> bool:
 
 
 def lesson_draft(
-    at: Progress, icons: Icons | None, picked: str | None = None, mistaken: bool = False
+    at: Progress, icons: Icons, picked: str | None = None, mistaken: bool = False
 ) -> Draft:
-    """Draft a lesson, as text if there are no `icons`. After a mistake, mark the right move."""
+    """Draft a lesson. After a mistake, mark the right move."""
     lesson, match = at.lesson, at.match
     step = lesson.steps[at.steps_done] if at.steps_done < len(lesson.steps) else None
     marks = (Mark(step.move),) if step and mistaken else ()
@@ -137,7 +133,7 @@ def lesson_draft(
         )
         teaching, task = (step.task, correction) if mistaken else (teaching, task)
     else:
-        farewell = tr("**That's the whole game.** Try one now, against the easy computer.")
+        farewell = tr("**That's the whole game.** Try one now, against the beginner computer.")
         teaching, task = "", paragraphs(f"✅ {lesson.summary}", farewell if _is_last(at) else "")
 
     def controls(scene: Scene) -> tuple[str, list[Row]]:
@@ -191,7 +187,8 @@ def _next_buttons(at: Progress) -> Row:
     course = at.ui.number
     again = button(tr("Once more"), address("learn", course, at.chapter), emoji="🔁")
     if _is_last(at):
-        play = button(tr("Play a game"), address("play-computer", course, 0), ButtonStyle.primary)
+        first_game = address("play-computer", course, LEVEL_NUMBERS.index("beginner"))
+        play = button(tr("Play a game"), first_game, ButtonStyle.primary)
         return [play, button(tr("Read the rules"), address("rules", course, 0), emoji="📖"), again]
     following = address("learn", course, at.chapter + 1)
     return [button(tr("Next lesson"), following, ButtonStyle.primary, "▶️"), again]

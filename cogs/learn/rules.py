@@ -4,37 +4,33 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle, app_commands
 
-from bot.people.store import PeopleStore
 from cogs.core.answer import Answer
 from cogs.core.cog import GAME_HELP, Cog, answered, pressed
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft, Embed, address, button, numbered
-from cogs.messages.scene import undecorated
+from cogs.tables.details import position_address
 from games.base import View
 from games.words import tr, translatable
 
 
 @dataclass(eq=False)
 class Rules(Cog):
-    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(description=translatable("Read a game's rules, in a few short pages"))
     @app_commands.describe(game=GAME_HELP)
     @answered
     async def rules(self, answer: Answer, game: str) -> None:
-        await answer.private(await self._page(answer, self.uis[game], 0))
+        await answer.private(_page_draft(self.uis[game], 0, ()))
 
     @pressed("rules", private=True)
-    async def turn_to(self, answer: Answer, game: int, page: int) -> None:
-        await answer.update(await self._page(answer, self.uis.numbered(game), page))
-
-    async def _page(self, answer: Answer, ui: GameUI[View], number: int) -> Draft:
-        draft = _page_draft(ui, number)
-        return undecorated(draft, ()) if await self.people.prefers_text(answer.user_id) else draft
+    async def turn_to(self, answer: Answer, game: int, page: int, table_id: int = 0) -> None:
+        came_from = (table_id,) if table_id else ()
+        await answer.update(_page_draft(self.uis.numbered(game), page, came_from))
 
 
-def _page_draft(ui: GameUI[View], number: int) -> Draft:
+def _page_draft(ui: GameUI[View], number: int, came_from: tuple[int, ...]) -> Draft:
+    """`came_from` holds the id of the table, if its Details led here."""
     pages = ui.pages()
     page, count = numbered(pages, number), len(pages)
     embed = Embed(
@@ -45,10 +41,13 @@ def _page_draft(ui: GameUI[View], number: int) -> Draft:
         picture=page.picture,
     )
     # The disabled button at either end still needs a unique address, so it names a missing page.
-    back, on = (address("rules", ui.number, (number + by) % (count + 2)) for by in (-1, 1))
+    back, on = (
+        address("rules", ui.number, (number + by) % (count + 2), *came_from) for by in (-1, 1)
+    )
     turning = [
         button(tr("Previous"), back, emoji="◀️", disabled=number == 0),
         button(tr("Next"), on, ButtonStyle.primary, "▶️", disabled=number + 1 == count),
     ]
     learn = button(tr("Learn by playing"), address("learn", ui.number, 0), emoji="🎓")
-    return Draft(embeds=[embed], rows=[turning, [learn]])
+    leaving = [button(tr("Back"), position_address(each), emoji="↩️") for each in came_from]
+    return Draft(embeds=[embed], rows=[turning, [*leaving, learn]])

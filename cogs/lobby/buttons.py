@@ -18,8 +18,9 @@ from cogs.core.cog import TableCog, pressed
 from cogs.core.roster import Roster
 from cogs.core.server_rules import require_server_hints
 from cogs.messages.draft import Draft, Row, address, button, numbered, option, select
+from cogs.messages.levels import LEVEL_NUMBERS, level_rows
 from cogs.messages.nameless import shows_names
-from cogs.messages.text import level_name, lines, plain, seat_name
+from cogs.messages.text import lines, plain, seat_name
 from cogs.tables.board import PACE_NUMBERS, PACES, invited_names, terms_text
 from games.computers import LEVELS
 from games.words import tr
@@ -103,19 +104,15 @@ class Lobby(TableCog):
         table = await self.finder.pressed(answer, table_id)
         # This only refuses early, before a level is asked for.
         lobby.add_computer(table, answer.user_id, "easy", 0)
-        levels = enumerate(LEVELS)
-        row = [button(level_name(level), address("level", table_id, i)) for i, level in levels]
-        await answer.say(
-            tr(
-                "**Easy** suits a first game. **Medium** plays soundly. **Hard** thinks ahead and "
-                "remembers what it has seen. None of them can see your cards."
-            ),
-            row,
+        text = tr(
+            "**Beginner** suits a first game. **Medium** plays soundly. **Hard** thinks ahead and "
+            "remembers what it has seen. None of them can see your cards."
         )
+        await answer.private(Draft(text, rows=level_rows(partial(address, "level", table_id))))
 
     @pressed("level", private=True)
     async def add_computer(self, answer: Answer, table_id: int, level: int) -> None:
-        chosen = numbered(LEVELS, level)
+        chosen = numbered(LEVEL_NUMBERS, level)
         await self.finder.pressed(answer, table_id)
         table = await self.tables.change(table_id, answer.does(lobby.add_computer, chosen))
         name = seat_name(table, len(table.seats) - 1)

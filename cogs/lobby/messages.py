@@ -1,6 +1,7 @@
 """The private pages on which someone finds their tables, or chooses a game to open or join."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -12,11 +13,11 @@ from cogs.core.listings import Section, with_sections
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.controls import find_button
 from cogs.messages.draft import Draft, Embed, address, button
+from cogs.messages.levels import level_rows
 from cogs.messages.nameless import shows_names
 from cogs.messages.text import (
     countdown,
     escape,
-    level_name,
     lines,
     link,
     place,
@@ -24,7 +25,6 @@ from cogs.messages.text import (
 )
 from cogs.tables.policy_ui import ui_for
 from games.base import View
-from games.computers import LEVELS
 from games.words import tr, tr_in, tr_plural
 
 _OTHERS_LISTED = 10
@@ -37,19 +37,16 @@ def play_game_button(ui: GameUI[View]) -> dict[str, Any]:
 
 
 def opponents_draft(ui: GameUI[View], with_friends: bool) -> Draft:
-    computers = [
-        button(level_name(level), address("play-computer", ui.number, number))
-        for number, level in enumerate(LEVELS)
-    ]
+    computers = level_rows(partial(address, "play-computer", ui.number))
     if not with_friends:
         text = tr("**{game}.** How well should the computer play?", game=ui.rules.name)
-        return Draft(text, rows=[computers])
+        return Draft(text, rows=computers)
     text = tr(
         "**{game}.** Open a table for friends to join, or pick a computer to play now.",
         game=ui.rules.name,
     )
     friends = button(tr("With friends"), address("play-friends", ui.number), ButtonStyle.primary)
-    return Draft(text, rows=[[friends], computers])
+    return Draft(text, rows=[[friends], *computers])
 
 
 @shows_names

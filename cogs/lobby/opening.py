@@ -31,9 +31,10 @@ from cogs.lobby.messages import open_tables_draft, opponents_draft, tables_draft
 from cogs.lobby.play_command import DESCRIPTIONS, game_options
 from cogs.lobby.threads import NoThreadError, Request, TableThreads, may_open_thread, thread_parent
 from cogs.messages.draft import Draft, numbered
+from cogs.messages.levels import LEVEL_NUMBERS
 from cogs.tables.status import hand_button
 from games.base import AnyGame
-from games.computers import LEVELS, Level
+from games.computers import Level
 from games.words import in_language, tr, tr_plural, translatable
 
 
@@ -239,7 +240,7 @@ class Openings(TableCog):
 
     @pressed("play-computer")
     async def play_computer(self, answer: Answer, game: int, level: int) -> None:
-        await self._open_by_tap(answer, game, computers=1, level=numbered(LEVELS, level))
+        await self._open_by_tap(answer, game, computers=1, level=numbered(LEVEL_NUMBERS, level))
 
     async def _open_by_tap(self, answer: Answer, game: int, **options: Any) -> None:
         """A button has no `thread` option, so in a channel that is taken it opens one if it can."""

@@ -24,7 +24,13 @@ DESCRIPTIONS = {
     "hints": translatable("Whether players may ask for hints, which makes the game casual"),
     "rated": translatable("Whether ratings move (between people, they do unless you say)"),
 }
-_LEVELS = (translatable("easy"), translatable("medium"), translatable("hard"))
+_LEVELS = (
+    translatable("beginner"),
+    translatable("easy"),
+    translatable("medium"),
+    translatable("strong"),
+    translatable("hard"),
+)
 
 
 def make_play_command(

@@ -7,7 +7,7 @@ from functools import reduce
 
 import discord
 
-from bot.errors import RefusalError
+from bot.errors import RefusalError, UnknownButtonError
 from bot.servers.store import GuildStore, ServerSettings
 from bot.tables import rematch
 from bot.tables.model import Seat, Table
@@ -20,6 +20,7 @@ from cogs.core.server_rules import require_games_allowed
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import lacking
 from cogs.lobby.threads import NoThreadError, TableThreads, thread_parent
+from games.computers import Level
 from games.words import tr
 
 
@@ -49,8 +50,19 @@ class Rematches(TableCog):
         rematch.require_may_start(finished, answer.user_id, self.tables.now())
         await self._accept(answer, finished, lambda _: True)
 
+    @pressed("next-level")
+    async def next_level(self, answer: Answer, table_id: int) -> None:
+        finished = await self.finder.pressed(answer, table_id)
+        if (level := rematch.next_level(finished)) is None:
+            raise UnknownButtonError
+        await self._accept(answer, finished, rematch.all_ready, level)
+
     async def _accept(
-        self, answer: Answer, finished: Table, ready: Callable[[Table], bool]
+        self,
+        answer: Answer,
+        finished: Table,
+        ready: Callable[[Table], bool],
+        level: Level | None = None,
     ) -> None:
         """Count the caller in, and deal if the offer is then `ready` and has players enough."""
         rematch.require_on_offer(finished, answer.user_id)
@@ -70,7 +82,7 @@ class Rematches(TableCog):
             table = await self.tables.change(finished.id, accepting)
             if not (ready(table) and rematch.may_start(table)):
                 return table
-            if game := await self._open(answer, await self._opening(table, server), channel):
+            if game := await self._open(answer, await self._opening(table, server, level), channel):
                 opened.append(game)
                 return await self.tables.get(table.id)
             return await self.tables.change(table.id, lambda t, _: rematch.without_room(t))
@@ -126,7 +138,7 @@ class Rematches(TableCog):
         """Return their current names. Discord is asked each time, as a ban may be minutes old."""
         return await self.roster.check(table.venue.ladder, user_ids) if table.venue.ladder else {}
 
-    async def _opening(self, table: Table, server: ServerSettings) -> Opening:
+    async def _opening(self, table: Table, server: ServerSettings, level: Level | None) -> Opening:
         ready = [table.seats[seat].user_id or 0 for seat in table.rematch.votes]
         names = await self._members(table, [] if table.solo else ready)
         if gone := [user_id for user_id, found in names.items() if found is None]:
@@ -150,7 +162,10 @@ class Rematches(TableCog):
         language = server.language or seats[host].language
         policy = table.policy.for_rematch()
         opening = Opening(table.rules, table.venue, seats, options, language, True, host, policy)
-        return replace(opening, rematch_of=table, first=rematch.due_first(table, players))
+        opening = replace(opening, rematch_of=table, first=rematch.due_first(table, players))
+        if level:
+            return replace(opening, seats=tuple(rematch.at_level(each, level) for each in seats))
+        return replace(opening, earlier_games=table.rematch.earlier_games + 1)
 
     async def _open(self, answer: Answer, opening: Opening, channel: object) -> Table | None:
         """Open the rematch in its channel, or else in a thread. Return None if both fail."""

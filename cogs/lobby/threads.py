@@ -20,16 +20,16 @@ from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import lacking, venue_for_table
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Row, address, button, numbered
+from cogs.messages.levels import LEVEL_NUMBERS
 from cogs.tables.board import PACE_NUMBERS
 from games.base import View
-from games.computers import LEVELS
 from games.words import tr
 
 _SAY_SO_AFTER = 2.5
 # Posted buttons name these options, and their values, by index. None means that it was left out.
 _CHOICES: Mapping[str, Sequence[Any]] = {
     "computers": (None, *range(1, 10)),
-    "level": (None, *LEVELS),
+    "level": (None, *LEVEL_NUMBERS),
     "pace": (None, *PACE_NUMBERS),
     "hints": (None, False, True),
     "rated": (None, False, True),

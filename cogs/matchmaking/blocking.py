@@ -8,7 +8,6 @@ from discord import ButtonStyle
 
 from bot.errors import RefusalError
 from bot.matchmaking.blocks import Block, Blocks, blockable
-from bot.matchmaking.policy import is_among_strangers
 from bot.matchmaking.store import RequestStore
 from bot.tables import rematch
 from bot.tables.model import Occupant, Table
@@ -69,7 +68,7 @@ def _question_draft(table: Table, others: Sequence[Occupant]) -> Draft:
             "If you block a player, you never meet them again in a game from anywhere. "
             "They are not told, and a game under way goes on."
         )
-        if is_among_strangers(table)
+        if table.policy.is_anonymous
         else tr(
             "If you block a player, I never match the two of you again, and neither sees the "
             "other's requests. They are not told, and a game under way goes on."

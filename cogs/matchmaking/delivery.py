@@ -22,6 +22,7 @@ from cogs.delivery.sender import NO_MESSAGE, DesiredMessage, Sender, as_undelive
 from cogs.game_ui.ui import GameUIs
 from cogs.matchmaking.messages import ended_draft, request_draft
 from cogs.messages.draft import Draft
+from cogs.messages.text_only import for_reader
 from games.words import in_language
 
 
@@ -34,7 +35,8 @@ class RequestDeliverer:
 
     def draft(self, request: Request) -> Draft:
         with in_language(request.seat.language):
-            return request_draft(request, self.uis[request.wanted.game].number)
+            draft = request_draft(request, self.uis[request.wanted.game].number)
+            return for_reader(draft, request.seat.text_only)
 
     def outdated(
         self, request: Request, posts: MessageStates, among: Callable[[AnySlot], bool]

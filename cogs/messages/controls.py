@@ -30,7 +30,15 @@ def prompt_for(scene: Scene) -> Prompt:
     return _advising(scene, prompt, advised) if advised else prompt
 
 
-def _choices(prompt: Prompt) -> Iterator[Choice]:
+def look_ahead_for(scene: Scene) -> Prompt | None:
+    """Return what the game offers a waiting player, if anything."""
+    if scene.ui.look_ahead is None:
+        return None
+    prompt = scene.ui.look_ahead(scene.view, scene.overlay.picked, scene.icons or {})
+    return _spelled_out(prompt) if scene.text_only else prompt
+
+
+def choices(prompt: Prompt) -> Iterator[Choice]:
     return (choice for row in prompt.rows if not isinstance(row, Menu) for choice in row)
 
 
@@ -41,14 +49,14 @@ def _each_choice(prompt: Prompt, change: Callable[[Choice], Choice]) -> Prompt:
 
 def _spelled_out(prompt: Prompt) -> Prompt:
     """A label that a phone would cut short is given in the text as well."""
-    long = (c.spelled_out for c in _choices(prompt) if len(c.spelled_out) > PHONE_LABEL)
+    long = (c.spelled_out for c in choices(prompt) if len(c.spelled_out) > PHONE_LABEL)
     prompt = prompt._replace(text=lines(prompt.spelled_out or prompt.text, *long))
     return _each_choice(prompt, lambda c: c._replace(label=c.spelled_out or c.label))
 
 
 def leads_to(ui: GameUI[View], view: View, picked: str, move: str) -> bool:
     """Whether picking this shows a button for the move."""
-    return any(c.does == "move" and c.move == move for c in _choices(ui.prompt(view, picked, {})))
+    return any(c.does == "move" and c.move == move for c in choices(ui.prompt(view, picked, {})))
 
 
 def _advising(scene: Scene, prompt: Prompt, advised: str) -> Prompt:
@@ -57,9 +65,9 @@ def _advising(scene: Scene, prompt: Prompt, advised: str) -> Prompt:
             return leads_to(scene.ui, scene.view, choice.move, advised)
         return choice.move == advised
 
-    choices = list(_choices(prompt))
-    exact = [choice for choice in choices if choice.move == advised and choice.does == "move"]
-    way = exact or [choice for choice in choices if on_the_way(choice)]
+    offered = list(choices(prompt))
+    exact = [choice for choice in offered if choice.move == advised and choice.does == "move"]
+    way = exact or [choice for choice in offered if on_the_way(choice)]
     # A menu cannot be marked, so the hint gets a button of its own.
     if not way and any(isinstance(row, Menu) for row in prompt.rows):
         way = [Choice(scene.ui.move_in_words(advised), "pick", advised)]

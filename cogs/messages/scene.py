@@ -1,6 +1,5 @@
 """One position for one reader, in pictures or in words. Hands, tables and lessons all show one."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,8 +8,9 @@ from typing import NamedTuple
 from bot.tables.model import Table
 from cogs.game_ui.icons import Icons
 from cogs.game_ui.ui import GameUI, GameUIs
-from cogs.messages.draft import Component, Draft
+from cogs.messages.draft import Draft
 from cogs.messages.text import escape, lines, paragraphs, seat_names
+from cogs.messages.text_only import undecorated
 from cogs.pictures.picture import Overlay, Picture, Ranking
 from cogs.pictures.theme import SEAT_MARKERS
 from games.base import View
@@ -120,26 +120,3 @@ def shown(
             return undecorated(worded(bare), bare.who)
 
     return in_words() if scene.text_only else replace(pictured(scene), without_pictures=in_words)
-
-
-def undecorated(draft: Draft, names: Sequence[str]) -> Draft:
-    """Remove emoji from controls and the starts of lines, as a screen reader reads them out."""
-
-    def bare_line(line: str) -> str:
-        first, _, rest = line.partition(" ")
-        is_emoji = first and unicodedata.category(first[0]) == "So"
-        return rest if is_emoji and not line.startswith(tuple(names)) else line
-
-    def bare(text: str) -> str:
-        return "\n".join(map(bare_line, text.split("\n")))
-
-    rows = [[_without_emoji(control) for control in row] for row in draft.rows]
-    embeds = [replace(embed, text=bare(embed.text), picture=None) for embed in draft.embeds]
-    return replace(draft, content=bare(draft.content), embeds=embeds, rows=rows, plain=True)
-
-
-def _without_emoji(control: Component) -> Component:
-    kept = {key: value for key, value in control.items() if key != "emoji"}
-    if "options" in kept:
-        kept["options"] = [_without_emoji(option) for option in kept["options"]]
-    return kept

@@ -7,8 +7,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from cogs.game_ui.gist import Weight
+from cogs.game_ui.ui import GameUI
 from cogs.messages.text import lines
-from games.base import AnyGame, Event
+from games.base import AnyGame, Event, View
 from games.match import Match
 from games.words import cached_by_language
 
@@ -24,6 +26,42 @@ _Turn = Sequence[Event]
 class _Narration(NamedTuple):
     whole: str
     brief: str
+    weight: Weight
+
+
+class Story(NamedTuple):
+    turns: Sequence[_Narration]
+
+    def lines_for(self, weight: Weight) -> int:
+        """Count the lines that the turns of at least that weight take, in brief."""
+        return sum(phone_lines(each.brief) for each in self.turns if each.weight >= weight)
+
+    def told(self, room: float = math.inf, last_is_known: bool = False) -> str:
+        """Tell what fits in `room` lines. The heaviest turns come first, and then the latest.
+
+        The last change to the reader's cards is always told. No turn is told in full while another
+        is left out, but for a last turn whose headline the reader has already.
+        """
+        turns, told = self.turns, dict[int, str]()
+        order = sorted(range(len(turns)), key=lambda at: (turns[at].weight, at), reverse=True)
+        if last_is_known and self.lines_for(Weight.ORDINARY) > room:
+            order = [
+                at for at in order if at < len(turns) - 1 or turns[at].weight == Weight.OWN_CARDS
+            ]
+        for at in order:
+            room -= phone_lines(turns[at].brief)
+            if room < 0 and (told or turns[at].weight < Weight.OWN_CARDS):
+                break
+            told[at] = turns[at].brief
+        spare_characters = _MOST_CHARACTERS - sum(map(len, told.values()))
+        for at in sorted(
+            told, key=lambda at: (turns[at].weight, len(turns[at].whole)), reverse=True
+        ):
+            whole, brief, _ = turns[at]
+            more_lines, more = phone_lines(whole) - phone_lines(brief), len(whole) - len(brief)
+            if more_lines <= max(0, room) and more <= spare_characters:
+                told[at], room, spare_characters = whole, room - more_lines, spare_characters - more
+        return lines(*(told[at] for at in sorted(told)))
 
 
 @lru_cache(256)
@@ -41,27 +79,29 @@ def whole_log(match: Match, seat: int | None, who: Sequence[str]) -> list[tuple[
     ]
 
 
-def public_story(match: Match, who: Sequence[str]) -> str:
+def public_story(ui: GameUI[View], match: Match, who: Sequence[str]) -> str:
     """Narrate the last turn of each player, and any more that the one to act has missed."""
     turns = _since_turn_of(match, None, match.state.to_act, len(who))
     if not any(_seat_of(turn) == match.state.to_act for turn in turns):
         turns = turns[-len(who) :]
-    return _fitted([_narration(match, turn, who) for turn in turns], math.inf)
+    narrations = [_narration(ui, turn, who) for turn in turns]
+    # A spectator has no hand, so a turn's headline is all of its gist.
+    briefs = (match.game.headline(turn, who) for turn in turns)
+    return Story([n._replace(brief=b) for n, b in zip(narrations, briefs, strict=True)]).told()
 
 
-def story_for(match: Match, seat: int, who: Sequence[str], room: float, by_autopilot: bool) -> str:
-    """Narrate the seat's last turn and all since. Past `room` lines, turns become headlines."""
+def story_for(
+    ui: GameUI[View], match: Match, seat: int, who: Sequence[str], by_autopilot: bool
+) -> Story:
+    """Return the story of the seat's last turn and all since."""
     turns = _since_turn_of(match, seat, seat)
-    narrations = [_narration(match, turn, who) for turn in turns]
+    narrations = [_narration(ui, turn, who) for turn in turns]
     own_first = len(turns) > 1 and _seat_of(turns[0]) == seat
     if match.state.to_act == seat and own_first and not by_autopilot:
         # They know what they did themselves, but perhaps not what came of it.
-        outcome = turns[0][1:]
-        public = any(event.seen_by(None) for event in outcome)
-        narrations[0] = _Narration(
-            _narrated(match.game, outcome, who), narrations[0].brief if public else ""
-        )
-    return _fitted(narrations, room)
+        outcome = _narrated(match.game, turns[0][1:], who)
+        narrations[:1] = [narrations[0]._replace(whole=outcome)] if outcome else []
+    return Story(narrations)
 
 
 def _since_turn_of(
@@ -86,32 +126,15 @@ def _narrated(game: AnyGame, events: Sequence[Event], who: Sequence[str]) -> str
     return lines(*(game.narrate(event, who) for event in events))
 
 
-def _narration(match: Match, events: Sequence[Event], who: Sequence[str]) -> _Narration:
+def _narration(ui: GameUI[View], events: Sequence[Event], who: Sequence[str]) -> _Narration:
     # The types are part of the key, since events of two kinds are equal if their fields are.
-    return _cached_narration(match.game, tuple(events), tuple(who), tuple(map(type, events)))
+    return _cached_narration(ui, tuple(events), tuple(who), tuple(map(type, events)))
 
 
 @cached_by_language(2048)  # A turn is told to every reader, until their own has come round.
 def _cached_narration(
-    game: AnyGame, events: Sequence[Event], who: Sequence[str], _: object
+    ui: GameUI[View], events: Sequence[Event], who: Sequence[str], _: object
 ) -> _Narration:
-    public = [event for event in events if event.seen_by(None)]
-    private = _narrated(game, [event for event in events if not event.seen_by(None)], who)
-    # Private events, such as the cards of an exchange, are never shortened.
-    brief = lines(game.headline(public, who), private)
-    return _Narration(_narrated(game, events, who), brief)
-
-
-def _fitted(narrations: Sequence[_Narration], room: float) -> str:
-    """Narrate every turn. As far as there is room, the longest are told in full first."""
-    told = [each.brief for each in narrations]
-    spare_lines = room - sum(map(phone_lines, told))
-    spare_characters = _MOST_CHARACTERS - sum(map(len, told))
-    for index, (whole, brief) in sorted(
-        enumerate(narrations), key=lambda pair: -len(pair[1].whole)
-    ):
-        more_lines, more = phone_lines(whole) - phone_lines(brief), len(whole) - len(brief)
-        if more_lines <= max(0, spare_lines) and more <= spare_characters:
-            told[index] = whole
-            spare_lines, spare_characters = spare_lines - more_lines, spare_characters - more
-    return lines(*told)
+    headline = ui.rules.headline([event for event in events if event.seen_by(None)], who)
+    weight, brief = ui.gist(events, headline, who)
+    return _Narration(_narrated(ui.rules, events, who), brief, weight)

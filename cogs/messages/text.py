@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.tables.model import Seat, Table
+from cogs.messages.levels import computer_name
 from cogs.messages.nameless import names_are_hidden, unless_hidden
 from cogs.pictures.theme import SEAT_MARKERS
-from games.computers import Level
 from games.words import tr, tr_in
 
 NAME_LENGTH = 32
@@ -41,10 +41,6 @@ def escape(name: str, longest: int = NAME_LENGTH) -> str:
     if any(unicodedata.bidirectional(c) in _RIGHT_TO_LEFT for c in text):
         return f"\u2068{text}\u2069"
     return text
-
-
-def level_name(level: Level) -> str:
-    return {"easy": tr("Easy"), "medium": tr("Medium"), "hard": tr("Hard")}[level]
 
 
 def given_name(name: str) -> str:
@@ -89,15 +85,6 @@ def _seat_name(seat: Seat) -> str:
         return computer_name(seat.level)
     forgotten = seat.user_id is None or seat.alias is not None
     return tr("A former player") if forgotten and not plain(seat.name) else given_name(seat.name)
-
-
-def computer_name(level: Level) -> str:
-    kinds = {
-        "easy": tr("Easy computer"),
-        "medium": tr("Medium computer"),
-        "hard": tr("Hard computer"),
-    }
-    return kinds[level]
 
 
 def names(table: Table) -> list[str]:

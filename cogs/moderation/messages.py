@@ -9,10 +9,10 @@ from bot.ratings.moderation import Result
 from bot.storage.schema import COMPUTER
 from bot.tables.model import Table
 from cogs.messages.draft import Draft, Embed, address, button, option, select
+from cogs.messages.levels import computer_name
 from cogs.messages.nameless import shows_names
 from cogs.messages.text import (
     NAME_LENGTH,
-    computer_name,
     escape,
     given_name,
     lines,

@@ -88,21 +88,21 @@ class Personal(Cog):
         await self.people.seat_for(
             answer.user_id, caller(answer).name, answer.language, chosen_language=language
         )
-        answer.language = await self.runner.languages.of(answer.interaction)
+        answer.language, _ = await self.runner.languages.of(answer.interaction)
 
     async def _prefer(self, answer: Answer, **given: bool | None) -> Draft:
         changes = {name: value for name, value in given.items() if value is not None}
         chosen = await self.people.seat_for(
             answer.user_id, caller(answer).name, answer.language, **changes
         )
-        reachable = can_be_dmed(answer.interaction)
+        answer.text_only, reachable = chosen.text_only, can_be_dmed(answer.interaction)
         for table in await self.store.seated(answer.user_id) if changes else ():
             table = await self.tables.change(table.id, partial(_preferring, chosen, reachable))
             if changes.get("by_dm"):
                 self.publisher.amend(table.id, dm(answer.user_id), amendments.dms_opened)
-        known = await self.people.languages(answer.user_id)
+        known = await self.people.reader(answer.user_id)
         with in_language(answer.language):
-            return _preferences_draft(chosen, known.chosen if known else None)
+            return _preferences_draft(chosen, known.chosen_language if known else None)
 
     @app_commands.command(
         name="forget-me", description=translatable("Erase everything I have stored about you")

@@ -11,7 +11,7 @@ def setup(deps: CogDependencies) -> Feature:
     services, at_tables = deps.services, deps.at_tables
     store, guilds = services.store, services.guilds
     showing = (*at_tables, store, deps.publisher, deps.uis, services.now)
-    turns = Turns(*showing, services.people, guilds, services.workers)
+    turns = Turns(*showing, guilds, services.workers)
     seats, votes = (
         Seats(*at_tables, deps.roster),
         Votes(*at_tables, store, guilds, services.rulings),

@@ -7,7 +7,6 @@ from functools import partial
 from discord import app_commands
 
 from bot.errors import RefusalError
-from bot.people.store import PeopleStore
 from bot.publishing import amendments
 from bot.publishing.posts import TABLE
 from bot.publishing.publisher import Publisher
@@ -35,7 +34,6 @@ class Turns(TableCog):
     publisher: Publisher[Table]
     uis: GameUIs
     now: Callable[[], float]
-    people: PeopleStore
     guilds: GuildStore
     workers: Workers
 
@@ -114,6 +112,14 @@ class Turns(TableCog):
         table, _ = await self.finder.turn_pressed(answer, table_id, step)
         await self.presenter.preview(answer, table, None)
 
+    @pressed("look", private=True)
+    async def look_ahead(self, answer: Answer, table_id: int, index: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        table.require_seat(answer.user_id)
+        table.require_match()
+        looks = self.uis[table.game].looks
+        await self.presenter.look_ahead(answer, table, numbered(looks, index))
+
     @pressed("menu")
     async def menu(self, answer: Answer, table_id: int, step: int, _: int) -> None:
         table, seat = await self.finder.turn_pressed(answer, table_id, step)
@@ -132,8 +138,7 @@ class Turns(TableCog):
 
     async def _page(self, answer: Answer, table_id: int, section: Section, page: int) -> Draft:
         table = await self.finder.pressed(answer, table_id)
-        text_only = await self.people.prefers_text(answer.user_id)
-        return details_draft(table, answer.user_id, self.uis, text_only, section, page)
+        return details_draft(table, answer.user_id, self.uis, section, page)
 
     @app_commands.command(
         description=translatable("Privately, the best move and why (in a casual game)")
@@ -170,10 +175,11 @@ class Turns(TableCog):
         await answer.defer()
         note = tr("Your clock is running, so don't wait for me.") if table.clock.deadline else ""
         warn = partial(answer.warn_of_wait, note)
-        move = await self.workers.best_move(answer.user_id, match, seat, warn)
+        plan = play.standing_plan(table)
+        plan = plan or await self.workers.advise(answer.user_id, match, seat, warn)
         # The hand shows it once it is stored, and it is stored only if the position still stands.
         await self.presenter.change(
-            answer, table, lambda t, _: play.give_hint(t, answer.user_id, table.step, move)
+            answer, table, lambda t, _: play.give_hint(t, answer.user_id, table.step, plan)
         )
 
 

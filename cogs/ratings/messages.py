@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.ratings.rating import PROVISIONAL_GAMES
-from bot.ratings.standings import PAGE_SIZE, Entry, Page, PastSeason, Stats, Title
+from bot.ratings.standings import PAGE_SIZE, Against, Entry, Page, PastSeason, Stats, Title
 from bot.servers.store import ServerSettings
 from bot.tournaments.model import NAME_LENGTH
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Draft, Embed, address, button
+from cogs.messages.levels import level_name
 from cogs.messages.nameless import shows_names, unless_hidden
 from cogs.messages.text import countdown, escape, given_name, lines
 from cogs.pictures.deferred import rating_chart
@@ -108,12 +109,24 @@ def stats_draft(name: str, in_server: bool, found: Sequence[tuple[GameUI[View], 
     return Draft(tr("**{name}**, counting games anywhere:", name=name), embeds)
 
 
-def _against(level: Level, wins: int, games: int) -> str:
+def _against(level: Level, tally: Against) -> str:
+    values = {"wins": tally.wins, "games": tally.games}
     return {
-        "easy": tr("Against easy: won {wins} of {games}.", wins=wins, games=games),
-        "medium": tr("Against medium: won {wins} of {games}.", wins=wins, games=games),
-        "hard": tr("Against hard: won {wins} of {games}.", wins=wins, games=games),
+        "beginner": tr("Against beginner: won {wins} of {games}.", **values),
+        "easy": tr("Against easy: won {wins} of {games}.", **values),
+        "medium": tr("Against medium: won {wins} of {games}.", **values),
+        "strong": tr("Against strong: won {wins} of {games}.", **values),
+        "hard": tr("Against hard: won {wins} of {games}.", **values),
     }[level]
+
+
+def _computers(stats: Stats) -> list[str]:
+    met = [(level, stats.against[level]) for level in LEVELS if level in stats.against]
+    beaten = [level_name(level) for level, tally in met if tally.beaten_unaided]
+    return [
+        *(_against(*each) for each in met),
+        tr("Highest level beaten without hints: **{level}**", level=beaten[-1]) if beaten else "",
+    ]
 
 
 def _past_season(past: PastSeason) -> str:
@@ -146,7 +159,7 @@ def _stats_embed(ui: GameUI[View], stats: Stats) -> Embed:
             share=percent(stats.wins / max(1, stats.games)),
             streak=stats.streak,
         ),
-        *(_against(level, *stats.against[level]) for level in LEVELS if level in stats.against),
+        *_computers(stats),
         tr("Rating this season: **{rating}**", rating=ratings[-1]) if ratings else "",
         *map(_past_season, stats.seasons),
         *_titles(ui, stats.titles),

@@ -1,11 +1,14 @@
-"""Looking back at a finished game: its review, its replay and its record."""
+"""Looking back at finished games: the list of them, and each one's review, replay and record."""
 
+from bot.ratings.history import History
 from cogs.core.dependencies import CogDependencies, Feature
+from cogs.review.history import Histories
 from cogs.review.replay import Replay
 from cogs.review.review import Reviews
 
 
 def setup(deps: CogDependencies) -> Feature:
     services = deps.services
-    reviews = Reviews(*deps.at_tables, services.workers, services.people, deps.uis)
-    return Feature([reviews, Replay(*deps.at_tables, services.people, deps.uis)])
+    at_tables, uis = deps.at_tables, deps.uis
+    histories = Histories(*at_tables, History(services.database), uis)
+    return Feature([Reviews(*at_tables, services.workers, uis), Replay(*at_tables, uis), histories])

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 from discord import app_commands
 
-from bot.errors import RefusalError
-from bot.people.store import PeopleStore
+from bot.errors import RefusalError, UnknownButtonError
 from bot.tables.model import Table
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, answered, pressed
@@ -25,7 +24,6 @@ from games.words import tidied, tr, translatable
 
 @dataclass(eq=False)
 class Replay(TableCog):
-    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(
@@ -43,6 +41,13 @@ class Replay(TableCog):
             button(tr("Review"), address("review", table.id)),
         ]
         await answer.private(Draft(text, rows=[row], file=record_file(table)))
+
+    @pressed("record", private=True)
+    async def download(self, answer: Answer, table_id: int) -> None:
+        table = await self.finder.pressed(answer, table_id)
+        if table.status != "finished" or table.seat_of(answer.user_id) is None:
+            raise UnknownButtonError
+        await answer.private(Draft(file=record_file(table)))
 
     @pressed("replay")
     async def open_replay(self, answer: Answer, table_id: int, turn: int = 0) -> None:
@@ -87,7 +92,7 @@ class Replay(TableCog):
         # Those who played may see any hand. Anyone else sees what the table showed.
         whose = seat if seat is None or whose is None else numbered(range(len(table.seats)), whose)
         page = ReplayPage(table, turns, min(turn, len(turns) - 1), seat, whose)
-        return page.draft(self.uis, await self.people.prefers_text(answer.user_id))
+        return page.draft(self.uis)
 
 
 @dataclass(frozen=True)
@@ -99,8 +104,8 @@ class ReplayPage:
     whose: int | None  # This seat's hand is shown.
 
     @shows_names
-    def draft(self, uis: GameUIs, text_only: bool) -> Draft:
-        scene = Scene.at(self.table, self.turns[self.turn].view(None), uis, text_only)
+    def draft(self, uis: GameUIs) -> Draft:
+        scene = Scene.at(self.table, self.turns[self.turn].view(None), uis)
         return shown(scene, self._pictured, self._worded)
 
     def _pictured(self, scene: Scene) -> Draft:

@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from discord import ButtonStyle, app_commands
 
 from bot.errors import RefusalError
-from bot.people.store import PeopleStore
 from bot.tables.model import Table
 from bot.tables.parts import Mover
 from bot.workers.thinking import Workers
@@ -22,7 +21,7 @@ from cogs.messages.text import lines, paragraphs
 from cogs.pictures.deferred import chances_chart
 from cogs.pictures.picture import Mark, Picture
 from games import coach
-from games.coach import Judgement, Mistake, Review, Swing, explain, largest_swing
+from games.coach import Judgement, Mistake, Plan, Review, Swing, contrast, largest_swing
 from games.match import Match
 from games.words import percent, tr, translatable
 
@@ -45,13 +44,12 @@ def _mover_note(mover: Mover | None) -> str:
 
 @dataclass(frozen=True)
 class Reviewed:
-    """This holds one seat's review of a finished game, and how that player wants it shown."""
+    """This holds one seat's review of a finished game."""
 
     table: Table
     seat: int
     review: Review
     uis: GameUIs
-    text_only: bool
 
     def mover(self, move_index: int) -> Mover | None:
         """Return who made that move, if it was this seat's and the reader did not."""
@@ -64,7 +62,7 @@ class Reviewed:
     @shows_names
     def overview(self) -> Draft:
         view = self.table.require_dealt().view(None)
-        scene = Scene.at(self.table, view, self.uis, self.text_only)
+        scene = Scene.at(self.table, view, self.uis)
         return shown(scene, self._overview, self._overview)
 
     def _overview(self, scene: Scene) -> Draft:
@@ -130,18 +128,18 @@ class MistakePages:
     @property
     def scene(self) -> Scene:
         of = self.of
-        return Scene.at(of.table, self.before.view(of.seat), of.uis, of.text_only)
+        return Scene.at(of.table, self.before.view(of.seat), of.uis)
 
     @shows_names
     def both_moves(self) -> Draft:
-        _, played, better, loss, index = self.mistake
+        _, played, better, loss, index, then = self.mistake
         words = lines(
             "❌ " + _choice_text(self.of.mover(index), self._named(played)),
             "⭐ "
             + tr(
                 "Better by about {loss}: **{move}**.", loss=percent(loss), move=self._named(better)
             ),
-            self._why(better, played),
+            self._why((better, *then), played, loss),
         )
         marks = (Mark(played, "played"), Mark(better))
         return self._page(lambda _: (words, self._next_buttons()), marks)
@@ -158,13 +156,16 @@ class MistakePages:
 
     @shows_names
     def judged(self, judgement: Judgement) -> Draft:
-        move, played, best, over_played, behind_best = judgement
+        move, played, best, over_played, behind_best, then = judgement
+        best_plan, loss = (best, *self.mistake.then), self.mistake.loss
         tried = lines(tr("You tried: **{move}**.", move=self._named(move)), judgement.words())
-        if move != played and over_played >= 0 and not behind_best:
-            words = lines(f"⭐ {tried}", self._why(move, played))
+        if move == best or (move != played and over_played >= 0 and not behind_best):
+            plan, gain = (best_plan, loss) if move == best else ((move, *then), over_played)
+            words = lines(f"⭐ {tried}", self._why(plan, played, gain))
             return self._page(lambda _: (words, self._next_buttons()), (Mark(move),))
         better = tr("Best: **{move}**.", move=self._named(best))
-        words = lines(f"❌ {tried}", f"⭐ {better}", self._why(best, move))
+        gain = loss if move == played else max(behind_best, -over_played)
+        words = lines(f"❌ {tried}", f"⭐ {better}", self._why(best_plan, move, gain))
         return self._page(
             lambda _: (words, self._next_buttons()), (Mark(move, "played"), Mark(best))
         )
@@ -200,9 +201,9 @@ class MistakePages:
     def _named(self, move: str) -> str:
         return self.scene.ui.move_in_words(move)
 
-    def _why(self, move: str, instead_of: str) -> str:
+    def _why(self, plan: Plan, instead_of: str, gain: float) -> str:
         events = self.before.events_for(self.of.seat)
-        return explain(self.before.game, self.scene.view, events, move, instead_of)
+        return contrast(self.before.game, self.scene.view, events, plan, instead_of, gain)
 
     def _try_address(self, does: str, number: int) -> str:
         return address(f"try-{does}", self.of.table.id, self.number, number)
@@ -221,7 +222,6 @@ class MistakePages:
 @dataclass(eq=False)
 class Reviews(TableCog):
     workers: Workers
-    people: PeopleStore
     uis: GameUIs
 
     @app_commands.command(
@@ -295,5 +295,4 @@ class Reviews(TableCog):
         review = await self.workers.review(
             answer.user_id, table.id, table.match, seat, answer.warn_of_wait
         )
-        text_only = await self.people.prefers_text(answer.user_id)
-        return Reviewed(table, seat, review, self.uis, text_only)
+        return Reviewed(table, seat, review, self.uis)

@@ -50,7 +50,7 @@ def board_draft(table: Table, uis: GameUIs) -> Draft:
         position = scene.position_text() if scene.text_only else ""
         embed = Embed(
             title=title(table),
-            text=paragraphs(status, public_story(match, who), position),
+            text=paragraphs(status, public_story(scene.ui, match, who), position),
             colour=scene.ui.colour,
             footer=stakes_text(table),
             picture=None if scene.text_only else table_picture(table, scene),

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import partial
 from typing import Any
 
 from discord import ButtonStyle
@@ -11,7 +12,7 @@ from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Component, Draft, Embed, Row, address, button, fits_as_text
 from cogs.messages.nameless import shows_names
-from cogs.messages.scene import Scene, undecorated
+from cogs.messages.scene import Scene, shown
 from cogs.messages.story import whole_log
 from cogs.messages.text import lines, paragraphs, seat_names
 from cogs.tables.status import as_it_stood, summary_text
@@ -34,6 +35,11 @@ def details_button(table_id: int) -> Component:
     return button(tr("Details"), address("details", table_id))
 
 
+def position_address(table_id: int) -> str:
+    """Return the id of a button that turns its own message into the first page of Details."""
+    return address("details-at", table_id, Section.POSITION, 0, 0)
+
+
 def block_button(table: Table) -> Row:
     """Return it only if the game has another person in it."""
     has_others = len(table.user_ids) + len(table.predecessors) > 1
@@ -41,18 +47,18 @@ def block_button(table: Table) -> Row:
 
 
 @shows_names
-def details_draft(
-    table: Table, user_id: int, uis: GameUIs, text_only: bool, section: Section, page: int
-) -> Draft:
+def details_draft(table: Table, user_id: int, uis: GameUIs, section: Section, page: int) -> Draft:
     seat = table.seat_of(user_id)
     may_block = table.has_sat(user_id)
     if seat is not None and table.is_open and table.seats[seat].presence == "left":
         seat = None  # The autopilot's cards are no longer theirs to see.
-    scene = Scene.at(table, table.require_dealt().view(seat), uis, text_only)
-    draft = _details(table, scene, section, page, may_block)
-    if text_only and not fits_as_text(draft):
-        return _details(table, scene.with_short_names(), section, page, may_block)
-    return draft
+    page_of = partial(_details, table, section=section, page=page, may_block=may_block)
+
+    def worded(scene: Scene) -> Draft:
+        draft = page_of(scene)
+        return draft if fits_as_text(draft) else page_of(scene.with_short_names())
+
+    return shown(Scene.at(table, table.require_dealt().view(seat), uis), page_of, worded)
 
 
 def _details(table: Table, scene: Scene, section: Section, page: int, may_block: bool) -> Draft:
@@ -76,13 +82,12 @@ def _details(table: Table, scene: Scene, section: Section, page: int, may_block:
         )
         for each, label in titles.items()
     ]
-    last = [button(tr("Rules"), address("rules", scene.ui.number, 0), emoji="📖")]
+    last = [button(tr("Rules"), address("rules", scene.ui.number, 0, table.id), emoji="📖")]
     if may_block:
         last += block_button(table)
     rows += [tabs, last]
     heading = f"{table.rules.name} · {titles[section]}"
-    draft = Draft(embeds=[Embed(heading, pages[page], scene.ui.colour, footer=footer)], rows=rows)
-    return undecorated(draft, scene.who) if scene.text_only else draft
+    return Draft(embeds=[Embed(heading, pages[page], scene.ui.colour, footer=footer)], rows=rows)
 
 
 def _page_buttons(table: Table, section: Section, page: int, count: int) -> Row:

@@ -7,15 +7,15 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.tables.model import Table
+from cogs.game_ui.gist import Weight
 from cogs.game_ui.prompt import Prompt
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.controls import prompt_for, prompt_rows, with_extras
+from cogs.messages.controls import choices, look_ahead_for, prompt_for, prompt_rows, with_extras
 from cogs.messages.draft import Draft, Embed, Row, address, button, fits_as_text
 from cogs.messages.scene import Scene, shown
-from cogs.messages.story import phone_lines, story_for
+from cogs.messages.story import Story, phone_lines, story_for
 from cogs.messages.text import countdown, lines, link, paragraphs, place
 from cogs.pictures.picture import Mark
-from cogs.pictures.theme import SEAT_MARKERS
 from cogs.tables.board import first_text, table_picture
 from cogs.tables.details import details_button
 from cogs.tables.policy_ui import ui_for
@@ -44,7 +44,7 @@ class HandContext(NamedTuple):
     following: bool = True  # While it waits, it is edited at each turn.
     next_game: bool = False  # Another table waits for this player.
     table_deleted: bool = False  # The public table keeps being deleted.
-    picked: str | None = None  # The player is previewing this move.
+    picked: str | None = None  # The player is previewing this move, in turn or while waiting.
 
 
 def hand_draft(table: Table, seat: int, uis: GameUIs, context: HandContext) -> Draft:
@@ -53,11 +53,21 @@ def hand_draft(table: Table, seat: int, uis: GameUIs, context: HandContext) -> D
     if hand.acting:
         marks = (Mark(table.hinted_move),) if table.hinted_move else ()
         scene = scene._replace(overlay=scene.overlay._replace(picked=context.picked, marks=marks))
+    elif hand.looks_ahead and context.picked:
+        scene = scene._replace(
+            overlay=scene.overlay._replace(picked=_if_held(scene, context.picked))
+        )
     draft = shown(scene, hand.pictured, hand.worded)
     if hand.dated:
         cards = scene.ui.hand_text(scene.view, None) if own.playing else ""
         return replace(draft, snapshot_of=f"{own.text_only} {scene.overlay.names} {cards}")
     return draft
+
+
+def _if_held(scene: Scene, move: str) -> str | None:
+    """The cards that a player looks ahead with may have gone since their hand was shown."""
+    offered = look_ahead_for(scene)
+    return move if offered and move in (each.move for each in choices(offered)) else None
 
 
 class _Hand:
@@ -66,12 +76,23 @@ class _Hand:
         self._match = table.require_dealt()
         self._has_cards = table.is_open and table.seats[seat].presence != "left"
         self.acting = seat == table.waiting_for
+        self._hinted = self.acting and bool(table.hinted_move)
+        self._placing = self.acting and bool(context.picked)
         self._begun = seat == table.to_act and (table.step > table.first_step or bool(table.hint))
+        self._has_headline = self.acting and not self._begun
+        # Against computers alone, the wait is too short to use.
+        waits = table.is_open and seat != table.to_act and not table.solo
+        self.looks_ahead = waits and table.seats[seat].playing
         self.dated = table.is_open and not self.acting and not context.following
+
+    def _prompt(self, scene: Scene) -> Prompt | None:
+        if self.acting:
+            return prompt_for(scene)
+        return look_ahead_for(scene) if self.looks_ahead else None
 
     def pictured(self, scene: Scene) -> Draft:
         """The pictures stand for the position, so the words keep to what is new."""
-        prompt = prompt_for(scene) if self.acting else None
+        prompt = self._prompt(scene)
         where = ui_for(self._table.policy).hand_place(self._table)
         content, rows = self._content(scene.with_short_names(), where), self._rows(scene, prompt)
         room = _PHONE_LINES - 2 * len(rows) - phone_lines(content)
@@ -80,13 +101,12 @@ class _Hand:
     def _embeds(self, scene: Scene, prompt: Prompt | None, room: int) -> list[Embed]:
         table, colour, words = self._table, scene.ui.colour, scene.with_short_names()
         status, question = self._status(words), prompt.text if prompt else ""
-        room -= phone_lines(lines(status, question))
-        news = self._hint(scene) or (prompt.so_far if prompt else "")
-        if not news and not self._context.picked:
-            news = self._fitting_story(words.who, room)
+        if self._hinted and not self._placing:
+            question = ""  # The hint answers it.
+        news = self._news(words, prompt, room - phone_lines(lines(status, question)))
         # Until the turn has begun the board is the public one, drawn once for the whole table.
         board = scene._replace(view=self._match.view(None))
-        if self._begun or self._context.picked:
+        if self._begun or scene.overlay.picked:
             board = scene
         picture = table_picture(table, board)
         embeds = [
@@ -107,15 +127,15 @@ class _Hand:
 
     def _worded(self, scene: Scene, room: float) -> Draft:
         table, colour = self._table, scene.ui.colour
-        prompt = prompt_for(scene) if self.acting else None
+        prompt = self._prompt(scene)
         status = lines(self._status(scene), house_rules(table))
-        story = "" if self._context.picked or not room else self._story(scene.who, room)
+        story = "" if self._placing else self._story(scene).told(room)
         text = paragraphs(status, story, scene.position_text())
         embeds = [Embed(title(table), text, colour, url=link(table))]
         if self._has_cards:
             embeds.insert(0, Embed(tr("Your hand"), scene.hand_text(), colour))
         if prompt:
-            text = paragraphs(prompt.so_far, self._hint(scene), prompt.text)
+            text = paragraphs(prompt.so_far, " ".join(self._hint(scene)), prompt.text)
             embeds.append(Embed(text=text, colour=colour))
         return Draft(self._content(scene, place(table)), embeds, self._rows(scene, prompt))
 
@@ -123,7 +143,7 @@ class _Hand:
         """Return the first lines, which a notification shows. They hold only public news."""
         # A notification has no picture for a seat's marker to match.
         table, who = self._table, scene._replace(icons=None).who
-        news = self._match.headline(who) if self.acting and not self._begun else ""
+        news = self._match.headline(who) if self._has_headline else ""
         trouble = warnings(table, self._context.table_deleted) if self._has_cards else ""
         where = ui_for(table.policy).hand_heading(table, self._seat, where)
         return lines(f"{_standing(table, self._seat, who)} · {where}", news, trouble)
@@ -146,39 +166,42 @@ class _Hand:
         usual = lines(stakes, autopilot_text(table, seat), told, why_first)
         return ui_for(table.policy).hand_status(table, usual, told)
 
-    def _story(self, who: Sequence[str], room: float = math.inf) -> str:
+    def _story(self, scene: Scene) -> Story:
         by_autopilot = bool(self._table.seats[self._seat].misses)
-        return story_for(self._match, self._seat, who, room, by_autopilot)
+        return story_for(scene.ui, self._match, self._seat, scene.who, by_autopilot)
 
-    def _fitting_story(self, who: Sequence[str], room: int) -> str:
-        """Narrate with names if they fit, or else with markers, or else only what is public."""
-        markers = SEAT_MARKERS[: len(who)]
-        named = self._story(who, room)
-        if phone_lines(named) <= room:
-            return named
-        story = min(named, self._story(markers, room), key=phone_lines)
-        if phone_lines(story) <= room:
-            return story
-        public = self._match._replace(events=self._match.events_for(None))
-        return min(story, story_for(public, self._seat, markers, room, False), key=phone_lines)
+    def _news(self, scene: Scene, prompt: Prompt | None, room: int) -> str:
+        """Tell what has happened, and then any hint. Its last reason gives way to weighty news."""
+        so_far, hint = prompt.so_far if prompt else "", self._hint(scene)
+        story = Story(()) if so_far or self._placing else self._story(scene)
+        room -= phone_lines(so_far)
+        if phone_lines(" ".join(hint)) > room - story.lines_for(Weight.SCORING):
+            hint = hint[:2]
+        advice = " ".join(hint)
+        return lines(so_far, story.told(room - phone_lines(advice), self._has_headline), advice)
 
-    def _hint(self, scene: Scene) -> str:
-        move = self._table.hinted_move
-        if not (self.acting and move):
-            return ""
-        why = explain(self._match.game, scene.view, self._match.events_for(self._seat), move)
-        return f"💡 **{scene.ui.move_in_words(move)}.** {why}"
+    def _hint(self, scene: Scene) -> list[str]:
+        """Return the move, and then its reasons, as sentences."""
+        if not (self._hinted and (hint := self._table.hint)):
+            return []
+        events = self._match.events_for(self._seat)
+        why = explain(self._match.game, scene.view, events, (hint.move, *hint.then))
+        return [f"💡 **{scene.ui.move_in_words(hint.move)}.**", *why]
 
     def _rows(self, scene: Scene, prompt: Prompt | None) -> list[Row]:
         table = self._table
-        rows = prompt_rows(prompt, scene.view.legal, partial(_address, table)) if prompt else []
+        rows: list[Row] = []
+        if prompt and self.acting:
+            rows = prompt_rows(prompt, scene.view.legal, partial(_address, table))
+        elif prompt:  # These ids hold no step, so a slow game's hand needs no edit each turn.
+            rows = prompt_rows(prompt, scene.ui.looks, lambda _, at: address("look", table.id, at))
         extras: Row = []
         undo = address("undo", table.id, table.step)
-        if prompt and table.rules.undoable_moves(self._match.state):
+        if self.acting and table.rules.undoable_moves(self._match.state):
             extras.append(button(tr("Take back"), undo, emoji="⏪"))
         elif prompt and prompt.so_far:  # Pressing this button explains why there is none.
             extras.append(button(tr("No take-back?"), undo))
-        if prompt and table.has_hints and not table.hinted_move:
+        if self.acting and table.has_hints and not table.hinted_move:
             extras.append(button(tr("Hint"), address("hint", table.id, table.step), emoji="💡"))
         extras += seat_buttons(table, self._seat)
         if self._context.next_game and not self.acting:

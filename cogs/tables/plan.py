@@ -30,6 +30,7 @@ from cogs.delivery.transport import EDITABLE_FOR
 from cogs.game_ui.ui import GameUIs
 from cogs.messages.draft import Draft
 from cogs.messages.nameless import with_nameless
+from cogs.messages.text_only import for_reader
 from cogs.tables.board import table_draft
 from cogs.tables.hand import HandContext, hand_draft
 from cogs.tables.notices import hand_key
@@ -116,9 +117,13 @@ class Planner:
             known[slot] = self._visible(table, posts, slot), desired.key
         return desired
 
-    def preview(self, table: Table, posts: MessageStates, seat: int, picked: str | None) -> Draft:
-        """Return another page of the acting player's prompt."""
-        context = HandContext(table_deleted=keeps_being_deleted(posts[TABLE]), picked=picked)
+    def preview(
+        self, table: Table, posts: MessageStates, slot: Slot[HandState], picked: str | None
+    ) -> Draft:
+        """Return a hand as it is with that move picked."""
+        seat, post = table.require_seat(slot.user_id), posts[slot]
+        deleted = keeps_being_deleted(posts[TABLE])
+        context = HandContext(self._follows(table, seat, post), post.next_game, deleted, picked)
         redraft = partial(self._hand_draft, table, seat, context)
         return with_nameless(redraft(), redraft)
 
@@ -142,7 +147,9 @@ class Planner:
             case "notice":
                 seat = table.seat_of(slot.user_id) or 0
                 with in_language(table.seats[seat].language):
-                    return reach.notice(table, posts, seat)
+                    desired = reach.notice(table, posts, seat)
+                    words = desired.draft and for_reader(desired.draft, table.seats[seat].text_only)
+                    return desired._replace(draft=words)
             case "call":
                 with in_language(table.language):
                     return reach.call(table, posts)
@@ -173,7 +180,8 @@ class Planner:
     def _hand_draft(self, table: Table, seat: int, context: HandContext) -> Draft:
         with in_language(table.seats[seat].language):
             draft = hand_draft(table, seat, self._uis, context)
-            return draft if context.picked else self.reach_of(table.venue).hand_draft(draft, table)
+            placing = context.picked and seat == table.waiting_for
+            return draft if placing else self.reach_of(table.venue).hand_draft(draft, table)
 
     def _follows(self, table: Table, seat: int, post: HandState) -> bool:
         """Whether a hand is edited at each turn, and is not a dated snapshot."""

@@ -82,13 +82,39 @@ class Responder:
     ) -> None:
         """Show another page of the acting player's prompt, which changes nothing that is stored."""
 
-        async def write(latest: Table, posts: MessageStates) -> Amendment[Any] | None:
+        def still_picked(latest: Table) -> str | None:
             if latest.step != table.step or latest.waiting_for != table.waiting_for:
                 raise StaleError(table.id)
-            seat = latest.require_seat(slot.user_id)
-            message_id = await send(self.planner.preview(latest, posts, seat, picked))
-            if (await self.store.load(table.id) or latest).version != latest.version:
-                return amendments.redraw  # Another process may have edited it meanwhile.
+            return picked
+
+        await self._show_picked(response, table, slot, send, still_picked)
+
+    async def look_ahead(
+        self, response: Response, table: Table, slot: AnySlot, send: SendReply, move: str
+    ) -> None:
+        """Preview a waiting player's move. If their turn has come, show it from its beginning."""
+
+        def picked(latest: Table) -> str | None:
+            return None if latest.waits_for(slot.user_id) else move
+
+        await self._show_picked(response, table, slot, send, picked)
+
+    async def _show_picked(
+        self,
+        response: Response,
+        table: Table,
+        slot: AnySlot,
+        send: SendReply,
+        picked: Callable[[Table], str | None],
+    ) -> None:
+        async def write(latest: Table, posts: MessageStates) -> Amendment[Any] | None:
+            message_id = await send(self.planner.preview(latest, posts, slot, picked(latest)))
+            newest = await self.store.load(table.id) or latest
+            # Another process may have edited it meanwhile. A secret move must not set this off.
+            if newest.version != latest.version:
+                keys = {self.planner.draft(each, posts, slot).key for each in (latest, newest)}
+                if len(keys) > 1:
+                    return amendments.redraw
             if not self.publisher.is_delivering(table.id, slot):
                 return None
             # The page shows what the waiting edit would have, and that edit would turn it back.

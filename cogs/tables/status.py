@@ -11,6 +11,7 @@ from bot.tables.model import Seat, Table
 from bot.tables.parts import Person
 from bot.times import DAY, HOUR, MINUTE
 from cogs.messages.draft import Row, address, button
+from cogs.messages.levels import level_name
 from cogs.messages.text import countdown, escape, lines, seat_name, seat_names
 from cogs.tables.policy_ui import ui_for
 from games.words import listed, tr, tr_in, tr_plural
@@ -175,6 +176,13 @@ def rematch_button(table: Table) -> Row:
     return [button(tr("Rematch"), address("rematch", table.id), ButtonStyle.success, "🔁")]
 
 
+def _next_level_button(table: Table) -> Row:
+    if (level := rematch.next_level(table)) is None:
+        return []
+    label = tr("Next level: {level}", level=level_name(level))
+    return [button(label, address("next-level", table.id), ButtonStyle.primary, "⬆️")]
+
+
 def win_button(table: Table) -> Row:
     return [button(tr("Take the win"), address("win", table.id), ButtonStyle.success, "🏆")]
 
@@ -196,7 +204,7 @@ def seat_buttons(table: Table, seat: int | None) -> Row:
     if table.status == "finished":
         on_offer = not table.rematch.started and rematch.has_players(table)
         if on_offer and table.policy.allows("rematch"):
-            row += rematch_button(table)
+            row += _next_level_button(table) + rematch_button(table)
         if on_offer and table.rematch.votes and seat in (None, *table.rematch.votes):
             row.append(button(tr("Withdraw offer"), address("no-rematch", table.id)))
             if rematch.may_start(table) and len(table.rematch.votes) < len(table.people):

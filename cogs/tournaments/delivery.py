@@ -21,6 +21,7 @@ from cogs.delivery.dms import DmOpener
 from cogs.delivery.refusals import CHANNEL_GONE, is_lasting
 from cogs.delivery.sender import NO_MESSAGE, DesiredMessage, Sender, as_undelivered, shows
 from cogs.game_ui.ui import GameUIs
+from cogs.messages.text_only import for_reader
 from cogs.tournaments import posts as drafts
 from cogs.tournaments.page import tournament_draft
 from games.words import in_language
@@ -90,11 +91,13 @@ class TournamentDeliverer:
     async def _tell(self, tournament: Tournament, user_id: int, desired: DesiredMessage) -> None:
         """DM someone who cannot see the channel. If that is refused, there is no other way."""
         assert desired.draft
-        if not (await self.people.as_preferred(Seat(user_id=user_id))).by_dm:
+        reader = await self.people.as_preferred(Seat(user_id=user_id))
+        if not reader.by_dm:
             return
+        draft = for_reader(desired.draft, reader.text_only)
         try:
             channel_id = await self.dms.channel_of(user_id)
-            await self.sender.post(channel_id, desired.draft, tournament.id, desired.key)
+            await self.sender.post(channel_id, draft, tournament.id, desired.key)
         except discord.HTTPException as error:
             if not is_lasting(error):
                 raise

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import sparring
-from benchmarks.strength import greedy_player, sparring_player
+from benchmarks.strength import greedy_player, naive_player, sparring_player
 from games.arena import Computer, Contest, Result, play_games, random_player, summarise
 from games.registry import GAMES
 
@@ -32,7 +32,11 @@ def test_a_summary_has_wilsons_interval_and_the_slow_tail():
     "contest",
     [
         Contest(CUBIRDS, EASY, random_player, 10),
+        Contest(CUBIRDS, Computer("beginner"), random_player, 10),
+        Contest(CUBIRDS, naive_player, Computer("beginner"), 200),
+        Contest(CUBIRDS, EASY, Computer("beginner"), 40),
         Contest(CUBIRDS, MEDIUM, EASY, 40),
+        Contest(CUBIRDS, Computer("strong"), MEDIUM, 150),
         Contest(CUBIRDS, HARD, sparring_player, 80),
         Contest(CUBIRDS, HARD, EASY, 40, players=4),
         Contest(ASTROBIRDZ, MEDIUM, EASY, 100),

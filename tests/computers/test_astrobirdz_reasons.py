@@ -5,10 +5,9 @@ from collections import Counter
 
 from games.astrobirdz.cards import Rule
 from games.astrobirdz.computer import drawbacks, gains
-from games.astrobirdz.computer.reasons import facts
 from games.astrobirdz.events import Exchange, NewHand, Played, Trick
 from games.astrobirdz.moves import cards_in
-from games.coach import explain
+from games.coach import contrast, explain, facts
 from tests.computers.claims import claim_of, kinds_of_fact
 from tests.computers.positions import TWIN_DECK, astrobirdz, played
 
@@ -113,16 +112,21 @@ class Truth:
         )
 
     def gives_trick(self, fact):
-        return self.kept and all(end.winner != self.seat for end in self.endings(self.card))
+        lost = all(end.winner != self.seat for end in self.endings(self.card))
+        return self.kept and lost and not self.ahead(self.card)
+
+    def likely(self):
+        return (
+            self.ahead(self.card) and len(self.beaters(self.card)) <= len(self.out(self.later)) / 3
+        )
 
     def keeps_parity(self, fact):
-        return fact.tricks == self.state.tricks[self.seat] and self.pays(fact.tricks) == fact.points
+        same = fact.tricks == self.state.tricks[self.seat] and not self.likely()
+        return same and self.pays(fact.tricks) == fact.points
 
     def reaches_parity(self, fact):
-        return (
-            fact.tricks == self.state.tricks[self.seat] + 1
-            and self.pays(fact.tricks) == fact.points
-        )
+        one_more = fact.tricks == self.state.tricks[self.seat] + 1 and self.likely()
+        return one_more and self.pays(fact.tricks) == fact.points
 
     def voids(self, fact):
         colours = {card.colour for card in self.kept}
@@ -148,7 +152,7 @@ class Truth:
         return fact.card in self.hand and len(self.beaters(fact.card)) == fact.beaten_by
 
     def loses(self, fact):
-        return all(
+        return not self.ahead(fact.other) and all(
             e.winner != self.seat and e.points >= fact.points for e in self.endings(fact.other)
         )
 
@@ -163,7 +167,8 @@ class Truth:
         )
 
     def may_be_trumped(self, fact):
-        return any(fact.other.colour in self.could_not_follow(seat) for seat in self.later)
+        voids = map(self.could_not_follow, self.later)
+        return any(fact.other.colour in void and self.trump not in void for void in voids)
 
     def more_beat(self, fact):
         return self.ahead(fact.other) and len(self.beaters(fact.other)) == fact.cards
@@ -173,7 +178,8 @@ class Truth:
 
     def spends_stronger(self, fact):
         alike = [card for card in self.out(self.rivals) if card.colour == fact.other.colour]
-        return fact.other in self.kept and sum(card > fact.other for card in alike) == fact.higher
+        kept = fact.other in self.kept and self.strength(fact.other) > self.strength(self.card)
+        return kept and sum(card > fact.other for card in alike) == fact.higher
 
     def spends_loser(self, fact):
         return self.rule.parity and fact.other in self.kept and fact.other.number < self.card.number
@@ -202,21 +208,44 @@ def positions():
         yield from played("astrobirdz", players, options, "random", seed).positions()
 
 
-def test_every_fact_is_true_and_every_kind_is_met():
-    rng, met = random.Random(0), Counter()
+def samples():
+    """Yield a position, all that its seat knows, a move, and any other."""
+    rng = random.Random(0)
     for match in positions():
         seat = match.state.to_act
-        view, events = match.view(seat), match.events_for(seat)
         for move in match.legal:
-            truth = Truth(match, move)
-            for other in (None, rng.choice([m for m in match.legal if m != move] or [None])):
-                found = facts(view, events, move, other)
-                assert 1 <= len(found) <= 2
-                assert len(explain(match.game, view, events, move, other)) <= 170
-                for fact in map(claim_of, found):
-                    met[type(fact).__name__] += 1
-                    assert getattr(truth, type(fact).__name__)(fact), (fact, move, match.moves)
+            other = rng.choice([each for each in match.legal if each != move] or [None])
+            yield match, (match.game, match.view(seat), match.events_for(seat)), move, other
+
+
+def test_every_fact_is_true_and_every_kind_is_met():
+    met = Counter()
+    for match, known, move, instead_of in samples():
+        truth = Truth(match, move)
+        assert len(" ".join(explain(*known, (move,)))) <= 170
+        assert not instead_of or 0 < len(contrast(*known, (move,), instead_of, 0.1)) <= 170
+        for other in (None, instead_of):
+            found = facts(*known, (move,), other)
+            assert (other is None) <= len(found) <= 2
+            for fact in map(claim_of, found):
+                met[type(fact).__name__] += 1
+                assert getattr(truth, type(fact).__name__)(fact), (fact, move, match.moves)
     assert set(met) == kinds_of_fact(gains, drawbacks)
+
+
+def test_no_reason_for_one_card_over_another_is_as_true_of_the_other():
+    told = Counter()
+    for match, known, move, other in samples():
+        if other is None:
+            continue
+        found, reverse = facts(*known, (move,), other), facts(*known, (other,), move)
+        assert not {fact.words() for fact in found} & {fact.words() for fact in reverse}
+        for fact in map(claim_of, found) if move.startswith("play") else ():
+            mirrored = fact._replace(other=cards_in(move)[0]) if "other" in fact._fields else fact
+            holds = getattr(Truth(match, other), type(fact).__name__)(mirrored)
+            assert not holds, (fact, move, other, match.moves)
+            told[type(fact).__name__] += 1
+    assert (len(told) > 12, told.total() > 500) == (True, True)
 
 
 def test_a_hint_names_the_gain_and_what_the_alternative_costs():
@@ -225,6 +254,7 @@ def test_a_hint_names_the_gain_and_what_the_alternative_costs():
         "green 1, green 8, pink 1, pink 2, yellow 3",
     ]
     match = astrobirdz(hands, "yellow 9", Rule("number", 2, (3,)), ["go-first", "play blue 9"])
-    assert explain(match.game, match.view(1), match.events_for(1), "play yellow 3") == (
-        "It wins the trick, for 3 points. Playing green 1 would hand a rival at least 1 point."
-    )
+    assert explain(match.game, match.view(1), match.events_for(1), ("play yellow 3",)) == [
+        "It wins the trick, for 3 points.",
+        "Playing green 1 would hand a rival at least 1 point.",
+    ]

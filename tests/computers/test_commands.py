@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from bot.cli.arena import BUILT_IN
 from games.computers import LEVELS
 from games.records import write_record
 from tests.computers.positions import move_of, one_lay_from_winning, played
@@ -48,6 +49,12 @@ def test_suggest_refuses_in_one_line(text, cause):
     assert (result.exit_code, result.stdout) == (1, "")
     assert cause in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_arena_takes_each_of_our_players_on_either_side(name):
+    result = run("arena", "astrobirdz", name, name, "--games", 2, "--jobs", 1, "--effort", 0.01)
+    assert f"{name} against {name}" in result.stdout
 
 
 def test_arena_gives_the_same_score_on_any_number_of_cores():

@@ -6,12 +6,12 @@ from collections import Counter
 import pytest
 
 from games.chance import Luck
-from games.coach import explain
+from games.coach import contrast, explain, facts
 from games.cubirds.computer import drawbacks, gains
 from games.cubirds.computer.memory import recall
-from games.cubirds.computer.reasons import facts
 from games.cubirds.events import NewRound, WentOut
 from games.cubirds.moves import FLOCK_OF, FLOCKS, LAYS
+from games.cubirds.rules import with_item
 from games.cubirds.species import BIRDS, SPECIES, flock_keeps, tally
 from tests.computers.claims import claim_of, kinds_of_fact
 from tests.computers.positions import cubirds, one_lay_from_winning, played
@@ -93,6 +93,10 @@ class Truth:
     def nears_flock(self, fact):
         return self.hand_after(self.move)[fact.bird] == fact.held < small(fact.bird)
 
+    def nears_big_flock(self, fact):
+        held = self.hand_after(self.move)[fact.bird]
+        return held == fact.held and flock_keeps(fact.bird, held) == 1
+
     def species_left(self, fact):
         return self.species(self.hand_after(self.move)) == fact.species
 
@@ -154,7 +158,9 @@ class Truth:
 
     def leaves_together(self, fact):
         bird, row, _ = LAYS[fact.other]
-        return play(self.match, fact.other).state.rows[row].count(bird) >= fact.cards
+        after = play(self.match, fact.other).state
+        refill = (after.so_far or after.last).refill
+        return after.rows[row].count(bird) - refill.count(bird) == fact.cards
 
     def fewer_of(self, fact):
         theirs, ours = (self.hand_after(move)[fact.bird] for move in (fact.other, self.move))
@@ -211,27 +217,78 @@ def positions():
         yield from played("cubirds", 2 + seed % 3, None, level, seed, moves=120).positions()
 
 
-def test_every_fact_is_true_and_every_kind_is_met():
-    rng, met = random.Random(0), Counter()
+def some_plan(match, move, rng):
+    """The move, and any legal way to go on, as far as a draw."""
+    plan, after = [move], play(match, move)
+    while after.state.turns == match.state.turns and plan[-1] != "draw":
+        plan.append(rng.choice(after.legal))
+        after = play(after, plan[-1])
+    return tuple(plan)
+
+
+def samples():
+    """Yield a position, all that its seat knows, a plan, and another first move."""
+    rng = random.Random(0)
     for match in positions():
         seat = match.state.to_act
-        view, events = match.view(seat), match.events_for(seat)
         for move in rng.sample(match.legal, min(3, len(match.legal))):
-            truth = Truth(match, move)
-            for other in (None, rng.choice([each for each in match.legal if each != move])):
-                found = facts(view, events, move, other)
-                assert 1 <= len(found) <= 2
-                assert len(explain(match.game, view, events, move, other)) <= 170
-                for fact in map(claim_of, found):
-                    met[type(fact).__name__] += 1
-                    assert getattr(truth, type(fact).__name__)(fact), (fact, move, view)
-                    assert other is None or getattr(fact, "other", other) == other
+            known = match.game, match.view(seat), match.events_for(seat)
+            other = rng.choice([each for each in match.legal if each != move])
+            yield match, known, some_plan(match, move, rng), other
+
+
+def test_every_fact_is_true_and_every_kind_is_met():
+    met = Counter()
+    for match, known, plan, instead_of in samples():
+        truth = Truth(match, plan[0])
+        assert 0 < len(" ".join(explain(*known, plan))) <= 170
+        assert 0 < len(contrast(*known, plan, instead_of, 0.1)) <= 170
+        for other in (None, instead_of):
+            found = facts(*known, plan, other)
+            assert len(found) <= 2
+            for fact in map(claim_of, found):
+                met[type(fact).__name__] += 1
+                assert getattr(truth, type(fact).__name__)(fact), (fact, plan, known[1])
+                assert other is None or getattr(fact, "other", other) == other
     assert set(met) == kinds_of_fact(gains, drawbacks)
 
 
-def words(match, move, instead_of=None):
+def is_known_threat(match, fact):
+    """Whether the next player can flock after that lay, with cards that all saw them take."""
+    after = play(match, fact.other, "no-draw", "no-flock")
+    rival, seat = after.state.to_act, match.state.to_act
+    known = recall(after.view(seat), after.events_for(seat)).known[rival]
+    seen = after._replace(
+        state=after.state._replace(hands=with_item(after.state.hands, rival, tuple(known)))
+    )
+    takes = (Truth(seen, lay).hand_after(lay)[fact.bird] for lay in seen.legal)
+    return any(held >= fact.at_least for held in takes)
+
+
+def test_no_reason_for_one_lay_over_another_is_as_true_of_the_other():
+    told, untold = Counter(), 0
+    for match, known, plan, other in samples():
+        found = facts(*known, plan, other)
+        reverse = facts(*known, some_plan(match, other, random.Random(0)), plan[0])
+        assert not {fact.words() for fact in found} & {fact.words() for fact in reverse}
+        for fact in map(claim_of, found) if other in LAYS else ():
+            mirrored = fact._replace(other=plan[0]) if "other" in fact._fields else fact
+            holds = getattr(Truth(match, other), type(fact).__name__)(mirrored)
+            if type(fact).__name__ == "gives_up":  # Its sentence also has the flock's size.
+                holds = holds and small(LAYS[other].bird) == small(LAYS[plan[0]].bird)
+            if type(fact).__name__ == "lets_rival_flock":  # The coach cannot count hidden cards.
+                holds = holds and is_known_threat(match, mirrored)
+            assert not holds, (fact, plan, other)
+            told[type(fact).__name__] += 1
+        if not found:
+            assert "my search prefers it by about 14%" in contrast(*known, plan, other, 0.14)
+            untold += 1
+    assert (len(told) > 12, told.total() > 1000, untold > 100) == (True, True, True)
+
+
+def words(match, *plan):
     seat = match.state.to_act
-    return explain(match.game, match.view(seat), match.events_for(seat), move, instead_of)
+    return " ".join(explain(match.game, match.view(seat), match.events_for(seat), plan))
 
 
 def test_a_win_needs_no_second_reason():
@@ -240,21 +297,29 @@ def test_a_win_needs_no_second_reason():
 
 
 @pytest.mark.parametrize(
-    ("moves", "expected"),
+    ("moves", "plan", "expected"),
     [
         (
-            ["lay duck 1 left"],
+            [],
+            ["lay duck 1 left", "flock owl"],
             "You can then flock 3 owls, a species that you lack. "
             "Laying your ducks on the left of row 2 completes no flock.",
         ),
         (
-            ["lay duck 1 left", "flock owl"],
+            [],
+            ["lay duck 1 left", "no-flock"],
+            "You then hold 3 owls, and 4 make a big flock. "
+            "Laying your ducks on the left of row 2 leaves you 4 robins short.",
+        ),
+        (
+            ["lay duck 1 left"],
+            ["flock owl"],
             "That gives you 2 of the 7 species that win. "
             "Waiting is a risk: a rival with just 2 cards may end the round.",
         ),
     ],
 )
-def test_a_hint_names_the_gain_and_what_the_alternative_costs(moves, expected):
+def test_a_hint_names_the_gain_and_what_the_alternative_costs(moves, plan, expected):
     rows = ["owl owl duck", "robin duck", "magpie robin", "warbler magpie"]
     match = cubirds(rows, ["owl duck robin", "parrot parrot"], ["toucan", "toucan"])
-    assert words(play(match, *moves[:-1]), moves[-1]) == expected
+    assert words(play(match, *moves), *plan) == expected

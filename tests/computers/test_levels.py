@@ -11,14 +11,14 @@ import pytest
 
 from games.astrobirdz.events import Exchange
 from games.chance import RecordedLuck
-from games.coach import explain
+from games.coach import advise, explain
 from games.computers import LEVELS, choose
 from games.cubirds.events import NewRound, Turn
 from games.cubirds.species import spread, tally
 from games.errors import IllegalMoveError
 from games.jit import compiled
 from games.match import Match
-from tests.computers.positions import TWIN_DECK, move_of, played
+from tests.computers.positions import LITTLE_EFFORT, TWIN_DECK, move_of, played
 
 TABLES = [
     ("cubirds", 2, {}),
@@ -61,7 +61,8 @@ def test_a_level_takes_over_at_any_step_of_anyones_game(game_id, players, option
 def advice(match):
     """Every hint that the seat to act could get, and all that it or a spectator has seen."""
     seat, names = match.state.to_act, "ABCD"[: match.players]
-    hints = [explain(match.game, match.view(seat), match.events_for(seat), m) for m in match.legal]
+    known = match.game, match.view(seat), match.events_for(seat)
+    hints = [explain(*known, (move,)) for move in match.legal], advise(*known, 0, LITTLE_EFFORT)
     return hints, match.seen(seat, names), match.seen(None, names), match.headline(names)
 
 
@@ -129,14 +130,14 @@ def test_the_same_seed_gives_the_same_moves_in_another_process():
     assert there.strip() == str([played(*game).moves for game in games])
 
 
-def test_only_hard_loads_numpy():
+def test_only_strong_and_hard_load_numpy():
     code = """
 import sys, games.arena, games.coach, bot.cli.arena, bot.cli.records
-for level in ("easy", "medium"):
+for level in ("beginner", "easy", "medium"):
     played("cubirds", 2, level=level), played("astrobirdz", 2, level=level)
 for match in (played("cubirds", 2, moves=4), played("astrobirdz", 2, moves=4)):
     seat = match.state.to_act
-    games.coach.explain(match.game, match.view(seat), match.events_for(seat), match.legal[0])
+    games.coach.explain(match.game, match.view(seat), match.events_for(seat), match.legal[:1])
 print(sorted({"numpy", "numba"} & set(sys.modules)))
 """
     assert run_python(code).strip() == "[]"

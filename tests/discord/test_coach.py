@@ -37,6 +37,21 @@ async def test_a_hint_gives_a_reason_and_counts_on_the_table_when_the_turn_ends(
     assert not await club.rows("SELECT * FROM ratings")
 
 
+async def test_later_hints_keep_to_the_plan_for_as_long_as_the_player_does(club):
+    await club.start(cubirds(("2 robin 3 owl toucan", "2 duck parrot")), hints=True)
+    hand = club.ann.hand
+    with club.advising("lay robin 2 left", "no-draw", "flock owl"):
+        assert "You can then flock 3 owls" in text(await club.ann.tap(hand, "Hint"))
+        await club.ann.tap(hand, "2 robins", "Row 2 left")
+    await club.restart()
+    with club.advising("draw") as search:
+        assert marked(await club.ann.tap(hand, "Hint")) == ["Don't draw"]
+        assert "Flock your owls" in text(await club.ann.tap(hand, "Don't draw", "Hint"))
+        assert search.call_count == 0
+        await club.ann.tap(hand, "Take back", "1 toucan", "Row 2 left", "Hint")
+        assert (marked(hand), search.call_count) == (["Draw 2 cards"], 1)
+
+
 async def test_a_hinted_exchange_gets_a_button_as_a_menu_cannot_be_marked(club):
     await club.start(astrobirdz(), hints=True)
     with club.advising("exchange blue 1, pink 2"):

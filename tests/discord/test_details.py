@@ -60,3 +60,12 @@ async def test_forged_details_are_refused(club):
     ):
         assert not (await person.press(message, f"bt:{forged}")).embeds
     assert text(club.board()) == board
+
+
+@pytest.mark.parametrize("where", ["hand", "board"])
+async def test_the_rules_lead_back_to_the_details_that_they_came_from(club, where):
+    await club.start()
+    details = await club.ann.tap(club.ann.hand if where == "hand" else club.board(), "Details")
+    before = text(details)
+    assert "lay and take" in text(await club.ann.tap(details, "Rules", "Next"))
+    assert text(await club.ann.tap(details, "Back")) == before

@@ -3,7 +3,6 @@
 import pytest
 
 from bot.times import MINUTE
-from games import coach
 from games.coach import Mistake, Review
 from tests.harness.club import controls, text
 from tests.harness.faults import reviews_by
@@ -58,7 +57,7 @@ async def test_a_mistake_is_charted_shown_on_its_board_and_tried_again(club):
     versions = await club.versions()
     page = await ann.press(review, f"bt:review-at:{table.id}:0")
     then = table.match.before(1)
-    why = coach.explain(then.game, then.view(0), then.events_for(0), "flock owl", "no-flock")
+    why = "That completes your collection, and wins the game."
     words = club.deps.uis["cubirds"].move_in_words
     assert all(part in text(page) for part in (words("no-flock"), words("flock owl"), why))
     assert files(page) == ["board.png", "hand.png"]
@@ -71,6 +70,18 @@ async def test_a_mistake_is_charted_shown_on_its_board_and_tried_again(club):
     assert "the move that was played" in text(await ann.press(page, f"bt:try-move:{decline}"))
     assert files(await ann.press(page, f"bt:review-chart:{table.id}")) == ["chances.png"]
     assert await club.versions() == versions
+
+
+async def test_a_mistake_that_no_fact_explains_is_put_down_to_the_search(club):
+    await club.start(cubirds(("toucan flamingo 2 owl", "2 duck parrot")))
+    await club.move_by_command(await club.table(), "lay flamingo 1 left")
+    await club.play(4)
+    await resign(club.bob)
+    table = await club.table()
+    mistake = Mistake(1, "lay flamingo 1 left", "lay flamingo 2 left", 0.14, 0)
+    with reviews_by(lambda *_, **__: Review(((0.5, 0.5),) * 5, (mistake,))):
+        page = await club.ann.press(await club.ann.slash("review"), f"bt:review-at:{table.id}:0")
+    assert "my search prefers it by about 14%" in text(page)
 
 
 @pytest.mark.usefixtures("first_move_is_a_mistake")

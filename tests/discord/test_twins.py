@@ -6,7 +6,8 @@ import pytest
 
 from games import computers
 from tests.conftest import seeded_luck
-from tests.harness.club import Club, text
+from tests.harness import simulator
+from tests.harness.club import Club, control, controls, text
 from tests.harness.finding import matched, strangers
 from tests.harness.guests import guest_chat, panel
 from tests.harness.positions import HANDS, astrobirdz, cubirds
@@ -74,16 +75,22 @@ async def read_details(club, person):
     await person.tap(club.board(), "Details", "Cards seen", "Log")
 
 
-async def best_move(user_id, match, seat, warn=None):
+async def look_ahead(person):
+    for part in controls(person.hand):
+        if part["custom_id"].startswith("bt:look:"):
+            await person.press(person.hand, part["custom_id"])
+
+
+async def advise(user_id, match, seat, warn=None):
     """Quick and seeded, where the real one is neither."""
-    return computers.choose(match.game.id, match.view(seat), match.events_for(seat), "medium", 0)
+    return (computers.choose(match.game, match.view(seat), match.events_for(seat), "medium", 0),)
 
 
 async def what_others_see(path, deal, taps, lead, bobs_taps):
     async with Club(path).open() as club:
         await club.start(deal(), hints=True)
         watcher, seen = Watcher(club), []
-        with patch.object(club.services.workers, "best_move", best_move):
+        with patch.object(club.services.workers, "advise", advise):
             for index, tap in enumerate(taps):
                 label, values = tap if isinstance(tap, tuple) else (tap, None)
                 if index == len(taps) - 1:  # in the depths of her turn
@@ -92,6 +99,7 @@ async def what_others_see(path, deal, taps, lead, bobs_taps):
                     await read_details(club, club.bob)
                     await read_details(club, club.cat)
                     await club.bob.slash("hand")
+                    await look_ahead(club.bob)
                     seen.append((watcher.calls(), watcher.pictures()))
                 await club.ann.tap(club.ann.hand, label, values=values)
             seen.append((watcher.calls(), watcher.pictures()))
@@ -120,6 +128,41 @@ async def test_twins_make_the_same_calls_with_the_same_bytes(tmp_path, game, lea
     assert {audience for calls, _ in first for audience, _, _ in calls} == {"all", "Bob", "Cat"}
 
 
+async def what_others_see_of_a_wait(path, looks, pace):
+    """Ann, who could flock, waits through the others' turns."""
+    hands = ("robin 3 owl toucan", "2 duck parrot", "2 warbler toucan")
+    async with Club(path).open() as club:
+        await club.start(cubirds(hands), pace=pace)
+        await club.ann.tap(club.ann.hand, "1 robin", "Row 1 left", "Don't flock")
+        watcher = Watcher(club)
+        for _ in range(2):
+            if looks:
+                await look_ahead(club.ann)
+                assert "If you laid" in text(club.ann.hand)
+            assert watcher.calls() == []
+            await club.play(1)
+            yield watcher.calls(), watcher.pictures(), list((await club.versions()).values())
+
+
+@pytest.mark.parametrize("pace", ["live", "slow"])
+async def test_nobody_else_can_tell_that_a_player_looks_ahead(tmp_path, pace):
+    first, second = [
+        [seen async for seen in what_others_see_of_a_wait(tmp_path / f"{looks}.db", looks, pace)]
+        for looks in (True, False)
+    ]
+    assert first == second
+    assert all(calls for calls, _, _ in first)
+
+
+async def test_a_secret_move_does_not_disturb_someone_who_is_looking_ahead(club):
+    await club.start(TWINS["cubirds"][0][0]())
+    hand, turn = club.bob.hand, await club.ann.tap(club.ann.hand, "1 robin")
+    look, lay = control(hand, "2 ducks"), control(turn, "Row 2 left")
+    await simulator.deliver(club.env, club.bob.event(hand, look), club.ann.event(turn, lay))
+    await club.ann.tap(turn, "Draw")
+    assert "If you laid 2 ducks" in text(hand)
+
+
 async def what_a_stranger_sees(path, deal, taps, lead):
     with seeded_luck():  # The seats and the birds' names are drawn by lot.
         async with Club(path).open() as club:
@@ -127,7 +170,7 @@ async def what_a_stranger_sees(path, deal, taps, lead):
             table = await matched(people, deal(), anywhere=True)
             club.ann, club.bob = (club.at(table, seat) for seat in (0, 1))
             watcher = Watcher(club)
-            with patch.object(club.services.workers, "best_move", best_move):
+            with patch.object(club.services.workers, "advise", advise):
                 for tap in [*taps, *filter(None, [lead])]:
                     label, values = tap if isinstance(tap, tuple) else (tap, None)
                     await club.ann.tap(club.ann.hand, label, values=values)
@@ -148,7 +191,7 @@ async def test_twins_send_a_stranger_the_same_bytes(tmp_path, game, lead):
 
 async def what_a_group_dm_sees(path, deal, taps, lead):
     async with Club(path).open() as club:
-        with guest_chat(club), patch.object(club.services.workers, "best_move", best_move):
+        with guest_chat(club), patch.object(club.services.workers, "advise", advise):
             await club.start(deal(), hints=True)
             await club.bob.tap(club.board(), "My hand")
             await club.wait(20 * 60)  # so that the table has to ride on Ann's taps

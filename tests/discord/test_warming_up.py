@@ -7,7 +7,7 @@ from unittest.mock import AsyncMock, patch
 import pytest
 
 from bot.tasks import warn_if_slow
-from games import computers
+from games import coach, computers
 from games.coach import Review
 from tests.harness.club import text
 from tests.harness.faults import reviews_by
@@ -31,6 +31,7 @@ async def compiling_until_told(club):
         patch("bot.workers.thinking.warn_if_slow", side_effect=outlasting_patience) as waited,
         patch("bot.daily.deals.warn_if_slow", waited),
         patch.object(computers, "choose", lambda *asked: choose(*asked[:3], "medium", 0)),
+        patch.object(coach, "advise", lambda *asked: (choose(*asked[:3], "medium", 0),)),
     ):
         yield
     assert waited.called

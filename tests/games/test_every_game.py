@@ -172,12 +172,14 @@ def shown(match, seat):
     venue, uis = Venue("server", 3, 2), GameUIs(GAME_UIS)
     table = Table(1, match.game, venue, seats, Options(), 0.0, status="playing", match=match)
     last = match.view(seat).legal[-1:]
+    looks = () if seat == match.state.to_act else uis[table.game].looks
     reader = 0 if seat is None else seat + 1
-    drafts = [details_draft(table, reader, uis, False, section, LAST_PAGE) for section in Section]
+    drafts = [details_draft(table, reader, uis, section, LAST_PAGE) for section in Section]
     if seat is None:
         drafts.append(table_draft(table, uis, "", keeps_being_deleted=False))
     else:
         drafts += [hand_draft(table, seat, uis, HandContext(picked=p)) for p in (None, *last)]
+        drafts += [hand_draft(table, seat, uis, HandContext(picked=p)) for p in looks[::3]]
         hinted = (replace(table, hint=Hint(table.step, move, 1)) for move in last)
         drafts += [hand_draft(each, seat, uis, HandContext()) for each in hinted]
     drafts += [draft.without_pictures() for draft in drafts if draft.without_pictures]

@@ -71,9 +71,10 @@ def is_page(message):
 
 
 def labels(message):
-    """Of every button but Details, which a dealt table and its hands always have."""
+    """Of every button but those that only look: Details, and a waiting player's species."""
     buttons = (part for part in controls(message) if "label" in part)
-    return [part["label"] for part in buttons if not part["custom_id"].startswith("bt:details:")]
+    looking = ("bt:details:", "bt:look:")
+    return [part["label"] for part in buttons if not part["custom_id"].startswith(looking)]
 
 
 def control(message, label):
@@ -259,9 +260,9 @@ class Club:
     def pictures(self, message):
         return [pixels(self.env.backend.cdn.get(file["url"])) for file in message.attachments]
 
-    def advising(self, move):
-        """While this is open, a hint gives `move`."""
-        return patch.object(self.services.workers, "best_move", AsyncMock(return_value=move))
+    def advising(self, *plan):
+        """While this is open, a hint gives the first of these moves, and plans the rest."""
+        return patch.object(self.services.workers, "advise", AsyncMock(return_value=plan))
 
     def pings(self, channel=None):
         return [m for m in self.messages(channel) if (m.content or "").startswith("<@")]

@@ -221,8 +221,10 @@ class Mischief:
     @deed(4)
     async def command(self, person, channel):
         names = ["hand", "table", "leave", "leave", "stop", "pause", "games", "preferences"]
-        name = self.rng.choice([*names, "tournament standings", "record"])
+        name = self.rng.choice([*names, "tournament standings", "record", "history"])
         options = {"hands": self.rng.choice(["dm", "channel"])} if name == "preferences" else {}
+        if name == "history" and self.rng.random() < 0.5:
+            options = {"member": self.rng.choice(self.players).member}
         reply = await person.slash(name, channel, **options)
         if name == "leave" and reply and controls(reply):
             await person.press(reply, controls(reply)[0]["custom_id"])

@@ -196,11 +196,11 @@ async def test_the_two_people_can_deal_a_rated_game_by_taps():
 async def test_the_page_does_not_wait_for_a_search(monkeypatch):
     compiled = asyncio.Event()
 
-    async def best_move(workers, user_id, match, seat, warn=None):
+    async def advise(workers, user_id, match, seat, warn=None):
         await compiled.wait()
-        return match.legal[0]
+        return match.legal[:1]
 
-    monkeypatch.setattr(Workers, "best_move", best_move)
+    monkeypatch.setattr(Workers, "advise", advise)
     async with open_stage() as stage:
         await stage.deal("cubirds")
         assert (await stage.visitor.slash(stage.channel, "hint")).acknowledged

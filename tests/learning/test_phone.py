@@ -1,4 +1,4 @@
-"""A turn fits on a phone's screen: four players, in Chromium at 390 x 844."""
+"""A turn fits on a phone's screen: four or five players, in Chromium at 390 x 844."""
 
 from contextlib import aclosing
 from unittest.mock import patch
@@ -6,8 +6,9 @@ from unittest.mock import patch
 import pytest
 
 from cogs.pictures import names, theme
+from games import words
 from games.match import Match
-from tests.harness.club import Person, text
+from tests.harness.club import Person, controls, text
 from tests.harness.cup import Cup
 from tests.harness.phone import CHROMIUM, every_step, phone
 from tests.harness.positions import cubirds
@@ -82,6 +83,26 @@ async def test_all_eight_species_fit_after_a_round_of_long_turns(club, language)
         "moved",
         "hinted",
     ]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", words.languages())
+async def test_five_players_fit_while_waiting_looking_ahead_and_playing(club, language):
+    ann = seat_four(club)
+    club.people.append(Person(club, "Eve"))
+    others = ("3 parrot 4 duck robin", "3 magpie 2 flamingo robin", "2 robin 4 parrot magpie")
+    hands = (EVERY_SPECIES, *others, "2 owl warbler")
+    await club.start(cubirds(hands, top="robin robin"), club.people, hints=True)
+    await ann.tap(ann.hand, "1 robin", "Row 2 left", "Draw", "Don't flock")
+    await ann.slash("preferences", language=language)
+    async with phone(club, ann) as held:
+        while not (await club.table()).waits_for(ann.id):
+            hand = await ann.slash("hand")
+            assert (await held.measure(len(hand.attachments))).whole <= WHOLE
+            await ann.press(hand, controls(hand)[-2]["custom_id"])
+            assert (await held.measure(len(hand.attachments))).whole <= WHOLE
+            await club.play(1, by_taps=False)
+    assert (await measure_turns(club, ann, 2)).count("arriving") == 2
 
 
 @pytest.mark.long

@@ -112,7 +112,7 @@ async def test_the_last_lesson_ends_with_a_button_that_starts_a_game(club, ui):
     panel = await club.ann.press(panel, f"bt:learn-move:{ui.number}:{chapter}:{step}:{index}")
     await club.ann.press(panel, ids(panel)[0])
     table = await club.table()
-    assert (table.game, table.seats[1].level, bool(table.match)) == (ui.rules.id, "easy", True)
+    assert (table.game, table.seats[1].level, bool(table.match)) == (ui.rules.id, "beginner", True)
 
 
 async def test_in_a_taken_channel_play_leads_back_to_the_hand_or_into_a_thread(club):

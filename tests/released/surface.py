@@ -9,12 +9,16 @@ import typer.main
 from prometheus_client import REGISTRY
 
 from bot.cli import app
+from bot.cli.arena import BUILT_IN
 from bot.settings import Settings
 
 _PYTHON_NAMES = (
     ("games.base", "Game"),
     ("games.chance", "Luck"),
     ("games.computers", "choose"),
+    ("games.cubirds.moves", "LAYS"),
+    ("games.cubirds.rules", "enclosed"),
+    ("games.cubirds.species", "SPECIES"),
     ("games.match", "Match"),
     ("games.records", "FORMAT"),
     ("games.records", "outcome"),
@@ -95,6 +99,8 @@ def command_line():
         for parameter, hint in get_type_hints(command.callback).items():
             choices = get_args(hint) if get_origin(hint) is Literal else ()
             yield from (f"{name} {parameter}={choice}" for choice in choices)
+    # These two take any player's name as well, so their type cannot list ours.
+    yield from (f"arena {side}={name}" for side in ("challenger", "opponent") for name in BUILT_IN)
 
 
 def _public(owner):

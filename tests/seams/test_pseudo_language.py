@@ -67,6 +67,7 @@ async def test_no_english_reaches_a_player_in_words_or_pictures(club, game):
         patch.object(lettering, "mask", wraps=lettering.mask) as drawn,
         reviews_by(review),  # the searches are slow, and have no words
         patch.object(computers, "choose", lambda *a: choose(*a[:3], "medium", 0)),
+        patch.object(coach, "advise", lambda *a: (choose(*a[:3], "medium", 0),)),
     ):
         await whole_game(club, game)
     said = {

@@ -24,7 +24,7 @@ from tests.harness import daily
 from tests.harness.club import text
 from tests.harness.cup import Cup
 from tests.harness.ladder import assert_ratings_follow_from_results, beat, resign
-from tests.harness.positions import astrobirdz, cubirds
+from tests.harness.positions import about_to_win, astrobirdz, cubirds
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -165,7 +165,13 @@ async def test_a_damaged_row_is_kept_as_it_is_and_stops_no_other(club, tmp_path)
     assert kinds == ["ordinary"] * 3 + ["daily"] * 2
 
 
+UNDO_12 = (
+    "DROP INDEX results_history",
+    "ALTER TABLE results DROP COLUMN unaided",
+    "ALTER TABLE results DROP COLUMN anonymous",
+)
 BACK_TO_8 = (
+    *UNDO_12,
     *(f"DROP TABLE {name}" for name in ("requests", "blocks", "incidents")),
     "DROP TABLE night_scores",
     "DROP INDEX tournaments_open_channel",
@@ -221,6 +227,22 @@ async def test_short_games_and_computers_places_are_mended(club, either_database
         await club.services.database.write(sa.text(as_schema_8_had_it))
     await club.restart()
     assert [await club.rows(query) for query in queries] == right
+
+
+async def test_a_kept_game_says_whether_its_win_had_help(club, either_database):
+    for level, hinted in (("easy", False), ("medium", True)):
+        with club.dealing(about_to_win()):
+            await club.ann.slash("play", game="cubirds", level=level)
+        if hinted:
+            with club.advising("lay robin 1 left"):
+                await club.ann.tap(club.ann.hand, "Hint")
+        await club.win_at_once(club.ann)
+    stored = await club.rows("SELECT * FROM results ORDER BY id")
+    for statement in (*UNDO_12, "UPDATE alembic_version SET version_num = '11'"):
+        await club.services.database.write(sa.text(statement))
+    await club.restart()
+    assert await club.rows("SELECT * FROM results ORDER BY id") == stored
+    assert "without hints: **Easy**" in text(await club.ann.slash("stats"))
 
 
 async def test_a_finished_tournament_keeps_the_places_that_it_announced(tmp_path):

@@ -161,17 +161,17 @@ async def test_a_missing_table_is_refused(services):
 @pytest.mark.parametrize("erase", ["forget", "prune"])
 async def test_an_erased_persons_language_is_not_kept_in_memory(services, erase):
     await services.people.seat_for(5, "Eve", "es", chosen_language="es")
-    assert (await services.people.languages(5)).chosen == "es"
+    assert (await services.people.reader(5)).chosen_language == "es"
     for feature in services.features.all:
         await (feature.forget_person(5, -1) if erase == "forget" else feature.prune(1e12, []))
-    assert await services.people.languages(5) is None
+    assert await services.people.reader(5) is None
 
 
 async def test_a_newcomers_language_is_found_while_a_write_is_under_way(services):
     async with services.database.transaction(), asyncio.timeout(30):
-        assert await services.people.languages(5) is None
+        assert await services.people.reader(5) is None
     await services.people.seat_for(5, "Eve", "es")
-    assert (await services.people.languages(5)).last == "es"
+    assert (await services.people.reader(5)).last_language == "es"
 
 
 async def test_a_language_that_changed_while_it_was_being_read_is_not_kept(services):
@@ -184,5 +184,5 @@ async def test_a_language_that_changed_while_it_was_being_read_is_not_kept(servi
 
     await services.people.seat_for(5, "Eve", "es")
     with patch.object(services.database, "read", overtaken):
-        assert (await services.people.languages(5)).last == "es"
-    assert (await services.people.languages(5)).last == "fr"
+        assert (await services.people.reader(5)).last_language == "es"
+    assert (await services.people.reader(5)).last_language == "fr"

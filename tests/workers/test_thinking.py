@@ -35,6 +35,7 @@ def searches(monkeypatch):
     to_thread = asyncio.to_thread
     monkeypatch.setattr(asyncio, "to_thread", after_the_rest_have_asked)
     monkeypatch.setattr(computers, "choose", choose)
+    monkeypatch.setattr(coach, "advise", lambda *asked: choose(*asked[:3], "hard", *asked[3:]))
     return begun
 
 
@@ -63,7 +64,7 @@ async def test_with_a_queue_hard_thinks_less_and_past_its_end_plays_as_medium(se
 async def test_a_crowd_of_hints_neither_weakens_nor_goes_ahead_of_moves(searches):
     workers, match = Workers(0), cubirds()
     first = workers.choose(match, MOVER, "hard")
-    hints = [workers.best_move(user_id, match, HINTED) for user_id in range(9)]
+    hints = [workers.advise(user_id, match, HINTED) for user_id in range(9)]
     answers = await together(first, *hints, workers.choose(match, MOVER, "hard"))
     assert sorted(searches[:2]) == [(MOVER, "hard", 0.5), (MOVER, "hard", 1.0)]
     assert [seat for seat, _, _ in searches[2:]] == [HINTED] * 8
@@ -73,10 +74,10 @@ async def test_a_crowd_of_hints_neither_weakens_nor_goes_ahead_of_moves(searches
 async def test_a_person_has_one_job_at_a_time_and_holds_up_nobody_else(searches, review):
     workers, match = Workers(0), cubirds()
     answers = await together(
-        *(workers.best_move(ANN, match, 0) for _ in range(8)),
+        *(workers.advise(ANN, match, 0) for _ in range(8)),
         workers.review(ANN, 1, match, 0),
         workers.study(ANN, str),
-        workers.best_move(BOB, match, 0),
+        workers.advise(BOB, match, 0),
     )
     assert [type(answer) for answer in answers] == [str, *[AlreadyAskedError] * 9, str]
     assert await workers.study(ANN, int) == 0
@@ -129,7 +130,7 @@ async def test_a_move_and_a_hint_wait_for_only_one_of_a_reviews_searches(searche
     ]
     while not searches:  # noqa: ASYNC110
         await asyncio.sleep(0)
-    await together(workers.choose(match, MOVER, "hard"), workers.best_move(ANN, match, HINTED))
+    await together(workers.choose(match, MOVER, "hard"), workers.advise(ANN, match, HINTED))
     assert searches.count("review") <= 4
     assert [type(each) for each in await together(*reviews)] == [type(None)] * 8 + [BusyError]
     assert searches.count("review") == 80

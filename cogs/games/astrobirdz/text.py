@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from cogs.game_ui.gist import Gist, Weight, new_hand
 from cogs.game_ui.icons import Icons
 from cogs.games.astrobirdz.suits import suit_of
 from games.astrobirdz.cards import Card
+from games.astrobirdz.events import Event, Exchange, NewHand, Trick
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.names import card_in_words, cards_in_words, colour_in_words
-from games.astrobirdz.narration import rule_in_words
+from games.astrobirdz.narration import narrate, rule_in_words
 from games.astrobirdz.view import View
 from games.base import FirstBy
 from games.words import tr, tr_plural
@@ -102,3 +104,12 @@ def move_in_words(move: str) -> str:
     if move.startswith("play"):
         return tr("Play {card}", card=cards)
     return tr("Exchange {cards}", cards=cards)
+
+
+def gist(events: Sequence[Event], headline: str, names: Sequence[str]) -> Gist:
+    if any(isinstance(event, NewHand) for event in events):
+        return new_hand(headline)
+    if exchange := next((event for event in events if isinstance(event, Exchange)), None):
+        return Gist(Weight.OWN_CARDS, f"{headline}\n{narrate(exchange, names)}")
+    scores = any(isinstance(event, Trick) for event in events)
+    return Gist(Weight.SCORING if scores else Weight.ORDINARY, headline)

@@ -27,4 +27,5 @@ ASTROBIRDZ = GameUI[View](
     move_in_words=text.move_in_words,
     menu_move=prompts.menu_move,
     why_first=text.why_first,
+    gist=text.gist,
 )

@@ -56,8 +56,9 @@ def taking() -> Lesson:
         [
             Step(
                 tr(
-                    "You gather birds by surrounding them. In row 1, two ducks sit to the left of "
-                    "a parrot."
+                    "You lay **all** your birds of one species, and take every bird up to the "
+                    "**nearest** of their kind. In row 1, two ducks sit before a parrot, and a "
+                    "magpie beyond it."
                     "\n**Lay your parrots on the left of row 1**, so the ducks have parrots on "
                     "both sides."
                 ),
@@ -67,7 +68,8 @@ def taking() -> Lesson:
             ),
             Step(
                 tr(
-                    "The ducks are in your hand, and your parrots stay in the row."
+                    "Both your parrots went down, and you took the ducks. The magpie was beyond "
+                    "the nearest parrot, so it stays."
                     "\nNow **lay your owl where it takes the most birds**. Each button says what "
                     "it would take."
                 ),

@@ -1,5 +1,7 @@
 """The taps of a CuBirds turn: a species, a place, then a draw or a flock if there is a choice."""
 
+from collections.abc import Sequence
+
 from discord import ButtonStyle
 
 from cogs.game_ui.icons import Icons
@@ -9,8 +11,11 @@ from games.cubirds.moves import DRAW, FLOCKS, LAYS, LAYS_OF, NO_DRAW, NO_FLOCK
 from games.cubirds.names import birds_in_words, short_name, your_birds
 from games.cubirds.rules import enclosed, flock_wins
 from games.cubirds.species import flock_keeps, tally
+from games.cubirds.state import Row
 from games.cubirds.view import View
 from games.words import tr, tr_in, tr_plural
+
+LOOKS = tuple(lays[0] for lays in LAYS_OF)  # Picking any of a species' lays previews them all.
 
 
 def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
@@ -23,18 +28,41 @@ def prompt(view: View, picked: str | None, icons: Icons) -> Prompt:
     return _flocks(view, icons)
 
 
-def _species(view: View, icons: Icons) -> Prompt:
+def look_ahead(view: View, picked: str | None, icons: Icons) -> Prompt:
+    """It has no button for a place, so a tap meant for it can never make a move."""
+    rows = _species_rows(view, icons, picked)
+    if picked is None:
+        return Prompt(tr("Look ahead: tap a species."), rows)
+    bird = LAYS[picked].bird
+    birds = birds_in_words(bird, view.hand[bird])
+    takes = [_place(view, move).spelled_out for move in LAYS_OF[bird] if _taken(view, move)]
+    if not takes:
+        return Prompt(tr("Laying {birds} would take nothing now.", birds=birds), rows)
+    text = tr("If you laid {birds} now…", birds=birds)
+    return Prompt(text, rows, "\n".join([text, *takes]))
+
+
+def _species_rows(view: View, icons: Icons, picked: str | None = None) -> list[Sequence[Choice]]:
     choices = [
-        Choice(short_name(bird, count), "pick", LAYS_OF[bird][0], icon(bird, icons))
+        Choice(
+            short_name(bird, count),
+            "pick",
+            LOOKS[bird],
+            icon(bird, icons),
+            ButtonStyle.primary if LOOKS[bird] == picked else ButtonStyle.secondary,
+        )
         for bird, count in enumerate(view.hand)
         if count
     ]
+    return in_rows(choices, 2)  # Three buttons in a row wrap raggedly on a phone.
+
+
+def _species(view: View, icons: Icons) -> Prompt:
     spelled_out = tr(
         "**Pick a species to lay.** You lay all of it at one end of a row, and take the birds "
         "between yours and the nearest of the same kind."
     )
-    rows = in_rows(choices, 2)  # Three buttons in a row wrap raggedly on a phone.
-    return Prompt(tr("**Pick a species to lay.**"), rows, spelled_out)
+    return Prompt(tr("**Pick a species to lay.**"), _species_rows(view, icons), spelled_out)
 
 
 def _places(view: View, bird: int) -> Prompt:
@@ -59,9 +87,13 @@ def place_label(move: str) -> str:
     return tr_in("button", "Row {row} right", row=row + 1)
 
 
-def _place(view: View, move: str) -> Choice:
+def _taken(view: View, move: str) -> Row:
     bird, row, side = LAYS[move]
-    place, taken = place_label(move), enclosed(view.rows[row], bird, side)
+    return enclosed(view.rows[row], bird, side)
+
+
+def _place(view: View, move: str) -> Choice:
+    place, taken = place_label(move), _taken(view, move)
     if not taken:
         return Choice(place, "move", move, spelled_out=tr("{place}: nothing", place=place))
     birds = ", ".join(short_name(kind, n) for kind, n in enumerate(tally(taken)) if n)

@@ -2,17 +2,15 @@
 
 from cogs.game_ui.lesson import Page, scene
 from cogs.games.cubirds import lessons, pictures
+from cogs.games.cubirds.text import flock_sizes
 from cogs.pictures.picture import Picture
-from games.cubirds.names import species_word
-from games.cubirds.species import SPECIES
+from games.cubirds.species import BIRDS
 from games.cubirds.state import TURN_LIMIT
 from games.words import tr
 
 
 def pages() -> tuple[Page, ...]:
-    sizes = ", ".join(
-        f"{species_word(bird)} {s.small_flock}/{s.big_flock}" for bird, s in enumerate(SPECIES)
-    )
+    sizes = flock_sizes(BIRDS)
     return (
         Page(
             tr("the aim"),

@@ -1,12 +1,14 @@
 """CuBirds as text, which is enough to play by."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from cogs.game_ui.gist import Gist, Weight, new_hand
 from cogs.game_ui.icons import Icons
+from games.cubirds.events import Drew, Event, NewRound, Turn
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.names import birds_in_words, cards_in_words, short_name, species_word, your_birds
-from games.cubirds.species import IDS, SPECIES, flock_keeps
+from games.cubirds.species import BIRDS, IDS, SPECIES, flock_keeps
 from games.cubirds.view import View
 from games.words import cached_by_language, tr, tr_plural
 
@@ -55,7 +57,18 @@ def seat_text(view: View, seat: int) -> str:
 
 def hand_text(view: View, icons: Icons | None) -> str:
     held = (_with_icon(bird, _held(bird, n), icons) for bird, n in enumerate(view.hand) if n)
-    return "\n".join(held) or tr("No cards.")
+    if not any(view.hand):
+        return tr("No cards.")
+    others = flock_sizes(bird for bird in BIRDS if not view.hand[bird])
+    return "\n".join([*held, *([tr("Other flocks: {sizes}.", sizes=others)] if others else [])])
+
+
+def flock_sizes(birds: Iterable[int]) -> str:
+    """List the sizes of each species' small and big flocks."""
+    return ", ".join(
+        f"{species_word(bird)} {SPECIES[bird].small_flock}/{SPECIES[bird].big_flock}"
+        for bird in birds
+    )
 
 
 @cached_by_language(1000)
@@ -85,6 +98,17 @@ def so_far_text(view: View) -> str:
             "Row {row} was refilled with {cards}.", row=turn.row + 1, cards=cards
         )
     return tr("You laid {laid} and took nothing.", laid=laid)
+
+
+def gist(events: Sequence[Event], headline: str, names: Sequence[str]) -> Gist:
+    turn = events[0]
+    assert isinstance(turn, Turn)
+    if any(isinstance(event, NewRound) for event in events):
+        return new_hand(headline)
+    if drawn := next((event.cards for event in events if isinstance(event, Drew)), ()):
+        drew = tr("You drew {birds}.", birds=cards_in_words(drawn))
+        return Gist(Weight.OWN_CARDS, drew if turn.flock is None else f"{drew} {headline}")
+    return Gist(Weight.ORDINARY if turn.flock is None else Weight.SCORING, headline)
 
 
 def move_in_words(move: str) -> str:

@@ -26,4 +26,7 @@ CUBIRDS = GameUI[View](
     prompt=prompts.prompt,
     move_in_words=text.move_in_words,
     hand_shows=lambda view: view.hand,
+    looks=prompts.LOOKS,
+    look_ahead=prompts.look_ahead,
+    gist=text.gist,
 )

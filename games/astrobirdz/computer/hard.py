@@ -97,6 +97,12 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
     return ranked(view.legal, seed, effort)[0]
 
 
+def rest_of_turn(
+    view: View, events: Sequence[Event], move: str, seed: int, effort: float
+) -> tuple[str, ...]:
+    return ()  # Every move is a whole turn.
+
+
 def compare(
     view: View, events: Sequence[Event], move: str, other: str, seed: int, effort: float
 ) -> tuple[float, float]:

@@ -12,30 +12,36 @@ from games.astrobirdz.events import Event, Exchange, NewHand
 from games.astrobirdz.moves import GO_FIRST, cards_in
 from games.astrobirdz.rules import best_of, playable
 from games.astrobirdz.view import View
-from games.facts import Fact, two_facts
+from games.facts import Fact, Reasons
 
 
-def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None) -> str:
-    return " ".join(fact.words() for fact in facts(view, events, move, instead_of))
-
-
-def facts(
-    view: View, events: Sequence[Event], move: str, instead_of: str | None = None
-) -> list[Fact]:
+def reasons(
+    view: View,
+    events: Sequence[Event],
+    move: str,
+    then: Sequence[str] | None,
+    instead_of: str | None,
+) -> Reasons:
     seat = _Seat(view, events)
     others = cards_in(instead_of) if instead_of and instead_of != GO_FIRST else ()
     if move == GO_FIRST:
-        return two_facts(seat.first_gains(), seat.exchange_drawbacks(others or view.hand))
+        return Reasons(seat.first_gains(), seat.exchange_drawbacks(others or view.hand))
     if view.phase == "power":
         given = cards_in(move)
-        return two_facts(seat.exchange_gains(given), seat.other_power_drawbacks(given, others))
+        return Reasons(seat.exchange_gains(given), seat.other_power_drawbacks(given, others))
     (card,) = cards_in(move)
     if len(view.legal) == 1:
         followed = len(set(view.hand)) > 1
-        return [gains.only_card(card.colour if followed else None)]
+        return Reasons([gains.only_card(card.colour if followed else None)], ())
     other = others[0] if others else seat.obvious_card(card)
-    found = two_facts(seat.play_gains(card, other), seat.play_drawbacks(card, other))
-    return found or [gains.gives_trick() if not seat.ahead(card) else seat.risk(card)]
+    gained, costs = list(seat.play_gains(card, other)), list(seat.play_drawbacks(card, other))
+    if instead_of:  # A likeness is no reason to prefer a card.
+        costs = [each for each in costs if each.kind is not drawbacks.as_good]
+    if not gained and not seat.ahead(card) and seat.ahead(other):
+        gained = [gains.gives_trick()]
+    elif not (gained or instead_of) and seat.ahead(card):
+        gained = [seat.risk(card)]
+    return Reasons(gained, costs)
 
 
 def dealt_cards(turn: Sequence[Event]) -> bool:
@@ -74,6 +80,10 @@ class _Seat:
         trick = (*self.view.trick, card)
         return [c for c in self.out_later if best_of((*trick, c), self.trump) == len(trick)]
 
+    def likely(self, card: Card) -> bool:
+        """Return whether the card will probably take the trick."""
+        return self.ahead(card) and len(self.beaters(card)) * 3 <= len(self.out_later)
+
     def risk(self, card: Card) -> Fact:
         return gains.few_beat(len(self.beaters(card)), len(self.out_later))
 
@@ -91,16 +101,16 @@ class _Seat:
     def play_gains(self, card: Card, other: Card) -> Iterator[Fact]:
         trick, rule = self.view.trick, self.rule
         beaters, side = self.beaters(card), [c for c in self.view.hand if c.colour != self.trump]
-        likely = self.ahead(card) and len(beaters) * 3 <= len(self.out_later)
+        likely = self.likely(card)
         if self.ahead(card) and not beaters:
             yield gains.takes_trick(1 + rule.card_bonus((*trick, card)), not self.later)
         elif not any(map(self.ahead, playable(self.view.hand, trick))):
             yield gains.cannot_win(trick[best_of(trick, self.trump)])
-        elif not likely and self.ahead(other) and (points := rule.parity_bonus(self.tricks)):
+        elif not likely and self.likely(other) and (points := rule.parity_bonus(self.tricks)):
             yield gains.keeps_parity(self.tricks, points)
-        elif likely and (points := rule.parity_bonus(self.tricks + 1)):
+        elif likely and not self.likely(other) and (points := rule.parity_bonus(self.tricks + 1)):
             yield gains.reaches_parity(self.tricks + 1, points)
-        elif not trick and card.colour == self.trump and side:
+        elif not trick and card.colour == self.trump != other.colour and side:
             yield gains.forces_trumps(max(side, key=self.strength))
         elif likely and card.colour != self.trump and {c.colour for c in beaters} == {self.trump}:
             yield gains.only_trumps_beat(card.colour)
@@ -108,7 +118,8 @@ class _Seat:
             yield self.risk(card)
         yield from self._voiding([card])
         weakest = min(self.view.hand, key=self.strength)
-        if card == weakest and not likely and not rule.card_bonus([card]):
+        is_weaker = card == weakest and self.strength(card) < self.strength(other)
+        if is_weaker and not likely and not rule.card_bonus([card]):
             yield gains.weakest()
 
     def play_drawbacks(self, card: Card, other: Card) -> Iterator[Fact]:
@@ -121,14 +132,7 @@ class _Seat:
             yield drawbacks.risks_bonus(other, other_bonus, surely=not other_ahead)
         if ahead and other_ahead and not risk and bonus > other_bonus:
             yield drawbacks.wins_less(other, bonus)
-        voids = (self.memory.voids[seat] for seat in self.later)
-        trumpers = (other.colour in void and self.trump not in void for void in voids)
-        if (
-            not self.view.trick
-            and other.colour != card.colour
-            and any(trumpers)
-            and self.trumps_out
-        ):
+        if not self.view.trick and self._trumpable(other) and not self._trumpable(card):
             yield drawbacks.may_be_trumped(other)
         if ahead and other_ahead and other_risk > risk:
             yield drawbacks.more_beat(other, other_risk)
@@ -136,8 +140,13 @@ class _Seat:
             yield drawbacks.as_good(other)
             return
         yield from self._keeping(card, other)
-        if other_ahead and other_risk:
+        if other_ahead and other_risk and not ahead:
             yield drawbacks.more_beat(other, other_risk)
+
+    def _trumpable(self, card: Card) -> bool:
+        """Return whether a later player is known to lack its colour, and may hold a trump."""
+        voids = (self.memory.voids[seat] for seat in self.later)
+        return self.trumps_out and any(card.colour in v and self.trump not in v for v in voids)
 
     def _keeping(self, card: Card, other: Card) -> Iterator[Fact]:
         alike = [c for c in self.view.hand if c.colour == other.colour and c != card]
@@ -150,8 +159,6 @@ class _Seat:
             yield drawbacks.spends_loser(other)
         if other.colour != card.colour and max(alike) > other:
             yield drawbacks.spends_spare(other, max(alike))
-        elif other.colour != card.colour:
-            yield drawbacks.spends_stronger(other, higher)
 
     def _touching(self, card: Card, other: Card) -> bool:
         low, high = sorted((card, other))

@@ -60,6 +60,12 @@ def nears_flock(bird: int, held: int) -> str:
 
 
 @fact
+def nears_big_flock(bird: int, held: int) -> str:
+    birds, needed = birds_in_words(bird, held), SPECIES[bird].big_flock
+    return tr("You then hold {birds}, and {needed} make a big flock.", birds=birds, needed=needed)
+
+
+@fact
 def species_left(species: int) -> str:
     return tr_plural(
         "That leaves {count} species to shed before you can end the round.",

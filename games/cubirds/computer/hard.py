@@ -1,6 +1,7 @@
 """The strongest CuBirds player: the network shortlists moves, and playouts choose among them."""
 
 import math
+import random
 import time
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,13 +9,16 @@ from typing import cast
 
 import numpy as np
 
+from games.chance import Luck
 from games.cubirds.computer import playout, search
+from games.cubirds.computer.guessing import guessed_state
 from games.cubirds.computer.memory import Memory, recall
 from games.cubirds.computer.network import load_weights
 from games.cubirds.computer.playout import FIELDS, Table
 from games.cubirds.computer.policy import NO_FLOCK, WON, new_evaluator
 from games.cubirds.computer.search import Chances, Integers, Knowledge
 from games.cubirds.events import Event, NewRound, Turn
+from games.cubirds.game import RULES
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.species import tally
 from games.cubirds.state import Row, State
@@ -97,6 +101,27 @@ def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str
         kept = _survivors(chances, priors)[: 1 if time.thread_time() > deadline else None]
         moves, priors, chances = [moves[at] for at in kept], priors[kept], chances[:, kept]
     return moves[0]
+
+
+def first_opinion(view: View, events: Sequence[Event]) -> dict[str, float]:
+    """Return the network's log-odds of winning after each move."""
+    moves, odds = _Search(view, events, 0).log_odds()
+    return dict(zip(moves, odds.tolist(), strict=True))
+
+
+def rest_of_turn(
+    view: View, events: Sequence[Event], move: str, seed: int, effort: float
+) -> tuple[str, ...]:
+    """The plan stops at a draw, since what follows depends on the cards drawn."""
+    rng, turns, plan = random.Random(seed), view.turns, list[str]()
+    state = guessed_state(view, events, rng)
+    while move != DRAW:
+        state, _ = RULES.apply(state, move, Luck(rng))
+        if state.turns != turns:
+            break
+        move = choose(RULES.view(state, view.seat), events, seed, effort)
+        plan.append(move)
+    return tuple(plan)
 
 
 def compare(
@@ -190,11 +215,15 @@ class _Search:
     def playouts(self, effort: float) -> float:
         return effort * TURNS / (OWN_TURNS * len(self._view.hand_sizes))
 
-    def shortlist(self, length: int) -> tuple[list[str], Chances]:
-        """Return the moves worth playing out, best first, and the network's chance for each."""
+    def log_odds(self) -> tuple[list[str], Chances]:
         moves = _distinct_moves(self._view)
         odds = np.zeros(len(moves))
         search.evaluate_moves(self._judge, self._knowledge, _encode(moves), self._tables[0], odds)
+        return moves, odds
+
+    def shortlist(self, length: int) -> tuple[list[str], Chances]:
+        """Return the moves worth playing out, best first, and the network's chance for each."""
+        moves, odds = self.log_odds()
         ranked = np.argsort(-odds, kind="stable")[: 1 if odds.max() == WON else length]
         ranked = ranked[odds[ranked] >= odds.max() - SHORTLIST_MARGIN]
         return [moves[at] for at in ranked], 1 / (1 + np.exp(-odds[ranked]))

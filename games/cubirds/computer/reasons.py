@@ -3,18 +3,18 @@
 Each generator yields true facts, the most telling first.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from games.cubirds.computer import drawbacks, gains
 from games.cubirds.computer.memory import recall
 from games.cubirds.events import Drew, Event, NewRound
-from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW, SIDES
+from games.cubirds.moves import DRAW, FLOCK_OF, FLOCKS, LAYS, NO_DRAW, SIDES
 from games.cubirds.rules import enclosed, flock_wins, with_item
 from games.cubirds.species import BIRDS, SPECIES, Counts, flock_keeps, tally
 from games.cubirds.state import TURN_LIMIT, Row
 from games.cubirds.view import View
-from games.facts import Fact, two_facts
+from games.facts import Fact, Reasons
 
 FEW_CARDS = 4  # A rival with this few cards threatens to end the round.
 FEW_SPECIES = 2  # A player with this few species in hand can hope to end the round.
@@ -95,41 +95,42 @@ def threat(rows: Sequence[Row], known: Sequence[int], collection: Counts) -> Flo
     return max(found, default=None)
 
 
-def explain(view: View, events: Sequence[Event], move: str, instead_of: str | None) -> str:
-    return " ".join(fact.words() for fact in facts(view, events, move, instead_of))
-
-
-def facts(
-    view: View, events: Sequence[Event], move: str, instead_of: str | None = None
-) -> list[Fact]:
-    seat = _Seat(view, events)
+def reasons(
+    view: View,
+    events: Sequence[Event],
+    move: str,
+    then: Sequence[str] | None,
+    instead_of: str | None,
+) -> Reasons:
+    seat = _Seat(view, events, then)
     if move in LAYS:
         own = laid(view, move)
         lays = [laid(view, instead_of)] if instead_of else seat.obvious_lays(own)
         costs = (cost for other in lays for cost in seat.lay_drawbacks(own, other))
-        return _unless_won(two_facts(seat.lay_gains(own), costs))
+        return _unless_won(seat.lay_gains(own, lays[0] if instead_of else None), costs)
     if move == DRAW:
-        return _unless_won(two_facts(seat.draw_gains(), seat.pass_drawbacks()))
+        return _unless_won(seat.draw_gains(), seat.pass_drawbacks())
     if move == NO_DRAW:
-        return _unless_won(two_facts(seat.pass_gains(), seat.draw_drawbacks()))
+        return _unless_won(seat.pass_gains(), seat.draw_drawbacks())
     others = [flock for flock in seat.flocks if flock.bird != FLOCKS.get(move)]
     if instead_of:
         others = [flock for flock in others if flock.bird == FLOCKS.get(instead_of)]
     if move not in FLOCKS:
-        return two_facts(seat.waiting_gains(others[0]), seat.hasty_drawbacks(others[0]))
+        return Reasons(seat.waiting_gains(others[0]), seat.hasty_drawbacks(others[0]))
     flock = flock_of(FLOCKS[move], view.hand[FLOCKS[move]], seat.collection)
-    return _unless_won(
-        two_facts(seat.flock_gains(flock), seat.other_flock_drawbacks(flock, others))
-    )
+    return _unless_won(seat.flock_gains(flock), seat.other_flock_drawbacks(flock, others))
 
 
 def dealt_cards(turn: Sequence[Event]) -> bool:
     return any(isinstance(event, Drew | NewRound) for event in turn)
 
 
-def _unless_won(found: list[Fact]) -> list[Fact]:
+def _unless_won(gained: Iterable[Fact], costs: Iterable[Fact]) -> Reasons:
     """A win needs no second reason."""
-    return found[:1] if found[0].kind is gains.wins else found
+    found = list(gained)
+    return (
+        Reasons(found[:1], ()) if found and found[0].kind is gains.wins else Reasons(found, costs)
+    )
 
 
 def _nearest(birds: Sequence[int], hand: Counts) -> int:
@@ -137,10 +138,12 @@ def _nearest(birds: Sequence[int], hand: Counts) -> int:
 
 
 class _Seat:
-    """This holds all that the seat to act knows."""
+    """This holds all that the seat to act knows, and how it means to end its turn."""
 
-    def __init__(self, view: View, events: Sequence[Event]) -> None:
+    def __init__(self, view: View, events: Sequence[Event], then: Sequence[str] | None) -> None:
         assert view.seat is not None
+        self.then = then
+        self.surely_draws = DRAW in (then or ())
         self.view, self.hand, self.memory = view, view.hand, recall(view, events)
         self.collection = view.collections[view.seat]
         self.flocks = flocks(view.hand, self.collection)
@@ -150,57 +153,72 @@ class _Seat:
         self.unseen = self.memory.unseen(view)
         self.game_goes_on = view.turns + 1 < TURN_LIMIT
 
+    def plans(self, move: str) -> bool:
+        return self.then is None or move in self.then
+
+    def planned_flocks(self, hand: Counts) -> list[Flock]:
+        return [each for each in flocks(hand, self.collection) if self.plans(FLOCK_OF[each.bird])]
+
+    def goes_out(self, hand: Counts) -> bool:
+        """Whether the plan empties this hand."""
+        sheds = self.planned_flocks(hand) if any(hand) else not self.surely_draws
+        return can_go_out(hand) and bool(sheds)
+
     def obvious_lays(self, own: Laid) -> list[Laid]:
         """Return the other lays. Those that leave a different hand and take most come first."""
         others = (laid(self.view, move) for move in self.view.legal if move != own.move)
         return sorted(others, key=lambda lay: (lay.hand == own.hand, -len(lay.taken), lay.together))
 
-    def lay_gains(self, own: Laid) -> Iterator[Fact]:
+    def lay_gains(self, own: Laid, other: Laid | None) -> Iterator[Fact]:
         hand, birds = own.hand, held(own.hand)
         yield from self._finishing(hand, at_once=False)
-        if ready := flocks(hand, self.collection):
-            best = ready[0]
-            yield gains.can_flock(best.bird, best.held, self.collection[best.bird] + best.kept)
-        growing = [bird for bird in set(own.taken) if short_by(bird, hand[bird])]
+        for flock in self.planned_flocks(hand)[:1]:
+            yield gains.can_flock(flock.bird, flock.held, self.collection[flock.bird] + flock.kept)
+        grown = [b for b in sorted(set(own.taken)) if not other or other.hand[b] < hand[b]]
+        for bird in grown:
+            if flock_keeps(bird, hand[bird]) == 1 and FLOCK_OF[bird] not in (self.then or ()):
+                yield gains.nears_big_flock(bird, hand[bird])
+        growing = [bird for bird in grown if short_by(bird, hand[bird])]
         nearest = _nearest(growing, hand) if growing else None
         if nearest is not None and short_by(nearest, hand[nearest]) <= NEAR:
             yield gains.nears_flock(nearest, hand[nearest])
-        if 0 < len(birds) <= FEW_SPECIES:
+        if 0 < len(birds) <= FEW_SPECIES and not self.surely_draws:
             yield gains.species_left(len(birds))
         short = [short_by(bird, self.hand[bird]) for bird in held(self.hand)]
         if min(short) < max(short) == short_by(own.bird, self.hand[own.bird]):
             yield gains.furthest_from_flock(own.bird, max(short))
-        if birds and not own.taken and self.view.draw_size + self.view.discard_size:
+        may_draw = not own.taken and self.view.draw_size + self.view.discard_size
+        if birds and may_draw and self.plans(DRAW):
             yield gains.may_draw(keeping := _nearest(birds, hand), hand[keeping])
         if nearest is not None:
             yield gains.nears_flock(nearest, hand[nearest])
-        if birds or not self.game_goes_on:
+        if (birds or not self.game_goes_on) and not self.surely_draws:
             yield gains.species_left(len(birds))
 
     def lay_drawbacks(self, own: Laid, other: Laid) -> Iterator[Fact]:
-        if can_go_out(own.hand):
+        if self.goes_out(own.hand):
             yield from self._lost_flock(own.hand)
         ours, theirs = self._threat(own), self._threat(other)
         if theirs and (not ours or theirs[:2] > ours[:2]):
             yield drawbacks.lets_rival_flock(other.move, theirs.bird, theirs.held, theirs.wins)
-        kept, other_kept = (max(map(flock_keeps, BIRDS, lay.hand)) for lay in (own, other))
-        if other_kept < kept:
+        other_kept = max(map(flock_keeps, BIRDS, other.hand))
+        if any(other_kept < flock.kept for flock in self.planned_flocks(own.hand)):
             yield drawbacks.collects(other.move, other_kept)
         given, other_given = (short_by(lay.bird, self.hand[lay.bird]) for lay in (own, other))
         if other_given < given and other_given <= NEAR:
             yield drawbacks.gives_up(other.move, self.hand[other.bird])
         species, other_species = len(held(own.hand)), len(held(other.hand))
-        if 0 < species < other_species:
+        if 0 < species < other_species and not self.surely_draws:
             yield drawbacks.more_to_shed(other.move, other_species, species)
         left, other_left = (short_by(lay.bird, lay.together) for lay in (own, other))
-        if other.together > 1 and other_left < left:
+        if other.together > own.together and other_left < left:
             yield drawbacks.leaves_together(other.move, other.together)
         for bird in sorted(set(own.taken) & set(other.taken)):
             if other.hand[bird] < own.hand[bird]:
                 yield drawbacks.fewer_of(other.move, bird, other.hand[bird])
         if other.taken:
             bird = _nearest(other.taken, other.hand)
-            if short := short_by(bird, other.hand[bird]):
+            if (short := short_by(bird, other.hand[bird])) and own.hand[bird] != other.hand[bird]:
                 yield drawbacks.stays_short(other.move, bird, short)
         elif own.taken:
             yield drawbacks.takes_nothing(other.move)
@@ -229,7 +247,7 @@ class _Seat:
             yield gains.species_left(len(held(self.hand)))
 
     def draw_drawbacks(self) -> Iterator[Fact]:
-        if can_go_out(self.hand):
+        if self.goes_out(self.hand):
             yield from self._last_round_won()
             yield from self._lost_flock(self.hand)
         if not any(self.hand) and self.game_goes_on:
@@ -281,7 +299,7 @@ class _Seat:
         ready = flocks(hand, self.collection)
         if ready and ready[0].wins:
             yield gains.wins(ready[0].bird, at_once=False)
-        elif can_go_out(hand) and self.game_goes_on:
+        elif self.goes_out(hand) and self.game_goes_on:
             yield gains.ends_round(sum(self.view.hand_sizes) - sum(self.hand), at_once)
 
     def _lost_flock(self, hand: Counts) -> list[Fact]:

@@ -1,5 +1,13 @@
-def explain(view, events, move, instead_of):
-    return f"That leaves {view.left - int(move[-1])} crumbs."
+from games.facts import Reasons, fact
+
+
+@fact
+def leaves(crumbs):
+    return f"That leaves {crumbs} crumbs."
+
+
+def reasons(view, events, move, then, instead_of):
+    return Reasons([leaves(view.left - int(move[-1]))], [])
 
 
 def dealt_cards(turn):

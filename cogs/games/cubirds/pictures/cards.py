@@ -16,8 +16,8 @@ FOREST_TEXT = "#a5c9c6"
 WOOD = "#c9935a"
 LEAF = "#4fce7f"
 GROUND = FOREST
-TILE_WIDTH = 84
-_RADIUS = 10
+TILE_WIDTH = 104
+_RADIUS, _SIZES_WIDTH = 10, 24
 
 BIRD_GROUNDS = {
     "flamingo": "#b5e8e2",
@@ -88,9 +88,17 @@ def card(bird: int, width: int, height: int) -> Sprite:
 
 @cached
 def tile(bird: int, width: int, height: int, *, overlapping: bool = False) -> Sprite:
-    """A tile is the top card of a stack in a row."""
-    sketch = _blank_tile(bird, width, height, width)
-    sketch.drawing(width // 2, height // 2, drawing_of(bird), min(width, height) - 6)
+    """A tile is the top card of a stack in a row.
+
+    Its flock sizes stand beside the bird, since five players leave a row no height to spare.
+    """
+    sketch, species = _blank_tile(bird, width, height, width), SPECIES[bird]
+    left, half = width - 2 - _SIZES_WIDTH, height // 2
+    sketch.drawing(left // 2 + 1, half, drawing_of(bird), min(left - 2, height - 6))
+    sketch.rounded((left, 0, _SIZES_WIDTH, height), _RADIUS - 2, theme.CREAM)
+    sketch.rounded((left, half, _SIZES_WIDTH, height - half), _RADIUS - 2, theme.GOLD)
+    for cards, top in ((species.small_flock, 0), (species.big_flock, half)):
+        sketch.text(left + _SIZES_WIDTH // 2, top + half // 2, str(cards), 28, theme.INK)
     return sketch.cutout(GROUND) if overlapping else sketch.sprite(GROUND)
 
 

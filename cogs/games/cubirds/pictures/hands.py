@@ -14,6 +14,7 @@ from games.words import tr, tr_in, tr_plural
 _HEIGHT, _TOP, _GAP = 192, 14, 34
 _LARGE, _SMALL = (108, 132), (88, 132)
 _MOST_LARGE = 6
+_CAPTION_GAP = 14  # This is clearly more than the space between two words.
 
 
 @in_palette(cards.PALETTE)
@@ -37,7 +38,7 @@ def hand(view: View, overlay: Overlay = BARE) -> bytes:
         canvas.paste(cards.count_badge(count), left - 7, _TOP - 12)
         for order, kind in enumerate(kinds):
             canvas.centre(markers.tag(kind), left + width - 14, _TOP + 10 + 42 * order)
-        canvas.centre(_nearness(bird, count, pitch - 4), left + width // 2, _HEIGHT - 20)
+        canvas.centre(_nearness(bird, count, pitch - _CAPTION_GAP), left + width // 2, _HEIGHT - 20)
         left += pitch
     return canvas.png()
 

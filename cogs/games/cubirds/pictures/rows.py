@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from cogs.games.cubirds.pictures import cards
@@ -24,7 +24,7 @@ _MIN_FAN, _MAX_FAN = 5, 12
 _MAX_EDGES = 4
 _MARGIN = 18
 _PLACE, _PLACE_GAP = 76, 10
-_TILE_WIDTHS = (cards.TILE_WIDTH, 72, 62)
+_TILE_WIDTHS = (cards.TILE_WIDTH, 84, 72, 62)
 
 _Lay = tuple[int, int]  # A lay is a bird, and the seat that laid it.
 
@@ -58,31 +58,21 @@ def bands(
 ) -> list[Band]:
     """The rows, with the `latest` lay framed. `places` are given row by row."""
     lays = {latest.row: (latest.bird, latest.seat)} if latest else {}
-    # The marker on a lay hangs into the next row, so those two rows share a band.
-    starts = [index for index in range(len(rows)) if index - 1 not in lays]
     # A row with places is seldom drawn twice, so it stays out of the cache.
     draw = _band.__wrapped__ if any(places) else _band
     return [
-        draw(rows[start:end], places[start:end], start, end == len(rows), pitch, lays.get(start))
-        for start, end in pairwise([*starts, len(rows)])
+        draw(row, places[index], index, index + 1 == len(rows), pitch, lays.get(index))
+        for index, row in enumerate(rows)
     ]
 
 
 @lru_cache(maxsize=512)  # A row takes about 7 kB.
 def _band(
-    rows: tuple[Row, ...],
-    places: tuple[tuple[Place, ...], ...],
-    start: int,
-    last: bool,
-    pitch: int,
-    lay: _Lay | None,
+    row: Row, places: tuple[Place, ...], index: int, last: bool, pitch: int, lay: _Lay | None
 ) -> Band:
-    """These rows, of which the first has the index `start` and holds the `lay`."""
-    top = _OVERHANG if start else TOP
-    canvas = Canvas(top + len(rows) * pitch - (4 if last else _OVERHANG), cards.GROUND)
-    for index, row in enumerate(rows):
-        number, own_lay = start + index + 1, None if index else lay
-        _draw_row(canvas, number, row, top + index * pitch, pitch, own_lay, places[index])
+    top = _OVERHANG if index else TOP
+    canvas = Canvas(top + pitch - (4 if last else _OVERHANG), cards.GROUND)
+    _draw_row(canvas, index + 1, row, top, pitch, lay, places)
     return canvas.band()
 
 
@@ -123,7 +113,7 @@ def _draw_row(
     for place, left in ends:
         _draw_place(canvas, place, len(enclosed(row, place.bird, place.side)), left, top, height)
     if lay and laid:
-        canvas.paste(_token(lay[1]), laid.right - 30, top + height - 24)
+        canvas.paste(_token(lay[1]), laid.left - 20, top + height - 28)
 
 
 def _arrange(row: Row, left: int, right: int) -> list[_Stack]:
