@@ -5,10 +5,12 @@ import math
 import multiprocessing
 import pkgutil
 import random
+import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -37,16 +39,21 @@ class Computer:
 
 @dataclass(frozen=True)
 class Imported:
-    """A player that someone else wrote. Its name has the form `module:function`."""
+    """A player that someone else wrote. Its name has the form `module:function`.
+
+    What it prints goes to standard error, since standard output may have to carry a record.
+    """
 
     name: str
 
     def load(self) -> Callable[[Any, Sequence[Any], int], str]:
-        function: Callable[[Any, Sequence[Any], int], str] = pkgutil.resolve_name(self.name)
+        with redirect_stdout(sys.stderr):
+            function: Callable[[Any, Sequence[Any], int], str] = pkgutil.resolve_name(self.name)
         return function
 
     def __call__(self, game: AnyGame, view: Any, events: Sequence[Any], seed: int) -> str:
-        return self.load()(view, events, seed)
+        with redirect_stdout(sys.stderr):
+            return self.load()(view, events, seed)
 
 
 class PlayerError(Exception):

@@ -247,8 +247,11 @@ def _chances(match: Match, seed: int, effort: float) -> list[tuple[float, ...]]:
     return cast(Analyst, computer_module(match.game, "hard")).chances(unfinished, seed, effort)
 
 
-def _rest_of_turn(game: AnyGame, *position_and_move: Any) -> tuple[str, ...]:
-    return cast(Analyst, computer_module(game, "hard")).rest_of_turn(*position_and_move)
+def _rest_of_turn(
+    game: AnyGame, view: View, events: Sequence[Event], move: str, seed: int, effort: float
+) -> tuple[str, ...]:
+    analyst = cast(Analyst, computer_module(game, "hard"))
+    return analyst.rest_of_turn(view, events, move, seed, effort)
 
 
 def _compare(game: AnyGame, *comparison: Any) -> tuple[float, float]:

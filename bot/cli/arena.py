@@ -84,12 +84,14 @@ def _entrant(name: str, effort: float) -> Contestant:
         return Computer(name, effort)
     if ":" not in name:
         fail(f"there is no player called {name}. Name {_ENTRANTS}")
+    if ".py:" in name:
+        fail(f"name the module without .py, as {name.replace('.py:', ':')}")
     sys.path.insert(0, "")  # An installed command does not look in the current folder.
     try:
         function = Imported(name).load()
     except (ImportError, AttributeError, ValueError) as error:
         fail(f"{name} could not be loaded: {error}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         fail(f"{name} could not be loaded:\n{traceback_of(error)}")
     if not callable(function):
         fail(f"{name} is not a function")

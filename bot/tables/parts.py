@@ -188,8 +188,8 @@ class Hint(NamedTuple):
     step: int
     move: str
     asked: int  # This counts the hints asked for in this turn.
-    then: tuple[str, ...] = ()  # The coach would end the turn with these moves.
-    move_index: int = 0  # This is where `move` would come among the match's moves.
+    plan: tuple[str, ...] = ()  # These are the coach's moves for the turn, with `move` among them.
+    plan_starts: int = 0  # This is where the first of them would come among the match's moves.
 
 
 class Span(NamedTuple):

@@ -56,9 +56,10 @@ def move(table: Table, user_id: int, text: str, step: int | None, now: float) ->
 def take_back(table: Table, user_id: int, step: int | None, now: float) -> Table:
     match, _ = require_turn(table, user_id, step)
     table.policy.require("take_back")
-    if table.hint:  # Its plan may rest on the move that is taken back.
-        table = replace(table, hint=table.hint._replace(then=()))
-    return _advance(table, match.take_back(), now)
+    earlier = match.take_back()
+    if table.hint and len(earlier.moves) < table.hint.plan_starts:  # Its plan rested on that lay.
+        table = replace(table, hint=table.hint._replace(plan=()))
+    return _advance(table, earlier, now)
 
 
 def computer_turn(table: Table, step: int, played: Match, now: float) -> Table:
@@ -117,18 +118,20 @@ def require_hints(table: Table) -> None:
 
 def standing_plan(table: Table) -> Plan:
     """Return what is left of the last hint's plan, if the player has kept to it."""
-    hint, moves = table.hint, table.require_match().moves
-    if hint is None or not hint.then:
+    if table.hint is None:
         return ()
-    plan, made = (hint.move, *hint.then), moves[hint.move_index :]
+    plan, made = table.hint.plan, table.require_match().moves[table.hint.plan_starts :]
     return plan[len(made) :] if plan[: len(made)] == made else ()
 
 
 def give_hint(table: Table, user_id: int, step: int, plan: Plan) -> Table:
     match, _ = require_turn(table, user_id, step)
     require_hints(table)
-    asked = table.hint.asked + 1 if table.hint else 1
-    return replace(table, hint=Hint(step, plan[0], asked, plan[1:], len(match.moves)))
+    last = table.hint or Hint(step, plan[0], 0)
+    if not (standing := standing_plan(table)):
+        last = last._replace(plan=plan, plan_starts=len(match.moves))
+    move = (standing or plan)[0]
+    return replace(table, hint=last._replace(step=step, move=move, asked=last.asked + 1))
 
 
 def allow_hints(table: Table, user_id: int, allowed: bool) -> Table:

@@ -62,7 +62,7 @@ def suggesting(
     async def callback(self: CogT, interaction: Interaction, typed: str) -> list[Choice[str]]:
         wanted = folded(typed.strip())
         try:
-            with in_language((await self.runner.languages.of(interaction)).language):
+            with in_language((await self.runner.readers.of(interaction)).language):
                 offered = await labels(self, interaction)
         except RefusalError:
             return []

@@ -12,8 +12,8 @@ from bot.storage.jobs import JobHandler
 from cogs.core.access import Access
 from cogs.core.answer import Presenter
 from cogs.core.finder import TableFinder
-from cogs.core.languages import Languages
 from cogs.core.listings import Listings
+from cogs.core.readers import Readers
 from cogs.core.roster import Roster
 from cogs.core.runner import InteractionRunner, Throttle
 from cogs.core.server_rules import Managers
@@ -72,9 +72,9 @@ class CogDependencies:
         responder = Responder(self.publisher, self.planner, self.sender, store, now)
 
         throttle = Throttle(settings.presses_per_second)
-        languages = Languages(people, store, tables)
+        readers = Readers(people, store, tables)
         self.runner = InteractionRunner(
-            self.transport, forms, throttle, self.overload, languages, responder, now
+            self.transport, forms, throttle, self.overload, readers, responder, now
         )
         finder = TableFinder(client, store, tables, settings.keep_games_days, now)
         # Every `TableCog` takes these first.

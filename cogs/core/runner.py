@@ -18,7 +18,7 @@ from discord.ext import commands
 from bot.errors import RefusalError, UnknownButtonError
 from bot.tables.play import StaleError
 from cogs.core.answer import Answer
-from cogs.core.languages import Languages
+from cogs.core.readers import Readers
 from cogs.delivery.forms import Forms
 from cogs.delivery.overload import Overload
 from cogs.delivery.refusals import is_lasting, is_unusual, refusal_text
@@ -95,7 +95,7 @@ class InteractionRunner:
     forms: Forms
     throttle: Throttle
     overload: Overload
-    languages: Languages
+    readers: Readers
     responder: Responder
     now: Callable[[], float]
 
@@ -123,7 +123,7 @@ class InteractionRunner:
             try:
                 self.throttle.admit(answer.user_id)  # This comes first, so a flood costs no query.
                 await self.overload.admit_tap()
-                answer.language, answer.text_only = await self.languages.of(answer.interaction)
+                answer.language, answer.text_only = await self.readers.of(answer.interaction)
                 reading.enter_context(in_language(answer.language))
                 await handler(answer)
             except (RefusalError, GameError) as refusal:

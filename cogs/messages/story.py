@@ -27,6 +27,7 @@ class _Narration(NamedTuple):
     whole: str
     brief: str
     weight: Weight
+    headline: str  # This is public, where the brief may speak to its reader.
 
 
 class Story(NamedTuple):
@@ -39,25 +40,22 @@ class Story(NamedTuple):
     def told(self, room: float = math.inf, last_is_known: bool = False) -> str:
         """Tell what fits in `room` lines. The heaviest turns come first, and then the latest.
 
-        The last change to the reader's cards is always told. No turn is told in full while another
-        is left out, but for a last turn whose headline the reader has already.
+        The last change to the reader's cards is always told. If `last_is_known`, the reader has the
+        last turn's headline already, so that is the first to go.
         """
         turns, told = self.turns, dict[int, str]()
         order = sorted(range(len(turns)), key=lambda at: (turns[at].weight, at), reverse=True)
-        if last_is_known and self.lines_for(Weight.ORDINARY) > room:
-            order = [
-                at for at in order if at < len(turns) - 1 or turns[at].weight == Weight.OWN_CARDS
-            ]
+        repeats = last_is_known and turns and turns[-1].brief == turns[-1].headline
+        if repeats and self.lines_for(Weight.ORDINARY) > room:
+            order.remove(len(turns) - 1)
         for at in order:
             room -= phone_lines(turns[at].brief)
             if room < 0 and (told or turns[at].weight < Weight.OWN_CARDS):
                 break
             told[at] = turns[at].brief
         spare_characters = _MOST_CHARACTERS - sum(map(len, told.values()))
-        for at in sorted(
-            told, key=lambda at: (turns[at].weight, len(turns[at].whole)), reverse=True
-        ):
-            whole, brief, _ = turns[at]
+        for at in sorted(told, key=lambda at: (-turns[at].weight, -len(turns[at].whole))):
+            whole, brief = turns[at].whole, turns[at].brief
             more_lines, more = phone_lines(whole) - phone_lines(brief), len(whole) - len(brief)
             if more_lines <= max(0, room) and more <= spare_characters:
                 told[at], room, spare_characters = whole, room - more_lines, spare_characters - more
@@ -84,10 +82,8 @@ def public_story(ui: GameUI[View], match: Match, who: Sequence[str]) -> str:
     turns = _since_turn_of(match, None, match.state.to_act, len(who))
     if not any(_seat_of(turn) == match.state.to_act for turn in turns):
         turns = turns[-len(who) :]
-    narrations = [_narration(ui, turn, who) for turn in turns]
-    # A spectator has no hand, so a turn's headline is all of its gist.
-    briefs = (match.game.headline(turn, who) for turn in turns)
-    return Story([n._replace(brief=b) for n, b in zip(narrations, briefs, strict=True)]).told()
+    narrations = (_narration(ui, turn, who) for turn in turns)
+    return Story([each._replace(brief=each.headline) for each in narrations]).told()
 
 
 def story_for(
@@ -137,4 +133,4 @@ def _cached_narration(
 ) -> _Narration:
     headline = ui.rules.headline([event for event in events if event.seen_by(None)], who)
     weight, brief = ui.gist(events, headline, who)
-    return _Narration(_narrated(ui.rules, events, who), brief, weight)
+    return _Narration(_narrated(ui.rules, events, who), brief, weight, headline)

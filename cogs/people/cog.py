@@ -88,7 +88,7 @@ class Personal(Cog):
         await self.people.seat_for(
             answer.user_id, caller(answer).name, answer.language, chosen_language=language
         )
-        answer.language, _ = await self.runner.languages.of(answer.interaction)
+        answer.language, _ = await self.runner.readers.of(answer.interaction)
 
     async def _prefer(self, answer: Answer, **given: bool | None) -> Draft:
         changes = {name: value for name, value in given.items() if value is not None}

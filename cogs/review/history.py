@@ -20,8 +20,6 @@ from cogs.messages.nameless import shows_names
 from cogs.messages.text import countdown, escape, lines, paragraphs, seat_names
 from games.words import listed, tr, tr_plural, translatable
 
-_SHORT_NAME = 18
-
 
 class Entry(NamedTuple):
     played: Played
@@ -110,7 +108,7 @@ def _entry_text(number: int, entry: Entry, user_id: int, uis: GameUIs) -> str:
     if table is None:
         return lines(heading, when, tr("Only its result is still kept."))
     own = table.seat_of(user_id)
-    names = (escape(n) for i, n in enumerate(seat_names(table.seats, _SHORT_NAME)) if i != own)
+    names = (escape(n) for i, n in enumerate(seat_names(table.seats)) if i != own)
     return lines(
         heading,
         when,

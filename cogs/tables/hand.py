@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.tables.model import Table
+from bot.tables.play import standing_plan
 from cogs.game_ui.gist import Weight
 from cogs.game_ui.prompt import Prompt
 from cogs.game_ui.ui import GameUIs
@@ -54,9 +55,8 @@ def hand_draft(table: Table, seat: int, uis: GameUIs, context: HandContext) -> D
         marks = (Mark(table.hinted_move),) if table.hinted_move else ()
         scene = scene._replace(overlay=scene.overlay._replace(picked=context.picked, marks=marks))
     elif hand.looks_ahead and context.picked:
-        scene = scene._replace(
-            overlay=scene.overlay._replace(picked=_if_held(scene, context.picked))
-        )
+        picked = _if_held(scene, context.picked)
+        scene = scene._replace(overlay=scene.overlay._replace(picked=picked))
     draft = shown(scene, hand.pictured, hand.worded)
     if hand.dated:
         cards = scene.ui.hand_text(scene.view, None) if own.playing else ""
@@ -182,11 +182,11 @@ class _Hand:
 
     def _hint(self, scene: Scene) -> list[str]:
         """Return the move, and then its reasons, as sentences."""
-        if not (self._hinted and (hint := self._table.hint)):
+        if not (self._hinted and (move := self._table.hinted_move)):
             return []
         events = self._match.events_for(self._seat)
-        why = explain(self._match.game, scene.view, events, (hint.move, *hint.then))
-        return [f"💡 **{scene.ui.move_in_words(hint.move)}.**", *why]
+        why = explain(self._match.game, scene.view, events, standing_plan(self._table) or (move,))
+        return [f"💡 **{scene.ui.move_in_words(move)}.**", *why]
 
     def _rows(self, scene: Scene, prompt: Prompt | None) -> list[Row]:
         table = self._table

@@ -171,7 +171,8 @@ class Truth:
         return any(fact.other.colour in void and self.trump not in void for void in voids)
 
     def more_beat(self, fact):
-        return self.ahead(fact.other) and len(self.beaters(fact.other)) == fact.cards
+        safer = self.ahead(self.card) and len(self.beaters(self.card)) < fact.cards
+        return safer and self.ahead(fact.other) and len(self.beaters(fact.other)) == fact.cards
 
     def spends_trump(self, fact):
         return fact.other in self.kept and fact.other.colour == self.trump

@@ -167,7 +167,10 @@ class Truth:
         return theirs == fact.held < ours
 
     def stays_short(self, fact):
-        return small(fact.bird) - self.hand_after(fact.other)[fact.bird] == fact.short_by > 0
+        own = self.hand_after(self.move)
+        nearer = any(small(b) - own[b] < fact.short_by for b in BIRDS if own[b] > self.hand[b])
+        short = small(fact.bird) - self.hand_after(fact.other)[fact.bird]
+        return nearer and short == fact.short_by > 0
 
     def takes_nothing(self, fact):
         return sum(self.hand_after(fact.other)) == sum(self.hand) - self.hand[LAYS[fact.other].bird]

@@ -54,13 +54,15 @@ def test_the_page_lists_just_what_a_view_holds(game, view):
 def test_a_player_that_fails_is_named_with_the_record(tmp_path, fault, said, jobs):
     source = (
         "import sys\n"
+        "print('loaded')\n"
         "def choose(view, events, seed):\n"
+        "    print(view)\n"
         f"    return {fault} if view.turns > 3 and view.phase == 'lay' else view.legal[0]\n"
     )
     run = birdtable(tmp_path, source, "arena", "cubirds", "easy", "mybot:choose", "--jobs", jobs)
     match = read_record(run.stdout)
     where = f"mybot:choose, in seat {match.state.to_act} of game 1, at move {len(match.moves) + 1},"
-    assert (run.returncode, run.stderr[: len(where)], match.state.turns > 3) == (1, where, True)
+    assert (run.returncode, where in run.stderr, match.state.turns > 3) == (1, True, True)
     assert said in run.stderr
     assert "arena.py" not in run.stderr
 
@@ -72,6 +74,8 @@ def test_a_player_that_fails_is_named_with_the_record(tmp_path, fault, said, job
         ("", "yourbot:choose", "No module named 'yourbot'"),
         ("choose = 1", "mybot:choose", "is not a function"),
         ("def choose(:", "mybot:choose", "SyntaxError"),
+        ("raise SystemExit", "mybot:choose", "SystemExit"),
+        ("", "mybot.py:choose", "as mybot:choose"),
         ("", "mybot", "MODULE:FUNCTION"),
         ("import os\ndef choose(*_): os._exit(1)", "mybot:choose", "has died"),
     ],

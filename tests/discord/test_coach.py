@@ -47,9 +47,19 @@ async def test_later_hints_keep_to_the_plan_for_as_long_as_the_player_does(club)
     with club.advising("draw") as search:
         assert marked(await club.ann.tap(hand, "Hint")) == ["Don't draw"]
         assert "Flock your owls" in text(await club.ann.tap(hand, "Don't draw", "Hint"))
-        assert search.call_count == 0
+        await club.ann.tap(hand, "Take back", "2 robins", "Row 2 left", "Don't draw", "Hint")
+        assert ("Flock your owls" in text(hand), search.call_count) == (True, 0)
         await club.ann.tap(hand, "Take back", "1 toucan", "Row 2 left", "Hint")
         assert (marked(hand), search.call_count) == (["Draw 2 cards"], 1)
+
+
+async def test_a_plan_made_after_a_lay_goes_when_that_lay_is_taken_back(club):
+    await club.start(cubirds(("2 robin 3 owl toucan", "2 duck parrot")), hints=True)
+    hand = await club.ann.tap(club.ann.hand, "1 toucan", "Row 2 left")
+    with club.advising("no-draw", "flock owl"):
+        await club.ann.tap(hand, "Hint", "Take back", "3 owls", "Row 2 left")
+    with club.advising("draw"):
+        assert marked(await club.ann.tap(hand, "Hint")) == ["Draw 2 cards"]
 
 
 async def test_a_hinted_exchange_gets_a_button_as_a_menu_cannot_be_marked(club):

@@ -140,8 +140,6 @@ class _Seat:
             yield drawbacks.as_good(other)
             return
         yield from self._keeping(card, other)
-        if other_ahead and other_risk and not ahead:
-            yield drawbacks.more_beat(other, other_risk)
 
     def _trumpable(self, card: Card) -> bool:
         """Return whether a later player is known to lack its colour, and may hold a trump."""

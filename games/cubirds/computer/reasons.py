@@ -218,7 +218,9 @@ class _Seat:
                 yield drawbacks.fewer_of(other.move, bird, other.hand[bird])
         if other.taken:
             bird = _nearest(other.taken, other.hand)
-            if (short := short_by(bird, other.hand[bird])) and own.hand[bird] != other.hand[bird]:
+            short = short_by(bird, other.hand[bird])
+            nearer = any(short_by(each, own.hand[each]) < short for each in own.taken)
+            if nearer and own.hand[bird] != other.hand[bird]:
                 yield drawbacks.stays_short(other.move, bird, short)
         elif own.taken:
             yield drawbacks.takes_nothing(other.move)

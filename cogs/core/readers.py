@@ -16,7 +16,7 @@ class Reading(NamedTuple):
     text_only: bool
 
 
-class Languages:
+class Readers:
     def __init__(self, people: PeopleStore, store: TableStore, tables: TableService) -> None:
         self._people, self._store, self._tables = people, store, tables
 
