@@ -18,7 +18,6 @@ class Played(NamedTuple):
     place: int
     gone: bool
     voided: bool
-    rating: int | None
     seats: int  # This many seats were placed.
     sharing: int  # This many seats, its own included, had the same place.
 

@@ -33,7 +33,7 @@ def require_on_offer(table: Table, user_id: int) -> int:
 
 
 def next_level(table: Table) -> Level | None:
-    """Return the level above its computers, if one person has beaten them and may play again."""
+    """Return the level above its computers, if one person has beaten them alone."""
     if not (table.solo and table.result.winners == tuple(table.people)):
         return None
     above = LEVELS[1 + max(LEVELS.index(seat.level) for seat in table.seats if seat.level) :]

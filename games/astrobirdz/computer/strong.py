@@ -6,7 +6,7 @@ from games.astrobirdz.computer import hard
 from games.astrobirdz.events import Event
 from games.astrobirdz.view import View
 
-SHARE = 0.05  # It does this share of hard's search, which is too little to cut for a busy bot.
+SHARE = 0.02  # It does this share of hard's search, which is too little to cut for a busy bot.
 
 
 def choose(view: View, events: Sequence[Event], seed: int, effort: float) -> str:
