@@ -26,7 +26,7 @@ GAMES, PEOPLE, OPEN_TABLES, ASKS = 100_000, 2000, 19, 50
 
 async def fill(club: Club) -> None:
     """Copies of one real finished table, with results and ratings from random pairings."""
-    await club.start(players=[club.bob, club.cat])
+    await club.start(players=[club.bob, club.person("Dan")])
     await club.play(by_taps=False)
     database, rng = club.services.database, random.Random(0)
     (model,) = await database.read(sa.select(schema.tables))
@@ -39,7 +39,8 @@ async def fill(club: Club) -> None:
             pair[own] = club.ann.id
             pair[1 - own] = club.cat.id if table_id % 40 else pair[1 - own]
         after = rate([ratings.get((game, user), Rating()) for user in pair], [0, 1])
-        rows[schema.tables].append({**model._asdict(), "id": table_id})
+        details = model.details.replace(str(model.id), str(table_id))
+        rows[schema.tables].append({**model._asdict(), "id": table_id, "details": details})
         for seat, (user, rating) in enumerate(zip(pair, after, strict=True)):
             ratings[game, user] = rating
             who = {"table_id": table_id, "user_id": user}

@@ -51,7 +51,8 @@ class History:
             other = results.alias()
             # A game between strangers is left out, or asking would say who the bird was.
             together = (other.c.table_id == results.c.table_id) & ~other.c.anonymous
-            theirs = theirs.join_from(results, other, together).where(other.c.user_id == other_id)
+            # The + 0 keeps the planner on each game's few rows, and off all of the other's.
+            theirs = theirs.join_from(results, other, together & (other.c.user_id + 0 == other_id))
             own, others = results.c.place, other.c.place
             counts = (
                 sa.func.count().filter(each, ~other.c.voided)
