@@ -44,27 +44,22 @@ class History:
 
     async def page(self, user_id: int, other_id: int | None, number: int) -> HistoryPage:
         """Return a page of their games, or of those that they played with `other_id`."""
-        theirs, score = sa.select(results.c.id).where(results.c.user_id == user_id), None
         if other_id is None:
-            games = await self.database.scalar(theirs.with_only_columns(sa.func.count()))
+            theirs = sa.select(results.c.id).filter_by(user_id=user_id).subquery()
+            games = await self.database.scalar(sa.select(sa.func.count()).select_from(theirs))
+            score = None
         else:
-            other = results.alias()
-            # A game between strangers is left out, or asking would say who the bird was.
-            together = (other.c.table_id == results.c.table_id) & ~other.c.anonymous
-            # The + 0 keeps the planner on each game's few rows, and off all of the other's.
-            theirs = theirs.join_from(results, other, together & (other.c.user_id + 0 == other_id))
-            own, others = results.c.place, other.c.place
+            theirs = _together(user_id, other_id)
+            own, other = theirs.c.place, theirs.c.other_place
             counts = (
-                sa.func.count().filter(each, ~other.c.voided)
-                for each in (own < others, own > others, own == others)
+                sa.func.count().filter(each) for each in (own < other, own > other, own == other)
             )
-            ((games, *tally),) = await self.database.read(
-                theirs.with_only_columns(sa.func.count(), *counts)
-            )
+            ((games, *tally),) = await self.database.read(sa.select(sa.func.count(), *counts))
             score = Score(*tally)
         pages = max(1, -(-games // PAGE_SIZE))
         number = min(number, pages - 1)
-        shown = theirs.order_by(results.c.id.desc()).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
+        newest = sa.select(theirs.c.id).order_by(theirs.c.id.desc())
+        shown = newest.limit(PAGE_SIZE).offset(number * PAGE_SIZE)
         return HistoryPage(number, pages, games, await self._played(shown), score)
 
     async def _played(self, shown: sa.Select[int]) -> list[Played]:
@@ -76,3 +71,19 @@ class History:
         )
         query = query.where(own.c.id.in_(shown)).order_by(own.c.id.desc())
         return [Played(*row) for row in await self.database.read(query)]
+
+
+def _together(user_id: int, other_id: int) -> sa.Subquery:
+    """Select the first person's results in their games together. A voided game has no places.
+
+    Grouping reads only these two people's rows, where a join leads either planner to read far more.
+    """
+    own, counts = results.c.user_id == user_id, ~results.c.voided
+    query = sa.select(
+        sa.func.max(results.c.id).filter(own).label("id"),
+        sa.func.max(results.c.place).filter(own, counts).label("place"),
+        sa.func.max(results.c.place).filter(~own, counts).label("other_place"),
+    )
+    # A game between strangers is left out, or asking would say who the bird was.
+    query = query.where(results.c.user_id.in_((user_id, other_id)), ~results.c.anonymous)
+    return query.group_by(results.c.table_id).having(sa.func.count() == 2).subquery()

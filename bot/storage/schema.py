@@ -118,7 +118,7 @@ results = sa.Table(
     _flag("anonymous"),  # The players did not know who the others were.
     sa.Index("results_once", "table_id", "seat", unique=True),
     sa.Index("results_user", "user_id", "game", "guild_id", "id", "place", "level"),
-    sa.Index("results_history", "user_id", "id", "table_id", "place"),
+    sa.Index("results_history", "user_id", "id", "table_id", "place", "voided", "anonymous"),
     sa.Index("results_guild", "guild_id"),
 )
 

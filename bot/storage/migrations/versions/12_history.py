@@ -22,7 +22,8 @@ def upgrade() -> None:
     for name in ("unaided", "anonymous"):
         column = sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
         op.add_column("results", column)
-    op.create_index("results_history", "results", ["user_id", "id", "table_id", "place"])
+    read = ["user_id", "id", "table_id", "place", "voided", "anonymous"]
+    op.create_index("results_history", "results", read)
     connection, after = op.get_bind(), -1
     while rows := connection.execute(_FINISHED, {"after": after}).all():
         if notes := [note for row in rows for note in _notes(row.id, row.details)]:
