@@ -329,7 +329,7 @@ class Mischief:
             f"SELECT publish_at FROM {name} WHERE publish_at > 0"
             for name in ("tables", "tournaments", "requests")
         )
-        for _ in range(100):
+        for _ in range(400):  # Each refused message of a closed table is tried 40 times.
             if not (pending := await self.club.rows(behind)):
                 return
             await self.club.wait(max(5, min(pending)[0] - self.club.services.now()))
