@@ -20,8 +20,6 @@ from games.astrobirdz.rules import best_of, playable
 from games.astrobirdz.view import View as AstrobirdzView
 from games.base import AnyGame
 from games.computers import LEVELS
-from games.cubirds.moves import LAYS
-from games.cubirds.rules import enclosed
 from games.cubirds.species import IDS, Counts
 from games.cubirds.view import View as CuBirdsView
 from games.registry import GAMES
@@ -49,12 +47,8 @@ def naive_player(game: AnyGame, view: CuBirdsView, events: Sequence[Any], seed: 
     """Takes the most birds, always draws, and always flocks."""
     if view.phase != "lay":
         return view.legal[0]
-
-    def taken(move: str) -> int:
-        bird, row, side = LAYS[move]
-        return len(enclosed(view.rows[row], bird, side))
-
-    return max(random.Random(seed).sample(view.legal, len(view.legal)), key=taken)
+    moves = random.Random(seed).sample(view.legal, len(view.legal))
+    return max(moves, key=lambda move: len(view.taken_by(move)))
 
 
 def greedy_player(game: AnyGame, view: AstrobirdzView, events: Sequence[Any], seed: int) -> str:

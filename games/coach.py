@@ -52,7 +52,7 @@ class Judgement(NamedTuple):
     best: str
     over_played: float
     behind_best: float
-    then: tuple[str, ...] = ()  # The coach would end the turn with these, after `move`.
+    then: tuple[str, ...] = ()  # The coach would end the turn with these, after a new `move`.
 
     def words(self) -> str:
         """Call this outside the worker process, which does not know the reader's language."""
@@ -204,7 +204,8 @@ def judge(
             return 0.0
         return _trusted(*_compare(match.game, view, events, one, other, seed + 1, effort))
 
-    then = _rest_of_turn(match.game, view, events, move, seed, effort)
+    is_new = move not in (played, best)
+    then = _rest_of_turn(match.game, view, events, move, seed, effort) if is_new else ()
     return Judgement(move, played, best, gain(move, played), max(0.0, gain(best, move)), then)
 
 

@@ -1,12 +1,13 @@
 """What a game asks of the seat to act: a line of text, and controls."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from discord import ButtonStyle
 
 from games.words import tr
 
+T = TypeVar("T")
 PHONE_LABEL = 34  # A phone shows this many characters of a button's label.
 
 
@@ -34,8 +35,8 @@ class Prompt(NamedTuple):
     so_far: str = ""  # This tells what the player has already done in this turn.
 
 
-def in_rows(choices: Sequence[Choice], width: int) -> list[Sequence[Choice]]:
-    return [choices[first : first + width] for first in range(0, len(choices), width)]
+def in_rows(controls: list[T], width: int) -> list[list[T]]:
+    return [controls[first : first + width] for first in range(0, len(controls), width)]
 
 
 def back() -> Choice:

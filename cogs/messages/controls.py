@@ -6,7 +6,7 @@ from textwrap import shorten
 from discord import ButtonStyle
 
 from bot.errors import UnknownButtonError
-from cogs.game_ui.prompt import PHONE_LABEL, Choice, Menu, Prompt
+from cogs.game_ui.prompt import PHONE_LABEL, Choice, Menu, Prompt, in_rows
 from cogs.game_ui.ui import GameUI
 from cogs.messages.draft import Component, Row, address, button, option, select
 from cogs.messages.scene import Scene
@@ -113,8 +113,18 @@ def with_extras(rows: list[Row], extras: Row) -> list[Row]:
     """Put `extras` below the prompt's controls, or in their last row if every row is taken."""
     if len(rows) == MOST_ROWS:
         rows, extras = rows[:-1], rows[-1] + extras
-    firsts = range(0, len(extras), MOST_IN_A_ROW)
-    return [*rows, *(extras[first : first + MOST_IN_A_ROW] for first in firsts)]
+    return [*rows, *in_rows(extras, MOST_IN_A_ROW)]
+
+
+def page_buttons(
+    steps: Sequence[tuple[str, int]], page: int, count: int, addresser: Callable[[int, int], str]
+) -> Row:
+    """Each step is a label and its page. An id holds both, as two steps may lead to one page."""
+    return [
+        button(label, addresser(max(to, 0), order), disabled=to == page or not 0 <= to < count)
+        for order, (label, to) in enumerate(steps)
+        if count > 1
+    ]
 
 
 def find_button() -> Component:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from cogs.game_ui.prompt import in_rows
 from cogs.messages.draft import Row, button
 from games.computers import LEVELS, Level
 from games.words import tr
@@ -34,4 +35,4 @@ def computer_name(level: Level) -> str:
 def level_rows(address_of: Callable[[int], str]) -> list[Row]:
     """Return a button for each level, the weakest first."""
     buttons = [button(level_name(each), address_of(LEVEL_NUMBERS.index(each))) for each in LEVELS]
-    return [buttons[:_IN_A_ROW], buttons[_IN_A_ROW:]]
+    return in_rows(buttons, _IN_A_ROW)

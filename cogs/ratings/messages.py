@@ -8,6 +8,7 @@ from bot.ratings.standings import PAGE_SIZE, Against, Entry, Page, PastSeason, S
 from bot.servers.store import ServerSettings
 from bot.tournaments.model import NAME_LENGTH
 from cogs.game_ui.ui import GameUI
+from cogs.messages.controls import page_buttons
 from cogs.messages.draft import Draft, Embed, address, button
 from cogs.messages.levels import level_name
 from cogs.messages.nameless import shows_names, unless_hidden
@@ -66,15 +67,9 @@ def _leaderboard_embed(ui: GameUI[View], server: ServerSettings, season: int, pa
 @shows_names
 def leaderboard_draft(ui: GameUI[View], server: ServerSettings, season: int, page: Page) -> Draft:
     turns = ((tr("Previous"), page.number - 1), (tr("Next"), page.number + 1))
-    paging = [
-        button(
-            label,
-            address("ladder", ui.number, max(to, 0), order, season),
-            disabled=not 0 <= to < page.pages,
-        )
-        for order, (label, to) in enumerate(turns)
-        if page.pages > 1
-    ]
+    paging = page_buttons(
+        turns, page.number, page.pages, lambda to, at: address("ladder", ui.number, to, at, season)
+    )
     share = button(tr("Share"), address("ladder-share", ui.number, page.number, season))
     seasons = [
         button(tr("Season {number}", number=other), address("ladder", ui.number, 0, 0, other))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import discord
@@ -14,7 +15,7 @@ from bot.tables.model import Table
 from cogs.core.answer import Answer
 from cogs.core.cog import TableCog, answered, pressed
 from cogs.game_ui.ui import GameUIs
-from cogs.messages.controls import find_button
+from cogs.messages.controls import find_button, page_buttons
 from cogs.messages.draft import Draft, Embed, Row, address, button
 from cogs.messages.nameless import shows_names
 from cogs.messages.text import countdown, escape, lines, paragraphs, seat_names
@@ -135,12 +136,4 @@ def _page_buttons(page: HistoryPage, other_id: int) -> Row:
         (tr("Older"), page.number + 1),
         (tr("Oldest"), page.pages - 1),
     )
-    return [
-        button(
-            label,
-            address("history", other_id, max(to, 0), order),
-            disabled=to == page.number or not 0 <= to < page.pages,
-        )
-        for order, (label, to) in enumerate(steps)
-        if page.pages > 1
-    ]
+    return page_buttons(steps, page.number, page.pages, partial(address, "history", other_id))

@@ -10,12 +10,14 @@ from discord import ButtonStyle
 
 from bot.tables.model import Table
 from cogs.game_ui.ui import GameUIs
+from cogs.messages.controls import page_buttons
 from cogs.messages.draft import Component, Draft, Embed, Row, address, button, fits_as_text
 from cogs.messages.nameless import shows_names
 from cogs.messages.scene import Scene, shown
 from cogs.messages.story import whole_log
 from cogs.messages.text import lines, paragraphs, seat_names
-from cogs.tables.status import as_it_stood, summary_text
+from cogs.tables.status import as_it_stood, autopilot_text, summary_text
+from cogs.tables.trouble import warnings
 from games.records import write_record
 from games.words import tr
 
@@ -92,14 +94,9 @@ def _details(table: Table, scene: Scene, section: Section, page: int, may_block:
 
 def _page_buttons(table: Table, section: Section, page: int, count: int) -> Row:
     steps = ((tr("First"), 0), (tr("Previous"), page - 1), (tr("Next"), page + 1))
-    return [
-        button(
-            label,
-            address("details-at", table.id, section, max(to, 0), order),
-            disabled=to == page or not 0 <= to < count,
-        )
-        for order, (label, to) in enumerate(steps, 1)
-    ]
+    return page_buttons(
+        steps, page, count, lambda to, at: address("details-at", table.id, section, to, at + 1)
+    )
 
 
 def _pages(table: Table, scene: Scene, section: Section) -> list[str]:
@@ -114,8 +111,9 @@ def _pages(table: Table, scene: Scene, section: Section) -> list[str]:
 
 def _position(table: Table, scene: Scene) -> str:
     match, seat, who = table.require_dealt(), scene.view.seat, scene.who
-    hand = turn = ""
+    trouble = hand = turn = ""
     if seat is not None and table.is_open:
+        trouble = lines(warnings(table, False), autopilot_text(table, seat))
         hand = lines(f"**{tr('Your hand')}**", scene.hand_text())
     if seat is not None and seat == table.waiting_for:
         prompt = scene.ui.prompt(scene.view, None, {})
@@ -126,7 +124,7 @@ def _position(table: Table, scene: Scene) -> str:
             else table.rules.why_no_take_back(match.state)
         )
         turn = lines(prompt.so_far, prompt.spelled_out or prompt.text, why_not)
-    return paragraphs(hand, summary_text(table, who, seat), scene.position_text(), turn)
+    return paragraphs(trouble, hand, summary_text(table, who, seat), scene.position_text(), turn)
 
 
 def _paged(entries: Iterable[str]) -> list[str]:

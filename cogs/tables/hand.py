@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
@@ -37,6 +38,14 @@ from games.words import listed, tr
 
 _PANEL_ACTIONS = {"back": "unpick"}  # The action "back" belongs to the **I'm back** button.
 _PHONE_LINES = 19  # This many lines fit in 850 px with the pictures. A row of buttons takes two.
+
+
+class _Fullness(IntEnum):
+    """How much a hand says beside its news. Details has whatever is left out."""
+
+    ALL = 0
+    WARNINGS = 1
+    LEAST = 2
 
 
 class HandContext(NamedTuple):
@@ -92,26 +101,31 @@ class _Hand:
 
     def pictured(self, scene: Scene) -> Draft:
         """The pictures stand for the position, so the words keep to what is new."""
-        prompt = self._prompt(scene)
-        where = ui_for(self._table.policy).hand_place(self._table)
-        content, rows = self._content(scene.with_short_names(), where), self._rows(scene, prompt)
-        room = _PHONE_LINES - 2 * len(rows) - phone_lines(content)
-        return Draft(content, self._embeds(scene, prompt, room), rows)
+        prompt, words = self._prompt(scene), scene.with_short_names()
+        rows, where = self._rows(scene, prompt), ui_for(self._table.policy).hand_place(self._table)
+        for fullness in _Fullness:
+            content, status = self._content(words, where, fullness), self._status(words, fullness)
+            question = self._question(prompt, fullness)
+            room = _PHONE_LINES - 2 * len(rows) - phone_lines(content)
+            room -= phone_lines(lines(status, question))
+            news = self._news(words, prompt, room, self._has_headline and not fullness)
+            if phone_lines(news) <= room:
+                break
+        return Draft(content, self._embeds(scene, lines(status, news), question), rows)
 
-    def _embeds(self, scene: Scene, prompt: Prompt | None, room: int) -> list[Embed]:
-        table, colour, words = self._table, scene.ui.colour, scene.with_short_names()
-        status, question = self._status(words), prompt.text if prompt else ""
-        if self._hinted and not self._placing:
-            question = ""  # The hint answers it.
-        news = self._news(words, prompt, room - phone_lines(lines(status, question)))
+    def _question(self, prompt: Prompt | None, fullness: _Fullness) -> str:
+        answered_by_hint = self._hinted and not self._placing
+        buttons_say_it = fullness == _Fullness.LEAST and not self._context.picked
+        return "" if prompt is None or answered_by_hint or buttons_say_it else prompt.text
+
+    def _embeds(self, scene: Scene, text: str, question: str) -> list[Embed]:
+        table, colour = self._table, scene.ui.colour
         # Until the turn has begun the board is the public one, drawn once for the whole table.
         board = scene._replace(view=self._match.view(None))
         if self._begun or scene.overlay.picked:
             board = scene
         picture = table_picture(table, board)
-        embeds = [
-            Embed(title(table), lines(status, news), colour, url=link(table), picture=picture)
-        ]
+        embeds = [Embed(title(table), text, colour, url=link(table), picture=picture)]
         if self._has_cards:
             cards = scene.hand_picture(owner=(table.id, self._seat))
             embeds.append(Embed(text=question, colour=colour, picture=cards))
@@ -139,12 +153,13 @@ class _Hand:
             embeds.append(Embed(text=text, colour=colour))
         return Draft(self._content(scene, place(table)), embeds, self._rows(scene, prompt))
 
-    def _content(self, scene: Scene, where: str) -> str:
+    def _content(self, scene: Scene, where: str, fullness: _Fullness = _Fullness.ALL) -> str:
         """Return the first lines, which a notification shows. They hold only public news."""
         # A notification has no picture for a seat's marker to match.
         table, who = self._table, scene._replace(icons=None).who
-        news = self._match.headline(who) if self._has_headline else ""
-        trouble = warnings(table, self._context.table_deleted) if self._has_cards else ""
+        news = self._match.headline(who) if self._has_headline and not fullness else ""
+        warns = self._has_cards and fullness < _Fullness.LEAST
+        trouble = warnings(table, self._context.table_deleted) if warns else ""
         where = ui_for(table.policy).hand_heading(table, self._seat, where)
         return lines(f"{_standing(table, self._seat, who)} · {where}", news, trouble)
 
@@ -158,19 +173,29 @@ class _Hand:
             return ""
         return tr("time runs out {when}", when=countdown(table.clock.deadline))
 
-    def _status(self, scene: Scene) -> str:
+    def _status(self, scene: Scene, fullness: _Fullness = _Fullness.ALL) -> str:
         table, seat = self._table, self._seat
-        stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
-        told = notices(table, scene.who, seat)
-        why_first = "" if self._begun else first_text(table, scene)  # A hint needs the room.
-        usual = lines(stakes, autopilot_text(table, seat), told, why_first)
+        told, missed = notices(table, scene.who, seat), autopilot_text(table, seat)
+        if fullness == _Fullness.ALL or not table.is_open:
+            stakes = " · ".join(filter(None, (stakes_text(table), self._clock(scene))))
+            why_first = "" if self._begun else first_text(table, scene)  # A hint needs the room.
+            usual = lines(stakes, missed, told, why_first)
+        elif fullness == _Fullness.LEAST and self._placing:  # They saw the rest a tap ago.
+            usual = self._clock(scene)
+        else:
+            left_out = told or (fullness == _Fullness.LEAST and warnings(table, False))
+            usual = lines(
+                self._clock(scene),
+                "⏰ " + tr("You missed a turn. One more may cost your seat.") if missed else "",
+                "⚠️ " + tr("More in **Details**.") if left_out else "",
+            )
         return ui_for(table.policy).hand_status(table, usual, told)
 
     def _story(self, scene: Scene) -> Story:
         by_autopilot = bool(self._table.seats[self._seat].misses)
         return story_for(scene.ui, self._match, self._seat, scene.who, by_autopilot)
 
-    def _news(self, scene: Scene, prompt: Prompt | None, room: int) -> str:
+    def _news(self, scene: Scene, prompt: Prompt | None, room: int, has_headline: bool) -> str:
         """Tell what has happened, and then any hint. Its last reason gives way to weighty news."""
         so_far, hint = prompt.so_far if prompt else "", self._hint(scene)
         story = Story(()) if so_far or self._placing else self._story(scene)
@@ -178,7 +203,7 @@ class _Hand:
         if phone_lines(" ".join(hint)) > room - story.lines_for(Weight.SCORING):
             hint = hint[:2]
         advice = " ".join(hint)
-        return lines(so_far, story.told(room - phone_lines(advice), self._has_headline), advice)
+        return lines(so_far, story.told(room - phone_lines(advice), has_headline), advice)
 
     def _hint(self, scene: Scene) -> list[str]:
         """Return the move, and then its reasons, as sentences."""

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from games.cubirds.events import Turn
-from games.cubirds.moves import Side
-from games.cubirds.rules import legal_moves
+from games.cubirds.moves import LAYS, Side
+from games.cubirds.rules import enclosed, legal_moves
 from games.cubirds.species import NOTHING, Counts
 from games.cubirds.state import HAND_SIZE, Ending, Phase, Row, State
 
@@ -29,6 +29,10 @@ class View(NamedTuple):
     so_far: Turn | None
     drawn: tuple[int, ...]
     legal: tuple[str, ...]
+
+    def taken_by(self, lay: str) -> Row:
+        bird, row, side = LAYS[lay]
+        return enclosed(self.rows[row], bird, side)
 
     def can_deal(self, kept_from_piles: int) -> bool:
         """Whether a new round can be dealt, if that many cards in hand are not discarded."""

@@ -1,10 +1,12 @@
 """A turn fits on a phone's screen: four or five players, in Chromium at 390 x 844."""
 
 from contextlib import aclosing
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 
+from bot.tables.parts import Restore
 from cogs.pictures import names, theme
 from games import words
 from games.match import Match
@@ -40,9 +42,17 @@ async def measure_turns(club, person, turns):
     return steps
 
 
-def crowded_position():
+def crowded_position(*more_hands):
     others = ("3 parrot 4 duck robin", "3 magpie 2 flamingo robin", "2 robin 4 parrot magpie")
-    return cubirds((EVERY_SPECIES, *others), top="robin robin")
+    return cubirds((EVERY_SPECIES, *others, *more_hands), top="robin robin")
+
+
+async def start_five(club):
+    ann = seat_four(club)
+    club.people.append(Person(club, "Eve"))
+    await club.start(crowded_position("2 owl warbler"), club.people, hints=True)
+    await ann.tap(ann.hand, "1 robin", "Row 2 left", "Draw", "Don't flock")
+    return ann
 
 
 async def play_a_round_of_long_turns(club, ann, language):
@@ -88,12 +98,7 @@ async def test_all_eight_species_fit_after_a_round_of_long_turns(club, language)
 @pytest.mark.long
 @pytest.mark.parametrize("language", words.languages())
 async def test_five_players_fit_while_waiting_looking_ahead_and_playing(club, language):
-    ann = seat_four(club)
-    club.people.append(Person(club, "Eve"))
-    others = ("3 parrot 4 duck robin", "3 magpie 2 flamingo robin", "2 robin 4 parrot magpie")
-    hands = (EVERY_SPECIES, *others, "2 owl warbler")
-    await club.start(cubirds(hands, top="robin robin"), club.people, hints=True)
-    await ann.tap(ann.hand, "1 robin", "Row 2 left", "Draw", "Don't flock")
+    ann = await start_five(club)
     await ann.slash("preferences", language=language)
     async with phone(club, ann) as held:
         while not (await club.table()).waits_for(ann.id):
@@ -103,6 +108,28 @@ async def test_five_players_fit_while_waiting_looking_ahead_and_playing(club, la
             assert (await held.measure(len(hand.attachments))).whole <= WHOLE
             await club.play(1, by_taps=False)
     assert (await measure_turns(club, ann, 2)).count("arriving") == 2
+
+
+def with_trouble(table, now):
+    """Ann has missed a turn, two others have gone, and the table has two warnings."""
+    table = table.with_seat(0, misses=1, on_notice=2)
+    table = table.with_seat(1, presence="away").with_seat(3, presence="left")
+    return replace(table, restored=Restore(now, table.turns), lost_channel_on_turn=table.turns)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", words.languages())
+async def test_a_crowded_hand_fits_with_warnings_and_details_has_them(club, language):
+    ann = await start_five(club)
+    await club.play(4, by_taps=False)
+    await ann.slash("preferences", language=language)
+    await club.deps.services.tables.change((await club.table()).id, with_trouble)
+    hand = await ann.slash("hand")
+    details = await ann.press(hand, f"bt:details:{(await club.table()).id}")
+    assert "⏰" in text(hand) and text(hand).count("⚠️") == 1
+    for trouble in ("⏰", "I was restored", "Another table needed the channel"):
+        assert trouble in text(details)
+    assert (await measure_turns(club, ann, 1))[:3] == ["arriving", "hinted", "picked"]
 
 
 @pytest.mark.long

@@ -30,7 +30,7 @@ def pages() -> tuple[Page, ...]:
                 "may otherwise play anything.\n\n"
                 "The **higher number** of the colour led wins, but a **trump** beats every other "
                 "colour. The winner scores a point and leads next.\n\n"
-                "Below, pink is trump, so pink 1 took yellow 8."
+                "For example, if pink is trump, pink 1 takes yellow 8."
             ),
             scene(
                 pictures.board,
@@ -48,7 +48,7 @@ def pages() -> tuple[Page, ...]:
                 "- **Colour:** the same, for each card of that colour.\n"
                 "- **Even or odd:** extra points once, at the end, if your count of tricks "
                 "fits.\n\n"
-                "Below, each 1 or 2 pays 3, so a trick of pink 1 and pink 2 scored 7."
+                "For example, if each 1 or 2 pays 3, a trick of pink 1 and pink 2 scores 7."
             ),
             scene(
                 pictures.board,

@@ -1,7 +1,5 @@
 """The taps of a CuBirds turn: a species, a place, then a draw or a flock if there is a choice."""
 
-from collections.abc import Sequence
-
 from discord import ButtonStyle
 
 from cogs.game_ui.icons import Icons
@@ -9,9 +7,8 @@ from cogs.game_ui.prompt import Choice, Prompt, back, in_rows
 from cogs.games.cubirds.text import icon, so_far_text
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, LAYS_OF, NO_DRAW, NO_FLOCK
 from games.cubirds.names import birds_in_words, short_name, your_birds
-from games.cubirds.rules import enclosed, flock_wins
+from games.cubirds.rules import flock_wins
 from games.cubirds.species import flock_keeps, tally
-from games.cubirds.state import Row
 from games.cubirds.view import View
 from games.words import tr, tr_in, tr_plural
 
@@ -35,14 +32,14 @@ def look_ahead(view: View, picked: str | None, icons: Icons) -> Prompt:
         return Prompt(tr("Look ahead: tap a species."), rows)
     bird = LAYS[picked].bird
     birds = birds_in_words(bird, view.hand[bird])
-    takes = [_place(view, move).spelled_out for move in LAYS_OF[bird] if _taken(view, move)]
+    takes = [_place(view, move).spelled_out for move in LAYS_OF[bird] if view.taken_by(move)]
     if not takes:
         return Prompt(tr("Laying {birds} would take nothing now.", birds=birds), rows)
     text = tr("If you laid {birds} now…", birds=birds)
     return Prompt(text, rows, "\n".join([text, *takes]))
 
 
-def _species_rows(view: View, icons: Icons, picked: str | None = None) -> list[Sequence[Choice]]:
+def _species_rows(view: View, icons: Icons, picked: str | None = None) -> list[list[Choice]]:
     choices = [
         Choice(
             short_name(bird, count),
@@ -87,13 +84,8 @@ def place_label(move: str) -> str:
     return tr_in("button", "Row {row} right", row=row + 1)
 
 
-def _taken(view: View, move: str) -> Row:
-    bird, row, side = LAYS[move]
-    return enclosed(view.rows[row], bird, side)
-
-
 def _place(view: View, move: str) -> Choice:
-    place, taken = place_label(move), _taken(view, move)
+    place, taken = place_label(move), view.taken_by(move)
     if not taken:
         return Choice(place, "move", move, spelled_out=tr("{place}: nothing", place=place))
     birds = ", ".join(short_name(kind, n) for kind, n in enumerate(tally(taken)) if n)

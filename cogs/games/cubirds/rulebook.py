@@ -32,7 +32,8 @@ def pages() -> tuple[Page, ...]:
                 "leaves one species in the row, the deck adds cards until there are two.\n\n"
                 "If you take nothing, you may **draw two cards**. That includes laying right "
                 "beside the same species.\n\n"
-                "Below, parrots laid on the left of row 1 would take both ducks."
+                "For example, if a row is two ducks, a parrot and a magpie, parrots laid on its "
+                "left take both ducks."
             ),
             scene(
                 pictures.board,
@@ -64,7 +65,8 @@ def pages() -> tuple[Page, ...]:
                 "When the deck runs out, the discards are shuffled into a new one. If the two "
                 "together can't deal a new round, the **largest collection** wins, and a tie is "
                 "shared.\n\n"
-                "Below, the first player needs one more toucan, and the second one more species."
+                "For example, with three ducks and two toucans you need one more toucan. With six "
+                "species you need one more species."
             ),
             scene(
                 pictures.board,
