@@ -28,8 +28,6 @@ from games.registry import GAMES
 _PREFIX = "BIRDTABLE_"
 _FILE, _ENCODING = ".env", "utf-8-sig"
 _LONGEST_LINK = 512  # Discord allows a link button this many characters.
-# Shard 0 gets this share of Discord's global limit, because every press in a DM reaches it.
-_DM_SHARE = 0.6
 
 
 def _link(text: str) -> str:
@@ -83,8 +81,10 @@ class Settings(BaseSettings):
     report_url: Link | None = None
     http_port: int | None = Field(default=None, ge=1, le=65535)
     http_host: str = "127.0.0.1"
+    interactions_port: int | None = Field(default=None, ge=1, le=65535)
+    interactions_host: str = "127.0.0.1"
     shard_count: int | None = Field(default=None, ge=1, le=9999)
-    shards: str | None = Field(default=None, pattern=r"^[0-9]{1,4}(-[0-9]{1,4})?$")
+    shards: str | None = Field(default=None, pattern=r"^([0-9]{1,4}(-[0-9]{1,4})?|(?i:none))$")
 
     @property
     def uses_postgres(self) -> bool:
@@ -99,17 +99,10 @@ class Settings(BaseSettings):
     def shard_ids(self) -> list[int] | None:
         if self.shards is None:
             return None
+        if self.shards.lower() == "none":
+            return []
         first, _, last = self.shards.partition("-")
         return list(range(int(first), int(last or first) + 1))
-
-    @property
-    def request_share(self) -> float:
-        """Return this process's part of Discord's global limit, in requests a second."""
-        if self.shard_ids is None or self.shard_count is None:
-            return self.requests_per_second
-        for_dms = _DM_SHARE if 0 in self.shard_ids else 0.0
-        for_servers = (1 - _DM_SHARE) * len(self.shard_ids) / self.shard_count
-        return self.requests_per_second * (for_dms + for_servers)
 
     @model_validator(mode="before")
     @classmethod
@@ -126,9 +119,12 @@ class Settings(BaseSettings):
         ids = self.shard_ids
         if ids is None:
             return self
-        if not ids or self.shard_count is None or ids[-1] >= self.shard_count:
+        if str(self.shards).lower() == "none":
+            if self.interactions_port is None:
+                raise ValueError("a process with no shard needs BIRDTABLE_INTERACTIONS_PORT")
+        elif not ids or self.shard_count is None or ids[-1] >= self.shard_count:
             raise ValueError("it must be a range, such as 0-1, below BIRDTABLE_SHARD_COUNT")
-        if len(ids) < self.shard_count and not self.uses_postgres:
+        if len(ids) < (self.shard_count or 1) and not self.uses_postgres:
             raise ValueError("sharing shards between processes needs a PostgreSQL database")
         return self
 

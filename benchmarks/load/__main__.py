@@ -47,6 +47,7 @@ def _arguments() -> argparse.Namespace:
     add("--channels", type=int, default=0, help="fill Discord up to this many, game or no game")
     add("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1, in place of SQLite")
     add("--processes", type=int, choices=(1, 2), default=1, help="a shard each; 2 needs --database")
+    add("--balancer", action="store_true", help="send presses by HTTP, through Caddy")
     parser.set_defaults(**_DEFAULTS[parser.parse_args().scenario])
     given = parser.parse_args()
     if min(given.tables, given.seconds, given.turn) <= 0 or given.ramp < 0:
@@ -85,6 +86,7 @@ def _plans(given: argparse.Namespace) -> list[Plan]:
         given.database,
         processes=given.processes,
         mixed=given.scenario == "mixed",
+        balancer=given.balancer,
     )
     if given.scenario == "stored":
         return [replace(plan, stored=max(1, plan.stored // 10)), plan]
@@ -99,6 +101,7 @@ def main() -> None:
             f"in {plan.servers:,} servers; "
             f"{plan.stored:,} slow games stored; {'PostgreSQL' if plan.database else 'SQLite'}"
             f"{f'; {plan.processes} processes' if plan.processes > 1 else ''}"
+            f"{'; through Caddy' if plan.balancer else ''}"
             f"{'; the tables have no live tokens' if plan.expired else ''}",
             flush=True,
         )

@@ -28,6 +28,7 @@ class Plan:
     grace: float = 3.0  # seconds after its phase in which a late turn may still begin
     processes: int = 1  # of `birdtable run`, each with a shard
     mixed: bool = False
+    balancer: bool = False  # presses come by HTTP, through Caddy
 
     @property
     def usual_kind(self) -> Kind:

@@ -20,6 +20,7 @@ from benchmarks.load.plan import Phase, Plan
 from benchmarks.load.seeding import Seeder
 from benchmarks.load.traffic import Tally, keep_playing, schedule, sleep_until
 from tests.harness.loopback import audit
+from tests.harness.loopback.balancer import balancer, behind_it, free_port
 from tests.harness.loopback.midlife import compile_search, until_warm
 from tests.harness.loopback.party import Party
 from tests.harness.loopback.process import BotProcess, launched
@@ -72,11 +73,15 @@ async def run(plan: Plan) -> Outcome:
                 async with launched(discord.port, folder, module="empty_bot") as bot:
                     empty = await _try_empty_bot(discord, bot, plan, parties)
                 async with AsyncExitStack() as stack:
+                    ports = [free_port() for _ in range(plan.processes) if plan.balancer]
+                    if ports:
+                        url = await stack.enter_async_context(balancer(ports))
+                        discord.world.endpoint.url = url
                     bots = [
                         await stack.enter_async_context(
                             launched(discord.port, folder, "run", **settings)
                         )
-                        for settings in _settings(plan, address)
+                        for settings in _settings(plan, address, ports)
                     ]
                     return await _try_real_bot(
                         discord, bots, plan, seeder.rotations, address, empty
@@ -85,9 +90,11 @@ async def run(plan: Plan) -> Outcome:
                 gc.enable()
 
 
-def _settings(plan: Plan, address: str) -> list[dict[str, Any]]:
+def _settings(plan: Plan, address: str, ports: list[int]) -> list[dict[str, Any]]:
     """For each process."""
     shared: dict[str, Any] = {"BIRDTABLE_DATABASE": address}
+    if ports:
+        return [shared | behind_it(ports, index) for index in range(len(ports))]
     if plan.processes == 1:
         return [shared]
     shared["BIRDTABLE_SHARD_COUNT"] = plan.processes

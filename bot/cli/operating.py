@@ -44,7 +44,7 @@ def run() -> None:
 
 def doctor() -> None:
     """Check the settings, database, backups, token and application. Changes nothing."""
-    from bot.startup.application import check_installs, look_up
+    from bot.startup.application import check_endpoint, check_installs, look_up
     from bot.startup.database import require_no_loss
     from bot.startup.doctor import examine, examine_backups
 
@@ -73,6 +73,9 @@ def doctor() -> None:
         if "token" not in problems:
             with checking("installs") as ok:
                 ok(check_installs(application))
+            with checking("endpoint") as ok:
+                url = application.interactions_endpoint_url
+                ok(run_to_end(check_endpoint(url, settings.interactions_port)))
     raise typer.Exit(1 if problems else 0)
 
 

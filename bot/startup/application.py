@@ -26,6 +26,10 @@ _REFUSED = (
     "Discord refused DISCORD_TOKEN: reset the token on the Bot page at "
     "https://discord.com/developers/applications, and set the new one."
 )
+_URL_FIELD = "Interactions Endpoint URL, on the application's General Information page"
+NO_PORT = (
+    f"Discord sends presses to the {_URL_FIELD}: clear it, or set BIRDTABLE_INTERACTIONS_PORT."
+)
 _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)
 _BLOCKED_BY_CLOUDFLARE = 40333
 _LONGEST_CAUSE = 200
@@ -60,14 +64,43 @@ def check_installs(application: discord.AppInfo) -> str:
         changes.append(f"on the Installation page, give Guild Install {lacking}")
     if application.bot_require_code_grant:
         changes.append("on the Bot page, turn off Requires OAuth2 Code Grant")
-    if application.interactions_endpoint_url:
-        changes.append("on the General Information page, clear Interactions Endpoint URL")
     if changes:
         raise SetupError(f"At https://discord.com/developers/applications: {'; '.join(changes)}.")
     installs = f"guild install is on, user install is {'on' if user else 'off'}"
     if defaults:
         return installs
     return f"{installs}; with no default settings, invite it with {invite_link(application.id)}"
+
+
+async def check_endpoint(url: str | None, port: int | None) -> str:
+    """Say which way presses come, or raise a SetupError if the settings expect the other."""
+    if not url and not port:
+        return "presses come through the gateway"
+    if not port:
+        raise SetupError(NO_PORT)
+    if not url:
+        raise SetupError(
+            f"BIRDTABLE_INTERACTIONS_PORT gets no presses: start the bot, then put its public "
+            f"address, ending in /interactions, in the {_URL_FIELD}."
+        )
+    if fault := await why_unreachable(url):
+        raise SetupError(
+            f"The Interactions Endpoint URL {fault}: start the bot, and see that the URL leads "
+            f"to /interactions on port {port}."
+        )
+    return "presses come through the Interactions Endpoint URL, which answers"
+
+
+async def why_unreachable(url: str) -> str | None:
+    """A Birdtable that is there refuses an unsigned request."""
+    try:
+        async with (
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as session,
+            session.post(url, allow_redirects=False) as reply,
+        ):
+            return None if reply.status == 401 else f"answers HTTP {reply.status}, and not 401"
+    except (aiohttp.ClientError, OSError) as error:  # Its text could quote a password in the URL.
+        return f"cannot be reached from this machine ({type(error).__name__})"
 
 
 def _lacking(defaults: discord.AppInstallParams) -> str:

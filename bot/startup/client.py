@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from math import ceil
+from typing import Any
 
 import discord
 import sqlalchemy as sa
@@ -10,7 +11,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.errors import StorageError
-from bot.startup.application import explained, invite_link, user_install_link
+from bot.events import Event
+from bot.startup.application import NO_PORT, explained, invite_link, user_install_link
 from bot.startup.commands import CommandSync
 from bot.startup.services import Services
 from bot.storage.database import Database
@@ -20,7 +22,8 @@ log = logging.getLogger(__name__)
 
 # discord.py keeps no list of the tasks that handle events and commands, so they are found by name.
 _HANDLER_NAMES = ("discord.py: on_", "CommandTree-invoker")
-_TIME_TO_FINISH = 3.0
+# A stop is an outage, and so is hurried, unless other processes are taking the presses.
+_TIME_TO_FINISH, _TIME_TO_FINISH_IF_RELIEVED = 3.0, 15.0
 
 _FEW = 100
 _SPARE = 10  # These sessions are kept for reconnections, and for other processes that are starting.
@@ -31,6 +34,8 @@ _LOOK_AGAIN = 0.5
 class _Tree(app_commands.CommandTree["Birdtable"]):
     async def interaction_check(self, interaction: discord.Interaction["Birdtable"], /) -> bool:
         """discord.py answers autocomplete itself, which it must not do while calls are blocked."""
+        if task := asyncio.current_task():
+            task.add_done_callback(lambda _: self.client.answered.emit(interaction.id))
         return not self.client.services.cluster.outages.is_blocked
 
 
@@ -49,11 +54,14 @@ class Birdtable(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             shard_count=shard_count,
-            shard_ids=settings.shard_ids,  # type: ignore[arg-type]
+            shard_ids=settings.shard_ids or None,  # type: ignore[arg-type]
             guild_ready_timeout=0.5,
         )
         self.services = services
         self.command_sync = CommandSync(self.tree, services.database)
+        self.has_shards = settings.shard_ids != []
+        self.is_stopping = self._logged_in = False
+        self.answered: Event[int] = Event()  # It gives the id of an interaction.
 
     async def setup_hook(self) -> None:
         await self.load_extension("cogs.extension")
@@ -79,14 +87,36 @@ class Birdtable(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         log.info("ready as %s, in %d servers", self.user, len(self.guilds))
 
-    @property
-    def connected(self) -> bool:
-        return self.is_ready() and not any(shard.is_closed() for shard in self.shards.values())
+    def is_watching(self, guild_id: int) -> bool:
+        """Whether the cache would have this server, if the bot were in it."""
+        return self.is_ready() and self.services.cluster.shard_of(guild_id) in self.shards
 
-    async def serve(self, token: str) -> None:
-        """Run until cancelled."""
+    def take_interaction(self, payload: Any) -> None:
+        """discord.py has no public way to take one that did not come through its gateway."""
+        self._connection.parse_interaction_create(payload)
+
+    def why_unwell(self) -> str | None:
+        if self.is_stopping:
+            return "stopping"
+        if not self.has_shards:
+            return None if self._logged_in else "not logged in to Discord"
+        connected = self.is_ready() and not any(each.is_closed() for each in self.shards.values())
+        return None if connected else "not connected to Discord"
+
+    async def log_in(self, token: str) -> None:
         with explained():
             await self.login(token)
+        self._logged_in = True
+        url = self.application and self.application.interactions_endpoint_url
+        if url and not self.services.settings.interactions_port:
+            log.warning("no press will reach this process. %s", NO_PORT)
+
+    async def keep_connected(self) -> None:
+        """Run until cancelled."""
+        if not self.has_shards:
+            log.info("ready as %s, with no shard", self.user)
+            await asyncio.Future()
+        with explained():
             advised, _, limit = await self.http.get_bot_gateway()
             shards = len(self.shard_ids or range(self.shard_count or advised))
             await wait_for_sessions(limit["remaining"], limit["reset_after"] / 1000, shards)
@@ -100,7 +130,9 @@ class Birdtable(commands.AutoShardedBot):
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         handlers = [t for t in asyncio.all_tasks() if t.get_name().startswith(_HANDLER_NAMES)]
         if handlers:
-            await asyncio.wait(handlers, timeout=_TIME_TO_FINISH)
+            relieved = self.services.settings.uses_postgres and self.services.cluster.by_endpoint
+            limit = _TIME_TO_FINISH_IF_RELIEVED if relieved else _TIME_TO_FINISH
+            await asyncio.wait(handlers, timeout=limit)
         for handler in handlers:
             handler.cancel()
         await asyncio.gather(*handlers, return_exceptions=True)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 import prometheus_client
 import sqlalchemy as sa
@@ -11,6 +12,9 @@ from bot.errors import SetupError, StorageError
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.schema import notes
+
+if TYPE_CHECKING:
+    from aiohttp.web import BaseRunner
 
 # The trial is larger than a move, because a full disk may still have room for something smaller.
 _TRIAL_BYTES = 32_000
@@ -28,14 +32,13 @@ async def try_writing(database: Database) -> None:
         await connection.execute(sa.delete(notes).where(notes.c.name == name))
 
 
-async def health_of(database: Database, connected: Callable[[], bool]) -> Health:
+async def health_of(database: Database, why_unwell: Callable[[], str | None]) -> Health:
     try:
         await try_writing(database)
     except StorageError:
         return 503, "the database is failing\n"
-    if not connected():
-        return 503, "not connected to Discord\n"
-    return 200, "ok\n"
+    cause = why_unwell()
+    return (503, f"{cause}\n") if cause else (200, "ok\n")
 
 
 async def health_while_waiting() -> Health:
@@ -64,6 +67,16 @@ async def monitoring(
     app = web.Application()
     app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    async with listening(runner, host, port, "HTTP"):
+        yield
+
+
+@asynccontextmanager
+async def listening(
+    runner: "BaseRunner", host: str, port: int, setting: str
+) -> AsyncIterator[None]:
+    from aiohttp import web
+
     await runner.setup()
     try:
         try:
@@ -71,7 +84,7 @@ async def monitoring(
         except (OSError, UnicodeError) as error:  # A malformed host name raises UnicodeError.
             raise SetupError(
                 f"Cannot listen on {host}:{port} ({getattr(error, 'strerror', error)}): "
-                "change BIRDTABLE_HTTP_PORT or BIRDTABLE_HTTP_HOST."
+                f"change BIRDTABLE_{setting}_PORT or BIRDTABLE_{setting}_HOST."
             ) from None
         yield
     finally:

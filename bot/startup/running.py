@@ -7,7 +7,13 @@ import os
 import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    nullcontext,
+    suppress,
+)
 from functools import partial
 
 from bot.errors import InUseError, SetupError, StorageError
@@ -72,7 +78,7 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
     async with (
         services_when_free(settings) as services,
         Birdtable(services) as client,
-        monitoring(settings, partial(health_of, services.database, lambda: client.connected)),
+        monitoring(settings, partial(health_of, services.database, client.why_unwell)),
     ):
         if settings.ignores_hosts_database:
             log.warning(HOSTS_DATABASE)
@@ -80,7 +86,8 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
             log.log(logging.INFO if restored.complete else logging.WARNING, restored.text())
 
         async def prepare() -> None:
-            await client.wait_until_ready()
+            if client.has_shards:
+                await client.wait_until_ready()
             gc.set_threshold(20_000)  # Reference counting frees most garbage anyway.
             gc.freeze()  # What start-up made is never freed, so the collector may skip it.
             services.workers.compiled.subscribe(lambda share: log.info(compiling_text(share)))
@@ -89,12 +96,28 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
             with suppress(StorageError):  # The next `/daily` tries again.
                 await services.daily.deals.keep_ahead()
 
-        serving = asyncio.create_task(client.serve(token))
-        preparing = asyncio.create_task(prepare())
+        tasks: list[asyncio.Task[None]] = []
         try:
-            await asyncio.shield(serving)  # discord.py swallows a cancellation while reconnecting.
+            await client.log_in(token)
+            async with _endpoint(client):
+                serving = asyncio.create_task(client.keep_connected())
+                tasks += serving, asyncio.create_task(prepare())
+                try:
+                    # discord.py swallows a cancellation while reconnecting.
+                    await asyncio.shield(serving)
+                finally:
+                    client.is_stopping = True
         finally:
-            for task in (serving, preparing):
+            for task in tasks:
                 task.cancel()
-            await asyncio.wait([serving, preparing], timeout=1)
+            if tasks:
+                await asyncio.wait(tasks, timeout=1)
             await client.finish_handlers()  # Closing the client then unloads the cogs.
+
+
+def _endpoint(client: Birdtable) -> AbstractAsyncContextManager[None]:
+    if client.services.settings.interactions_port is None:
+        return nullcontext()
+    from bot.startup.endpoint import taking_interactions  # Other bots are spared its memory.
+
+    return taking_interactions(client)

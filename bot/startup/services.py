@@ -1,5 +1,6 @@
 """The parts of the bot that know no Discord, opened and closed together."""
 
+import random
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -34,6 +35,7 @@ from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 from bot.storage.erasures import Erasures, Forgotten
 from bot.storage.jobs import JobQueue
+from bot.storage.marks import Marks
 from bot.storage.notes import Heartbeat
 from bot.tables.lifecycle import TablesLifecycle
 from bot.tables.policy import Policy
@@ -73,6 +75,7 @@ class Services:
     features: Features
     workers: Workers
     jobs: JobQueue
+    marks: Marks
     heartbeat: Heartbeat
     backups: Backups | None  # PostgreSQL's are left to its operator.
     restored: Forgotten | None  # If the database was a backup, these people were erased again.
@@ -83,13 +86,17 @@ async def open_services(
     settings: Settings, now: Callable[[], float] = time.time
 ) -> AsyncIterator[Services]:
     fixed_options = settings.game_options()
-    shards = settings.shard_ids or range(settings.shard_count or 1)
+    shards = range(settings.shard_count or 1) if settings.shard_ids is None else settings.shard_ids
+    # This ends each new id. Shards' numbers are all below the range that is drawn from.
+    process = shards[0] if shards else random.randrange(10_000, 1 << 22)
     async with AsyncExitStack() as stack:
         outages = Outages(now)
         backups = backups_of(settings, now)
         opening = open_for_serving(settings, shards, backups, outages)
         database, cluster = await stack.enter_async_context(opening)
-        heartbeat = Heartbeat(database, shards[0], cluster, now)
+        cluster.shard_count = settings.shard_count or 1
+        # Processes behind one balancer have the same outages, so they keep one record of them.
+        heartbeat = Heartbeat(database, 0 if settings.interactions_port else process, cluster, now)
         await heartbeat.recall()
         workers = Workers(settings.workers)
         stack.push_async_callback(workers.close)
@@ -105,7 +112,7 @@ async def open_services(
         incidents = Incidents(database, guilds, digest, now)
         at_the_end = attempts.end, results.add
         watcher = SeatWatcher(requests, incidents, settings)
-        store = TableStore(database, POLICIES, at_the_end, watcher.changed, jobs, shards[0], now)
+        store = TableStore(database, POLICIES, at_the_end, watcher.changed, jobs, process, now)
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
         tournaments = TournamentStore(database, jobs, store.new_id, now)
         deals = Deals(database, fixed_options, workers, jobs, now)
@@ -153,6 +160,7 @@ async def open_services(
             features=features,
             workers=workers,
             jobs=jobs,
+            marks=Marks(database, now),
             heartbeat=heartbeat,
             backups=backups,
             restored=restored,

@@ -6,6 +6,8 @@ from math import inf
 
 from bot.outages import Outage, Outages
 
+ENDPOINT = -1  # The HTTP endpoint goes up and down as a shard does, under this number.
+
 
 class Cluster:
     longest_sleep = inf  # The timer looks for others' unfinished work at least this often.
@@ -13,15 +15,38 @@ class Cluster:
     def __init__(self, outages: Outages) -> None:
         self.outages = outages
         self.shard_count = 1
+        self.by_endpoint = False  # Discord sends every press there, and none to a shard.
         self._mine_up: set[int] = set()
+        self._others_up: set[int] = set()
 
     async def shard_up(self, shard: int) -> None:
         self._mine_up.add(shard)
-        self.outages.shards_up(self.outages.up | {shard})
+        self._note_outages()
 
     async def shard_down(self, shard: int) -> None:
         self._mine_up.discard(shard)
-        self.outages.shards_up(self.outages.up - {shard})
+        self._note_outages()
+
+    def route_presses(self, by_endpoint: bool) -> None:
+        self.by_endpoint = by_endpoint
+        self._note_outages()
+
+    def _note_outages(self) -> None:
+        up = self._mine_up | self._others_up
+        if self.by_endpoint:
+            self.outages.shards_up(range(self.shard_count) if ENDPOINT in up else ())
+        else:
+            self.outages.shards_up(up - {ENDPOINT})
+
+    async def ping(self) -> None:
+        """Raise StorageError if the database's server cannot be reached."""
+
+    async def reserve_calls(self, count: int, gap: float) -> float | None:
+        """Reserve turns at Discord's global limit, `gap` seconds apart.
+
+        Return the seconds until the first, or None if no other process shares the limit.
+        """
+        return None
 
     async def look_around(self) -> None:
         """Learn about other processes' shards."""

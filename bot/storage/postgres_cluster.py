@@ -5,7 +5,7 @@ The locks belong to one connection, so a process that dies lets go of them all.
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -22,12 +22,24 @@ log = logging.getLogger(__name__)
 # Each notification carries a subject's id. The first says that its publishing claim was given up,
 # and the second that another process has news for the claim's holder.
 _RELEASED, _CHANGED = "birdtable_released", "birdtable_changed"
-_OWNS_SHARD, _SHARD_IS_UP = 1, 2  # A shard's lock is one of these and the shard's number.
+_JOINED = "birdtable_joined"  # This one carries nothing, and says that a process has connected.
+# A shard's lock is one of the first two and the shard's number. Every process holds the third.
+_OWNS_SHARD, _SHARD_IS_UP, _IS_PRESENT = 1, 2, 3
 _CHECKS_BEFORE_WARNING = 3  # This process's own last session takes a moment to end.
-_SHARDS_UP = f"""
-    SELECT coalesce(array_agg(objid::int), '{{}}') FROM pg_locks
-    WHERE locktype = 'advisory' AND objsubid = 2 AND classid = {_SHARD_IS_UP} AND granted
+_OTHERS_LOCKS = """
+    SELECT coalesce(array_agg(array[classid::int, objid::int]), '{}') FROM pg_locks
+    WHERE locktype = 'advisory' AND objsubid = 2 AND granted AND pid <> pg_backend_pid()
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+"""
+# The mark expires at the next free turn. Turns may run a tenth of a second ahead, for a burst.
+# No queue is a minute long, so a later time means that the server's clock was put back.
+_RESERVE_CALLS = """
+    WITH asked AS (SELECT extract(epoch FROM clock_timestamp())::float AS at, %s::float AS length)
+    INSERT INTO marks SELECT 'global limit', at + length FROM asked
+    ON CONFLICT (name) DO UPDATE SET expires_at = CASE
+        WHEN marks.expires_at > excluded.expires_at + 60 THEN excluded.expires_at
+        ELSE greatest(excluded.expires_at, marks.expires_at + (SELECT length FROM asked)) END
+    RETURNING expires_at - (SELECT at + length FROM asked) - 0.1
 """
 # A process id alone could since have gone to another connection.
 _IDENTITY = "pid || ' ' || extract(epoch FROM backend_start)"
@@ -82,6 +94,7 @@ class PostgresCluster(Cluster):
         self._identity: str | None = None
         self._shard_locks: set[tuple[int, int]] = set()  # The current session holds these.
         self._checks_without_shards = 0
+        self._is_alone, self._joins = False, 0
         # Each maps a subject's id to the function that wakes its publisher.
         self._awaited_claims: dict[int, Callable[[int], None]] = {}
         self._held_claims: dict[int, Callable[[int], None]] = {}
@@ -129,7 +142,9 @@ class PostgresCluster(Cluster):
         self._shard_locks.clear()
         self._held_claims.clear()
         self._session = session = await self._db.session(self._on_notification)
-        for channel in (_RELEASED, _CHANGED):
+        # It writes only turns at the global limit, which are not worth waiting for the disk.
+        await session.fetch_value("SET synchronous_commit = off")
+        for channel in (_RELEASED, _CHANGED, _JOINED):
             await session.fetch_value(f"LISTEN {channel}")
         if self._identity:
             # The server may not have noticed the loss, and would keep that session's locks.
@@ -137,18 +152,23 @@ class PostgresCluster(Cluster):
             log.warning("reconnected to PostgreSQL")
         self._identity = await session.fetch_value(_WHO_AM_I)
         await self._match_shard_locks(session, self._needed_locks())
+        await session.fetch_value(f"NOTIFY {_JOINED}")
         return session
 
     def _needed_locks(self) -> set[tuple[int, int]]:
         owned = {(_OWNS_SHARD, shard) for shard in self._shards}
-        return owned | {(_SHARD_IS_UP, shard) for shard in self._mine_up}
+        return owned | {(_IS_PRESENT, 0)} | {(_SHARD_IS_UP, shard) for shard in self._mine_up}
 
     async def _match_shard_locks(self, session: "Session", needed: set[tuple[int, int]]) -> None:
+        def call(function: str, lock: tuple[int, int]) -> Awaitable[Any]:
+            mode = "" if lock[0] == _OWNS_SHARD else "_shared"
+            return session.fetch_value(f"SELECT {function}{mode}(%s, %s)", *lock)
+
         for lock in self._shard_locks - needed:
-            await session.fetch_value("SELECT pg_advisory_unlock(%s, %s)", *lock)
+            await call("pg_advisory_unlock", lock)
             self._shard_locks.discard(lock)
         for lock in sorted(needed - self._shard_locks):
-            if await session.fetch_value("SELECT pg_try_advisory_lock(%s, %s)", *lock):
+            if await call("pg_try_advisory_lock", lock):
                 self._shard_locks.add(lock)
 
     async def _settle_shard_locks(self) -> None:
@@ -157,6 +177,9 @@ class PostgresCluster(Cluster):
             await self._match_shard_locks(session, self._needed_locks())
 
     def _on_notification(self, channel: str, payload: str) -> None:
+        if channel == _JOINED:
+            self._is_alone, self._joins = False, self._joins + 1
+            return
         subject_id = int(payload)
         if channel == _RELEASED:
             wake = self._awaited_claims.pop(subject_id, None)
@@ -184,11 +207,23 @@ class PostgresCluster(Cluster):
             log.warning(
                 "another Birdtable has shards %s: stop one of the two", self._held_elsewhere()
             )
-        self.outages.shards_up(await self._fetch_value(_SHARDS_UP))
+        joins, locks = self._joins, await self._fetch_value(_OTHERS_LOCKS)
+        self._is_alone = not locks and joins == self._joins
+        self._others_up = {shard for kind, shard in locks if kind == _SHARD_IS_UP}
+        self._note_outages()
         # A holder that died sent no notification.
         wanted, self._awaited_claims = self._awaited_claims, {}
         for subject_id, wake in wanted.items():
             wake(subject_id)
+
+    async def ping(self) -> None:
+        await self._fetch_value("SELECT 1")
+
+    async def reserve_calls(self, count: int, gap: float) -> float | None:
+        with suppress(StorageError):  # The process then keeps to the limit by itself.
+            if not self._is_alone:
+                return float(await self._fetch_value(_RESERVE_CALLS, count * gap))
+        return None
 
     def still_publishes(self, subject_id: int) -> bool:
         connected = self._session is not None and not self._session.closed

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12")
+REVISIONS = ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13")
 COMPUTER = 0  # A computer's result has this in place of a user's id.
 
 metadata = sa.MetaData()
@@ -78,6 +78,13 @@ members = sa.Table(
     _flag("barred"),
     _flag("plays_daily"),  # They have used `/daily` in this server, and so are on its board.
     sa.Index("members_user", "user_id"),
+)
+
+marks = sa.Table(
+    "marks",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("expires_at", sa.Double, nullable=False),
 )
 
 notes = sa.Table(

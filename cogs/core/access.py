@@ -12,7 +12,9 @@ from discord.abc import GuildChannel
 
 from bot.times import HOUR
 from cogs.delivery.refusals import CHANNEL_GONE, NO_SUCH_MEMBER, is_lasting
+from cogs.delivery.servers import Servers
 from cogs.delivery.transport import FAILURES, Transport
+from cogs.delivery.venues import venue_of
 
 _THREADS_KEPT = 5000
 
@@ -20,6 +22,7 @@ _THREADS_KEPT = 5000
 @dataclass(frozen=True)
 class Access:
     transport: Transport
+    servers: Servers
     # The cache has no archived thread. What was learnt of each is kept, as results name many.
     _fetched: TTLCache[int, discord.Thread | discord.HTTPException] = field(
         default_factory=lambda: TTLCache(_THREADS_KEPT, HOUR, time.monotonic)
@@ -29,12 +32,13 @@ class Access:
         self, interaction: discord.Interaction, channel_id: int, if_deleted: bool = False
     ) -> bool:
         """Whether the caller can view a channel of this server. In doubt, only an admin can."""
-        guild, member = interaction.guild, interaction.user
+        guild_id, member = venue_of(interaction).ladder, interaction.user
         if channel_id == interaction.channel_id or interaction.permissions.administrator:
             return True
-        if guild is None or not isinstance(member, discord.Member):
+        if guild_id is None or not isinstance(member, discord.Member):
             return False
         try:
+            guild = await self.servers.get(guild_id)
             return await self.views(member, *await self.channel(guild, channel_id))
         except FAILURES as error:
             return if_deleted and isinstance(error, discord.NotFound) and error.code in CHANNEL_GONE
@@ -48,7 +52,7 @@ class Access:
         """
         found: dict[int, bool] = {}
         with suppress(*FAILURES):
-            guild = await self.transport.guild(guild_id)
+            guild = await self.servers.get(guild_id)
             channel, private_thread = await self.channel(guild, channel_id)
             denies = any(each.view_channel is False for each in channel.overwrites.values())
             if not (private_thread or denies) and guild.default_role.permissions.view_channel:
@@ -84,8 +88,7 @@ class Access:
         if known:
             return known
         try:
-            async with self.transport.counted():
-                channel = await guild.fetch_channel(channel_id)
+            channel = await self.servers.channel(guild, channel_id)
         except discord.HTTPException as error:
             if is_lasting(error):
                 self._fetched[channel_id] = error

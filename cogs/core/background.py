@@ -52,9 +52,13 @@ class Background(commands.Cog):
         services = self.deps.services
         services.cluster.shard_count = self.deps.client.shard_count or 1
         await services.cluster.shard_up(shard_id)
+        await self.presses_arrive()
+
+    @listener("on_endpoint_ready")
+    async def presses_arrive(self) -> None:
         self._timer.start()
         with suppress(StorageError):  # The timer comes to the same work later.
-            await services.features.outage_ended()
+            await self.deps.services.features.outage_ended()
 
     @listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:

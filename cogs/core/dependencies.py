@@ -23,6 +23,7 @@ from cogs.delivery.limits import Budget
 from cogs.delivery.overload import Overload
 from cogs.delivery.renderer import Renderer
 from cogs.delivery.sender import Sender
+from cogs.delivery.servers import Servers
 from cogs.delivery.threads import ThreadMaker
 from cogs.delivery.transport import Transport
 from cogs.game_ui.ui import GameUIs
@@ -50,32 +51,37 @@ class CogDependencies:
         store, tables, people = services.store, services.tables, services.people
         self.client, self.services, self.uis = client, services, uis
 
-        budget = Budget(settings.request_share * _HEADROOM)
-        self.transport = Transport(client, budget, services.cluster.outages, now)
+        budget = Budget(settings.requests_per_second * _HEADROOM, services.cluster)
+        self.transport = Transport(client, budget, services.cluster.outages, client.answered, now)
+        self.servers = Servers(client, self.transport, client.is_watching)
         self.renderer = Renderer(settings.workers > 0, [ui.pictures.cover for ui in uis])
         self.overload = Overload(budget, self.renderer)
         forms = Forms(self.renderer, now)
         self.sender = Sender(self.transport, forms, self.overload, now)
         self.dms = DmOpener(self.transport, people, forms.log, settings.new_dms_per_minute)
         self.threads = ThreadMaker(self.transport, forms.log)
-        self.roster = Roster(self.transport, people, services.members, self.dms)
+        self.roster = Roster(self.transport, self.servers, people, services.members, self.dms)
 
-        self.access = Access(self.transport)
+        self.access = Access(self.transport, self.servers)
         self.listings = Listings()
-        self.managers = Managers(lambda: client.command_sync.is_current)
+        self.managers = Managers(services.marks, lambda: client.command_sync.is_current)
         self.planner = Planner(uis, reaches, now)
-        deliverer = TableDeliverer(client, self.sender, self.dms, tables, people, uis, now)
+        deliverer = TableDeliverer(
+            client, self.servers, self.sender, self.dms, tables, people, uis, now
+        )
         forms.refused.subscribe(deliverer.check_emojis)
         self.publisher = Publisher(
             "table", store, self.planner, deliverer.deliver, self.sender, services.cluster, now
         )
         responder = Responder(self.publisher, self.planner, self.sender, store, now)
 
-        throttle = Throttle(settings.presses_per_second)
+        throttle = Throttle(services.marks, settings.presses_per_second)
         readers = Readers(people, store, tables)
         self.runner = InteractionRunner(
-            self.transport, forms, throttle, self.overload, readers, responder, now
+            self.transport, self.servers, forms, throttle, self.overload, readers, responder, now
         )
-        finder = TableFinder(client, store, tables, settings.keep_games_days, now)
+        # A label that one process suggests may come back to another, which has other channels.
+        cache = None if settings.interactions_port and settings.uses_postgres else client
+        finder = TableFinder(cache, store, tables, settings.keep_games_days, now)
         # Every `TableCog` takes these first.
         self.at_tables = (self.runner, finder, Presenter(tables, responder))

@@ -23,7 +23,7 @@ LABEL_LENGTH = 100
 
 @dataclass
 class TableFinder:
-    client: discord.Client
+    cache: discord.Client | None  # Labels name the channels that this has.
     store: TableStore
     tables: TableService
     keep_days: int
@@ -159,7 +159,8 @@ class TableFinder:
         own = table.seat_of(user_id)
         names = ", ".join(name for i, name in enumerate(seat_names(table.seats)) if i != own)
         place = table.policy.game_name(table.rules)
-        if channel := getattr(self.client.get_channel(table.held_channel_id), "name", None):
+        cached = self.cache and self.cache.get_channel(table.held_channel_id)
+        if channel := getattr(cached, "name", None):
             place = tr("{game} in {channel}", game=place, channel=f"#{channel[:25]}")
         if not names:
             return tr("{place} with nobody yet", place=place)

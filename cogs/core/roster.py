@@ -14,6 +14,7 @@ from bot.tables.parts import Person
 from cogs.core.answer import Answer
 from cogs.delivery.dms import DmOpener
 from cogs.delivery.refusals import NO_SUCH_MEMBER
+from cogs.delivery.servers import Servers
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import can_be_dmed
 from cogs.messages.text import plain
@@ -42,6 +43,7 @@ def caller(answer: Answer) -> Person:
 @dataclass(frozen=True)
 class Roster:
     transport: Transport
+    servers: Servers
     people: PeopleStore
     members: MemberStore
     dms: DmOpener
@@ -84,7 +86,7 @@ class Roster:
 
     async def _ask(self, guild_id: int, user_id: int, found: dict[int, Names | None]) -> None:
         try:
-            member = await self.transport.member(await self.transport.guild(guild_id), user_id)
+            member = await self.transport.member(await self.servers.get(guild_id), user_id)
             found[user_id] = name_of(member), member.name
         except FAILURES as error:
             if isinstance(error, discord.NotFound) and error.code in NO_SUCH_MEMBER:

@@ -4,8 +4,8 @@ import asyncio
 import inspect
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import singledispatch
 from math import inf
@@ -16,6 +16,7 @@ from cachetools import TTLCache
 from discord.ext import commands
 
 from bot.errors import RefusalError, UnknownButtonError
+from bot.storage.marks import Marks
 from bot.tables.play import StaleError
 from cogs.core.answer import Answer
 from cogs.core.readers import Readers
@@ -23,6 +24,7 @@ from cogs.delivery.forms import Forms
 from cogs.delivery.overload import Overload
 from cogs.delivery.refusals import is_lasting, is_unusual, refusal_text
 from cogs.delivery.response import Response
+from cogs.delivery.servers import Servers
 from cogs.delivery.transport import FAILURES, TOKEN_LIFE, Transport
 from cogs.messages.draft import Draft, Row, parse_address
 from cogs.tables.responder import Responder
@@ -50,23 +52,21 @@ def _to_the_hand(refusal: StaleError, answer: Answer) -> Row:
 
 
 class Throttle:
-    def __init__(self, per_second: int) -> None:
-        self._per_second = per_second
+    def __init__(self, marks: Marks, per_second: int) -> None:
+        self._marks, self._per_second = marks, per_second
         self._seen: TTLCache[int, None] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
         self._busy_until: TTLCache[int, float] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
-        self._done: TTLCache[object, None] = TTLCache(inf, TOKEN_LIFE, time.monotonic)
 
-    @contextmanager
-    def once(self, answer: Answer, refusal: str) -> Iterator[None]:
+    @asynccontextmanager
+    async def once(self, answer: Answer, refusal: str) -> AsyncIterator[None]:
         """Refuse a second tap of a button that posts something, unless the first failed."""
         key = answer.user_id, answer.pressed and answer.pressed.id, answer.data.get("custom_id")
-        if key in self._done:
+        if not await self._marks.add(key, TOKEN_LIFE):
             raise RefusalError(refusal)
-        self._done[key] = None
         try:
             yield
         except Exception:
-            self._done.pop(key, None)
+            await self._marks.remove(key)
             raise
 
     def is_repeat(self, interaction_id: int) -> bool:
@@ -92,6 +92,7 @@ class Throttle:
 @dataclass(frozen=True)
 class InteractionRunner:
     transport: Transport
+    servers: Servers
     forms: Forms
     throttle: Throttle
     overload: Overload
@@ -106,9 +107,12 @@ class InteractionRunner:
         # While blocked, no answer could be sent, so nothing may be done.
         if self.throttle.is_repeat(interaction.id) or self.transport.outages.is_blocked:
             return
+        loop = asyncio.get_running_loop()
+        defer_at = loop.time() + _DEFER_AFTER
+        await self.servers.place(interaction)
         response = Response(interaction, self.transport, self.forms, self.now())
         answer = Answer(response, self.responder)
-        slow = asyncio.get_running_loop().call_later(_DEFER_AFTER, response.start_deferring)
+        slow = loop.call_later(defer_at - loop.time(), response.start_deferring)
         try:
             with ExitStack() as reading:
                 reading.enter_context(in_language(answer.language))

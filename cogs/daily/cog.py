@@ -171,13 +171,14 @@ class DailyDeal(TableCog):
 
     @pressed("daily-channel")
     async def ask_channel(self, answer: Answer) -> None:
-        settings = await self.guilds.settings(self.managers.guild_of(answer))
+        settings = await self.guilds.settings(await self.managers.guild_of(answer))
         await answer.private(results_channel_draft(settings.daily_channel))
 
     @pressed("set-daily-channel", private=True)
     async def set_channel(self, answer: Answer) -> None:
-        guild_id, guild = self.managers.guild_of(answer), answer.interaction.guild
-        if guild is None or not all(value.isdecimal() for value in answer.chosen):
+        guild_id = await self.managers.guild_of(answer)
+        guild = await self.runner.servers.get(guild_id)
+        if not all(value.isdecimal() for value in answer.chosen):
             raise UnknownButtonError
         channel_id = next(map(int, answer.chosen), None)
         changes = {"daily_channel": channel_id}

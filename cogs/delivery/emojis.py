@@ -1,7 +1,8 @@
 """The games' art as application emojis, uploaded once. Without them, Unicode serves."""
 
+import asyncio
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import discord
 from discord.ext import commands
@@ -19,6 +20,7 @@ class Emojis(commands.Cog):
     transport: Transport
     renderer: Renderer
     uis: GameUIs
+    _uploading: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def cog_load(self) -> None:
         try:
@@ -26,12 +28,14 @@ class Emojis(commands.Cog):
         except FAILURES as error:
             log.warning("the emojis could not be listed, so Unicode stands in: %s", error)
 
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
+    @commands.Cog.listener("on_ready")
+    @commands.Cog.listener("on_endpoint_ready")
+    async def upload_missing(self) -> None:
         try:
-            for name, png in (await self.renderer.draw(self.uis.emoji_images) or {}).items():
-                if name not in self.uis.icons:
-                    await self._upload(name, png)
+            async with self._uploading:
+                for name, png in (await self.renderer.draw(self.uis.emoji_images) or {}).items():
+                    if name not in self.uis.icons:
+                        await self._upload(name, png)
         except FAILURES as error:
             log.warning("some emojis could not be uploaded, so Unicode stands in: %s", error)
 

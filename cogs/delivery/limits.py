@@ -8,11 +8,13 @@ from collections import deque
 import discord
 
 from bot import metrics
+from bot.storage.cluster import Cluster
 
 _SLOW_UPLOAD, _WARY_FOR = 1.0, 120.0
 _QUICK_TO_TRUST = 30  # In a crowd some upload is always slow, and deferring doubles the calls.
 _USUAL_BLOCK, _LONGEST_BLOCK = 600.0, 86400.0
 _WINDOW = 1.05  # This is a little over a second, because calls reach Discord unevenly.
+_MOST_RESERVED, _TURN_LASTS = 8, 0.2
 _SLACK_BURST = 0.2  # Calls that can wait may take this many seconds' worth of the limit at once.
 
 
@@ -45,9 +47,10 @@ def block_length(error: discord.HTTPException) -> float:
 
 
 class Budget:
-    """The global limit on calls a second."""
+    """The global limit on calls a second. Processes that need calls take turns at it."""
 
-    def __init__(self, per_second: float) -> None:
+    def __init__(self, per_second: float, cluster: Cluster) -> None:
+        self._cluster, self._turns = cluster, deque[float]()
         calls = max(1, int(per_second))
         self._window = _WINDOW * max(1.0, calls / per_second)
         self._gap = self._window / calls
@@ -71,9 +74,20 @@ class Budget:
             async with self._queue:
                 if len(self._spent) == self._spent.maxlen:
                     await _sleep_until(self._spent[0] + self._window)
+                await self._wait_for_turn()
                 self._spent.append(time.monotonic())
         finally:
             self._queued -= 1
+
+    async def _wait_for_turn(self) -> None:
+        """Several turns are reserved at once, since a busy event loop makes every trip slow."""
+        if not self._turns or self._turns[0] < time.monotonic() - _TURN_LASTS:
+            count = min(self._queued, _MOST_RESERVED)
+            if (wait := await self._cluster.reserve_calls(count, self._gap)) is None:
+                return
+            first = time.monotonic() + wait
+            self._turns = deque(first + turn * self._gap for turn in range(count))
+        await _sleep_until(self._turns.popleft())
 
     async def wait_for_slack(self) -> None:
         """Hold back a call that can wait until nothing is queued. It must still `spend`.

@@ -19,6 +19,7 @@ from discord.webhook.async_ import async_context
 from urllib3 import encode_multipart_formdata
 
 from bot import metrics
+from bot.events import Event
 from bot.outages import Outages
 from bot.publishing.posts import MessageState, StateT, Token
 from cogs.delivery.limits import BlockedError, Budget, UploadSpeed, block_length
@@ -63,9 +64,10 @@ class Transport:
         client: discord.Client,
         budget: Budget,
         outages: Outages,
+        answered: Event[int],
         now: Callable[[], float],
     ) -> None:
-        self._client, self._now = client, now
+        self._client, self._answered, self._now = client, answered, now
         self.budget, self.outages = budget, outages
         self.uploads = UploadSpeed()
         self._session = discord.Webhook.partial(0, "", client=client).session
@@ -132,6 +134,7 @@ class Transport:
     ) -> Shown:
         route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
         reply = await self._request(route, message, {"flags": flags} if flags else {}, kind)
+        self._answered.emit(interaction.id)
         about = reply["interaction"] if reply else {}
         message_id = about.get("response_message_id")
         private = bool(about.get("response_message_ephemeral"))
@@ -203,11 +206,22 @@ class Transport:
             await self._client.http.edit_channel(thread_id, archived=True)
 
     async def guild(self, guild_id: int) -> discord.Guild:
-        """A press in a DM can reach a process that has not got the server."""
-        if guild := self._client.get_guild(guild_id):
-            return guild
+        """Fetch a server with its channels and the bot, which only the gateway sends along."""
+        assert self._client.user
+        http = self._client.http
         async with self.counted():
-            return await self._client.fetch_guild(guild_id, with_counts=False)
+            data: Any = await http.get_guild(guild_id, with_counts=False)
+        async with self.counted():
+            data["channels"] = await http.get_all_guild_channels(guild_id)
+        async with self.counted():
+            data["members"] = [await http.get_member(guild_id, self._client.user.id)]
+        return discord.Guild(data=data, state=self._client._connection)
+
+    async def channel(self, channel_id: int) -> object:
+        if cached := self._client.get_channel(channel_id):
+            return cached
+        async with self.counted():
+            return await self._client.fetch_channel(channel_id)
 
     async def member(self, guild: discord.Guild, user_id: int) -> discord.Member:
         async with self.counted():

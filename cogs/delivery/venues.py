@@ -7,12 +7,21 @@ import discord
 from bot.tables.model import Obstacle
 from bot.tables.parts import Absence, Venue
 
+# For a server that is not in the cache, these keys of an interaction's `extras` say what is known.
+BOT_IN_GUILD, BOT_IN_THREAD = "bot in guild", "bot in thread"
+
+
+def _bot_in_guild(interaction: discord.Interaction) -> bool:
+    if interaction.client.get_guild(interaction.guild_id or 0):
+        return True
+    return bool(interaction.extras.get(BOT_IN_GUILD, interaction.is_guild_integration()))
+
 
 def venue_of(interaction: discord.Interaction) -> Venue:
     channel_id, guild_id = interaction.channel_id or 0, interaction.guild_id
     if guild_id is None:
         return Venue("dm" if _is_own_dm(interaction) else "guest", channel_id)
-    if interaction.client.get_guild(guild_id) is None:
+    if not _bot_in_guild(interaction):
         return Venue("guest", channel_id, guild_id, bot_in_guild=False)
     channel = interaction.channel
     if isinstance(channel, discord.Thread) and not channel.is_private():
@@ -48,12 +57,12 @@ def absence(interaction: discord.Interaction) -> Absence | None:
     """A token works where the bot has no access, so neither it nor the permissions tell this."""
     if interaction.guild_id is None:
         return None
-    guild = interaction.client.get_guild(interaction.guild_id)
-    if guild is None:
+    if not _bot_in_guild(interaction):
         return "not_a_member"
     channel, permissions = interaction.channel, interaction.app_permissions
     if isinstance(channel, discord.Thread) and channel.is_private():
-        joined = (known := guild.get_thread(channel.id)) is not None and known.me is not None
+        known = interaction.client.get_channel(channel.id)
+        joined = interaction.extras.get(BOT_IN_THREAD) or getattr(known, "me", None)
         return None if joined or permissions.manage_threads else "private_thread"
     voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
     return "voice" if voice and not permissions.connect else None
@@ -87,7 +96,10 @@ def stops_words(missing: tuple[Obstacle, ...]) -> tuple[Obstacle, ...]:
 
 def known_obstacles(client: discord.Client, channel_id: int) -> tuple[Obstacle, ...]:
     """This reads the cache, which costs no call, but lacks archived threads and other shards."""
-    channel = client.get_channel(channel_id)
+    return obstacles_in(client.get_channel(channel_id))
+
+
+def obstacles_in(channel: object) -> tuple[Obstacle, ...]:
     if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
         return ()
     if not isinstance(channel, discord.Thread):

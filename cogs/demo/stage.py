@@ -126,7 +126,7 @@ async def open_stage() -> AsyncIterator[Stage]:
             async with simcord.run(bot, shard_count=1, settle_timeout=_ANSWERING_SECONDS) as env:
                 workers.env = env
                 events = cast(Tournaments, bot.get_cog("Tournaments"))
-                events.creator = NoEvents(bot, services.tournaments, services.guilds, services.now)
+                events.creator = NoEvents(**vars(events.creator))
                 try:
                     yield await _populate(env, services)
                 finally:  # simcord never closes the bot.

@@ -11,8 +11,8 @@ from games.registry import GAMES
 
 def setup(deps: CogDependencies) -> Feature:
     services, client, guilds = deps.services, deps.client, deps.services.guilds
-    shared, people = (*deps.at_tables, client), (guilds, deps.roster)
-    threads = TableThreads(services.tables, deps.threads)
+    shared, people = deps.at_tables, (guilds, deps.roster)
+    threads = TableThreads(services.tables, deps.threads, deps.servers)
     openings = Openings(
         *shared, threads, *people, deps.uis, services.store, deps.access, deps.listings
     )

@@ -29,7 +29,7 @@ from cogs.game_ui.ui import GameUIs
 from cogs.lobby.buttons import require_invitable
 from cogs.lobby.messages import open_tables_draft, opponents_draft, tables_draft
 from cogs.lobby.play_command import DESCRIPTIONS, game_options
-from cogs.lobby.threads import NoThreadError, Request, TableThreads, may_open_thread, thread_parent
+from cogs.lobby.threads import NoThreadError, Request, TableThreads, may_open_thread
 from cogs.messages.draft import Draft, numbered
 from cogs.messages.levels import LEVEL_NUMBERS
 from cogs.tables.status import hand_button
@@ -40,7 +40,6 @@ from games.words import in_language, tr, tr_plural, translatable
 
 @dataclass(eq=False)
 class Openings(TableCog):
-    client: discord.Client
     threads: TableThreads
     guilds: GuildStore
     roster: Roster
@@ -125,7 +124,7 @@ class Openings(TableCog):
         """Return the server's settings, or refuse if no table may be opened here."""
         require_capacity(self.runner.overload)
         server = await self.guilds.settings(venue.ruled_by)
-        require_games_allowed(self.client, server, venue, answer.interaction.channel)
+        await require_games_allowed(self.runner.servers, server, venue, answer.interaction.channel)
         return server
 
     def _options(
@@ -163,12 +162,14 @@ class Openings(TableCog):
         request: Request,
     ) -> None:
         venue, channel = opening.venue, answer.interaction.channel
-        parent, in_thread = thread_parent(channel), isinstance(channel, discord.Thread)
+        in_thread = isinstance(channel, discord.Thread)
+        wanted = server.threads and not in_thread if thread is None else thread
+        parent = await self.threads.parent_for(venue, channel) if wanted else None
         if thread and not (parent and venue.bot_can_post):
             raise RefusalError(tr("A thread can't be opened here. Leave `thread` out."))
         if venue.ladder is not None:
             await self.guilds.enrol(venue.ladder)
-        if parent and (server.threads and not in_thread if thread is None else thread):
+        if parent:
             require_permissions(answer, True, "create_public_threads")
             try:
                 table = await self.threads.open(
@@ -218,7 +219,9 @@ class Openings(TableCog):
         await self._in_thread(answer, Request.like(table, self.uis[table.game]))
 
     async def _in_thread(self, answer: Answer, request: Request) -> None:
-        with self.runner.throttle.once(answer, tr("That table is open. `/games` leads to it.")):
+        async with self.runner.throttle.once(
+            answer, tr("That table is open. `/games` leads to it.")
+        ):
             if not request.opponent:
                 await self.play(answer, request.ui.rules.id, thread=True, **request.options)
                 return

@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 
-import discord
-
 from bot.errors import RefusalError, UnknownButtonError
 from bot.servers.store import GuildStore, ServerSettings
 from bot.tables import rematch
@@ -19,7 +17,7 @@ from cogs.core.roster import Names, Roster
 from cogs.core.server_rules import require_games_allowed
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import lacking
-from cogs.lobby.threads import NoThreadError, TableThreads, thread_parent
+from cogs.lobby.threads import NoThreadError, TableThreads
 from games.computers import Level
 from games.words import tr
 
@@ -33,7 +31,6 @@ class _NotAMemberError(RefusalError):
 
 @dataclass(eq=False)
 class Rematches(TableCog):
-    client: discord.Client
     transport: Transport
     guilds: GuildStore
     roster: Roster
@@ -68,7 +65,7 @@ class Rematches(TableCog):
         rematch.require_on_offer(finished, answer.user_id)
         server = await self.guilds.settings(finished.venue.ruled_by)
         channel = await self._channel_of(finished, answer)
-        require_games_allowed(self.client, server, finished.venue, channel)
+        await require_games_allowed(self.runner.servers, server, finished.venue, channel)
         without = await self._kept_out(finished, answer.user_id)
         # A press in the server proves that they are a member.
         unproven = [] if answer.venue.guild_id == finished.guild_id else [answer.user_id]
@@ -100,16 +97,12 @@ class Rematches(TableCog):
         await self.presenter.change(answer, table, lambda t, _: rematch.withdraw(t, answer.user_id))
 
     async def _channel_of(self, table: Table, answer: Answer) -> object:
-        """An archived thread is not in the cache, and nor is a channel of another process."""
         if table.venue.is_gone or not table.venue.began_in_channel:
             return None
-        if channel := self.client.get_channel(table.channel_id):
-            return channel
         if answer.venue.channel_id == table.channel_id:
             return answer.interaction.channel
         with suppress(*FAILURES):
-            async with self.transport.counted():
-                return await self.client.fetch_channel(table.channel_id)
+            return await self.transport.channel(table.channel_id)
         return None
 
     async def _kept_out(self, table: Table, user_id: int) -> set[int]:
@@ -181,10 +174,11 @@ class Rematches(TableCog):
                 raise
         if not opening.venue.bot_can_post:
             return None
-        parent = thread_parent(channel)
-        if parent is None or parent.guild.unavailable:
-            return None  # The bot's permissions are known only in its own process's servers.
-        if not lacking(parent.permissions_for(parent.guild.me), True, "create_public_threads"):
+        if (parent := await self.threads.parent_for(opening.venue, channel)) is None:
+            return None
+        guild = await self.runner.servers.get(parent.guild.id)
+        mine = (await self.access.find(guild, parent.id)).permissions_for(guild.me)
+        if not lacking(mine, True, "create_public_threads"):
             with suppress(NoThreadError):
                 return await self.threads.open(answer, parent, opening, answer.table_id)
         return None

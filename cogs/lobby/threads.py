@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import discord
@@ -12,9 +13,11 @@ from discord import ButtonStyle
 from bot.errors import RefusalError
 from bot.tables.lobby import NoPlaceError
 from bot.tables.model import Table
+from bot.tables.parts import Venue
 from bot.tables.service import Opening, TableService
 from cogs.core.answer import Answer
 from cogs.core.runner import way_on
+from cogs.delivery.servers import Servers
 from cogs.delivery.threads import ThreadMaker
 from cogs.delivery.transport import FAILURES
 from cogs.delivery.venues import lacking, venue_for_table
@@ -76,17 +79,14 @@ def _to_a_thread(refusal: NoPlaceError, answer: Answer) -> Row:
     return _thread_button(address("like-in-thread", refusal.table.id)) if offered else []
 
 
-def thread_parent(channel: object) -> discord.TextChannel | None:
-    """Return where a new thread would go. One beside a private thread would show who is in it."""
-    if isinstance(channel, discord.Thread) and not channel.is_private():
-        channel = channel.parent
-    return channel if isinstance(channel, discord.TextChannel) else None
-
-
 def may_open_thread(interaction: discord.Interaction) -> bool:
+    channel = interaction.channel
+    if isinstance(channel, discord.Thread):  # Its parent is not always in the cache.
+        fits = not channel.is_private() and isinstance(channel.parent, discord.TextChannel | None)
+    else:
+        fits = isinstance(channel, discord.TextChannel)
     missing = lacking(interaction.app_permissions, True, "create_public_threads")
-    can_post = venue_for_table(interaction).bot_can_post
-    return can_post and not missing and thread_parent(interaction.channel) is not None
+    return fits and not missing and venue_for_table(interaction).bot_can_post
 
 
 class NoThreadError(RefusalError):
@@ -101,18 +101,34 @@ class NoThreadError(RefusalError):
 class TableThreads:
     tables: TableService
     maker: ThreadMaker
-    _waiting: set[object] = field(default_factory=set)
+    servers: Servers
+    _waiting: set[int] = field(default_factory=set)
+
+    async def parent_for(self, venue: Venue, channel: object) -> discord.TextChannel | None:
+        """Return where a new thread would go. Beside a private one, it would show who is in it."""
+        if isinstance(channel, discord.Thread) and not channel.is_private() and venue.bot_can_post:
+            channel = (await self.servers.get(channel.guild.id)).get_channel(channel.parent_id)
+        return channel if isinstance(channel, discord.TextChannel) else None
 
     async def open(
         self, answer: Answer, channel: discord.TextChannel, opening: Opening, request: object
     ) -> Table:
         """Discord can take minutes. Asking again for the same `request` makes no second thread."""
         await self.tables.require_room(opening.venue, opening.seats)
-        if request in self._waiting:
-            raise RefusalError(
-                tr("Discord is still opening the earlier thread. That table will open by itself.")
-            )
-        self._waiting.add(request)
+        work_id = int.from_bytes(sha256(repr(request).encode()).digest()[:7])
+        if work_id not in self._waiting:  # A claim keeps out only other processes.
+            self._waiting.add(work_id)
+            try:
+                async with self.tables.cluster.claim(work_id) as claimed:
+                    if claimed:
+                        return await self._open(answer, channel, opening)
+            finally:
+                self._waiting.remove(work_id)
+        raise RefusalError(
+            tr("Discord is still opening the earlier thread. That table will open by itself.")
+        )
+
+    async def _open(self, answer: Answer, channel: discord.TextChannel, opening: Opening) -> Table:
         making = asyncio.create_task(self._make(channel, opening))
         try:
             await asyncio.wait([making], timeout=_SAY_SO_AFTER)
@@ -125,7 +141,6 @@ class TableThreads:
             return await self.tables.open(replace(opening, venue=venue))
         finally:
             making.cancel()
-            self._waiting.remove(request)
 
     async def _make(self, channel: discord.TextChannel, opening: Opening) -> int:
         idle = channel.default_auto_archive_duration

@@ -20,10 +20,10 @@ ui_for.register(MatchedPolicy, MatchedUI)
 
 
 def setup(deps: CogDependencies) -> Feature:
-    services, client, sender, now = deps.services, deps.client, deps.sender, deps.services.now
+    services, sender, now = deps.services, deps.sender, deps.services.now
     requests, guilds, tables = services.requests, services.guilds, services.tables
     stores = (requests, services.blocks, services.incidents, tables)
-    places = ServerPlaces(client, deps.transport, deps.access, deps.threads, guilds)
+    places = ServerPlaces(deps.transport, deps.access, deps.threads, guilds)
     dealer = Dealer(requests, tables, guilds, services.people, places)
     matchmaker = Matchmaker(*stores, services.people, dealer, now)
     deliverer = RequestDeliverer(sender, deps.dms, deps.uis, now)
@@ -33,7 +33,7 @@ def setup(deps: CogDependencies) -> Feature:
     listings = RequestListings(requests, deps.access)
     deps.listings.of_caller.append(listings.own)
     deps.listings.of_others.append(listings.nearby)
-    asking = Asking(client, *stores, guilds, services.standings, deps.roster, deps.access, sender)
+    asking = Asking(*stores, guilds, services.standings, deps.roster, deps.access, sender)
     cogs = [
         Find(deps.runner, asking, RequestPresenter(publisher, deliverer), listings, deps.uis),
         Blocking(*deps.at_tables, services.blocks, requests),

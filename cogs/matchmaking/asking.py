@@ -39,7 +39,6 @@ def server_venue(answer: Answer) -> Venue | None:
 
 @dataclass(frozen=True)
 class Asking:
-    client: discord.Client
     requests: RequestStore
     blocks: Blocks
     incidents: Incidents
@@ -57,7 +56,7 @@ class Asking:
         if venue:
             channel = answer.interaction.channel
             server = await self.guilds.settings(venue.guild_id)
-            require_games_allowed(self.client, server, venue, channel)
+            await require_games_allowed(self.access.servers, server, venue, channel)
             require_permissions(answer, isinstance(channel, discord.Thread))
 
     async def require_may_play(self, answer: Answer, wanted: Wanted) -> None:

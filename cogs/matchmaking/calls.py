@@ -61,7 +61,8 @@ class Calls(TableCog):
         if server.call_role is None:
             raise RefusalError(tr("This server names no role to call. `/settings call_role` does."))
         require_may_share(answer)
-        if obstacle := why_role_is_silent(answer, server.call_role):
+        guild = await self.runner.servers.get(venue.ladder)
+        if obstacle := why_role_is_silent(answer, guild, server.call_role):
             raise RefusalError(obstacle)
         with in_language(public_language(server, answer)):
             call = draft(server.call_role)

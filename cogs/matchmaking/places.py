@@ -32,7 +32,6 @@ def _unless_gone() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class ServerPlaces:
-    client: discord.Client
     transport: Transport
     access: Access
     maker: ThreadMaker
@@ -40,18 +39,13 @@ class ServerPlaces:
 
     async def survey(self, group: Sequence[Request]) -> Mapping[Place, set[int]]:
         with _unless_gone():
-            return await self._survey(await self.transport.guild(group[0].guild_id or 0), group)
+            return await self._survey(await self.access.servers.get(group[0].guild_id or 0), group)
         return {}
 
     async def _survey(
         self, guild: discord.Guild, group: Sequence[Request]
     ) -> Mapping[Place, set[int]]:
-        assert self.client.user
-        if guild.unavailable:
-            raise NoAnswerError
-        server, is_cached = await self.guilds.settings(guild.id), guild.me is not None
-        kept = game_channels(guild if is_cached else None, server)
-        me = guild.me or await self.transport.member(guild, self.client.user.id)
+        kept = game_channels(guild, await self.guilds.settings(guild.id))
         members = []
         for request in group:
             with _unless_gone():
@@ -60,7 +54,7 @@ class ServerPlaces:
         found = {}
         for venue in dict.fromkeys([*asked_in, *(Venue("server", id, guild.id) for id in kept)]):
             with _unless_gone():
-                if place := await self._place(me, venue, kept, venue in asked_in):
+                if place := await self._place(guild.me, venue, kept, venue in asked_in):
                     found[place] = await self._who_may_play(guild, members, venue)
             if any(len(able) == len(group) for able in found.values()):
                 break

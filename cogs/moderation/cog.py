@@ -94,18 +94,26 @@ class Moderate(Cog):
         if answer.venue.ladder is None or not (allowed.manage_guild or allowed.manage_messages):
             raise RefusalError(tr("That takes Manage Server or Manage Messages, in a server."))
 
-        def moderates(table: Table) -> bool:
+        guild_id = answer.venue.ladder
+
+        async def moderates(table: Table) -> bool:
             if allowed.manage_guild or table.channel_id == answer.venue.channel_id:
                 return True
-            guild, user = interaction.guild, interaction.user
-            channel = guild.get_channel_or_thread(table.channel_id) if guild else None
+            guild, user = await self.access.servers.get(guild_id), interaction.user
             if not isinstance(user, discord.Member):
                 return False
-            # An archived thread is not in the cache.
-            held = channel.permissions_for(user) if channel else user.guild_permissions
-            return held.manage_messages
+            try:
+                channel, _ = await self.access.channel(guild, table.channel_id)
+            except discord.NotFound:
+                member = await self.access.transport.member(guild, user.id)
+                return member.guild_permissions.manage_messages
+            except discord.Forbidden:
+                return False
+            return channel.permissions_for(user).manage_messages
 
-        tables = filter(moderates, await self.store.open_in_guild(answer.venue.ladder))
+        tables = [
+            each for each in await self.store.open_in_guild(guild_id) if await moderates(each)
+        ]
         seen = [each for each in tables if await self._may_see(interaction, each.venue.audience_id)]
         return sorted(seen, key=lambda table: table.id)
 

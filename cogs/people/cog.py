@@ -152,11 +152,15 @@ class Personal(Cog):
 
     async def _rename_thread(self, client: discord.Client, table: Table) -> None:
         """A thread that the bot made may be named after them, and others still play in it."""
-        thread = client.get_channel(table.channel_id)
-        if isinstance(thread, discord.Thread) and thread.owner_id == thread.guild.me.id:
-            with suppress(*FAILURES):
+        with suppress(*FAILURES):
+            thread = table.venue.parent_id and await self.sender.transport.channel(table.channel_id)
+            if (
+                isinstance(thread, discord.Thread)
+                and client.user
+                and thread.owner_id == client.user.id
+            ):
                 async with self.sender.transport.counted():
-                    await thread.edit(name=table.rules.name)
+                    await thread.edit(name=table.rules.name, archived=False)
 
 
 def _preferring(chosen: Seat, reachable: bool, table: Table, now: float) -> Table:

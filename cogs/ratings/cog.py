@@ -72,7 +72,7 @@ class Ratings(Cog):
         page = await self.standings.leaderboard(guild_id, ui.rules.id, season, number)
         with in_language(public_language(server, answer)):
             draft = shared_draft(name_of(answer.interaction.user), ui, server, season, page)
-        with self.runner.throttle.once(answer, tr("You have already shared that here.")):
+        async with self.runner.throttle.once(answer, tr("You have already shared that here.")):
             if await answer.public(draft) is None:
                 await self.sender.post(answer.venue.channel_id, draft, answer.interaction.id)
 

@@ -65,8 +65,8 @@ class Server(Cog):
         call_role: discord.Role | None = None,
         remove_call_role: bool = False,
     ) -> None:
-        self.managers.passed_the_gate(answer)
-        guild_id = self.managers.guild_of(answer)
+        await self.managers.passed_the_gate(answer)
+        guild_id = await self.managers.guild_of(answer)
         if call_role and remove_call_role:
             raise RefusalError(tr("Choose `call_role` or `remove_call_role`, not both."))
         if call_role and call_role.is_default():
@@ -77,7 +77,10 @@ class Server(Cog):
             await self.guilds.change(guild_id, time_zone=read_time_zone(time_zone))
         if call_role or remove_call_role:
             await self._name_call_role(guild_id, call_role.id if call_role else None)
-        await answer.private(_panel(answer, await self.guilds.settings(guild_id)))
+        await answer.private(await self._panel(answer, await self.guilds.settings(guild_id)))
+
+    async def _panel(self, answer: Answer, settings: ServerSettings) -> Draft:
+        return _panel(answer, await self.runner.servers.get(answer.venue.ladder or 0), settings)
 
     async def _name_call_role(self, guild_id: int, role_id: int | None) -> None:
         await self.guilds.change(guild_id, call_role=role_id)
@@ -88,10 +91,10 @@ class Server(Cog):
                 )
 
     async def _change(self, answer: Answer, changes: dict[str, Any]) -> None:
-        guild_id = self.managers.guild_of(answer)
+        guild_id = await self.managers.guild_of(answer)
         answer.require_private()
         changed = await self.guilds.change(guild_id, **changes)
-        await answer.update(_panel(answer, changed))
+        await answer.update(await self._panel(answer, changed))
 
     @pressed("set-channels")
     async def set_channels(self, answer: Answer) -> None:
@@ -110,21 +113,21 @@ class Server(Cog):
             return replace(table, language=language or table.seats[table.host].language)
 
         await self._change(answer, {"language": language})
-        for table in await self.store.open_in_guild(self.managers.guild_of(answer)):
+        for table in await self.store.open_in_guild(await self.managers.guild_of(answer)):
             await self.tables.change(table.id, reword)
 
     @pressed("set-switch")
     async def set_switch(self, answer: Answer, switch: int, on: int) -> None:
         await self._change(answer, {numbered(_SWITCHES, switch): bool(on)})
         # Open tables must show the stakes and the buttons that they now have.
-        guild_id = self.managers.guild_of(answer)
+        guild_id = await self.managers.guild_of(answer)
         hints = (await self.guilds.settings(guild_id)).hints
         for table in await self.store.open_in_guild(guild_id):
             await self.tables.rearrange(table.id, lambda t, _: under_server_hints(t, hints))
 
     @pressed("season-ask", private=True)
     async def ask_season(self, answer: Answer) -> None:
-        season = (await self.guilds.settings(self.managers.guild_of(answer))).season
+        season = (await self.guilds.settings(await self.managers.guild_of(answer))).season
         row = [
             button(
                 tr("Start season {number}", number=season + 1),
@@ -147,20 +150,22 @@ class Server(Cog):
     @pressed("season", private=True)
     async def new_season(self, answer: Answer, ending: int) -> None:
         # The button names the season that it ends, so that a second tap ends no other.
-        guild_id = self.managers.guild_of(answer)
+        guild_id = await self.managers.guild_of(answer)
         changed = await self.seasons.end(guild_id, ending, answer.venue.channel_id, answer.language)
-        await answer.update(_panel(answer, changed))
+        await answer.update(await self._panel(answer, changed))
 
     @pressed("set-seasons", private=True)
     async def set_seasons(self, answer: Answer) -> None:
-        guild_id = self.managers.guild_of(answer)
+        guild_id = await self.managers.guild_of(answer)
         length = _SEASON_LENGTHS[answer.one_chosen(_SEASON_LENGTHS)][0]
         if length and not _can_post(answer):
             raise RefusalError(
                 tr("Podiums go to the channel where you choose this, and I can't post in this one.")
             )
         where = answer.venue.channel_id, answer.language
-        await answer.update(_panel(answer, await self.seasons.schedule(guild_id, length, *where)))
+        await answer.update(
+            await self._panel(answer, await self.seasons.schedule(guild_id, length, *where))
+        )
 
 
 def _can_post(answer: Answer) -> bool:
@@ -168,16 +173,16 @@ def _can_post(answer: Answer) -> bool:
     return not lacking(answer.interaction.app_permissions, in_thread)
 
 
-def _call_role_text(answer: Answer, role_id: int | None) -> str:
+def _call_role_text(answer: Answer, guild: discord.Guild, role_id: int | None) -> str:
     if role_id is None:
         return tr("**Call players:** no role. `/settings call_role` names one.")
     text = tr("**Call players** mentions {role}.", role=f"<@&{role_id}>")
-    obstacle = why_role_is_silent(answer, role_id)
+    obstacle = why_role_is_silent(answer, guild, role_id)
     return f"{text} ⚠️ {obstacle}" if obstacle else text
 
 
-def _panel(answer: Answer, settings: ServerSettings) -> Draft:
-    allowed = game_channels(answer.interaction.guild, settings)
+def _panel(answer: Answer, guild: discord.Guild, settings: ServerSettings) -> Draft:
+    allowed = game_channels(guild, settings)
     plan = settings.season_schedule
     word = {True: tr_in("setting", "on"), False: tr_in("setting", "off")}
     channels = ", ".join(f"<#{channel}>" for channel in allowed) or tr("every channel")
@@ -188,7 +193,7 @@ def _panel(answer: Answer, settings: ServerSettings) -> Draft:
             "**Time zone:** {zone}. `/settings time_zone` changes it.",
             zone=f"`{settings.time_zone}`" if settings.time_zone else tr("not chosen yet"),
         ),
-        _call_role_text(answer, settings.call_role),
+        _call_role_text(answer, guild, settings.call_role),
         tr("**Threads by default:** {state}", state=word[settings.threads]),
         tr("**Hints:** {state}", state=word[settings.hints]),
         tr(

@@ -33,8 +33,9 @@ from cogs.delivery.refusals import (
     is_unusual,
 )
 from cogs.delivery.sender import DesiredMessage, Sender, as_undelivered, shows
+from cogs.delivery.servers import Servers
 from cogs.delivery.transport import FAILURES
-from cogs.delivery.venues import known_obstacles, stops_words
+from cogs.delivery.venues import known_obstacles, obstacles_in, stops_words
 from cogs.game_ui.ui import GameUIs
 
 _RESURFACE_EVERY = 60.0
@@ -45,6 +46,7 @@ TableDelivery = Delivery[Table, DesiredMessage]
 @dataclass(frozen=True)
 class TableDeliverer:
     client: discord.Client
+    servers: Servers
     sender: Sender
     dms: DmOpener
     tables: TableService
@@ -130,11 +132,21 @@ class TableDeliverer:
                 raise
         if slot != TABLE and table.obstacles:
             return post  # The hands already say so.
-        obstacles = obstacles or ("no_access",)
+        obstacles = obstacles or await self._why_shut(table) or ("no_access",)
         await self._obstruct(table, obstacles)
         # A change of permissions wakes only the table that holds the channel.
         failure: Failure = "forbidden" if table.venue.has_channel else "rejected"
         raise UndeliveredError(f"the channel is shut ({', '.join(obstacles)})", failure)
+
+    async def _why_shut(self, table: Table) -> tuple[Obstacle, ...]:
+        """Name the missing permission, though the channel is not in the cache."""
+        if table.guild_id and not self.client.get_guild(table.guild_id):
+            with suppress(*FAILURES):
+                guild = await self.servers.get(table.guild_id)
+                return stops_words(
+                    obstacles_in(await self.servers.channel(guild, table.channel_id))
+                )
+        return ()
 
     async def _obstruct(self, table: Table, obstacles: tuple[Obstacle, ...]) -> None:
         await self.tables.change(table.id, lambda t, _: presence.obstruct(t, obstacles))

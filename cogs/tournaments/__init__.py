@@ -26,7 +26,7 @@ def setup(deps: CogDependencies) -> Feature:
     publisher = Publisher(
         "tournament", store, deliverer, deliverer.deliver, deps.sender, services.cluster, now
     )
-    creator = Creator(client, store, guilds, now)
+    creator = Creator(deps.servers, store, guilds, now)
     cogs = [
         Tournaments(deps.runner, creator, store, tables, guilds, deps.roster, uis, deps.access),
         TournamentEvents(store, publisher, now),

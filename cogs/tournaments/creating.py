@@ -26,6 +26,7 @@ from bot.tournaments.store import TournamentStore
 from bot.tournaments.typed_start import TypedStart, day_name, start_in
 from cogs.core.answer import Answer
 from cogs.core.server_rules import public_language, require_games_allowed, require_permissions
+from cogs.delivery.servers import Servers
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft, Row, address, button, numbered, option, select
 from cogs.messages.nameless import shows_names, unless_hidden
@@ -97,7 +98,7 @@ def require_threads(answer: Answer) -> None:
 
 @dataclass(frozen=True)
 class Creator:
-    client: discord.Client
+    servers: Servers
     store: TournamentStore
     guilds: GuildStore
     now: Callable[[], float]
@@ -139,7 +140,7 @@ class Creator:
         if not isinstance(channel, discord.TextChannel) or channel.is_news():
             raise RefusalError(tr("A tournament needs a text channel, to open its threads in."))
         server = await self.guilds.settings(guild_id)
-        require_games_allowed(self.client, server, answer.venue, channel)
+        await require_games_allowed(self.servers, server, answer.venue, channel)
         require_threads(answer)
         _require_sense(request)
         fits = is_slow(server.pace) if request.round_days else server.pace in PATIENCE

@@ -7,17 +7,21 @@ from unittest.mock import patch
 
 import pytest
 
+from bot.outages import Outages
+from bot.storage.cluster import Cluster
 from cogs.delivery.limits import Budget
 from cogs.delivery.overload import Overload
 from tests.harness import simulator
 from tests.harness.club import labels, text
 from tests.harness.positions import cubirds
 
+ALONE = Cluster(Outages(float))
+
 
 def overload(budget=None):
     renderer = SimpleNamespace(caught_up=asyncio.Event())
     renderer.caught_up.set()
-    return Overload(budget or Budget(50), renderer), renderer.caught_up
+    return Overload(budget or Budget(50, ALONE), renderer), renderer.caught_up
 
 
 async def test_of_a_flood_of_taps_few_are_worked_on_at_once_and_in_order():
@@ -55,7 +59,7 @@ async def test_a_message_that_can_wait_goes_after_the_taps_and_the_drawing():
 
 
 async def test_a_call_that_can_wait_goes_after_those_that_queue():
-    budget, done = Budget(100), []
+    budget, done = Budget(100, ALONE), []
 
     async def call(name):
         if name == "edit":
@@ -69,7 +73,7 @@ async def test_a_call_that_can_wait_goes_after_those_that_queue():
 
 @pytest.mark.parametrize("queue", ["taps", "calls"])
 async def test_lobbies_are_refused_only_while_a_long_queue_lasts(queue):
-    budget = Budget(5)
+    budget = Budget(5, ALONE)
     busy, _ = overload(budget)
     join = busy.admit_tap if queue == "taps" else budget.spend
     waiting, refused = [], []

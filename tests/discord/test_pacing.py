@@ -5,7 +5,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.settings import Settings
+from bot.outages import Outages
+from bot.storage.cluster import Cluster
 from cogs.delivery.limits import Budget
 from tests.harness.club import labels, text
 from tests.harness.positions import cubirds
@@ -23,7 +24,7 @@ async def test_computers_take_their_turns_one_by_one_and_all_within_three_second
 
 
 async def test_a_budget_lets_through_no_more_than_its_calls_in_any_second():
-    now, times, budget = 0.0, [], Budget(5)
+    now, times, budget = 0.0, [], Budget(5, Cluster(Outages(float)))
 
     async def sleep(seconds):
         nonlocal now
@@ -35,21 +36,3 @@ async def test_a_budget_lets_through_no_more_than_its_calls_in_any_second():
             await budget.spend()
             times.append(now)
     assert times == pytest.approx([1.05 * (call // 5) for call in range(20)])
-
-
-@pytest.mark.parametrize(
-    ("shard_count", "shares"),
-    [
-        (None, {None: 50}),
-        (4, {None: 50}),
-        (4, {"0-3": 50}),
-        (2, {"0": 40, "1": 10}),
-        (5, {"0": 34, "1-4": 16}),
-        (100, {"0-19": 34, "20-39": 4, "40-59": 4, "60-79": 4, "80-99": 4}),
-    ],
-)
-def test_the_process_that_takes_dms_has_most_of_the_global_limit(shard_count, shares):
-    shared = {"_env_file": None, "database": "postgresql://127.0.0.1/x", "shard_count": shard_count}
-    found = {shards: Settings(shards=shards, **shared).request_share for shards in shares}
-    assert found == pytest.approx(shares)
-    assert sum(found.values()) == pytest.approx(50)

@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
@@ -13,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.process.rig import free_port
+from tests.harness.loopback.balancer import free_port, is_listening
 
 _OWNER = "nobody" if os.name == "posix" and os.getuid() == 0 else None  # Both refuse to be root.
 
@@ -68,13 +67,9 @@ def pgbouncer(url, pool_mode, **settings):
         *(f"{name} = {value}" for name, value in settings.items()),
     ]
 
-    def is_ready():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
     with _folder() as folder:
         (folder / "pgbouncer.ini").write_text("\n".join(lines) + "\n")
-        with _serving(folder, "pgbouncer", "pgbouncer.ini", is_ready):
+        with _serving(folder, "pgbouncer", "pgbouncer.ini", lambda: is_listening(port)):
             yield url.replace(f":{target.port}/", f":{port}/")
 
 

@@ -10,6 +10,7 @@ from bot.tables.parts import Restore
 from cogs.pictures import names, theme
 from games import words
 from games.match import Match
+from tests.harness import simulator
 from tests.harness.club import Person, controls, text
 from tests.harness.cup import Cup
 from tests.harness.phone import CHROMIUM, every_step, phone
@@ -123,7 +124,9 @@ async def test_a_crowded_hand_fits_with_warnings_and_details_has_them(club, lang
     ann = await start_five(club)
     await club.play(4, by_taps=False)
     await ann.slash("preferences", language=language)
-    await club.deps.services.tables.change((await club.table()).id, with_trouble)
+    with simulator.as_bot(club.env):
+        await club.services.tables.change((await club.table()).id, with_trouble)
+    await club.env.settle()
     hand = await ann.slash("hand")
     details = await ann.press(hand, f"bt:details:{(await club.table()).id}")
     assert "⏰" in text(hand) and text(hand).count("⚠️") == 1

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import socket
 import time
 from math import inf
 
@@ -14,12 +13,6 @@ from tests.harness.loopback.process import launched
 
 # The people here tap as fast as they are answered, and the computers need not be followed.
 BRISK = {"BIRDTABLE_PRESSES_PER_SECOND": 1000, "BIRDTABLE_COMPUTER_PAUSE": 0}
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 async def eventually(check):

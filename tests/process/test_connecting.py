@@ -163,7 +163,6 @@ def test_sound_installs(installs, said):
             "Install Attach Files",
         ),
         (application({}, bot_require_code_grant=True), "Code Grant"),
-        (application({}, interactions_endpoint_url="https://example.org"), "Endpoint URL"),
     ],
 )
 def test_unsound_installs(found, said):
@@ -183,5 +182,5 @@ async def test_doctor_finds_an_install_that_would_add_no_bot(rig):
     rig.discord.routes.call = with_installs
     code, lines = await rig.birdtable("doctor")
     assert code == 1
-    assert [line.split()[0] for line in lines] == [*["ok"] * 4, "PROBLEM"]
-    assert "the bot scope, View Channels, Send Messages" in lines[-1]
+    assert [line.split()[0] for line in lines] == [*["ok"] * 4, "PROBLEM", "ok"]
+    assert "the bot scope, View Channels, Send Messages" in lines[-2]

@@ -6,8 +6,9 @@ import sys
 import psutil
 import pytest
 
+from tests.harness.loopback.balancer import free_port
 from tests.harness.relay import relayed
-from tests.process.rig import eventually, fetch, free_port
+from tests.process.rig import eventually, fetch
 
 pytestmark = pytest.mark.long
 

@@ -5,8 +5,9 @@ from math import inf
 import pytest
 
 from tests.harness.loopback import reading
+from tests.harness.loopback.balancer import free_port
 from tests.harness.loopback.process import until
-from tests.process.rig import eventually, free_port, metric
+from tests.process.rig import eventually, metric
 
 pytestmark = pytest.mark.long
 

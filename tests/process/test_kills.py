@@ -4,9 +4,10 @@ import psutil
 import pytest
 
 from benchmarks.soak import soak
+from tests.harness.loopback.balancer import free_port
 from tests.harness.loopback.midlife import compile_search, until_warm
 from tests.harness.loopback.process import until
-from tests.process.rig import eventually, free_port, metric
+from tests.process.rig import eventually, metric
 
 pytestmark = pytest.mark.long
 

@@ -9,9 +9,10 @@ import pytest
 from bot.errors import SetupError
 from bot.settings import Settings
 from bot.startup import running
+from tests.harness.loopback.balancer import free_port
 from tests.harness.loopback.confinement import MADE_UP
 from tests.harness.loopback.process import until
-from tests.process.rig import eventually, fetch, free_port
+from tests.process.rig import eventually, fetch
 
 pytestmark = pytest.mark.long
 

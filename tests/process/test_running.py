@@ -7,10 +7,11 @@ import psutil
 import pytest
 
 from tests.harness.loopback import reading
+from tests.harness.loopback.balancer import free_port
 from tests.harness.loopback.confinement import TOKEN
 from tests.harness.loopback.payloads import APPLICATION_ID
 from tests.harness.loopback.process import until
-from tests.process.rig import eventually, fetch, free_port, metric
+from tests.process.rig import eventually, fetch, metric
 
 pytestmark = pytest.mark.long
 

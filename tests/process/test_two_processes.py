@@ -10,7 +10,8 @@ from bot.storage.opening import connect
 from bot.storage.schema import tables
 from bot.tables import rows
 from tests.harness.loopback import reading
-from tests.process.rig import eventually, free_port, metric
+from tests.harness.loopback.balancer import free_port
+from tests.process.rig import eventually, metric
 
 pytestmark = pytest.mark.long
 

@@ -48,6 +48,10 @@ class Routes:
                 return self._change(method, found, body, files)
             case "POST", "channels", channel_id, "threads":
                 return world.add_thread(int(channel_id), body["name"])
+            case _, "guilds", guild_id, *_ if int(guild_id) not in world.guilds:
+                raise RefusedError(404, 10004, "Unknown Guild")
+            case "GET", "guilds", guild_id, "channels":
+                return [world.channel(each) for each in world.guilds[int(guild_id)]]
             case "GET", "guilds", guild_id, "threads", "active":
                 threads = [each for each in world.threads if each["guild_id"] == guild_id]
                 return {"threads": threads, "members": []}
@@ -64,7 +68,7 @@ class Routes:
             case "GET", "users", "@me":
                 return payloads.BOT_USER
             case ("GET", "oauth2", "applications", "@me") | ("GET", "applications", "@me"):
-                return payloads.application(world.installs)
+                return payloads.application(world.installs) | world.endpoint.application_fields
             case "GET", "gateway", "bot":
                 limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
                 return {"url": world.gateway.url, "shards": 1, "session_start_limit": limit}

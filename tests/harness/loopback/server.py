@@ -97,6 +97,7 @@ async def loopback_discord() -> AsyncIterator[Discord]:
     finally:
         for fault in discord.faults:
             fault.lifted.set()
+        await discord.world.endpoint.close()
         await runner.cleanup()
 
 

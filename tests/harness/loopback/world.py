@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from tests.harness.loopback import payloads
+from tests.harness.loopback.endpoint import Endpoint
 from tests.harness.loopback.gateway import Gateway
 from tests.harness.loopback.model import (
     EPHEMERAL,
@@ -26,6 +27,7 @@ class World:
     def __init__(self) -> None:
         self.guilds: dict[int, list[int]] = {}
         self.gateway = Gateway(self.guilds)
+        self.endpoint = Endpoint()
         self.guild_of: dict[int, int] = {}
         self.threads: list[Json] = []
         self.people: dict[int, Person] = {}
@@ -197,7 +199,10 @@ class World:
         else:
             event |= payloads.in_bot_dm(channel_id, person.json)
         event["authorizing_integration_owners"] = _owners(interaction, guild_id)
-        self.gateway.dispatch(guild_id, "INTERACTION_CREATE", event)
+        if self.endpoint.url:
+            self.endpoint.deliver(event)
+        else:
+            self.gateway.dispatch(guild_id, "INTERACTION_CREATE", event)
         return interaction
 
 
