@@ -21,5 +21,7 @@ def start_logging(level: str, token: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Redacting(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    # discord.py warns that it will get no presses, but the bot passes them on, or says why not.
+    logging.getLogger("discord.client").addFilter(lambda line: "endpoint URL" not in str(line.msg))
     for package in ("bot", "cogs"):
         logging.getLogger(package).setLevel(level)

@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import sqlalchemy as sa
-from cachetools import LRUCache
 
 from bot.lifecycle import Lifecycle, delete_in_batches
+from bot.storage.cache import PersonCache
+from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 from bot.storage.schema import entrants, people, results, seats
 from bot.tables.model import Seat
 
 _THEM = people.c.user_id == sa.bindparam("user_id")
 _READER = sa.select(*people.c["chosen_language", "language", "text_only"]).where(_THEM)
-
-_REMEMBERED = 10_000
 
 
 class Reader(NamedTuple):
@@ -27,11 +26,9 @@ class Reader(NamedTuple):
 
 
 class PeopleStore:
-    def __init__(self, database: Database, now: Callable[[], float]) -> None:
-        self._db, self._now = database, now
-        # Every tap asks for these. They are kept only on SQLite, where no other process writes.
-        self._readers = LRUCache[int, Reader | None](_REMEMBERED)
-        self._evictions = 0
+    def __init__(self, database: Database, cluster: Cluster, now: Callable[[], float]) -> None:
+        self._db, self._cluster, self._now = database, cluster, now
+        self._readers = PersonCache(cluster, self._read_reader)  # Every tap asks for one.
 
     async def seat_for(
         self, user_id: int, name: str, language: str, **preferences: bool | str | None
@@ -40,7 +37,7 @@ class PeopleStore:
         changes = {"name": name, "seen_at": self._now(), "language": language, **preferences}
         newcomer = {"user_id": user_id, "by_dm": True, "text_only": False}
         await self._db.write(self._db.upsert(people, newcomer, changes))
-        self.evict(user_id)
+        await self.announce(user_id)
         return await self.as_preferred(Seat(name, user_id, language=language))
 
     async def as_preferred(self, seat: Seat) -> Seat:
@@ -50,24 +47,20 @@ class PeopleStore:
         return seat
 
     async def reader(self, user_id: int) -> Reader | None:
-        if user_id in self._readers:
-            return self._readers[user_id]
-        evictions, rows = self._evictions, await self._db.read(_READER, {"user_id": user_id})
-        known = Reader._make(rows[0]) if rows else None
-        # A write may have overtaken the read.
-        if evictions == self._evictions and not self._db.is_postgres:
-            self._readers[user_id] = known
-        return known
+        return await self._readers.get(user_id)
 
-    def evict(self, user_id: int) -> None:
-        """Call this after a write that changes how they read, or deletes their row."""
-        self._readers.pop(user_id, None)
-        self._evictions += 1
+    async def _read_reader(self, user_id: int) -> Reader | None:
+        rows = await self._db.read(_READER, {"user_id": user_id})
+        return Reader._make(rows[0]) if rows else None
+
+    async def announce(self, *user_ids: int) -> None:
+        """Call this after a write that changes how they read, or deletes their rows."""
+        await self._cluster.announce(user_ids)
 
     async def remember_language(self, user_id: int, language: str) -> None:
         update = sa.update(people).where(people.c.user_id == user_id)
         await self._db.write(update.values(language=language))
-        self.evict(user_id)
+        await self.announce(user_id)
 
     async def is_known(self, user_id: int) -> bool:
         return await self.reader(user_id) is not None
@@ -92,7 +85,7 @@ class PeopleLifecycle(Lifecycle):
 
     async def forget_person(self, user_id: int, alias: int) -> None:
         await self.database.write(sa.delete(people).filter_by(user_id=user_id))
-        self.store.evict(user_id)
+        await self.store.announce(user_id)
 
     async def person_barred(self, guild_id: int, user_id: int) -> None:
         """Preferences belong to no server."""
@@ -112,5 +105,4 @@ class PeopleLifecycle(Lifecycle):
             sa.exists().where(t.c.user_id == people.c.user_id) for t in (seats, results, entrants)
         )
         unseen = sa.and_(people.c.seen_at < ended_before, ~sa.or_(*traces))
-        for user_id in await delete_in_batches(self.database, people.c.user_id, unseen):
-            self.store.evict(user_id)
+        await self.store.announce(*await delete_in_batches(self.database, people.c.user_id, unseen))

@@ -24,7 +24,7 @@ _server_log = logging.getLogger(f"{__name__}.server")
 _server_log.disabled = True
 
 LARGEST_BODY = 512_000
-FRESH_FOR = 5 * MINUTE  # Discord drops a URL that refuses it, so this allows for a poor clock.
+_FRESH_FOR = 5 * MINUTE  # Discord drops a URL that refuses it, so this allows for a poor clock.
 _READ_WITHIN, _ANSWER_WITHIN = 3.0, 2.5  # Discord waits three seconds for its reply.
 _NOTICE = 5.0  # A balancer has this long to see the health check fail.
 _PING = 1
@@ -67,8 +67,6 @@ class _Endpoint:
     async def handle(self, request: web.BaseRequest) -> web.Response:
         try:
             response = await self._route_request(request)
-        except StorageError:
-            response = web.Response(status=503, text="the database is failing\n")
         except (TimeoutError, ConnectionError, web.RequestPayloadError):
             response = web.Response(status=400, text="the request did not arrive whole\n")
         except Exception as error:  # Its text could quote the interaction's token.
@@ -92,7 +90,10 @@ class _Endpoint:
             return web.Response(status=503, text="stopping\n")
         if self._services.cluster.outages.is_blocked:
             return web.Response(status=503, text="blocked from Discord\n")
-        await self._services.cluster.ping()
+        try:
+            await self._services.cluster.ping()
+        except StorageError:
+            return web.Response(status=503, text="the database is failing\n")
         return web.Response(text="ok\n")
 
     async def _interaction(self, request: web.BaseRequest) -> web.Response:
@@ -103,7 +104,7 @@ class _Endpoint:
             age = time.time() - int(stamp)
         except (KeyError, ValueError, OverflowError):
             return refused
-        if abs(age) > FRESH_FOR:
+        if abs(age) > _FRESH_FOR:
             return refused
         if (body := await _body_of(request)) is None:
             return web.Response(status=413, text=f"the limit is {LARGEST_BODY} bytes\n")
@@ -116,7 +117,7 @@ class _Endpoint:
         if payload["type"] == _PING:
             return web.json_response({"type": _PING})
         interaction_id = int(payload["id"])
-        if await self._services.marks.add(("interaction", interaction_id), 2 * FRESH_FOR):
+        if interaction_id not in self._unanswered:
             self._unanswered[interaction_id] = answered = asyncio.Event()
             try:
                 self._client.take_interaction(payload)

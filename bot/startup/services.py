@@ -101,7 +101,7 @@ async def open_services(
         workers = Workers(settings.workers)
         stack.push_async_callback(workers.close)
 
-        jobs, people = JobQueue(database), PeopleStore(database, now)
+        jobs, people = JobQueue(database), PeopleStore(database, cluster, now)
         guilds, members = GuildStore(database, now), MemberStore(database, now)
         attempts, results = (
             Attempts(database, cluster.outages_anywhere),
@@ -112,7 +112,9 @@ async def open_services(
         incidents = Incidents(database, guilds, digest, now)
         at_the_end = attempts.end, results.add
         watcher = SeatWatcher(requests, incidents, settings)
-        store = TableStore(database, POLICIES, at_the_end, watcher.changed, jobs, process, now)
+        store = TableStore(
+            database, cluster, POLICIES, at_the_end, watcher.changed, jobs, process, now
+        )
         tables = TableService(store, results, members, cluster, settings, fixed_options, now)
         tournaments = TournamentStore(database, jobs, store.new_id, now)
         deals = Deals(database, fixed_options, workers, jobs, now)

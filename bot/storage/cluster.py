@@ -1,9 +1,10 @@
 """Who does what, and which shards are up, when one process has the database to itself."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
 from math import inf
 
+from bot.events import Event
 from bot.outages import Outage, Outages
 
 ENDPOINT = -1  # The HTTP endpoint goes up and down as a shard does, under this number.
@@ -16,6 +17,8 @@ class Cluster:
         self.outages = outages
         self.shard_count = 1
         self.by_endpoint = False  # Discord sends every press there, and none to a shard.
+        # It names a person of whom nothing cached may be trusted. None stands for everybody.
+        self.person_changed: Event[int | None] = Event()
         self._mine_up: set[int] = set()
         self._others_up: set[int] = set()
 
@@ -37,6 +40,15 @@ class Cluster:
             self.outages.shards_up(range(self.shard_count) if ENDPOINT in up else ())
         else:
             self.outages.shards_up(up - {ENDPOINT})
+
+    async def announce(self, user_ids: Collection[int]) -> None:
+        """Tell every process that these people's preferences or seats have changed."""
+        for user_id in user_ids:
+            self.person_changed.emit(user_id)
+
+    @property
+    def hears_announcements(self) -> bool:
+        return True
 
     async def ping(self) -> None:
         """Raise StorageError if the database's server cannot be reached."""

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
@@ -44,6 +44,7 @@ class Postgres:
             execution_options={"preserve_rowcount": True},  # An INSERT's count is otherwise lost.
             **engine_options,
         )
+        self._idle: list[tuple[AsyncConnection, Link]] = []
         self._slots = asyncio.Semaphore(_POOLED)
         self._checking, self._checked = asyncio.Lock(), False
         self._probe: asyncio.Task[None] | None = None
@@ -74,13 +75,36 @@ class Postgres:
         """The wait for a free connection has no time limit: it shows a crowd, not silence."""
         async with self._slots:
             await self._admit()
-            connection = await self._connect()
+            connection, link = await self._borrow()
             try:
                 yield connection
-            finally:
-                if self._closing:  # No pool is left to close it later.
-                    await connection.invalidate()
-                await connection.close()
+            except BaseException:
+                await self._give_back(connection)
+                raise
+            if self._closing or connection.invalidated:
+                await self._give_back(connection)
+            else:
+                self._idle.append((connection, link))
+
+    async def _borrow(self) -> tuple[AsyncConnection, Link]:
+        """Idle connections are kept, since going to the pool costs as much as a statement."""
+        while self._idle:
+            connection, link = self._idle.pop()
+            if not link.was_dropped():
+                return connection, link
+            await connection.invalidate()
+            await connection.close()
+        connection = await self._connect()
+        return connection, cast(Link, (await connection.get_raw_connection()).driver_connection)
+
+    async def _give_back(self, connection: AsyncConnection) -> None:
+        if self._closing:  # No pool is left to close it later.
+            await connection.invalidate()
+        await connection.close()
+
+    async def _give_back_idle(self) -> None:
+        while self._idle:
+            await self._give_back(self._idle.pop()[0])
 
     @property
     def _is_silent(self) -> bool:
@@ -96,6 +120,7 @@ class Postgres:
             self._probe = asyncio.create_task(self._wait_for_a_reply())
 
     async def _wait_for_a_reply(self) -> None:
+        await self._give_back_idle()  # The pool then renews them.
         while True:
             try:
                 connection = await self._connect()
@@ -115,6 +140,7 @@ class Postgres:
         if self._probe:
             self._probe.cancel()
             await asyncio.wait([self._probe])
+        await self._give_back_idle()
         await self._engine.dispose()
 
 

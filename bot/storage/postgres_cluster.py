@@ -5,7 +5,7 @@ The locks belong to one connection, so a process that dies lets go of them all.
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 # and the second that another process has news for the claim's holder.
 _RELEASED, _CHANGED = "birdtable_released", "birdtable_changed"
 _JOINED = "birdtable_joined"  # This one carries nothing, and says that a process has connected.
+_PERSON = "birdtable_person"  # This one carries a person's id.
 # A shard's lock is one of the first two and the shard's number. Every process holds the third.
 _OWNS_SHARD, _SHARD_IS_UP, _IS_PRESENT = 1, 2, 3
 _CHECKS_BEFORE_WARNING = 3  # This process's own last session takes a moment to end.
@@ -49,6 +50,7 @@ _END_SESSION = f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE {_IDENTITY} = %s AND pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory')
 """
+_ANNOUNCE = f"SELECT pg_notify('{_PERSON}', id::text) FROM unnest(%s::bigint[]) id"
 _TAKE = "SELECT array(SELECT key FROM unnest(%s::bigint[]) key WHERE pg_try_advisory_lock(key))"
 _RELEASE = f"""
     SELECT pg_advisory_unlock(key), pg_notify('{_RELEASED}', key::text)
@@ -94,7 +96,7 @@ class PostgresCluster(Cluster):
         self._identity: str | None = None
         self._shard_locks: set[tuple[int, int]] = set()  # The current session holds these.
         self._checks_without_shards = 0
-        self._is_alone, self._joins = False, 0
+        self._is_alone, self._joins, self._others = False, 0, 0
         # Each maps a subject's id to the function that wakes its publisher.
         self._awaited_claims: dict[int, Callable[[int], None]] = {}
         self._held_claims: dict[int, Callable[[int], None]] = {}
@@ -141,10 +143,11 @@ class PostgresCluster(Cluster):
         await self.close()
         self._shard_locks.clear()
         self._held_claims.clear()
+        self.person_changed.emit(None)
         self._session = session = await self._db.session(self._on_notification)
         # It writes only turns at the global limit, which are not worth waiting for the disk.
         await session.fetch_value("SET synchronous_commit = off")
-        for channel in (_RELEASED, _CHANGED, _JOINED):
+        for channel in (_RELEASED, _CHANGED, _JOINED, _PERSON):
             await session.fetch_value(f"LISTEN {channel}")
         if self._identity:
             # The server may not have noticed the loss, and would keep that session's locks.
@@ -179,6 +182,10 @@ class PostgresCluster(Cluster):
     def _on_notification(self, channel: str, payload: str) -> None:
         if channel == _JOINED:
             self._is_alone, self._joins = False, self._joins + 1
+            self.person_changed.emit(None)  # It may have failed to announce something.
+            return
+        if channel == _PERSON:
+            self.person_changed.emit(int(payload))
             return
         subject_id = int(payload)
         if channel == _RELEASED:
@@ -209,12 +216,26 @@ class PostgresCluster(Cluster):
             )
         joins, locks = self._joins, await self._fetch_value(_OTHERS_LOCKS)
         self._is_alone = not locks and joins == self._joins
+        others = sum(kind == _IS_PRESENT for kind, _ in locks)
+        if others < self._others:  # One may have died between a change and its announcement.
+            self.person_changed.emit(None)
+        self._others = others
         self._others_up = {shard for kind, shard in locks if kind == _SHARD_IS_UP}
         self._note_outages()
         # A holder that died sent no notification.
         wanted, self._awaited_claims = self._awaited_claims, {}
         for subject_id, wake in wanted.items():
             wake(subject_id)
+
+    async def announce(self, user_ids: Collection[int]) -> None:
+        await super().announce(user_ids)
+        if user_ids:
+            with suppress(StorageError):  # When it reconnects, the others drop all they have.
+                await self._fetch_value(_ANNOUNCE, list(user_ids))
+
+    @property
+    def hears_announcements(self) -> bool:
+        return self._session is not None and not self._session.closed
 
     async def ping(self) -> None:
         await self._fetch_value("SELECT 1")
@@ -226,8 +247,7 @@ class PostgresCluster(Cluster):
         return None
 
     def still_publishes(self, subject_id: int) -> bool:
-        connected = self._session is not None and not self._session.closed
-        return connected and subject_id in self._held_claims
+        return self.hears_announcements and subject_id in self._held_claims
 
     @asynccontextmanager
     async def claim(self, work_id: int) -> AsyncIterator[bool]:

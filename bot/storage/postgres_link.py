@@ -13,6 +13,8 @@ from psycopg.rows import TupleRow
 
 from bot.storage.postgres_url import PostgresURL
 
+# Unlike the default, these ask in one system call. Windows has only the second.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _CANCEL_SECONDS = 0.5
 _APPLY = "SELECT set_config(key, value, false) FROM unnest(%s::text[], %s::text[]) _(key, value)"
 _SETTINGS = {
@@ -70,7 +72,7 @@ class Link(psycopg.AsyncConnection[TupleRow]):
         """Check an idle link. What a server sends unasked is nearly always its goodbye."""
         if self.closed:
             return True
-        with selectors.DefaultSelector() as selector:
+        with _Selector() as selector:
             selector.register(self, selectors.EVENT_READ)
             return bool(selector.select(0))
 

@@ -13,6 +13,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import UnreadableTableError
 from bot.publishing.posts import TABLE, MessageStates
 from bot.publishing.store import PUBLISH_BACKSTOP, SubjectStore
+from bot.storage.cache import PersonCache
+from bot.storage.cluster import Cluster
 from bot.storage.database import Database
 from bot.storage.jobs import JobQueue
 from bot.storage.schema import seats, tables
@@ -21,7 +23,7 @@ from bot.tables.model import Table
 from bot.tables.parts import Venue
 from games.registry import GAMES
 
-_REMEMBERED, _PEOPLE_REMEMBERED = 2500, 10_000
+_REMEMBERED = 2500
 
 _THIS = tables.c.id == sa.bindparam("table_id")
 _LOAD = sa.select(*tables.c["id", "version", "details", "record", "posts", "publish_at"]).where(
@@ -48,6 +50,7 @@ class TableStore(SubjectStore[Table]):
     def __init__(
         self,
         database: Database,
+        cluster: Cluster,
         policies: rows.Policies,
         store_results: Sequence[StoreResult],
         watch_seats: WatchSeats,
@@ -61,8 +64,7 @@ class TableStore(SubjectStore[Table]):
         self._process, self._last_id, self._now = process, 0, now
         # With SQLite no other process writes, so this is trusted without reading the row.
         self._recent = LRUCache[int, tuple[Table, MessageStates]](_REMEMBERED)
-        # These people sit at no table but the one given, so no other can be waiting for them.
-        self._only_table = LRUCache[int, int](_PEOPLE_REMEMBERED)
+        self._cluster, self._tables_of = cluster, PersonCache(cluster, self._seated_ids)
 
     async def new_id(self) -> int:
         """Return an id shaped like Discord's: the time, and then the process."""
@@ -124,6 +126,7 @@ class TableStore(SubjectStore[Table]):
                 return False
             await self._insert_seats(connection, table)
             left_work = await self._watch_seats(connection, None, table)
+        await self._cluster.announce(table.user_ids)
         if left_work:
             self._jobs.requested.emit(self._now())
         if rematch_of:
@@ -145,6 +148,7 @@ class TableStore(SubjectStore[Table]):
                 async with self._db.transaction() as connection:
                     stored = await self._swap_in(connection, before, after)
                     left_work = stored and await self._watch_seats(connection, before, stored)
+                await self._cluster.announce({*before.user_ids, *after.user_ids})
                 if left_work:
                     self._jobs.requested.emit(self._now())
         except BaseException:
@@ -177,8 +181,6 @@ class TableStore(SubjectStore[Table]):
         return after
 
     async def _insert_seats(self, connection: AsyncConnection, table: Table) -> None:
-        for user_id in table.user_ids:
-            self._only_table.pop(user_id, None)
         if seated := rows.seat_rows(table):
             await connection.execute(sa.insert(seats), seated)
 
@@ -245,17 +247,14 @@ class TableStore(SubjectStore[Table]):
 
     async def seated(self, user_id: int) -> list[Table]:
         """The open tables where this person has a seat, oldest first."""
-        found = await self._db.read(_SEATED, {"user_id": user_id})
-        return await self._readable(table_id for (table_id,) in found)
+        return await self._readable(await self._seated_ids(user_id))
+
+    async def _seated_ids(self, user_id: int) -> list[int]:
+        return [table_id for (table_id,) in await self._db.read(_SEATED, {"user_id": user_id})]
 
     async def is_awaited_elsewhere(self, user_id: int, table_id: int) -> bool:
         """Whether it is their turn at another table. Every turn asks, so it seldom queries."""
-        if self._only_table.get(user_id) == table_id:
-            return False
-        found = await self._db.read(_SEATED, {"user_id": user_id}, in_order=True)
-        others = [each for (each,) in found if each != table_id]
-        if found and not others and not self._db.is_postgres:
-            self._only_table[user_id] = table_id
+        others = [each for each in await self._tables_of.get(user_id) if each != table_id]
         return any(table.waits_for(user_id) for table in await self._readable(others))
 
     async def waiting_for(self, user_id: int) -> list[Table]:
@@ -264,7 +263,7 @@ class TableStore(SubjectStore[Table]):
         return sorted(waiting, key=lambda table: table.clock.deadline or inf)
 
     async def count_seated(self, user_id: int) -> int:
-        return len(await self._db.read(_SEATED, {"user_id": user_id}))
+        return len(await self._seated_ids(user_id))
 
     async def offering_rematch(self, user_id: int) -> list[int]:
         """Their finished games with an offer open, which is all that makes one due."""

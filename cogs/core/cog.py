@@ -76,14 +76,17 @@ def suggesting(
     return callback
 
 
-def pressed(action: str, private: bool = False) -> Callable[[Handler], Handler]:
+def pressed(
+    action: str, private: bool = False, repeatable: bool = False
+) -> Callable[[Handler], Handler]:
     """Mark the method that a button's action goes to. It takes an Answer and the id's numbers.
 
     A `private` action is refused on a public message, where only a forged press could ask for it.
+    A `repeatable` one does nothing more if its request is replayed, so it needs no guard.
     """
 
     def mark(handler: Handler) -> Handler:
-        handler.__dict__.update(action=action, private=private)
+        handler.__dict__.update(action=action, private=private, repeatable=repeatable)
         return handler
 
     return mark

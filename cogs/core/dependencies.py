@@ -75,13 +75,14 @@ class CogDependencies:
         )
         responder = Responder(self.publisher, self.planner, self.sender, store, now)
 
-        throttle = Throttle(services.marks, settings.presses_per_second)
+        by_http = settings.interactions_port is not None
+        throttle = Throttle(services.marks, settings.presses_per_second, by_http)
         readers = Readers(people, store, tables)
         self.runner = InteractionRunner(
             self.transport, self.servers, forms, throttle, self.overload, readers, responder, now
         )
         # A label that one process suggests may come back to another, which has other channels.
-        cache = None if settings.interactions_port and settings.uses_postgres else client
+        cache = None if by_http and settings.uses_postgres else client
         finder = TableFinder(cache, store, tables, settings.keep_games_days, now)
         # Every `TableCog` takes these first.
         self.at_tables = (self.runner, finder, Presenter(tables, responder))

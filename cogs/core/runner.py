@@ -7,9 +7,9 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import partial, singledispatch
 from math import inf
-from typing import Any
+from typing import Any, cast
 
 import discord
 from cachetools import TTLCache
@@ -26,7 +26,7 @@ from cogs.delivery.refusals import is_lasting, is_unusual, refusal_text
 from cogs.delivery.response import Response
 from cogs.delivery.servers import Servers
 from cogs.delivery.transport import FAILURES, TOKEN_LIFE, Transport
-from cogs.messages.draft import Draft, Row, parse_address
+from cogs.messages.draft import Address, Draft, Row, parse_address
 from cogs.tables.responder import Responder
 from cogs.tables.status import hand_button
 from games.errors import GameError
@@ -52,8 +52,8 @@ def _to_the_hand(refusal: StaleError, answer: Answer) -> Row:
 
 
 class Throttle:
-    def __init__(self, marks: Marks, per_second: int) -> None:
-        self._marks, self._per_second = marks, per_second
+    def __init__(self, marks: Marks, per_second: int, by_http: bool) -> None:
+        self._marks, self._per_second, self._by_http = marks, per_second, by_http
         self._seen: TTLCache[int, None] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
         self._busy_until: TTLCache[int, float] = TTLCache(inf, _REMEMBER_SECONDS, time.monotonic)
 
@@ -72,6 +72,10 @@ class Throttle:
     def is_repeat(self, interaction_id: int) -> bool:
         repeat, self._seen[interaction_id] = interaction_id in self._seen, None
         return repeat
+
+    async def is_replay(self, interaction_id: int) -> bool:
+        """An HTTP request can be sent again, to any process, while its signature is fresh."""
+        return self._by_http and not await self._marks.add(interaction_id, TOKEN_LIFE)
 
     def admit(self, user_id: int) -> None:
         now = time.monotonic()
@@ -101,7 +105,10 @@ class InteractionRunner:
     now: Callable[[], float]
 
     async def run(
-        self, interaction: discord.Interaction, handler: Callable[[Answer], Awaitable[None]]
+        self,
+        interaction: discord.Interaction,
+        handler: Callable[[Answer], Awaitable[None]],
+        repeatable: bool = False,
     ) -> None:
         """Run `handler` in the caller's language, turning any failure into a private answer."""
         # While blocked, no answer could be sent, so nothing may be done.
@@ -116,16 +123,22 @@ class InteractionRunner:
         try:
             with ExitStack() as reading:
                 reading.enter_context(in_language(answer.language))
-                await self._handle(answer, handler, reading)
+                await self._handle(answer, handler, repeatable, reading)
         finally:
             slow.cancel()
 
     async def _handle(
-        self, answer: Answer, handler: Callable[[Answer], Awaitable[None]], reading: ExitStack
+        self,
+        answer: Answer,
+        handler: Callable[[Answer], Awaitable[None]],
+        repeatable: bool,
+        reading: ExitStack,
     ) -> None:
         try:
             try:
                 self.throttle.admit(answer.user_id)  # This comes first, so a flood costs no query.
+                if not repeatable and await self.throttle.is_replay(answer.interaction.id):
+                    return
                 await self.overload.admit_tap()
                 answer.language, answer.text_only = await self.readers.of(answer.interaction)
                 reading.enter_context(in_language(answer.language))
@@ -173,10 +186,12 @@ class Router(commands.Cog):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type in _PRESSES:
-            await self._runner.run(interaction, self._route)
+            address = parse_address(cast(dict[str, Any], interaction.data).get("custom_id", ""))
+            known = address and self._handlers.get(address.action)
+            repeatable = bool(known and known[0].repeatable)
+            await self._runner.run(interaction, partial(self._route, address), repeatable)
 
-    async def _route(self, answer: Answer) -> None:
-        address = parse_address(answer.data.get("custom_id", ""))
+    async def _route(self, address: Address | None, answer: Answer) -> None:
         if address is None or address.action not in self._handlers or answer.pressed is None:
             raise UnknownButtonError
         handler, signature = self._handlers[address.action]

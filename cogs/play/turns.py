@@ -90,7 +90,7 @@ class Turns(TableCog):
             raise RefusalError(tr("No table is waiting for you now. `/games` lists them all."))
         await self.presenter.open_hand(answer, waiting[0])
 
-    @pressed("move")
+    @pressed("move", repeatable=True)  # Its button names one step of the game.
     async def move(self, answer: Answer, table_id: int, step: int, index: int) -> None:
         table, _ = await self.finder.turn_pressed(answer, table_id, step)
         move = numbered(table.require_match().legal, index)
@@ -101,7 +101,7 @@ class Turns(TableCog):
         table, _ = await self.finder.turn_pressed(answer, table_id, step)
         await self.presenter.change(answer, table, answer.does(play.take_back, step))
 
-    @pressed("pick")
+    @pressed("pick", repeatable=True)
     async def pick(self, answer: Answer, table_id: int, step: int, index: int) -> None:
         table, _ = await self.finder.turn_pressed(answer, table_id, step)
         picked = numbered(table.require_match().legal, index)
