@@ -20,6 +20,7 @@ from pathlib import Path
 
 from bot.storage.opening import open_database
 from tests.harness.loopback import audit, kinds
+from tests.harness.loopback.balancer import balancer, free_port
 from tests.harness.loopback.forking import forked
 from tests.harness.loopback.midlife import store_daily_deals
 from tests.harness.loopback.panel_parties import gather
@@ -31,6 +32,7 @@ from tests.harness.loopback.server import Discord, loopback_discord
 
 _LONGEST_PLAY = 1.0
 _CATCH_UP_WITHIN = 60.0
+_BALANCER_NOTICES = 1.1
 _BETWEEN_TAPS = 0.03
 _COMPUTER_PAUSE = 0.05
 _WORKERS_EVERY = 10
@@ -53,10 +55,10 @@ class Findings:
         return self.moves_by_kind.total()
 
 
-async def _play_on(party: Party) -> None:
+async def play_on(party: Party, pause: float = _BETWEEN_TAPS) -> None:
     while True:
         await party.be_seated()
-        await party.play(pause=_BETWEEN_TAPS)
+        await party.play(pause=pause)
 
 
 def _accepted(party: Party, since_game: int = 0) -> int:
@@ -74,15 +76,33 @@ class _Soak:
         self._parties = [gather(world, kind, world.add_guild()) for kind in _crowd(tables)]
         for index, party in enumerate(self._parties):
             party.first_game = index
+        self._endpoint, self._interactions_port = world.endpoint, 0
+        self._companion: BotProcess | None = None
 
-    async def one_life(self, workers: bool, kill: bool) -> None:
-        settings = {
+    async def add_balancer(self, stack: AsyncExitStack) -> None:
+        """Presses are then shared with a second process, which has no shard and is never killed."""
+        ports = self._interactions_port, other = free_port(), free_port()
+        self._endpoint.url = await stack.enter_async_context(balancer(ports))
+        settings = self._settings(workers=False, port=other) | {"BIRDTABLE_SHARDS": "none"}
+        self._companion = await stack.enter_async_context(
+            forked(self._port, self._folder, **settings)
+        )
+        await self._companion.ready()
+
+    def _settings(self, workers: bool, port: int) -> dict[str, object]:
+        return {
             "BIRDTABLE_DATABASE": self._address,
             "BIRDTABLE_COMPUTER_PAUSE": _COMPUTER_PAUSE,
             "BIRDTABLE_WORKERS": None if workers else 0,
+            "BIRDTABLE_INTERACTIONS_PORT": port or None,
         }
+
+    async def one_life(self, workers: bool, kill: bool) -> None:
+        settings = self._settings(workers, self._interactions_port)
         async with forked(self._port, self._folder, **settings) as bot:
             await bot.ready()
+            if self._companion:
+                await asyncio.sleep(_BALANCER_NOTICES)
             faults = await self._catch_up()
             if kill and not faults:
                 faults = await self._play_until_killed(bot, workers)
@@ -117,7 +137,7 @@ class _Soak:
         def accepted() -> int:
             return sum(_accepted(party, game) for party, game in current.items())
 
-        before, players = accepted(), [asyncio.create_task(_play_on(p)) for p in playing]
+        before, players = accepted(), [asyncio.create_task(play_on(p)) for p in playing]
         try:
             await until(lambda: accepted() > before or not bot.running, "a move to be accepted")
             await asyncio.sleep(random.uniform(0, _LONGEST_PLAY))
@@ -136,6 +156,8 @@ class _Soak:
         found = self._found
         faults = await audit.wrong_moves(self._address, self._parties)
         faults += await wrong_results(self._address)
+        if self._companion:
+            faults += (line for line in self._companion.lines if " ERROR " in line)
         found.faults += faults
         for party in self._parties:
             found.moves_by_kind[party.kind.name] += _accepted(party)
@@ -158,6 +180,7 @@ async def soak(
     progress: Callable[[str], None] = lambda line: None,
     parallel: int = 1,
     workers_every: int = _WORKERS_EVERY,
+    with_balancer: bool = False,
 ) -> Findings:
     """`parallel` soaks share out the kills, and all stop at the first fault."""
     found, numbers = Findings(), iter(range(kills))
@@ -178,6 +201,8 @@ async def soak(
                 await store_daily_deals(database)
             discord = await stack.enter_async_context(loopback_discord())
             soaks.append(_Soak(discord, own, address, tables, found))
+            if with_balancer:
+                await soaks[-1].add_balancer(stack)
         async with asyncio.TaskGroup() as group:
             for each in soaks:
                 group.create_task(keep_killing(each))
@@ -202,16 +227,19 @@ def main() -> None:
         help="every Nth bot has worker processes, which take seconds to start; the rest, threads",
     )
     add("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1")
+    add("--balancer", action="store_true", help="share presses with a second process, by Caddy")
     given, began = parser.parse_args(), time.monotonic()
     if min(given.kills, given.tables, given.parallel, given.workers_every) < 1:
         parser.error("--kills, --tables, --parallel and --workers-every must be at least 1")
+    if given.balancer and not given.database:
+        parser.error("two processes need a PostgreSQL to share: give --database")
 
     def progress(line: str) -> None:
         print(f"{line}, after {time.monotonic() - began:.0f} s", flush=True)
 
     with tempfile.TemporaryDirectory() as folder:
         run = partial(soak, Path(folder), given.kills, given.tables, given.database, progress)
-        found = asyncio.run(run(given.parallel, given.workers_every))
+        found = asyncio.run(run(given.parallel, given.workers_every, given.balancer))
     print(
         f"{found.kills:,} kills, {found.with_workers:,} of them with worker processes, at "
         f"{(time.monotonic() - began) / max(1, found.kills):.2f} s a kill. "

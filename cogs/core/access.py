@@ -11,7 +11,7 @@ from cachetools import TTLCache
 from discord.abc import GuildChannel
 
 from bot.times import HOUR
-from cogs.delivery.refusals import CHANNEL_GONE, NO_SUCH_MEMBER, is_lasting
+from cogs.delivery.refusals import NO_SUCH_MEMBER, is_lasting
 from cogs.delivery.servers import Servers
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import venue_of
@@ -28,20 +28,18 @@ class Access:
         default_factory=lambda: TTLCache(_THREADS_KEPT, HOUR, time.monotonic)
     )
 
-    async def can_view(
-        self, interaction: discord.Interaction, channel_id: int, if_deleted: bool = False
-    ) -> bool:
+    async def can_view(self, interaction: discord.Interaction, channel_id: int | None) -> bool:
         """Whether the caller can view a channel of this server. In doubt, only an admin can."""
         guild_id, member = venue_of(interaction).ladder, interaction.user
         if channel_id == interaction.channel_id or interaction.permissions.administrator:
             return True
-        if guild_id is None or not isinstance(member, discord.Member):
+        if not channel_id or guild_id is None or not isinstance(member, discord.Member):
             return False
         try:
             guild = await self.servers.get(guild_id)
             return await self.views(member, *await self.channel(guild, channel_id))
-        except FAILURES as error:
-            return if_deleted and isinstance(error, discord.NotFound) and error.code in CHANNEL_GONE
+        except FAILURES:  # A channel that was deleted may have been private.
+            return False
 
     async def outsiders(
         self, guild_id: int, channel_id: int, user_ids: Iterable[int]

@@ -99,38 +99,28 @@ class Moderate(Cog):
         async def moderates(table: Table) -> bool:
             if allowed.manage_guild or table.channel_id == answer.venue.channel_id:
                 return True
-            guild, user = await self.access.servers.get(guild_id), interaction.user
-            if not isinstance(user, discord.Member):
-                return False
-            try:
-                channel, _ = await self.access.channel(guild, table.channel_id)
-            except discord.NotFound:
-                member = await self.access.transport.member(guild, user.id)
-                return member.guild_permissions.manage_messages
-            except discord.Forbidden:
-                return False
-            return channel.permissions_for(user).manage_messages
+            assert isinstance(interaction.user, discord.Member)
+            with suppress(*FAILURES):
+                guild = await self.access.servers.get(guild_id)
+                channel, _ = await self.access.channel(guild, table.venue.audience_id)
+                return channel.permissions_for(interaction.user).manage_messages
+            return False
 
         tables = [
             each for each in await self.store.open_in_guild(guild_id) if await moderates(each)
         ]
-        seen = [each for each in tables if await self._may_see(interaction, each.venue.audience_id)]
+        seen = [
+            each
+            for each in tables
+            if await self.access.can_view(interaction, each.venue.audience_id)
+        ]
         return sorted(seen, key=lambda table: table.id)
-
-    async def _may_see(self, interaction: discord.Interaction, channel_id: int | None) -> bool:
-        """Deleting a channel must not put its game beyond the moderators.
-
-        The oldest results have no channel noted.
-        """
-        return not channel_id or await self.access.can_view(
-            interaction, channel_id, if_deleted=True
-        )
 
     async def _visible(
         self, interaction: discord.Interaction, games: Sequence[Sequence[Result]]
     ) -> list[Sequence[Result]]:
         channels = {game[0].audience_id for game in games}
-        hidden = {each for each in channels if not await self._may_see(interaction, each)}
+        hidden = {each for each in channels if not await self.access.can_view(interaction, each)}
         return [game for game in games if game[0].audience_id not in hidden]
 
     @group.command(description=translatable("Keep a member from playing, and off the leaderboard"))
@@ -185,7 +175,7 @@ class Moderate(Cog):
         guild_id = _managed(answer.interaction)
         answer.table_id = await self._table_id(answer, typed)
         game = await self.moderation.game(guild_id, answer.table_id)
-        if not await self._may_see(answer.interaction, game[0].audience_id):
+        if not await self.access.can_view(answer.interaction, game[0].audience_id):
             raise RefusalError(tr("That game was played in a channel that you can't view."))
         return game
 

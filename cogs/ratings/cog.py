@@ -114,7 +114,7 @@ class Ratings(Cog):
         titles = list(stats.titles)
         for index, title in enumerate(titles[:TITLES_NAMED]):
             where = title.name and title.channel_id
-            if where and not await self.access.can_view(answer.interaction, where, if_deleted=True):
+            if where and not await self.access.can_view(answer.interaction, where):
                 titles[index] = title._replace(name="")
         return stats._replace(titles=titles)
 

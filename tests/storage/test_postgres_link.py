@@ -23,8 +23,8 @@ CLIENTS = (
     " AND backend_type = 'client backend' AND pid != pg_backend_pid()"
 )
 HOLDERS = sa.text(
-    "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND database ="
-    " (SELECT oid FROM pg_database WHERE datname = current_database())"
+    "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND classid < 3"
+    " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
 )
 
 
