@@ -9,12 +9,12 @@ from bot.tables.model import Table
 from cogs.game_ui.icons import Icons
 from cogs.game_ui.ui import GameUI, GameUIs
 from cogs.messages.draft import Draft
-from cogs.messages.text import escape, lines, paragraphs, seat_names
+from cogs.messages.text import escape, lines, numbered_name, paragraphs, seat_names
 from cogs.messages.text_only import undecorated
 from cogs.pictures.picture import Overlay, Picture, Ranking
 from cogs.pictures.theme import SEAT_MARKERS
 from games.base import View
-from games.words import cached_by_language, current_language, in_language, listed, tr, tr_in
+from games.words import cached_by_language, current_language, in_language, listed, tr
 
 ALT_LENGTH, _SHORT_NAME = 1024, 18
 
@@ -97,9 +97,7 @@ def _position(ui: GameUI[View], view: View, who: Sequence[str], icons: Icons | N
 
 def _disambiguated(names: Sequence[str]) -> list[str]:
     return [
-        name
-        if names.count(name) == 1
-        else tr_in("numbered player", "{name} {number}", name=name, number=seat + 1)
+        name if names.count(name) == 1 else numbered_name(name, seat + 1)
         for seat, name in enumerate(names)
     ]
 

@@ -48,7 +48,7 @@ def given_name(name: str) -> str:
     return plain(unless_hidden(name)) or tr("Player")
 
 
-def _numbered(name: str, number: int) -> str:
+def numbered_name(name: str, number: int) -> str:
     return tr_in("numbered player", "{name} {number}", name=name, number=number)
 
 
@@ -59,7 +59,7 @@ def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) ->
     """
     given = [plain(name, longest) for name, _ in people]
     if names_are_hidden():
-        given = [_numbered(n, i) if n == tr("Player") else n for i, n in enumerate(given, 1)]
+        given = [numbered_name(n, i) if n == tr("Player") else n for i, n in enumerate(given, 1)]
     alike, seen, told = Counter(map(_visible_part, given)), Counter[str](), []
     for name, (_, handle) in zip(given, people, strict=True):
         shown = name
@@ -67,7 +67,7 @@ def told_apart(people: Sequence[tuple[str, str]], longest: int = NAME_LENGTH) ->
             shown = f"{name[: longest - len(handle) - 3]} ({handle})"
         seen[key := _visible_part(shown)] += 1
         if seen[key] > 1:
-            shown = _numbered(shown[: longest - 2], seen[key])
+            shown = numbered_name(shown[: longest - 2], seen[key])
         told.append(shown)
     return told
 

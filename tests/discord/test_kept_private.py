@@ -246,6 +246,8 @@ async def test_stats_name_a_tournament_only_to_those_who_can_view_its_channel(cl
     outside = text(await eve.slash("stats", member=club.ann.member))
     assert "1 tournament title" in outside and "Staff Cup" not in outside
     assert "Staff Cup" in text(await club.cat.slash("stats", member=club.ann.member))
+    await delete_channel(club, private)
+    assert "Staff Cup" not in text(await eve.slash("stats", member=club.ann.member))
 
 
 async def test_a_lobby_deals_nobody_who_has_lost_sight_of_its_channel(club):
@@ -264,7 +266,7 @@ async def test_a_lobby_deals_nobody_who_has_lost_sight_of_its_channel(club):
 @pytest.mark.parametrize("fate", ["shut", "deleted"])
 async def test_a_void_that_cannot_go_where_it_was_played_is_announced_without_names(club, fate):
     await club.restart(keep_games_days=1)
-    old, eve = club.guild.create_text_channel("old"), club.person("Eve", manage_guild=True)
+    old, eve = club.guild.create_text_channel("old"), club.person("Eve", administrator=True)
     table = await club.start(about_to_win(), channel=old)
     await club.win_at_once(club.ann)
     await club.wait(3 * DAY)
@@ -343,10 +345,14 @@ async def test_no_rematch_reaches_someone_who_has_lost_sight_of_the_channel(club
     assert (await club.table(private)).user_ids == [club.ann.id, club.bob.id]
 
 
-async def test_a_deleted_channel_hides_its_game_from_no_moderator(club):
-    channel, eve = club.guild.create_text_channel("open"), club.person("Eve", manage_guild=True)
-    table = await club.start(about_to_win(), channel=channel)
-    await delete_channel(club, channel)
-    assert "Ann, Bob" in text(await eve.slash("moderate tables"))
+async def test_only_an_administrator_reaches_a_game_whose_channel_was_deleted(club):
+    private, eve = club.guild.create_text_channel("members"), club.person("Eve", manage_guild=True)
+    ada = club.person("Ada", administrator=True)
+    await hide(club, private, eve)
+    table = await club.start(about_to_win(), channel=private)
+    await delete_channel(club, private)
+    assert "Ann, Bob" not in text(await eve.slash("moderate tables"))
+    assert "Ann, Bob" in text(await ada.slash("moderate tables"))
     await club.win_at_once(club.ann)
-    assert (await eve.slash("moderate record", result=str(table.id))).attachments
+    assert "can't view" in await eve.refused("moderate record", result=str(table.id))
+    assert (await ada.slash("moderate record", result=str(table.id))).attachments
