@@ -1,12 +1,12 @@
 """Records: a start, every outcome of chance, and the moves, as JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from games.base import AnyGame
-from games.chance import RecordedLuck
+from games.base import AnyGame, Position
+from games.chance import Outcomes, RecordedLuck
 from games.errors import MAX_FILE_BYTES, GameError, NewerRecordError, RecordError, name_field
 from games.match import Match
 from games.registry import GAMES
@@ -30,8 +30,13 @@ class _Envelope(BaseModel):
 
 
 @in_language(ENGLISH)
-def read_record(text: str, games: Mapping[str, AnyGame] = GAMES) -> Match:
-    """Replay a record, or raise a RecordError, in English, that names the field or the move."""
+def read_record(
+    text: str, games: Mapping[str, AnyGame] = GAMES, known: Match | None = None
+) -> Match:
+    """Replay a record, or raise a RecordError, in English, that names the field or the move.
+
+    If the record continues a `known` match, only the later moves are replayed.
+    """
     if len(text) > MAX_FILE_BYTES:
         raise RecordError("the record is over 1 MB")
     try:
@@ -47,12 +52,20 @@ def read_record(text: str, games: Mapping[str, AnyGame] = GAMES) -> Match:
         )
         raise (NewerRecordError if newer else RecordError)(name_field(error)) from None
     match, chance = Match.at(game, start), RecordedLuck(recorded)
-    for number, move in enumerate(envelope.moves, 1):
+    if known and _continues(known, start, envelope.moves, recorded):
+        match = known
+    done = len(match.moves)
+    for number, move in enumerate(envelope.moves[done:], done + 1):
         try:
             match = match.play(match.parse(move), chance)
         except GameError as error:
             raise RecordError(f"move {number} ({move!r}): {error}") from None
     return match
+
+
+def _continues(known: Match, start: Position, moves: Sequence[str], luck: Outcomes) -> bool:
+    same_luck = all(luck.get(occasion) == drawn for occasion, drawn in known.outcomes.items())
+    return same_luck and known.start == start and tuple(moves[: len(known.moves)]) == known.moves
 
 
 def write_record(match: Match) -> dict[str, Any]:

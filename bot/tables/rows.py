@@ -16,6 +16,7 @@ from bot.tables import clock
 from bot.tables.model import Table
 from bot.tables.policy import Policy
 from games.errors import NewerRecordError
+from games.match import Match
 from games.records import read_record, write_record
 from games.registry import GAMES
 
@@ -72,10 +73,12 @@ def seat_rows(table: Table) -> list[dict[str, Any]]:
 def read_row(
     row: sa.Row[Any], policies: Policies, known: Table | None = None
 ) -> tuple[Table, MessageStates]:
-    """Read a stored table. One already `known` at this version saves replaying its record."""
+    """Read a stored table. One already `known` saves replaying its whole record."""
     try:
         posts = read_posts(row.posts)
-        return known if known and known.version == row.version else _table(row, policies), posts
+        if known and known.version == row.version:
+            return known, posts
+        return _table(row, policies, known.match if known else None), posts
     except (ValueError, KeyError, TypeError) as error:
         if isinstance(error, NewerRecordError) or (
             isinstance(error, ValidationError) and any(e["type"] in _NEWER for e in error.errors())
@@ -87,14 +90,14 @@ def read_row(
         raise DamagedTableError(row.id) from None
 
 
-def _table(row: sa.Row[Any], policies: Policies) -> Table:
+def _table(row: sa.Row[Any], policies: Policies, known: Match | None) -> Table:
     details = {**orjson.loads(row.details)}
     rules, state = GAMES.get(details.pop("game")), {**details["policy"]}
     kind = {each.kind: each for each in policies}.get(state.pop("kind"))
     if rules is None or kind is None:
         raise NewerRecordError("the game or the policy is not known")
     details["policy"] = _adapter_for(kind).validate_python(state)
-    match = read_record(row.record) if row.record else None
+    match = read_record(row.record, known=known) if row.record else None
     table = _TABLE.validate_python(
         {**details, "rules": rules, "match": match, "version": row.version}
     )
