@@ -29,7 +29,6 @@ _ENGINE_OPTIONS = {
     "isolation_level": "AUTOCOMMIT",
     "pool_reset_on_return": None,
     "skip_autocommit_rollback": True,
-    "max_overflow": 0,
     "hide_parameters": True,  # Parameters hold hands and tokens.
 }
 # This is long enough for the bot's own reads to end. Every write waits meanwhile.
@@ -79,6 +78,8 @@ class Database:
     ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         """Run one query. It waits for no write, so a write may overtake it.
 
+        `values` is for a query that is built once and used often. It must hold plain values.
+
         `in_order` is for rows that will be cached. On SQLite the query then queues with the writes,
         and returns before any that began after it.
         """
@@ -86,7 +87,10 @@ class Database:
             with self.failures():
                 return await self._sqlite.read(query, values, in_order)
         async with self.connection() as connection:
-            return (await connection.execute(query, values)).all()
+            if values is None:
+                return (await connection.execute(query)).all()
+            cursor = await self._postgres.execute_prebuilt(connection, query, values)
+            return await cursor.fetchall()
 
     async def scalar(self, query: sa.Executable) -> Any:
         rows = await self.read(query)
@@ -105,7 +109,10 @@ class Database:
                 return await self._sqlite.write(statement, values, flush)
         async with self.connection() as connection:
             with self.failures(committing=connection):
-                return (await connection.execute(statement, values)).rowcount
+                if values is None:
+                    return (await connection.execute(statement)).rowcount
+                cursor = await self._postgres.execute_prebuilt(connection, statement, values)
+                return cursor.rowcount
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from typing import Any, cast
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from bot.errors import SetupError
 
 try:
     import psycopg
+    from psycopg.rows import namedtuple_row
 except ImportError:
     raise SetupError("For PostgreSQL, install Birdtable with its postgres extra.") from None
 
@@ -38,19 +40,17 @@ class Postgres:
         self._engine = create_async_engine(
             "postgresql+psycopg://",
             async_creator=self._open_link,
-            pool_size=_POOLED,
-            pool_use_lifo=True,
+            poolclass=sa.NullPool,  # Going to its pool would cost as much as a statement.
             use_native_hstore=False,
             execution_options={"preserve_rowcount": True},  # An INSERT's count is otherwise lost.
             **engine_options,
         )
-        self._idle: list[tuple[AsyncConnection, Link]] = []
+        self._idle: list[AsyncConnection] = []
         self._slots = asyncio.Semaphore(_POOLED)
         self._checking, self._checked = asyncio.Lock(), False
         self._probe: asyncio.Task[None] | None = None
         self._closing = False
-        sa.event.listen(self._engine.sync_engine, "checkout", _replace_if_dropped)
-        sa.event.listen(self._engine.sync_engine, "handle_error", _renew_pool_if_silent)
+        self._compile = lru_cache(maxsize=128)(self._compile_anew)
 
     async def _open_link(self) -> Link:
         link = await Link.open(self._url, REPLY_SECONDS, self._limit_statements)
@@ -75,36 +75,47 @@ class Postgres:
         """The wait for a free connection has no time limit: it shows a crowd, not silence."""
         async with self._slots:
             await self._admit()
-            connection, link = await self._borrow()
+            connection = await self._borrow()
             try:
                 yield connection
             except BaseException:
-                await self._give_back(connection)
+                await connection.close()
                 raise
             if self._closing or connection.invalidated:
-                await self._give_back(connection)
+                await connection.close()
             else:
-                self._idle.append((connection, link))
+                self._idle.append(connection)
 
-    async def _borrow(self) -> tuple[AsyncConnection, Link]:
-        """Idle connections are kept, since going to the pool costs as much as a statement."""
+    async def execute_prebuilt(
+        self, connection: AsyncConnection, statement: sa.Executable, values: Mapping[str, Any]
+    ) -> psycopg.AsyncCursor[Any]:
+        """Give a statement straight to the driver, which halves its cost in CPU.
+
+        The values are not converted, so they must be plain text, numbers or booleans.
+        """
+        compiled, link = self._compile(statement, tuple(values)), _link_of(connection)
+        try:
+            cursor = link.cursor(row_factory=namedtuple_row)
+            return await cursor.execute(compiled.string, compiled.construct_params(values))
+        finally:
+            if link.closed:
+                await connection.invalidate()
+
+    def _compile_anew(self, statement: sa.ClauseElement, names: tuple[str, ...]) -> sa.Compiled:
+        return statement.compile(dialect=self._engine.dialect, column_keys=list(names))
+
+    async def _borrow(self) -> AsyncConnection:
         while self._idle:
-            connection, link = self._idle.pop()
-            if not link.was_dropped():
-                return connection, link
-            await connection.invalidate()
+            connection = self._idle.pop()
+            # If a dead one were used, then a write that was never sent would be called uncertain.
+            if not _link_of(connection).was_dropped():
+                return connection
             await connection.close()
-        connection = await self._connect()
-        return connection, cast(Link, (await connection.get_raw_connection()).driver_connection)
+        return await self._connect()
 
-    async def _give_back(self, connection: AsyncConnection) -> None:
-        if self._closing:  # No pool is left to close it later.
-            await connection.invalidate()
-        await connection.close()
-
-    async def _give_back_idle(self) -> None:
+    async def _close_idle(self) -> None:
         while self._idle:
-            await self._give_back(self._idle.pop()[0])
+            await self._idle.pop().close()
 
     @property
     def _is_silent(self) -> bool:
@@ -120,7 +131,7 @@ class Postgres:
             self._probe = asyncio.create_task(self._wait_for_a_reply())
 
     async def _wait_for_a_reply(self) -> None:
-        await self._give_back_idle()  # The pool then renews them.
+        await self._close_idle()  # If one timed out, then the others would probably do the same.
         while True:
             try:
                 connection = await self._connect()
@@ -140,17 +151,9 @@ class Postgres:
         if self._probe:
             self._probe.cancel()
             await asyncio.wait([self._probe])
-        await self._give_back_idle()
+        await self._close_idle()
         await self._engine.dispose()
 
 
-def _replace_if_dropped(connection: Any, record: object, proxy: object) -> None:
-    """Replace a dead connection before use, or a write never sent would be called uncertain."""
-    if connection.driver_connection.was_dropped():
-        raise sa.exc.DisconnectionError
-
-
-def _renew_pool_if_silent(context: sa.engine.ExceptionContext) -> None:
-    """If one connection timed out, then the others would probably each do the same."""
-    if isinstance(context.original_exception, TimeoutError):
-        context.is_disconnect = context.invalidate_pool_on_disconnect = True
+def _link_of(connection: AsyncConnection) -> Link:
+    return cast(Link, cast(sa.Connection, connection.sync_connection).connection.driver_connection)

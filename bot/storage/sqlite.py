@@ -31,6 +31,7 @@ class SQLite:
 
     def __init__(self, path: str, engine_options: Mapping[str, Any]) -> None:
         url = sa.URL.create("sqlite", database=path)
+        engine_options = {**engine_options, "max_overflow": 0}
         self._engine = sa.create_engine(url, pool_size=_READERS + 2, **engine_options)
         self._kept: dict[tuple[int, bool], sa.Connection] = {}
         self._async_engine = create_async_engine(
