@@ -12,7 +12,7 @@ from tests.harness.cup import Cup
 from tests.harness.finding import block, find, matched
 from tests.harness.ladder import press
 
-HOLDS_NOBODY = {"daily_deals", "guilds", "incidents", "jobs", "notes", "podiums"}
+HOLDS_NOBODY = {"daily_deals", "guilds", "incidents", "jobs", "marks", "notes", "podiums"}
 _NAMES_A_PERSON = re.compile(r"user|member|player|person|author|owner|_by$")
 
 

@@ -213,7 +213,7 @@ async def test_only_a_first_missed_turn_is_also_pinged(club):
     await club.wait(3 * MINUTE)
     assert (await club.table()).seats[0].misses
     posts = (message_of(r) for r in club.env.http_requests if r.method == "POST")
-    assert sum("You missed a turn" in str(post) for post in posts) == 1
+    assert sum("Message Requests" in str(post) for post in posts) == 1
 
 
 @pytest.mark.parametrize("game", ["cubirds", "astrobirdz"])

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import pytest
@@ -155,6 +156,24 @@ def test_a_stored_match_round_trips(game, seed):
             match.moves,
             match.events,
         )
+
+
+@every_game
+@settings(max_examples=15)
+@seeds
+def test_knowing_another_match_never_changes_what_a_record_says(game, seed):
+    matches, rng = positions(game, seed)
+    match = rng.choice(matches[len(matches) // 2 :])
+    text = json.dumps(write_record(match))
+    # These are earlier and later, or have another move, other luck or another start.
+    forks = [each.play(rng.choice(each.legal), Luck(rng)) for each in matches[:-1]]
+    relucked = [each.play(later.moves[-1], Luck(rng)) for each, later in pairwise(matches)]
+    relucked = [each for each in relucked if each.outcomes][:5]
+    stranger = positions(game, seed + 1)[0][0]
+    for known in [*rng.sample(matches, 5), *rng.sample(forks, 5), *relucked, stranger]:
+        read = read_record(text, known=known)
+        assert (read.state, read.moves, read.events) == (match.state, match.moves, match.events)
+        assert json.dumps(write_record(read)) == text
 
 
 def as_sent(draft):

@@ -165,13 +165,14 @@ async def test_a_damaged_row_is_kept_as_it_is_and_stops_no_other(club, tmp_path)
     assert kinds == ["ordinary"] * 3 + ["daily"] * 2
 
 
-UNDO_12 = (
+BACK_TO_11 = (
+    "DROP TABLE marks",
     "DROP INDEX results_history",
     "ALTER TABLE results DROP COLUMN unaided",
     "ALTER TABLE results DROP COLUMN anonymous",
 )
 BACK_TO_8 = (
-    *UNDO_12,
+    *BACK_TO_11,
     *(f"DROP TABLE {name}" for name in ("requests", "blocks", "incidents")),
     "DROP TABLE night_scores",
     "DROP INDEX tournaments_open_channel",
@@ -238,7 +239,7 @@ async def test_a_kept_game_says_whether_its_win_had_help(club, either_database):
                 await club.ann.tap(club.ann.hand, "Hint")
         await club.win_at_once(club.ann)
     stored = await club.rows("SELECT * FROM results ORDER BY id")
-    for statement in (*UNDO_12, "UPDATE alembic_version SET version_num = '11'"):
+    for statement in (*BACK_TO_11, "UPDATE alembic_version SET version_num = '11'"):
         await club.services.database.write(sa.text(statement))
     await club.restart()
     assert await club.rows("SELECT * FROM results ORDER BY id") == stored

@@ -152,3 +152,34 @@ def test_links_are_fit_for_markdown(load):
 def test_an_unfit_link_is_refused(load, link):
     with pytest.raises(SetupError, match="Correct BIRDTABLE_REPORT_URL"):
         load(BIRDTABLE_REPORT_URL=link)
+
+
+SHARED = {"DATABASE": "postgresql://localhost/birdtable"}
+
+
+@pytest.mark.parametrize(
+    ("given", "shards"),
+    [
+        ({}, None),
+        ({"SHARDS": "0-1", "SHARD_COUNT": "2"}, [0, 1]),
+        ({"SHARDS": "1", "SHARD_COUNT": "2", **SHARED}, [1]),
+        ({"SHARDS": "None", "INTERACTIONS_PORT": "8080", **SHARED}, []),
+    ],
+)
+def test_a_process_has_the_shards_that_it_is_given(load, given, shards):
+    assert load(**{f"BIRDTABLE_{name}": value for name, value in given.items()}).shard_ids == shards
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"SHARDS": "none", **SHARED}, "needs BIRDTABLE_INTERACTIONS_PORT"),
+        ({"SHARDS": "none", "INTERACTIONS_PORT": "8080"}, "needs a PostgreSQL database"),
+        ({"SHARDS": "0", "SHARD_COUNT": "2"}, "needs a PostgreSQL database"),
+        ({"SHARDS": "2", "SHARD_COUNT": "2", **SHARED}, "below BIRDTABLE_SHARD_COUNT"),
+        ({"SHARDS": "1-0", "SHARD_COUNT": "2", **SHARED}, "must be a range"),
+    ],
+)
+def test_shards_that_could_not_work_are_refused(load, given, cause):
+    with pytest.raises(SetupError, match=cause):
+        load(**{f"BIRDTABLE_{name}": value for name, value in given.items()})
