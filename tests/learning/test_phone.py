@@ -130,8 +130,10 @@ async def test_a_crowded_hand_fits_with_warnings_and_details_has_them(club, lang
     hand = await ann.slash("hand")
     details = await ann.press(hand, f"bt:details:{(await club.table()).id}")
     assert "⏰" in text(hand) and text(hand).count("⚠️") == 1
-    for trouble in ("⏰", "I was restored", "Another table needed the channel"):
-        assert trouble in text(details)
+    assert "⏰" in text(details) and text(details).count("⚠️") == 1
+    if language == "en":
+        assert "I was restored" in text(details) and "I was restored" not in text(hand)
+        assert "Another table needed the channel" in text(details)
     assert (await measure_turns(club, ann, 1))[:3] == ["arriving", "hinted", "picked"]
 
 
