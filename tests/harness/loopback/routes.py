@@ -83,6 +83,8 @@ class Routes:
             case "GET", "applications", _, "emojis":
                 return {"items": self._emojis}
             case "POST", "applications", _, "emojis":
+                if any(emoji["name"] == body["name"] for emoji in self._emojis):
+                    raise RefusedError(400, 50035, "An emoji with this name already exists.")
                 self._emojis.append({"id": str(world.new_id()), "name": body["name"]})
                 return self._emojis[-1]
         raise RefusedError(404, 0, "404: Not Found")
