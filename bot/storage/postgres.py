@@ -14,7 +14,6 @@ from bot.errors import SetupError
 
 try:
     import psycopg
-    from psycopg.rows import namedtuple_row
 except ImportError:
     raise SetupError("For PostgreSQL, install Birdtable with its postgres extra.") from None
 
@@ -89,14 +88,13 @@ class Postgres:
     async def execute_prebuilt(
         self, connection: AsyncConnection, statement: sa.Executable, values: Mapping[str, Any]
     ) -> psycopg.AsyncCursor[Any]:
-        """Give a statement straight to the driver, which halves its cost in CPU.
+        """Give a statement straight to the driver, since SQLAlchemy would add much to its cost.
 
         The values are not converted, so they must be plain text, numbers or booleans.
         """
         compiled, link = self._compile(statement, tuple(values)), _link_of(connection)
         try:
-            cursor = link.cursor(row_factory=namedtuple_row)
-            return await cursor.execute(compiled.string, compiled.construct_params(values))
+            return await link.run(compiled.string, compiled.construct_params(values))
         finally:
             if link.closed:
                 await connection.invalidate()

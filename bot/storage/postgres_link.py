@@ -4,12 +4,15 @@ import asyncio
 import logging
 import re
 import selectors
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any, Self
 
 import psycopg
-from psycopg.rows import TupleRow
+from psycopg.abc import Params
+from psycopg.rows import TupleRow, namedtuple_row
 
 from bot.storage.postgres_url import PostgresURL
 
@@ -72,9 +75,21 @@ class Link(psycopg.AsyncConnection[TupleRow]):
         """Check an idle link. What a server sends unasked is nearly always its goodbye."""
         if self.closed:
             return True
-        with _Selector() as selector:
-            selector.register(self, selectors.EVENT_READ)
-            return bool(selector.select(0))
+        return bool(self._selector.select(0))
+
+    @cached_property
+    def _selector(self) -> selectors.BaseSelector:
+        selector = _Selector()  # It holds nothing that needs closing.
+        selector.register(self.fileno(), selectors.EVENT_READ)
+        return selector
+
+    async def run(self, query: str, values: Params | None) -> psycopg.AsyncCursor[Any]:
+        """Run one of a few fixed queries. Each keeps a cursor, which then parses it only once."""
+        return await self._cursors[query].execute(query, values)
+
+    @cached_property
+    def _cursors(self) -> defaultdict[str, psycopg.AsyncCursor[Any]]:
+        return defaultdict(partial(self.cursor, row_factory=namedtuple_row))
 
 
 def _cause(error: Exception) -> str:

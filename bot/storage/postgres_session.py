@@ -43,8 +43,8 @@ class Session:
         async with self._turn:
             self._stop_listening()
             try:
-                cursor = await self._link.execute(query, values)
-                row = await cursor.fetchone() if cursor.description else None
+                cursor = await self._link.run(query, values)
+                row = await cursor.fetchone() if cursor.rownumber is not None else None
                 return row[0] if row else None
             finally:
                 self._listen()
