@@ -12,7 +12,7 @@ from discord.ext import commands
 
 from bot.errors import StorageError
 from bot.events import Event
-from bot.startup.application import NO_PORT, explained, invite_link, user_install_link
+from bot.startup.application import explained, invite_link, user_install_link
 from bot.startup.commands import CommandSync
 from bot.startup.services import Services
 from bot.storage.database import Database
@@ -91,6 +91,10 @@ class Birdtable(commands.AutoShardedBot):
         """Whether the cache would have this server, if the bot were in it."""
         return self.is_ready() and self.services.cluster.shard_of(guild_id) in self.shards
 
+    @property
+    def has_lost_its_shards(self) -> bool:
+        return self.is_ready() and all(shard.is_closed() for shard in self.shards.values())
+
     def take_interaction(self, payload: Any) -> None:
         """discord.py has no public way to take one that did not come through its gateway."""
         self._connection.parse_interaction_create(payload)
@@ -107,9 +111,6 @@ class Birdtable(commands.AutoShardedBot):
         with explained():
             await self.login(token)
         self._logged_in = True
-        url = self.application and self.application.interactions_endpoint_url
-        if url and not self.services.settings.interactions_port:
-            log.warning("no press will reach this process. %s", NO_PORT)
 
     async def keep_connected(self) -> None:
         """Run until cancelled."""

@@ -16,7 +16,7 @@ from bot.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
-_CHECK_EVERY, _ASK_DISCORD_EVERY = 5.0, 30.0
+_CHECK_EVERY, _ASK_DISCORD_EVERY, _DISCORD_ANSWERS_WITHIN = 5.0, 30.0, 5.0
 _REACHED = "endpoint reached"
 
 
@@ -26,10 +26,16 @@ class RouteWatch:
         self._client, self._cluster = client, client.services.cluster
         self._url = client.application.interactions_endpoint_url
         self._asked_at, self._heard_at = time.monotonic(), -inf
+        self._discord_answers = True
         self._is_up: bool | None = None
+        self._reached: str | None = None  # This URL is known to have answered the bot's own call.
 
     def heard_from_discord(self) -> None:
         self._heard_at = time.monotonic()
+
+    @property
+    def _is_silent(self) -> bool:
+        return time.monotonic() >= self._heard_at + _CHECK_EVERY
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
@@ -52,11 +58,13 @@ class RouteWatch:
     async def _ask_discord(self) -> None:
         """Discord drops a URL that fails its checks, and tells the bot nothing."""
         is_due = time.monotonic() > self._asked_at + _ASK_DISCORD_EVERY
-        if not is_due or self._cluster.outages.is_blocked:
+        if not (is_due or (self._url and self._is_silent)) or self._cluster.outages.is_blocked:
             return
-        self._asked_at = time.monotonic()
+        self._asked_at, self._discord_answers = time.monotonic(), False
         with suppress(*FAILURES):
-            self._url = (await self._client.application_info()).interactions_endpoint_url
+            async with asyncio.timeout(_DISCORD_ANSWERS_WITHIN):
+                self._url = (await self._client.application_info()).interactions_endpoint_url
+            self._discord_answers = True
         if self._url and not self._cluster.by_endpoint:
             log.info("Discord now sends presses to the Interactions Endpoint URL")
         elif self._cluster.by_endpoint and not self._url:
@@ -64,30 +72,40 @@ class RouteWatch:
 
     async def _check(self) -> None:
         self._cluster.route_presses(by_endpoint=bool(self._url))
+        if self._client.services.settings.interactions_port is None:
+            return
         fault = None
         with suppress(StorageError):  # That is an outage of its own.
             fault = await self._fault()
         if self._is_up == (fault is None):
             return
         if fault:
-            log.warning("clocks are stopped, as the Interactions Endpoint URL %s", fault)
+            log.warning("clocks are stopped, as %s", fault)
             await self._cluster.shard_down(ENDPOINT)
         else:
             await self._cluster.shard_up(ENDPOINT)
             if self._is_up is not None:
-                log.info("the Interactions Endpoint URL answers again")
+                log.info("presses can get through again")
                 self._client.dispatch("endpoint_ready")
         self._is_up = fault is None
 
     async def _fault(self) -> str | None:
-        """Silence may mean that the balancer is down, so the bot then tries its own URL."""
-        if not self._url or time.monotonic() < self._heard_at + _CHECK_EVERY:
+        """Silence may mean that Discord or the balancer is down."""
+        if not self._url:
             return None
-        database = self._client.services.database
-        fault = await why_unreachable(self._url)
-        # Some networks never let a machine reach its own public address.
-        if await read_note(database, _REACHED) == self._url:
-            return fault
-        if fault is None:
-            await write_note(database, _REACHED, self._url)
-        return None
+        if not self._is_silent:
+            if self._reached != self._url:  # A busy bot too must learn whether its call can work.
+                await self._try_own_url(self._url)
+            return None
+        if not self._discord_answers or self._client.has_lost_its_shards:
+            return "Discord cannot be reached"
+        return await self._try_own_url(self._url)
+
+    async def _try_own_url(self, url: str) -> str | None:
+        """A failure counts only after a success, as some networks never allow such a call."""
+        database, fault = self._client.services.database, await why_unreachable(url)
+        if self._reached != url:
+            if fault is None:
+                await write_note(database, _REACHED, url)
+            self._reached = await read_note(database, _REACHED)
+        return f"the Interactions Endpoint URL {fault}" if fault and self._reached == url else None

@@ -18,9 +18,11 @@ from functools import partial
 
 from bot.errors import InUseError, SetupError, StorageError
 from bot.settings import Settings
+from bot.startup.application import NO_PORT
 from bot.startup.client import Birdtable
 from bot.startup.database import HOSTS_DATABASE
 from bot.startup.health import health_of, health_while_waiting, monitoring
+from bot.startup.routing import RouteWatch
 from bot.startup.services import Services, open_services
 from bot.startup.signals import until_stopped
 from bot.tasks import run_to_end
@@ -116,8 +118,11 @@ async def _open_and_serve(settings: Settings, token: str) -> None:
 
 
 def _endpoint(client: Birdtable) -> AbstractAsyncContextManager[None]:
-    if client.services.settings.interactions_port is None:
-        return nullcontext()
-    from bot.startup.endpoint import taking_interactions  # Other bots are spared its memory.
+    if client.services.settings.interactions_port is not None:
+        from bot.startup.endpoint import taking_interactions  # Other bots are spared its memory.
 
-    return taking_interactions(client)
+        return taking_interactions(client)
+    if client.application and client.application.interactions_endpoint_url:
+        log.warning("no press will reach this process. %s", NO_PORT)
+        return RouteWatch(client).watching()  # Clocks wait until the URL is cleared.
+    return nullcontext()

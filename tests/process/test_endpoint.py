@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from math import inf
 
 import aiohttp
 import orjson
@@ -21,6 +22,7 @@ pytestmark = pytest.mark.long
 needs_caddy = pytest.mark.skipif(
     not CADDY and not os.environ.get("TEST_NEEDS_SERVERS"), reason="there is no caddy on PATH"
 )
+BLIP = 3  # seconds: a shorter outage earns no time
 PING = b'{"type":1}'
 
 
@@ -42,6 +44,24 @@ async def post(port, body, headers):
 
 async def start_shardless(rig, port, **settings):
     return await rig.start(BIRDTABLE_INTERACTIONS_PORT=port, BIRDTABLE_SHARDS="none", **settings)
+
+
+async def nobody_times_out(rig, party):
+    await asyncio.sleep(BLIP)
+    before = await rig.stored(party)
+    await run_the_clock_out(rig, before)
+
+    async def was_given_more_time():
+        assert (await rig.stored(party)).version > before.version + 1
+
+    await eventually(was_given_more_time)
+    assert (await rig.stored(party)).step == before.step
+
+
+async def somebody_times_out(rig, party):
+    before = await rig.stored(party)
+    await run_the_clock_out(rig, before)
+    await party.wait_for(lambda: party.game.step > before.step)
 
 
 @pytest.fixture
@@ -189,25 +209,47 @@ async def test_clocks_stop_with_the_balancer_and_the_gateway_takes_over(postgres
     rig.database, party, port = postgres, rig.party(), free_port()
     async with balancer([port]) as rig.world.endpoint.url:
         bot = await rig.start(BIRDTABLE_INTERACTIONS_PORT=port)
-        await asyncio.sleep(7)  # By now it has reached its own URL.
+        await asyncio.sleep(2)  # The balancer now knows of it.
         await party.open_game("cubirds")
+        for _ in range(8):  # The bot is never silent for long enough to wonder about its URL.
+            await party.play(turns=1)
+            await asyncio.sleep(1)
         await rig.caught_up(party)
     await until(lambda: "clocks are stopped" in bot.log, "the balancer to be missed")
-    before = await rig.stored(party)
-    await run_the_clock_out(rig, before)
-
-    async def was_given_more_time():
-        assert (await rig.stored(party)).version > before.version + 1
-
-    await eventually(was_given_more_time)
-    assert (await rig.stored(party)).step == before.step
+    await nobody_times_out(rig, party)
 
     rig.world.endpoint.url = None
     await party.play(turns=2)
     await until(lambda: "URL is gone" in bot.log, "Discord to be asked")
-    before = await rig.stored(party)
-    await run_the_clock_out(rig, before)
-    await party.wait_for(lambda: party.game.step > before.step)
+    await somebody_times_out(rig, party)
+
+
+async def test_clocks_stop_while_discord_is_silent(postgres, rig):
+    rig.database, party, port = postgres, rig.party(), free_port()
+    rig.world.endpoint.url = url_of(port)
+    bot = await start_shardless(rig, port)
+    await party.open_game("cubirds")
+    await rig.caught_up(party)
+    silence = rig.discord.inject("hang", "", times=inf)
+    await until(lambda: "Discord cannot be reached" in bot.log, "Discord to be missed")
+    await nobody_times_out(rig, party)
+    silence.lifted.set()
+    await until(lambda: "get through again" in bot.log, "Discord to be found")
+    await somebody_times_out(rig, party)
+
+
+async def test_clocks_stop_while_there_is_a_url_and_no_port(rig):
+    party, bot = rig.party(), await rig.start()
+    await party.open_game("cubirds")
+    await rig.caught_up(party)
+    await bot.stop()
+    rig.world.endpoint.url = url_of(free_port())
+    bot = await rig.start()
+    assert "no press will reach this process" in bot.log
+    await nobody_times_out(rig, party)
+    rig.world.endpoint.url = None
+    await until(lambda: "URL is gone" in bot.log, "Discord to be asked")
+    await somebody_times_out(rig, party)
 
 
 async def test_doctor_checks_the_url_against_the_settings(rig):
