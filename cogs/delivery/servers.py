@@ -2,15 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from math import inf
 
 import discord
 from cachetools import TTLCache
 from discord.abc import GuildChannel
 
-from bot.times import HOUR, MINUTE
+from bot.tasks import Tasks
+from bot.times import HOUR
 from cogs.delivery.refusals import is_lasting
 from cogs.delivery.transport import FAILURES, Transport
 from cogs.delivery.venues import BOT_IN_GUILD, BOT_IN_THREAD
@@ -28,7 +30,8 @@ class Servers:
         self._fetched = TTLCache[int, discord.Guild](inf, _FETCHED_FOR, time.monotonic)
         # These hold the ids of servers and of private threads.
         self._joined = TTLCache[int, None](inf, HOUR, time.monotonic)
-        self._not_joined = TTLCache[int, None](inf, MINUTE, time.monotonic)
+        self._not_joined = TTLCache[int, None](inf, _FETCHED_FOR, time.monotonic)
+        self._lookups = Tasks()
 
     async def get(self, guild_id: int) -> discord.Guild:
         """Return the server with its roles, its channels and the bot, but perhaps no threads."""
@@ -48,31 +51,42 @@ class Servers:
     async def place(self, interaction: discord.Interaction) -> None:
         """Note on an interaction whether the bot is in its server, and in its private thread."""
         guild_id, channel = interaction.guild_id, interaction.channel
-        if guild_id is None or self._client.get_guild(guild_id):
+        thread = channel if isinstance(channel, discord.Thread) and channel.is_private() else None
+        cached = self._client.get_guild(guild_id or 0)
+        # Just after a start, a server is cached without its threads.
+        if guild_id is None or (cached and not (thread and cached.unavailable)):
             return
         # A server can install the commands without the bot, so an install is no proof.
-        if self._is_watched(guild_id) or not interaction.is_guild_integration():
+        if not cached and (self._is_watched(guild_id) or not interaction.is_guild_integration()):
             interaction.extras[BOT_IN_GUILD] = False
             return
-        with suppress(*FAILURES):  # The install then has to do.
-            async with asyncio.timeout(_PLACE_WITHIN):
-                is_in = interaction.extras[BOT_IN_GUILD] = await self._has_joined(guild_id, None)
-                if is_in and isinstance(channel, discord.Thread) and channel.is_private():
-                    interaction.extras[BOT_IN_THREAD] = await self._has_joined(guild_id, channel)
+        if self._has_joined(guild_id) is None or (thread and self._has_joined(thread.id) is None):
+            # A slow lookup is left to finish, so that the next tap has its answer.
+            lookup = self._lookups.spawn(self._look_up(guild_id, thread))
+            await asyncio.wait([lookup], timeout=_PLACE_WITHIN)
+        # If it is still not known, then the install has to do.
+        interaction.extras[BOT_IN_GUILD] = self._has_joined(guild_id) is not False
+        if thread:
+            interaction.extras[BOT_IN_THREAD] = self._has_joined(thread.id)
 
-    async def _has_joined(self, guild_id: int, thread: discord.Thread | None) -> bool:
+    def _has_joined(self, place_id: int) -> bool | None:
+        return True if place_id in self._joined else False if place_id in self._not_joined else None
+
+    async def _look_up(self, guild_id: int, thread: discord.Thread | None) -> None:
         assert self._client.user
-        place_id = thread.id if thread else guild_id
-        if place_id not in self._joined and place_id not in self._not_joined:
+        fetch_guild = partial(self._client.fetch_guild, guild_id, with_counts=False)
+        with suppress(*FAILURES):
+            await self._learn(guild_id, fetch_guild)
+            if thread and self._has_joined(guild_id):
+                await self._learn(thread.id, partial(thread.fetch_member, self._client.user.id))
+
+    async def _learn(self, place_id: int, fetch: Callable[[], Awaitable[object]]) -> None:
+        if self._has_joined(place_id) is None:
             try:
                 async with self._transport.counted():
-                    if thread:
-                        await thread.fetch_member(self._client.user.id)
-                    else:
-                        await self._client.fetch_guild(guild_id, with_counts=False)
+                    await fetch()
                 self._joined[place_id] = None
             except discord.HTTPException as error:
                 if not is_lasting(error):
                     raise
                 self._not_joined[place_id] = None
-        return place_id in self._joined

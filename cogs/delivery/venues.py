@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import discord
 
+from bot.errors import RefusalError
 from bot.tables.model import Obstacle
 from bot.tables.parts import Absence, Venue
+from games.words import tr
 
 # For a server that is not in the cache, these keys of an interaction's `extras` say what is known.
 BOT_IN_GUILD, BOT_IN_THREAD = "bot in guild", "bot in thread"
@@ -70,8 +72,13 @@ def absence(interaction: discord.Interaction) -> Absence | None:
 
 def venue_for_table(interaction: discord.Interaction) -> Venue:
     """What a table opened by this interaction would be."""
-    venue = venue_of(interaction)
-    return replace(venue, kind="guest") if absence(interaction) else venue
+    venue, why = venue_of(interaction), absence(interaction)
+    if why == "private_thread" and interaction.extras.get(BOT_IN_THREAD, False) is None:
+        # A guess could make a rated game casual.
+        raise RefusalError(
+            tr("I could not get through to Discord. Nothing is lost, so please try again.")
+        )
+    return replace(venue, kind="guest") if why else venue
 
 
 def can_be_dmed(interaction: discord.Interaction) -> bool:

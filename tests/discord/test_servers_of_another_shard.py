@@ -3,7 +3,7 @@
 The tests that are imported here run a second time, in such a process.
 """
 
-from unittest.mock import patch
+from unittest.mock import AsyncMock, Mock, patch
 
 import discord
 import pytest
@@ -24,6 +24,7 @@ from tests.discord.test_kept_private import (  # noqa: F401
     test_a_lobby_deals_nobody_who_has_lost_sight_of_its_channel,
     test_a_result_is_hidden_from_a_moderator_who_cannot_view_its_channel,
 )
+from tests.guests.test_opening import in_a
 from tests.harness.club import text
 from tests.harness.faults import deny, hide
 from tests.harness.positions import about_to_win, cubirds
@@ -86,3 +87,17 @@ async def test_a_table_whose_picture_is_refused_goes_on_in_words(club):
     await club.play(1)
     assert "turn 2" in text(club.board()) and not club.board().attachments
     assert not (await club.table()).obstacles
+
+
+async def test_a_private_thread_is_never_guessed_at_and_a_mention_soon_counts(club):
+    async def play(error):
+        asking = patch.object(discord.Thread, "fetch_member", AsyncMock(side_effect=error))
+        with in_a(club, "private thread"), asking:
+            return text(await club.ann.slash("play", game="astrobirdz"))
+
+    assert "please try again" in await play(ConnectionResetError())
+    assert "mention me" in await play(discord.NotFound(Mock(status=404), {"code": 10007}))
+    await club.ann.slash("stop")
+    await club.wait(5)
+    await play(None)
+    assert (await club.table()).venue.kind == "server"
