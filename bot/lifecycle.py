@@ -9,6 +9,7 @@ from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.erasures import Erasures, Forgotten
 from bot.storage.jobs import Job, JobQueue
+from bot.storage.marks import Marks
 from bot.storage.notes import RESTORED, TO_ERASE, read_note, restored_from
 from bot.storage.schema import guilds, notes
 from bot.times import DAY, HOUR, MINUTE
@@ -113,6 +114,7 @@ class Features:
         departed = await self._db.read(sa.select(guilds.c.id).where(long_gone).limit(_BATCH))
         for feature in self.all:
             await feature.prune(now - settings.keep_games_days * DAY, [row.id for row in departed])
+        await Marks(self._db, self._now).sweep()
         return now + (DAY if len(departed) < _BATCH else MINUTE)
 
     async def _flush(self, _: int) -> float | None:

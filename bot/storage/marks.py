@@ -1,6 +1,7 @@
 """Short-lived facts that every process must agree on, such as that a press was already taken."""
 
 from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
 
 import sqlalchemy as sa
@@ -24,24 +25,27 @@ class Marks:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._db, self._now, self._swept_at = database, now, 0.0
         until = sa.bindparam("until", type_=sa.Double)
-        self._add = (
-            database.insert(marks)
-            .values(name=sa.bindparam("mark"), expires_at=until)
-            .on_conflict_do_update(
-                index_elements=["name"],
-                set_={"expires_at": until},
-                where=marks.c.expires_at <= _NOW,
-            )
+        insert = database.insert(marks).values(name=sa.bindparam("mark"), expires_at=until)
+        upsert = partial(
+            insert.on_conflict_do_update, index_elements=["name"], set_={"expires_at": until}
         )
+        self._add, self._renew = upsert(where=marks.c.expires_at <= _NOW), upsert()
 
     async def add(self, about: object, seconds: float) -> bool:
         """Return False, and change nothing, if it is already marked."""
         now = self._now()
         if abs(now - self._swept_at) > MINUTE:
-            self._swept_at = now
-            await self._db.write(_SWEEP, {"now": now}, flush=False)
+            await self.sweep()
         row = {"mark": _name(about), "until": now + seconds, "now": now}
         return bool(await self._db.write(self._add, row, flush=False))
+
+    async def renew(self, about: object, seconds: float) -> None:
+        row = {"mark": _name(about), "until": self._now() + seconds}
+        await self._db.write(self._renew, row, flush=False)
+
+    async def sweep(self) -> None:
+        self._swept_at = self._now()
+        await self._db.write(_SWEEP, {"now": self._swept_at}, flush=False)
 
     async def has(self, about: object) -> bool:
         return bool(await self._db.read(_HAS, {"mark": _name(about), "now": self._now()}))

@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 
 _BURST_SECONDS = 3
 _REMEMBER_SECONDS = 60  # An interaction repeated later than this is past answering anyway.
+_UNFINISHED_SECONDS = 10  # A tap that a restart cut short may be made again after this long.
 _DEFER_AFTER = 1.0  # Discord allows three seconds.
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -61,13 +62,14 @@ class Throttle:
     async def once(self, answer: Answer, refusal: str) -> AsyncIterator[None]:
         """Refuse a second tap of a button that posts something, unless the first failed."""
         key = answer.user_id, answer.pressed and answer.pressed.id, answer.data.get("custom_id")
-        if not await self._marks.add(key, TOKEN_LIFE):
+        if not await self._marks.add(key, _UNFINISHED_SECONDS):
             raise RefusalError(refusal)
         try:
             yield
         except Exception:
             await self._marks.remove(key)
             raise
+        await self._marks.renew(key, TOKEN_LIFE)
 
     def is_repeat(self, interaction_id: int) -> bool:
         repeat, self._seen[interaction_id] = interaction_id in self._seen, None

@@ -35,8 +35,7 @@ class Managers:
     async def passed_the_gate(self, answer: Answer) -> None:
         """Someone who can run `/settings` without Manage Server has been granted it."""
         if self._commands_are_synced() and not answer.interaction.permissions.manage_guild:
-            await self._marks.remove(_grant(answer))
-            await self._marks.add(_grant(answer), _GRANT_LASTS)
+            await self._marks.renew(_grant(answer), _GRANT_LASTS)
 
     async def guild_of(self, answer: Answer) -> int:
         """Return the server that the caller manages, or refuse."""

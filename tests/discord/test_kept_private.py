@@ -290,6 +290,15 @@ async def test_pruning_a_server_that_the_bot_left_spares_a_guest_game(club):
         assert "Your turn" in text(await club.ann.tap(club.board(), "My hand"))
 
 
+async def test_a_quiet_bot_too_drops_the_digest_of_someone_who_shared(club):
+    await beat(club, club.ann, club.bob)
+    await club.ann.tap(await club.ann.slash("leaderboard", game="cubirds"), "Share")
+    assert await club.rows("SELECT * FROM marks")
+    await club.restart(HOUR)
+    await club.wait(DAY)
+    assert not await club.rows("SELECT * FROM marks")
+
+
 async def test_a_daily_result_goes_with_its_attempt(club):
     await club.restart(keep_games_days=1)
     await daily.morning(club)

@@ -1,7 +1,11 @@
 """A channel that is taken: a lone player makes way, and anyone else is offered a thread."""
 
+import asyncio
+from unittest.mock import patch
+
 import pytest
 
+from cogs.lobby.threads import TableThreads
 from tests.harness.club import labels, text
 from tests.harness.faults import deny
 from tests.harness.guests import guest_chat
@@ -31,6 +35,21 @@ async def test_stop_frees_the_channel_and_leaves_a_lone_player_their_game(club):
     assert "The channel is free" in text(await club.bob.slash("stop"))
     assert (await club.play(2)).is_open
     assert "You stopped" in text(await club.ann.slash("stop"))
+
+
+async def test_a_tap_that_a_restart_cut_short_can_soon_be_made_again(club):
+    await club.start(cubirds())
+    offer = await club.cat.slash("play", game="astrobirdz")
+
+    async def cut_short(threads, answer, *_):
+        await answer.say("One moment.")
+        raise asyncio.CancelledError
+
+    with patch.object(TableThreads, "open", cut_short):
+        await club.cat.tap(offer, "Open in a thread")
+    await club.restart(10)
+    await club.cat.tap(offer, "Open in a thread")
+    assert len(club.channel.threads) == 1
 
 
 async def test_play_offers_a_thread_with_the_same_options_and_opens_only_one(club):

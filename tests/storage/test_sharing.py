@@ -95,3 +95,6 @@ async def test_one_of_many_gets_a_mark_until_it_expires(database):
     now += 10
     assert not await marks[0].has("it")
     assert await marks[1].add("it", 10)
+    await marks[2].renew("it", 30)
+    now += 29
+    assert await marks[0].has("it")
