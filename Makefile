@@ -26,7 +26,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 soak: .venv/has-dev
-	$(BIN)/python -m benchmarks.soak --kills 200 --parallel 4
+	$(BIN)/python -m benchmarks.soak --kills 200 --parallel 4 --events
 	$(BIN)/python -m benchmarks.tournament.kills --kills 40
 	$(BIN)/python -m benchmarks.matchmaking.kills
 	$(BIN)/python -m benchmarks.slow --compile

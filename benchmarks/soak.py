@@ -3,6 +3,8 @@
 The players only ever press the buttons in front of them, so play goes on only if old buttons work.
 After each restart they first keep still, until every message has caught up by itself. Only a guest
 or a daily player whose token was not yet stored then has to ask for theirs again.
+
+With --events, a tournament, a weekly night and people who look for games go on meanwhile.
 """
 
 import argparse
@@ -18,6 +20,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from benchmarks.soak_events import Events
 from bot.storage.opening import open_database
 from tests.harness.loopback import audit, kinds
 from tests.harness.loopback.balancer import balancer, free_port
@@ -48,6 +51,7 @@ class Findings:
     asked_again: int = 0  # times that people had to, for want of a token
     moves_by_kind: Counter[str] = field(default_factory=Counter)
     games_by_kind: Counter[str] = field(default_factory=Counter)  # finished
+    events: Counter[str] = field(default_factory=Counter)  # finished, by kind
     faults: list[str] = field(default_factory=list)
 
     @property
@@ -78,6 +82,7 @@ class _Soak:
             party.first_game = index
         self._endpoint, self._interactions_port = world.endpoint, 0
         self._companion: BotProcess | None = None
+        self.events: Events | None = None
 
     async def add_balancer(self, stack: AsyncExitStack) -> None:
         """Presses are then shared with a second process, which has no shard and is never killed."""
@@ -99,11 +104,15 @@ class _Soak:
 
     async def one_life(self, workers: bool, kill: bool) -> None:
         settings = self._settings(workers, self._interactions_port)
+        if self.events and kill:
+            self.events.add_servers()
         async with forked(self._port, self._folder, **settings) as bot:
             await bot.ready()
             if self._companion:
                 await asyncio.sleep(_BALANCER_NOTICES)
             faults = await self._catch_up()
+            if self.events and not faults:
+                await (self.events.begin() if kill else self.events.finish())
             if kill and not faults:
                 faults = await self._play_until_killed(bot, workers)
                 self._found.kills += 1
@@ -156,6 +165,9 @@ class _Soak:
         found = self._found
         faults = await audit.wrong_moves(self._address, self._parties)
         faults += await wrong_results(self._address)
+        if self.events:
+            faults += await self.events.faults(self._address)
+            found.events += self.events.counts
         if self._companion:
             faults += (line for line in self._companion.lines if " ERROR " in line)
         found.faults += faults
@@ -181,6 +193,7 @@ async def soak(
     parallel: int = 1,
     workers_every: int = _WORKERS_EVERY,
     with_balancer: bool = False,
+    with_events: bool = False,
 ) -> Findings:
     """`parallel` soaks share out the kills, and all stop at the first fault."""
     found, numbers = Findings(), iter(range(kills))
@@ -201,6 +214,8 @@ async def soak(
                 await store_daily_deals(database)
             discord = await stack.enter_async_context(loopback_discord())
             soaks.append(_Soak(discord, own, address, tables, found))
+            if with_events:
+                soaks[-1].events = Events(discord.world)
             if with_balancer:
                 await soaks[-1].add_balancer(stack)
         async with asyncio.TaskGroup() as group:
@@ -228,6 +243,7 @@ def main() -> None:
     )
     add("--database", metavar="URL", help="a PostgreSQL server on 127.0.0.1")
     add("--balancer", action="store_true", help="share presses with a second process, by Caddy")
+    add("--events", action="store_true", help="keep tournaments, nights and matchmaking going")
     given, began = parser.parse_args(), time.monotonic()
     if min(given.kills, given.tables, given.parallel, given.workers_every) < 1:
         parser.error("--kills, --tables, --parallel and --workers-every must be at least 1")
@@ -239,7 +255,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         run = partial(soak, Path(folder), given.kills, given.tables, given.database, progress)
-        found = asyncio.run(run(given.parallel, given.workers_every, given.balancer))
+        found = asyncio.run(run(given.parallel, given.workers_every, given.balancer, given.events))
     print(
         f"{found.kills:,} kills, {found.with_workers:,} of them with worker processes, at "
         f"{(time.monotonic() - began) / max(1, found.kills):.2f} s a kill. "
@@ -249,6 +265,8 @@ def main() -> None:
     )
     for name, moves in found.moves_by_kind.items():
         print(f"  {name:<18}{moves:,} moves, {found.games_by_kind[name]:,} games")
+    for name, count in found.events.items():
+        print(f"  {name:<18}{count:,}")
     well = "None lost, none applied twice, one result a game, and every message caught up."
     print("\n".join(found.faults) or well)
     sys.exit(bool(found.faults))

@@ -93,10 +93,10 @@ class Seeker:
                 return
 
 
-def _seekers(world: World, people: int) -> Iterator[Seeker]:
-    for group, wanted in zip(range(people // _IN_A_GROUP), cycle(_WANTED)):
+def gather_seekers(world: World, people: int, in_a_group: int = _IN_A_GROUP) -> Iterator[Seeker]:
+    for group, wanted in zip(range(people // in_a_group), cycle(_WANTED)):
         channel_id = None if group % 3 == 0 else world.add_channel(world.add_guild())
-        for person in (world.add_person() for _ in range(_IN_A_GROUP)):
+        for person in (world.add_person() for _ in range(in_a_group)):
             seeker = Seeker(world, person, channel_id or person.dm_channel_id, *wanted)
             world.watchers[person.dm_channel_id] = seeker.heard
             yield seeker
@@ -117,7 +117,7 @@ def faults(
             yield f"{who} has requests that ended as {[each.ending for each in own]}"
 
 
-async def _audit(address: str, seekers: Sequence[Seeker], found: Findings) -> None:
+async def audit_seekers(address: str, seekers: Sequence[Seeker], found: Findings) -> None:
     async with connect(address) as database:
         stored = await database.read(sa.select(schema.requests.c.details))
         table_ids = [row.id for row in await database.read(sa.select(schema.tables.c.id))]
@@ -136,7 +136,7 @@ async def rush(folder: Path, people: int, kills: int, url: str | None, found: Fi
         address = await stack.enter_async_context(scratch_database(folder, url))
         discord = await stack.enter_async_context(loopback_discord())
         discord.limits.channel.seconds, discord.world.answer_within = 0.2, inf
-        seekers, every = list(_seekers(discord.world, people)), list[BotProcess]()
+        seekers, every = list(gather_seekers(discord.world, people)), list[BotProcess]()
         settings = {"BIRDTABLE_DATABASE": address, "BIRDTABLE_SHARD_COUNT": count}
 
         async def start(shard: int) -> BotProcess:
@@ -171,7 +171,7 @@ async def rush(folder: Path, people: int, kills: int, url: str | None, found: Fi
                 found.faults.append(f"only {seated()} were seated")
             for each in seeking:
                 each.cancel()
-        await _audit(address, seekers, found)
+        await audit_seekers(address, seekers, found)
         found.faults += (bot.log for bot in every if " ERROR " in bot.log)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from datetime import UTC, datetime, timedelta
 
 from tests.harness.loopback import reading
 from tests.harness.loopback.model import Interaction, Message, Person
@@ -25,7 +26,8 @@ async def _answer(interaction: Interaction, patience: float) -> Message | None:
 class Field:
     def __init__(self, world: World, size: int) -> None:
         """Make it before the bot starts, for the bot to know the server."""
-        self.world, self.channel_id = world, world.add_channel(world.add_guild())
+        self.world, self.guild_id = world, world.add_guild()
+        self.channel_id = world.add_channel(self.guild_id)
         self.organiser, self.people = world.add_person(), [world.add_person() for _ in range(size)]
         self.organiser.manages_servers = True
 
@@ -39,6 +41,11 @@ class Field:
         return [each for each in self.public(self.channel_id) if each.json["embeds"]]
 
     @property
+    def threads(self) -> list[int]:
+        threads = self.world.threads
+        return [int(each["id"]) for each in threads if int(each["guild_id"]) == self.guild_id]
+
+    @property
     def over(self) -> bool:
         return any(post.filenames for post in self.posts)
 
@@ -47,6 +54,16 @@ class Field:
         await self.world.command(*where, "settings", time_zone="UTC").answer
         await self.world.command(*where, "tournament create", game="cubirds", **options).answer
         await until(lambda: self.posts, "the sign-up")
+
+    async def create_night(self, rounds: int) -> None:
+        """It begins at a whole minute, late enough for all to have checked in."""
+        at = datetime.now(UTC) + timedelta(seconds=85)
+        day, time = f"{at:%F}", f"{at:%Hh%M}"
+        await self.create(rounds=rounds, seats=4, day=day, time=time, repeat="weekly")
+
+    async def until_check_in(self) -> None:
+        """Whoever enters sooner would have to tap again, and these people tap only once."""
+        await until(lambda: reading.labelled(self.posts[0], "Check in"), "the check-in")
 
     async def sign_up(self, rounds: int) -> None:
         await self.create(rounds=rounds)

@@ -11,13 +11,14 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from math import inf
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -28,7 +29,7 @@ from bot.storage.opening import connect
 from bot.tables.ending import places
 from bot.tables.model import Table
 from bot.tournaments.model import Tournament
-from tests.harness.loopback import audit, reading
+from tests.harness.loopback import audit
 from tests.harness.loopback.process import BotProcess, launched, until
 from tests.harness.loopback.scratch import scratch_database
 from tests.harness.loopback.server import loopback_discord
@@ -52,7 +53,7 @@ def _points(table: Table) -> tuple[int, ...]:
 
 def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Iterator[str]:
     pairings = [pairing for each in tournament.rounds for pairing in each.pairings]
-    threads = [int(each["id"]) for each in cup.world.threads]
+    threads = cup.threads
     if tournament.status != "finished" or len(tournament.rounds) != tournament.length:
         yield f"it is {tournament.status} after {len(tournament.rounds)} rounds"
     for number, each in enumerate(tournament.rounds, 1):
@@ -90,13 +91,17 @@ def _next_week_faults(cup: Field, events: list[Tournament], scores: int) -> Iter
             yield f"the next night has {len(each.user_ids)} entrants"
 
 
-async def _audit(address: str, cup: Field, found: Findings) -> None:
+async def audit_event(address: str, cup: Field, found: Findings) -> None:
     async with connect(address) as database:
-        stored = await database.read(sa.select(schema.tournaments).order_by("id"))
+
+        async def rows(table: sa.Table) -> Sequence[Any]:
+            return await database.read(sa.select(table).where(table.c.guild_id == cup.guild_id))
+
+        stored = sorted(await rows(schema.tournaments), key=lambda row: row.id)
         events = [TypeAdapter(Tournament).validate_json(row.details) for row in stored]
-        scores = len(await database.read(sa.select(schema.night_scores)))
-        table_ids = [row.id for row in await database.read(sa.select(schema.tables.c.id))]
-        if not await database.read(sa.select(schema.titles)):
+        scores = len(await rows(schema.night_scores))
+        table_ids = [row.id for row in await rows(schema.tables)]
+        if not await rows(schema.titles):
             found.faults.append("nobody has the title")
     tables = await audit.stored_tables(address, table_ids)
     found.tables += len(tables)
@@ -146,13 +151,9 @@ async def one_tournament(
             bots[shard] = await start(shard)
 
         bots = [await start(shard) for shard in range(count)]
-        if night:  # It begins at a whole minute, late enough for all to have checked in.
-            at = datetime.now(UTC) + timedelta(seconds=85)
-            await cup.create(
-                rounds=rounds, seats=4, day=f"{at:%F}", time=f"{at:%Hh%M}", repeat="weekly"
-            )
-            # Whoever enters sooner would have to tap again, and these people tap only once.
-            await until(lambda: reading.labelled(cup.posts[0], "Check in"), "the check-in")
+        if night:
+            await cup.create_night(rounds)
+            await cup.until_check_in()
             await _enter_all(cup, kill, rng)
         else:
             await cup.sign_up(rounds)
@@ -172,7 +173,7 @@ async def one_tournament(
                 player.cancel()
         if night:
             await _enter_all(cup, kill, rng)
-        await _audit(address, cup, found)
+        await audit_event(address, cup, found)
         # With all that came before it, since a worker that crashes says why on lines of its own.
         found.faults += (bot.log for bot in every if " ERROR " in bot.log)
 
