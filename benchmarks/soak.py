@@ -266,7 +266,7 @@ def main() -> None:
     for name, moves in found.moves_by_kind.items():
         print(f"  {name:<18}{moves:,} moves, {found.games_by_kind[name]:,} games")
     for name, count in found.events.items():
-        print(f"  {name:<18}{count:,}")
+        print(f"  {name}: {count:,}")
     well = "None lost, none applied twice, one result a game, and every message caught up."
     print("\n".join(found.faults) or well)
     sys.exit(bool(found.faults))

@@ -61,6 +61,8 @@ class Events:
         for each in self._fields:
             await tournament.audit_event(address, each, events)
         await matchmaking.audit_seekers(address, self._seekers, searches)
+        self.counts.update(events.greetings)
+        self.counts["their tables"] = events.tables + searches.tables
         return events.faults + searches.faults
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from tests.harness.loopback import reading
@@ -10,6 +11,7 @@ from tests.harness.loopback.payloads import Json
 from tests.harness.loopback.process import until
 from tests.harness.loopback.world import World
 
+_PATIENCE = 30.0  # Discord drops an answer that is late, though the deed is done.
 _RESIGNS = 0.3  # the chance, at each tap: the rounds are on trial here, and not the games
 
 
@@ -30,6 +32,7 @@ class Field:
         self.channel_id = world.add_channel(self.guild_id)
         self.organiser, self.people = world.add_person(), [world.add_person() for _ in range(size)]
         self.organiser.manages_servers = True
+        self.told = Counter[str]()  # how the answers to Enter began
 
     def public(self, channel_id: int) -> list[Message]:
         messages = self.world.messages.values()
@@ -51,8 +54,8 @@ class Field:
 
     async def create(self, **options: int | str) -> None:
         where = self.organiser, self.channel_id
-        await self.world.command(*where, "settings", time_zone="UTC").answer
-        await self.world.command(*where, "tournament create", game="cubirds", **options).answer
+        await _answer(self.world.command(*where, "settings", time_zone="UTC"), _PATIENCE)
+        self.world.command(*where, "tournament create", game="cubirds", **options)
         await until(lambda: self.posts, "the sign-up")
 
     async def create_night(self, rounds: int) -> None:
@@ -80,13 +83,14 @@ class Field:
             await until(lambda: self.sign_ups, "a sign-up")
             post = self.sign_ups[0]
             button = _button(post, "cup-enter")
-            if button and await _answer(self.world.press(person, post, button), 2):
+            if button and (said := await _answer(self.world.press(person, post, button), 2)):
+                self.told[said.json["content"].partition("<")[0]] += 1
                 return
 
     async def press(self, person: Person, action: str) -> None:
         button = _button(self.posts[0], action)
         assert button, f"the tournament's message has no {action}"
-        await self.world.press(person, self.posts[0], button).answer
+        await _answer(self.world.press(person, self.posts[0], button), _PATIENCE)
 
     async def play(self, person: Person, rng: random.Random) -> None:
         """Until cancelled: make a few moves in each game, and then resign it."""

@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from discord.utils import snowflake_time
 from pydantic import TypeAdapter
 
 from benchmarks.tournament.field import Field
@@ -35,12 +36,14 @@ from tests.harness.loopback.scratch import scratch_database
 from tests.harness.loopback.server import loopback_discord
 
 ENTRANTS, AT_A_NIGHT = 12, 9
+_TAKEN_OVER_WITHIN = 8.0  # seconds, for another process to finish a dead one's messages
 _AT_ANY_TIME = 0.3  # the share of kills that wait for no thread
 
 
 @dataclass
 class Findings:
     kills: int = 0
+    greetings: list[str] = field(default_factory=list)  # harmless, but not exactly once
     half_open: int = 0  # kills after which a round had some of its threads, and not all
     tables: int = 0
     faults: list[str] = field(default_factory=list)
@@ -74,10 +77,19 @@ def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Ite
             yield f"table {table.id} was won by {table.result.winners}, and scored {pairing.points}"
     if len(cup.posts) != 2 + bool(tournament.weekly):
         yield f"there are {len(cup.posts)} posts, for the standings, the end and any next night"
-    for table in tables.values():
-        calls = [m for m in cup.public(table.channel_id) if "This is your table" in str(m.json)]
-        if len(calls) != 1:
-            yield f"table {table.id} called its players {len(calls)} times"
+
+
+def _check_greeting(cup: Field, table: Table, found: Findings) -> None:
+    """A kill can come between sending "This is your table" and storing that it was sent."""
+    messages = cup.public(table.channel_id)
+    calls = [each.json["content"] for each in messages if "This is your table" in str(each.json)]
+    lasted = table.touched_at - snowflake_time(table.id).timestamp()
+    if not calls and lasted < _TAKEN_OVER_WITHIN:
+        found.greetings.append("greetings not needed, as the game was over")
+    elif len(set(calls)) == len(calls) > 1:
+        found.greetings.append("greetings repeated, along with news")
+    elif len(calls) != 1:
+        found.faults.append(f"table {table.id} called its players {len(calls)} times: {calls}")
 
 
 def _next_week_faults(cup: Field, events: list[Tournament], scores: int) -> Iterator[str]:
@@ -88,7 +100,7 @@ def _next_week_faults(cup: Field, events: list[Tournament], scores: int) -> Iter
         if not (each.start and night.start) or each.start.local - night.start.local != timedelta(7):
             yield "the next night is not a week later"
         if sorted(each.user_ids) != sorted(person.id for person in cup.people):
-            yield f"the next night has {len(each.user_ids)} entrants"
+            yield f"the next night has {len(each.user_ids)} entrants, after {dict(cup.told)}"
 
 
 async def audit_event(address: str, cup: Field, found: Findings) -> None:
@@ -105,6 +117,8 @@ async def audit_event(address: str, cup: Field, found: Findings) -> None:
             found.faults.append("nobody has the title")
     tables = await audit.stored_tables(address, table_ids)
     found.tables += len(tables)
+    for table in tables.values():
+        _check_greeting(cup, table, found)
     found.faults += *_faults(cup, events[0], tables), *_next_week_faults(cup, events, scores)
 
 
@@ -174,6 +188,7 @@ async def one_tournament(
         if night:
             await _enter_all(cup, kill, rng)
         await audit_event(address, cup, found)
+        found.faults += found.greetings  # Here no process takes a press for a dead one.
         # With all that came before it, since a worker that crashes says why on lines of its own.
         found.faults += (bot.log for bot in every if " ERROR " in bot.log)
 
