@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -37,3 +38,13 @@ def test_the_bots_own_process_loads_nothing_that_only_workers_need():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "discord" in loaded
     assert heavy.isdisjoint(loaded)
+
+
+def test_the_drawing_worker_loads_nothing_that_only_the_bot_needs():
+    root = Path(__file__).parents[2]
+    files = (path.relative_to(root) for path in root.glob("cogs/**/pictures/*.py"))
+    modules = ", ".join(".".join(path.with_suffix("").parts) for path in files)
+    script = f"import sys, cogs.game_ui.icons, {modules}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "cogs.games.cubirds.pictures.table" in loaded
+    assert {"discord", "aiohttp", "sqlalchemy", "pydantic", "numba"}.isdisjoint(loaded)

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from cogs.game_ui.gist import Gist, Weight, new_hand
 from cogs.game_ui.icons import Icons
-from cogs.messages.text import lines
 from games.cubirds.events import Drew, Event, NewRound, Turn
 from games.cubirds.moves import DRAW, FLOCKS, LAYS, NO_DRAW
 from games.cubirds.names import birds_in_words, cards_in_words, short_name, species_word, your_birds
@@ -60,7 +59,8 @@ def hand_text(view: View, icons: Icons | None) -> str:
     held = (_with_icon(bird, _held(bird, n), icons) for bird, n in enumerate(view.hand) if n)
     if not any(view.hand):
         return tr("No cards.")
-    return lines(*held, _other_flocks(tuple(bird for bird in BIRDS if not view.hand[bird])))
+    others = _other_flocks(tuple(bird for bird in BIRDS if not view.hand[bird]))
+    return "\n".join(filter(None, (*held, others)))
 
 
 @cached_by_language(1000)
