@@ -41,7 +41,7 @@ FROM_LIBRARIES = (
 BOUNDED = {
     "Budget": ["_spent"],
     "DmOpener": ["_opened_at"],
-    "PeopleStore": ["_readers"],
+    "PersonCache": ["_known"],
     "Renderer": ["_public"],
     "TableEvents": ["_expendable"],
     "Workers": ["_reviews"],
