@@ -122,6 +122,7 @@ async def test_a_backup_taken_in_play_is_restored_and_played_on(rig):
         ["ok", "backups:"],
         ["ok", "token:"],
         ["ok", "installs:"],
+        ["ok", "endpoint:"],
     ]
 
     await bot.kill()
