@@ -18,7 +18,6 @@ from bot.tables import clock, presence
 from bot.tables.model import Table
 from bot.tables.service import TableService
 from bot.tables.store import TableStore
-from bot.times import HOUR
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +96,7 @@ class TablesLifecycle(Lifecycle):
         if table is None or table.venue.is_personal:
             await self._delete(this)
             return
-        if not table.is_open and table.touched_at < self.service.now() - HOUR:
+        if not table.is_recent(self.service.now()):
             # With no messages noted it is not shown again. One that still owes a message, or has an
             # offer open, is kept up to date like an open table.
             at_rest = this & tables.c.publish_at.is_(None) & tables.c.due_at.is_(None)

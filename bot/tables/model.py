@@ -26,6 +26,7 @@ from bot.tables.parts import (
     Voting,
 )
 from bot.tables.policy import Policy
+from bot.times import HOUR
 from games.base import AnyGame, FirstBy
 from games.computers import Level
 from games.match import Match
@@ -162,6 +163,10 @@ class Table:
     @property
     def is_open(self) -> bool:
         return self.status in ("lobby", "playing")
+
+    def is_recent(self, now: float) -> bool:
+        """Whether it is open, or closed so lately that its last messages may still be owed."""
+        return self.is_open or now <= self.touched_at + HOUR
 
     @property
     def people(self) -> list[int]:

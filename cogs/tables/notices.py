@@ -219,18 +219,10 @@ def _about_rematch(table: Table) -> Notice | None:
     return Notice(f"news {news.number}", text, undecided, rematch_button(table))
 
 
-def _posts_erased(table: Table, posts: MessageStates) -> bool:
-    """Whether an old table's messages were erased, so that it must not repeat its news."""
-    offer_stands = table.rematch.votes and not table.rematch.started
-    return not (table.is_open or offer_stands or posts.table or posts.dm)
-
-
 def notice_for(
     table: Table, posts: MessageStates, seat: int, also: Iterable[Notice] = ()
 ) -> DesiredMessage:
     """Return the short DM for a seat that takes DMs. Any notice in `also` comes before news."""
-    if _posts_erased(table, posts):
-        return NO_MESSAGE
     just_nudged = table.news is not None and table.news.topic == "nudged"
     if table.clock.reminded and seat == table.waiting_for and not just_nudged:
         return DesiredMessage(
@@ -251,15 +243,7 @@ def notice_for(
 
 def call_for(table: Table, posts: MessageStates, without_dms: Sequence[int]) -> DesiredMessage:
     """Return the channel's questions and news, with any for the seats that DMs do not reach."""
-    items = (
-        []
-        if _posts_erased(table, posts)
-        else [
-            *public_items(table),
-            *_undelivered(table, without_dms),
-            *_first_misses(table, posts),
-        ]
-    )
+    items = [*public_items(table), *_undelivered(table, without_dms), *_first_misses(table, posts)]
     if not items:
         return NO_MESSAGE
     # Its key lists the items that it was sent for, and then those that it carried over.

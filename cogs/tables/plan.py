@@ -34,7 +34,7 @@ from cogs.messages.text_only import for_reader
 from cogs.tables.board import table_draft
 from cogs.tables.hand import HandContext, hand_draft
 from cogs.tables.notices import hand_key
-from cogs.tables.reach import LostChannelReach, Reach, Reaches, ThreadlessReach
+from cogs.tables.reach import LostChannelReach, Reach, Reaches, ThreadlessReach, may_begin_messages
 from games.words import in_language
 
 _TABLES_REMEMBERED = 2500
@@ -85,16 +85,16 @@ class Planner:
 
     def _slots(self, table: Table, posts: MessageStates) -> Iterator[AnySlot]:
         """The hand of the player to act comes first, and the table last."""
-        to_act = table.to_act
+        to_act, now = table.to_act, self._now()
         for seat in sorted(table.people, key=lambda index: index != to_act):
             if (user_id := table.seats[seat].user_id) is None:
                 continue
-            if table.match and (table.is_open or dm(user_id) in posts):
+            if table.match and (may_begin_messages(table, now) or dm(user_id) in posts):
                 yield dm(user_id)
-            if table.match and posts[panel(user_id)].live_token(self._now()):
+            if table.match and posts[panel(user_id)].live_token(now):
                 yield panel(user_id)
             yield notice(user_id)
-        yield from self.reach_of(table.venue).public_slots(table, posts, self._now())
+        yield from self.reach_of(table.venue).public_slots(table, posts, now)
 
     def _plan(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage | None:
         """None leaves the message as it is."""
@@ -105,9 +105,17 @@ class Planner:
                 or reach.retries_dms(table, posts, seat, self._now())
             ):
                 return NO_MESSAGE if posts[slot].refused_at is None else None
+            case "notice" | "call" if self._posts_erased(table, posts):
+                return NO_MESSAGE
             case "notice" | "call" | "ping":
                 return self._message(table, posts, slot)
         return self.draft(table, posts, slot)
+
+    def _posts_erased(self, table: Table, posts: MessageStates) -> bool:
+        """Whether an old table's messages were erased, so that it must not repeat its news."""
+        if posts.table or posts.dm or may_begin_messages(table, self._now()):
+            return False
+        return not table.rematch.votes or table.rematch.started
 
     def draft(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
         """Return the public table or a hand, whether or not it has changed."""

@@ -118,7 +118,8 @@ class ChannelReach(Reach):
     def public_slots(self, table: Table, posts: MessageStates, now: float) -> Sequence[AnySlot]:
         if table.result.ending == "gone":
             return ()
-        return (PING, CALL, TABLE) if table.is_open or TABLE in posts else (PING, CALL)
+        shown = TABLE in posts or may_begin_messages(table, now)
+        return (PING, CALL, TABLE) if shown else (PING, CALL)
 
     def takes_dms(self, table: Table, posts: MessageStates, seat: int) -> bool:
         return accepts_dms(table, posts, seat)
@@ -207,6 +208,11 @@ class LostChannelReach(ChannelReach):
         text = tr("This game made way for another table, and its player went on with it privately.")
         draft = self.hand_draft(Draft(text, rows=[hand_button(table.id)]), table)
         return DesiredMessage(draft, repost=False)
+
+
+def may_begin_messages(table: Table, now: float) -> bool:
+    """A game can end before its first messages are noted, as it may just after a kill."""
+    return table.is_open or (table.match is not None and table.is_recent(now))
 
 
 def is_watching(table: Table, posts: MessageStates, seat: int) -> bool:

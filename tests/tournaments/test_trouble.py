@@ -7,8 +7,10 @@ import sqlalchemy as sa
 
 from bot.errors import StorageError
 from bot.storage import schema
+from bot.tables import presence
 from bot.times import DAY, MINUTE
 from bot.tournaments import standings
+from cogs.tables.plan import Planner
 from tests.harness import simulator
 from tests.harness.club import text
 from tests.harness.cup import Cup
@@ -220,3 +222,18 @@ async def test_a_tournament_that_cannot_be_read_is_left_alone_and_stops_no_other
     club.env.backend.delete_message(club.channel.id, cup.message.id)
     await club.env.settle()
     assert await club.services.database.scalar(sa.select(details)) == stored
+
+
+async def test_a_game_that_ends_before_any_message_is_noted_is_still_shown_to_all(club):
+    cup = await Cup(club).create(3)
+    with patch.object(Planner, "outdated", return_value={}):
+        await cup.begin()
+    (table,) = await cup.tables()
+    thread, first, second = cup.thread_of(table), club.at(table, 0), club.at(table, 1)
+    assert not club.messages(thread)
+    with simulator.as_bot(club.env):
+        await club.services.tables.change(table.id, lambda t, at: presence.leave(t, first.id, at))
+    await club.env.settle()
+    assert sum("This is your table" in text(each) for each in club.messages(thread)) == 1
+    assert f"{second.name} won" in text(club.board(thread))
+    assert any("won" in text(each) for each in second.dms)
