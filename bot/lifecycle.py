@@ -59,13 +59,14 @@ class Features:
         alias_for: Callable[[int], Awaitable[int]],
         database: Database,
         jobs: JobQueue,
+        marks: Marks,
         erasures: Erasures,
         settings: Settings,
         now: Callable[[], float],
     ) -> None:
         self.all, self._alias_for, self._db = features, alias_for, database
         self._jobs, self._settings, self._now = jobs, settings, now
-        self._erasures = erasures
+        self._marks, self._erasures = marks, erasures
         self.handlers = {PRUNE.kind: self._prune, _FLUSH.kind: self._flush}
 
     async def forget_person(self, user_id: int) -> None:
@@ -114,7 +115,7 @@ class Features:
         departed = await self._db.read(sa.select(guilds.c.id).where(long_gone).limit(_BATCH))
         for feature in self.all:
             await feature.prune(now - settings.keep_games_days * DAY, [row.id for row in departed])
-        await Marks(self._db, self._now).sweep()
+        await self._marks.sweep()
         return now + (DAY if len(departed) < _BATCH else MINUTE)
 
     async def _flush(self, _: int) -> float | None:

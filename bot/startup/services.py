@@ -134,8 +134,9 @@ async def open_services(
             ServersLifecycle(database, guilds),
         )
         erasures = backups.erasures if backups else Erasures((), now)
+        marks = Marks(database, now)
         features = Features(
-            lifecycles, of_tables.alias_for, database, jobs, erasures, settings, now
+            lifecycles, of_tables.alias_for, database, jobs, marks, erasures, settings, now
         )
         restored = await features.take_up_restore()
         for job in (PRUNE, BACK_UP) if backups else (PRUNE,):
@@ -162,7 +163,7 @@ async def open_services(
             features=features,
             workers=workers,
             jobs=jobs,
-            marks=Marks(database, now),
+            marks=marks,
             heartbeat=heartbeat,
             backups=backups,
             restored=restored,

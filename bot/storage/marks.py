@@ -1,7 +1,6 @@
 """Short-lived facts that every process must agree on, such as that a press was already taken."""
 
 from collections.abc import Callable
-from functools import partial
 from hashlib import sha256
 
 import sqlalchemy as sa
@@ -26,10 +25,9 @@ class Marks:
         self._db, self._now, self._swept_at = database, now, 0.0
         until = sa.bindparam("until", type_=sa.Double)
         insert = database.insert(marks).values(name=sa.bindparam("mark"), expires_at=until)
-        upsert = partial(
-            insert.on_conflict_do_update, index_elements=["name"], set_={"expires_at": until}
+        self._add = insert.on_conflict_do_update(
+            index_elements=["name"], set_={"expires_at": until}, where=marks.c.expires_at <= _NOW
         )
-        self._add, self._renew = upsert(where=marks.c.expires_at <= _NOW), upsert()
 
     async def add(self, about: object, seconds: float) -> bool:
         """Return False, and change nothing, if it is already marked."""
@@ -40,8 +38,8 @@ class Marks:
         return bool(await self._db.write(self._add, row, flush=False))
 
     async def renew(self, about: object, seconds: float) -> None:
-        row = {"mark": _name(about), "until": self._now() + seconds}
-        await self._db.write(self._renew, row, flush=False)
+        key, changes = {"name": _name(about)}, {"expires_at": self._now() + seconds}
+        await self._db.write(self._db.upsert(marks, key, changes), flush=False)
 
     async def sweep(self) -> None:
         self._swept_at = self._now()

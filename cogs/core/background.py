@@ -67,6 +67,7 @@ class Background(commands.Cog):
     async def cog_unload(self) -> None:
         await self._timer.stop()
         await asyncio.gather(*(publisher.stop() for publisher in self._publishers))
+        await self.deps.servers.close()
         await self.deps.dms.close()
         await self.deps.sender.close()
         await self.deps.renderer.close()

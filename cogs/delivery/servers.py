@@ -31,7 +31,11 @@ class Servers:
         # These hold the ids of servers and of private threads.
         self._joined = TTLCache[int, None](inf, HOUR, time.monotonic)
         self._not_joined = TTLCache[int, None](inf, _FETCHED_FOR, time.monotonic)
-        self._lookups = Tasks()
+        self._tasks = Tasks()
+        self._lookups: dict[int, asyncio.Task[None]] = {}
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
 
     async def get(self, guild_id: int) -> discord.Guild:
         """Return the server with its roles, its channels and the bot, but perhaps no threads."""
@@ -62,8 +66,7 @@ class Servers:
             return
         if self._has_joined(guild_id) is None or (thread and self._has_joined(thread.id) is None):
             # A slow lookup is left to finish, so that the next tap has its answer.
-            lookup = self._lookups.spawn(self._look_up(guild_id, thread))
-            await asyncio.wait([lookup], timeout=_PLACE_WITHIN)
+            await asyncio.wait([self._lookup(guild_id, thread)], timeout=_PLACE_WITHIN)
         # If it is still not known, then the install has to do.
         interaction.extras[BOT_IN_GUILD] = self._has_joined(guild_id) is not False
         if thread:
@@ -71,6 +74,14 @@ class Servers:
 
     def _has_joined(self, place_id: int) -> bool | None:
         return True if place_id in self._joined else False if place_id in self._not_joined else None
+
+    def _lookup(self, guild_id: int, thread: discord.Thread | None) -> asyncio.Task[None]:
+        """Taps that arrive together share one."""
+        place_id = thread.id if thread else guild_id
+        if place_id not in self._lookups:
+            self._lookups[place_id] = self._tasks.spawn(self._look_up(guild_id, thread))
+            self._lookups[place_id].add_done_callback(lambda _: self._lookups.pop(place_id))
+        return self._lookups[place_id]
 
     async def _look_up(self, guild_id: int, thread: discord.Thread | None) -> None:
         assert self._client.user

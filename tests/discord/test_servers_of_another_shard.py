@@ -3,6 +3,8 @@
 The tests that are imported here run a second time, in such a process.
 """
 
+import asyncio
+from contextlib import nullcontext
 from unittest.mock import AsyncMock, Mock, patch
 
 import discord
@@ -11,6 +13,8 @@ from discord.state import ConnectionState
 
 from bot.startup.client import Birdtable
 from bot.times import HOUR
+from cogs.delivery.servers import Servers
+from cogs.delivery.venues import BOT_IN_GUILD
 from cogs.servers.cog import Membership
 from tests.discord.test_choosing import (  # noqa: F401
     test_a_challenge_holds_its_seat_and_dms_nobody_until_accepted,
@@ -101,3 +105,15 @@ async def test_a_private_thread_is_never_guessed_at_and_a_mention_soon_counts(cl
     await club.wait(5)
     await play(None)
     assert (await club.table()).venue.kind == "server"
+
+
+async def test_taps_that_arrive_together_share_one_lookup():
+    async def slowly(*_, **__):
+        await asyncio.sleep(0)
+
+    client = Mock(get_guild=Mock(return_value=None), fetch_guild=AsyncMock(side_effect=slowly))
+    servers = Servers(client, Mock(counted=nullcontext), is_watched=lambda _: False)
+    taps = [Mock(guild_id=1, extras={}) for _ in range(3)]
+    await asyncio.gather(*map(servers.place, taps))
+    assert client.fetch_guild.await_count == 1
+    assert all(tap.extras == {BOT_IN_GUILD: True} for tap in taps)
