@@ -132,7 +132,7 @@ class Invariants:
                     line = f"{person.name} · **{rated[-1].rating}** · {len(rated)} game"
                     assert line in boards[game]
                     self.met["ratings"] += 1
-        (file,) = (await admin.slash("moderate export", office)).attachments
+        (file,) = (await self.mischief.exporter.slash("moderate export", office)).attachments
         content = self.club.env.backend.cdn.get(file["url"]).decode("utf-8-sig")
         exported = [(r["table"], r["place"] == "1") for r in csv.DictReader(io.StringIO(content))]
         assert sorted(exported) == sorted((f"'{row.table_id}", row.place == 0) for row in results)

@@ -46,7 +46,9 @@ def deed(weight):
 class Mischief:
     def __init__(self, club, seed):
         self.club, self.rng, self.seen, self.steps = club, random.Random(seed), [], 0
-        self.admin = club.person("Admin", administrator=True, manage_messages=True)
+        self.admin = club.person("Admin", manage_guild=True, manage_messages=True)
+        # Only an administrator's export has the games of channels that have been deleted.
+        self.exporter = club.person("Exporter", administrator=True)
         self.players = [self._newcomer() for _ in range(5)]
         self.guest_chat, self.office = map(club.guild.create_text_channel, ("guests", "office"))
         self.channels = [club.channel, *map(club.guild.create_text_channel, ("two", "three"))]
