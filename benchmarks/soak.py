@@ -39,6 +39,7 @@ _BALANCER_NOTICES = 1.1
 _BETWEEN_TAPS = 0.03
 _COMPUTER_PAUSE = 0.05
 _WORKERS_EVERY = 10
+_ASKS = 3
 _ENOUGH_FOR_EVERY_KIND = 100  # kills, after which a kind that never moved is stuck
 _HARD_PLAYS_IN = 0.25  # of the lives without workers, where its search holds up every other table
 
@@ -49,6 +50,7 @@ class Findings:
     with_workers: int = 0  # of those, the bots that had worker processes
     unanswered: int = 0  # moves that a kill caught between the tap and its answer
     asked_again: int = 0  # times that people had to, for want of a token
+    asks_unanswered: int = 0
     moves_by_kind: Counter[str] = field(default_factory=Counter)
     games_by_kind: Counter[str] = field(default_factory=Counter)  # finished
     events: Counter[str] = field(default_factory=Counter)  # finished, by kind
@@ -127,8 +129,15 @@ class _Soak:
         by_token = [party for party in self._parties if party.kind.venue != "server"]
         behind = await audit.parties_behind(self._address, by_token)
         self._found.asked_again += len(behind)
-        await asyncio.gather(*(party.look_again() for party in behind))
+        await asyncio.gather(*map(self._look_again, behind))
         return await self._stale_in_the_end(unaided=False) if behind else []
+
+    async def _look_again(self, party: Party) -> None:
+        """A tap that misses Discord's deadline is shown as failed, so a person would repeat it."""
+        for _ in range(_ASKS):
+            if await party.look_again():
+                return
+            self._found.asks_unanswered += 1
 
     async def _stale_in_the_end(self, unaided: bool) -> list[str]:
         give_up_at, waiting = time.monotonic() + _CATCH_UP_WITHIN, self._parties
@@ -260,7 +269,7 @@ def main() -> None:
         f"{found.kills:,} kills, {found.with_workers:,} of them with worker processes, at "
         f"{(time.monotonic() - began) / max(1, found.kills):.2f} s a kill. "
         f"They caught {found.unanswered:,} moves unanswered, and people asked again for a message "
-        f"{found.asked_again:,} times.\n"
+        f"{found.asked_again:,} times, with {found.asks_unanswered:,} asks unanswered.\n"
         f"{found.moves:,} moves acknowledged, {found.games_by_kind.total():,} games finished."
     )
     for name, moves in found.moves_by_kind.items():

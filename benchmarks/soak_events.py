@@ -57,28 +57,29 @@ class Events:
         self.counts.update(list(self._running))
 
     async def faults(self, address: str) -> list[str]:
+        """A soak that stopped at a fault leaves events half done, and so they are not judged."""
+        if unfinished := [task for task in self._running.values() if task.cancel()]:
+            await asyncio.wait(unfinished)
+            return []
         events, searches = tournament.Findings(), matchmaking.Findings()
         for each in self._fields:
             await tournament.audit_event(address, each, events)
         await matchmaking.audit_seekers(address, self._seekers, searches)
-        self.counts.update(events.greetings)
         self.counts["their tables"] = events.tables + searches.tables
         return events.faults + searches.faults
 
 
 async def _play_out(cup: Field) -> None:
-    async with asyncio.TaskGroup() as group:
-        players = [group.create_task(cup.play(person, random.Random())) for person in cup.people]
+    async with cup.playing(random.Random()):
         await until(lambda: cup.over, "an event to end", _ENDS_WITHIN)
-        for player in players:
-            player.cancel()
 
 
 async def _hold_night(night: Field) -> None:
     await night.until_check_in()
     await asyncio.gather(*map(night.enter, night.people))
     await _play_out(night)
-    await asyncio.gather(*map(night.enter, night.people))  # This is for next week.
+    await night.until_next_sign_up(_ENDS_WITHIN)
+    await asyncio.gather(*map(night.enter, night.people))
 
 
 async def _seek(seekers: list[matchmaking.Seeker]) -> None:

@@ -25,7 +25,7 @@ from bot.storage import schema
 from bot.storage.opening import connect
 from bot.tables.model import Table
 from tests.harness.loopback import audit, reading
-from tests.harness.loopback.model import Interaction, Message, Person
+from tests.harness.loopback.model import Message, Person
 from tests.harness.loopback.process import BotProcess, launched, until
 from tests.harness.loopback.scratch import scratch_database
 from tests.harness.loopback.server import loopback_discord
@@ -42,11 +42,6 @@ class Findings:
     tables: int = 0
     asked_again: int = 0  # This counts those who lost a request, by being late to tap Ready.
     faults: list[str] = field(default_factory=list)
-
-
-async def _answer(interaction: Interaction) -> Message | None:
-    await asyncio.wait([interaction.answer], timeout=_PATIENCE)
-    return interaction.answer.result() if interaction.answer.done() else None
 
 
 @dataclass
@@ -72,7 +67,7 @@ class Seeker:
         while not self.hands:
             await asyncio.sleep(random.uniform(0.1, 1.0))
             if self.news and (ready := reading.doing(self.news, "find-ready")):
-                await _answer(self.world.press(self.person, self.news, ready))
+                await self.world.press(self.person, self.news, ready).answer_within(_PATIENCE)
             elif self.news and reading.labelled(self.news, "Find a game"):
                 self.news = None
                 await self._ask()
@@ -82,13 +77,13 @@ class Seeker:
         where = self.person, self.channel_id
         wanted = {"game": "cubirds", "pace": self.pace, "players": self.players}
         while True:
-            answer = await _answer(self.world.command(*where, "find", **wanted))
+            answer = await self.world.command(*where, "find", **wanted).answer_within(_PATIENCE)
             if answer and answer.json["components"]:
                 return
             await asyncio.sleep(random.uniform(0.5, 2.0))
             listed = None
             while not (listed and (listed.json["embeds"] or listed.json["components"])):
-                listed = await _answer(self.world.command(*where, "games"))
+                listed = await self.world.command(*where, "games").answer_within(_PATIENCE)
             if listed.json["embeds"]:
                 return
 

@@ -3,10 +3,12 @@
 import asyncio
 import random
 from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
 from tests.harness.loopback import reading
-from tests.harness.loopback.model import Interaction, Message, Person
+from tests.harness.loopback.model import Message, Person
 from tests.harness.loopback.payloads import Json
 from tests.harness.loopback.process import until
 from tests.harness.loopback.world import World
@@ -18,11 +20,6 @@ _RESIGNS = 0.3  # the chance, at each tap: the rounds are on trial here, and not
 def _button(message: Message | None, action: str) -> Json | None:
     buttons = reading.buttons(message) if message else ()
     return next((each for each in buttons if each["custom_id"].split(":")[1] == action), None)
-
-
-async def _answer(interaction: Interaction, patience: float) -> Message | None:
-    await asyncio.wait([interaction.answer], timeout=patience)
-    return interaction.answer.result() if interaction.answer.done() else None
 
 
 class Field:
@@ -54,7 +51,7 @@ class Field:
 
     async def create(self, **options: int | str) -> None:
         where = self.organiser, self.channel_id
-        await _answer(self.world.command(*where, "settings", time_zone="UTC"), _PATIENCE)
+        await self.world.command(*where, "settings", time_zone="UTC").answer_within(_PATIENCE)
         self.world.command(*where, "tournament create", game="cubirds", **options)
         await until(lambda: self.posts, "the sign-up")
 
@@ -77,32 +74,47 @@ class Field:
     def sign_ups(self) -> list[Message]:
         return [each for each in self.posts if _button(each, "cup-begin")]
 
+    async def until_next_sign_up(self, within: float) -> None:
+        """A busy bot posts the end before it edits the old post, whose Enter is then refused."""
+
+        def is_alone() -> bool:
+            return bool(self.sign_ups) and self.sign_ups[0] is not self.posts[0]
+
+        await until(is_alone, "next week's sign-up to be the only one", within)
+
     async def enter(self, person: Person) -> None:
         """Tap until the bot answers, as it may be dead."""
         while True:
             await until(lambda: self.sign_ups, "a sign-up")
             post = self.sign_ups[0]
             button = _button(post, "cup-enter")
-            if button and (said := await _answer(self.world.press(person, post, button), 2)):
+            if button and (said := await self.world.press(person, post, button).answer_within(2)):
                 self.told[said.json["content"].partition("<")[0]] += 1
                 return
 
     async def press(self, person: Person, action: str) -> None:
         button = _button(self.posts[0], action)
         assert button, f"the tournament's message has no {action}"
-        await _answer(self.world.press(person, self.posts[0], button), _PATIENCE)
+        await self.world.press(person, self.posts[0], button).answer_within(_PATIENCE)
 
-    async def play(self, person: Person, rng: random.Random) -> None:
+    @asynccontextmanager
+    async def playing(self, rng: random.Random) -> AsyncIterator[None]:
+        async with asyncio.TaskGroup() as group:
+            players = [group.create_task(self._play(person, rng)) for person in self.people]
+            yield
+            for player in players:
+                player.cancel()
+
+    async def _play(self, person: Person, rng: random.Random) -> None:
         """Until cancelled: make a few moves in each game, and then resign it."""
         while True:
             await asyncio.sleep(rng.uniform(0.05, 0.4))
             hands = [m for m in self.public(person.dm_channel_id) if reading.turn_buttons(m)]
             if hands and rng.random() > _RESIGNS:
                 choice = reading.fancy(reading.turn_buttons(hands[-1]), rng)
-                await _answer(self.world.press(person, hands[-1], choice), 2)
+                await self.world.press(person, hands[-1], choice).answer_within(2)
             elif hands:
-                question = await _answer(
-                    self.world.command(person, person.dm_channel_id, "leave"), 5
-                )
+                leave = self.world.command(person, person.dm_channel_id, "leave")
+                question = await leave.answer_within(5)
                 if question and (button := _button(question, "resign")):
-                    await _answer(self.world.press(person, question, button), 2)
+                    await self.world.press(person, question, button).answer_within(2)

@@ -21,7 +21,6 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from discord.utils import snowflake_time
 from pydantic import TypeAdapter
 
 from benchmarks.tournament.field import Field
@@ -36,14 +35,12 @@ from tests.harness.loopback.scratch import scratch_database
 from tests.harness.loopback.server import loopback_discord
 
 ENTRANTS, AT_A_NIGHT = 12, 9
-_TAKEN_OVER_WITHIN = 8.0  # seconds, for another process to finish a dead one's messages
 _AT_ANY_TIME = 0.3  # the share of kills that wait for no thread
 
 
 @dataclass
 class Findings:
     kills: int = 0
-    greetings: list[str] = field(default_factory=list)  # harmless, but not exactly once
     half_open: int = 0  # kills after which a round had some of its threads, and not all
     tables: int = 0
     faults: list[str] = field(default_factory=list)
@@ -75,21 +72,12 @@ def _faults(cup: Field, tournament: Tournament, tables: dict[int, Table]) -> Ite
             yield f"entrants {pairing.players} had no table of their own"
         elif pairing.points != _points(table):
             yield f"table {table.id} was won by {table.result.winners}, and scored {pairing.points}"
+    for table in tables.values():
+        said = [each.json["content"] for each in cup.public(table.channel_id)]
+        if len(greetings := [each for each in said if "This is your table" in each]) != 1:
+            yield f"table {table.id} called its players {len(greetings)} times: {said}"
     if len(cup.posts) != 2 + bool(tournament.weekly):
         yield f"there are {len(cup.posts)} posts, for the standings, the end and any next night"
-
-
-def _check_greeting(cup: Field, table: Table, found: Findings) -> None:
-    """A kill can come between sending "This is your table" and storing that it was sent."""
-    messages = cup.public(table.channel_id)
-    calls = [each.json["content"] for each in messages if "This is your table" in str(each.json)]
-    lasted = table.touched_at - snowflake_time(table.id).timestamp()
-    if not calls and lasted < _TAKEN_OVER_WITHIN:
-        found.greetings.append("greetings not needed, as the game was over")
-    elif len(set(calls)) == len(calls) > 1:
-        found.greetings.append("greetings repeated, along with news")
-    elif len(calls) != 1:
-        found.faults.append(f"table {table.id} called its players {len(calls)} times: {calls}")
 
 
 def _next_week_faults(cup: Field, events: list[Tournament], scores: int) -> Iterator[str]:
@@ -117,15 +105,13 @@ async def audit_event(address: str, cup: Field, found: Findings) -> None:
             found.faults.append("nobody has the title")
     tables = await audit.stored_tables(address, table_ids)
     found.tables += len(tables)
-    for table in tables.values():
-        _check_greeting(cup, table, found)
     found.faults += *_faults(cup, events[0], tables), *_next_week_faults(cup, events, scores)
 
 
 async def _moment_to_kill(cup: Field, rng: random.Random, aimed: bool) -> None:
     if aimed:
-        wanted = len(cup.world.threads) + rng.randint(1, 3)
-        await until(lambda: len(cup.world.threads) >= wanted or cup.over, "a thread", within=120)
+        wanted = len(cup.threads) + rng.randint(1, 3)
+        await until(lambda: len(cup.threads) >= wanted or cup.over, "a thread", within=120)
     await asyncio.sleep(rng.uniform(0, 0.02 if aimed else 1.5))
 
 
@@ -161,7 +147,7 @@ async def one_tournament(
             shard = rng.randrange(count) if found.kills else 0
             await bots[shard].kill()
             found.kills += 1
-            found.half_open += bool(len(cup.world.threads) % (3 if night else ENTRANTS // 2))
+            found.half_open += bool(len(cup.threads) % (3 if night else ENTRANTS // 2))
             bots[shard] = await start(shard)
 
         bots = [await start(shard) for shard in range(count)]
@@ -172,8 +158,7 @@ async def one_tournament(
         else:
             await cup.sign_up(rounds)
             await cup.press(cup.organiser, "cup-begin")
-        async with asyncio.TaskGroup() as group:
-            players = [group.create_task(cup.play(person, rng)) for person in cup.people]
+        async with cup.playing(rng):
             for number in range(kills):
                 await _moment_to_kill(cup, rng, aimed=not number or rng.random() > _AT_ANY_TIME)
                 if cup.over or (night and number and cup.sign_ups):
@@ -183,12 +168,10 @@ async def one_tournament(
                 await until(lambda: cup.over or cup.sign_ups, "the end", within=60 * (1 + rounds))
                 await kill()
             await until(lambda: cup.over, "the tournament to end", within=60 * (1 + rounds))
-            for player in players:
-                player.cancel()
         if night:
+            await cup.until_next_sign_up(within=60)
             await _enter_all(cup, kill, rng)
         await audit_event(address, cup, found)
-        found.faults += found.greetings  # Here no process takes a press for a dead one.
         # With all that came before it, since a worker that crashes says why on lines of its own.
         found.faults += (bot.log for bot in every if " ERROR " in bot.log)
 

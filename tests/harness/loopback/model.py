@@ -79,6 +79,10 @@ class Interaction:
         if not self.answer.done():
             self.answer.set_result(message)
 
+    async def answer_within(self, seconds: float) -> Message | None:
+        await asyncio.wait([self.answer], timeout=seconds)
+        return self.answer.result() if self.answer.done() else None
+
 
 @dataclass(slots=True, eq=False)
 class GuestChannel:

@@ -63,9 +63,8 @@ class Guests(Party):
                 await self._open_panel(person)
                 await asyncio.sleep(pause)
 
-    async def look_again(self) -> None:
-        for person in self.people:
-            await self._open_panel(person)
+    async def look_again(self) -> bool:
+        return all([await self._open_panel(person) for person in self.people])
 
     def _hand_button(self) -> tuple[Message, dict[str, object]] | None:
         table = self.game.table
@@ -74,17 +73,18 @@ class Guests(Party):
         button = reading.doing(table, "hand")
         return (table, button) if button else None
 
-    async def _open_panel(self, person: Person) -> None:
+    async def _open_panel(self, person: Person) -> bool:
         if not self._hand_button():
             await self._ask_for_table()
         if not (found := self._hand_button()):
             await self._wait_a_moment()
-            return
+            return False
         press = self.world.press(person, *found)
         self.on_interaction(press)
         await self.wait_at_most(
             ANSWER_WITHIN, lambda: press.followed_by or _answered_privately(press)
         )
+        return press.answer.done()
 
 
 def _answered_privately(press: Interaction) -> bool:
@@ -104,11 +104,12 @@ class DailyPlayers(Party):
         self._attempting = game
         return self.world.command(self.people[0], self.channel_id, "daily", game=game)
 
-    async def look_again(self) -> None:
+    async def look_again(self) -> bool:
         ask = self.world.command(self.people[0], self.channel_id, "daily", game=self._attempting)
         answer = await self.answer_to(ask)
         if answer and answer.json["embeds"] and not reading.turn_shown(answer):  # their result
             self.game.turn = reading.GAME_OVER
+        return answer is not None
 
 
 def gather(world: World, kind: Kind, guild_id: int) -> Party:

@@ -172,8 +172,12 @@ class Party:
             await self.open_lobby(self.next_game, **self.kind.options)
         await self.fill_lobby(pause)
 
-    async def look_again(self) -> None:
-        """Ask for any message that only a tap can bring back. In a server, none needs one."""
+    async def look_again(self) -> bool:
+        """Ask for any message that only a tap can bring back, and say whether that was answered.
+
+        In a server, none needs a tap.
+        """
+        return True
 
     async def open_lobby(self, game: str, **options: object) -> None:
         known = len(self.games)
