@@ -173,11 +173,26 @@ async def test_two_processes_with_no_shard_share_a_rated_game(postgres, rig):
         table = await rig.stored(party)
         assert (table.venue.kind, table.rated) == ("server", True)
         assert rig.world.gateway.identifies == 0
+        for _ in range(25):  # Caddy picks at random, so one game is too few taps to judge by.
+            people = [rig.world.add_person() for _ in range(20)]
+            asks = [rig.world.command(each, each.dm_channel_id, "games") for each in people]
+            assert all([await each.answer_within(10) for each in asks])
         answers = [await metric(each, "answer_seconds_count") for each in monitors]
         assert min(answers) > sum(answers) * 0.4
         assert set(rig.world.endpoint.statuses) == {202}
         public = int(rig.world.endpoint.url.split(":")[2].partition("/")[0])
         assert (await fetch(public, "/healthz"))[0] == 404
+
+
+@needs_caddy
+async def test_presses_that_come_together_all_find_the_one_process_that_is_up(rig):
+    ports, endpoint = [free_port(), free_port()], rig.world.endpoint
+    async with balancer(ports) as endpoint.url:
+        await rig.start(BIRDTABLE_INTERACTIONS_PORT=ports[0])
+        await asyncio.sleep(2)  # Caddy checks their health every second.
+        for _ in range(100):
+            await asyncio.gather(*(endpoint.post(PING) for _ in range(50)))
+    assert endpoint.statuses == {200: 5000}
 
 
 async def test_a_stopping_process_fails_its_health_check_and_finishes_what_it_has(postgres, rig):
