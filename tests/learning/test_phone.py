@@ -132,6 +132,9 @@ async def test_a_crowded_hand_fits_with_warnings_and_details_has_them(club, lang
     details = await ann.press(hand, f"bt:details:{(await club.table()).id}")
     assert "⏰" in text(hand) and text(hand).count("⚠️") == 1
     assert "⏰" in text(details) and text(details).count("⚠️") == 1
+    if language == "en":
+        assert "I was restored" in text(details) and "I was restored" not in text(hand)
+        assert "Another table needed the channel" in text(details)
     with words.in_language(language):
         both = trouble.warnings(await club.table(), keeps_being_deleted=False).splitlines()
     assert len(both) == 2
