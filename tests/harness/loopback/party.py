@@ -124,10 +124,10 @@ class Party:
     async def answer_to(self, interaction: Interaction) -> Message | None:
         """None where Discord would tell the person that the interaction failed."""
         self.on_interaction(interaction)
-        await asyncio.wait([interaction.answer], timeout=ANSWER_WITHIN)
-        if interaction.acknowledged_at is not None and not interaction.answer.done():
-            await asyncio.wait([interaction.answer], timeout=_PATIENCE_ONCE_DEFERRED)
-        return interaction.answer.result() if interaction.answer.done() else None
+        answer = await interaction.answer_within(ANSWER_WITHIN)
+        if answer is None and interaction.acknowledged_at is not None:
+            return await interaction.answer_within(_PATIENCE_ONCE_DEFERRED)
+        return answer
 
     def press_next(self) -> Tap:
         hand, button = self.game.hand, reading.fancy(self.choices, self._rng)
