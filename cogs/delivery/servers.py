@@ -66,7 +66,7 @@ class Servers:
             return
         if self._has_joined(guild_id) is None or (thread and self._has_joined(thread.id) is None):
             # A slow lookup is left to finish, so that the next tap has its answer.
-            await asyncio.wait([self._lookup(guild_id, thread)], timeout=_PLACE_WITHIN)
+            await asyncio.wait([self._shared_lookup(guild_id, thread)], timeout=_PLACE_WITHIN)
         # If it is still not known, then the install has to do.
         interaction.extras[BOT_IN_GUILD] = self._has_joined(guild_id) is not False
         if thread:
@@ -75,7 +75,7 @@ class Servers:
     def _has_joined(self, place_id: int) -> bool | None:
         return True if place_id in self._joined else False if place_id in self._not_joined else None
 
-    def _lookup(self, guild_id: int, thread: discord.Thread | None) -> asyncio.Task[None]:
+    def _shared_lookup(self, guild_id: int, thread: discord.Thread | None) -> asyncio.Task[None]:
         """Taps that arrive together share one."""
         place_id = thread.id if thread else guild_id
         if place_id not in self._lookups:
