@@ -132,7 +132,7 @@ def overdue(table: Table, now: float) -> bool:
 
 def due_at(table: Table) -> float | None:
     if not table.is_open:
-        return table.rematch.until if table.rematch.votes and not table.rematch.started else None
+        return table.rematch.until if table.rematch.is_offered else None
     return table.policy.due_at(table, _turn_due_at(table))
 
 

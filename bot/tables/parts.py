@@ -270,3 +270,7 @@ class Rematch:
     casual: bool = False  # The offer is for a casual game, even if this one was rated.
     started: bool = False
     channel_id: int | None = None  # The rematch is played here.
+
+    @property
+    def is_offered(self) -> bool:
+        return bool(self.votes) and not self.started

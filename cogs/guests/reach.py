@@ -74,6 +74,12 @@ class GuestReach(Reach):
             return NO_MESSAGE
         return DesiredMessage(turn_dm_draft(table), turn_key(table), repost=False)
 
+    def call(self, table: Table, posts: MessageStates) -> DesiredMessage:
+        """An old table has no news. Erasing a player also erases the note of what it has told."""
+        call = super().call(table, posts)
+        is_old = not (table.is_recent(self.tables.now()) or table.rematch.is_offered)
+        return NO_MESSAGE if is_old and call.is_news(posts[CALL]) else call
+
     def table_message(self, draft: Draft, table: Table, posts: MessageStates) -> DesiredMessage:
         call, token = self.call(table, posts).draft, posts[TABLE].token
         draft = guest_table_draft(draft, table, call, token.expires_at if token else 0)

@@ -113,9 +113,8 @@ class Planner:
 
     def _posts_erased(self, table: Table, posts: MessageStates) -> bool:
         """Whether an old table's messages were erased, so that it must not repeat its news."""
-        if posts.table or posts.dm or may_begin_messages(table, self._now()):
-            return False
-        return not table.rematch.votes or table.rematch.started
+        noted = posts.table or posts.dm
+        return not (noted or table.rematch.is_offered or may_begin_messages(table, self._now()))
 
     def draft(self, table: Table, posts: MessageStates, slot: AnySlot) -> DesiredMessage:
         """Return the public table or a hand, whether or not it has changed."""

@@ -319,7 +319,7 @@ def series_text(table: Table, who: Sequence[str]) -> str:
                 score=score,
             )
         )
-    if table.rematch.votes and not table.rematch.started:
+    if table.rematch.is_offered:
         parts.append(
             tr(
                 "Ready for a rematch: {names}. The offer ends {when}.",

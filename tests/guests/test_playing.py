@@ -197,3 +197,21 @@ async def test_the_game_goes_on_when_the_installer_leaves_by_the_button(club):
         table = await club.table()
         assert table.seat_of(club.ann.id) not in table.active
         assert (await play_as_guests(club, 4)).turns >= table.turns + 4
+
+
+async def test_an_old_game_calls_its_winner_no_more_but_a_rematch_still_does(club):
+    with guest_chat(club):
+        await club.start("cubirds", club.people)
+        for leaver in (club.cat, club.ann):
+            question = await leaver.tap(club.board(), "More", "Leave")
+            await leaver.tap(question, labels(question)[0])
+        await club.ann.press(club.board(), button(club.board(), "review"))
+        assert club.board().ping_user_ids == [club.bob.id]
+        told = club.board().id
+        await club.wait(DAY)
+        await club.cat.tap(await club.cat.slash("forget-me"), "Forget me")
+        for _ in range(2):
+            await club.ann.press(club.board(), button(club.board(), "review"))
+            assert [each for each in club.messages() if each.id > told and each.ping_user_ids] == []
+        await club.ann.press(club.board(), button(club.board(), "rematch"))
+        assert club.board().ping_user_ids == [club.bob.id]
