@@ -5,11 +5,12 @@ Pebble starts the processes, carries jobs to them, and kills a worker whose job 
 
 import asyncio
 import logging
-import multiprocessing
 import os
 import time
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.context import SpawnContext
+from multiprocessing.synchronize import RLock
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
@@ -170,6 +171,32 @@ class Processes(Threads):
         await self._ending.wait()
 
 
+class _Context(SpawnContext):
+    """Workers are spawned, since a fork would hold a copy of the bot's memory and connections."""
+
+    def __init__(self) -> None:
+        self.locks: list[RLock] = []
+
+    def RLock(self) -> RLock:
+        self.locks.append(super().RLock())
+        return self.locks[-1]
+
+
+class _Pool(ProcessPool):
+    """Pebble drops its locks before it ends the workers, and one still starting would crash."""
+
+    def __init__(self, size: int, niceness: int, prepare: Prepare) -> None:
+        context = _Context()
+        self._kept_locks = context.locks
+        super().__init__(
+            size, initializer=worker.start, initargs=[niceness, prepare], context=context
+        )
+
+    def join(self, timeout: float | None = None) -> None:
+        super().join(timeout)
+        self._kept_locks.clear()
+
+
 def _spawn(size: int, niceness: int, prepare: Prepare) -> ProcessPool:
     # Workers inherit the environment, and the bot has read its settings from it by now.
     for name in [name for name in os.environ if name.upper() in _SECRET_VARIABLES]:
@@ -177,11 +204,7 @@ def _spawn(size: int, niceness: int, prepare: Prepare) -> ProcessPool:
     # glibc would otherwise keep what a large picture or a compilation once needed.
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", _LARGE_BYTES)
     os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", _LARGE_BYTES)
-    # A forked worker would hold a copy of the bot's memory and its connections.
-    spawn = multiprocessing.get_context("spawn")
-    processes = ProcessPool(
-        size, initializer=worker.start, initargs=[niceness, prepare], context=spawn
-    )
+    processes = _Pool(size, niceness, prepare)
     if not processes.active:  # Reading this property starts the workers.
         raise BrokenProcessPool("it stopped at once")
     return processes

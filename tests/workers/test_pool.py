@@ -128,6 +128,29 @@ async def test_closing_ends_a_busy_worker_and_refuses_its_jobs(pool):
     assert [type(answer) for answer in answers] == [BusyError] * 3
 
 
+async def test_a_worker_that_finishes_starting_as_its_pool_closes_prints_nothing(
+    pool, monkeypatch, capfd
+):
+    start, late = multiprocessing.context.SpawnProcess.start, []
+
+    def start_slowly(process):
+        start(process)
+        os.kill(process.pid, signal.SIGSTOP)
+        late.append(process)
+
+    def let_it_run_on(process):
+        os.kill(process.pid, signal.SIGCONT)
+        process.join()
+
+    monkeypatch.setattr(multiprocessing.context.SpawnProcess, "start", start_slowly)
+    monkeypatch.setattr("pebble.pool.process.stop_process", let_it_run_on)
+    pool.workers.wake()
+    await until(lambda: late, "a worker to be started")
+    await pool.close()
+    assert late[0].exitcode is not None
+    assert capfd.readouterr().err == ""
+
+
 async def test_a_worker_has_no_secrets_or_discord_and_dies_with_the_bot(tmp_path):
     (tmp_path / "birdtable").write_text(BOT)
     secrets = {
