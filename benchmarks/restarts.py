@@ -13,6 +13,7 @@ from bot.storage.opening import open_database
 from tests.harness.loopback import audit, kinds
 from tests.harness.loopback.balancer import balancer, behind_it, free_port
 from tests.harness.loopback.midlife import compile_search, store_daily_deals
+from tests.harness.loopback.model import Interaction
 from tests.harness.loopback.panel_parties import gather
 from tests.harness.loopback.process import BotProcess, launched
 from tests.harness.loopback.results_audit import wrong_results
@@ -24,7 +25,7 @@ _BETWEEN_TAPS, _BETWEEN_RESTARTS, _LAST_ANSWERS = 1.0, 3.0, 5.0
 
 class Findings(NamedTuple):
     taps: int
-    failed: int
+    failed: list[str]
     faults: list[str]
 
 
@@ -67,7 +68,13 @@ async def restart_in_turn(
     if refused := {status: n for status, n in world.endpoint.statuses.items() if status != 202}:
         faults.append(f"the balancer's other replies, by status: {refused}")
     taps = world.interactions.values()
-    return Findings(len(taps), sum(not tap.answer.done() for tap in taps), faults)
+    return Findings(len(taps), [_fate(tap) for tap in taps if not tap.answer.done()], faults)
+
+
+def _fate(tap: Interaction) -> str:
+    if tap.acknowledged_at is None:
+        return f"{tap.name} was not acknowledged"
+    return f"{tap.name} was acknowledged in {tap.acknowledged_at - tap.sent_at:.1f} s, and no more"
 
 
 async def _measure(server_url: str, tables: int, restarts: int) -> Findings:
@@ -87,7 +94,9 @@ def main() -> None:
     given = parser.parse_args()
     compile_search()
     found = asyncio.run(_measure(given.database, given.tables, given.restarts))
-    print(f"{given.restarts} restarts: {found.failed} of {found.taps:,} taps failed.")
+    print(f"{given.restarts} restarts: {len(found.failed)} of {found.taps:,} taps failed.")
+    for tap in found.failed:
+        print(f"  {tap}")
     print("\n".join(found.faults) or "No move was lost or made twice.")
     sys.exit(bool(found.failed or found.faults))
 

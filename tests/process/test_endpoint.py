@@ -215,7 +215,7 @@ async def test_a_stopping_process_fails_its_health_check_and_finishes_what_it_ha
 @needs_caddy
 async def test_restarting_each_process_in_turn_fails_no_tap(postgres, rig):
     found = await restart_in_turn(rig.discord, rig.folder, postgres, tables=8, restarts=2)
-    assert (found.failed, found.faults) == (0, [])
+    assert (found.failed, found.faults) == ([], [])
     assert found.taps > 50
 
 

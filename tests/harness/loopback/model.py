@@ -68,6 +68,7 @@ class Interaction:
     sent_at: float
     expires_at: float
     installer: Person | None = None  # set if only that person's install allows it
+    name: str = ""  # the button's id, or the command
     acknowledged_at: float | None = None
     original: Message | None = None
     follow_ups: tuple[int, ...] = ()

@@ -174,6 +174,7 @@ class World:
         self, person: Person, channel_id: int, pressed: Message | None, event: Json
     ) -> Interaction:
         interaction = self.issue_token(person, channel_id, pressed)
+        interaction.name = event["data"].get("custom_id") or event["data"].get("name", "")
         event.update(
             id=str(interaction.id),
             token=interaction.token,
