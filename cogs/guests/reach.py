@@ -43,7 +43,8 @@ from cogs.tables.reach import Reach, TableAction, accepts_dms, is_watching
 from cogs.tables.responder import Responder
 from games.words import in_language, tr
 
-_RENEW_AFTER = 3 * MINUTE  # An older token is swapped for that of any press on the table.
+# A token with less life than this is swapped for that of any press on the table.
+_FRESH_TOKEN = TOKEN_LIFE - 3 * MINUTE
 # Once Discord has hidden someone's reply, their taps carry no news for this long.
 _REST: dict[Cause, float] = {
     "slowmode": MINUTE,
@@ -126,13 +127,14 @@ class GuestReach(Reach):
             return
         life = post.token.expires_at - responder.now() if post.token and not post.failures else 0
         behind = not responder.planner.is_shown(table, posts, TABLE)
-        is_current = pressed is not None and pressed.id == post.message_id
+        # A newer copy than the noted one is from another process, or from one that was killed.
+        is_current = pressed is not None and pressed.id >= (post.message_id or inf)
         out_of_reach = life <= 0 and not is_current and (behind or pressed)
         if may_post and (calls or out_of_reach) and await self._repost(responder, response, table):
             return
         if pressed and not is_current and life > 0:  # Its dead token could not delete this copy.
             await response.update(moved_draft())
-        elif pressed and (behind or life < TOKEN_LIFE - _RENEW_AFTER):
+        elif pressed and (behind or pressed.id != post.message_id or life < _FRESH_TOKEN):
             await responder.show(response, table, TABLE, response.update, replacing=True)
 
     async def _repost(self, responder: Responder, response: Response, table: Table) -> bool:

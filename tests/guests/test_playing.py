@@ -1,8 +1,12 @@
 """Whole games in chats that only interaction tokens reach."""
 
+from unittest.mock import patch
+
 import pytest
 
+from bot.publishing import amendments
 from bot.times import DAY, MINUTE
+from cogs.delivery.sender import Sender
 from tests.harness.club import labels, text
 from tests.harness.guests import button, guest_chat, panel, play_as_guests
 from tests.harness.positions import about_to_win, astrobirdz, cubirds
@@ -215,3 +219,18 @@ async def test_an_old_game_calls_its_winner_no_more_but_a_rematch_still_does(clu
             assert [each for each in club.messages() if each.id > told and each.ping_user_ids] == []
         await club.ann.press(club.board(), button(club.board(), "rematch"))
         assert club.board().ping_user_ids == [club.bob.id]
+
+
+async def test_a_tap_on_a_new_table_that_is_not_yet_noted_keeps_that_table(club):
+    with guest_chat(club):
+        await club.start(astrobirdz())
+        hand = await open_hand(club, club.ann)
+        # Another process may not have stored its note yet, and a killed one never will.
+        unnoted = patch.object(amendments, "answered", return_value=lambda post: post)
+        with unnoted, patch.object(Sender, "remove"):
+            board = await club.ann.slash("table")
+        await open_hand(club, club.bob)
+        assert "My hand" in labels(board)
+        await club.ann.tap(hand, "Go first", "green 5")
+        assert "green 5" in text(board)
+        assert club.messages() == [board]
