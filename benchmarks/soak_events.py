@@ -13,7 +13,7 @@ from tests.harness.loopback.world import World
 _TOURNAMENTS, _NIGHTS, _SEARCHES = "tournaments", "weekly nights", "searches of 16"
 _ROUNDS, _ENTRANTS, _IN_A_GROUP = 3, 8, 4
 _SEEKERS = 4 * _IN_A_GROUP
-_ENDS_WITHIN = 1200.0  # The bot is dead for most of this time.
+_TO_CHECK_IN, _ENDS_WITHIN = 85.0, 1200.0  # The bot is dead for most of these times.
 
 
 class Events:
@@ -47,7 +47,7 @@ class Events:
             await cup.press(cup.organiser, "cup-begin")
             self._running[_TOURNAMENTS] = asyncio.create_task(_play_out(cup))
         if night := self._new_fields.get(_NIGHTS):
-            await night.create_night(_ROUNDS)
+            await night.create_night(_ROUNDS, _TO_CHECK_IN)
             self._running[_NIGHTS] = asyncio.create_task(_hold_night(night))
         if _SEARCHES not in self._running:
             self._running[_SEARCHES] = asyncio.create_task(_seek(self._seekers[-_SEEKERS:]))

@@ -55,9 +55,9 @@ class Field:
         self.world.command(*where, "tournament create", game="cubirds", **options)
         await until(lambda: self.posts, "the sign-up")
 
-    async def create_night(self, rounds: int) -> None:
-        """It begins at a whole minute, late enough for all to have checked in."""
-        at = datetime.now(UTC) + timedelta(seconds=85)
+    async def create_night(self, rounds: int, to_check_in: float = 25.0) -> None:
+        """It begins at the first whole minute that leaves people those seconds."""
+        at = datetime.now(UTC) + timedelta(minutes=1, seconds=to_check_in)
         day, time = f"{at:%F}", f"{at:%Hh%M}"
         await self.create(rounds=rounds, seats=4, day=day, time=time, repeat="weekly")
 
